@@ -1,0 +1,71 @@
+import { closeSync, fstatSync, fsyncSync, openSync, readSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { refused } from './errors.ts';
+import { MIB, makePrivateFolder, readText, writeAtomic } from './files.ts';
+import { fields, isFields, number, tryParse } from './json.ts';
+import { withLock } from './lock.ts';
+import { plural } from './text.ts';
+
+/** A JSON Lines file whose every line carries its format's version as `v`. Write to it inside `locked`. */
+export class AppendLog<Entry extends object> {
+  readonly path: string;
+  readonly #version: number;
+  readonly #isEntry: (value: unknown) => value is Entry;
+
+  constructor(path: string, version: number, isEntry: (value: unknown) => value is Entry) {
+    this.path = path;
+    this.#version = version;
+    this.#isEntry = isEntry;
+  }
+
+  locked<T>(work: () => T | Promise<T>): Promise<T> {
+    return withLock(`${this.path}.lock`, work);
+  }
+
+  /** A line that cannot be read stays in the file, and is named in `warnings`. */
+  read(): { entries: Entry[]; warnings: string[] } {
+    const lines = this.#lines();
+    const damaged = lines.filter(({ entry }) => !entry);
+    const warning = `Skipped ${plural(damaged.length, 'unreadable line')} of ${this.path}, first at line ${damaged[0]?.number}.`;
+    return { entries: lines.flatMap(({ entry }) => entry ?? []), warnings: damaged.length ? [warning] : [] };
+  }
+
+  append(entries: Entry[]): void {
+    makePrivateFolder(dirname(this.path));
+    const descriptor = openSync(this.path, 'a+', 0o600);
+    try {
+      // A crash or an editor may have left the last line without its end.
+      const last = Buffer.from('\n');
+      const { size } = fstatSync(descriptor);
+      if (size) readSync(descriptor, last, 0, 1, size - 1);
+      const lines = entries.map((entry) => `${JSON.stringify({ v: this.#version, ...entry })}\n`);
+      writeFileSync(descriptor, (last[0] === 0x0a ? '' : '\n') + lines.join(''));
+      fsyncSync(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
+  }
+
+  /** Erases entries for good, at the person's request. Returns how many. */
+  erase(unwanted: (entry: Entry) => boolean): number {
+    const lines = this.#lines();
+    const kept = lines.filter(({ entry }) => !(entry && unwanted(entry)));
+    if (kept.length < lines.length) writeAtomic(this.path, kept.map(({ text }) => `${text}\n`).join(''));
+    return lines.length - kept.length;
+  }
+
+  #lines(): { text: string; number: number; entry: Entry | null }[] {
+    return (readText(this.path, 256 * MIB) ?? '').split('\n').flatMap((text, index) => {
+      if (!text.trim()) return [];
+      const value = tryParse(text);
+      requireFormat(this.path, number(fields(value).v), this.#version);
+      return { text, number: index + 1, entry: isFields(value) && this.#isEntry(value) ? value : null };
+    });
+  }
+}
+
+/** Refuses a record that a later release wrote. */
+export function requireFormat(path: string, found: number | undefined, known: number): void {
+  if (found === undefined || found <= known) return;
+  throw refused('newer_format', `${path} has format ${found}, and this reins reads up to ${known}. Upgrade reins.`);
+}

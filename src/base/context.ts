@@ -1,0 +1,23 @@
+export type Env = Readonly<Record<string, string | undefined>>;
+
+/** The person's terminal. */
+export interface Terminal {
+  show(text: string): void;
+  confirm(question: string): Promise<boolean>;
+}
+
+/** Everything an operation knows about the world it runs in. */
+export interface Context {
+  cwd: string;
+  env: Env;
+  /** The user's home folder. */
+  home: string;
+  /** Milliseconds since 1970. */
+  now(): number;
+  /** Null when nobody can be asked. */
+  terminal: Terminal | null;
+  /** Replaces the line of progress; empty text clears it. Does nothing without a terminal. */
+  progress(text: string): void;
+  /** Null when standard input is a terminal. */
+  stdin: AsyncIterable<Uint8Array> | null;
+}

@@ -1,0 +1,12 @@
+export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
+
+/** Judges by the byte order mark, or else by the zero byte that UTF-16 puts beside an ASCII character. */
+export function encodingOf([first, second]: Uint8Array): Encoding {
+  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return 'utf-16le';
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return 'utf-16be';
+  return 'utf-8';
+}
+
+/** Text as people save it: UTF-8 or UTF-16, with or without a byte order mark, with any line ends. */
+export const decodeText = (bytes: Uint8Array): string =>
+  new TextDecoder(encodingOf(bytes)).decode(bytes).replace(/\r\n?/g, '\n');

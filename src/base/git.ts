@@ -1,0 +1,76 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { Env } from './context.ts';
+import { listFolder, readOptional } from './files.ts';
+
+// History names hundreds of folders, and a Git process for each would take longer than the rest of a run.
+// So a repository is recognised from its files, and Git is asked only what they cannot settle.
+
+export interface Checkout {
+  /** The top of this working tree. */
+  root: string;
+  /** The administrative directory that all the repository's worktrees share. */
+  commonDir: string;
+}
+
+/** Runs Git. Null if it fails or is not installed. */
+export function git(args: string[], cwd: string, env: Env): string | null {
+  try {
+    return execFileSync('git', args, { cwd, env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'ignore'] }).trimEnd();
+  } catch {
+    return null;
+  }
+}
+
+/** The path without symbolic links, or as given if it does not exist. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}
+
+function checkoutAt(root: string): Checkout | null {
+  let gitDir = join(root, '.git');
+  if (!existsSync(gitDir)) return null;
+  if (statSync(gitDir).isFile())
+    gitDir = resolve(root, /^gitdir: (.+)/.exec(readOptional(gitDir) ?? '')?.[1] ?? '.git');
+  if (!existsSync(join(gitDir, 'HEAD'))) return null;
+  return { root, commonDir: realPath(resolve(gitDir, readOptional(join(gitDir, 'commondir'))?.trim() ?? '.')) };
+}
+
+/** The working tree that holds `folder`, or that would hold it if it existed. */
+export function findCheckout(folder: string): Checkout | null {
+  let path = folder;
+  while (!existsSync(path) && path !== dirname(path)) path = dirname(path);
+  for (path = realPath(path); ; path = dirname(path)) {
+    const checkout = checkoutAt(path);
+    if (checkout || path === dirname(path)) return checkout;
+  }
+}
+
+/** The first working tree of the repository, or the repository itself if it is bare or a submodule. */
+export function mainCheckout({ commonDir }: Checkout): string {
+  if (basename(commonDir) === '.git') return dirname(commonDir);
+  const worktree = /^\s*worktree\s*=\s*(.+)$/m.exec(readOptional(join(commonDir, 'config')) ?? '')?.[1];
+  return worktree ? resolve(commonDir, worktree) : commonDir;
+}
+
+export function originUrl({ root, commonDir }: Checkout, env: Env): string | null {
+  const file = join(commonDir, 'config');
+  const config = readOptional(file) ?? '';
+  const simple = /^\[remote "origin"\]\n\s*url = ([^\s"\\;#]+)$/m.exec(config)?.[1];
+  if (simple || !/origin|\[include/i.test(config)) return simple ?? null;
+  return git(['config', '--file', file, '--includes', '--get', 'remote.origin.url'], root, env);
+}
+
+/** The linked worktrees that Git has on record, including those whose folder was deleted. */
+export function linkedWorktrees({ commonDir }: Checkout): string[] {
+  const records = join(commonDir, 'worktrees');
+  return listFolder(records).flatMap(({ name }) => {
+    const pointer = readOptional(join(records, name, 'gitdir'))?.trim();
+    return pointer ? dirname(resolve(records, name, pointer)) : [];
+  });
+}

@@ -1,0 +1,52 @@
+import { truncateSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expired } from './errors.ts';
+import { makePrivateFolder } from './files.ts';
+import { type Database, isBusy, isDamaged, openDatabase } from './sqlite.ts';
+
+const POLL_MS = 15;
+
+interface LockOptions {
+  waitMs?: number;
+  /** Called while another holder is in the way. */
+  onWait?(): void;
+}
+
+function tryAcquire(path: string): Database | null {
+  const database = openDatabase(path, { waitMs: 0 });
+  try {
+    database.exec('PRAGMA journal_mode = OFF; BEGIN IMMEDIATE');
+    return database;
+  } catch (error) {
+    database.close();
+    // A lock file has no content worth keeping, and nobody can be holding one that SQLite rejects.
+    if (isDamaged(error)) truncateSync(path);
+    else if (!isBusy(error)) throw error;
+    return null;
+  }
+}
+
+/**
+ * Runs `work` while holding the lock at `path`, against other processes and other callers in this one.
+ * The lock is an open SQLite transaction, so the kernel frees it when its holder dies, however that happens.
+ */
+export async function withLock<T>(path: string, work: () => T | Promise<T>, options: LockOptions = {}): Promise<T> {
+  const { waitMs = 30_000, onWait } = options;
+  makePrivateFolder(dirname(path));
+  const deadline = performance.now() + waitMs;
+  let held = tryAcquire(path);
+  while (!held) {
+    if (performance.now() > deadline) {
+      throw expired('lock_timeout', `Another reins process still holds ${path} after ${waitMs / 1000} s.`);
+    }
+    onWait?.();
+    await sleep(POLL_MS * (1 + Math.random()));
+    held = tryAcquire(path);
+  }
+  try {
+    return await work();
+  } finally {
+    held.close();
+  }
+}

@@ -1,0 +1,77 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute, resolve, sep } from 'node:path';
+import type { Env } from './context.ts';
+import { type Checkout, findCheckout, linkedWorktrees, mainCheckout, originUrl, realPath } from './git.ts';
+
+export interface Project {
+  /** `host/owner/repository` from the `origin` URL, or else the main checkout's path. */
+  name: string;
+  /** A working tree of the project on this machine, if one is known. */
+  root: string | null;
+}
+
+export const isWithin = (path: string, folder: string): boolean => path === folder || path.startsWith(folder + sep);
+
+/** The same name for every spelling of a remote: SSH or HTTPS, with or without credentials, a port or `.git`. */
+export function remoteName(url: string): string {
+  const trimmed = url.trim().replace(/(?:\/?\.git)?\/*$/, '');
+  if (trimmed.startsWith('file://')) return trimmed.slice('file://'.length);
+  const [, host, path] =
+    /^[a-z][a-z+]*:\/\/(?:[^/]*@)?(\[[^\]]+\]|[^/:]+)(?::\d*)?\/+(.*)$/i.exec(trimmed) ??
+    /^(?:[^/]*@)?([^/:]{2,}):\/*(.*)$/.exec(trimmed) ??
+    [];
+  return host ? `${host.toLowerCase()}/${path}` : trimmed;
+}
+
+function projectOfCheckout(checkout: Checkout, env: Env): Project {
+  const main = mainCheckout(checkout);
+  const origin = originUrl(checkout, env);
+  const name = origin ? remoteName(origin) : main;
+  return { name: name.startsWith('.') ? resolve(main, name) : name, root: checkout.root };
+}
+
+/** The project of a folder that exists. Outside a repository, the folder is its own project. */
+export function projectAt(folder: string, env: Env): Project {
+  const checkout = findCheckout(folder);
+  return checkout ? projectOfCheckout(checkout, env) : { name: realPath(folder), root: realPath(folder) };
+}
+
+/** Names the project of folders that history mentions, which may since have gone. */
+export class ProjectResolver {
+  readonly #env: Env;
+  readonly #known = new Map<string, Project>();
+  readonly #existing: string[];
+  #worktrees: [folder: string, checkout: Checkout][] | undefined;
+
+  /** The repositories among `folders` are the ones searched for records of removed worktrees. */
+  constructor(env: Env, folders: Iterable<string>) {
+    this.#env = env;
+    this.#existing = [...new Set(folders)].filter((folder) => isAbsolute(folder) && existsSync(folder));
+  }
+
+  /** `remote` is the URL that the transcript recorded, if it did. */
+  resolve(folder: string, remote: string | null): Project {
+    const key = `${folder}\0${remote}`;
+    const project = this.#known.get(key) ?? this.#find(folder, remote);
+    this.#known.set(key, project);
+    return project;
+  }
+
+  #find(folder: string, remote: string | null): Project {
+    if (this.#existing.includes(folder)) return projectAt(folder, this.#env);
+    if (remote) return { name: remoteName(remote), root: null };
+    const checkout = isAbsolute(folder) ? (this.#ownerOfRemoved(folder) ?? findCheckout(folder)) : null;
+    return checkout ? projectOfCheckout(checkout, this.#env) : { name: folder, root: null };
+  }
+
+  #ownerOfRemoved(folder: string): Checkout | undefined {
+    if (!this.#worktrees) {
+      const checkouts = this.#existing.flatMap((existing) => findCheckout(existing) ?? []);
+      const repositories = new Map(checkouts.map((checkout) => [checkout.commonDir, checkout]));
+      this.#worktrees = [...repositories.values()].flatMap((checkout) =>
+        linkedWorktrees(checkout).map((worktree): [string, Checkout] => [worktree, checkout]),
+      );
+    }
+    return this.#worktrees.find(([worktree]) => isWithin(folder, worktree))?.[1];
+  }
+}

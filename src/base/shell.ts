@@ -1,0 +1,168 @@
+import { posix } from 'node:path';
+import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
+
+/** One program that a command line runs. */
+export interface Invocation {
+  /** Its name without a folder, after wrappers such as `sudo` and `env`. */
+  program: string;
+  /** Unquoted, with the variables that the same command line set filled in. */
+  args: string[];
+  /** `NAME=value` words before it. */
+  assignments: string[];
+  /** Files that its output is redirected to. */
+  writes: string[];
+  /** Where an earlier `cd` left it, relative to the start unless absolute; empty if there was none. */
+  folder: string;
+  /** Its output goes to another program. */
+  piped: boolean;
+  /** Its output is substituted into another command, not shown. */
+  captured: boolean;
+}
+
+/** Programs that run the rest of their arguments, each with its options that take a value. */
+const WRAPPERS = new Map<string, string[]>([
+  ['sudo', ['-u', '-g', '-h', '-p', '-C']],
+  ['doas', ['-u']],
+  ['env', ['-u', '-C']],
+  ['time', ['-f', '-o']],
+  ['timeout', ['-s', '-k']],
+  ['nice', ['-n']],
+  ['xargs', ['-n', '-I', '-P', '-L', '-d']],
+  ...['command', 'exec', 'nohup', 'stdbuf', 'cross-env', 'xvfb-run', 'rtk'].map((name): [string, string[]] => [
+    name,
+    [],
+  ]),
+]);
+const SHELLS = new Set(['sh', 'bash', 'zsh', 'dash']);
+const ASSIGNMENT = /^[A-Za-z_]\w*=/;
+/** A command line with none of the shell's syntax. */
+const PLAIN_WORDS = /^[\w ./:@,+=%-]*$/;
+const MAX_NESTING = 3;
+const MAX_LENGTH = 256 * 1024;
+
+/** What `$(mktemp)` stands for. */
+const TEMPORARY_PATH = '/tmp/mktemp';
+
+const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
+/** Moves past wrappers and assignments to the program that does the work. */
+function unwrap(words: string[], assignments: string[]): string[] {
+  let at = 0;
+  for (;;) {
+    while (ASSIGNMENT.test(words[at] ?? '')) assignments.push(words[at++] ?? '');
+    const name = nameOf(words[at] ?? '');
+    const valued = WRAPPERS.get(name);
+    if (!valued || (name === 'command' && /^-[vV]/.test(words[at + 1] ?? ''))) return words.slice(at);
+    let next = at + 1;
+    while (words[next]?.startsWith('-')) next += valued.includes(words[next] ?? '') ? 2 : 1;
+    if (name === 'timeout') next++;
+    if (words.slice(next).every((word) => ASSIGNMENT.test(word))) return words.slice(at);
+    at = next;
+  }
+}
+
+class Walk {
+  readonly invocations: Invocation[] = [];
+  readonly #variables = new Map<string, string>();
+  #folder = '';
+  #nesting = 0;
+
+  script(source: string, piped: boolean, captured: boolean): void {
+    if (PLAIN_WORDS.test(source)) this.#add(source.split(' ').filter(Boolean), [], [], piped, captured);
+    else this.#visit(parse(source), piped, captured);
+  }
+
+  #visit(node: SyntaxNode, piped: boolean, captured: boolean): void {
+    const folder = this.#folder;
+    if (node.type === 'Pipeline') {
+      for (const command of node.commands) this.#visit(command, piped || command !== node.commands.at(-1), captured);
+      return;
+    }
+    if (node.type === 'Word' && !/[$`(]/.test(node.text)) return;
+    const substituted = node.type === 'CommandExpansion' || node.type === 'ProcessSubstitution';
+    forEachChild(node, (child) => this.#visit(child, piped && !substituted, captured || substituted));
+    if (node.type === 'Command') this.#command(node, piped, captured);
+    else if (substituted || node.type === 'Subshell') this.#folder = folder;
+  }
+
+  #expand(word: string): string {
+    if (!/[$`]/.test(word)) return word;
+    return word
+      .replace(/\$\(mktemp\b[^)]*\)|`mktemp\b[^`]*`/g, TEMPORARY_PATH)
+      .replace(/\$(?:\{(\w+)\}|(\w+))/g, (whole, braced, bare) => this.#variables.get(braced ?? bare) ?? whole);
+  }
+
+  #command(node: Command, piped: boolean, captured: boolean): void {
+    const textOf = (word: Command['args'][number]): string => {
+      if (word.type === 'Word') return this.#expand(word.value);
+      const value = word.value.type === 'Word' ? this.#expand(word.value.value) : '';
+      this.#variables.set(word.name, value);
+      return `${word.name}=${value}`;
+    };
+    const assignments = node.prefix.flatMap((word) => (word.type === 'Assignment' ? textOf(word) : []));
+    const writes = node.redirects.flatMap((redirect) => {
+      const toFile = redirect.type === 'Redirect' && /^&?>[>|]?$/.test(redirect.operator);
+      const errorsOnly = redirect.descriptor?.type === 'FileDescriptor' && redirect.descriptor.value === 2;
+      return toFile && !errorsOnly && redirect.target ? this.#expand(redirect.target.value) : [];
+    });
+    if (node.name) this.#add([node.name, ...node.args].map(textOf), assignments, writes, piped, captured);
+  }
+
+  #add(words: string[], assignments: string[], writes: string[], piped: boolean, captured: boolean): void {
+    const [path, ...args] = unwrap(words, assignments);
+    if (!path) return;
+    const program = nameOf(path);
+    const inline = SHELLS.has(program) ? args.findIndex((arg) => /^-[a-z]*c$/.test(arg)) : -1;
+    if (inline >= 0 && this.#nesting < MAX_NESTING) {
+      const folder = this.#folder;
+      this.#nesting++;
+      this.script(args[inline + 1] ?? '', piped, captured);
+      this.#nesting--;
+      this.#folder = folder;
+      return;
+    }
+    this.invocations.push({ program, args, assignments, writes, folder: this.#folder, piped, captured });
+    if (program === 'cd' || program === 'pushd') this.#folder = pathFrom(this.#folder, operands(args)[0] ?? '~');
+  }
+}
+
+/** `path` as seen from `folder`. One that starts with `~` or a variable does not depend on the folder. */
+export const pathFrom = (folder: string, path: string): string =>
+  /^[/~$]/.test(path) ? posix.normalize(path) : posix.join(folder, path);
+
+/** The arguments that are not options. */
+export const operands = (args: readonly string[]): string[] => args.filter((arg) => !arg.startsWith('-'));
+
+/** Whether `args` has the long option, or the letter alone or among other short options. */
+export const hasOption = (args: readonly string[], long: string, letters = ''): boolean =>
+  args.some((arg) => arg === long || (/^-[A-Za-z]+$/.test(arg) && [...letters].some((letter) => arg.includes(letter))));
+
+/** A Git invocation without its global options; null for any other program. */
+export function gitCall({
+  program,
+  args,
+  folder,
+}: Invocation): { verb: string; args: string[]; folder: string; settings: string[] } | null {
+  if (program !== 'git') return null;
+  const settings: string[] = [];
+  let where = folder;
+  let at = 0;
+  for (; args[at]?.startsWith('-'); at++) {
+    if (args[at] === '-C') where = pathFrom(where, args[++at] ?? '');
+    else if (args[at] === '-c') settings.push(args[++at] ?? '');
+    else if (args[at] === '--git-dir' || args[at] === '--work-tree') at++;
+  }
+  return { verb: args[at] ?? '', args: args.slice(at + 1), folder: where, settings };
+}
+
+let last: { source: string; invocations: readonly Invocation[] } = { source: '', invocations: [] };
+
+/** The programs that a command line runs, in order. Text in a heredoc or a quoted string is not among them. */
+export function invocationsOf(source: string): readonly Invocation[] {
+  if (source !== last.source) {
+    const walk = new Walk();
+    walk.script(source.slice(0, MAX_LENGTH), false, false);
+    last = { source, invocations: walk.invocations };
+  }
+  return last.invocations;
+}

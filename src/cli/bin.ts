@@ -1,0 +1,11 @@
+#!/usr/bin/env node
+// Nothing is imported up here: what this file loads, every command pays for.
+
+/** Put in by the build. */
+declare const REINS_VERSION: string;
+
+const args = process.argv.slice(2);
+if (args.length === 1 && args[0] === '--version') process.stdout.write(`${REINS_VERSION}\n`);
+else await (await import('./main.ts')).main(args);
+
+export {};

@@ -1,0 +1,100 @@
+import colors from 'picocolors';
+import type { Context } from '../base/context.ts';
+import { EXIT, failed, isSystemError, messageOf, ReinsError } from '../base/errors.ts';
+import { isFields } from '../base/json.ts';
+import { tilde } from '../base/locations.ts';
+import type { Style } from '../base/operation.ts';
+import { version } from '../base/package.ts';
+import { plain, safeJson } from '../base/text.ts';
+import { parseInput, route } from './parse.ts';
+import { OPERATIONS } from './table.ts';
+
+export interface Display {
+  json: boolean;
+  colour: boolean;
+  width: number;
+}
+
+export interface Printed {
+  stdout: string;
+  stderr: string;
+  exitCode: number;
+}
+
+function styleOf({ colour, width }: Display, { home }: Context): Style {
+  const { bold, dim, red, yellow, green, cyan } = colors.createColors(colour);
+  return { bold, dim, red, yellow, green, cyan, width, path: (path) => tilde(path, home) };
+}
+
+/** Whatever a result's text came from, it cannot reach the terminal as an escape sequence. */
+function withPlainText<T>(value: T): T {
+  if (typeof value === 'string') return plain(value) as T;
+  if (Array.isArray(value)) return value.map(withPlainText) as T;
+  if (!isFields(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withPlainText(item)])) as T;
+}
+
+const nextJson = (command: string | null): { command: string } | null => (command ? { command } : null);
+
+const nextLine = (command: string | null, style: Style): string =>
+  command ? `\n${style.dim('Next:')} ${plain(command)}\n` : '';
+
+function answer(command: string, payload: object, text: string, { json }: Display): Printed {
+  const stdout = json ? safeJson({ ok: true, command, ...payload, warnings: [], next: null }) : text;
+  return { stdout: `${stdout}\n`, stderr: '', exitCode: EXIT.ok };
+}
+
+async function dispatch(args: string[], context: Context, display: Display): Promise<Printed> {
+  const style = styleOf(display, context);
+  const request = route(args, OPERATIONS);
+  if (request.wants === 'version') return answer('version', { version: version() }, version(), display);
+  if (request.wants === 'help') {
+    const help = (await import('./help.ts')).helpFor(request.operation, style);
+    return answer('help', { help: plain(help) }, help, display);
+  }
+
+  const { operation, rest } = request;
+  const input = parseInput(operation, rest);
+  const { run, render } = await operation.load();
+  const result = await run(input, context);
+  const { warnings, next, ...payload } = result;
+  if (display.json) {
+    const envelope = { ok: true, command: operation.name, ...payload, warnings, next: nextJson(next) };
+    return { stdout: `${safeJson(envelope)}\n`, stderr: '', exitCode: EXIT.ok };
+  }
+  const shorten = (text: string): string =>
+    context.home.length > 1 ? text.replaceAll(` ${context.home}/`, ' ~/') : text;
+  return {
+    stdout: `${render(withPlainText(result), style, input)}\n${nextLine(next, style)}`,
+    stderr: warnings.map((warning) => `${style.yellow('warning:')} ${shorten(plain(warning))}\n`).join(''),
+    exitCode: EXIT.ok,
+  };
+}
+
+/** Turns anything that was thrown into output and an exit code. */
+export async function report(thrown: unknown, args: string[], context: Context, display: Display): Promise<Printed> {
+  let error: ReinsError;
+  if (thrown instanceof ReinsError) error = thrown;
+  else if (isSystemError(thrown)) error = failed('system_error', messageOf(thrown));
+  else error = (await import('./crash.ts')).recordCrash(thrown, args, context);
+
+  const { kind, message, exitCode, next } = error;
+  if (display.json) {
+    return {
+      stdout: `${safeJson({ ok: false, error: kind, detail: message, code: exitCode, next: nextJson(next) })}\n`,
+      stderr: '',
+      exitCode,
+    };
+  }
+  const style = styleOf(display, context);
+  return { stdout: '', stderr: `${style.red('reins:')} ${plain(message)}\n${nextLine(next, style)}`, exitCode };
+}
+
+/** Runs one command line, and returns what to print. */
+export async function execute(args: string[], context: Context, display: Display): Promise<Printed> {
+  try {
+    return await dispatch(args, context, display);
+  } catch (error) {
+    return report(error, args, context, display);
+  }
+}

@@ -1,0 +1,63 @@
+import { indent, padded, wrap } from '../base/layout.ts';
+import type { Operation, Style } from '../base/operation.ts';
+import { type Parameter, parametersOf } from './parse.ts';
+import { GROUPS, OPERATIONS } from './table.ts';
+
+const WIDEST_TERM = 26;
+
+export function usageOf(operation: Operation): string {
+  const parameters = parametersOf(operation);
+  const positionals = parameters
+    .filter(({ flag }) => !flag)
+    .map(({ placeholder, required }) => (required ? placeholder : `[${placeholder}]`));
+  return ['reins', operation.name, ...positionals, ...(parameters.some(({ flag }) => flag) ? ['[options]'] : [])].join(
+    ' ',
+  );
+}
+
+export const termOf = ({ flag, placeholder }: Parameter): string =>
+  flag ? `--${flag} ${placeholder}`.trim() : placeholder;
+
+function definitions(
+  rows: string[][],
+  width: number,
+  column = Math.max(...rows.map(([term = '']) => (term.length > WIDEST_TERM ? 0 : term.length))),
+): string {
+  const lines = rows.map(([term = '', meaning = '']) => {
+    const body = indent(wrap(meaning, Math.max(30, width - column - 4)).join('\n'), column + 4);
+    return term.length > column ? `  ${term}\n${body}` : `  ${padded(term, column)}  ${body.trimStart()}`;
+  });
+  return lines.join('\n');
+}
+
+const summaries = (operations: Operation[]): string[][] => operations.map(({ name, summary }) => [name, summary]);
+
+function overview(style: Style): string[] {
+  const column = Math.max(...OPERATIONS.map(({ name }) => name.length));
+  return [
+    'reins keeps you in charge of what your coding agents build.',
+    `${style.bold('Usage:')} reins COMMAND [options]`,
+    ...GROUPS.map(
+      ({ title, operations }) => `${style.bold(title)}\n${definitions(summaries(operations), style.width, column)}`,
+    ),
+    'Every command takes --json and --help. "reins --version" prints the version.',
+  ];
+}
+
+function manual(operation: Operation, style: Style): string[] {
+  const options = [
+    ...parametersOf(operation).map((parameter) => [termOf(parameter), parameter.description]),
+    ['--json', 'Print one JSON object.'],
+  ];
+  const related = OPERATIONS.filter(({ name }) => name.startsWith(`${operation.name} `));
+  return [
+    `${style.bold('Usage:')} ${usageOf(operation)}`,
+    wrap(`${operation.summary} ${operation.details ?? ''}`.trim(), style.width).join('\n'),
+    definitions(options, style.width),
+    `${style.bold('Examples')}\n${indent(operation.examples.join('\n'), 2)}`,
+    ...(related.length ? [`${style.bold('Related')}\n${definitions(summaries(related), style.width)}`] : []),
+  ];
+}
+
+export const helpFor = (operation: Operation | null, style: Style): string =>
+  (operation ? manual(operation, style) : overview(style)).join('\n\n');

@@ -1,0 +1,109 @@
+import { parseArgs } from 'node:util';
+import * as v from 'valibot';
+import { failed, type ReinsError } from '../base/errors.ts';
+import type { Operation } from '../base/operation.ts';
+import { didYouMean } from '../base/suggest.ts';
+
+/** One key of an operation's input, as the command line spells it. */
+export interface Parameter {
+  key: string;
+  /** Without its dashes; null for a positional argument. */
+  flag: string | null;
+  type: string;
+  placeholder: string;
+  description: string;
+  required: boolean;
+}
+
+export function parametersOf({ input, positionals = [] }: Operation): Parameter[] {
+  return Object.entries(input.entries).map(([key, entry]) => {
+    const schema = ('wrapped' in entry ? entry.wrapped : entry) as v.GenericSchema;
+    const { placeholder = '' } = v.getMetadata(schema) as { placeholder?: string };
+    const flag = positionals.includes(key) ? null : key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    return {
+      key,
+      flag,
+      type: schema.type,
+      placeholder,
+      description: v.getDescription(schema) ?? '',
+      required: schema === entry,
+    };
+  });
+}
+
+type Request =
+  | { wants: 'version' }
+  | { wants: 'help'; operation: Operation | null }
+  | { wants: 'run'; operation: Operation; rest: string[] };
+
+/** Finds the operation with the longest name that the arguments start with. */
+export function route(allArgs: string[], operations: Operation[]): Request {
+  const given = allArgs.filter((arg) => arg !== '--json');
+  const isHelp = (arg: string, index: number): boolean =>
+    arg === '--help' || arg === '-h' || (arg === 'help' && index === 0);
+  const args = given.filter((arg, index) => !isHelp(arg, index));
+  const [first] = args;
+  if (first === undefined) return { wants: 'help', operation: null };
+  if (args.length === 1 && /^(?:(?:--)?version|-[vV])$/.test(first)) return { wants: 'version' };
+
+  const [operation] = operations
+    .filter(({ name }) => name.split(' ').every((word, index) => word === args[index]))
+    .sort((a, b) => b.name.length - a.name.length);
+  const names = operations.map(({ name }) => name);
+  if (!operation) throw failed('usage', `There is no command "${first}".${didYouMean(first, names)}`, 'reins --help');
+  const rest = args.slice(operation.name.split(' ').length);
+  const subcommands = names.filter((name) => name.startsWith(`${operation.name} `));
+  if (rest[0] && !rest[0].startsWith('-') && subcommands.length && !operation.positionals) {
+    const typed = `${operation.name} ${rest[0]}`;
+    throw usage(operation, `There is no command "${typed}".${didYouMean(typed, subcommands)}`);
+  }
+  return args.length < given.length ? { wants: 'help', operation } : { wants: 'run', operation, rest };
+}
+
+const usage = ({ name }: Operation, message: string): ReinsError => failed('usage', message, `reins ${name} --help`);
+
+const spelling = ({ flag, placeholder }: Parameter): string => (flag ? `--${flag}` : placeholder);
+
+function valueOf({ type }: Parameter, text: string): string | number {
+  return type === 'number' && text.trim() ? Number(text) : text;
+}
+
+export function parseInput(operation: Operation, args: string[]): Record<string, unknown> {
+  const parameters = parametersOf(operation);
+  const flags = parameters.filter(({ flag }) => flag);
+  const positionals = parameters.filter(({ flag }) => !flag);
+  const options = Object.fromEntries(
+    flags.map(({ flag, type }) => [flag, { type: type === 'boolean' ? 'boolean' : 'string' }] as const),
+  );
+  const input: Record<string, unknown> = {};
+
+  // Not strict, so that the messages can be ours.
+  for (const token of parseArgs({ args, options, strict: false, tokens: true }).tokens) {
+    if (token.kind === 'positional') {
+      const parameter = positionals.shift();
+      if (!parameter) throw usage(operation, `"reins ${operation.name}" did not expect "${token.value}".`);
+      input[parameter.key] = valueOf(parameter, token.value);
+    } else if (token.kind === 'option') {
+      const { name, rawName, value, inlineValue } = token;
+      const parameter = flags.find(({ flag }) => flag === name);
+      if (!parameter)
+        throw usage(
+          operation,
+          `"reins ${operation.name}" has no option ${rawName}.${didYouMean(rawName, [...flags.map(spelling), '--json'])}`,
+        );
+      if (parameter.type === 'boolean') {
+        if (value !== undefined) throw usage(operation, `${rawName} takes no value.`);
+        input[parameter.key] = true;
+      } else if (value === undefined || (!inlineValue && value.startsWith('--'))) {
+        throw usage(operation, `${rawName} needs a value: ${parameter.placeholder}.`);
+      } else input[parameter.key] = valueOf(parameter, value);
+    }
+  }
+
+  const result = v.safeParse(operation.input, input);
+  if (result.success) return result.output;
+  const [issue] = result.issues;
+  const parameter = parameters.find(({ key }) => key === v.getDotPath(issue));
+  const problem = parameter && input[parameter.key] === undefined ? 'is missing' : issue.message;
+  throw usage(operation, `${parameter ? spelling(parameter) : 'The input'} ${problem}.`);
+}

@@ -1,0 +1,90 @@
+import { type Fields, fields, items, string } from '../base/json.ts';
+import { shellWord } from '../base/text.ts';
+import type { Action } from './events.ts';
+
+/** A tool call as a client recorded it, before redaction. */
+export interface Call {
+  tool: string;
+  action: Action;
+  text: string;
+  cwd?: string;
+  paths?: string[];
+  added?: string;
+}
+
+/** What each of a client's tools does. Any other is `other`. */
+export type ToolTable = ReadonlyMap<string, Action>;
+
+export const toolTable = (tools: Partial<Record<Action, string[]>>): ToolTable =>
+  new Map(Object.entries(tools).flatMap(([action, names]) => names.map((name) => [name, action as Action] as const)));
+
+// The clients agree on what their tools do, and differ only in what they call the arguments.
+const PATH = ['file_path', 'filePath', 'path', 'absolute_path', 'notebook_path', 'target_file'];
+const BEFORE = ['old_string', 'oldString', 'old_str'];
+const AFTER = ['new_string', 'newString', 'new_str', 'content', 'contents', 'file_text', 'new_source', 'code_edit'];
+const PATCH = ['patch', 'patchText', 'input'];
+const FOLDER = ['workdir', 'cwd', 'working_directory', 'dir_path', 'directory'];
+const TASK = ['prompt', 'message', 'objective', 'description'];
+const SUBJECT = ['command', 'pattern', 'query', 'url', 'skill', 'name', 'subject', ...PATH];
+
+function first(input: Fields, keys: string[]): string {
+  for (const key of keys) if (typeof input[key] === 'string') return input[key];
+  return '';
+}
+
+/** A command line from a string, or from a list of words such as `["bash", "-lc", "npm test"]`. */
+export function commandLine(command: unknown): string {
+  if (!Array.isArray(command)) return string(command);
+  const inline = command.length === 3 && /^(?:-l?c|-Command)$/.test(string(command[1]));
+  return inline ? string(command[2]) : command.map((word) => shellWord(string(word))).join(' ');
+}
+
+function addedLines(edit: Fields): string {
+  const before = first(edit, BEFORE);
+  const after = first(edit, AFTER);
+  if (!before) return after;
+  const old = new Set(before.split('\n'));
+  return after
+    .split('\n')
+    .filter((line) => !old.has(line))
+    .join('\n');
+}
+
+export const linesAddedBy = (diff: string): string => diff.match(/(?<=^\+)(?!\+\+ ).*/gm)?.join('\n') ?? '';
+
+export const editCall = (tool: string, paths: string[], added: string): Call => ({
+  tool,
+  action: 'edit',
+  text: paths.join(', '),
+  paths,
+  added,
+});
+
+function patchCall(tool: string, patch: string): Call {
+  return editCall(tool, patch.match(/(?<=^\*\*\* (?:Add|Update|Delete) File: ).+/gm) ?? [], linesAddedBy(patch));
+}
+
+export function describeCall(tools: ToolTable, tool: string, rawInput: unknown): Call {
+  const action = tools.get(tool) ?? 'other';
+  const input = fields(rawInput);
+  switch (action) {
+    case 'shell': {
+      const text = commandLine(input.command ?? input.cmd ?? rawInput);
+      if (text.startsWith('apply_patch') && text.includes('*** Begin Patch')) return patchCall(tool, text);
+      return { tool, action, text, cwd: first(input, FOLDER) };
+    }
+    case 'edit': {
+      const path = first(input, PATH);
+      if (!path) return patchCall(tool, string(rawInput) || first(input, PATCH));
+      return editCall(
+        tool,
+        [path],
+        [input, ...items(input.edits).map(fields)].map(addedLines).filter(Boolean).join('\n'),
+      );
+    }
+    case 'read':
+      return { tool, action, text: first(input, PATH) || first(input, SUBJECT) };
+    default:
+      return { tool, action, text: first(input, action === 'delegate' ? TASK : SUBJECT) };
+  }
+}

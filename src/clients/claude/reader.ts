@@ -1,0 +1,218 @@
+import { basename } from 'node:path';
+import { type Fields, fields, items, string } from '../../base/json.ts';
+import { describeCall, toolTable } from '../calls.ts';
+import type { Reader } from '../client.ts';
+import { purposeOf } from '../commands.ts';
+import { inside, isSlashCommand, textOf, timeOf, typedWords } from '../content.ts';
+import { readJsonLines } from '../jsonl/lines.ts';
+import type { Deferred, Shape } from '../jsonl/pruner.ts';
+import type { Recorder } from '../recorder.ts';
+import { MessageQueue } from './queue.ts';
+import { INTERRUPT_MARKER, readToolResult } from './results.ts';
+
+const SHAPE: Shape = {
+  type: true,
+  uuid: true,
+  timestamp: true,
+  isSidechain: true,
+  cwd: 'defer',
+  sessionId: 'defer',
+  entrypoint: 'defer',
+  message: {
+    model: 'defer',
+    content: {
+      type: true,
+      text: true,
+      id: true,
+      name: true,
+      input: true,
+      tool_use_id: true,
+      is_error: true,
+      content: 'defer',
+    },
+  },
+  subtype: true,
+  operation: true,
+  content: 'defer',
+  attachment: { type: true, prompt: true, commandMode: true, origin: true, isMeta: true },
+  origin: true,
+  promptSource: true,
+  isMeta: true,
+  isCompactSummary: true,
+  isApiErrorMessage: true,
+  planContent: 'defer',
+  userFeedback: true,
+  toolDenialKind: true,
+  toolDenialByPerson: true,
+  toolCallEnded: true,
+  permissionDecision: { source: true, reasonType: true },
+};
+
+const TOOLS = toolTable({
+  shell: ['Bash', 'PowerShell'],
+  read: ['Read', 'Grep'],
+  edit: ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'],
+  delegate: ['Task', 'Agent'],
+});
+
+const BOOKKEEPING =
+  /^(?:progress|summary|mode|result|started|relocated|tag|tools-used|call-started|declined-call|last-prompt|permission-mode|(?:api|file-history|agent|atis|bridge|cost|worktree|attribution|content)-[\w-]+|\w+-(?:title|link))$/;
+const CLIENTS_OWN_TEXT =
+  /^(?:This session is being continued from a previous|Caveat: The messages below|Implement the following plan:|Base directory for this skill:|Operation stopped by hook:|Unknown (?:skill|slash command):|\[Image(?::| source:))/;
+const SESSION_NAME = /^(?:agent-.+|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})$/;
+/** Enough to cover what a resume or a compaction writes again, without growing with the file. */
+const REMEMBERED_RECORDS = 200_000;
+
+const isFromPerson = (origin: unknown): boolean => (fields(origin).kind ?? 'human') === 'human';
+
+function personsWords(text: string): string {
+  const words = typedWords(text);
+  return CLIENTS_OWN_TEXT.test(words) ? '' : words;
+}
+
+class Transcript {
+  readonly #recorder: Recorder;
+  readonly #queue: MessageQueue;
+  readonly #seen = new Set<string>();
+  #spoken = false;
+  #typed = false;
+
+  constructor(recorder: Recorder) {
+    this.#recorder = recorder;
+    this.#queue = new MessageQueue(recorder);
+  }
+
+  read(record: Fields, line: number, deferred: Deferred): void {
+    const recorder = this.#recorder;
+    const { type } = record;
+    if (type === 'progress' || this.#isRepeat(record)) return;
+    recorder.at(line, timeOf(record.timestamp));
+    if (!recorder.header.cwd) this.#locate(record, deferred);
+    if (!this.#spoken && (type === 'user' || type === 'assistant')) {
+      this.#spoken = true;
+      if (record.isSidechain === true) recorder.header.mode = 'subagent';
+    }
+    recorder.inSubagent = record.isSidechain === true && recorder.header.mode !== 'subagent';
+
+    if (type === 'assistant') this.#assistant(record, deferred);
+    else if (type === 'user') this.#user(record, deferred);
+    else if (type === 'attachment') this.#attachment(fields(record.attachment));
+    else if (type === 'system') this.#system(record, deferred);
+    else if (type === 'queue-operation') {
+      const words = record.content === undefined ? undefined : personsWords(textOf(deferred.value(record.content)));
+      this.#queue.operate(string(record.operation), words && isSlashCommand(words) ? '' : words);
+    } else recorder.ignore(string(type), BOOKKEEPING);
+  }
+
+  #isRepeat({ uuid, timestamp }: Fields): boolean {
+    if (typeof uuid !== 'string' || !timestamp) return false;
+    if (this.#seen.size >= REMEMBERED_RECORDS) this.#seen.clear();
+    return this.#seen.size === this.#seen.add(uuid).size;
+  }
+
+  #locate(record: Fields, deferred: Deferred): void {
+    const { header } = this.#recorder;
+    header.cwd = string(deferred.value(record.cwd)) || null;
+    header.id = string(deferred.value(record.sessionId)) || header.id;
+  }
+
+  #assistant(record: Fields, deferred: Deferred): void {
+    const recorder = this.#recorder;
+    const { content, model } = fields(record.message);
+    if (record.isApiErrorMessage) return;
+    if (!recorder.header.model || recorder.header.model === '<synthetic>')
+      recorder.header.model = string(deferred.value(model)) || null;
+    if (typeof content === 'string') recorder.assistant(content);
+    for (const item of items(content)) {
+      const block = fields(item);
+      if (block.type === 'text') recorder.assistant(string(block.text));
+      else if (block.type === 'tool_use') {
+        const call = describeCall(TOOLS, string(block.name), block.input);
+        if (call.action === 'edit' || (call.action === 'shell' && !purposeOf(call.text).viewing)) {
+          recorder.cwd = string(deferred.value(record.cwd)) || null;
+        }
+        recorder.call(string(block.id), call);
+      }
+    }
+  }
+
+  #user(record: Fields, deferred: Deferred): void {
+    const { content } = fields(record.message);
+    const texts = typeof content === 'string' ? [content] : [];
+    let answersTool = false;
+    for (const item of items(content)) {
+      const block = fields(item);
+      if (block.type === 'text') texts.push(string(block.text));
+      else if (block.type === 'tool_result') {
+        answersTool = true;
+        readToolResult(record, block, deferred, this.#recorder);
+      }
+    }
+    if (texts.length) this.#userText(record, texts, answersTool, deferred);
+  }
+
+  #userText(record: Fields, texts: string[], answersTool: boolean, deferred: Deferred): void {
+    const recorder = this.#recorder;
+    const [first = ''] = texts;
+    recorder.understood = true;
+    if (record.uuid) recorder.mark(`${record.uuid}@${recorder.time}`);
+    if (record.isCompactSummary) recorder.compaction();
+    else if (first.startsWith('Stop hook feedback:')) recorder.stopBlocked(first.slice(first.indexOf(':') + 1));
+    else if (!record.isMeta && record.planContent === undefined && isFromPerson(record.origin)) {
+      if (texts.some((text) => INTERRUPT_MARKER.test(text))) recorder.interrupt();
+      const command = commandIn(first);
+      const words = texts
+        .filter((text) => !INTERRUPT_MARKER.test(text))
+        .map(personsWords)
+        .filter(Boolean)
+        .join('\n');
+      if (command) recorder.command(command);
+      else if (words) this.#queue.deliver(words, answersTool);
+      if (command || words) this.#noteMode(record, deferred);
+    }
+  }
+
+  /** A session is headless only if nobody ever typed into it. */
+  #noteMode(record: Fields, deferred: Deferred): void {
+    const { header } = this.#recorder;
+    if (this.#typed || header.mode === 'subagent' || this.#recorder.inSubagent) return;
+    const entrypoint = string(deferred.value(record.entrypoint));
+    const scripted = entrypoint ? /^sdk-|action/.test(entrypoint) : record.promptSource === 'sdk';
+    this.#typed = !scripted || record.origin !== undefined;
+    header.mode = this.#typed ? 'interactive' : 'headless';
+  }
+
+  #attachment({ type, prompt, commandMode = 'prompt', origin, isMeta }: Fields): void {
+    if (type !== 'queued_command' || commandMode !== 'prompt' || isMeta || !isFromPerson(origin)) return;
+    const words = personsWords(textOf(prompt));
+    if (words) this.#queue.deliver(words, true);
+  }
+
+  #system(record: Fields, deferred: Deferred): void {
+    const recorder = this.#recorder;
+    if (record.subtype === 'compact_boundary') recorder.compaction();
+    const command = record.subtype === 'local_command' && commandIn(string(deferred.value(record.content)));
+    if (command) recorder.command(command);
+  }
+}
+
+function commandIn(text: string): string | undefined {
+  if (text.startsWith('<bash-input>')) return `!${inside(text, 'bash-input') ?? ''}`;
+  const name = text.startsWith('<command-') ? inside(text, 'command-name') : undefined;
+  return name && `/${name.replace(/^\//, '')} ${inside(text, 'command-args') ?? ''}`.trim();
+}
+
+export const readClaude: Reader = ({ file }, recorder) => {
+  const { header } = recorder;
+  const name = basename(file, '.jsonl');
+  if (name.startsWith('agent-')) header.mode = 'subagent';
+  const transcript = new Transcript(recorder);
+  try {
+    readJsonLines(file, SHAPE, recorder, (record, line, deferred) => transcript.read(record, line, deferred));
+  } finally {
+    // Records carry the id of the session that they were first written in: the parent's, for a subagent or a resume.
+    const ownName = SESSION_NAME.test(name) || header.mode === 'subagent';
+    if (header.mode === 'subagent' && header.id !== name) header.parent = header.id || null;
+    if (ownName || !header.id) header.id = name;
+  }
+};

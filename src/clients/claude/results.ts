@@ -1,0 +1,60 @@
+import { type Fields, fields, string } from '../../base/json.ts';
+import { textOf, typedWords } from '../content.ts';
+import type { Denier } from '../events.ts';
+import type { Deferred } from '../jsonl/pruner.ts';
+import type { Recorder } from '../recorder.ts';
+
+export const INTERRUPT_MARKER = /^(?:Exit code \d+\n)?\[Request interrupted by user/;
+
+const BY_PERSON = /^The user doesn't want to (?:proceed|take this action)/;
+const BY_HOOK =
+  /^(?:<tool_use_error>)?(?:PreToolUse:\S* hook|Hook PreToolUse:|\w+ operation blocked by hook|Blocked by hook)/;
+const BY_SAFETY =
+  /^.{0,200}(?:auto mode classifier|safety (?:classifier|check))|^Permission for this action (?:has been|was) denied\. Reason/is;
+const BY_POLICY =
+  /^(?:Permission (?:to|for) .*? denied|Claude requested permissions to|This command requires approval)/s;
+const CLIENTS_OWN_FEEDBACK = /^The user wants to clarify these questions/;
+
+function denierOf(record: Fields, text: string): Denier | null {
+  if (text.startsWith('Exit code ')) return null;
+  const { source, reasonType } = fields(record.permissionDecision);
+  if (record.toolDenialByPerson || source === 'user_reject' || (!source && BY_PERSON.test(text))) return 'human';
+  if (source === 'hook' || BY_HOOK.test(text)) return 'hook';
+  if (/classifier|safety/i.test(`${source} ${reasonType} ${record.toolDenialKind}`) || BY_SAFETY.test(text))
+    return 'safety';
+  return record.toolDenialKind || BY_POLICY.test(text) ? 'policy' : null;
+}
+
+function feedbackOf(record: Fields, text: string): string {
+  const said = string(record.userFeedback) || (/the user said:\s*(.*)/s.exec(text)?.[1] ?? '');
+  return CLIENTS_OWN_FEEDBACK.test(said) ? '' : typedWords(said.replace(/\n\nNote: The user's next message .*$/s, ''));
+}
+
+export function readToolResult(record: Fields, block: Fields, deferred: Deferred, recorder: Recorder): void {
+  const id = string(block.tool_use_id);
+  const { line } = recorder;
+  const load = (): string => textOf(deferred.value(block.content));
+  if (block.is_error !== true) {
+    const call = recorder.pending(id);
+    const mayLinger = call?.action === 'shell' && !call.viewing;
+    const background =
+      mayLinger && /^"Command (?:running in|was .{0,40}) ?background/.test(deferred.head(block.content, 80));
+    recorder.result(id, { line, background, output: load });
+    return;
+  }
+
+  const text = load();
+  if (record.toolCallEnded === 'stopped_during_run' || INTERRUPT_MARKER.test(text)) {
+    recorder.interrupt();
+    return;
+  }
+  const denier = denierOf(record, text);
+  if (denier) recorder.denial(id, denier, denier === 'human' ? feedbackOf(record, text) : text);
+  else if (text.includes('Sibling tool call errored'))
+    recorder.result(id, { line, background: true, output: () => '' });
+  else {
+    const [prefix = '', code] = /^Exit code (-?\d+)\n?/.exec(text) ?? [];
+    const output = text.slice(prefix.length).replace(/<\/?tool_use_error>/g, '');
+    recorder.result(id, { line, isError: true, exitCode: code ? Number(code) : undefined, output: () => output });
+  }
+}

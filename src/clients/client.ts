@@ -1,0 +1,44 @@
+import type { Env } from '../base/context.ts';
+import type { Place } from '../base/locations.ts';
+import type { Finder } from './finder.ts';
+import type { ClientName } from './names.ts';
+import type { Recorder } from './recorder.ts';
+
+/** Where one session is stored. */
+export interface Source {
+  client: ClientName;
+  file: string;
+  /** Picks the session out of a file that holds many; otherwise empty. */
+  member: string;
+  /** Changes whenever the session does. */
+  stamp: string;
+  bytes: number;
+  modified: number;
+}
+
+export type Reader = (source: Source, recorder: Recorder) => void;
+
+/** How to put one question to a client with no tools. The prompt goes to its standard input. */
+export interface HeadlessCall {
+  args: string[];
+  env?: Env;
+  /** Files to create in the empty folder that it runs in, by name. */
+  files?: Record<string, string>;
+  /** The model's reply, from what the client printed. */
+  reply(stdout: string): string;
+}
+
+/** Everything reins knows about one coding agent. */
+export interface Client {
+  name: ClientName;
+  label: string;
+  /** Variables that the client sets for the commands it runs. */
+  markers: string[];
+  /** Those that hold the session's id. */
+  sessionVariables: string[];
+  /** Project files that it loads as instructions. A name that ends in `/` is a folder of them. */
+  instructionFiles: string[];
+  find(place: Place, finder: Finder): void;
+  loadReader(): Promise<Reader>;
+  headless?(replySchema: object): HeadlessCall;
+}

@@ -1,0 +1,37 @@
+import { join } from 'node:path';
+import { fields, string, tryParse } from '../../base/json.ts';
+import { folderFrom } from '../../base/locations.ts';
+import type { Client } from '../client.ts';
+
+export const copilot: Client = {
+  name: 'copilot',
+  label: 'Copilot CLI',
+  markers: ['COPILOT_CLI'],
+  sessionVariables: ['COPILOT_AGENT_SESSION_ID'],
+  instructionFiles: [
+    'AGENTS.md',
+    'CLAUDE.md',
+    'GEMINI.md',
+    '.github/copilot-instructions.md',
+    '.github/instructions/',
+    '.claude/rules/',
+  ],
+  find(place, finder) {
+    const sessions = join(folderFrom(place, 'COPILOT_HOME', '.copilot'), 'session-state');
+    finder.lookedIn.push(sessions);
+    finder.addFiles(sessions, /\.jsonl$/, 0);
+    for (const session of finder.foldersIn(sessions)) finder.addFiles(session, /^events\.jsonl$/, 0);
+  },
+  loadReader: async () => (await import('./reader.ts')).readCopilot,
+  headless: () => ({
+    args: [
+      ...['--output-format', 'json', '--no-custom-instructions', '--no-ask-user', '--disable-builtin-mcps'],
+      ...['--available-tools=none', '--deny-tool=shell', '--deny-tool=write'],
+    ],
+    env: { COPILOT_ALLOW_ALL: undefined },
+    reply(stdout) {
+      const events = stdout.split('\n').map((line) => fields(tryParse(line)));
+      return string(fields(events.findLast(({ type }) => type === 'assistant.message')?.data).content);
+    },
+  }),
+};

@@ -1,0 +1,214 @@
+import { basename, dirname } from 'node:path';
+import { MIB, readText } from '../../base/files.ts';
+import { type Fields, fields, isFields, items, string, tryParse } from '../../base/json.ts';
+import { describeCall, toolTable } from '../calls.ts';
+import type { Reader } from '../client.ts';
+import { isSlashCommand, textOf, timeOf, typedWords } from '../content.ts';
+import { readJsonLines } from '../jsonl/lines.ts';
+import type { Shape } from '../jsonl/pruner.ts';
+import type { Recorder } from '../recorder.ts';
+import { loggedSessions, projectFolderOf, projectRoot } from './project.ts';
+
+const PARTS: Shape = { text: true, thought: true };
+const MESSAGE: Shape = {
+  id: true,
+  type: true,
+  timestamp: true,
+  model: true,
+  content: PARTS,
+  displayContent: PARTS,
+  toolCalls: { id: true, name: true, args: true, status: true, result: 'defer' },
+};
+const SHAPE: Shape = {
+  ...MESSAGE,
+  sessionId: true,
+  projectHash: true,
+  startTime: true,
+  kind: true,
+  messages: MESSAGE,
+  $set: { messages: MESSAGE },
+  $patch: {},
+  $rewindTo: true,
+};
+
+const TOOLS = toolTable({
+  shell: ['run_shell_command'],
+  read: ['read_file'],
+  edit: ['replace', 'write_file'],
+  delegate: ['invoke_agent', 'delegate_to_agent', 'codebase_investigator', 'generalist'],
+});
+
+const MAX_DOCUMENT_BYTES = 256 * MIB;
+const CLIENTS_OWN_PROMPT =
+  /^(?:System: |Please continue\.$|This is the Gemini CLI\. |I ran the following shell command:|Here is the user's editor context)/;
+const CLIENTS_OWN_REPLY = /^\[The previous response was interrupted/;
+
+type Load = (value: unknown) => unknown;
+
+/** The file is a change log. Each message counts where it first appears, and a rewind erases nothing. */
+class Chat {
+  readonly #recorder: Recorder;
+  readonly #told = new Set<unknown>();
+  readonly #called = new Set<string>();
+  /** The start of every text so far, to know it when a compaction writes it again under a new id. */
+  readonly #openings = new Set<string>();
+  #compactedAt: number | null = null;
+  hasSessionContext = false;
+
+  constructor(recorder: Recorder) {
+    this.#recorder = recorder;
+  }
+
+  record(record: Fields, line: number, load: Load): void {
+    if (record.sessionId && !record.type) this.header(record);
+    else if (record.$patch) this.#compactedAt = null;
+    else if (!record.$set && !record.$rewindTo) this.message(record, line, load);
+    for (const message of items(record.messages ?? fields(record.$set).messages))
+      this.message(fields(message), line, load);
+  }
+
+  header({ sessionId, projectHash, startTime, kind }: Fields): void {
+    const recorder = this.#recorder;
+    recorder.understood = true;
+    recorder.at(1, timeOf(startTime));
+    recorder.header.id = string(sessionId) || recorder.header.id;
+    recorder.header.cwdHash = string(projectHash) || null;
+    if (kind === 'subagent') recorder.header.mode = 'subagent';
+  }
+
+  message(message: Fields, line: number, load: Load): void {
+    const recorder = this.#recorder;
+    const { type, id = line, content } = message;
+    recorder.at(line, timeOf(message.timestamp));
+    const parts = Array.isArray(content)
+      ? content.filter((part) => !fields(part).thought).map(textOf)
+      : [textOf(content)];
+    const text = parts.join('');
+    const isNew = text !== '' && this.#told.size < this.#told.add(id).size;
+    if (type !== 'info' && (isNew || !text) && this.#isRewritten(text)) return;
+
+    if (type === 'user') {
+      if (isNew) this.#user(parts, textOf(message.displayContent));
+    } else if (type === 'gemini' || type === 'model') {
+      recorder.header.model ??= string(message.model) || null;
+      if (isNew && !CLIENTS_OWN_REPLY.test(text)) recorder.assistant(text);
+      for (const call of items(message.toolCalls)) this.#toolCall(fields(call), load);
+    } else if (type === 'info' && isNew && /^(?:Request cancelled|User cancelled the request)/.test(text))
+      recorder.interrupt();
+    else recorder.ignore(string(type), /^(?:info|error|warning)$/);
+  }
+
+  #isRewritten(text: string): boolean {
+    const opening = text.slice(0, 80);
+    if (this.#compactedAt !== null) {
+      const known = this.#openings.has(opening) || text.startsWith('Got it. Thanks for the additional context');
+      if (known || this.#recorder.time === this.#compactedAt) return true;
+      this.#compactedAt = null;
+    }
+    if (opening && this.#openings.size < 100_000) this.#openings.add(opening);
+    return false;
+  }
+
+  #user(parts: string[], displayed: string): void {
+    const recorder = this.#recorder;
+    const [first = ''] = parts;
+    if (first.trimStart().startsWith('<state_snapshot>')) {
+      this.#compactedAt = recorder.time;
+      recorder.compaction();
+      return;
+    }
+    if (first.startsWith('<session_context>')) {
+      this.hasSessionContext = true;
+      recorder.header.cwd ??= /Workspace Directories:\*\*\s+- (.+)/.exec(first)?.[1] ?? null;
+    }
+    // What an @-mention pulled in follows the prompt.
+    const words = typedWords(displayed || parts.join('\n').replace(/\n*--- Content from referenced files ---.*/s, ''));
+    if (isSlashCommand(words)) recorder.command(words);
+    else if (!CLIENTS_OWN_PROMPT.test(words)) recorder.human(words);
+  }
+
+  #toolCall({ id: rawId, name, args, status, result }: Fields, load: Load): void {
+    const recorder = this.#recorder;
+    const id = string(rawId) || `${recorder.line}:${this.#called.size}`;
+    if (this.#called.size < this.#called.add(id).size) recorder.call(id, describeCall(TOOLS, string(name), args));
+    const call = recorder.pending(id);
+    if (!call || (status !== 'success' && status !== 'error' && status !== 'cancelled')) return;
+
+    const response = (): string => {
+      const { output, error } = fields(fields(fields([load(result)].flat()[0]).functionResponse).response);
+      return string(error) || string(output);
+    };
+    const text = status !== 'success' || call.action === 'shell' ? response() : null;
+    if (status === 'cancelled') {
+      if (/User (?:denied|did not allow)/.test(text ?? '')) recorder.denial(id, 'human');
+      else recorder.interrupt();
+    } else if (status === 'error' && /^(?:Tool|Agent) execution (?:blocked|stopped)/.test(text ?? ''))
+      recorder.denial(id, 'hook', text ?? '');
+    else if (status === 'error' && /denied by policy|requires user confirmation/.test(text ?? ''))
+      recorder.denial(id, 'policy', text ?? '');
+    else {
+      const code = [...(text ?? '').matchAll(/^Exit Code: (-?\d+)$/gm)].at(-1)?.[1];
+      const output = (): string => commandOutput(text ?? response());
+      recorder.result(id, {
+        line: recorder.line,
+        exitCode: code ? Number(code) : undefined,
+        isError: status === 'error',
+        output,
+      });
+    }
+  }
+}
+
+const commandOutput = (response: string): string =>
+  response
+    .replace(/^(?:<untrusted_context>\n)?(?:Command: [\s\S]*?\nDirectory: .*\n)?Output: /, '')
+    .replace(
+      /\n(?:Error: \(none\)|Exit Code: |Signal: |Background PIDs: |Process Group PGID: |<\/untrusted_context>).*/g,
+      '',
+    );
+
+/** The older format is one JSON document. A message's line is that of its text, or else of its id. */
+function readDocument(file: string, chat: Chat, recorder: Recorder): void {
+  const source = readText(file, MAX_DOCUMENT_BYTES) ?? '';
+  const document = tryParse(source);
+  if (!isFields(document) || !Array.isArray(document.messages)) return;
+  chat.header(document);
+  let position = 0;
+  let line = 1;
+  const advanceTo = (target: number): void => {
+    for (; position < target; position++) if (source.charCodeAt(position) === 10) line++;
+  };
+  for (const message of document.messages) {
+    if (!isFields(message)) {
+      recorder.skip('malformed', line);
+      continue;
+    }
+    if (message.id) advanceTo(source.indexOf(JSON.stringify(message.id), position));
+    const text = textOf([message.content].flat()[0]);
+    const offset = text ? source.slice(position, position + 400).indexOf(JSON.stringify(text).slice(0, 40)) : -1;
+    advanceTo(position + offset);
+    chat.message(message, line, (value) => value);
+  }
+}
+
+export const readGemini: Reader = ({ file }, recorder) => {
+  const { header } = recorder;
+  const folder = projectFolderOf(file);
+  const chat = new Chat(recorder);
+  header.id = basename(file).replace(/\.jsonl?$/, '');
+  header.cwd = projectRoot(folder);
+  if (basename(dirname(file)) !== 'chats') {
+    header.mode = 'subagent';
+    header.parent = basename(dirname(file));
+  }
+  if (file.endsWith('.json')) readDocument(file, chat, recorder);
+  else
+    readJsonLines(file, SHAPE, recorder, (record, line, deferred) =>
+      chat.record(record, line, (value) => deferred.value(value)),
+    );
+
+  // With no log at all, only a version that is known to keep one proves that nobody typed.
+  const logged = loggedSessions(folder);
+  if (header.mode !== 'subagent' && (logged ? !logged.has(header.id) : chat.hasSessionContext))
+    header.mode = 'headless';
+};

@@ -1,0 +1,208 @@
+import { clip } from '../base/text.ts';
+import type { Call } from './calls.ts';
+import type {
+  AssistantEvent,
+  Denier,
+  HumanEvent,
+  SessionEvent,
+  SessionHeader,
+  Skip,
+  SkipReason,
+  ToolEvent,
+} from './events.ts';
+import { OWN_PROMPT_MARKER } from './names.ts';
+import { KEPT, type Result, redactNoting, safeText, settle, toolEvent } from './tool-events.ts';
+
+/** Events leave in pages, so that memory does not grow with the file. The newest stay, to await their results. */
+const PAGE = { events: 4096, characters: 4_000_000, heldBack: 0.25 };
+const MAX_MARKS = 2000;
+const MAX_SKIP_KINDS = 20;
+const SKIP_LINES = 10;
+
+/**
+ * What a reader tells about its transcript. The rules that hold for every client are here: text is redacted, a
+ * result joins its call, and nothing that a subagent is told or that stops it is put down to the person.
+ */
+export class Recorder {
+  readonly header: SessionHeader = {
+    id: '',
+    mode: 'interactive',
+    cwd: null,
+    cwdHash: null,
+    remote: null,
+    model: null,
+    parent: null,
+    forkOf: null,
+    copiesFork: false,
+    created: 0,
+  };
+  readonly skips: Skip[] = [];
+  /** Names for records that a fork would copy. Two sessions that share one share history. */
+  readonly marks: string[] = [];
+  /** Set by the reader: the place of the record in hand. */
+  line = 0;
+  time = 0;
+  /** Set by the reader: the record in hand is a subagent's, though the file is its parent's. */
+  inSubagent = false;
+  /** Set by the reader: where the agent is working now, if that can differ from where it began. */
+  cwd: string | null = null;
+  /** The reader recognised at least one record. */
+  understood = false;
+  startedByReins = false;
+
+  readonly #emit: (page: SessionEvent[]) => void;
+  readonly #pending = new Map<string, ToolEvent>();
+  #events: SessionEvent[] = [];
+  #characters = 0;
+  #prompted = false;
+
+  constructor(emit: (page: SessionEvent[]) => void) {
+    this.#emit = emit;
+  }
+
+  /** Moves to a record. One without a time takes that of the record before. */
+  at(line: number, time: number): void {
+    this.line = line;
+    if (!time) return;
+    this.time = time;
+    this.header.created ||= time;
+  }
+
+  mark(name: string): void {
+    if (this.marks.length < MAX_MARKS) this.marks.push(name);
+  }
+
+  human(text: string, via?: HumanEvent['via'], line = this.line): void {
+    if (!text || (via !== 'dialog' && this.#delegated)) return;
+    // Some clients put their own words before a prompt that arrives on standard input.
+    if (!this.#prompted && text.slice(0, 200).includes(OWN_PROMPT_MARKER)) this.startedByReins = true;
+    this.#prompted = true;
+    if (this.startedByReins) return;
+    this.#add({ kind: 'human', line, time: this.time, text: safeText(text, KEPT.message), ...(via && { via }) });
+  }
+
+  command(text: string): void {
+    if (!this.#delegated)
+      this.#add({ kind: 'command', line: this.line, time: this.time, text: safeText(text, KEPT.command) });
+  }
+
+  assistant(text: string): void {
+    const words = text.trim();
+    if (!words) return;
+    const event: AssistantEvent = { kind: 'assistant', line: this.line, time: this.time, text: '' };
+    event.text = clip(redactNoting(event, words, 'said', this.line), KEPT.message);
+    this.#add(event);
+  }
+
+  call(id: string, call: Call): void {
+    const event = toolEvent(call, this.line, this.time, this.cwd ?? this.header.cwd);
+    this.#pending.set(id, event);
+    this.#characters += event.added?.length ?? 0;
+    this.#add(event);
+  }
+
+  /** The call with this id, if it still awaits its result. */
+  pending(id: string): ToolEvent | undefined {
+    return this.#pending.get(id);
+  }
+
+  /** A call keeps the first result that it gets. */
+  result(id: string, result: Result): void {
+    const event = this.#pending.get(id);
+    if (!event) return;
+    if (!result.background) this.#pending.delete(id);
+    settle(event, result);
+  }
+
+  /** When `by` is `human`, `reason` is what they typed into the dialog, if anything. */
+  denial(id: string, by: Denier, reason = ''): void {
+    const call = this.#pending.get(id);
+    this.#pending.delete(id);
+    if (call) call.outcome = 'denied';
+    const { text = '', tool = '', action = 'other', line: callLine = this.line } = call ?? {};
+    const safeReason = safeText(reason.trim(), KEPT.failure);
+    // One answer to a dialog refuses every call that was waiting, and is stored with each.
+    const previous = this.#events.findLast((event) => event.kind !== 'denial');
+    const repeated =
+      previous?.kind === 'human' && previous.via === 'dialog' && previous.text.startsWith(safeReason.slice(0, -1));
+    this.#add({
+      kind: 'denial',
+      line: this.line,
+      time: this.time,
+      text,
+      by,
+      tool,
+      action,
+      callLine,
+      reason: safeReason,
+    });
+    if (by === 'human' && !repeated) this.human(reason.trim(), 'dialog');
+  }
+
+  /** The turn was cut short. Clients also write this after a denial, and more than once. */
+  interrupt(): void {
+    const running = [...this.#pending.values()].filter((call) => call.resultLine === undefined);
+    for (const [id, call] of this.#pending) {
+      if (!running.includes(call)) continue;
+      call.outcome = 'interrupted';
+      this.#pending.delete(id);
+    }
+    const last = this.#events.findLast((event) => event.kind !== 'human' || event.via !== 'dialog');
+    if (this.#delegated || last?.kind === 'interrupt' || (last?.kind === 'denial' && last.by === 'human')) return;
+    this.#add({ kind: 'interrupt', line: this.line, time: this.time, text: running.at(-1)?.text ?? '' });
+  }
+
+  stopBlocked(reason: string): void {
+    const last = this.#events.findLast((event) => event.kind === 'assistant');
+    if (last) last.stopBlocked ??= { line: this.line, reason: safeText(reason.trim(), KEPT.failure) };
+  }
+
+  compaction(): void {
+    if (this.#events.at(-1)?.kind !== 'compaction')
+      this.#add({ kind: 'compaction', line: this.line, time: this.time, text: '' });
+  }
+
+  /** `line` is 0 when a whole file is meant. */
+  skip(reason: SkipReason, line: number, about = ''): void {
+    const detail = this.skips.length < MAX_SKIP_KINDS ? safeText(about, 120) : '';
+    let skip = this.skips.find((known) => known.reason === reason && known.detail === detail);
+    if (!skip) {
+      skip = { reason, detail, count: 0, lines: [] };
+      this.skips.push(skip);
+    }
+    skip.count++;
+    if (line && skip.lines.length < SKIP_LINES) skip.lines.push(line);
+  }
+
+  /** For a record type that the reader has no use for: counts it unless it is known to hold no conversation. */
+  ignore(type: string, known: RegExp): void {
+    if (known.test(type)) this.understood = true;
+    else this.skip('unknown-record', this.line, type);
+  }
+
+  finish(): void {
+    this.#flush(this.#events.length);
+  }
+
+  get #delegated(): boolean {
+    return this.inSubagent || this.header.mode === 'subagent';
+  }
+
+  #add(event: SessionEvent): void {
+    this.understood = true;
+    if (this.startedByReins) return; // Such a session only repeats other sessions.
+    if (this.inSubagent) event.subagent = true;
+    this.#characters += event.text.length;
+    if (this.#events.push(event) >= PAGE.events || this.#characters >= PAGE.characters) {
+      this.#flush(Math.floor(this.#events.length * (1 - PAGE.heldBack)));
+    }
+  }
+
+  #flush(count: number): void {
+    const page = this.#events.splice(0, count);
+    this.#characters = 0;
+    const lastLine = page.at(-1)?.line ?? 0;
+    for (const [id, call] of this.#pending) if (call.line < lastLine) this.#pending.delete(id);
+    if (page.length) this.#emit(page);
+  }
+}

@@ -1,0 +1,100 @@
+import { type Database, transaction } from '../base/sqlite.ts';
+import type { SessionEvent } from '../clients/events.ts';
+import { loadPages, type SourceRow } from './store.ts';
+
+// A fork, a resume or a second file for one session starts with a copy of earlier events. Sources that may share
+// events form a family; within it, each event belongs to the source that had it first.
+
+/** Groups sources that share a session id, a declared parent or a marked record. */
+function families(database: Database, rows: SourceRow[]): SourceRow[][] {
+  const marks = new Map(
+    database
+      .prepare("SELECT id, marks FROM source WHERE marks <> ''")
+      .all()
+      .map(({ id, marks }) => [id, String(marks)]),
+  );
+  const leaders = new Map<SourceRow, SourceRow>();
+  const leaderOf = (row: SourceRow): SourceRow => {
+    let leader = row;
+    for (let next = leaders.get(leader); next; next = leaders.get(leader)) leader = next;
+    return leader;
+  };
+  const holders = new Map<string, SourceRow>();
+  for (const row of rows) {
+    const { id, forkOf, copiesFork } = row.summary ?? {};
+    const sessions = (copiesFork ? [id, forkOf] : [id]).map((session) => `${row.client}:${session}`);
+    for (const name of [...sessions, ...(marks.get(row.id)?.split('\n') ?? [])]) {
+      const holder = holders.get(name);
+      if (!holder) holders.set(name, row);
+      else if (holder.client === row.client && leaderOf(holder) !== leaderOf(row))
+        leaders.set(leaderOf(row), leaderOf(holder));
+    }
+  }
+  const groups = new Map<SourceRow, SourceRow[]>();
+  for (const row of rows) groups.set(leaderOf(row), [...(groups.get(leaderOf(row)) ?? []), row]);
+  return [...groups.values()];
+}
+
+interface Member {
+  row: SourceRow;
+  events: { identity: string; time: number; human: boolean }[];
+}
+
+function loadMember(database: Database, row: SourceRow, keepsTimes: boolean): Member {
+  const occurrences = new Map<string, number>();
+  const identify = ({ kind, text, time }: SessionEvent): Member['events'][number] => {
+    const content = [kind, keepsTimes ? time : '', text.length, text.slice(0, 120)].join(' ');
+    const occurrence = (occurrences.get(content) ?? 0) + 1;
+    occurrences.set(content, occurrence);
+    return { identity: `${occurrence} ${content}`, time, human: kind === 'human' };
+  };
+  const events: Member['events'] = [];
+  for (const page of loadPages(database, row.id)) events.push(...page.map(identify));
+  return { row, events };
+}
+
+/** When a source's own events begin, as far as one other source can show. */
+function parting(member: Member, other: Member): number {
+  const shared = new Set(other.events.map(({ identity }) => identity));
+  return member.events.find(({ identity }) => !shared.has(identity))?.time ?? 0;
+}
+
+function originalFirst(a: Member, b: Member): number {
+  const [first, second] = [a.row.summary, b.row.summary];
+  if (!first || !second) return 0;
+  if (first.id === second.id && (parting(a, b) === 0 || parting(b, a) === 0)) return second.events - first.events;
+  if (second.forkOf === first.id) return -1;
+  if (first.forkOf === second.id) return 1;
+  return first.created - second.created || parting(a, b) - parting(b, a) || a.row.file.localeCompare(b.row.file);
+}
+
+function markCopies(database: Database, family: SourceRow[]): void {
+  const keepsTimes = !family.some(({ summary }) => summary?.copiesFork);
+  const seen = new Set<string>();
+  for (const { row, events } of family.map((row) => loadMember(database, row, keepsTimes)).sort(originalFirst)) {
+    // Without times, equal words prove a copy only in an unbroken run from the start.
+    const firstNew = events.findIndex(({ identity }) => !seen.has(identity));
+    const lastSeen = events.findLastIndex(({ identity }) => seen.has(identity));
+    row.copied = keepsTimes && events[0]?.time ? lastSeen + 1 : firstNew < 0 ? events.length : firstNew;
+    row.copiedHumans = events.slice(0, row.copied).filter(({ human }) => human).length;
+    for (const { identity } of events) seen.add(identity);
+  }
+}
+
+/** Works out how many leading events of each source are copies, for the families that changed. Updates `rows`. */
+export function linkCopies(database: Database, rows: SourceRow[]): void {
+  // A source that is read again gets a new row, so a family is unchanged if all its rows are still there.
+  const present = new Set(rows.map(({ id }) => String(id)));
+  if (rows.every(({ family }) => family.split(',').every((id) => present.has(id)))) return;
+
+  const update = database.prepare('UPDATE source SET family = ?, copied = ?, copied_humans = ? WHERE id = ?');
+  transaction(database, () => {
+    for (const family of families(database, rows)) {
+      const name = family.map(({ id }) => id).join(',');
+      if (family.every((row) => row.family === name)) continue;
+      for (const row of family) Object.assign(row, { family: name, copied: 0, copiedHumans: 0 });
+      if (family.length > 1) markCopies(database, family);
+      for (const row of family) update.run(name, row.copied, row.copiedHumans, row.id);
+    }
+  });
+}

@@ -1,0 +1,93 @@
+import type { Context } from '../base/context.ts';
+import { failed } from '../base/errors.ts';
+import { plural } from '../base/text.ts';
+import { callingAgents } from '../clients/registry.ts';
+import type { History } from './history.ts';
+import type { Session } from './session.ts';
+
+const DAY_MS = 86_400_000;
+const SHORTEST_PREFIX = 4;
+
+export interface Scope {
+  allProjects?: boolean;
+  /** Active in the last so many days. */
+  days?: number;
+}
+
+export function sessionsIn(history: History, { allProjects, days }: Scope, now: number): Session[] {
+  const since = days === undefined ? -Infinity : now - days * DAY_MS;
+  return history.sessions.filter(
+    ({ project, ended }) => (allProjects || project.name === history.here.name) && ended >= since,
+  );
+}
+
+/** The session with this id, or the only one whose id starts so, in any project. */
+export function findSession({ sessions }: History, id: string): Session {
+  const exact = sessions.find((session) => session.id === id);
+  const matches = exact
+    ? [exact]
+    : sessions.filter((session) => id.length >= SHORTEST_PREFIX && session.id.startsWith(id));
+  const [match] = matches;
+  if (!match) throw failed('unknown_session', `No session has the id "${id}".`, 'reins sessions --all-projects');
+  if (matches.length === 1) return match;
+  const some = matches
+    .slice(0, 5)
+    .map((session) => session.id)
+    .join(', ');
+  throw failed(
+    'ambiguous_session',
+    `${plural(matches.length, 'session')} have an id that starts with "${id}": ${some}.`,
+    'reins sessions --all-projects',
+  );
+}
+
+/** The session of the agent that is calling, or else this project's latest. */
+export function currentSession(history: History, context: Context): Session | undefined {
+  const callers = callingAgents(context.env);
+  const named = history.sessions.find(({ id, client }) =>
+    callers.some((caller) => caller.client === client && caller.session === id),
+  );
+  if (named) return named;
+  const recent = sessionsIn(history, {}, context.now()).filter(
+    ({ mode, startedByReins, events }) => mode !== 'subagent' && !startedByReins && events > 0,
+  );
+  return recent.find(({ client }) => callers.some((caller) => caller.client === client)) ?? recent[0];
+}
+
+/** The sessions, and after them all the subagents that they started. */
+export function withSubagents({ sessions }: History, chosen: Session[]): Session[] {
+  const all = new Set(chosen);
+  const subagents = sessions.filter(({ parent }) => parent);
+  for (let size = 0; size < all.size; ) {
+    size = all.size;
+    const ids = new Set([...all].map(({ id }) => id));
+    for (const subagent of subagents) if (ids.has(subagent.parent ?? '')) all.add(subagent);
+  }
+  return [...all];
+}
+
+/** Why a search found no session, and what would find one. */
+export function explainNothing(
+  history: History,
+  { allProjects, days }: Scope,
+  command: string,
+): { message: string; next: string | null } {
+  const { sessions, here, lookedIn } = history;
+  const where = allProjects ? '' : ` for ${here.name}`;
+  const when = days === undefined ? '' : ` in the last ${plural(days, 'day')}`;
+  const older = sessionsIn(history, { allProjects }, 0).length;
+  const looked = `Looked in: ${lookedIn.join(', ')}.`;
+  if (older && days !== undefined) {
+    return {
+      message: `No sessions${where}${when}; there are ${older} older. ${looked}`,
+      next: `reins sessions${allProjects ? ' --all-projects' : ''}`,
+    };
+  }
+  if (sessions.length && !allProjects) {
+    return {
+      message: `No sessions${where}; other projects have ${sessions.length}. ${looked}`,
+      next: `${command} --all-projects`,
+    };
+  }
+  return { message: `No agent sessions found. ${looked}`, next: null };
+}

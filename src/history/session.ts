@@ -1,0 +1,80 @@
+import type { Context } from '../base/context.ts';
+import { sha256 } from '../base/hash.ts';
+import { type Project, ProjectResolver } from '../base/project.ts';
+import type { Mode } from '../clients/events.ts';
+import type { ClientName } from '../clients/names.ts';
+import type { SourceRow } from './store.ts';
+
+export interface Session {
+  /** The client's own. */
+  id: string;
+  client: ClientName;
+  project: Project;
+  cwd: string | null;
+  mode: Mode;
+  /** Nobody was talking to it: it ran headless on a single prompt, or reins started it. */
+  automated: boolean;
+  startedByReins: boolean;
+  parent: string | null;
+  model: string | null;
+  started: number;
+  ended: number;
+  /** Counts leave out what was copied from another session. */
+  humanMessages: number;
+  events: number;
+  /** Nearly always one. */
+  sources: SourceRow[];
+}
+
+const UNKNOWN_PROJECT: Project = { name: 'unknown', root: null };
+
+/** The sessions that the index holds, newest first. */
+export function sessionsOf(rows: SourceRow[], context: Context, here: Project): Session[] {
+  const folders = [...new Set([context.cwd, here.root, ...rows.map(({ summary }) => summary?.cwd)])].flatMap(
+    (folder) => folder ?? [],
+  );
+  const projects = new ProjectResolver(context.env, folders);
+  let hashes: Map<string, string> | undefined;
+  const folderWithHash = (hash: string | null): string | null => {
+    if (!hash) return null;
+    hashes ??= new Map(folders.map((folder) => [sha256(folder), folder]));
+    return hashes.get(hash) ?? null;
+  };
+
+  const sessions = new Map<string, Session>();
+  for (const row of rows) {
+    const { summary, client } = row;
+    if (!summary || (summary.events === 0 && !summary.startedByReins)) continue;
+    const { id, parent, model, startedByReins, ended } = summary;
+    const own = { humanMessages: summary.humans - row.copiedHumans, events: summary.events - row.copied };
+    const known = sessions.get(`${client}:${id}`);
+    if (known) {
+      known.sources.push(row);
+      known.sources.sort((a, b) => a.copied - b.copied || (a.summary?.created ?? 0) - (b.summary?.created ?? 0));
+      known.humanMessages += own.humanMessages;
+      known.events += own.events;
+      known.started = Math.min(known.started, summary.created || ended);
+      known.ended = Math.max(known.ended, ended);
+      known.automated &&= known.humanMessages <= 1;
+      continue;
+    }
+    const cwd = summary.cwd ?? folderWithHash(summary.cwdHash);
+    const mode = startedByReins ? 'headless' : summary.mode;
+    sessions.set(`${client}:${id}`, {
+      id,
+      client,
+      project: cwd ? projects.resolve(cwd, summary.remote) : UNKNOWN_PROJECT,
+      cwd,
+      mode,
+      automated: mode === 'headless' && summary.humans <= 1 && !summary.forkOf,
+      startedByReins,
+      parent,
+      model,
+      started: summary.created || ended,
+      ended,
+      ...own,
+      sources: [row],
+    });
+  }
+  return [...sessions.values()].sort((a, b) => b.ended - a.ended || (a.id < b.id ? -1 : 1));
+}

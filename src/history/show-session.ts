@@ -1,0 +1,83 @@
+import type { Context } from '../base/context.ts';
+import { indent } from '../base/layout.ts';
+import type { Outcome, Style } from '../base/operation.ts';
+import { brief, clip, plural, shellWord } from '../base/text.ts';
+import type { SessionEvent } from '../clients/events.ts';
+import { labelOf, localTime } from './describe.ts';
+import { type Located, withHistory } from './history.ts';
+import { type SessionJson, sessionJson } from './list-sessions.ts';
+import { findSession } from './select.ts';
+import { type Skipped, skipWarnings } from './skipped.ts';
+
+interface Input {
+  id: string;
+  from?: number;
+  all: boolean;
+}
+
+interface Result extends Outcome {
+  session: SessionJson;
+  events: Located<SessionEvent>[];
+  skipped: Skipped[];
+}
+
+const SHOWN = 100;
+const MESSAGE_CHARACTERS = 600;
+
+export function run({ id, from = 0 }: Input, context: Context): Promise<Result> {
+  return withHistory(context, (history) => {
+    const session = findSession(history, id);
+    const skipped = history
+      .skipped([session])
+      .filter(({ file }) => session.sources.some((source) => source.file === file));
+    return {
+      session: sessionJson(session),
+      events: [...history.events(session)].filter(({ line }) => line >= from),
+      skipped,
+      warnings: [...history.warnings, ...skipWarnings(skipped)],
+      next: `reins homework --session ${shellWord(session.id)}`,
+    };
+  });
+}
+
+function renderEvent(event: SessionEvent, style: Style, whole: boolean): string {
+  const spoken = event.kind === 'human' || event.kind === 'assistant';
+  const trouble =
+    event.kind === 'denial' || event.kind === 'interrupt' || (event.kind === 'tool' && event.outcome === 'failed');
+  const paint = trouble
+    ? style.red
+    : event.kind === 'human' || event.kind === 'command'
+      ? style.cyan
+      : spoken
+        ? style.bold
+        : style.dim;
+  const text = whole ? event.text : spoken ? clip(event.text, MESSAGE_CHARACTERS) : brief(event.text, 160);
+  const detail =
+    event.kind === 'tool'
+      ? event.error
+      : event.kind === 'denial' && event.by !== 'human'
+        ? event.reason
+        : event.kind === 'assistant' && event.stopBlocked?.reason;
+  const body = [text, ...(detail ? [style.dim(`→ ${brief(detail, 200)}`)] : [])].join('\n');
+  return `${style.dim(String(event.line).padStart(6))}  ${paint(labelOf(event))}${body && ':'} ${indent(body, 10).trimStart()}`.trimEnd();
+}
+
+export function render({ session, events }: Result, style: Style, { all }: Input): string {
+  const shown = all ? events : events.slice(0, SHOWN);
+  const rest = events[shown.length];
+  return [
+    style.bold(`${session.client} session ${session.id}`),
+    style.dim(
+      `${session.mode}, ${localTime(session.started)} to ${localTime(session.ended)}, in ${style.path(session.project)}`,
+    ),
+    style.dim(style.path(session.file)),
+    '',
+    ...shown.map((event) => renderEvent(event, style, all)),
+    ...(rest
+      ? [
+          '',
+          `${plural(events.length - shown.length, 'more event')}: continue with --from ${rest.line}, or show everything uncut with --all.`,
+        ]
+      : []),
+  ].join('\n');
+}

@@ -1,0 +1,3 @@
+import { serveReading } from '../history/reading.ts';
+
+await serveReading();
