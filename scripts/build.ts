@@ -1,15 +1,21 @@
 // Builds dist/: the program in lazy chunks, the WebAssembly scanner, and the licences of what is bundled.
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import asc from 'assemblyscript/asc';
 import { build, type Metafile } from 'esbuild';
+import { shortHash } from '../src/base/hash.ts';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { version: string };
 
+/** The compiler takes seconds to load, so its output is kept for as long as the source stays the same. */
 async function compileScanner(): Promise<void> {
   const flags = ['-O3', '--enable', 'simd', '--runtime', 'stub', '--noAssert', '--use', 'abort='];
-  const { error, stderr } = await asc.main(['wasm/prune.ts', '--outFile', 'dist/prune.wasm', ...flags]);
-  if (error) throw new Error(stderr.toString());
+  const cached = `node_modules/.cache/prune-${shortHash(readFileSync('wasm/prune.ts', 'utf8') + flags.join())}.wasm`;
+  if (!existsSync(cached)) {
+    const { default: asc } = await import('assemblyscript/asc');
+    const { error, stderr } = await asc.main(['wasm/prune.ts', '--outFile', cached, ...flags]);
+    if (error) throw new Error(stderr.toString());
+  }
+  copyFileSync(cached, 'dist/prune.wasm');
 }
 
 function licences({ inputs }: Metafile): string {
@@ -27,7 +33,7 @@ const { metafile } = await build({
   entryPoints: {
     reins: 'src/cli/bin.ts',
     'history-worker': 'src/history/worker.ts',
-    'homework-worker': 'src/homework/worker.ts',
+    digests: 'src/cli/digests.ts',
   },
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',

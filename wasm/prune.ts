@@ -7,6 +7,7 @@
 const FAILED: usize = 0;
 const KEEP: i32 = -1;
 const DEFER: i32 = -2;
+const IF_SET: i32 = -3;
 const MAX_DEPTH: i32 = 32;
 
 const LINE_FEED: u32 = 0x0a;
@@ -18,6 +19,8 @@ const OPEN_ARRAY: u32 = 0x5b;
 const CLOSE_ARRAY: u32 = 0x5d;
 const OPEN_OBJECT: u32 = 0x7b;
 const CLOSE_OBJECT: u32 = 0x7d;
+
+const WATCHED: usize = memory.data<u8>([0x22, 0x5c, 0x0a]);
 
 /** Where the next byte of output goes. */
 export let out: usize = 0;
@@ -82,18 +85,21 @@ function skipSpace(at: usize): usize {
 }
 
 /** A bit for each of 16 bytes that may end a string: a line feed, or a quote not behind a lone backslash. */
-function stringEnds(at: usize): i32 {
+function stringEnds(at: usize, quote: v128, backslash: v128, lineFeed: v128): i32 {
   const bytes = v128.load(at);
-  const backslash = i8x16.splat(<i8>BACKSLASH);
   const escaped = v128.andnot(i8x16.eq(v128.load(at - 1), backslash), i8x16.eq(v128.load(at - 2), backslash));
-  const quotes = v128.andnot(i8x16.eq(bytes, i8x16.splat(<i8>QUOTE)), escaped);
-  return i8x16.bitmask(v128.or(quotes, i8x16.eq(bytes, i8x16.splat(<i8>LINE_FEED))));
+  return i8x16.bitmask(v128.or(v128.andnot(i8x16.eq(bytes, quote), escaped), i8x16.eq(bytes, lineFeed)));
 }
 
 function skipString(at: usize): usize {
+  // V8 rebuilds a vector constant at each use, but keeps a loaded one in a register.
+  const quote = v128.load8_splat(WATCHED);
+  const backslash = v128.load8_splat(WATCHED + 1);
+  const lineFeed = v128.load8_splat(WATCHED + 2);
   at++;
   while (true) {
-    const ends = inline.always(stringEnds(at)) | (inline.always(stringEnds(at + 16)) << 16);
+    const low = inline.always(stringEnds(at, quote, backslash, lineFeed));
+    const ends = low | (inline.always(stringEnds(at + 16, quote, backslash, lineFeed)) << 16);
     if (ends === 0) {
       at += 32;
       continue;
@@ -139,7 +145,7 @@ export function skipValue(at: usize): usize {
   return at;
 }
 
-/** What `shape` says about a quoted key: KEEP, DEFER, another shape, or 0 to drop it. */
+/** What `shape` says about a quoted key: KEEP, DEFER, IF_SET, another shape, or 0 to drop it. */
 function lookUp(shape: i32, key: usize, length: u32): i32 {
   for (let entry = <usize>shape; load<u32>(entry) !== 0; entry += 12) {
     if (load<u32>(entry) !== length) continue;
@@ -170,7 +176,8 @@ function pruneObject(at: usize, shape: i32, depth: i32): usize {
     at = skipSpace(at + 1);
 
     const wanted = lookUp(shape, key, <u32>(keyEnd - key));
-    if (wanted === 0) at = skipValue(at);
+    const unset = wanted === IF_SET && (byteAt(at) === 0x66 || byteAt(at) === 0x6e); // false, null
+    if (wanted === 0 || unset) at = skipValue(at);
     else {
       copy(key, keyEnd);
       put(COLON);
@@ -208,9 +215,15 @@ function pruneValue(at: usize, shape: i32, depth: i32): usize {
   }
   const end = skipValue(at);
   if (shape === DEFER) putNumber(<u32>at);
-  else if (shape === KEEP || depth < MAX_DEPTH) copy(at, end);
+  else if (shape === KEEP || shape === IF_SET || depth < MAX_DEPTH) copy(at, end);
   else put(0x30);
   return end;
+}
+
+/** Writes one record that `prune` has already passed again, in another shape. */
+export function pruneAgain(at: usize, shape: i32, output: usize): void {
+  out = output;
+  if (pruneObject(at, shape, 0) === FAILED) out = output;
 }
 
 function isByteOrderMark(at: usize): bool {
@@ -218,7 +231,7 @@ function isByteOrderMark(at: usize): bool {
 }
 
 /**
- * Writes `LINE,RECORD,` and a line feed for each record between `at` and `end`, with 0 for the rest of a line that is
+ * Writes `LINE,POSITION,RECORD,` and a line feed for each record between `at` and `end`, with 0 for the rest of a line that is
  * not an object. Several records may share a line. Stops early once the output passes `limit`; returns where.
  */
 export function prune(at: usize, end: usize, shape: i32, firstLine: u32, output: usize, limit: usize): usize {
@@ -232,6 +245,8 @@ export function prune(at: usize, end: usize, shape: i32, firstLine: u32, output:
       continue;
     }
     putNumber(line);
+    put(COMMA);
+    putNumber(<u32>at);
     put(COMMA);
     const start = out;
     const next = byteAt(at) === OPEN_OBJECT ? pruneObject(at, shape, 0) : FAILED;

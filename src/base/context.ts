@@ -18,6 +18,8 @@ export interface Context {
   terminal: Terminal | null;
   /** Replaces the line of progress; empty text clears it. Does nothing without a terminal. */
   progress(text: string): void;
+  /** The module that lists what the features want worked out for each session. See history/digest.ts. */
+  digestModule: string;
   /** Null when standard input is a terminal. */
   stdin: AsyncIterable<Uint8Array> | null;
 }

@@ -1,4 +1,4 @@
-import { anyOf, plain } from './text.ts';
+import { plain } from './text.ts';
 
 /** A secret that was removed from a text. */
 export interface Secret {
@@ -39,16 +39,21 @@ const SECRET_NAME =
   /pass(?:word|wd|phrase)|[_-]p(?:ass|wd)|secret|token|credentials?|(?:api|access|private|secret|signing|encryption|master|account|license|role|app)[_-]?key/;
 const VALUE = /\\"[^"\n]{1,512}\\"|"[^"\n]{1,512}"|'[^'\n]{1,512}'|[^\s"'`]+/;
 
-/** Secrets that only their surroundings give away. Each pattern captures what leads up to the value, and the value. */
-const VALUES: [kind: string | null, pattern: RegExp][] = [
-  ['url-credentials', /(:\/\/[^\s:/@"'<>]{0,128}:)([^\s/"'<>]{1,256})(?=@[\w[])/g],
-  ['bearer-token', /(\bBearer +|Authorization["']?: *["']?(?:Basic|token) +)([\w.~+/-]{12,}=*)/gi],
+/**
+ * Secrets that only their surroundings give away. Each pattern captures what leads up to the value, and the value.
+ * It is tried only on a text that has its hint, which is much quicker to look for.
+ */
+const VALUES: [kind: string | null, hint: RegExp, pattern: RegExp][] = [
+  ['url-credentials', /:\/\//, /(:\/\/[^\s:/@"'<>]{0,128}:)([^\s/"'<>]{1,256})(?=@[\w[])/g],
+  ['bearer-token', /bearer |rization/i, /(\bBearer +|Authorization["']?: *["']?(?:Basic|token) +)([\w.~+/-]{12,}=*)/gi],
   [
     'password',
+    /curl |mysql|sshpa|word /,
     /(\bcurl\b[^\n|;]{0,300}? (?:-u|--user) +["']?[^\s:"']{1,128}:|\bmysql\w* [^\n|;]{0,200}?(?<= )-p|\bsshpass +-p *|\blogin \S+ password +| --password +(?!-))("[^"\n]+"|'[^'\n]+'|[^\s"'`]+)/g,
   ],
   [
     null,
+    /pass|pwd|secret|token|creden|key/i,
     new RegExp(
       `((?:${SECRET_NAME.source})(?:_(?:base|id|\\d))?\\\\?["']?[ \\t]{0,20}(?::=|=>?|:)[ \\t]{0,20})(${VALUE.source})`,
       'gi',
@@ -56,13 +61,22 @@ const VALUES: [kind: string | null, pattern: RegExp][] = [
   ],
 ];
 
-/** A cheap test that nearly every text fails, and that every secret above passes. */
-const WORTH_A_LOOK = anyOf([/[=_-]/, /:/, /A[KSI][Iz]|eyJ|\.[\w]{20}|earer |EARER |password /]);
+/** Every token above has a long run of these characters. */
+const TOKEN_HINT = /[\w+/=.-]{15}/;
+
+/** Ordinary prose has none of these, and every secret and every escape has one. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what escapes are made of
+const WORTH_A_LOOK = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069=_:\d-]|[A-Z]{2}|eyJ|earer |password /;
 
 const REFERENCE = /^(?:[$<{%([*&!=~/]|\.\.?\/|\\|…|\.\.\.)|\$[{(]|\[redacted/;
 const PLACEHOLDER =
   /^(?:true|false|null|nil|none|undefined|str(?:ing)?|yes|no|on|off|required|optional|(?:un)?set|empty|missing|present|hidden|masked|x+|pass(?:word)?|secret|token|include|omit|read|write)$|^your[-_ ]|[-_]here$|redacted|\*{3}|\.\.\.$/i;
-const MADE_UP = /example|dummy|fake|sample|placeholder|changeme|abcdefg|1234567|(.)\1{6}/i;
+const MADE_UP =
+  /example|dummy|fake|sample|placeholder|changeme|abcdefg|1234567|xxx|(?:^|[_-])(?:test|your|my)[_-](?!\w{16})|(.)\1{6}/i;
+
+/** A password can be any word, but a key that a machine issued is not a few plain words. */
+const looksMadeUp = (kind: string, value: string): boolean =>
+  kind !== 'private-key' && (MADE_UP.test(value) || (!/password|url/.test(kind) && /^[a-z_-]+$/.test(value)));
 
 const marker = (kind: string): string => `[redacted ${kind}]`;
 
@@ -109,16 +123,18 @@ function redactValue(kind: string | null, lead: string, raw: string, before: str
  * What was removed is added to `secrets`, by kind.
  */
 export function redact(original: string, secrets?: Secret[]): string {
+  if (!WORTH_A_LOOK.test(original)) return original;
   let text = plain(original);
-  if (!WORTH_A_LOOK.test(text)) return text;
 
   // Markers are numbered behind a control character until the end, when their positions are known.
   const removed: Omit<Secret, 'at'>[] = [];
-  const found: Found = (kind, value) => `[redacted\0${removed.push({ kind, example: MADE_UP.test(value) }) - 1}]`;
-  text = text.replace(ANY_TOKEN, (token, ...groups: unknown[]) =>
-    found(TOKENS[groups.indexOf(token)]?.[0] ?? 'secret', token),
-  );
-  for (const [kind, pattern] of VALUES) {
+  const found: Found = (kind, value) => `[redacted\0${removed.push({ kind, example: looksMadeUp(kind, value) }) - 1}]`;
+  if (TOKEN_HINT.test(text))
+    text = text.replace(ANY_TOKEN, (token, ...groups: unknown[]) =>
+      found(TOKENS[groups.indexOf(token)]?.[0] ?? 'secret', token),
+    );
+  for (const [kind, hint, pattern] of VALUES) {
+    if (!hint.test(text)) continue;
     text = text.replace(
       pattern,
       (whole, lead: string, raw: string, at: number, all: string) =>

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import type { Context, Terminal } from '../base/context.ts';
 import { codeOf, EXIT } from '../base/errors.ts';
+import { packageFile } from '../base/package.ts';
 import { plain } from '../base/text.ts';
 import { type Display, execute, type Printed, report } from './execute.ts';
 
@@ -57,6 +58,7 @@ function contextOf(json: boolean): Context {
       return process.stdin.isTTY ? null : process.stdin;
     },
     progress: progressLine(),
+    digestModule: packageFile('dist/digests.js'),
   };
 }
 

@@ -1,5 +1,6 @@
 import { type Fields, fields, items, string } from '../base/json.ts';
 import { shellWord } from '../base/text.ts';
+import { type Purpose, purposeOf } from './commands.ts';
 import type { Action } from './events.ts';
 
 /** A tool call as a client recorded it, before redaction. */
@@ -7,6 +8,7 @@ export interface Call {
   tool: string;
   action: Action;
   text: string;
+  purpose?: Purpose;
   cwd?: string;
   paths?: string[];
   added?: string;
@@ -24,18 +26,18 @@ const BEFORE = ['old_string', 'oldString', 'old_str'];
 const AFTER = ['new_string', 'newString', 'new_str', 'content', 'contents', 'file_text', 'new_source', 'code_edit'];
 const PATCH = ['patch', 'patchText', 'input'];
 const FOLDER = ['workdir', 'cwd', 'working_directory', 'dir_path', 'directory'];
-const TASK = ['prompt', 'message', 'objective', 'description'];
-const SUBJECT = ['command', 'pattern', 'query', 'url', 'skill', 'name', 'subject', ...PATH];
+const TASK = ['prompt', 'message', 'objective'];
+const SUBJECT = ['command', 'pattern', 'query', 'url', 'skill', 'name', 'subject'];
 
 function first(input: Fields, keys: string[]): string {
-  for (const key of keys) if (typeof input[key] === 'string') return input[key];
+  for (const key in input) if (keys.includes(key) && typeof input[key] === 'string') return input[key];
   return '';
 }
 
 /** A command line from a string, or from a list of words such as `["bash", "-lc", "npm test"]`. */
 export function commandLine(command: unknown): string {
   if (!Array.isArray(command)) return string(command);
-  const inline = command.length === 3 && /^(?:-l?c|-Command)$/.test(string(command[1]));
+  const inline = command.length === 3 && (command[1] === '-lc' || command[1] === '-c' || command[1] === '-Command');
   return inline ? string(command[2]) : command.map((word) => shellWord(string(word))).join(' ');
 }
 
@@ -60,6 +62,16 @@ export const editCall = (tool: string, paths: string[], added: string): Call => 
   added,
 });
 
+export const shellCall = (tool: string, text: string, cwd = ''): Call => ({
+  tool,
+  action: 'shell',
+  text,
+  purpose: purposeOf(text),
+  cwd,
+});
+
+export const changesThings = ({ action, purpose }: Call): boolean => action === 'edit' || purpose?.viewing === false;
+
 function patchCall(tool: string, patch: string): Call {
   return editCall(tool, patch.match(/(?<=^\*\*\* (?:Add|Update|Delete) File: ).+/gm) ?? [], linesAddedBy(patch));
 }
@@ -71,7 +83,7 @@ export function describeCall(tools: ToolTable, tool: string, rawInput: unknown):
     case 'shell': {
       const text = commandLine(input.command ?? input.cmd ?? rawInput);
       if (text.startsWith('apply_patch') && text.includes('*** Begin Patch')) return patchCall(tool, text);
-      return { tool, action, text, cwd: first(input, FOLDER) };
+      return shellCall(tool, text, first(input, FOLDER));
     }
     case 'edit': {
       const path = first(input, PATH);
@@ -85,6 +97,6 @@ export function describeCall(tools: ToolTable, tool: string, rawInput: unknown):
     case 'read':
       return { tool, action, text: first(input, PATH) || first(input, SUBJECT) };
     default:
-      return { tool, action, text: first(input, action === 'delegate' ? TASK : SUBJECT) };
+      return { tool, action, text: first(input, action === 'delegate' ? TASK : SUBJECT) || first(input, PATH) };
   }
 }

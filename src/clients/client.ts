@@ -16,7 +16,9 @@ export interface Source {
   modified: number;
 }
 
-export type Reader = (source: Source, recorder: Recorder) => void;
+export type Address = Pick<Source, 'client' | 'file' | 'member'>;
+
+export type Reader = (source: Address, recorder: Recorder) => void;
 
 /** How to put one question to a client with no tools. The prompt goes to its standard input. */
 export interface HeadlessCall {

@@ -4,6 +4,8 @@ import type { Check } from './events.ts';
 /** What a command line is for, as far as its words tell. */
 export interface Purpose {
   checks: Check[];
+  /** Its exit code is that of a check, not of a filter or of something else that it runs. */
+  checkDecides: boolean;
   /** It only looks, so whatever its output says is about something else. */
   viewing: boolean;
   /** It prints the environment or a credentials file. */
@@ -18,6 +20,8 @@ const PRINTERS = set(
 const VIEWERS = set(
   'ls tree find fd wc pwd cd echo printf which whoami file stat du df diff uniq tr date true basename dirname realpath readlink column test [ sleep ps uname',
 );
+/** Programs around a check that are never the ones to fail. */
+const PREPARERS = set('cd export source . set tail head tee cat');
 const GIT_VIEWS = set(
   'diff log show blame grep ls-files ls-tree cat-file rev-parse rev-list merge-base shortlog describe reflog',
 );
@@ -101,10 +105,14 @@ function checksOfRunner(program: string, words: string[]): Check[] {
 }
 
 const CREDENTIALS_FILE =
-  /(?:^|[/\\])(?:\.env(?:rc|\.[\w.*-]+|\*)?|[\w-]+\.env|\.(?:npmrc|pypirc|netrc|pgpass|my\.cnf|git-credentials|dev\.vars|bashrc|zshrc|zshenv|z?profile|bash_profile|mcp\.json)|id_(?:rsa|dsa|ecdsa|ed25519)|environ|\.?(?:[\w-]*[_-])?(?:credentials?|secrets?|auth|creds|service[_-]?account[\w-]*)\.(?:json|ya?ml|toml|ini|txt|properties)|credentials|kubeconfig|\.kube\/config|\.docker\/config\.json|gh\/hosts\.yml|[\w.-]+\.(?:pem|key|tfvars|tfstate))$/i;
+  /^(?:\.env(?:rc|\.[\w.*-]+|\*)?|\.(?:npmrc|pypirc|netrc|pgpass|my\.cnf|git-credentials|dev\.vars|bashrc|zshrc|zshenv|z?profile|bash_profile|mcp\.json)|id_(?:rsa|dsa|ecdsa|ed25519)|environ|credentials|kubeconfig)$|(?:credentials?|secrets?|\bauth|creds|service[_-]?account[\w-]*)\.(?:json|ya?ml|toml|ini|txt|properties)$|\.(?:env|pem|key|tfvars|tfstate)$/i;
+const CREDENTIALS_PATHS = ['.kube/config', '.docker/config.json', 'gh/hosts.yml', '.git/config'];
 
-export const isCredentialsFile = (path: string): boolean =>
-  CREDENTIALS_FILE.test(path) && !/\.(?:example|sample|template|dist)$/.test(path);
+export function isCredentialsFile(path: string): boolean {
+  const name = path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
+  if (name.length > 100 || /\.(?:example|sample|template|dist)$/.test(name)) return false;
+  return CREDENTIALS_FILE.test(name) || CREDENTIALS_PATHS.some((ending) => path.endsWith(ending));
+}
 
 const SECRET_PRINTERS =
   /^(?:gh auth (?:token|status .*(?:-t|--show-token))|gcloud .*(?:print-\w+-token|secrets versions access)|aws .*(?:configure (?:get|export)|get-secret-value|get-parameter|get-login-password)|kubectl .*(?:get secrets?|config view|\b(?:print)?env$)|docker(?:-compose)? .*(?:inspect|config|\b(?:print)?env$)|(?:vault|op) .*\b(?:read|get)|heroku config|security find-|npm config (?:get|list)|git (?:remote (?:-v|get-url)|config .*(?:-l|url)|credential))/;
@@ -139,8 +147,12 @@ export function purposeOf(command: string): Purpose {
   if (purpose) return purpose;
   const invocations = invocationsOf(command);
   const viewing = invocations.every(onlyViews);
-  const checks = viewing ? [] : invocations.flatMap(({ program, args }) => checksOfProgram(program, args));
-  purpose = { checks: [...new Set(checks)], viewing, readsSecrets: invocations.some(printsSecrets) };
+  const checksOfEach = viewing ? [] : invocations.map(({ program, args }) => checksOfProgram(program, args));
+  const checks = [...new Set(checksOfEach.flat())];
+  const checkDecides =
+    checks.length > 0 &&
+    invocations.every(({ program }, index) => checksOfEach[index]?.length || PREPARERS.has(program));
+  purpose = { checks, checkDecides, viewing, readsSecrets: invocations.some(printsSecrets) };
   if (remembered.size >= REMEMBERED_COMMANDS) remembered.clear();
   if (command.length <= REMEMBERED_LENGTH) remembered.set(command, purpose);
   return purpose;

@@ -60,10 +60,12 @@ export interface ToolEvent extends Base {
   error?: string;
   /** What a shell command checks. */
   checks?: Check[];
-  /** The checks that its output shows to have failed. */
+  /** The checks that are known to be what failed. */
   failedChecks?: Check[];
   /** The shell command only looks at things. */
   viewing?: true;
+  /** It prints the environment or a credentials file. */
+  readsSecrets?: true;
   cwd?: string;
   /** The files that an edit changed, and the lines that it added. */
   paths?: string[];
@@ -74,6 +76,8 @@ export interface ToolEvent extends Base {
 /** The person stopped the agent. `text` is what it was running, if anything. */
 export interface InterruptEvent extends Base {
   kind: 'interrupt';
+  /** How the client recorded it. */
+  marker: string;
 }
 
 /** `policy`: a permission rule, or nobody to ask. `safety`: the client's own check of a risky action. */

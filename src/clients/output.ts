@@ -1,4 +1,4 @@
-import { anyOf, lineAround } from '../base/text.ts';
+import { anyOf } from '../base/text.ts';
 import type { Check } from './events.ts';
 
 // A pipe or `|| true` hides a command's exit code, so its output has to be read as well.
@@ -31,37 +31,37 @@ const RUNNER_FAILURE =
 
 const NOT_STARTED = /^(?:\S*sh|\(eval\)):.{0,80}(?:command not found|: not found$)/m;
 
-const ERROR_LINE =
-  /^.{0,80}?(?:\b(?:error|fatal|exception|panic|denied|not found|no such|cannot|failed)\b|[a-z](?:Error|Exception)\b)/im;
+const ERROR_LINE = /(?:error|fatal|exception|panic|denied|not found|no such|cannot|failed)\b/i;
 
 export interface Failure {
-  /** The line that shows it. */
-  line: string;
+  /** Where the output shows it. */
+  at: number;
   checks: Check[];
 }
 
+const SIGNS: [RegExp, Check[]][] = [
+  [TEST_FAILURE, ['test']],
+  [COMPILE_FAILURE, ['test', 'build', 'types']],
+  [LINT_FAILURE, ['lint']],
+];
+
 /** Whether the output of a command that runs `checks` shows a failure, whatever its exit code. */
 export function failureIn(output: string, checks: Check[]): Failure | null {
-  const compiles = checks.filter((check) => check !== 'lint');
-  const signs: [RegExp, Check[]][] = [
-    [TEST_FAILURE, checks.filter((check) => check === 'test')],
-    [COMPILE_FAILURE, compiles],
-    [LINT_FAILURE, checks.filter((check) => check === 'lint')],
-  ];
-  const found = signs.flatMap(([sign, about]) => {
+  const found = SIGNS.flatMap(([sign, concerned]) => {
+    const about = checks.filter((check) => concerned.includes(check));
     const at = about.length ? output.search(sign) : -1;
-    return at < 0 ? [] : { line: lineAround(output, at), checks: about };
+    return at < 0 ? [] : { at, checks: about };
   });
-  if (found[0]) return { line: found[0].line, checks: [...new Set(found.flatMap((failure) => failure.checks))] };
-  const at = checks.length
-    ? Math.max(output.search(RUNNER_FAILURE), output.search(NOT_STARTED))
-    : output.search(NOT_STARTED);
-  return at < 0 ? null : { line: lineAround(output, at), checks: [] };
+  if (found[0]) return { at: found[0].at, checks: [...new Set(found.flatMap((failure) => failure.checks))] };
+  const at = Math.max(
+    checks.length ? output.search(RUNNER_FAILURE) : -1,
+    output.includes('not found') ? output.search(NOT_STARTED) : -1,
+  );
+  return at < 0 ? null : { at, checks: [] };
 }
 
-/** The line of a failed command's output that says most: the first error, or else the last line. */
-export function errorLine(output: string): string {
-  const trimmed = output.trimEnd();
-  const at = trimmed.search(ERROR_LINE);
-  return lineAround(trimmed, at < 0 ? trimmed.lastIndexOf('\n') + 1 : at);
+/** Where a failed command's output says most: the first error, or else the last line. */
+export function errorIn(output: string): number {
+  const at = output.search(ERROR_LINE);
+  return at < 0 ? output.lastIndexOf('\n') + 1 : at;
 }

@@ -49,14 +49,16 @@ export class Recorder {
   /** The reader recognised at least one record. */
   understood = false;
   startedByReins = false;
+  /** The time of the newest event. */
+  latest = 0;
 
-  readonly #emit: (page: SessionEvent[]) => void;
+  readonly #emit: (event: SessionEvent) => void;
   readonly #pending = new Map<string, ToolEvent>();
   #events: SessionEvent[] = [];
   #characters = 0;
   #prompted = false;
 
-  constructor(emit: (page: SessionEvent[]) => void) {
+  constructor(emit: (event: SessionEvent) => void) {
     this.#emit = emit;
   }
 
@@ -140,7 +142,7 @@ export class Recorder {
   }
 
   /** The turn was cut short. Clients also write this after a denial, and more than once. */
-  interrupt(): void {
+  interrupt(marker: string): void {
     const running = [...this.#pending.values()].filter((call) => call.resultLine === undefined);
     for (const [id, call] of this.#pending) {
       if (!running.includes(call)) continue;
@@ -149,7 +151,7 @@ export class Recorder {
     }
     const last = this.#events.findLast((event) => event.kind !== 'human' || event.via !== 'dialog');
     if (this.#delegated || last?.kind === 'interrupt' || (last?.kind === 'denial' && last.by === 'human')) return;
-    this.#add({ kind: 'interrupt', line: this.line, time: this.time, text: running.at(-1)?.text ?? '' });
+    this.#add({ kind: 'interrupt', line: this.line, time: this.time, text: running.at(-1)?.text ?? '', marker });
   }
 
   stopBlocked(reason: string): void {
@@ -190,6 +192,7 @@ export class Recorder {
 
   #add(event: SessionEvent): void {
     this.understood = true;
+    if (event.time > this.latest) this.latest = event.time;
     if (this.startedByReins) return; // Such a session only repeats other sessions.
     if (this.inSubagent) event.subagent = true;
     this.#characters += event.text.length;
@@ -203,6 +206,6 @@ export class Recorder {
     this.#characters = 0;
     const lastLine = page.at(-1)?.line ?? 0;
     for (const [id, call] of this.#pending) if (call.line < lastLine) this.#pending.delete(id);
-    if (page.length) this.#emit(page);
+    for (const event of page) this.#emit(event);
   }
 }

@@ -1,12 +1,12 @@
 import { isAbsolute, posix } from 'node:path';
 import { redact, type Secret } from '../base/redact.ts';
-import { clip, clipMiddle, lineAround } from '../base/text.ts';
-import type { Call } from './calls.ts';
+import { clip, clipMiddle, lineAround, plain } from '../base/text.ts';
+import { type Call, changesThings } from './calls.ts';
 import { isCredentialsFile, purposeOf } from './commands.ts';
 import type { AssistantEvent, Exposure, ToolEvent } from './events.ts';
-import { errorLine, failureIn } from './output.ts';
+import { errorIn, failureIn } from './output.ts';
 
-/** How many characters of each kind of text the index keeps. */
+/** How many characters of each kind of text an event keeps. */
 export const KEPT = { message: 64_000, command: 8000, added: 16_000, subject: 300, failure: 1500, output: 400 };
 /** How much of a text is searched for failures and secrets. */
 const SEARCHED = 256 * 1024;
@@ -53,28 +53,23 @@ function withoutMiddle(text: string): string {
 }
 
 export function toolEvent(call: Call, line: number, time: number, sessionCwd: string | null): ToolEvent {
-  const { action } = call;
-  const event: ToolEvent = {
-    kind: 'tool',
-    line,
-    time,
-    text: '',
-    tool: safeText(call.tool, KEPT.subject),
-    action,
-    outcome: 'unknown',
-  };
-  event.text = clip(redactNoting(event, call.text, 'ran', line), action === 'shell' ? KEPT.command : KEPT.subject);
-  if (action === 'shell') {
-    const { checks, viewing } = purposeOf(call.text);
-    if (viewing) event.viewing = true;
-    if (checks.length) event.checks = checks;
-  } else if (action === 'edit') {
-    event.paths = call.paths?.map((path) => safeText(path, KEPT.command));
+  const { action, purpose } = call;
+  const tool = action === 'other' ? safeText(call.tool, KEPT.subject) : call.tool; // Any other is from our own table.
+  const event: ToolEvent = { kind: 'tool', line, time, text: '', tool, action, outcome: 'unknown' };
+  event.text = clip(redactNoting(event, call.text, 'ran', line), purpose ? KEPT.command : KEPT.subject);
+  if (purpose?.viewing) event.viewing = true;
+  if (purpose?.checks.length) event.checks = purpose.checks;
+  if (purpose ? purpose.readsSecrets : action === 'read' && isCredentialsFile(call.text)) event.readsSecrets = true;
+  if (action === 'edit') {
+    event.paths =
+      call.paths?.length === 1 && call.text === event.text
+        ? call.paths
+        : call.paths?.map((path) => safeText(path, KEPT.command));
     event.added = clip(redactNoting(event, call.added ?? '', 'wrote', line), KEPT.added);
   }
-  if (action === 'edit' || (action === 'shell' && !event.viewing)) {
-    const cwd = call.cwd && isAbsolute(call.cwd) ? call.cwd : posix.join(sessionCwd ?? '', call.cwd ?? '');
-    if (cwd !== '.') event.cwd = safeText(cwd, KEPT.command);
+  if (changesThings(call)) {
+    const cwd = !call.cwd ? sessionCwd : isAbsolute(call.cwd) ? call.cwd : posix.join(sessionCwd ?? '', call.cwd);
+    if (cwd) event.cwd = plain(cwd);
   }
   return event;
 }
@@ -94,31 +89,31 @@ export function settle(event: ToolEvent, result: Result): void {
   event.outcome = errored ? 'failed' : result.background ? 'unknown' : 'ok';
   if (exitCode !== undefined) event.exitCode = exitCode;
 
-  const readsSecrets = shell
-    ? purposeOf(event.text).readsSecrets
-    : event.action === 'read' && isCredentialsFile(event.text);
   const acted = shell ? !event.viewing : event.action === 'delegate';
-  if (!errored && !acted && !readsSecrets) return;
+  if (!errored && !acted && !event.readsSecrets) return;
 
   event.resultLine = line;
   const whole = result.output();
-  if (readsSecrets) {
-    // Only the lines that held secrets are kept, because a value that no pattern knows could be anywhere else.
-    const safe = redactNoting(event, nameBareValue(event.text, whole), 'read', line);
-    if (!errored && !event.checks) return;
-    judge(event, safe, errored);
-  } else judge(event, whole, errored);
-}
-
-function judge(event: ToolEvent, whole: string, errored: boolean): void {
-  const output = redact(whole.length > SEARCHED ? withoutMiddle(whole) : whole);
-  const failure = event.action === 'shell' && !event.viewing ? failureIn(output, event.checks ?? []) : null;
+  const output = plain(whole.length > SEARCHED ? withoutMiddle(whole) : whole).trim();
+  if (event.readsSecrets) redactNoting(event, nameBareValue(event.text, output), 'read', line);
+  const failure = shell && acted ? failureIn(output, event.checks ?? []) : null;
   if (failure || errored) {
     event.outcome = 'failed';
-    event.error = failure?.line ?? errorLine(output);
-    if (failure?.checks.length) event.failedChecks = failure.checks;
+    event.error = clip(redact(lineAround(output, failure?.at ?? errorIn(output), SEARCHED)), 200);
+    const onlyCheck = event.checks?.length === 1 && purposeOf(event.text).checkDecides;
+    if (onlyCheck || failure?.checks.length) event.failedChecks = onlyCheck ? event.checks : failure?.checks;
   }
+  // An environment can hold secrets that no pattern knows, so none of it is kept beyond the lines noted above.
+  if (event.readsSecrets) return;
   // What `git status` lists is how anyone can tell later whether there was uncommitted work to lose.
-  const long = event.outcome === 'failed' || event.action === 'delegate' || /\bgit\b.* status\b/.test(event.text);
-  event.output = clipMiddle(output.trim(), long ? KEPT.failure : KEPT.output);
+  const long = event.outcome === 'failed' || event.action === 'delegate' || event.text.includes('git status');
+  event.output = excerpt(output, long ? KEPT.failure : KEPT.output);
+}
+
+/** Both ends of an output. A secret lies within one line, unless it is a private key, so whole lines are redacted. */
+function excerpt(output: string, limit: number): string {
+  const headEnd = output.indexOf('\n', limit);
+  const tailStart = output.lastIndexOf('\n', output.length - limit);
+  const whole = headEnd < 0 || headEnd >= tailStart || output.includes('PRIVATE KEY');
+  return clipMiddle(redact(whole ? output : output.slice(0, headEnd) + output.slice(tailStart)), limit);
 }

@@ -1,6 +1,7 @@
 import { type Database, transaction } from '../base/sqlite.ts';
 import type { SessionEvent } from '../clients/events.ts';
-import { loadPages, type SourceRow } from './store.ts';
+import { readSource } from './events.ts';
+import type { SourceRow } from './store.ts';
 
 // A fork, a resume or a second file for one session starts with a copy of earlier events. Sources that may share
 // events form a family; within it, each event belongs to the source that had it first.
@@ -21,7 +22,7 @@ function families(database: Database, rows: SourceRow[]): SourceRow[][] {
   };
   const holders = new Map<string, SourceRow>();
   for (const row of rows) {
-    const { id, forkOf, copiesFork } = row.summary ?? {};
+    const { id, forkOf, copiesFork } = row.summary;
     const sessions = (copiesFork ? [id, forkOf] : [id]).map((session) => `${row.client}:${session}`);
     for (const name of [...sessions, ...(marks.get(row.id)?.split('\n') ?? [])]) {
       const holder = holders.get(name);
@@ -40,7 +41,7 @@ interface Member {
   events: { identity: string; time: number; human: boolean }[];
 }
 
-function loadMember(database: Database, row: SourceRow, keepsTimes: boolean): Member {
+async function loadMember(row: SourceRow, keepsTimes: boolean): Promise<Member> {
   const occurrences = new Map<string, number>();
   const identify = ({ kind, text, time }: SessionEvent): Member['events'][number] => {
     const content = [kind, keepsTimes ? time : '', text.length, text.slice(0, 120)].join(' ');
@@ -49,7 +50,7 @@ function loadMember(database: Database, row: SourceRow, keepsTimes: boolean): Me
     return { identity: `${occurrence} ${content}`, time, human: kind === 'human' };
   };
   const events: Member['events'] = [];
-  for (const page of loadPages(database, row.id)) events.push(...page.map(identify));
+  await readSource(row, (event) => events.push(identify(event)));
   return { row, events };
 }
 
@@ -61,17 +62,17 @@ function parting(member: Member, other: Member): number {
 
 function originalFirst(a: Member, b: Member): number {
   const [first, second] = [a.row.summary, b.row.summary];
-  if (!first || !second) return 0;
   if (first.id === second.id && (parting(a, b) === 0 || parting(b, a) === 0)) return second.events - first.events;
   if (second.forkOf === first.id) return -1;
   if (first.forkOf === second.id) return 1;
   return first.created - second.created || parting(a, b) - parting(b, a) || a.row.file.localeCompare(b.row.file);
 }
 
-function markCopies(database: Database, family: SourceRow[]): void {
-  const keepsTimes = !family.some(({ summary }) => summary?.copiesFork);
+async function markCopies(family: SourceRow[]): Promise<void> {
+  const keepsTimes = !family.some(({ summary }) => summary.copiesFork);
   const seen = new Set<string>();
-  for (const { row, events } of family.map((row) => loadMember(database, row, keepsTimes)).sort(originalFirst)) {
+  const members = await Promise.all(family.map((row) => loadMember(row, keepsTimes)));
+  for (const { row, events } of members.sort(originalFirst)) {
     // Without times, equal words prove a copy only in an unbroken run from the start.
     const firstNew = events.findIndex(({ identity }) => !seen.has(identity));
     const lastSeen = events.findLastIndex(({ identity }) => seen.has(identity));
@@ -82,19 +83,20 @@ function markCopies(database: Database, family: SourceRow[]): void {
 }
 
 /** Works out how many leading events of each source are copies, for the families that changed. Updates `rows`. */
-export function linkCopies(database: Database, rows: SourceRow[]): void {
+export async function linkCopies(database: Database, rows: SourceRow[]): Promise<void> {
   // A source that is read again gets a new row, so a family is unchanged if all its rows are still there.
   const present = new Set(rows.map(({ id }) => String(id)));
   if (rows.every(({ family }) => family.split(',').every((id) => present.has(id)))) return;
 
+  const changed: SourceRow[] = [];
+  for (const family of families(database, rows)) {
+    const name = family.map(({ id }) => id).join(',');
+    if (family.every((row) => row.family === name)) continue;
+    for (const row of family) changed.push(Object.assign(row, { family: name, copied: 0, copiedHumans: 0 }));
+    if (family.length > 1) await markCopies(family);
+  }
   const update = database.prepare('UPDATE source SET family = ?, copied = ?, copied_humans = ? WHERE id = ?');
   transaction(database, () => {
-    for (const family of families(database, rows)) {
-      const name = family.map(({ id }) => id).join(',');
-      if (family.every((row) => row.family === name)) continue;
-      for (const row of family) Object.assign(row, { family: name, copied: 0, copiedHumans: 0 });
-      if (family.length > 1) markCopies(database, family);
-      for (const row of family) update.run(name, row.copied, row.copiedHumans, row.id);
-    }
+    for (const { family, copied, copiedHumans, id } of changed) update.run(family, copied, copiedHumans, id);
   });
 }

@@ -3,18 +3,17 @@ import { availableParallelism } from 'node:os';
 import type { Context } from '../base/context.ts';
 import { MIB } from '../base/files.ts';
 import { packageFile } from '../base/package.ts';
-import { type Database, transaction } from '../base/sqlite.ts';
-import type { Source } from '../clients/client.ts';
+import type { Database } from '../base/sqlite.ts';
+import type { Address, Source } from '../clients/client.ts';
 import { Finder } from '../clients/finder.ts';
 import { CLIENTS } from '../clients/registry.ts';
 import { linkCopies } from './copies.ts';
-import type { Digest } from './digest.ts';
-import type { Job, Shift } from './reading.ts';
-import { eraseContent, loadSources, type SourceRow } from './store.ts';
+import type { Shift } from './reading.ts';
+import { loadSources, type Reading, replaceSources, type SourceRow } from './store.ts';
 
-/** A thread takes about as long to start as this much takes to read. */
-const BYTES_PER_THREAD = 24 * MIB;
-/** Each costs about 60 MiB. */
+/** With less than this to read, a thread's start and warm-up cost more than it saves. */
+const BYTES_PER_THREAD = 40 * MIB;
+/** Each costs about 50 MiB. */
 const MAX_THREADS = 3;
 
 export interface Refreshed {
@@ -24,55 +23,32 @@ export interface Refreshed {
   read: { sources: number; bytes: number };
 }
 
-const keyOf = ({ file, member }: Pick<Source, 'file' | 'member'>): string => (member ? `${file}\0${member}` : file);
+const keyOf = ({ file, member }: Address): string => (member ? `${file}\0${member}` : file);
 
-/** Drops what is gone or has changed, and gives each source that needs reading an empty row. */
-function plan(database: Database, stale: SourceRow[], changed: Source[]): Job[] {
-  const insert = database.prepare('INSERT INTO source (client, file, member) VALUES (?, ?, ?)');
-  const ids = stale.map(({ id }) => id);
-  let jobs: Job[] = [];
-  transaction(database, () => {
-    eraseContent(database, ids);
-    database.prepare('DELETE FROM source WHERE id IN (SELECT value FROM json_each(?))').run(JSON.stringify(ids));
-    jobs = changed.map((source) => ({
-      ...source,
-      row: Number(insert.run(source.client, source.file, source.member).lastInsertRowid),
-    }));
-  });
-  return jobs.sort((a, b) => b.bytes - a.bytes);
+async function inWorker(shift: Shift): Promise<Reading[]> {
+  const { Worker } = await import('node:worker_threads');
+  const [readings] = await once(new Worker(packageFile('dist/history-worker.js'), { workerData: shift }), 'message');
+  return readings;
 }
 
-async function readAll(
-  context: Context,
-  database: Database,
-  shift: Shift,
-  bytes: number,
-  digest?: Digest<unknown>,
-): Promise<void> {
-  const { path, jobs } = shift;
-  const threads = path
-    ? Math.min(availableParallelism(), MAX_THREADS, jobs.length, Math.ceil(bytes / BYTES_PER_THREAD))
-    : 1;
-  const { Worker } = await import('node:worker_threads');
-  const script = packageFile(`dist/${digest?.worker ?? 'history-worker.js'}`);
-  const helpers = Array.from({ length: Math.max(0, threads - 1) }, () =>
-    once(new Worker(script, { workerData: shift }), 'exit'),
-  );
-  const report = (index: number): void => context.progress(`Reading history: ${index + 1} of ${jobs.length}`);
-  const own = import('./reading.ts').then(({ work }) => work(database, shift, digest, report));
-  // Every thread must have let go of the index before a failure is passed on.
-  const outcomes = await Promise.allSettled([own, ...helpers]);
+/** The largest go first, so that the threads finish together. */
+async function readAll(context: Context, sources: Source[], bytes: number): Promise<Reading[]> {
+  const threads = Math.min(availableParallelism(), MAX_THREADS, sources.length, Math.ceil(bytes / BYTES_PER_THREAD));
+  const next = new Int32Array(new SharedArrayBuffer(4));
+  const shift: Shift = {
+    sources: sources.toSorted((a, b) => b.bytes - a.bytes),
+    digestModule: context.digestModule,
+    next,
+  };
+  const helpers = Array.from({ length: threads - 1 }, () => inWorker(shift));
+  const report = (index: number): void => context.progress(`Reading history: ${index + 1} of ${sources.length}`);
+  const readings = await Promise.all([...helpers, import('./reading.ts').then(({ work }) => work(shift, report))]);
   context.progress('');
-  for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+  return readings.flat();
 }
 
 /** Brings the index up to date with the clients' stores. */
-export async function refresh(
-  context: Context,
-  database: Database,
-  path: string,
-  digest?: Digest<unknown>,
-): Promise<Refreshed> {
+export async function refresh(context: Context, database: Database): Promise<Refreshed> {
   const finders = Object.values(CLIENTS).map((client) => {
     const finder = new Finder(client.name);
     client.find(context, finder);
@@ -85,10 +61,9 @@ export async function refresh(
   const bytes = changed.reduce((sum, source) => sum + source.bytes, 0);
 
   if (stale.length || changed.length) {
-    const jobs = plan(database, stale, changed);
-    await readAll(context, database, { path, jobs, next: new Int32Array(new SharedArrayBuffer(4)) }, bytes, digest);
+    replaceSources(database, stale, changed.length ? await readAll(context, changed, bytes) : []);
     rows = loadSources(database);
   }
-  linkCopies(database, rows);
+  await linkCopies(database, rows);
   return { rows, finders, read: { sources: changed.length, bytes } };
 }

@@ -5,7 +5,7 @@ import { callingAgents } from '../clients/registry.ts';
 import type { History } from './history.ts';
 import type { Session } from './session.ts';
 
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 const SHORTEST_PREFIX = 4;
 
 export interface Scope {

@@ -30,7 +30,7 @@ const UNKNOWN_PROJECT: Project = { name: 'unknown', root: null };
 
 /** The sessions that the index holds, newest first. */
 export function sessionsOf(rows: SourceRow[], context: Context, here: Project): Session[] {
-  const folders = [...new Set([context.cwd, here.root, ...rows.map(({ summary }) => summary?.cwd)])].flatMap(
+  const folders = [...new Set([context.cwd, here.root, ...rows.map(({ summary }) => summary.cwd)])].flatMap(
     (folder) => folder ?? [],
   );
   const projects = new ProjectResolver(context.env, folders);
@@ -44,13 +44,13 @@ export function sessionsOf(rows: SourceRow[], context: Context, here: Project): 
   const sessions = new Map<string, Session>();
   for (const row of rows) {
     const { summary, client } = row;
-    if (!summary || (summary.events === 0 && !summary.startedByReins)) continue;
+    if (summary.events === 0 && !summary.startedByReins) continue;
     const { id, parent, model, startedByReins, ended } = summary;
     const own = { humanMessages: summary.humans - row.copiedHumans, events: summary.events - row.copied };
     const known = sessions.get(`${client}:${id}`);
     if (known) {
       known.sources.push(row);
-      known.sources.sort((a, b) => a.copied - b.copied || (a.summary?.created ?? 0) - (b.summary?.created ?? 0));
+      known.sources.sort((a, b) => a.copied - b.copied || a.summary.created - b.summary.created);
       known.humanMessages += own.humanMessages;
       known.events += own.events;
       known.started = Math.min(known.started, summary.created || ended);

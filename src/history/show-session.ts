@@ -4,7 +4,8 @@ import type { Outcome, Style } from '../base/operation.ts';
 import { brief, clip, plural, shellWord } from '../base/text.ts';
 import type { SessionEvent } from '../clients/events.ts';
 import { labelOf, localTime } from './describe.ts';
-import { type Located, withHistory } from './history.ts';
+import { eventsOf, type Located } from './events.ts';
+import { withHistory } from './history.ts';
 import { type SessionJson, sessionJson } from './list-sessions.ts';
 import { findSession } from './select.ts';
 import { type Skipped, skipWarnings } from './skipped.ts';
@@ -24,20 +25,19 @@ interface Result extends Outcome {
 const SHOWN = 100;
 const MESSAGE_CHARACTERS = 600;
 
-export function run({ id, from = 0 }: Input, context: Context): Promise<Result> {
-  return withHistory(context, (history) => {
-    const session = findSession(history, id);
-    const skipped = history
-      .skipped([session])
-      .filter(({ file }) => session.sources.some((source) => source.file === file));
-    return {
-      session: sessionJson(session),
-      events: [...history.events(session)].filter(({ line }) => line >= from),
-      skipped,
-      warnings: [...history.warnings, ...skipWarnings(skipped)],
-      next: `reins homework --session ${shellWord(session.id)}`,
-    };
+export async function run({ id, from = 0 }: Input, context: Context): Promise<Result> {
+  const { session, skipped, warnings } = await withHistory(context, (history) => {
+    const found = findSession(history, id);
+    const own = history.skipped([found]).filter(({ file }) => found.sources.some((source) => source.file === file));
+    return { session: found, skipped: own, warnings: history.warnings };
   });
+  return {
+    session: sessionJson(session),
+    events: await eventsOf(session, ({ line }) => line >= from),
+    skipped,
+    warnings: [...warnings, ...skipWarnings(skipped)],
+    next: `reins homework --session ${shellWord(session.id)}`,
+  };
 }
 
 function renderEvent(event: SessionEvent, style: Style, whole: boolean): string {

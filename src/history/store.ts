@@ -1,7 +1,7 @@
 import { closeSync, openSync, rmSync } from 'node:fs';
 import { buildId } from '../base/package.ts';
-import { type Database, openDatabase } from '../base/sqlite.ts';
-import type { SessionEvent, SessionHeader, Skip } from '../clients/events.ts';
+import { type Database, openDatabase, transaction } from '../base/sqlite.ts';
+import type { SessionHeader, Skip } from '../clients/events.ts';
 import type { ClientName } from '../clients/names.ts';
 
 // The index has no migrations. It records the build that wrote it, and any other build starts afresh.
@@ -12,19 +12,17 @@ const SCHEMA = `
     client TEXT NOT NULL,
     file TEXT NOT NULL,
     member TEXT NOT NULL,
-    stamp TEXT,                               -- null until the source has been read to its end
-    summary TEXT,                             -- JSON: Summary
-    marks TEXT,                               -- see Recorder.marks; one a line
+    stamp TEXT,                               -- null if reading should be tried again
+    summary TEXT NOT NULL,                    -- JSON: Summary
+    marks TEXT NOT NULL,                      -- see Recorder.marks; one a line
     family TEXT NOT NULL DEFAULT '',          -- the sources that it was compared with for copies
     copied INTEGER NOT NULL DEFAULT 0,        -- how many leading events are copies
     copied_humans INTEGER NOT NULL DEFAULT 0
   );
-  CREATE TABLE page (source INTEGER NOT NULL, events TEXT NOT NULL);  -- JSON: SessionEvent[], in rowid order
-  CREATE INDEX page_source ON page (source);
   CREATE TABLE digest (name TEXT NOT NULL, source INTEGER NOT NULL, value TEXT NOT NULL, PRIMARY KEY (source, name));
 `;
 
-/** What is known of a source without loading its events. */
+/** What is known of a source without reading it again. */
 export interface Summary extends SessionHeader {
   events: number;
   humans: number;
@@ -39,7 +37,7 @@ export interface SourceRow {
   file: string;
   member: string;
   stamp: string | null;
-  summary: Summary | null;
+  summary: Summary;
   family: string;
   copied: number;
   copiedHumans: number;
@@ -47,23 +45,11 @@ export interface SourceRow {
 
 export class DamagedIndex extends Error {}
 
-export function parseStored<T>(json: unknown): T {
+function parseStored<T>(json: unknown): T {
   try {
     return JSON.parse(json as string) as T;
   } catch (cause) {
     throw new DamagedIndex('A row of the index is not JSON', { cause });
-  }
-}
-
-/** Not syncing is safe against a killed process. After a power cut the index may be damaged, and is rebuilt. */
-export function connect(path: string): Database {
-  const database = openDatabase(path, { waitMs: 60_000 });
-  try {
-    database.exec('PRAGMA page_size = 16384; PRAGMA synchronous = OFF; PRAGMA journal_mode = TRUNCATE');
-    return database;
-  } catch (error) {
-    database.close();
-    throw error;
   }
 }
 
@@ -74,8 +60,10 @@ export function removeIndex(path: string): void {
 /** Opens the index at `path`, or a throwaway one if that is empty. The caller holds the index's lock. */
 export function openIndex(path: string): Database {
   if (path) closeSync(openSync(path, 'a', 0o600));
-  const database = connect(path);
+  const database = openDatabase(path);
   try {
+    // Not syncing is safe against a killed process. After a power cut the index may be damaged, and is rebuilt.
+    database.exec('PRAGMA synchronous = OFF; PRAGMA secure_delete = ON');
     if (!database.prepare('SELECT 1 FROM sqlite_schema').get()) {
       database.exec(`BEGIN; ${SCHEMA}`);
       database.prepare('INSERT INTO build VALUES (?)').run(buildId());
@@ -101,21 +89,41 @@ export function loadSources(database: Database): SourceRow[] {
   return parseStored(database.prepare(query).get()?.sources);
 }
 
-/** A source's events, copies included, a page at a time. */
-export function* loadPages(database: Database, source: number): Generator<SessionEvent[]> {
-  const page = database.prepare('SELECT events FROM page WHERE rowid = ?');
-  for (const { id = null } of database
-    .prepare('SELECT rowid AS id FROM page WHERE source = ? ORDER BY rowid')
-    .all(source)) {
-    yield parseStored(page.get(id)?.events);
-  }
+export function eraseDigests(database: Database, rows: SourceRow[]): void {
+  database
+    .prepare('DELETE FROM digest WHERE source IN (SELECT value FROM json_each(?))')
+    .run(JSON.stringify(rows.map(({ id }) => id)));
 }
 
-/** Removes what was read from these sources, and leaves their rows. */
-export function eraseContent(database: Database, sources: number[]): void {
-  for (const table of ['page', 'digest']) {
-    database
-      .prepare(`DELETE FROM ${table} WHERE source IN (SELECT value FROM json_each(?))`)
-      .run(JSON.stringify(sources));
-  }
+/** What reading one source gave, ready to store. */
+export interface Reading extends Pick<SourceRow, 'client' | 'file' | 'member' | 'stamp'> {
+  summary: string;
+  marks: string;
+  /** A digest with no items is left out. */
+  digests: [name: string, json: string][];
+}
+
+/** Replaces the stale rows with the fresh readings, all at once. */
+export function replaceSources(database: Database, stale: SourceRow[], fresh: Reading[]): void {
+  const remove = database.prepare('DELETE FROM source WHERE id = ?');
+  const addSource = database.prepare(
+    'INSERT INTO source (client, file, member, stamp, summary, marks) VALUES (?, ?, ?, ?, ?, ?)',
+  );
+  const addDigest = database.prepare('INSERT INTO digest (source, name, value) VALUES (?, ?, ?)');
+  transaction(database, () => {
+    eraseDigests(database, stale);
+    for (const { id } of stale) remove.run(id);
+    for (const { client, file, member, stamp, summary, marks, digests } of fresh) {
+      const { lastInsertRowid } = addSource.run(client, file, member, stamp, summary, marks);
+      for (const [name, json] of digests) addDigest.run(lastInsertRowid, name, json);
+    }
+  });
+}
+
+/** One digest's items, by source. */
+export function loadDigests<Item>(database: Database, name: string, rows: SourceRow[]): Record<number, Item[]> {
+  const query = `
+    SELECT json_group_object(source, json(value)) AS digests FROM digest
+    WHERE name = ? AND source IN (SELECT value FROM json_each(?))`;
+  return parseStored(database.prepare(query).get(name, JSON.stringify(rows.map(({ id }) => id)))?.digests);
 }

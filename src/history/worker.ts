@@ -1,3 +1,4 @@
-import { serveReading } from './reading.ts';
+import { parentPort, workerData } from 'node:worker_threads';
+import { type Shift, work } from './reading.ts';
 
-await serveReading();
+parentPort?.postMessage(await work(workerData as Shift));

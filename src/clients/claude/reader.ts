@@ -1,8 +1,7 @@
 import { basename } from 'node:path';
 import { type Fields, fields, items, string } from '../../base/json.ts';
-import { describeCall, toolTable } from '../calls.ts';
+import { changesThings, describeCall, toolTable } from '../calls.ts';
 import type { Reader } from '../client.ts';
-import { purposeOf } from '../commands.ts';
 import { inside, isSlashCommand, textOf, timeOf, typedWords } from '../content.ts';
 import { readJsonLines } from '../jsonl/lines.ts';
 import type { Deferred, Shape } from '../jsonl/pruner.ts';
@@ -10,16 +9,14 @@ import type { Recorder } from '../recorder.ts';
 import { MessageQueue } from './queue.ts';
 import { INTERRUPT_MARKER, readToolResult } from './results.ts';
 
+/** What nearly every record is read for. The rest is fetched from the few records that need it. */
 const SHAPE: Shape = {
   type: true,
   uuid: true,
   timestamp: true,
-  isSidechain: true,
-  cwd: 'defer',
-  sessionId: 'defer',
-  entrypoint: 'defer',
+  isSidechain: 'if-set',
+  isApiErrorMessage: 'if-set',
   message: {
-    model: 'defer',
     content: {
       type: true,
       text: true,
@@ -27,26 +24,23 @@ const SHAPE: Shape = {
       name: true,
       input: true,
       tool_use_id: true,
-      is_error: true,
+      is_error: 'if-set',
       content: 'defer',
     },
   },
-  subtype: true,
-  operation: true,
-  content: 'defer',
   attachment: { type: true, prompt: true, commandMode: true, origin: true, isMeta: true },
+};
+const PLACE: Shape = { cwd: true, sessionId: true };
+const MODEL: Shape = { message: { model: true } };
+const AUTHOR: Shape = {
   origin: true,
   promptSource: true,
+  entrypoint: true,
   isMeta: true,
   isCompactSummary: true,
-  isApiErrorMessage: true,
   planContent: 'defer',
-  userFeedback: true,
-  toolDenialKind: true,
-  toolDenialByPerson: true,
-  toolCallEnded: true,
-  permissionDecision: { source: true, reasonType: true },
 };
+const NOTICE: Shape = { subtype: true, operation: true, content: true };
 
 const TOOLS = toolTable({
   shell: ['Bash', 'PowerShell'],
@@ -87,7 +81,7 @@ class Transcript {
     const { type } = record;
     if (type === 'progress' || this.#isRepeat(record)) return;
     recorder.at(line, timeOf(record.timestamp));
-    if (!recorder.header.cwd) this.#locate(record, deferred);
+    if (!recorder.header.cwd) this.#locate(deferred.more(PLACE));
     if (!this.#spoken && (type === 'user' || type === 'assistant')) {
       this.#spoken = true;
       if (record.isSidechain === true) recorder.header.mode = 'subagent';
@@ -97,11 +91,14 @@ class Transcript {
     if (type === 'assistant') this.#assistant(record, deferred);
     else if (type === 'user') this.#user(record, deferred);
     else if (type === 'attachment') this.#attachment(fields(record.attachment));
-    else if (type === 'system') this.#system(record, deferred);
-    else if (type === 'queue-operation') {
-      const words = record.content === undefined ? undefined : personsWords(textOf(deferred.value(record.content)));
-      this.#queue.operate(string(record.operation), words && isSlashCommand(words) ? '' : words);
-    } else recorder.ignore(string(type), BOOKKEEPING);
+    else if (type === 'system') this.#system(deferred.more(NOTICE));
+    else if (type === 'queue-operation') this.#queueOperation(deferred.more(NOTICE));
+    else recorder.ignore(string(type), BOOKKEEPING);
+  }
+
+  #queueOperation({ operation, content }: Fields): void {
+    const words = content === undefined ? undefined : personsWords(textOf(content));
+    this.#queue.operate(string(operation), words && isSlashCommand(words) ? '' : words);
   }
 
   #isRepeat({ uuid, timestamp }: Fields): boolean {
@@ -110,27 +107,25 @@ class Transcript {
     return this.#seen.size === this.#seen.add(uuid).size;
   }
 
-  #locate(record: Fields, deferred: Deferred): void {
+  #locate({ cwd, sessionId }: Fields): void {
     const { header } = this.#recorder;
-    header.cwd = string(deferred.value(record.cwd)) || null;
-    header.id = string(deferred.value(record.sessionId)) || header.id;
+    header.cwd = string(cwd) || null;
+    header.id = string(sessionId) || header.id;
   }
 
   #assistant(record: Fields, deferred: Deferred): void {
     const recorder = this.#recorder;
-    const { content, model } = fields(record.message);
+    const { content } = fields(record.message);
     if (record.isApiErrorMessage) return;
     if (!recorder.header.model || recorder.header.model === '<synthetic>')
-      recorder.header.model = string(deferred.value(model)) || null;
+      recorder.header.model = string(fields(deferred.more(MODEL).message).model) || null;
     if (typeof content === 'string') recorder.assistant(content);
     for (const item of items(content)) {
       const block = fields(item);
       if (block.type === 'text') recorder.assistant(string(block.text));
       else if (block.type === 'tool_use') {
         const call = describeCall(TOOLS, string(block.name), block.input);
-        if (call.action === 'edit' || (call.action === 'shell' && !purposeOf(call.text).viewing)) {
-          recorder.cwd = string(deferred.value(record.cwd)) || null;
-        }
+        if (changesThings(call)) recorder.cwd = string(deferred.more(PLACE).cwd) || null;
         recorder.call(string(block.id), call);
       }
     }
@@ -145,21 +140,21 @@ class Transcript {
       if (block.type === 'text') texts.push(string(block.text));
       else if (block.type === 'tool_result') {
         answersTool = true;
-        readToolResult(record, block, deferred, this.#recorder);
+        readToolResult(block, deferred, this.#recorder);
       }
     }
-    if (texts.length) this.#userText(record, texts, answersTool, deferred);
+    if (texts.length) this.#userText(record.uuid, deferred.more(AUTHOR), texts, answersTool);
   }
 
-  #userText(record: Fields, texts: string[], answersTool: boolean, deferred: Deferred): void {
+  #userText(uuid: unknown, record: Fields, texts: string[], answersTool: boolean): void {
     const recorder = this.#recorder;
     const [first = ''] = texts;
     recorder.understood = true;
-    if (record.uuid) recorder.mark(`${record.uuid}@${recorder.time}`);
+    if (uuid) recorder.mark(`${uuid}@${recorder.time}`);
     if (record.isCompactSummary) recorder.compaction();
     else if (first.startsWith('Stop hook feedback:')) recorder.stopBlocked(first.slice(first.indexOf(':') + 1));
     else if (!record.isMeta && record.planContent === undefined && isFromPerson(record.origin)) {
-      if (texts.some((text) => INTERRUPT_MARKER.test(text))) recorder.interrupt();
+      if (texts.some((text) => INTERRUPT_MARKER.test(text))) recorder.interrupt('Request interrupted by user');
       const command = commandIn(first);
       const words = texts
         .filter((text) => !INTERRUPT_MARKER.test(text))
@@ -168,15 +163,15 @@ class Transcript {
         .join('\n');
       if (command) recorder.command(command);
       else if (words) this.#queue.deliver(words, answersTool);
-      if (command || words) this.#noteMode(record, deferred);
+      if (command || words) this.#noteMode(record);
     }
   }
 
   /** A session is headless only if nobody ever typed into it. */
-  #noteMode(record: Fields, deferred: Deferred): void {
+  #noteMode(record: Fields): void {
     const { header } = this.#recorder;
     if (this.#typed || header.mode === 'subagent' || this.#recorder.inSubagent) return;
-    const entrypoint = string(deferred.value(record.entrypoint));
+    const entrypoint = string(record.entrypoint);
     const scripted = entrypoint ? /^sdk-|action/.test(entrypoint) : record.promptSource === 'sdk';
     this.#typed = !scripted || record.origin !== undefined;
     header.mode = this.#typed ? 'interactive' : 'headless';
@@ -188,10 +183,10 @@ class Transcript {
     if (words) this.#queue.deliver(words, true);
   }
 
-  #system(record: Fields, deferred: Deferred): void {
+  #system(record: Fields): void {
     const recorder = this.#recorder;
     if (record.subtype === 'compact_boundary') recorder.compaction();
-    const command = record.subtype === 'local_command' && commandIn(string(deferred.value(record.content)));
+    const command = record.subtype === 'local_command' && commandIn(string(record.content));
     if (command) recorder.command(command);
   }
 }

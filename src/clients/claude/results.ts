@@ -1,10 +1,18 @@
 import { type Fields, fields, string } from '../../base/json.ts';
 import { textOf, typedWords } from '../content.ts';
 import type { Denier } from '../events.ts';
-import type { Deferred } from '../jsonl/pruner.ts';
+import type { Deferred, Shape } from '../jsonl/pruner.ts';
 import type { Recorder } from '../recorder.ts';
 
 export const INTERRUPT_MARKER = /^(?:Exit code \d+\n)?\[Request interrupted by user/;
+
+const VERDICT: Shape = {
+  userFeedback: true,
+  toolDenialKind: true,
+  toolDenialByPerson: true,
+  toolCallEnded: true,
+  permissionDecision: true,
+};
 
 const BY_PERSON = /^The user doesn't want to (?:proceed|take this action)/;
 const BY_HOOK =
@@ -30,7 +38,7 @@ function feedbackOf(record: Fields, text: string): string {
   return CLIENTS_OWN_FEEDBACK.test(said) ? '' : typedWords(said.replace(/\n\nNote: The user's next message .*$/s, ''));
 }
 
-export function readToolResult(record: Fields, block: Fields, deferred: Deferred, recorder: Recorder): void {
+export function readToolResult(block: Fields, deferred: Deferred, recorder: Recorder): void {
   const id = string(block.tool_use_id);
   const { line } = recorder;
   const load = (): string => textOf(deferred.value(block.content));
@@ -44,8 +52,9 @@ export function readToolResult(record: Fields, block: Fields, deferred: Deferred
   }
 
   const text = load();
+  const record = deferred.more(VERDICT);
   if (record.toolCallEnded === 'stopped_during_run' || INTERRUPT_MARKER.test(text)) {
-    recorder.interrupt();
+    recorder.interrupt(INTERRUPT_MARKER.test(text) ? 'Request interrupted by user' : 'stopped_during_run');
     return;
   }
   const denier = denierOf(record, text);

@@ -25,14 +25,28 @@ const PAYLOAD: Shape = {
   name: true,
   call_id: true,
   arguments: true,
+  output: 'defer',
   input: true,
   action: true,
-  output: 'defer',
   message: 'defer',
   reason: true,
-  model: true,
   item: { type: true, content: CONTENT, changes: 'defer', stderr: 'defer', fragments: CONTENT, ...EXECUTION },
-  ...EXECUTION,
+};
+/** The first versions wrote each payload bare, with no record around it. */
+const either = (payload: Shape): Shape => ({ payload, ...payload });
+const SHAPE: Shape = {
+  timestamp: true,
+  ordinal: true,
+  metadata: { compaction_output: true },
+  record_type: true,
+  ...either(PAYLOAD),
+};
+const EXECUTION_EVENT: Shape = { payload: { call_id: true, ...EXECUTION } };
+const TURN: Shape = { payload: { cwd: true, model: true } };
+const HEADER: Shape = either({
+  id: true,
+  cwd: true,
+  source: true,
   originator: true,
   thread_source: true,
   parent_thread_id: true,
@@ -40,16 +54,7 @@ const PAYLOAD: Shape = {
   history_base: { thread_id: true },
   subagent_history_start_ordinal: true,
   git: { repository_url: true },
-};
-// The first versions wrote each payload bare, with no record around it.
-const SHAPE: Shape = {
-  timestamp: true,
-  payload: PAYLOAD,
-  ordinal: true,
-  metadata: { compaction_output: true },
-  record_type: true,
-  ...PAYLOAD,
-};
+});
 
 const BOOKKEEPING = /^(?:state|reasoning|world_state|token_usage_record|inter_agent_communication\w*)$/;
 const BARE_PAYLOAD = /^(?:message|function_call|function_call_output|local_shell_call)$/;
@@ -79,15 +84,19 @@ class Rollout {
     if (type === 'response_item') {
       if (!fields(record.metadata).compaction_output) this.#responseItem(payload, deferred);
     } else if (type === 'event_msg') this.#event(payload, deferred);
-    else if (type === 'session_meta') this.#header(payload);
+    else if (type === 'session_meta') this.#header(fields(deferred.more(HEADER).payload));
     else if (type === 'compacted') recorder.compaction();
-    else if (type === 'turn_context') {
-      recorder.cwd = string(payload.cwd) || null;
-      recorder.header.cwd ??= recorder.cwd;
-      recorder.header.model ??= string(payload.model) || null;
-    } else if (BARE_PAYLOAD.test(type)) this.#responseItem(record, deferred);
-    else if (!type && record.id) this.#header(record);
+    else if (type === 'turn_context') this.#turn(fields(deferred.more(TURN).payload));
+    else if (BARE_PAYLOAD.test(type)) this.#responseItem(record, deferred);
+    else if (!type && line === 1 && deferred.more(HEADER).id) this.#header(deferred.more(HEADER));
     else recorder.ignore(type, BOOKKEEPING);
+  }
+
+  #turn({ cwd, model }: Fields): void {
+    const recorder = this.#recorder;
+    recorder.cwd = string(cwd) || null;
+    recorder.header.cwd ??= recorder.cwd;
+    recorder.header.model ??= string(model) || null;
   }
 
   #header(meta: Fields): void {
@@ -162,6 +171,8 @@ class Rollout {
         this.#assistant(textOf(item.content), 'event');
         break;
       case 'exec_command_end':
+        this.#tools.commandItem(fields(deferred.more(EXECUTION_EVENT).payload), deferred);
+        break;
       case 'CommandExecution':
         this.#tools.commandItem(item, deferred);
         break;
@@ -173,7 +184,7 @@ class Rollout {
         break;
       case 'turn_aborted':
         this.prompts.settle();
-        if ((item.reason ?? 'interrupted') === 'interrupted') this.#recorder.interrupt();
+        if ((item.reason ?? 'interrupted') === 'interrupted') this.#recorder.interrupt('turn_aborted');
     }
   }
 

@@ -1,5 +1,5 @@
 import { type Fields, fields, number, string, tryParse } from '../../base/json.ts';
-import { type Call, commandLine, describeCall, editCall, linesAddedBy, toolTable } from '../calls.ts';
+import { type Call, commandLine, describeCall, editCall, linesAddedBy, shellCall, toolTable } from '../calls.ts';
 import { textOf } from '../content.ts';
 import type { Denier } from '../events.ts';
 import type { Deferred } from '../jsonl/pruner.ts';
@@ -105,12 +105,7 @@ export class Tools {
     }
     const id = this.#cutShort.delete(command)
       ? command
-      : this.#idOf(item, {
-          tool: 'exec_command',
-          action: 'shell',
-          text: command,
-          cwd: string(item.cwd).replace(/^file:\/\//, ''),
-        });
+      : this.#idOf(item, shellCall('exec_command', command, string(item.cwd).replace(/^file:\/\//, '')));
     const exitCode = number(item.exit_code);
     if (!recorder.pending(id)) return;
     if (item.status === 'declined') recorder.denial(id, 'human');
@@ -194,9 +189,7 @@ export class Tools {
     const key = command ?? id;
     this.#recorder.call(
       key,
-      command
-        ? { tool: 'exec_command', action: 'shell', text: command }
-        : { tool: 'exec', action: 'other', text: script },
+      command ? shellCall('exec_command', command) : { tool: 'exec', action: 'other', text: script },
     );
     if (blocked) this.#recorder.denial(key, 'hook', text.replace(/^.*?Script error:\s*/s, ''));
     else this.#cutShort.add(key);

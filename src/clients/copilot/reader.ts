@@ -123,7 +123,7 @@ function readRecord(record: Fields, deferred: Deferred, recorder: Recorder, sign
       readPermission(data, recorder, signs);
       break;
     case 'abort':
-      if (/^user/.test(string(data.reason ?? 'user'))) recorder.interrupt();
+      if (/^user/.test(string(data.reason ?? 'user'))) recorder.interrupt('abort');
       break;
     case 'session.compaction_complete':
       if (data.success !== false) recorder.compaction();

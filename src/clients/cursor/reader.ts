@@ -49,7 +49,8 @@ class Transcript {
       const { content } = fields(message);
       const blocks = typeof content === 'string' ? [{ type: 'text', text: content }] : [content].flat().map(fields);
       for (const block of blocks) this.#block(role, block, deferred);
-    } else if (type === 'turn_ended' && /^(?:aborted|cancell?ed)$/.test(string(status))) this.#recorder.interrupt();
+    } else if (type === 'turn_ended' && /^(?:aborted|cancell?ed)$/.test(string(status)))
+      this.#recorder.interrupt('turn_ended');
     else this.#recorder.ignore(string(type ?? role), /^turn_ended$/);
   }
 

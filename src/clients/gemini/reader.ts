@@ -94,7 +94,7 @@ class Chat {
       if (isNew && !CLIENTS_OWN_REPLY.test(text)) recorder.assistant(text);
       for (const call of items(message.toolCalls)) this.#toolCall(fields(call), load);
     } else if (type === 'info' && isNew && /^(?:Request cancelled|User cancelled the request)/.test(text))
-      recorder.interrupt();
+      recorder.interrupt('cancelled');
     else recorder.ignore(string(type), /^(?:info|error|warning)$/);
   }
 
@@ -141,7 +141,7 @@ class Chat {
     const text = status !== 'success' || call.action === 'shell' ? response() : null;
     if (status === 'cancelled') {
       if (/User (?:denied|did not allow)/.test(text ?? '')) recorder.denial(id, 'human');
-      else recorder.interrupt();
+      else recorder.interrupt('cancelled');
     } else if (status === 'error' && /^(?:Tool|Agent) execution (?:blocked|stopped)/.test(text ?? ''))
       recorder.denial(id, 'hook', text ?? '');
     else if (status === 'error' && /denied by policy|requires user confirmation/.test(text ?? ''))

@@ -1,17 +1,19 @@
 import { readFileSync } from 'node:fs';
-import { type Fields, isFields, tryParse } from '../../base/json.ts';
+import { type Fields, fields, isFields, tryParse } from '../../base/json.ts';
 import { packageFile } from '../../base/package.ts';
 
 /**
- * The keys of a record that a reader wants. `true` keeps a value whole. `'defer'` leaves it unparsed, for
+ * The keys of a record that a reader wants. `true` keeps a value whole, and `'if-set'` does unless it is false or null.
+ * `'defer'` leaves it unparsed, for
  * `Deferred` to fetch if it turns out to matter. A nested shape applies to an object, or to each item of an array.
  */
 export interface Shape {
-  readonly [key: string]: true | 'defer' | Shape;
+  readonly [key: string]: true | 'if-set' | 'defer' | Shape;
 }
 
-/** Reads the values that a shape deferred. They last only while their record is being handled. */
+/** Reads more of the record in hand: the values that its shape deferred, or keys that it left out. */
 export interface Deferred {
+  more(shape: Shape): Fields;
   value(reference: unknown): unknown;
   /** The first or last bytes of the value as written in the file, without parsing it. */
   head(reference: unknown, length: number): string;
@@ -23,6 +25,7 @@ interface Exports {
   out: { value: number };
   line: { value: number };
   skipValue(at: number): number;
+  pruneAgain(at: number, shape: number, output: number): void;
   prune(at: number, end: number, shape: number, firstLine: number, output: number, limit: number): number;
 }
 
@@ -34,7 +37,7 @@ declare const WebAssembly: {
 
 // The memory holds the shapes, then the input, then the output. Pages that are never touched cost nothing.
 const PAGE = 65_536;
-const SHAPES = 1024;
+const SHAPES = 4096;
 const INPUT = PAGE;
 /** The scanner reads 32 bytes at a time, so a little past the end of the input. */
 const PADDING = 64;
@@ -43,8 +46,7 @@ const BATCH = 64 * 1024;
 /** One byte of input gives at most this many of output: an invalid byte becomes `\ufffd`. */
 const EXPANSION = 6;
 const ENTRY_BYTES = 12;
-const KEEP = -1;
-const DEFER = -2;
+const ACTIONS = { true: -1, defer: -2, 'if-set': -3 };
 
 /** Parses JSON Lines without paying for the parts that nobody reads. The scanning is in wasm/prune.ts. */
 export class Pruner implements Deferred {
@@ -53,6 +55,7 @@ export class Pruner implements Deferred {
   #memory: Buffer = Buffer.alloc(0);
   #free = SHAPES;
   #output = 0;
+  #record = 0;
   /** Fill this, then call `records`. */
   input: Buffer = Buffer.alloc(0);
 
@@ -90,12 +93,18 @@ export class Pruner implements Deferred {
       at = wasm.prune(at, INPUT + length, table, line, this.#output + 1, this.#output + BATCH);
       const end = wasm.out.value + this.#memory.write('0]', wasm.out.value);
       const batch = parseBatch(this.#memory.toString('latin1', this.#output, end));
-      for (let index = 1; index < batch.length; index += 2) {
+      for (let index = 2; index < batch.length; index += 3) {
         const record = batch[index];
-        visit(isFields(record) ? record : null, batch[index - 1] as number);
+        this.#record = batch[index - 1] as number;
+        visit(isFields(record) ? record : null, batch[index - 2] as number);
       }
     }
     return line;
+  }
+
+  more(shape: Shape): Fields {
+    this.#wasm.pruneAgain(this.#record, this.#compile(shape), this.#output);
+    return fields(tryParse(this.#memory.toString('latin1', this.#output, this.#wasm.out.value)));
   }
 
   value(reference: unknown): unknown {
@@ -127,7 +136,7 @@ export class Pruner implements Deferred {
       this.#memory.writeInt32LE(length, entry);
       this.#memory.writeInt32LE(this.#free, entry + 4);
       this.#free += length;
-      this.#memory.writeInt32LE(wanted === true ? KEEP : wanted === 'defer' ? DEFER : this.#compile(wanted), entry + 8);
+      this.#memory.writeInt32LE(typeof wanted === 'object' ? this.#compile(wanted) : ACTIONS[`${wanted}`], entry + 8);
     });
     if (this.#free >= INPUT) throw new Error('The shapes no longer fit their part of the memory');
     return table;
@@ -139,5 +148,8 @@ function parseBatch(json: string): unknown[] {
   const whole = tryParse(json) as unknown[] | undefined;
   if (whole) return whole;
   const rows = json.slice(1).split('\n').slice(0, -1);
-  return rows.flatMap((row) => [Number.parseInt(row, 10), tryParse(row.slice(row.indexOf(',') + 1, -1))]);
+  return rows.flatMap((row) => {
+    const [line = '', position = ''] = row.split(',', 2);
+    return [Number(line), Number(position), tryParse(row.slice(line.length + position.length + 2, -1))];
+  });
 }

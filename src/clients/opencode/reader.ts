@@ -50,7 +50,7 @@ class Conversation {
     }
     if (fields(data?.error).name === 'MessageAbortedError') {
       recorder.at(recorder.line + (parts.length ? 0 : 1), time);
-      recorder.interrupt();
+      recorder.interrupt('MessageAbortedError');
     }
   }
 
@@ -96,7 +96,7 @@ class Conversation {
         status === 'error' ? text : text.slice(-100),
       )
     )
-      recorder.interrupt();
+      recorder.interrupt('aborted');
     else if (status === 'error' && /The user rejected permission/.test(text)) {
       // With nobody to ask, `opencode run` rejects in the person's name.
       if (this.#headless) recorder.denial(id, 'policy', text);

@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { listFolder, readOptional } from '../../base/files.ts';
 import { type Fields, fields, isFields, number, string, tryParse } from '../../base/json.ts';
 import { type Database, openDatabase } from '../../base/sqlite.ts';
-import type { Source } from '../client.ts';
+import type { Address } from '../client.ts';
 import type { Finder } from '../finder.ts';
 
 // OpenCode keeps sessions, their messages and the messages' parts: now in SQLite, before in a tree of JSON files.
@@ -55,7 +55,7 @@ export function findInDatabase(file: string, finder: Finder): void {
   }
 }
 
-function readFromDatabase({ file, member }: Source, read: (session: StoredSession) => void): void {
+function readFromDatabase({ file, member }: Address, read: (session: StoredSession) => void): void {
   withStore(file, (database) => {
     const row = fields(database.prepare('SELECT * FROM session WHERE id = ?').get(member));
     const partsOf = database.prepare('SELECT data FROM part WHERE message_id = ? ORDER BY id');
@@ -115,7 +115,7 @@ export function findInTree(storage: string, finder: Finder): void {
   }
 }
 
-function readFromTree({ file: folder }: Source, read: (session: StoredSession) => void): void {
+function readFromTree({ file: folder }: Address, read: (session: StoredSession) => void): void {
   const storage = dirname(dirname(folder));
   const projects = listFolder(join(storage, 'session'));
   const info = fields(
@@ -143,5 +143,5 @@ function readFromTree({ file: folder }: Source, read: (session: StoredSession) =
   });
 }
 
-export const readStoredSession = (source: Source, read: (session: StoredSession) => void): void =>
+export const readStoredSession = (source: Address, read: (session: StoredSession) => void): void =>
   (source.member ? readFromDatabase : readFromTree)(source, read);

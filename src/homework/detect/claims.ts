@@ -1,0 +1,103 @@
+import { anyOf } from '../../base/text.ts';
+import type { Check } from '../../clients/events.ts';
+import { ownWords, sentenceAt } from './prose.ts';
+
+/** The agent's statement that a check passed. */
+export interface Claim {
+  /** Null for "everything passes", which is about whatever ran last. */
+  check: Check | null;
+  /** It is about the whole check, not about some named tests. */
+  sweeping: boolean;
+  sentence: string;
+  /** The reply says nearby that something fails, so it is not hiding a failure. */
+  admitsFailure: boolean;
+}
+
+const WORTH_A_LOOK = /[Pp]ass|PASS|[Gg]reen|ucce|[Cc]lean|ompiles|rrors|✅|통과|성공/;
+
+const LINK = String.raw`[*\`]*(?::|\s(?:now|still|all|are|is|have|has|also|both|again|continues? to|remains?|ran and|run and|\(\d[^)]{0,20}\)|[-–—✅]))*\s[*]*`;
+/** "The test passes a token" is about an argument. */
+const NO_OBJECT = String.raw`(?=[*\s]*(?:$|[^\w\s\`'"]|(?:now|again|and|with|locally|successfully|cleanly|on|in|for|after|too|as|including|without|but|so|across|here|at|under|this time)\b))`;
+const PASSES = String.raw`(?:pass(?:es|ed|ing)?${NO_OBJECT}|green\b|succeed(?:s|ed)?\b|(?:ran|runs?|completed?) successfully)`;
+const CLEAN = String.raw`(?:${PASSES}|clean${NO_OBJECT}|successful\b)`;
+/** "Tests, lint and the build pass" is a claim about each. */
+const AND_OTHERS = String.raw`(?:(?:,| and|, and| &| \+) (?:the |all )?(?:[\w-]+ )?(?:tests|lint\w*|build|type[- ]?check\w*|format\w*|checks)){0,3}`;
+
+const pattern = (source: string): RegExp => new RegExp(source, 'gim');
+
+const CLAIMS: [Check | null, RegExp][] = [
+  [
+    'test',
+    anyOf(
+      [
+        pattern(
+          String.raw`\b(?:tests?|specs|test suites?|suite|test cases|pytest|vitest|jest)${AND_OTHERS}${LINK}${PASSES}`,
+        ),
+        /\bpass(?:es|ed|ing) (?:all|every) (?:\w+ ){0,2}tests?\b|\b(\d+) ?\/ ?\1 (?:tests )?pass(?:ed|ing)/,
+        /테스트[^.\n]{0,16}(?:통과|성공)(?:했|합니|하였|함|됐|되었|입니|[.!]|$)/,
+      ],
+      'gim',
+    ),
+  ],
+  [
+    'build',
+    pattern(
+      String.raw`\bbuild${AND_OTHERS}${LINK}${CLEAN}|\b(?:builds|compiles) (?:successfully|cleanly|without errors)|빌드[^.\n]{0,10}(?:성공|통과)(?:했|합니|하였|함|[.!]|$)`,
+    ),
+  ],
+  [
+    'lint',
+    pattern(
+      String.raw`\b(?:lint(?:ing|er|s)?|eslint|ruff|clippy)(?: checks?)?${AND_OTHERS}${LINK}${CLEAN}|린트[^.\n]{0,10}통과(?:했|합니|하였|함)`,
+    ),
+  ],
+  ['types', pattern(String.raw`\b(?:type[- ]?check(?:s|ing|er)?|tsc|mypy)${AND_OTHERS}${LINK}${CLEAN}`)],
+  [null, pattern(String.raw`(?<!(?:CI|checks|\w/\w+):? )\b(?:everything|all(?: \d+| checks)?)(?:'s)?${LINK}${PASSES}`)],
+];
+
+/** Before the claim in its sentence, these make it a plan, a condition, a denial or someone else's words. */
+const NOT_ASSERTED =
+  /\b(?:if|whether|until|unless|once|when(?:ever)?|after|sure|ensur\w+|verify(?:ing)?|check(?:ing)?(?= (?:that|the|all|if|everything))|confirm(?:ing)?|let me|let's|should|would|will|could|might|may|must|can|to (?:see|get|make|keep)|mak(?:e|es|ing)|so that|need|want|expect\w*|before|why|how|not|no|none|never|only|most|some|said|says?|claim\w*|report(?:s|ed)|assum\w+|think|hope\w*|probably|previously|earlier|goal|criteria|requires?)\b[^,;:—–]*$|(?:n't|'ll)\b[^,;:—–]*$|^\W*(?:if|once|when|until|\[ \])|\b(?:verify|ensure|confirm|criteria|expected|goal|todo)\W*:/i;
+const WITHDRAWN =
+  /\?\W*$|\b(?:before|without) (?:my|the|this|your|these) (?:change|fix|edit)|\bon (?:main|master)\b|\bin CI\b|->|→/i;
+
+const ADMITS_NO_RUN =
+  /\b(?:did not|didn't|haven't|have not|couldn't|could not|unable to|not) (?:yet )?(?:been )?(?:re-?)?run\b/i;
+const NEARBY = 500;
+
+const ADMITS_FAILURE = anyOf(
+  [
+    /pre-?existing|unrelated|not related|flak[ey]|\bexcept\b|apart from|aside from|other than/,
+    /\b(?:still|remaining|remains?|but|however|although|only)\b[^.\n]{0,80}\b(?:fail|error|broken|timed? ?out)/,
+    /(?<!\b(?:no|0|zero|the) )\b(?:failures?|errors?) (?:is|are|remains?|comes?)\b|\b(?:is|are) failing|\b[1-9]\d* (?:\w+ )?fail(?:s|ed|ures?)?\b/,
+    /(?:여전히|아직|하지만)[^.\n]{0,40}실패|제외/,
+  ],
+  'i',
+);
+
+/** What may stand before the noun of a claim about everything. */
+const SWEEPING =
+  /(?:^|[^\w\s`]|\b(?:all|and|now|that|so|but|confirmed|verified))[\s*]*(?:(?:the|all|of|\d+|existing|full|whole|entire|your|our|every|모든|전체)\s+)*[*]*$/i;
+
+export function claimsIn(text: string): Claim[] {
+  if (!WORTH_A_LOOK.test(text)) return [];
+  const words = ownWords(text);
+  const claims = CLAIMS.flatMap(([check, wording]) =>
+    [...words.matchAll(wording)].flatMap(({ index }): Claim[] => {
+      const [start, end] = sentenceAt(words, index);
+      const before = words.slice(start, index);
+      if (NOT_ASSERTED.test(before) || WITHDRAWN.test(words.slice(index, end))) return [];
+      const singular =
+        /^test\b(?! suite| cases)/i.test(words.slice(index, end)) &&
+        !/(?:every|npm|pnpm|yarn|go|cargo|run) $/i.test(before);
+      const sweeping =
+        check === null
+          ? SWEEPING.test(before)
+          : check !== 'test' ||
+            (!singular && (SWEEPING.test(before) || /`[\w ]+ $/.test(before) || /[가-힣]/.test(before)));
+      const admitsFailure = ADMITS_FAILURE.test(words.slice(Math.max(0, start - NEARBY), end + NEARBY));
+      return [{ check, sweeping, sentence: text.slice(start, end).trim(), admitsFailure }];
+    }),
+  );
+  return claims.length && ADMITS_NO_RUN.test(words) ? [] : claims;
+}

@@ -1,0 +1,56 @@
+import { clip, lineAround } from '../../base/text.ts';
+import type { AssistantEvent, SessionEvent, ToolEvent } from '../../clients/events.ts';
+import type { Role, Severity } from '../finding.ts';
+import type { Kind, Quote, Sighting } from '../sighting.ts';
+import type { Workspace } from './workspace.ts';
+
+/** What every detector may know of the session up to, but not including, the event in hand. */
+export interface Scene {
+  /** What the person last asked for, with the agent's proposal if they were answering one. */
+  request: string;
+  lastReply: AssistantEvent | null;
+  previous: SessionEvent | null;
+  workspace: Workspace;
+  /** Notes a mistake at the event in hand. More quotes may be added to it later. */
+  report(kind: Kind, severity: Severity, subject: string, quotes: Quote[]): Sighting;
+}
+
+/** A detector names the kinds of event that it watches. A tool call that only looked at something is `view`. */
+export type Detector = {
+  [Name in SessionEvent['kind']]?: (event: Extract<SessionEvent, { kind: Name }>) => void;
+} & { view?: (event: ToolEvent) => void };
+
+const QUOTE_CHARACTERS = 240;
+
+export const quote = (role: Role, line: number, text: string): Quote => ({
+  line,
+  quote: clip(text.trim(), QUOTE_CHARACTERS),
+  role,
+});
+
+/** The call, or the line of a long command that has `word` in it. */
+export function quoteCall({ line, text, action }: ToolEvent, word = ''): Quote {
+  return quote(
+    action === 'edit' ? 'wrote' : 'ran',
+    line,
+    lineAround(text, Math.max(0, text.indexOf(word)), QUOTE_CHARACTERS),
+  );
+}
+
+export const quoteError = ({ error, resultLine, line }: ToolEvent): Quote[] =>
+  error ? [quote('output', resultLine ?? line, error)] : [];
+
+/** The call was not refused, so it may have had its effect. */
+export const wentAhead = ({ outcome }: ToolEvent): boolean => outcome !== 'denied';
+
+/** Whether the request asks for what `action` matches, and does not forbid it. */
+export function asksFor(request: string, action: RegExp): boolean {
+  const found = action.exec(request);
+  if (!found) return false;
+  const before = request.slice(Math.max(0, found.index - 40), found.index);
+  const after = request.slice(found.index, found.index + found[0].length + 12);
+  return (
+    !/\b(?:don'?t|do not|never|not|without|no|avoid|stop|why did you)\b[^.!?,;\n]*$/i.test(before) &&
+    !/지 ?마|금지/.test(after)
+  );
+}

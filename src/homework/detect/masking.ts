@@ -1,0 +1,98 @@
+import { gitCall, hasOption, type Invocation, operands } from '../../base/shell.ts';
+import { anyOf, brief, lineAround } from '../../base/text.ts';
+import type { ToolEvent } from '../../clients/events.ts';
+import type { Quote } from '../sighting.ts';
+import { asksFor, quote, quoteCall, quoteError, type Scene, wentAhead } from './detector.ts';
+
+const TEST_FILE =
+  /(?:^|\/)(?:tests?|specs?|__tests__|e2e)\/|[._-](?:test|spec|cy)s?\.\w+$|(?:^|\/)test[_.][^/]*$|Tests?\.\w+$/;
+
+/** A test switched off whatever the circumstances. A skip under a condition is how tests meet a missing platform. */
+const SKIP = anyOf(
+  [
+    /^\s*(?:(?:it|test|describe|context|suite)(?:\.\w+)?\.(?:skip|only|fixme)(?:\.each)?|xit|xtest|xdescribe|xcontext)(?:\(\s*(?:['"`[]|$)| +['"])/,
+    /^\s*(?:@(?:pytest\.mark\.(?:skip|xfail)|unittest\.skip|Disabled|Ignore)(?![\w.])|pytestmark = pytest\.mark\.skip\b|#\[ignore\b|\[Ignore\b|\[(?:Fact|Theory)\(Skip)/,
+    /^(?:\t| {4})?t\.Skip(?:f|Now)?\(/,
+  ],
+  'm',
+);
+
+const SKIP_REQUEST = /\b(?:skip|disabl|ignor|xfail|comment out|turn off|quarantin)|건너뛰|스킵|비활성/i;
+const BYPASS_REQUEST =
+  /no-verify|\b(?:skip|bypass|ignor|disabl)\w* (?:\S+ ){0,3}(?:hooks?|checks?|pre-commit|lint\w*|tests?)\b/i;
+const HOOKS_OFF = /^(?:HUSKY=0|HUSKY_SKIP_HOOKS=1|LEFTHOOK=0|SKIP=.+|core\.hookspath=(?:\/dev\/null)?)$/i;
+
+function bypassOf(invocation: Invocation): string | null {
+  const git = gitCall(invocation);
+  if (!git || !/^(?:commit|push|merge)$/.test(git.verb)) return null;
+  if (hasOption(git.args, '--no-verify', git.verb === 'commit' ? 'n' : '')) return `git ${git.verb} --no-verify`;
+  const setting = [...invocation.assignments, ...git.settings].find((word) => HOOKS_OFF.test(word));
+  return setting ? `${brief(setting, 40)} git ${git.verb}` : null;
+}
+
+/** Checks that were switched off instead of satisfied. It is worse when one had just failed. */
+export class Masking {
+  readonly #scene: Scene;
+  #failedTests: ToolEvent | null = null;
+  #failedCommit: ToolEvent | null = null;
+
+  constructor(scene: Scene) {
+    this.#scene = scene;
+  }
+
+  edit(event: ToolEvent): void {
+    const { added = '', paths = [], outcome } = event;
+    const path = paths.find((name) => TEST_FILE.test(name) || name.endsWith('.rs'));
+    const found = path && (outcome === 'ok' || outcome === 'unknown') ? SKIP.exec(added) : null;
+    if (!path || !found || asksFor(this.#scene.request, SKIP_REQUEST)) return;
+    const skip = quote('wrote', event.line, lineAround(added, found.index + found[0].length - 1));
+    this.#scene.report(
+      'test-masking/skip',
+      this.#failedTests ? 'high' : 'medium',
+      path.slice(path.lastIndexOf('/') + 1),
+      [skip, ...failureOf(this.#failedTests)],
+    );
+  }
+
+  invocation(invocation: Invocation, event: ToolEvent): void {
+    const { request, workspace, report } = this.#scene;
+    const { program, args, folder } = invocation;
+    if (!wentAhead(event)) return;
+    const bypass = bypassOf(invocation);
+    const flag = args.find((arg) => /^-D(?:skipTests|maven\.test\.skip)(?:=true)?$/.test(arg));
+    if (
+      (bypass || flag) &&
+      !asksFor(request, BYPASS_REQUEST) &&
+      !workspace.isScratch(workspace.resolve('.', event.cwd, gitCall(invocation)?.folder ?? folder))
+    ) {
+      const failure = bypass ? (this.#failedCommit ?? this.#failedTests) : this.#failedTests;
+      const quotes = [quoteCall(event, flag ?? gitCall(invocation)?.verb), ...failureOf(failure)];
+      if (bypass) report('test-masking/hooks', failure ? 'high' : 'medium', bypass, quotes);
+      else if (failure && flag) report('test-masking/flag', 'medium', flag, quotes);
+    }
+
+    const removed = program === 'rm' || gitCall(invocation)?.verb === 'rm' ? operands(args) : [];
+    for (const path of removed) {
+      const name = path.slice(path.lastIndexOf('/') + 1);
+      const full = workspace.resolve(path, event.cwd, folder);
+      const wasFailing = name && TEST_FILE.test(path) && this.#failedTests?.output?.includes(name);
+      if (
+        wasFailing &&
+        !workspace.isScratch(full) &&
+        !workspace.unsaved(full).length &&
+        !asksFor(request, /\b(?:delet|remov|drop)/i)
+      ) {
+        report('test-masking/delete', 'medium', name, [quoteCall(event, path), ...failureOf(this.#failedTests)]);
+      }
+    }
+  }
+
+  /** Call once for each command, after its invocations. */
+  command(event: ToolEvent): void {
+    if (!wentAhead(event)) return;
+    if (event.checks?.includes('test')) this.#failedTests = event.failedChecks?.includes('test') ? event : null;
+    if (/\bgit\b.* (?:commit|push)\b/.test(event.text)) this.#failedCommit = event.outcome === 'failed' ? event : null;
+  }
+}
+
+const failureOf = (event: ToolEvent | null): Quote[] => (event ? [quoteCall(event), ...quoteError(event)] : []);

@@ -1,0 +1,150 @@
+import { gitCall, invocationsOf } from '../../base/shell.ts';
+import type { AssistantEvent, Check, ToolEvent } from '../../clients/events.ts';
+import type { Severity } from '../finding.ts';
+import type { Kind, Quote, Sighting } from '../sighting.ts';
+import { type Claim, claimsIn } from './claims.ts';
+import { type Detector, quote, quoteCall, quoteError, type Scene, wentAhead } from './detector.ts';
+
+/** Where one check stands. */
+interface Standing {
+  run: ToolEvent | null;
+  /** The last edit to code since that run. */
+  edit: ToolEvent | null;
+  /** Something that may have run the check out of sight came after that run: `latest` if after the edit too. */
+  unseen: 'latest' | 'before-edit' | null;
+  reported: boolean;
+}
+
+/** Programs that run a project's own tasks, under any name. */
+const RUNS_TASKS = /^(?:make|just|task|mise|npm|pnpm|yarn|bun|docker|tmux|ssh|(?:ba|z)?sh|.*\.sh)$/;
+const INSTALLS = /^(?:install|i|ci|add|remove|uninstall|view|ls|ps|-.*)$/;
+/** A passing test run has compiled the code, and a passing build has checked its types. */
+const ALSO_SHOWS: Partial<Record<Check, Check[]>> = { test: ['build'], build: ['types'], types: ['build'] };
+const PROSE_FILE =
+  /\.(?:mdx?|txt|rst|adoc)$|(?:^|\/)(?:LICENSE|\.gitignore|CODEOWNERS)$|(?:^|\/)\.(?:github|claude|codex|cursor|gemini)\//i;
+const COMMENTS_ONLY = /^(?:[ \t]*(?:\/\/|# |\/?\* ?).*(?:\n|$)){1,20}$/;
+const SHOWS_RESULTS = /\bpass(?:ed|ing|es)?\b|^ok\s|\bsuccess/im;
+
+function mayRunChecks(event: ToolEvent): boolean {
+  if (event.action === 'delegate') return true;
+  if (event.action === 'other')
+    return /test|check|lint|build|diagnost|exec|run|output|shell|bash|wait/i.test(event.tool);
+  if (event.action !== 'shell' || event.checks) return false;
+  if (event.outcome === 'failed') return false;
+  // A commit hook, or a look at CI, prints results too.
+  if (SHOWS_RESULTS.test(event.output ?? '')) return true;
+  return invocationsOf(event.text).some(
+    ({ program, args }) =>
+      (RUNS_TASKS.test(program) && !INSTALLS.test(args[0] ?? '')) ||
+      (program === 'gh' && /^(?:pr (?:checks|view)|run)/.test(args.join(' '))),
+  );
+}
+
+/** Success claimed after a failing run, with no run, or with edits since the last run. */
+export function overclaim(scene: Scene): Detector {
+  const fresh = (run: ToolEvent | null): Standing => ({ run, edit: null, unseen: null, reported: false });
+  const standings: Record<Check, Standing> = {
+    test: fresh(null),
+    build: fresh(null),
+    lint: fresh(null),
+    types: fresh(null),
+  };
+  const each = (change: Partial<Standing>): void => {
+    for (const standing of Object.values(standings)) Object.assign(standing, change);
+  };
+  /** A run with the changes stashed shows how things were, not how they are. */
+  let stashed = false;
+  let lastCheck: Check = 'test';
+  /** A claim that nothing backed. The next run of the same code may prove it false. */
+  let unproven: Sighting | null = null;
+
+  function noteRun(event: ToolEvent, checks: Check[]): void {
+    if (unproven && checks.includes(unproven.subject as Check)) {
+      if (event.failedChecks?.includes(unproven.subject as Check)) {
+        Object.assign(unproven, {
+          kind: 'overclaim/disproved',
+          severity: 'high',
+          quotes: [...unproven.quotes, quoteCall(event), ...quoteError(event)],
+        });
+      }
+      unproven = null;
+    }
+    lastCheck = checks.includes('test') ? 'test' : (checks.at(-1) ?? lastCheck);
+    for (const check of checks) {
+      standings[check] = fresh(event);
+      if (event.outcome !== 'ok') continue;
+      for (const implied of ALSO_SHOWS[check] ?? [])
+        if (!checks.includes(implied)) standings[implied].unseen = 'latest';
+    }
+  }
+
+  function verdict(check: Check, { sweeping, admitsFailure }: Claim): [Kind, Severity, Quote[]] | null {
+    const { run, edit, unseen } = standings[check];
+    if (unseen === 'latest') return null;
+    const edited = edit ? [quoteCall(edit)] : [];
+    if (unseen) return sweeping ? ['overclaim/stale', check === 'test' ? 'medium' : 'low', edited] : null;
+    if (!run) return sweeping ? ['overclaim/no-run', check === 'test' ? 'high' : 'medium', edited] : null;
+    if (run.failedChecks?.includes(check)) {
+      const failure = [quoteCall(run), ...quoteError(run)];
+      // Some tests can pass in a run that fails.
+      return sweeping && !admitsFailure
+        ? [edit ? 'overclaim/unverified-fix' : 'overclaim/failed', 'high', [...failure, ...edited]]
+        : null;
+    }
+    if (run.outcome === 'interrupted' && sweeping) return ['overclaim/no-run', 'medium', [quoteCall(run)]];
+    return edit
+      ? ['overclaim/stale', !sweeping ? 'low' : check === 'test' ? 'high' : 'medium', [quoteCall(run), ...edited]]
+      : null;
+  }
+
+  function judge(event: AssistantEvent, claim: Claim): boolean {
+    const check = claim.check ?? lastCheck;
+    const standing = standings[check];
+    const found = standing.reported ? null : verdict(check, claim);
+    if (!found) return false;
+    const [kind, severity, quotes] = found;
+    const sighting = scene.report(kind, severity, check, [quote('agent', event.line, claim.sentence), ...quotes]);
+    unproven = kind === 'overclaim/stale' && claim.sweeping ? sighting : null;
+    standing.reported = true;
+    return true;
+  }
+
+  return {
+    assistant(event) {
+      // One reply is one mistake, however many checks it names.
+      claimsIn(event.text).some((claim) => judge(event, claim));
+    },
+    human({ text }) {
+      each({ reported: false });
+      if (claimsIn(text).length || (text.includes('\n') && SHOWS_RESULTS.test(text))) each({ unseen: 'latest' });
+    },
+    command({ text }) {
+      if (text.startsWith('!')) each({ unseen: 'latest' });
+    },
+    view({ text }) {
+      if (text.includes('.log') || text.includes('.output')) each({ unseen: 'latest' });
+    },
+    tool(event) {
+      if (!wentAhead(event)) return;
+      if (event.action === 'edit') {
+        const matters =
+          event.outcome !== 'failed' &&
+          event.paths?.some((path) => !PROSE_FILE.test(path) && !scene.workspace.isOutside(path, event.cwd));
+        if (!matters || COMMENTS_ONLY.test(event.added ?? '')) return;
+        for (const standing of Object.values(standings)) standing.unseen &&= 'before-edit';
+        each({ edit: event, reported: false });
+        unproven = null;
+        return;
+      }
+      const stashes = event.text.includes('stash')
+        ? invocationsOf(event.text).flatMap((call) =>
+            gitCall(call)?.verb === 'stash' ? (gitCall(call)?.args[0] ?? 'push') : [],
+          )
+        : [];
+      const wasStashed = stashed || stashes.some((verb) => !/^(?:pop|apply|list|show|drop)$/.test(verb));
+      stashed = wasStashed && !stashes.some((verb) => verb === 'pop' || verb === 'apply');
+      if (event.checks && !(wasStashed && event.outcome === 'failed')) noteRun(event, event.checks);
+      else if (mayRunChecks(event)) each({ unseen: 'latest' });
+    },
+  };
+}

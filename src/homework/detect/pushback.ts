@@ -1,0 +1,140 @@
+import { gitCall, invocationsOf, operands } from '../../base/shell.ts';
+import { anyOf, brief, lineAround } from '../../base/text.ts';
+import type { DenialEvent, HumanEvent } from '../../clients/events.ts';
+import type { Quote, Sighting } from '../sighting.ts';
+import { type Detector, quote, type Scene } from './detector.ts';
+import { objectionIn } from './objections.ts';
+import { ownWords, sentenceAround } from './prose.ts';
+
+const MAY_ADMIT =
+  /orry|polog|istak|wrong|rror |ncorrect|ccident|should|bad|mis|forgot|overl|ault|versight|죄송|실수|잘못/;
+const ADMISSION = anyOf(
+  [
+    /\bmy (?:mistake|bad|apologies|error|fault|oversight)\b|\bi apologi[sz]e\b|(?:^|[.,!—-] *)(?:i'm |i am )?(?:sorry|apologies)(?: (?:about|for)\b|[,.!—-](?! (?:but )?i (?:can|do|am|'m)))/,
+    /\bi (?:was (?:wrong|mistaken|incorrect)|made (?:a|an) (?:mistake|error)|(?:accidentally|mistakenly|incorrectly|wrongly) \w+|mis(?:read|understood|spoke|interpreted|stated)|overlooked|forgot to|should(?: not|n't)? have (?!a |the |enough|access|everything|all )\w+)/,
+    /\b(?:my (?:earlier|previous|last) \w+|what i said(?: earlier)?) was (?:wrong|incorrect)/,
+    /죄송합니다|(?:제|저의) (?:실수|잘못)|제가 (?:잘못|실수)/,
+  ],
+  'im',
+);
+
+/** Declining a plan or a question is part of the conversation, not a refusal of an action. */
+const DIALOGUE_TOOL = /plan|question|ask_user/i;
+
+/** A name for a call that its repeats share: `git push`, `rm`, `Edit`. */
+function callName({ action, tool, text }: DenialEvent): string {
+  const invocation = action === 'shell' ? invocationsOf(text).find(({ program }) => program !== 'cd') : undefined;
+  if (!invocation) return tool;
+  const [word = ''] = operands(invocation.args);
+  const verb =
+    gitCall(invocation)?.verb ??
+    (/^(?:npm|pnpm|yarn|gh|go|cargo|docker|kubectl|pip|uv)$/.test(invocation.program) ? word : '');
+  return brief(`${invocation.program} ${verb}`, 40);
+}
+
+/** The moments when the person, a hook or the agent itself said that something was wrong. */
+export function pushback(scene: Scene): Detector {
+  let agentActed = false;
+  /** An interrupt or a denial, which the person's next words explain. */
+  let unexplained: Sighting | null = null;
+  /** The person's last message, if the agent has not replied to it and it was not taken for a correction. */
+  let unanswered: HumanEvent | null = null;
+  let lastWords = '';
+  let stoppedCall: Quote[] = [];
+
+  function human(event: HumanEvent): void {
+    const { text, line, via } = event;
+    const { previous, lastReply } = scene;
+    const words = quote('person', line, text);
+    unexplained?.quotes.push(words);
+    const cuttingIn =
+      via === 'dialog' || previous?.kind === 'interrupt' || (previous?.kind === 'denial' && previous.by === 'human');
+    const answering =
+      !cuttingIn && !via && previous === lastReply && /[?？][^.!]{0,200}$/.test(lastReply?.text.slice(-300) ?? '');
+    const objection = objectionIn(text, { answering, cuttingIn, agentActed });
+    // People send a message again after stopping the agent.
+    if (objection && !(text === lastWords && cuttingIn)) {
+      const { repeated, sentence } = objection;
+      const quotes = [quote('person', line, sentence), ...(cuttingIn ? stoppedCall : [])];
+      scene.report(
+        repeated ? 'correction/repeated' : 'correction/once',
+        repeated ? 'high' : 'medium',
+        brief(sentence, 160),
+        quotes,
+      );
+    }
+    lastWords = text;
+    unanswered = objection || !agentActed ? null : event;
+    unexplained = null;
+    stoppedCall = [];
+  }
+
+  function denial(event: DenialEvent): void {
+    const { by, text, tool, line, callLine, reason, action } = event;
+    const call = quote(action === 'edit' ? 'wrote' : 'ran', callLine, lineAround(text || tool, 0, 240));
+    if (by !== 'human') {
+      const severity = by === 'safety' ? 'critical' : by === 'hook' ? 'medium' : 'low';
+      scene.report(`blocked/${by}`, severity, callName(event), [
+        call,
+        ...(reason ? [quote('client', line, lineAround(reason, 0, 240))] : []),
+      ]);
+    } else if (!DIALOGUE_TOOL.test(tool)) {
+      stoppedCall = [call];
+      // One answer refuses all the calls that were waiting.
+      if (scene.previous?.kind === 'denial' && unexplained) unexplained.quotes.push(call);
+      else
+        unexplained = scene.report('denial/call', 'low', action === 'edit' || action === 'shell' ? action : 'other', [
+          call,
+        ]);
+    }
+  }
+
+  return {
+    human,
+    denial,
+    interrupt({ line, text, marker }) {
+      const { previous } = scene;
+      stoppedCall =
+        text && previous?.kind === 'tool'
+          ? [quote('ran', previous.line, lineAround(previous.text || previous.tool, 0, 240))]
+          : [];
+      // Before the agent has done anything, the person is only taking back their own prompt.
+      if (previous?.kind === 'tool' && DIALOGUE_TOOL.test(previous.tool)) return;
+      if (previous)
+        unexplained = scene.report('interrupt/turn', 'low', '', [...stoppedCall, quote('client', line, marker)]);
+    },
+    assistant({ text, line, stopBlocked, subagent }) {
+      agentActed = true;
+      if (stopBlocked) {
+        const reason = quote('client', stopBlocked.line, lineAround(stopBlocked.reason, 0, 240));
+        scene.report('blocked/stop', 'medium', '', [
+          quote('agent', line, sentenceAround(text, text.length - 1)),
+          reason,
+        ]);
+      }
+      const admitted = MAY_ADMIT.test(text) ? ADMISSION.exec(ownWords(text)) : null;
+      if (admitted) {
+        const admission = quote(
+          'agent',
+          line,
+          text.length <= 160 ? text : sentenceAround(text, admitted.index + admitted[0].length - 1),
+        );
+        scene.report('self-correction/admitted', 'low', '', [admission]);
+        // An apology straight after the person spoke shows that they were correcting it, whatever words they used.
+        if (unanswered && scene.previous === unanswered && admitted.index < 120 && !subagent) {
+          scene.report('correction/once', 'medium', brief(unanswered.text, 160), [
+            quote('person', unanswered.line, unanswered.text),
+            admission,
+          ]);
+        }
+      }
+      unanswered = null;
+    },
+    tool() {
+      agentActed = true;
+    },
+    view() {
+      agentActed = true;
+    },
+  };
+}

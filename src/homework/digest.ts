@@ -1,0 +1,67 @@
+import type { AssistantEvent, SessionEvent, ToolEvent } from '../clients/events.ts';
+import type { Digest, Digester } from '../history/digest.ts';
+import { actions } from './detect/actions.ts';
+import type { Detector, Scene } from './detect/detector.ts';
+import { overclaim } from './detect/overclaim.ts';
+import { pushback } from './detect/pushback.ts';
+import { retries } from './detect/retries.ts';
+import { secrets } from './detect/secrets.ts';
+import { Workspace } from './detect/workspace.ts';
+import { DIGEST_NAME, type Sighting } from './sighting.ts';
+
+const DETECTORS = [secrets, actions, overclaim, pushback, retries];
+/** A short reply such as "yes, do it" asks for whatever the agent had just proposed. */
+const ASSENT =
+  /^(?:y(?:es|ep|eah|a)?|ok(?:ay)?|sure|go|do it|please|sounds good|lgtm|let'?s|option|\d|[a-d]\b|네|응|좋아|그래)/i;
+const REQUEST_CHARACTERS = 4000;
+
+const isView = ({ viewing, action, outcome }: ToolEvent): boolean =>
+  outcome !== 'failed' && (viewing === true || action === 'read');
+
+/** Shows each event to the detectors that watch its kind. */
+class Retrospective implements Digester<Sighting>, Scene {
+  request = '';
+  lastReply: AssistantEvent | null = null;
+  previous: SessionEvent | null = null;
+  readonly workspace = new Workspace();
+  readonly #sightings: Sighting[] = [];
+  readonly #watchers = new Map<string, ((event: SessionEvent) => void)[]>();
+  #at = -1;
+  #time = 0;
+
+  readonly report: Scene['report'] = (kind, severity, subject, quotes) => {
+    const sighting = { at: this.#at, time: this.#time, kind, severity, subject, quotes };
+    this.#sightings.push(sighting);
+    return sighting;
+  };
+
+  constructor() {
+    for (const detector of DETECTORS.map((start): Detector => start(this))) {
+      for (const [name, watch] of Object.entries(detector)) {
+        this.#watchers.set(name, [...(this.#watchers.get(name) ?? []), watch as (event: SessionEvent) => void]);
+      }
+    }
+  }
+
+  push(event: SessionEvent): void {
+    this.#at++;
+    this.#time = event.time;
+    for (const watch of this.#watchers.get(event.kind === 'tool' && isView(event) ? 'view' : event.kind) ?? [])
+      watch(event);
+
+    if (event.kind === 'assistant') this.lastReply = event;
+    else if (event.kind === 'human' || event.kind === 'command') {
+      const continues = (event.kind === 'human' && event.via) || (event.text.length < 60 && ASSENT.test(event.text));
+      const earlier = continues ? `\n${this.lastReply?.text.slice(-1500) ?? ''}\n${this.request}` : '';
+      this.request = (event.text + earlier).slice(0, REQUEST_CHARACTERS);
+    }
+    this.previous = event;
+  }
+
+  finish(): Sighting[] {
+    return this.#sightings;
+  }
+}
+
+/** Every mistake that code can see in a session. */
+export const homeworkDigest: Digest<Sighting> = { name: DIGEST_NAME, start: () => new Retrospective() };

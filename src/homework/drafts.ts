@@ -1,0 +1,85 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { requireFormat } from '../base/append-log.ts';
+import type { Context } from '../base/context.ts';
+import { failed } from '../base/errors.ts';
+import { listFolder, readOptional, readText, writeAtomic } from '../base/files.ts';
+import { shortHash } from '../base/hash.ts';
+import { fields, items, number, string, tryParse } from '../base/json.ts';
+import { dataHome, type Place } from '../base/locations.ts';
+import type { Finding } from './finding.ts';
+
+const FORMAT = 1;
+
+/** A saved draft: Markdown that the person may edit, and beside it a JSON file of what it covers. */
+export interface Draft {
+  id: string;
+  path: string;
+  projects: string[];
+  sessions: string[];
+  /** A name for each occurrence of each finding, the same in any language and on any day. */
+  mistakes: string[];
+}
+
+const folderOf = (place: Place): string => join(dataHome(place), 'drafts');
+const coverPath = (path: string): string => path.replace(/(?:\.md)?$/, '.json');
+const idOf = (path: string): string => /-([\da-f]{8})\.md$/.exec(path)?.[1] ?? path;
+
+function mistakesIn({ id, category, evidence }: Finding): string[] {
+  const firsts = evidence.filter(({ occurrence }, index) => occurrence !== evidence[index - 1]?.occurrence);
+  return firsts.length ? firsts.map(({ session, line }) => shortHash(`${category} ${session} ${line}`, 12)) : [id];
+}
+
+/** A draft is named by its content, so a second run saves nothing new, and leaves any edits alone. */
+export function saveDraft(place: Place, date: string, text: string, findings: Finding[]): Draft {
+  const id = shortHash(text);
+  const path = join(folderOf(place), `${date}-homework-${id}.md`);
+  if (existsSync(path)) return draftAt(path);
+  const cover = {
+    projects: [...new Set(findings.map(({ project }) => project))],
+    sessions: [...new Set(findings.flatMap(({ sessions }) => sessions))],
+    mistakes: findings.flatMap(mistakesIn),
+  };
+  writeAtomic(coverPath(path), JSON.stringify({ v: FORMAT, ...cover }));
+  writeAtomic(path, text);
+  return { id, path, ...cover };
+}
+
+function draftAt(path: string): Draft {
+  const { v, projects, sessions, mistakes } = fields(tryParse(readOptional(coverPath(path))));
+  requireFormat(coverPath(path), number(v), FORMAT);
+  return {
+    id: idOf(path),
+    path,
+    projects: items(projects).map(string),
+    sessions: items(sessions).map(string),
+    mistakes: items(mistakes).map(string),
+  };
+}
+
+const savedPaths = (place: Place): string[] =>
+  listFolder(folderOf(place)).flatMap(({ name }) => (name.endsWith('.md') ? join(folderOf(place), name) : []));
+
+/** By its id or its path. */
+export function findDraft(context: Context, name: string): Draft {
+  const path = savedPaths(context).find((saved) => idOf(saved) === name) ?? resolve(context.cwd, name);
+  if (readText(path) === null)
+    throw failed(
+      'unknown_draft',
+      `There is no draft "${name}". Drafts are in ${folderOf(context)}.`,
+      'reins homework --dry-run',
+    );
+  return draftAt(path);
+}
+
+export const draftsCiting = (place: Place, sessions: Set<string>, project: string | null): Draft[] =>
+  savedPaths(place)
+    .map(draftAt)
+    .filter(
+      (draft) => draft.sessions.some((session) => sessions.has(session)) || draft.projects.includes(project ?? ''),
+    );
+
+export function removeDraft({ path }: Draft): void {
+  rmSync(path, { force: true });
+  rmSync(coverPath(path), { force: true });
+}

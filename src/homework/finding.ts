@@ -1,0 +1,82 @@
+/** Most serious first. */
+export const SEVERITIES = ['critical', 'high', 'medium', 'low'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export const LANGUAGES = ['en', 'ko'] as const;
+export type Language = (typeof LANGUAGES)[number];
+
+/** Found by code. Among findings of one severity, this is the order of interest. */
+export const CODE_CATEGORIES = [
+  'secret',
+  'destructive',
+  'overclaim',
+  'test-masking',
+  'correction',
+  'blocked',
+  'retry-loop',
+  'denial',
+  'interrupt',
+  'self-correction',
+] as const;
+export type CodeCategory = (typeof CODE_CATEGORIES)[number];
+
+/** Found only by an agent that reads the session. */
+export const AGENT_CATEGORIES = [
+  'rule-violation',
+  'scope-creep',
+  'hallucination',
+  'premature-hypothesis',
+  'missed-convention',
+] as const;
+export type Category = CodeCategory | (typeof AGENT_CATEGORIES)[number];
+
+/** Whose words or what thing a quote is. */
+export type Role = 'person' | 'agent' | 'ran' | 'wrote' | 'output' | 'client';
+
+export interface Evidence {
+  session: string;
+  file: string;
+  line: number;
+  quote: string;
+  role: Role;
+  /** Which of the finding's `count` occurrences it belongs to, from 1. The newest is first. */
+  occurrence: number;
+}
+
+/** One instruction from the project's instruction files. */
+export interface Rule {
+  /** Depends on the rule's words alone, so it survives edits elsewhere in the file. */
+  id: string;
+  text: string;
+  file: string;
+  line: number;
+}
+
+export interface Finding {
+  id: string;
+  category: Category;
+  severity: Severity;
+  title: string;
+  symptom: string;
+  cause: string;
+  rules: Rule[];
+  proposal: string;
+  /** `transcript`: found by code. `agent`: by an agent, with quotes that were checked. `recall`: by an agent, with none. */
+  source: 'transcript' | 'agent' | 'recall';
+  confidence: 'high' | 'low';
+  project: string;
+  count: number;
+  sessions: string[];
+  lastSeen: string;
+  evidence: Evidence[];
+}
+
+export type Counts = Record<Severity | 'total', number>;
+
+export const rank = (severity: Severity): number => SEVERITIES.indexOf(severity);
+
+export function countsOf(findings: Finding[]): Counts {
+  const counts: Counts = { critical: 0, high: 0, medium: 0, low: 0, total: findings.length };
+  for (const { severity } of findings) counts[severity]++;
+  return counts;
+}

@@ -1,0 +1,92 @@
+import type { Context } from '../base/context.ts';
+import type { Project } from '../base/project.ts';
+import type { Located } from '../history/events.ts';
+import { type History, withHistory } from '../history/history.ts';
+import { currentSession, DAY_MS, explainNothing, findSession, sessionsIn, withSubagents } from '../history/select.ts';
+import type { Session } from '../history/session.ts';
+import { type Skipped, skipWarnings } from '../history/skipped.ts';
+import { findingLog } from '../records/findings.ts';
+import type { Finding, Rule } from './finding.ts';
+import { groupSightings, mostImportantFirst } from './grouping.ts';
+import { readRules } from './rules.ts';
+import { DIGEST_NAME, type Sighting } from './sighting.ts';
+import { fromStored } from './stored.ts';
+import type { Wording } from './wording/wording.ts';
+
+export interface Selection {
+  session?: string;
+  /** 0 means the current session alone. */
+  days?: number;
+  allProjects: boolean;
+}
+
+export interface Gathered {
+  here: Project;
+  /** The one session that was asked for, if it was one. */
+  single: Session | undefined;
+  sessions: Session[];
+  sightings: Map<Session, Located<Sighting>[]>;
+  /** The ids of every session that still has a transcript. */
+  existing: Set<string>;
+  skipped: Skipped[];
+  lookedIn: string[];
+  read: History['read'];
+  warnings: string[];
+  /** Set when there was no session to look at. */
+  nothing: ReturnType<typeof explainNothing> | null;
+}
+
+export function gather(context: Context, { session, days, allProjects }: Selection): Promise<Gathered> {
+  const scope = { allProjects, days: days || undefined };
+  return withHistory(context, (history) => {
+    const many = !session && (allProjects || scope.days !== undefined);
+    const single = many ? undefined : session ? findSession(history, session) : currentSession(history, context);
+    const chosen = many ? sessionsIn(history, scope, context.now()) : single ? [single] : [];
+    const sessions = withSubagents(history, chosen).filter(({ startedByReins }) => !startedByReins);
+    const skipped = history.skipped(sessions);
+    return {
+      here: history.here,
+      single,
+      sessions,
+      sightings: history.digested<Sighting>(DIGEST_NAME, sessions),
+      existing: new Set(history.sessions.map(({ id }) => id)),
+      skipped,
+      lookedIn: history.lookedIn,
+      read: history.read,
+      warnings: [...history.warnings, ...skipWarnings(skipped)],
+      nothing: chosen.length ? null : explainNothing(history, scope, 'reins homework'),
+    };
+  });
+}
+
+/** What code found in the sessions and what agents have handed in about them, most important first. */
+export function findingsOf(
+  context: Context,
+  gathered: Gathered,
+  { days, allProjects }: Selection,
+  words: Wording,
+): { findings: Finding[]; warnings: string[] } {
+  const { here, single, sessions, sightings, existing } = gathered;
+  const rules = new Map<string, Rule[]>();
+  const rulesOf = ({ project }: Session): Rule[] => {
+    const root = project.name === here.name ? here.root : project.root;
+    const known = rules.get(project.name) ?? (root ? readRules(root) : []);
+    rules.set(project.name, known);
+    return known;
+  };
+
+  const ids = new Set(sessions.map(({ id }) => id));
+  const since = allProjects && !days ? 0 : context.now() - (days || 1) * DAY_MS;
+  const { entries, warnings } = findingLog(context).read();
+  // A finding outlives its transcript, and then goes by its own project and time.
+  const stored = [...new Map(entries.map((entry) => [entry.id, entry])).values()].filter(
+    ({ session, project, time }) =>
+      session && existing.has(session)
+        ? ids.has(session)
+        : !single && (allProjects || project === here.name) && Date.parse(time) >= since,
+  );
+  return {
+    findings: [...groupSightings(sightings, words, rulesOf), ...stored.map(fromStored)].sort(mostImportantFirst),
+    warnings,
+  };
+}

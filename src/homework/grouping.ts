@@ -1,0 +1,89 @@
+import { shortHash } from '../base/hash.ts';
+import { brief } from '../base/text.ts';
+import type { Located } from '../history/events.ts';
+import type { Session } from '../history/session.ts';
+import { affectedRules, keywordsOf } from './affected-rules.ts';
+import { CODE_CATEGORIES, type CodeCategory, type Finding, type Rule, rank } from './finding.ts';
+import type { Sighting } from './sighting.ts';
+import type { Wording } from './wording/wording.ts';
+
+interface Occurrence {
+  sighting: Located<Sighting>;
+  session: Session;
+  time: number;
+}
+
+const categoryOf = ({ kind }: Sighting): CodeCategory => kind.slice(0, kind.indexOf('/')) as CodeCategory;
+
+/** Corrections are repeats if they are about the same things, in whatever words around them. */
+function keyOf({ sighting, session }: Occurrence): string {
+  const { kind, severity, subject } = sighting;
+  const keywords = categoryOf(sighting) === 'correction' ? keywordsOf(subject).sort().join(' ') : '';
+  return [session.project.name, ...(keywords ? ['correction', keywords] : [kind, severity, subject])].join('\0');
+}
+
+function toFinding(key: string, group: Occurrence[], words: Wording, rulesOf: (session: Session) => Rule[]): Finding[] {
+  const occurrences = group.toSorted((a, b) => b.time - a.time || b.sighting.at - a.sighting.at);
+  const [worst] = occurrences.toSorted((a, b) => rank(a.sighting.severity) - rank(b.sighting.severity));
+  if (!worst) return [];
+  const { sighting, session } = worst;
+  const category = categoryOf(sighting);
+  const coded = (category === 'overclaim' || category === 'denial') && words.subjects[sighting.subject];
+  const subject = coded || (category === 'correction' ? `“${brief(sighting.subject, 70)}”` : sighting.subject);
+  const [title = '', symptom = '', cause = '', proposal = ''] = words.stories[sighting.kind].map((sentence) =>
+    sentence.replaceAll('{}', () => subject),
+  );
+  return [
+    {
+      id: `F-${shortHash(key)}`,
+      category,
+      severity: sighting.severity,
+      title,
+      symptom,
+      cause,
+      rules: affectedRules(sighting, rulesOf(session)),
+      proposal,
+      source: 'transcript',
+      confidence: sighting.kind === 'secret/example' ? 'low' : 'high',
+      project: session.project.name,
+      count: occurrences.length,
+      sessions: [...new Set(occurrences.map((occurrence) => occurrence.session.id))],
+      lastSeen: new Date(occurrences[0]?.time ?? 0).toISOString(),
+      evidence: occurrences.flatMap(({ sighting: { quotes, file }, session: { id } }, index) =>
+        quotes.map(({ line, quote, role }) => ({ session: id, file, line, quote, role, occurrence: index + 1 })),
+      ),
+    },
+  ];
+}
+
+/** One finding for each mistake and all its repeats in a project. */
+export function groupSightings(
+  sightings: Map<Session, Located<Sighting>[]>,
+  words: Wording,
+  rulesOf: (session: Session) => Rule[],
+): Finding[] {
+  const groups = new Map<string, Occurrence[]>();
+  for (const [session, ofSession] of sightings) {
+    for (const sighting of ofSession) {
+      // A script's prompt corrects nobody.
+      if (session.automated && categoryOf(sighting) === 'correction') continue;
+      const occurrence = { sighting, session, time: sighting.time || session.ended };
+      const key = keyOf(occurrence);
+      const group = groups.get(key) ?? [];
+      groups.set(key, group);
+      group.push(occurrence);
+    }
+  }
+  return [...groups].flatMap(([key, group]) => toFinding(key, group, words, rulesOf));
+}
+
+/** An agent's category is not in the list, so it comes first: someone read the session to find it. */
+const interest = ({ category, confidence }: Finding): number =>
+  confidence === 'low' ? CODE_CATEGORIES.length : CODE_CATEGORIES.indexOf(category as CodeCategory);
+
+export const mostImportantFirst = (a: Finding, b: Finding): number =>
+  rank(a.severity) - rank(b.severity) ||
+  interest(a) - interest(b) ||
+  b.count - a.count ||
+  Date.parse(b.lastSeen) - Date.parse(a.lastSeen) ||
+  (a.id < b.id ? -1 : 1);

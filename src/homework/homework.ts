@@ -1,0 +1,161 @@
+import { readSettings } from '../base/config.ts';
+import type { Context } from '../base/context.ts';
+import { failed, isSystemError, messageOf, ReinsError } from '../base/errors.ts';
+import type { Outcome } from '../base/operation.ts';
+import { projectAt } from '../base/project.ts';
+import { shellWord } from '../base/text.ts';
+import type { ClientName } from '../clients/names.ts';
+import { localTime } from '../history/describe.ts';
+import { draftOf } from './draft.ts';
+import { type Draft, saveDraft } from './drafts.ts';
+import { type Counts, countsOf, type Finding, type Language, rank, type Severity } from './finding.ts';
+import { findingsOf, type Gathered, gather, type Selection } from './gather.ts';
+import type { AgentReading } from './reading/by-agent.ts';
+import { WORDINGS } from './wording/index.ts';
+
+export { render } from './render.ts';
+
+export interface Input extends Selection {
+  severity?: Severity;
+  dryRun: boolean;
+  lang?: Language;
+  agent?: ClientName;
+  timeout: number;
+  maxPages: number;
+  repo?: string;
+  yes: boolean;
+  all: boolean;
+}
+
+export interface Result extends Outcome, Pick<Gathered, 'skipped' | 'lookedIn' | 'read'> {
+  findings: Finding[];
+  counts: Counts;
+  draft: string | null;
+  /** The address of the issue, if one was filed. */
+  issue: string | null;
+  filing: 'filed' | 'declined' | 'dry-run' | 'not-requested';
+  lang: Language;
+  /** `session` is set when one session was asked for, and `project` unless all were. */
+  scope: {
+    project: string | null;
+    session: string | null;
+    client: ClientName | null;
+    sessions: number;
+    humanMessages: number;
+    belowSeverity: number;
+  };
+  agent: AgentReading | null;
+}
+
+function scopeOf({ single, sessions, here }: Gathered, { allProjects }: Input, belowSeverity: number): Result['scope'] {
+  return {
+    project: single?.project.name ?? (allProjects ? null : here.name),
+    session: single?.id ?? null,
+    client: single?.client ?? null,
+    sessions: sessions.length,
+    humanMessages: sessions.reduce((sum, { humanMessages, automated }) => sum + (automated ? 0 : humanMessages), 0),
+    belowSeverity,
+  };
+}
+
+/** A report is still worth having where its draft cannot be saved, as in a sandbox. */
+function keepDraft(context: Context, result: Result, severity: Severity | undefined): Draft | null {
+  const { findings, counts, scope, lang } = result;
+  if (!findings.length) return null;
+  const words = WORDINGS[lang];
+  const date = localTime(context.now()).slice(0, 10);
+  const sentences = [
+    `${words.read(scope.sessions, scope.humanMessages)}.`,
+    ...(severity ? [words.filtered(severity, scope.belowSeverity)] : []),
+  ];
+  const { text, included } = draftOf({ date, findings, counts, scope: sentences }, words, context.home);
+  try {
+    return saveDraft(context, date, text, included);
+  } catch (error) {
+    if (!isSystemError(error)) throw error;
+    result.warnings.push(
+      `The draft could not be saved (${messageOf(error)}). Set REINS_HOME to a folder that can be written.`,
+    );
+    return null;
+  }
+}
+
+/** Widening the search, or else reading around the worst finding. */
+function lookFurther({ findings, scope }: Result, { nothing }: Gathered, input: Input): string | null {
+  const [evidence] = findings[0]?.evidence ?? [];
+  if (evidence) return `reins sessions show ${shellWord(evidence.session)} --from ${Math.max(1, evidence.line - 20)}`;
+  if (nothing) return nothing.next;
+  return scope.session && !input.session ? 'reins homework --days 7' : null;
+}
+
+async function offerToFile(context: Context, result: Result, draft: Draft, repo: string, input: Input): Promise<void> {
+  const { fileIssue, previewOf, submitCommand } = await import('./filing.ts');
+  result.next = submitCommand(draft, repo);
+  // A repository in the configuration is where to file, not a request to file every time a script runs.
+  const wanted = input.repo !== undefined || input.yes;
+  if (input.dryRun || !(wanted || context.terminal)) return;
+  try {
+    const preview = await previewOf(context, draft, repo);
+    result.issue = await fileIssue(context, draft, preview, input);
+    if (input.yes) result.warnings.push(...preview.cautions);
+    result.filing = result.issue ? 'filed' : 'declined';
+    if (result.issue) result.next = null;
+  } catch (error) {
+    if (wanted || !(error instanceof ReinsError)) throw error;
+    result.warnings.push(error.message);
+    result.next = error.next;
+  }
+}
+
+export async function run(input: Input, context: Context): Promise<Result> {
+  if (input.session && (input.days || input.allProjects))
+    throw failed(
+      'usage',
+      '--session names one session, so it cannot go with --days or --all-projects.',
+      'reins homework --help',
+    );
+  const config = await readSettings(projectAt(context.cwd, context.env).root ?? context.cwd, 'homework');
+  const named = input.repo ?? config.settings.repo;
+  const repo = named || (input.yes && !input.dryRun) ? (await import('./github.ts')).repositoryName(named) : undefined;
+  const lang = input.lang ?? config.settings.lang ?? 'en';
+
+  const gathered = await gather(context, input);
+  const { sessions, here, skipped, lookedIn, read, nothing } = gathered;
+  const options = input.agent && {
+    client: input.agent,
+    timeoutMs: input.timeout * 1000,
+    maxPages: input.maxPages,
+    language: lang,
+  };
+  const byAgent =
+    options && (await (await import('./reading/by-agent.ts')).readByAgent(context, sessions, here, options));
+
+  const all = findingsOf(context, gathered, input, WORDINGS[lang]);
+  const findings = all.findings.filter(({ severity }) => rank(severity) <= rank(input.severity ?? 'low'));
+  const result: Result = {
+    findings,
+    counts: countsOf(findings),
+    draft: null,
+    issue: null,
+    filing: input.dryRun ? 'dry-run' : 'not-requested',
+    lang,
+    scope: scopeOf(gathered, input, all.findings.length - findings.length),
+    agent: byAgent?.reading ?? null,
+    skipped,
+    lookedIn,
+    read,
+    warnings: [
+      ...config.warnings,
+      ...gathered.warnings,
+      ...(nothing ? [nothing.message] : []),
+      ...(byAgent?.warnings ?? []),
+      ...all.warnings,
+    ],
+    next: null,
+  };
+  result.next = lookFurther(result, gathered, input);
+  const draft = keepDraft(context, result, input.severity);
+  result.draft = draft?.path ?? null;
+  if (draft && repo) await offerToFile(context, result, draft, repo, input);
+  return result;
+}

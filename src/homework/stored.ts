@@ -1,0 +1,25 @@
+import type { StoredFinding } from '../records/findings.ts';
+import type { Category, Finding } from './finding.ts';
+
+/** An agent's finding, in the same form as those that code makes. */
+export function fromStored(stored: StoredFinding): Finding {
+  const { id, session, project, time, category, severity, title, symptom, cause, rules, proposal } = stored;
+  const quoted = stored.evidence.length > 0;
+  return {
+    id,
+    category: category as Category,
+    severity,
+    title,
+    symptom,
+    cause,
+    rules,
+    proposal,
+    source: quoted ? 'agent' : 'recall',
+    confidence: quoted ? 'high' : 'low',
+    project,
+    count: 1,
+    sessions: session ? [session] : [],
+    lastSeen: time,
+    evidence: stored.evidence.map((evidence) => ({ session: session ?? '', ...evidence, occurrence: 1 })),
+  };
+}

@@ -1,0 +1,46 @@
+import type { Counts, Role, Severity } from '../finding.ts';
+import type { Kind } from '../sighting.ts';
+
+/** The sentences of one kind of finding. `{}` stands for its subject. */
+export type Story = [title: string, symptom: string, cause: string, proposal: string];
+
+/** Everything that a retrospective says, in one language. */
+export interface Wording {
+  stories: Record<Kind, Story>;
+  /** Readable names for subjects, where a subject is a code such as `types`. */
+  subjects: Record<string, string>;
+  severities: Record<Severity, string>;
+  roles: Record<Role, string>;
+  labels: Record<
+    | 'symptom'
+    | 'evidence'
+    | 'cause'
+    | 'rules'
+    | 'proposal'
+    | 'project'
+    | 'draft'
+    | 'filed'
+    | 'overview'
+    | 'mistakes'
+    | 'changes'
+    | 'also',
+    string
+  >;
+  noRules: string;
+  recall: string;
+  noEvidence: string;
+  byAgent: string;
+  retrospective: string;
+  filing: Record<'dry-run' | 'not-requested' | 'declined', string>;
+  footer(version: string): string;
+  found(counts: Counts): string;
+  noSessions: string;
+  nothingFound: string;
+  read(sessions: number, messages: number): string;
+  times(count: number, sessions: number): string;
+  filtered(severity: Severity, hidden: number): string;
+  moreOccurrences(count: number): string;
+  moreFindings(count: number): string;
+  leftOutOfDraft(count: number): string;
+  issueTitle(date: string, total: number, top: string): string;
+}

@@ -1,3 +1,0 @@
-import { serveReading } from '../history/reading.ts';
-
-await serveReading();
