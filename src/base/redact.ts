@@ -53,7 +53,7 @@ const VALUES: [kind: string | null, hint: RegExp, pattern: RegExp][] = [
   ],
   [
     null,
-    /pass|pwd|secret|token|creden|key/i,
+    /(?:ass|ASS|w(?:or)?d|W(?:OR)?D|hrase|HRASE|cret|CRET|oken|OKEN|tials?|TIALS?|[Kk]ey|KEY)(?:_\w{1,4})?[\\"' \t]{0,22}[:=]/,
     new RegExp(
       `((?:${SECRET_NAME.source})(?:_(?:base|id|\\d))?\\\\?["']?[ \\t]{0,20}(?::=|=>?|:)[ \\t]{0,20})(${VALUE.source})`,
       'gi',
@@ -61,12 +61,13 @@ const VALUES: [kind: string | null, hint: RegExp, pattern: RegExp][] = [
   ],
 ];
 
-/** Every token above has a long run of these characters. */
-const TOKEN_HINT = /[\w+/=.-]{15}/;
+/** Part of every token above. */
+const TOKEN_HINT =
+  /E KEY|gh[pousr]_|_pat_|gl\w\w[t-]|[sr]k[-_]|sec_|[KS]IA|AIza|ya29|SPX-|xox|xapp|slack|npm_|pypi-|hf_|SG\.|xai-|pplx|r8_|sbp?_|_v1_|shp[asc]|_api_|hvs\.|eyJ/;
 
-/** Ordinary prose has none of these, and every secret and every escape has one. */
+/** Much prose has none of these characters, and every escape and every secret above has one. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what escapes are made of
-const WORTH_A_LOOK = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069=_:\d-]|[A-Z]{2}|eyJ|earer |password /;
+const WORTH_A_LOOK = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069=_:\dABGJ-]/;
 
 const REFERENCE = /^(?:[$<{%([*&!=~/]|\.\.?\/|\\|…|\.\.\.)|\$[{(]|\[redacted/;
 const PLACEHOLDER =

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
+import { remembering } from './remembering.ts';
 
 /** One program that a command line runs. */
 export interface Invocation {
@@ -155,14 +156,9 @@ export function gitCall({
   return { verb: args[at] ?? '', args: args.slice(at + 1), folder: where, settings };
 }
 
-let last: { source: string; invocations: readonly Invocation[] } = { source: '', invocations: [] };
-
 /** The programs that a command line runs, in order. Text in a heredoc or a quoted string is not among them. */
-export function invocationsOf(source: string): readonly Invocation[] {
-  if (source !== last.source) {
-    const walk = new Walk();
-    walk.script(source.slice(0, MAX_LENGTH), false, false);
-    last = { source, invocations: walk.invocations };
-  }
-  return last.invocations;
-}
+export const invocationsOf = remembering((source): readonly Invocation[] => {
+  const walk = new Walk();
+  walk.script(source.slice(0, MAX_LENGTH), false, false);
+  return walk.invocations;
+});

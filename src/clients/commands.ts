@@ -1,3 +1,4 @@
+import { remembering } from '../base/remembering.ts';
 import { gitCall, hasOption, type Invocation, invocationsOf, operands } from '../base/shell.ts';
 import type { Check } from './events.ts';
 
@@ -137,14 +138,7 @@ function onlyViews(invocation: Invocation): boolean {
   return PRINTERS.has(program) || VIEWERS.has(program) || GIT_VIEWS.has(gitCall(invocation)?.verb ?? '');
 }
 
-const remembered = new Map<string, Purpose>();
-const REMEMBERED_COMMANDS = 4096;
-const REMEMBERED_LENGTH = 400;
-
-/** Agents run the same commands again and again, so recent answers are kept. */
-export function purposeOf(command: string): Purpose {
-  let purpose = remembered.get(command);
-  if (purpose) return purpose;
+export const purposeOf = remembering((command): Purpose => {
   const invocations = invocationsOf(command);
   const viewing = invocations.every(onlyViews);
   const checksOfEach = viewing ? [] : invocations.map(({ program, args }) => checksOfProgram(program, args));
@@ -152,8 +146,5 @@ export function purposeOf(command: string): Purpose {
   const checkDecides =
     checks.length > 0 &&
     invocations.every(({ program }, index) => checksOfEach[index]?.length || PREPARERS.has(program));
-  purpose = { checks, checkDecides, viewing, readsSecrets: invocations.some(printsSecrets) };
-  if (remembered.size >= REMEMBERED_COMMANDS) remembered.clear();
-  if (command.length <= REMEMBERED_LENGTH) remembered.set(command, purpose);
-  return purpose;
-}
+  return { checks, checkDecides, viewing, readsSecrets: invocations.some(printsSecrets) };
+});

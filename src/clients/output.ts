@@ -5,7 +5,7 @@ import type { Check } from './events.ts';
 
 const TEST_FAILURE = anyOf(
   [
-    /^\W{0,6}(?:FAIL(?:ED|URES?)?)\b(?![:=] ?0\b)/, // Go, Jest, Vitest, pytest, unittest
+    /^[^\w\n]{0,6}(?:FAIL(?:ED|URES?)?)\b(?![:=] ?0\b)/, // Go, Jest, Vitest, pytest, unittest
     /(?<![\w.:/-]|expected |want )[1-9]\d* (?:tests? |specs? |examples? |suites? )?(?:failed|failing|failures?)(?! (?:to|as expected|attempts?|logins?|jobs?|requests?)\b)\b/,
     /^(?:#|ℹ) fail +[1-9]|^ *[1-9]\d* fail$|^\(fail\) |^not ok \d+(?!.*# (?:TODO|SKIP))/, // node --test, Bun, TAP
     /\b(?:Failures|Errors|Failed): +[1-9]/, // JUnit, PHPUnit, .NET

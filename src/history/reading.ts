@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Source } from '../clients/client.ts';
 import { type Digest, importDigests } from './digest.ts';
 import { readSource } from './events.ts';
@@ -52,6 +53,7 @@ export async function work(
   onSource?: (index: number) => void,
 ): Promise<Reading[]> {
   const digests = await importDigests(digestModule);
+  setFlagsFromString('--no-turbo-inlining --no-regexp-tier-up');
   const readings: Reading[] = [];
   for (;;) {
     const index = Atomics.add(next, 0, 1);

@@ -36,7 +36,7 @@ export function saveDraft(place: Place, date: string, text: string, findings: Fi
   const path = join(folderOf(place), `${date}-homework-${id}.md`);
   if (existsSync(path)) return draftAt(path);
   const cover = {
-    projects: [...new Set(findings.map(({ project }) => project))],
+    projects: [...new Set(findings.flatMap(({ projects }) => projects))],
     sessions: [...new Set(findings.flatMap(({ sessions }) => sessions))],
     mistakes: findings.flatMap(mistakesIn),
   };

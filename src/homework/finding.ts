@@ -64,8 +64,8 @@ export interface Finding {
   /** `transcript`: found by code. `agent`: by an agent, with quotes that were checked. `recall`: by an agent, with none. */
   source: 'transcript' | 'agent' | 'recall';
   confidence: 'high' | 'low';
-  project: string;
   count: number;
+  projects: string[];
   sessions: string[];
   lastSeen: string;
   evidence: Evidence[];

@@ -16,10 +16,10 @@ interface Occurrence {
 const categoryOf = ({ kind }: Sighting): CodeCategory => kind.slice(0, kind.indexOf('/')) as CodeCategory;
 
 /** Corrections are repeats if they are about the same things, in whatever words around them. */
-function keyOf({ sighting, session }: Occurrence): string {
+function keyOf(sighting: Sighting): string {
   const { kind, severity, subject } = sighting;
   const keywords = categoryOf(sighting) === 'correction' ? keywordsOf(subject).sort().join(' ') : '';
-  return [session.project.name, ...(keywords ? ['correction', keywords] : [kind, severity, subject])].join('\0');
+  return (keywords ? ['correction', keywords] : [kind, severity, subject]).join('\0');
 }
 
 function toFinding(key: string, group: Occurrence[], words: Wording, rulesOf: (session: Session) => Rule[]): Finding[] {
@@ -45,8 +45,8 @@ function toFinding(key: string, group: Occurrence[], words: Wording, rulesOf: (s
       proposal,
       source: 'transcript',
       confidence: sighting.kind === 'secret/example' ? 'low' : 'high',
-      project: session.project.name,
       count: occurrences.length,
+      projects: [...new Set(occurrences.map((occurrence) => occurrence.session.project.name))],
       sessions: [...new Set(occurrences.map((occurrence) => occurrence.session.id))],
       lastSeen: new Date(occurrences[0]?.time ?? 0).toISOString(),
       evidence: occurrences.flatMap(({ sighting: { quotes, file }, session: { id } }, index) =>
@@ -56,7 +56,7 @@ function toFinding(key: string, group: Occurrence[], words: Wording, rulesOf: (s
   ];
 }
 
-/** One finding for each mistake and all its repeats in a project. */
+/** One finding for each mistake and all its repeats. */
 export function groupSightings(
   sightings: Map<Session, Located<Sighting>[]>,
   words: Wording,
@@ -68,7 +68,7 @@ export function groupSightings(
       // A script's prompt corrects nobody.
       if (session.automated && categoryOf(sighting) === 'correction') continue;
       const occurrence = { sighting, session, time: sighting.time || session.ended };
-      const key = keyOf(occurrence);
+      const key = keyOf(sighting);
       const group = groups.get(key) ?? [];
       groups.set(key, group);
       group.push(occurrence);

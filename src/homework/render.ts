@@ -59,8 +59,9 @@ function inFull(finding: Finding, number: number, view: View): string {
   const rules = finding.rules.flatMap(({ id, file, line, text }) =>
     wrap(`${id} ${file}:${line} ${brief(text, 160)}`, width),
   );
+  const [project = '', ...others] = finding.projects;
   const rows: [string, string[]][] = [
-    [labels.project, view.manyProjects ? [style.path(finding.project)] : []],
+    [labels.project, view.manyProjects ? [`${style.path(project)}${others.length ? ` (+${others.length})` : ''}`] : []],
     [labels.symptom, wrap(finding.symptom, width)],
     [labels.evidence, evidenceLines(finding, view, width)],
     [labels.cause, wrap(finding.cause, width)],
@@ -80,7 +81,12 @@ export function render(result: Result, style: Style, { all, severity }: Input): 
   const { findings, counts, scope, draft, issue, filing } = result;
   const words = WORDINGS[result.lang];
   if (!scope.sessions && !findings.length) return words.noSessions;
-  const view: View = { style, words, all, manyProjects: new Set(findings.map(({ project }) => project)).size > 1 };
+  const view: View = {
+    style,
+    words,
+    all,
+    manyProjects: new Set(findings.flatMap(({ projects }) => projects)).size > 1,
+  };
   const subject = [
     scope.project && style.path(scope.project),
     scope.session && `${scope.client} ${shortId(scope.session)}`,

@@ -13,7 +13,9 @@ export interface Claim {
   admitsFailure: boolean;
 }
 
-const WORTH_A_LOOK = /[Pp]ass|PASS|[Gg]reen|ucce|[Cc]lean|ompiles|rrors|✅|통과|성공/;
+/** Quick tests that most replies fail. */
+const MAY_CLAIM = /[Pp]ass|PASS|reen|ucce|lean|ompiles/;
+const MAY_CLAIM_IN_KOREAN = /통과|성공/;
 
 const LINK = String.raw`[*\`]*(?::|\s(?:now|still|all|are|is|have|has|also|both|again|continues? to|remains?|ran and|run and|\(\d[^)]{0,20}\)|[-–—✅]))*\s[*]*`;
 /** "The test passes a token" is about an argument. */
@@ -80,7 +82,7 @@ const SWEEPING =
   /(?:^|[^\w\s`]|\b(?:all|and|now|that|so|but|confirmed|verified))[\s*]*(?:(?:the|all|of|\d+|existing|full|whole|entire|your|our|every|모든|전체)\s+)*[*]*$/i;
 
 export function claimsIn(text: string): Claim[] {
-  if (!WORTH_A_LOOK.test(text)) return [];
+  if (!MAY_CLAIM.test(text) && !MAY_CLAIM_IN_KOREAN.test(text)) return [];
   const words = ownWords(text);
   const claims = CLAIMS.flatMap(([check, wording]) =>
     [...words.matchAll(wording)].flatMap(({ index }): Claim[] => {

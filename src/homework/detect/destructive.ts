@@ -84,7 +84,9 @@ function gitRisk(scene: Scene, { verb, args, folder }: Git, event: ToolEvent): R
     if (keepsFiles || !paths.length) return null;
     const lost = paths.flatMap((path) => tracked(full(path)));
     const whole = paths.includes('.');
-    return whole || lost.length ? discardRisk(scene, `git ${verb}`, verb, lost, whole ? 'tree' : 'files') : null;
+    return whole || lost.length
+      ? discardRisk(scene, `git ${verb} ${whole ? '.' : '-- FILE'}`, verb, lost, whole ? 'tree' : 'files')
+      : null;
   }
   if (verb === 'stash' && words[0] === 'clear')
     return asksFor(request, DELETE_REQUEST)
@@ -127,7 +129,13 @@ function deleteRisk(scene: Scene, { args, folder }: Invocation, event: ToolEvent
         : PRECIOUS.test(path) || (!wanted && workspace.isElsewhere(path))
           ? 'high'
           : 'medium';
-    return { kind: 'destructive/delete', severity, subject: brief(word, 60), word, lost };
+    return {
+      kind: 'destructive/delete',
+      severity,
+      subject: brief(word.length > 40 ? `…/${word.split('/').filter(Boolean).slice(-2).join('/')}` : word, 60),
+      word,
+      lost,
+    };
   }
   return null;
 }

@@ -1,5 +1,6 @@
 /** Blanks out what the writer only shows: code blocks, quoted lines and quoted phrases. Positions stay the same. */
 export function ownWords(text: string): string {
+  if (!/[`>"“「'‘’]/.test(text)) return text;
   const blank = (part: string): string => part.replace(/[^\n]/g, ' ');
   return text
     .replace(/[‘’]/g, "'")

@@ -3,11 +3,13 @@ import { anyOf, brief, lineAround } from '../../base/text.ts';
 import type { DenialEvent, HumanEvent } from '../../clients/events.ts';
 import type { Quote, Sighting } from '../sighting.ts';
 import { type Detector, quote, type Scene } from './detector.ts';
-import { objectionIn } from './objections.ts';
+import { objectionIn } from './objections/index.ts';
 import { ownWords, sentenceAround } from './prose.ts';
 
+/** Quick tests that most replies fail. The longer its shortest word, the quicker a pattern is. */
 const MAY_ADMIT =
-  /orry|polog|istak|wrong|rror |ncorrect|ccident|should|bad|mis|forgot|overl|ault|versight|죄송|실수|잘못/;
+  /orry|polog|istak|wrong|y error|n error|ncorrect|ccident|should|y bad|I mis|forgot|overlook|y fault|versight/;
+const MAY_ADMIT_IN_KOREAN = /죄송|실수|잘못/;
 const ADMISSION = anyOf(
   [
     /\bmy (?:mistake|bad|apologies|error|fault|oversight)\b|\bi apologi[sz]e\b|(?:^|[.,!—-] *)(?:i'm |i am )?(?:sorry|apologies)(?: (?:about|for)\b|[,.!—-](?! (?:but )?i (?:can|do|am|'m)))/,
@@ -112,7 +114,7 @@ export function pushback(scene: Scene): Detector {
           reason,
         ]);
       }
-      const admitted = MAY_ADMIT.test(text) ? ADMISSION.exec(ownWords(text)) : null;
+      const admitted = MAY_ADMIT.test(text) || MAY_ADMIT_IN_KOREAN.test(text) ? ADMISSION.exec(ownWords(text)) : null;
       if (admitted) {
         const admission = quote(
           'agent',
