@@ -38,6 +38,12 @@ export interface Operation<Schema extends InputSchema = InputSchema, Result exte
   load(): Promise<Implementation<v.InferOutput<Schema>, Result>>;
 }
 
+/** Operations that help lists under one heading. */
+export interface Group {
+  title: string;
+  operations: Operation[];
+}
+
 /** Checks that a declaration and its implementation agree, and lets it stand in a table with others. */
 export const defineOperation = <Schema extends InputSchema, Result extends Outcome>(
   operation: Operation<Schema, Result>,

@@ -40,7 +40,7 @@ export function lineAround(text: string, at: number, limit = 200): string {
 }
 
 export const plural = (count: number, noun: string, many = `${noun}s`): string =>
-  `${count.toLocaleString('en-US')} ${count === 1 ? noun : many}`;
+  `${String(count).replace(/\B(?=(?:\d{3})+$)/g, ',')} ${count === 1 ? noun : many}`;
 
 /** One word for a POSIX shell. */
 export const shellWord = (word: string): string =>

@@ -3,11 +3,10 @@ import type { Context } from '../base/context.ts';
 import { EXIT, failed, isSystemError, messageOf, ReinsError } from '../base/errors.ts';
 import { isFields } from '../base/json.ts';
 import { tilde } from '../base/locations.ts';
-import type { Style } from '../base/operation.ts';
+import type { Group, Style } from '../base/operation.ts';
 import { version } from '../base/package.ts';
 import { plain, safeJson } from '../base/text.ts';
 import { parseInput, route } from './parse.ts';
-import { OPERATIONS } from './table.ts';
 
 export interface Display {
   json: boolean;
@@ -44,12 +43,15 @@ function answer(command: string, payload: object, text: string, { json }: Displa
   return { stdout: `${stdout}\n`, stderr: '', exitCode: EXIT.ok };
 }
 
-async function dispatch(args: string[], context: Context, display: Display): Promise<Printed> {
+async function dispatch(groups: Group[], args: string[], context: Context, display: Display): Promise<Printed> {
   const style = styleOf(display, context);
-  const request = route(args, OPERATIONS);
+  const request = route(
+    args,
+    groups.flatMap(({ operations }) => operations),
+  );
   if (request.wants === 'version') return answer('version', { version: version() }, version(), display);
   if (request.wants === 'help') {
-    const help = (await import('./help.ts')).helpFor(request.operation, style);
+    const help = (await import('./help.ts')).helpFor(groups, request.operation, style);
     return answer('help', { help: plain(help) }, help, display);
   }
 
@@ -91,9 +93,9 @@ export async function report(thrown: unknown, args: string[], context: Context, 
 }
 
 /** Runs one command line, and returns what to print. */
-export async function execute(args: string[], context: Context, display: Display): Promise<Printed> {
+export async function execute(groups: Group[], args: string[], context: Context, display: Display): Promise<Printed> {
   try {
-    return await dispatch(args, context, display);
+    return await dispatch(groups, args, context, display);
   } catch (error) {
     return report(error, args, context, display);
   }

@@ -1,11 +1,10 @@
 import { indent, padded, wrap } from '../base/layout.ts';
-import type { Operation, Style } from '../base/operation.ts';
+import type { Group, Operation, Style } from '../base/operation.ts';
 import { type Parameter, parametersOf } from './parse.ts';
-import { GROUPS, OPERATIONS } from './table.ts';
 
 const WIDEST_TERM = 26;
 
-export function usageOf(operation: Operation): string {
+function usageOf(operation: Operation): string {
   const parameters = parametersOf(operation);
   const positionals = parameters
     .filter(({ flag }) => !flag)
@@ -15,8 +14,7 @@ export function usageOf(operation: Operation): string {
   );
 }
 
-export const termOf = ({ flag, placeholder }: Parameter): string =>
-  flag ? `--${flag} ${placeholder}`.trim() : placeholder;
+const termOf = ({ flag, placeholder }: Parameter): string => (flag ? `--${flag} ${placeholder}`.trim() : placeholder);
 
 function definitions(
   rows: string[][],
@@ -32,24 +30,26 @@ function definitions(
 
 const summaries = (operations: Operation[]): string[][] => operations.map(({ name, summary }) => [name, summary]);
 
-function overview(style: Style): string[] {
-  const column = Math.max(...OPERATIONS.map(({ name }) => name.length));
+const operationsOf = (groups: Group[]): Operation[] => groups.flatMap(({ operations }) => operations);
+
+function overview(groups: Group[], style: Style): string[] {
+  const column = Math.max(...operationsOf(groups).map(({ name }) => name.length));
   return [
     'reins keeps you in charge of what your coding agents build.',
     `${style.bold('Usage:')} reins COMMAND [options]`,
-    ...GROUPS.map(
+    ...groups.map(
       ({ title, operations }) => `${style.bold(title)}\n${definitions(summaries(operations), style.width, column)}`,
     ),
     'Every command takes --json and --help. "reins --version" prints the version.',
   ];
 }
 
-function manual(operation: Operation, style: Style): string[] {
+function manual(groups: Group[], operation: Operation, style: Style): string[] {
   const options = [
     ...parametersOf(operation).map((parameter) => [termOf(parameter), parameter.description]),
     ['--json', 'Print one JSON object.'],
   ];
-  const related = OPERATIONS.filter(({ name }) => name.startsWith(`${operation.name} `));
+  const related = operationsOf(groups).filter(({ name }) => name.startsWith(`${operation.name} `));
   return [
     `${style.bold('Usage:')} ${usageOf(operation)}`,
     wrap(`${operation.summary} ${operation.details ?? ''}`.trim(), style.width).join('\n'),
@@ -59,5 +59,24 @@ function manual(operation: Operation, style: Style): string[] {
   ];
 }
 
-export const helpFor = (operation: Operation | null, style: Style): string =>
-  (operation ? manual(operation, style) : overview(style)).join('\n\n');
+export const helpFor = (groups: Group[], operation: Operation | null, style: Style): string =>
+  (operation ? manual(groups, operation, style) : overview(groups, style)).join('\n\n');
+
+function referenceEntry(operation: Operation): string[] {
+  const rows = parametersOf(operation).map(
+    (parameter) => `| \`${termOf(parameter).replaceAll('|', '\\|')}\` | ${parameter.description} |`,
+  );
+  return [
+    `## reins ${operation.name}`,
+    wrap(`${operation.summary} ${operation.details ?? ''}`.trim(), 120).join('\n'),
+    ['```sh', ...operation.examples, '```'].join('\n'),
+    ...(rows.length ? [['| Argument | Meaning |', '|---|---|', ...rows].join('\n')] : []),
+  ];
+}
+
+/** The same as Markdown, for docs/commands.md. */
+export function commandReference(groups: Group[]): string {
+  const opening =
+    'Every command takes `--json` and `--help`. `npm run docs` writes this page from the operation table.';
+  return `${['# Commands', opening, ...operationsOf(groups).flatMap(referenceEntry)].join('\n\n')}\n`;
+}

@@ -4,6 +4,7 @@ import { codeOf, EXIT } from '../base/errors.ts';
 import { packageFile } from '../base/package.ts';
 import { plain } from '../base/text.ts';
 import { type Display, execute, type Printed, report } from './execute.ts';
+import { GROUPS } from './table.ts';
 
 // The one place that touches the process: its environment, its streams and its exit code.
 
@@ -84,5 +85,5 @@ export async function main(args: string[]): Promise<void> {
     finish(await report(error, args, context, display));
     process.exit();
   });
-  finish(await execute(args, context, display));
+  finish(await execute(GROUPS, args, context, display));
 }
