@@ -9,7 +9,8 @@ const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { versio
 /** The compiler takes seconds to load, so its output is kept for as long as the source stays the same. */
 async function compileScanner(): Promise<void> {
   const flags = ['-O3', '--enable', 'simd', '--runtime', 'stub', '--noAssert', '--use', 'abort='];
-  const cached = `node_modules/.cache/prune-${shortHash(readFileSync('wasm/prune.ts', 'utf8') + flags.join())}.wasm`;
+  const sources = readdirSync('wasm').map((name) => readFileSync(join('wasm', name), 'utf8'));
+  const cached = `node_modules/.cache/prune-${shortHash([...sources, ...flags].join())}.wasm`;
   if (!existsSync(cached)) {
     const { default: asc } = await import('assemblyscript/asc');
     const { error, stderr } = await asc.main(['wasm/prune.ts', '--outFile', cached, ...flags]);

@@ -7,20 +7,9 @@ export function textOf(content: unknown): string {
   return content.map(textOf).filter(Boolean).join('\n');
 }
 
-const two = (text: string, at: number): number => text.charCodeAt(at) * 10 + text.charCodeAt(at + 1) - 528;
-let day = { prefix: '-', start: 0 };
-
-/** Every record has a time, and nearly all are `YYYY-MM-DDThh:mm:ss.sssZ` on the same day as the one before. */
-function parseTime(text: string): number {
-  if (text.length !== 24 || text[23] !== 'Z') return Date.parse(text);
-  if (!text.startsWith(day.prefix)) day = { prefix: text.slice(0, 11), start: Date.parse(text.slice(0, 10)) };
-  const seconds = (two(text, 11) * 60 + two(text, 14)) * 60 + two(text, 17);
-  return day.start + seconds * 1000 + two(text, 20) * 10 + text.charCodeAt(22) - 48;
-}
-
 /** Milliseconds since 1970, from a date or a number; 0 for anything else. */
 export function timeOf(value: unknown): number {
-  const time = typeof value === 'string' ? parseTime(value) : (number(value) ?? 0);
+  const time = typeof value === 'string' ? Date.parse(value) : (number(value) ?? 0);
   return Math.abs(time) < 8e15 ? time : 0;
 }
 

@@ -12,8 +12,8 @@ import { INTERRUPT_MARKER, readToolResult } from './results.ts';
 /** What nearly every record is read for. The rest is fetched from the few records that need it. */
 const SHAPE: Shape = {
   type: true,
-  uuid: true,
-  timestamp: true,
+  uuid: 'hash',
+  timestamp: 'time',
   isSidechain: 'if-set',
   isApiErrorMessage: 'if-set',
   message: {
@@ -67,7 +67,7 @@ function personsWords(text: string): string {
 class Transcript {
   readonly #recorder: Recorder;
   readonly #queue: MessageQueue;
-  readonly #seen = new Set<string>();
+  readonly #seen = new Set<number>();
   #spoken = false;
   #typed = false;
 
@@ -102,7 +102,7 @@ class Transcript {
   }
 
   #isRepeat({ uuid, timestamp }: Fields): boolean {
-    if (typeof uuid !== 'string' || !timestamp) return false;
+    if (typeof uuid !== 'number' || !timestamp) return false;
     if (this.#seen.size >= REMEMBERED_RECORDS) this.#seen.clear();
     return this.#seen.size === this.#seen.add(uuid).size;
   }

@@ -35,7 +35,7 @@ const PAYLOAD: Shape = {
 /** The first versions wrote each payload bare, with no record around it. */
 const either = (payload: Shape): Shape => ({ payload, ...payload });
 const SHAPE: Shape = {
-  timestamp: true,
+  timestamp: 'time',
   ordinal: true,
   metadata: { compaction_output: true },
   record_type: true,

@@ -4,9 +4,9 @@ import { encodingOf } from '../../base/encoding.ts';
 import { MIB } from '../../base/files.ts';
 import type { Fields } from '../../base/json.ts';
 import type { Recorder } from '../recorder.ts';
-import { type Deferred, Pruner, type Shape } from './pruner.ts';
+import { type Deferred, Pruner, type RecordSink, type Shape } from './pruner.ts';
 
-export const MAX_LINE_BYTES = 64 * MIB;
+const MAX_LINE_BYTES = 64 * MIB;
 /** Small enough that the bytes are still in the processor's cache when they are scanned. */
 const READ_BYTES = 256 * 1024;
 const LINE_FEED = 0x0a;
@@ -20,18 +20,17 @@ class LineBuffer {
   readonly #pruner: Pruner;
   readonly #shape: Shape;
   readonly #recorder: Recorder;
-  readonly #visit: (record: Fields | null, line: number) => void;
+  readonly #sink: RecordSink;
   #held = 0;
   #line = 1;
   #discarding = false;
 
   constructor(shape: Shape, recorder: Recorder, visit: Visit) {
     shared ??= new Pruner(8 * MIB);
-    const pruner = shared;
-    this.#pruner = pruner;
+    this.#pruner = shared;
     this.#shape = shape;
     this.#recorder = recorder;
-    this.#visit = (record, line) => (record ? visit(record, line, pruner) : recorder.skip('malformed', line));
+    this.#sink = { record: visit, malformed: (line) => recorder.skip('malformed', line) };
   }
 
   /** Where the next bytes go. Call `filled` with how many were put there. */
@@ -57,7 +56,7 @@ class LineBuffer {
     if (this.#discarding) fresh.fill(' ', 0, firstEnd);
     this.#discarding = false;
     const whole = this.#held + fresh.lastIndexOf(LINE_FEED) + 1;
-    this.#line = this.#pruner.records(whole, this.#line, this.#shape, this.#visit);
+    this.#line = this.#pruner.records(whole, this.#line, this.#shape, this.#sink);
     this.#held = input.copy(input, 0, whole, this.#held + count);
   }
 
