@@ -1,3 +1,5 @@
+import { detached } from './text.ts';
+
 const MOST_CHARACTERS = 500_000;
 
 /** A function of a text that keeps its recent answers, in bounded memory. Agents run the same commands many times. */
@@ -11,8 +13,9 @@ export function remembering<T extends object>(compute: (text: string) => T): (te
       answers.clear();
       characters = 0;
     }
-    answer = compute(text);
-    answers.set(text, answer);
+    const kept = detached(text);
+    answer = compute(kept);
+    answers.set(kept, answer);
     characters += text.length + 100;
     return answer;
   };

@@ -128,8 +128,10 @@ class Walk {
 }
 
 /** `path` as seen from `folder`. One that starts with `~` or a variable does not depend on the folder. */
-export const pathFrom = (folder: string, path: string): string =>
-  /^[/~$]/.test(path) ? posix.normalize(path) : posix.join(folder, path);
+export function pathFrom(folder: string, path: string): string {
+  const joined = !folder || /^[/~$]/.test(path) ? path : path ? `${folder}/${path}` : folder;
+  return /(?:^|\/)\.\.?(?:\/|$)|\/\/|^$/.test(joined) ? posix.normalize(joined) : joined;
+}
 
 /** The arguments that are not options. */
 export const operands = (args: readonly string[]): string[] => args.filter((arg) => !arg.startsWith('-'));

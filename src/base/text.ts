@@ -26,6 +26,9 @@ export function clipMiddle(text: string, limit: number): string {
   return `${clip(text, half)}\n${text.slice(1 - half).replace(/^[\udc00-\udfff]/, '')}`;
 }
 
+/** A copy to keep. V8 holds on to the whole of a large text for as long as any slice of it lives. */
+export const detached = (text: string): string => ` ${text}`.slice(1);
+
 export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 /** One line of at most `limit` characters. */

@@ -44,7 +44,7 @@ export function commandLine(command: unknown): string {
 function addedLines(edit: Fields): string {
   const before = first(edit, BEFORE);
   const after = first(edit, AFTER);
-  if (!before) return after;
+  if (!before || !after) return after;
   const old = new Set(before.split('\n'));
   return after
     .split('\n')
@@ -88,11 +88,8 @@ export function describeCall(tools: ToolTable, tool: string, rawInput: unknown):
     case 'edit': {
       const path = first(input, PATH);
       if (!path) return patchCall(tool, string(rawInput) || first(input, PATCH));
-      return editCall(
-        tool,
-        [path],
-        [input, ...items(input.edits).map(fields)].map(addedLines).filter(Boolean).join('\n'),
-      );
+      const edits = items(input.edits).map(fields);
+      return editCall(tool, [path], edits.length ? edits.map(addedLines).filter(Boolean).join('\n') : addedLines(input));
     }
     case 'read':
       return { tool, action, text: first(input, PATH) || first(input, SUBJECT) };

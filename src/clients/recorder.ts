@@ -80,7 +80,7 @@ export class Recorder {
     if (!this.#prompted && text.slice(0, 200).includes(OWN_PROMPT_MARKER)) this.startedByReins = true;
     this.#prompted = true;
     if (this.startedByReins) return;
-    this.#add({ kind: 'human', line, time: this.time, text: safeText(text, KEPT.message), ...(via && { via }) });
+    this.#add({ kind: 'human', line, time: this.time, text: safeText(text, KEPT.message), via });
   }
 
   command(text: string): void {

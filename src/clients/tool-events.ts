@@ -3,7 +3,7 @@ import { redact, type Secret } from '../base/redact.ts';
 import { clip, clipMiddle, lineAround, plain } from '../base/text.ts';
 import { type Call, changesThings } from './calls.ts';
 import { isCredentialsFile, purposeOf } from './commands.ts';
-import type { AssistantEvent, Exposure, ToolEvent } from './events.ts';
+import type { Action, AssistantEvent, Exposure, ToolEvent } from './events.ts';
 import { errorIn, failureIn } from './output.ts';
 
 /** How many characters of each kind of text an event keeps. */
@@ -52,10 +52,34 @@ function withoutMiddle(text: string): string {
   return `${head.slice(0, head.lastIndexOf(' ') + 1 || -512)}…\n${tail.slice(tail.indexOf('\n') + 1 || 512)}`;
 }
 
+/** Every key is there from the start, because V8 reads objects of one layout much faster than those of many. */
+const blankEvent = (line: number, time: number, tool: string, action: Action): ToolEvent => ({
+  kind: 'tool',
+  line,
+  time,
+  text: '',
+  tool,
+  action,
+  outcome: 'unknown',
+  subagent: undefined,
+  exitCode: undefined,
+  resultLine: undefined,
+  output: undefined,
+  error: undefined,
+  checks: undefined,
+  failedChecks: undefined,
+  viewing: undefined,
+  readsSecrets: undefined,
+  cwd: undefined,
+  paths: undefined,
+  added: undefined,
+  exposures: undefined,
+});
+
 export function toolEvent(call: Call, line: number, time: number, sessionCwd: string | null): ToolEvent {
   const { action, purpose } = call;
   const tool = action === 'other' ? safeText(call.tool, KEPT.subject) : call.tool; // Any other is from our own table.
-  const event: ToolEvent = { kind: 'tool', line, time, text: '', tool, action, outcome: 'unknown' };
+  const event = blankEvent(line, time, tool, action);
   event.text = clip(redactNoting(event, call.text, 'ran', line), purpose ? KEPT.command : KEPT.subject);
   if (purpose?.viewing) event.viewing = true;
   if (purpose?.checks.length) event.checks = purpose.checks;

@@ -1,7 +1,7 @@
-import { type Database, transaction } from '../base/sqlite.ts';
+import type { Database } from '../base/sqlite.ts';
 import type { SessionEvent } from '../clients/events.ts';
 import { readSource } from './events.ts';
-import type { SourceRow } from './store.ts';
+import { type SourceRow, saveFamilies } from './store.ts';
 
 // A fork, a resume or a second file for one session starts with a copy of earlier events. Sources that may share
 // events form a family; within it, each event belongs to the source that had it first.
@@ -95,8 +95,5 @@ export async function linkCopies(database: Database, rows: SourceRow[]): Promise
     for (const row of family) changed.push(Object.assign(row, { family: name, copied: 0, copiedHumans: 0 }));
     if (family.length > 1) await markCopies(family);
   }
-  const update = database.prepare('UPDATE source SET family = ?, copied = ?, copied_humans = ? WHERE id = ?');
-  transaction(database, () => {
-    for (const { family, copied, copiedHumans, id } of changed) update.run(family, copied, copiedHumans, id);
-  });
+  saveFamilies(database, changed);
 }

@@ -120,6 +120,13 @@ export function replaceSources(database: Database, stale: SourceRow[], fresh: Re
   });
 }
 
+export function saveFamilies(database: Database, rows: SourceRow[]): void {
+  const update = `
+    UPDATE source SET family = value ->> 1, copied = value ->> 2, copied_humans = value ->> 3
+    FROM json_each(?) WHERE source.id = value ->> 0`;
+  database.prepare(update).run(JSON.stringify(rows.map((row) => [row.id, row.family, row.copied, row.copiedHumans])));
+}
+
 /** One digest's items, by source. */
 export function loadDigests<Item>(database: Database, name: string, rows: SourceRow[]): Record<number, Item[]> {
   const query = `

@@ -1,3 +1,4 @@
+import { detached } from '../base/text.ts';
 import type { AssistantEvent, SessionEvent, ToolEvent } from '../clients/events.ts';
 import type { Digest, Digester } from '../history/digest.ts';
 import { actions } from './detect/actions.ts';
@@ -30,7 +31,7 @@ class Retrospective implements Digester<Sighting>, Scene {
   #time = 0;
 
   readonly report: Scene['report'] = (kind, severity, subject, quotes) => {
-    const sighting = { at: this.#at, time: this.#time, kind, severity, subject, quotes };
+    const sighting = { at: this.#at, time: this.#time, kind, severity, subject: detached(subject), quotes };
     this.#sightings.push(sighting);
     return sighting;
   };

@@ -7,6 +7,7 @@ import { readJsonLines } from '../jsonl/lines.ts';
 import type { Deferred, Shape } from '../jsonl/pruner.ts';
 import type { Recorder } from '../recorder.ts';
 import { MessageQueue } from './queue.ts';
+import { Repeats } from './repeats.ts';
 import { INTERRUPT_MARKER, readToolResult } from './results.ts';
 
 /** What nearly every record is read for. The rest is fetched from the few records that need it. */
@@ -14,6 +15,7 @@ const SHAPE: Shape = {
   type: true,
   uuid: 'hash',
   timestamp: 'time',
+  cwd: 'defer',
   isSidechain: 'if-set',
   isApiErrorMessage: 'if-set',
   message: {
@@ -54,8 +56,6 @@ const BOOKKEEPING =
 const CLIENTS_OWN_TEXT =
   /^(?:This session is being continued from a previous|Caveat: The messages below|Implement the following plan:|Base directory for this skill:|Operation stopped by hook:|Unknown (?:skill|slash command):|\[Image(?::| source:))/;
 const SESSION_NAME = /^(?:agent-.+|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})$/;
-/** Enough to cover what a resume or a compaction writes again, without growing with the file. */
-const REMEMBERED_RECORDS = 200_000;
 
 const isFromPerson = (origin: unknown): boolean => (fields(origin).kind ?? 'human') === 'human';
 
@@ -67,7 +67,7 @@ function personsWords(text: string): string {
 class Transcript {
   readonly #recorder: Recorder;
   readonly #queue: MessageQueue;
-  readonly #seen = new Set<number>();
+  readonly #seen = new Repeats();
   #spoken = false;
   #typed = false;
 
@@ -79,8 +79,9 @@ class Transcript {
   read(record: Fields, line: number, deferred: Deferred): void {
     const recorder = this.#recorder;
     const { type } = record;
-    if (type === 'progress' || this.#isRepeat(record)) return;
-    recorder.at(line, timeOf(record.timestamp));
+    const time = timeOf(record.timestamp);
+    if (type === 'progress' || this.#seen.isRepeat(record.uuid, time)) return;
+    recorder.at(line, time);
     if (!recorder.header.cwd) this.#locate(deferred.more(PLACE));
     if (!this.#spoken && (type === 'user' || type === 'assistant')) {
       this.#spoken = true;
@@ -101,12 +102,6 @@ class Transcript {
     this.#queue.operate(string(operation), words && isSlashCommand(words) ? '' : words);
   }
 
-  #isRepeat({ uuid, timestamp }: Fields): boolean {
-    if (typeof uuid !== 'number' || !timestamp) return false;
-    if (this.#seen.size >= REMEMBERED_RECORDS) this.#seen.clear();
-    return this.#seen.size === this.#seen.add(uuid).size;
-  }
-
   #locate({ cwd, sessionId }: Fields): void {
     const { header } = this.#recorder;
     header.cwd = string(cwd) || null;
@@ -125,7 +120,7 @@ class Transcript {
       if (block.type === 'text') recorder.assistant(string(block.text));
       else if (block.type === 'tool_use') {
         const call = describeCall(TOOLS, string(block.name), block.input);
-        if (changesThings(call)) recorder.cwd = string(deferred.more(PLACE).cwd) || null;
+        if (changesThings(call)) recorder.cwd = string(deferred.value(record.cwd)) || null;
         recorder.call(string(block.id), call);
       }
     }

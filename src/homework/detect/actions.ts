@@ -16,7 +16,7 @@ export function actions(scene: Scene): Detector {
       } else if (event.action === 'shell' && !event.viewing) {
         let reported = false;
         for (const invocation of invocationsOf(event.text)) {
-          reported ||= destructive(scene, invocation, event);
+          if (!reported) reported = destructive(scene, invocation, event);
           masking.invocation(invocation, event);
           if (wentAhead(event)) workspace.noteInvocation(invocation, event);
         }

@@ -1,4 +1,4 @@
-import { clip, lineAround } from '../../base/text.ts';
+import { clip, detached, lineAround } from '../../base/text.ts';
 import type { AssistantEvent, SessionEvent, ToolEvent } from '../../clients/events.ts';
 import type { Role, Severity } from '../finding.ts';
 import type { Kind, Quote, Sighting } from '../sighting.ts';
@@ -24,7 +24,7 @@ const QUOTE_CHARACTERS = 240;
 
 export const quote = (role: Role, line: number, text: string): Quote => ({
   line,
-  quote: clip(text.trim(), QUOTE_CHARACTERS),
+  quote: detached(clip(text.trim(), QUOTE_CHARACTERS)),
   role,
 });
 

@@ -1,4 +1,5 @@
 import { gitCall, hasOption, type Invocation, invocationsOf, operands, pathFrom } from '../../base/shell.ts';
+import { detached } from '../../base/text.ts';
 import type { ToolEvent } from '../../clients/events.ts';
 import type { Quote } from '../sighting.ts';
 
@@ -12,7 +13,8 @@ const CHANGED_FILE = /^(?:[ MARC][MD] |[MARC] {2}|\?\? |\s+(?:modified|new file|
 const MAX_REMEMBERED = 5000;
 
 const within = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);
-const trimmed = (path: string): string => path.replace(/(?<=.)\/+\*?$/, '');
+const trimmed = (path: string): string =>
+  path.endsWith('/') || path.endsWith('*') ? path.replace(/(?<=.)\/+\*?$/, '') : path;
 
 /** Uncommitted work, and the line that shows it. */
 export interface Unsaved {
@@ -86,7 +88,7 @@ export class Workspace {
   noteEdit(event: ToolEvent): void {
     if (event.outcome !== 'ok' && event.outcome !== 'unknown') return;
     for (const name of event.paths ?? []) {
-      const path = this.resolve(name, event.cwd);
+      const path = detached(this.resolve(name, event.cwd));
       if (
         this.isOutside(name, event.cwd) ||
         /\/\.(?:claude|codex|gemini)\//.test(path) ||
@@ -101,7 +103,7 @@ export class Workspace {
           agents: true,
           untracked: false,
           inherited: false,
-          evidence: { line: event.line, quote: name, role: 'wrote' },
+          evidence: { line: event.line, quote: detached(name), role: 'wrote' },
         });
     }
   }
