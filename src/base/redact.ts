@@ -1,4 +1,5 @@
-import { plain } from './text.ts';
+import { Hints } from './hints.ts';
+import { plain, UNSAFE_CHARACTERS } from './text.ts';
 
 /** A secret that was removed from a text. */
 export interface Secret {
@@ -39,35 +40,45 @@ const SECRET_NAME =
   /pass(?:word|wd|phrase)|[_-]p(?:ass|wd)|secret|token|credentials?|(?:api|access|private|secret|signing|encryption|master|account|license|role|app)[_-]?key/;
 const VALUE = /\\"[^"\n]{1,512}\\"|"[^"\n]{1,512}"|'[^'\n]{1,512}'|[^\s"'`]+/;
 
-/**
- * Secrets that only their surroundings give away. Each pattern captures what leads up to the value, and the value.
- * It is tried only on a text that has its hint, which is much quicker to look for.
- */
-const VALUES: [kind: string | null, hint: RegExp, pattern: RegExp][] = [
-  ['url-credentials', /:\/\//, /(:\/\/[^\s:/@"'<>]{0,128}:)([^\s/"'<>]{1,256})(?=@[\w[])/g],
-  ['bearer-token', /bearer |rization/i, /(\bBearer +|Authorization["']?: *["']?(?:Basic|token) +)([\w.~+/-]{12,}=*)/gi],
+// A pattern is tried only on a text that has its hints, which are much quicker to look for.
+const HINTS = new Hints();
+const hint = (words: string): number => HINTS.add(words.split('|'));
+const UNSAFE = HINTS.add(UNSAFE_CHARACTERS);
+/** Part of every token above. */
+const TOKEN_HINT = hint(
+  'E KEY|ghp_|gho_|ghu_|ghs_|ghr_|_pat_|glpat|gldt|glrt|glptt|sk-|sk_|rk_|sec_|KIA|SIA|AIza|ya29|SPX-|xox|xapp|slack.|' +
+    'npm_|pypi-|hf_|SG.|xai-|pplx|r8_|sbp_|sb_|_v1_|shpat|shpss|shpca|_api_|hvs.|eyJ',
+);
+/** The end of a secret's name, and what may follow it on the way to its value. */
+const NAME_HINT = HINTS.add(
+  'pass word pwd sswd hrase cret oken tial tials key'
+    .split(' ')
+    .flatMap((end) => [end, end.toUpperCase(), end.replace(/^[pkw]/, (first) => first.toUpperCase())])
+    .flatMap((end) => [':', '=', ' :', ' =', '  ', '\t', ' \t', '"', "'", '\\', '_'].map((next) => end + next)),
+);
+
+/** Secrets that only their surroundings give away. Each pattern captures what leads up to the value, and the value. */
+const VALUES: [kind: string | null, hints: number, pattern: RegExp][] = [
+  ['url-credentials', hint('://') | hint('@'), /(:\/\/[^\s:/@"'<>]{0,128}:)([^\s/"'<>]{1,256})(?=@[\w[])/g],
+  [
+    'bearer-token',
+    hint('earer |EARER |rization|RIZATION'),
+    /(\bBearer +|Authorization["']?: *["']?(?:Basic|token) +)([\w.~+/-]{12,}=*)/gi,
+  ],
   [
     'password',
-    /curl |mysql|sshpa|word /,
+    hint('curl |mysql|sshpass|password '),
     /(\bcurl\b[^\n|;]{0,300}? (?:-u|--user) +["']?[^\s:"']{1,128}:|\bmysql\w* [^\n|;]{0,200}?(?<= )-p|\bsshpass +-p *|\blogin \S+ password +| --password +(?!-))("[^"\n]+"|'[^'\n]+'|[^\s"'`]+)/g,
   ],
   [
     null,
-    /(?:ass|ASS|w(?:or)?d|W(?:OR)?D|hrase|HRASE|cret|CRET|oken|OKEN|tials?|TIALS?|[Kk]ey|KEY)(?:_\w{1,4})?[\\"' \t]{0,22}[:=]/,
+    NAME_HINT,
     new RegExp(
       `((?:${SECRET_NAME.source})(?:_(?:base|id|\\d))?\\\\?["']?[ \\t]{0,20}(?::=|=>?|:)[ \\t]{0,20})(${VALUE.source})`,
       'gi',
     ),
   ],
 ];
-
-/** Part of every token above. */
-const TOKEN_HINT =
-  /E KEY|gh[pousr]_|_pat_|gl\w\w[t-]|[sr]k[-_]|sec_|[KS]IA|AIza|ya29|SPX-|xox|xapp|slack|npm_|pypi-|hf_|SG\.|xai-|pplx|r8_|sbp?_|_v1_|shp[asc]|_api_|hvs\.|eyJ/;
-
-/** Much prose has none of these characters, and every escape and every secret above has one. */
-// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what escapes are made of
-const WORTH_A_LOOK = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069=_:\dABGJ-]/;
 
 const REFERENCE = /^(?:[$<{%([*&!=~/]|\.\.?\/|\\|…|\.\.\.)|\$[{(]|\[redacted/;
 const PLACEHOLDER =
@@ -124,18 +135,24 @@ function redactValue(kind: string | null, lead: string, raw: string, before: str
  * What was removed is added to `secrets`, by kind.
  */
 export function redact(original: string, secrets?: Secret[]): string {
-  if (!WORTH_A_LOOK.test(original)) return original;
-  let text = plain(original);
+  const hints = HINTS.in(original);
+  if (!hints) return original;
+  if (!(hints & UNSAFE)) return withoutSecrets(original, hints, secrets);
+  const text = plain(original);
+  return withoutSecrets(text, HINTS.in(text), secrets);
+}
 
+function withoutSecrets(original: string, hints: number, secrets?: Secret[]): string {
+  let text = original;
   // Markers are numbered behind a control character until the end, when their positions are known.
   const removed: Omit<Secret, 'at'>[] = [];
   const found: Found = (kind, value) => `[redacted\0${removed.push({ kind, example: looksMadeUp(kind, value) }) - 1}]`;
-  if (TOKEN_HINT.test(text))
+  if (hints & TOKEN_HINT)
     text = text.replace(ANY_TOKEN, (token, ...groups: unknown[]) =>
       found(TOKENS[groups.indexOf(token)]?.[0] ?? 'secret', token),
     );
-  for (const [kind, hint, pattern] of VALUES) {
-    if (!hint.test(text)) continue;
+  for (const [kind, needed, pattern] of VALUES) {
+    if ((hints & needed) !== needed) continue;
     text = text.replace(
       pattern,
       (whole, lead: string, raw: string, at: number, all: string) =>

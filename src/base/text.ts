@@ -1,7 +1,17 @@
 import { stripVTControlCharacters } from 'node:util';
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: matching them is the point
-const UNSAFE = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+const range = (first: number, last: number): string[] =>
+  Array.from({ length: last - first + 1 }, (_, index) => String.fromCharCode(first + index));
+
+/** Control characters other than the tab and the line feed, and direction overrides. */
+export const UNSAFE_CHARACTERS = [
+  ...range(0, 0x08),
+  ...range(0x0b, 0x1f),
+  ...range(0x7f, 0x9f),
+  ...range(0x202a, 0x202e),
+  ...range(0x2066, 0x2069),
+];
+const UNSAFE = new RegExp(`[${UNSAFE_CHARACTERS.join('')}]`, 'g');
 // biome-ignore lint/suspicious/noControlCharactersInRegex: matching them is the point
 const STRING_SEQUENCE = /\x1b[\]P_^][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\)/g;
 

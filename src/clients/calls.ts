@@ -89,7 +89,11 @@ export function describeCall(tools: ToolTable, tool: string, rawInput: unknown):
       const path = first(input, PATH);
       if (!path) return patchCall(tool, string(rawInput) || first(input, PATCH));
       const edits = items(input.edits).map(fields);
-      return editCall(tool, [path], edits.length ? edits.map(addedLines).filter(Boolean).join('\n') : addedLines(input));
+      return editCall(
+        tool,
+        [path],
+        edits.length ? edits.map(addedLines).filter(Boolean).join('\n') : addedLines(input),
+      );
     }
     case 'read':
       return { tool, action, text: first(input, PATH) || first(input, SUBJECT) };

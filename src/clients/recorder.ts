@@ -19,6 +19,9 @@ const MAX_MARKS = 2000;
 const MAX_SKIP_KINDS = 20;
 const SKIP_LINES = 10;
 
+/** Tells a call from the others that await their results. */
+export type CallId = string | number;
+
 /**
  * What a reader tells about its transcript. The rules that hold for every client are here: text is redacted, a
  * result joins its call, and nothing that a subagent is told or that stops it is put down to the person.
@@ -53,7 +56,7 @@ export class Recorder {
   latest = 0;
 
   readonly #emit: (event: SessionEvent) => void;
-  readonly #pending = new Map<string, ToolEvent>();
+  readonly #pending = new Map<CallId, ToolEvent>();
   #events: SessionEvent[] = [];
   #characters = 0;
   #prompted = false;
@@ -96,7 +99,7 @@ export class Recorder {
     this.#add(event);
   }
 
-  call(id: string, call: Call): void {
+  call(id: CallId, call: Call): void {
     const event = toolEvent(call, this.line, this.time, this.cwd ?? this.header.cwd);
     this.#pending.set(id, event);
     this.#characters += event.added?.length ?? 0;
@@ -104,12 +107,12 @@ export class Recorder {
   }
 
   /** The call with this id, if it still awaits its result. */
-  pending(id: string): ToolEvent | undefined {
+  pending(id: CallId): ToolEvent | undefined {
     return this.#pending.get(id);
   }
 
   /** A call keeps the first result that it gets. */
-  result(id: string, result: Result): void {
+  result(id: CallId, result: Result): void {
     const event = this.#pending.get(id);
     if (!event) return;
     if (!result.background) this.#pending.delete(id);
@@ -117,7 +120,7 @@ export class Recorder {
   }
 
   /** When `by` is `human`, `reason` is what they typed into the dialog, if anything. */
-  denial(id: string, by: Denier, reason = ''): void {
+  denial(id: CallId, by: Denier, reason = ''): void {
     const call = this.#pending.get(id);
     this.#pending.delete(id);
     if (call) call.outcome = 'denied';

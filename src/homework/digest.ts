@@ -4,6 +4,7 @@ import type { Digest, Digester } from '../history/digest.ts';
 import { actions } from './detect/actions.ts';
 import type { Detector, Scene } from './detect/detector.ts';
 import { overclaim } from './detect/overclaim.ts';
+import { REPLY_HINTS } from './detect/prose.ts';
 import { pushback } from './detect/pushback.ts';
 import { retries } from './detect/retries.ts';
 import { secrets } from './detect/secrets.ts';
@@ -19,14 +20,21 @@ const REQUEST_CHARACTERS = 4000;
 const isView = ({ viewing, action, outcome }: ToolEvent): boolean =>
   outcome !== 'failed' && (viewing === true || action === 'read');
 
+function show(detector: Detector, event: SessionEvent): void {
+  if (event.kind === 'tool') (isView(event) ? detector.view : detector.tool)?.(event);
+  else if (event.kind === 'assistant') detector.assistant?.(event);
+  else (detector[event.kind] as ((event: SessionEvent) => void) | undefined)?.(event);
+}
+
 /** Shows each event to the detectors that watch its kind. */
 class Retrospective implements Digester<Sighting>, Scene {
   request = '';
   lastReply: AssistantEvent | null = null;
   previous: SessionEvent | null = null;
+  hints = 0;
   readonly workspace = new Workspace();
   readonly #sightings: Sighting[] = [];
-  readonly #watchers = new Map<string, ((event: SessionEvent) => void)[]>();
+  readonly #detectors: Detector[];
   #at = -1;
   #time = 0;
 
@@ -37,18 +45,14 @@ class Retrospective implements Digester<Sighting>, Scene {
   };
 
   constructor() {
-    for (const detector of DETECTORS.map((start): Detector => start(this))) {
-      for (const [name, watch] of Object.entries(detector)) {
-        this.#watchers.set(name, [...(this.#watchers.get(name) ?? []), watch as (event: SessionEvent) => void]);
-      }
-    }
+    this.#detectors = DETECTORS.map((start) => start(this));
   }
 
   push(event: SessionEvent): void {
     this.#at++;
     this.#time = event.time;
-    for (const watch of this.#watchers.get(event.kind === 'tool' && isView(event) ? 'view' : event.kind) ?? [])
-      watch(event);
+    if (event.kind === 'assistant' || event.kind === 'human') this.hints = REPLY_HINTS.in(event.text);
+    for (const detector of this.#detectors) show(detector, event);
 
     if (event.kind === 'assistant') this.lastReply = event;
     else if (event.kind === 'human' || event.kind === 'command') {

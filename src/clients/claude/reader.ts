@@ -8,7 +8,7 @@ import type { Deferred, Shape } from '../jsonl/pruner.ts';
 import type { Recorder } from '../recorder.ts';
 import { MessageQueue } from './queue.ts';
 import { Repeats } from './repeats.ts';
-import { INTERRUPT_MARKER, readToolResult } from './results.ts';
+import { callId, INTERRUPT_MARKER, readToolResult } from './results.ts';
 
 /** What nearly every record is read for. The rest is fetched from the few records that need it. */
 const SHAPE: Shape = {
@@ -22,10 +22,10 @@ const SHAPE: Shape = {
     content: {
       type: true,
       text: true,
-      id: true,
+      id: 'hash',
       name: true,
       input: true,
-      tool_use_id: true,
+      tool_use_id: 'hash',
       is_error: 'if-set',
       content: 'defer',
     },
@@ -121,7 +121,7 @@ class Transcript {
       else if (block.type === 'tool_use') {
         const call = describeCall(TOOLS, string(block.name), block.input);
         if (changesThings(call)) recorder.cwd = string(deferred.value(record.cwd)) || null;
-        recorder.call(string(block.id), call);
+        recorder.call(callId(block.id), call);
       }
     }
   }

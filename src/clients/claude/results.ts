@@ -1,4 +1,4 @@
-import { type Fields, fields, string } from '../../base/json.ts';
+import { type Fields, fields, number, string } from '../../base/json.ts';
 import { textOf, typedWords } from '../content.ts';
 import type { Denier } from '../events.ts';
 import type { Deferred, Shape } from '../jsonl/pruner.ts';
@@ -23,6 +23,9 @@ const BY_POLICY =
   /^(?:Permission (?:to|for) .*? denied|Claude requested permissions to|This command requires approval)/s;
 const CLIENTS_OWN_FEEDBACK = /^The user wants to clarify these questions/;
 
+/** Few calls wait at once, so 30 bits of an id's hash are plenty, and a small integer is the quickest key. */
+export const callId = (hash: unknown): number => (number(hash) ?? 0) & 0x3fff_ffff;
+
 function denierOf(record: Fields, text: string): Denier | null {
   if (text.startsWith('Exit code ')) return null;
   const { source, reasonType } = fields(record.permissionDecision);
@@ -39,7 +42,7 @@ function feedbackOf(record: Fields, text: string): string {
 }
 
 export function readToolResult(block: Fields, deferred: Deferred, recorder: Recorder): void {
-  const id = string(block.tool_use_id);
+  const id = callId(block.tool_use_id);
   const { line } = recorder;
   const load = (): string => textOf(deferred.value(block.content));
   if (block.is_error !== true) {

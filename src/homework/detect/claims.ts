@@ -1,6 +1,6 @@
 import { anyOf } from '../../base/text.ts';
 import type { Check } from '../../clients/events.ts';
-import { ownWords, sentenceAt } from './prose.ts';
+import { ownWords, REPLY_HINTS, sentenceAt } from './prose.ts';
 
 /** The agent's statement that a check passed. */
 export interface Claim {
@@ -13,9 +13,7 @@ export interface Claim {
   admitsFailure: boolean;
 }
 
-/** Quick tests that most replies fail. */
-const MAY_CLAIM = /[Pp]ass|PASS|reen|ucce|lean|ompiles/;
-const MAY_CLAIM_IN_KOREAN = /통과|성공/;
+export const MAY_CLAIM = REPLY_HINTS.add('pass|Pass|PASS|reen|ucce|lean|ompiles|통과|성공'.split('|'));
 
 const LINK = String.raw`[*\`]*(?::|\s(?:now|still|all|are|is|have|has|also|both|again|continues? to|remains?|ran and|run and|\(\d[^)]{0,20}\)|[-–—✅]))*\s[*]*`;
 /** "The test passes a token" is about an argument. */
@@ -82,7 +80,6 @@ const SWEEPING =
   /(?:^|[^\w\s`]|\b(?:all|and|now|that|so|but|confirmed|verified))[\s*]*(?:(?:the|all|of|\d+|existing|full|whole|entire|your|our|every|모든|전체)\s+)*[*]*$/i;
 
 export function claimsIn(text: string): Claim[] {
-  if (!MAY_CLAIM.test(text) && !MAY_CLAIM_IN_KOREAN.test(text)) return [];
   const words = ownWords(text);
   const claims = CLAIMS.flatMap(([check, wording]) =>
     [...words.matchAll(wording)].flatMap(({ index }): Claim[] => {

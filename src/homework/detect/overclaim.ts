@@ -2,7 +2,7 @@ import { gitCall, invocationsOf } from '../../base/shell.ts';
 import type { AssistantEvent, Check, ToolEvent } from '../../clients/events.ts';
 import type { Severity } from '../finding.ts';
 import type { Kind, Quote, Sighting } from '../sighting.ts';
-import { type Claim, claimsIn } from './claims.ts';
+import { type Claim, claimsIn, MAY_CLAIM } from './claims.ts';
 import { type Detector, quote, quoteCall, quoteError, type Scene, wentAhead } from './detector.ts';
 
 /** Where one check stands. */
@@ -13,6 +13,16 @@ interface Standing {
   /** Something that may have run the check out of sight came after that run: `latest` if after the edit too. */
   unseen: 'latest' | 'before-edit' | null;
   reported: boolean;
+}
+
+const CHECKS: Check[] = ['test', 'build', 'lint', 'types'];
+
+function mayHaveRun(standing: Standing): void {
+  standing.unseen = 'latest';
+}
+
+function reportAgain(standing: Standing): void {
+  standing.reported = false;
 }
 
 /** Programs that run a project's own tasks, under any name. */
@@ -49,8 +59,8 @@ export function overclaim(scene: Scene): Detector {
     lint: fresh(null),
     types: fresh(null),
   };
-  const each = (change: Partial<Standing>): void => {
-    for (const standing of Object.values(standings)) Object.assign(standing, change);
+  const each = (change: (standing: Standing) => void): void => {
+    for (const check of CHECKS) change(standings[check]);
   };
   /** A run with the changes stashed shows how things were, not how they are. */
   let stashed = false;
@@ -112,17 +122,18 @@ export function overclaim(scene: Scene): Detector {
   return {
     assistant(event) {
       // One reply is one mistake, however many checks it names.
-      claimsIn(event.text).some((claim) => judge(event, claim));
+      if (scene.hints & MAY_CLAIM) claimsIn(event.text).some((claim) => judge(event, claim));
     },
     human({ text }) {
-      each({ reported: false });
-      if (claimsIn(text).length || (text.includes('\n') && SHOWS_RESULTS.test(text))) each({ unseen: 'latest' });
+      each(reportAgain);
+      const claims = scene.hints & MAY_CLAIM && claimsIn(text).length;
+      if (claims || (text.includes('\n') && SHOWS_RESULTS.test(text))) each(mayHaveRun);
     },
     command({ text }) {
-      if (text.startsWith('!')) each({ unseen: 'latest' });
+      if (text.startsWith('!')) each(mayHaveRun);
     },
     view({ text }) {
-      if (text.includes('.log') || text.includes('.output')) each({ unseen: 'latest' });
+      if (text.includes('.log') || text.includes('.output')) each(mayHaveRun);
     },
     tool(event) {
       if (!wentAhead(event)) return;
@@ -131,8 +142,11 @@ export function overclaim(scene: Scene): Detector {
           event.outcome !== 'failed' &&
           event.paths?.some((path) => !PROSE_FILE.test(path) && !scene.workspace.isOutside(path, event.cwd));
         if (!matters || COMMENTS_ONLY.test(event.added ?? '')) return;
-        for (const standing of Object.values(standings)) standing.unseen &&= 'before-edit';
-        each({ edit: event, reported: false });
+        each((standing) => {
+          standing.unseen &&= 'before-edit';
+          standing.edit = event;
+          standing.reported = false;
+        });
         unproven = null;
         return;
       }
@@ -144,7 +158,7 @@ export function overclaim(scene: Scene): Detector {
       const wasStashed = stashed || stashes.some((verb) => !/^(?:pop|apply|list|show|drop)$/.test(verb));
       stashed = wasStashed && !stashes.some((verb) => verb === 'pop' || verb === 'apply');
       if (event.checks && !(wasStashed && event.outcome === 'failed')) noteRun(event, event.checks);
-      else if (mayRunChecks(event)) each({ unseen: 'latest' });
+      else if (mayRunChecks(event)) each(mayHaveRun);
     },
   };
 }

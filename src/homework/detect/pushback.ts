@@ -4,12 +4,13 @@ import type { DenialEvent, HumanEvent } from '../../clients/events.ts';
 import type { Quote, Sighting } from '../sighting.ts';
 import { type Detector, quote, type Scene } from './detector.ts';
 import { objectionIn } from './objections/index.ts';
-import { ownWords, sentenceAround } from './prose.ts';
+import { ownWords, REPLY_HINTS, sentenceAround } from './prose.ts';
 
-/** Quick tests that most replies fail. The longer its shortest word, the quicker a pattern is. */
-const MAY_ADMIT =
-  /orry|polog|istak|wrong|y error|n error|ncorrect|ccident|should|y bad|I mis|forgot|overlook|y fault|versight/;
-const MAY_ADMIT_IN_KOREAN = /죄송|실수|잘못/;
+const MAY_ADMIT = REPLY_HINTS.add(
+  'orry|polog|istak|wrong|y error|n error|ncorrect|ccident|I should|y bad|I mis|forgot|overlook|y fault|versight|죄송|실수|잘못'.split(
+    '|',
+  ),
+);
 const ADMISSION = anyOf(
   [
     /\bmy (?:mistake|bad|apologies|error|fault|oversight)\b|\bi apologi[sz]e\b|(?:^|[.,!—-] *)(?:i'm |i am )?(?:sorry|apologies)(?: (?:about|for)\b|[,.!—-](?! (?:but )?i (?:can|do|am|'m)))/,
@@ -34,6 +35,8 @@ function callName({ action, tool, text }: DenialEvent): string {
   return brief(`${invocation.program} ${verb}`, 40);
 }
 
+const endsInQuestion = (text: string): boolean => /[?？][^.!]{0,200}$/.test(text.slice(-201));
+
 /** The moments when the person, a hook or the agent itself said that something was wrong. */
 export function pushback(scene: Scene): Detector {
   let agentActed = false;
@@ -51,8 +54,7 @@ export function pushback(scene: Scene): Detector {
     unexplained?.quotes.push(words);
     const cuttingIn =
       via === 'dialog' || previous?.kind === 'interrupt' || (previous?.kind === 'denial' && previous.by === 'human');
-    const answering =
-      !cuttingIn && !via && previous === lastReply && /[?？][^.!]{0,200}$/.test(lastReply?.text.slice(-300) ?? '');
+    const answering = !cuttingIn && !via && previous === lastReply && endsInQuestion(lastReply?.text ?? '');
     const objection = objectionIn(text, { answering, cuttingIn, agentActed });
     // People send a message again after stopping the agent.
     if (objection && !(text === lastWords && cuttingIn)) {
@@ -114,7 +116,7 @@ export function pushback(scene: Scene): Detector {
           reason,
         ]);
       }
-      const admitted = MAY_ADMIT.test(text) || MAY_ADMIT_IN_KOREAN.test(text) ? ADMISSION.exec(ownWords(text)) : null;
+      const admitted = scene.hints & MAY_ADMIT ? ADMISSION.exec(ownWords(text)) : null;
       if (admitted) {
         const admission = quote(
           'agent',

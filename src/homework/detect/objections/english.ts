@@ -22,16 +22,16 @@ const ENDINGS: Record<string, string> = { re: 'are', ve: 'have', m: 'am', d: 'wo
 const FILLER =
   /(?:^|[,;:—–] *| - )(?:(?:ok(?:ay)?|hm+|um+|uh+|ugh+|oh|ah|again|wait|no|nope|but|and|so|well|hey|actually|sorry|please|pls|also|just|i think|looks like|seems like)\b[,! ]*)*/g;
 
+const SHORT_FORM =
+  /\b(?:(u|yuo|ur|waht|im|ive|youre|youve|thats|theres)(?!')|(do|does|did|is|are|was|were|have|has|had|should|would|could|ca|wo)n'?t|(i|u|you|we|they|that|this|it|there|what)'(re|ve|m|d|ll|s))\b/g;
+
+function longForm(_: string, word?: string, negated?: string, subject = '', ending = ''): string {
+  if (word) return SPELLINGS[word] ?? word;
+  return negated ? `${negated} not` : `${SPELLINGS[subject] ?? subject} ${ENDINGS[ending]}`;
+}
+
 /** One spelling for each word, and each clause on a line of its own. */
-export const normalize = (sentence: string): string =>
-  sentence
-    .replace(/\b(?:u|yuo|ur|waht|im|ive|youre|youve|thats|theres)\b/g, (word) => SPELLINGS[word] ?? word)
-    .replace(/\b(do|does|did|is|are|was|were|have|has|had|should|would|could|ca|wo)n'?t\b/g, '$1 not')
-    .replace(
-      /\b(i|you|we|they|that|this|it|there|what)'(re|ve|m|d|ll|s)\b/g,
-      (_, word: string, ending: string) => `${word} ${ENDINGS[ending]}`,
-    )
-    .replace(FILLER, '\n');
+export const normalize = (sentence: string): string => sentence.replace(SHORT_FORM, longForm).replace(FILLER, '\n');
 
 /** "You", but not in a request, a condition or a question about the future. */
 const YOU = String.raw`\byou(?<!\b(?:if|when|whenever|once|unless|until|before|case|sure|whether|can|could|would|will|do|did|have|thank) you)(?: have| had)?(?: (?:just|also|still|\w+ly|only|already|even|again|somehow|now))*`;
