@@ -79,3 +79,34 @@ export function codexRollout(
     })),
   );
 }
+
+/** Numbers records a second apart, from an hour ago. */
+const timed = (records, start = Date.now() - 3_600_000) =>
+  records.map((record, index) => ({ timestamp: new Date(start + index * 1000).toISOString(), ...record }));
+
+/** A Codex rollout from pairs of a record's type and its payload. */
+export const codexRecords = (meta, records) =>
+  jsonl(
+    timed(
+      [['session_meta', { cwd: '/srv/shop', source: 'cli', ...meta }], ...records].map(([type, payload]) => ({
+        type,
+        payload,
+      })),
+    ),
+  );
+
+/** A Copilot CLI event log from an event's type, its data and any other fields. */
+export const copilotEvents = (sessionId, events, context = { cwd: '/srv/shop' }) =>
+  jsonl(
+    timed(
+      [['session.start', { sessionId, context }], ...events].map(([type, data, extra]) => ({
+        type,
+        data,
+        id: randomUUID(),
+        ...extra,
+      })),
+    ),
+  );
+
+/** Gemini CLI messages, each with an id and a time unless it has its own. */
+export const geminiMessages = (messages) => timed(messages).map((message) => ({ id: randomUUID(), ...message }));

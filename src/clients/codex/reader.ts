@@ -42,6 +42,10 @@ const SHAPE: Shape = {
   ...either(PAYLOAD),
 };
 const EXECUTION_EVENT: Shape = { payload: { call_id: true, ...EXECUTION } };
+const PATCH_EVENT: Shape = {
+  payload: { call_id: true, status: true, success: true, changes: 'defer', stderr: 'defer' },
+};
+const MCP_EVENT: Shape = { payload: { call_id: true, result: { Err: true, Ok: { isError: true, content: 'defer' } } } };
 const TURN: Shape = { payload: { cwd: true, model: true } };
 const HEADER: Shape = either({
   id: true,
@@ -58,6 +62,9 @@ const HEADER: Shape = either({
 
 const BOOKKEEPING = /^(?:state|reasoning|world_state|token_usage_record|inter_agent_communication\w*)$/;
 const BARE_PAYLOAD = /^(?:message|function_call|function_call_output|local_shell_call)$/;
+
+/** Codex records the remote as Git has it, with any token in it. */
+const withoutCredentials = (url: string): string => url.replace(/(?<=:\/\/)[^/]*@|\?.*/g, '');
 
 class Rollout {
   readonly #recorder: Recorder;
@@ -85,11 +92,16 @@ class Rollout {
       if (!fields(record.metadata).compaction_output) this.#responseItem(payload, deferred);
     } else if (type === 'event_msg') this.#event(payload, deferred);
     else if (type === 'session_meta') this.#header(fields(deferred.more(HEADER).payload));
-    else if (type === 'compacted') recorder.compaction();
+    else if (type === 'compacted') this.#compacted();
     else if (type === 'turn_context') this.#turn(fields(deferred.more(TURN).payload));
     else if (BARE_PAYLOAD.test(type)) this.#responseItem(record, deferred);
     else if (!type && line === 1 && deferred.more(HEADER).id) this.#header(deferred.more(HEADER));
     else recorder.ignore(type, BOOKKEEPING);
+  }
+
+  #compacted(): void {
+    this.prompts.settle();
+    this.#recorder.compaction();
   }
 
   #turn({ cwd, model }: Fields): void {
@@ -107,7 +119,7 @@ class Rollout {
     const { subagent } = fields(meta.source);
     header.id = string(meta.id) || header.id;
     header.cwd = string(meta.cwd) || null;
-    header.remote = string(fields(meta.git).repository_url) || null;
+    header.remote = withoutCredentials(string(fields(meta.git).repository_url)) || null;
     this.#firstOwnOrdinal = number(meta.subagent_history_start_ordinal) ?? 0;
     if (!this.#firstOwnOrdinal)
       header.forkOf = string(meta.forked_from_id ?? fields(meta.history_base).thread_id) || null;
@@ -175,6 +187,12 @@ class Rollout {
         break;
       case 'CommandExecution':
         this.#tools.commandItem(item, deferred);
+        break;
+      case 'mcp_tool_call_end':
+        this.#tools.mcpEnded(fields(deferred.more(MCP_EVENT).payload), deferred);
+        break;
+      case 'patch_apply_end':
+        this.#tools.fileChangeItem(fields(deferred.more(PATCH_EVENT).payload), deferred);
         break;
       case 'FileChange':
         this.#tools.fileChangeItem(item, deferred);

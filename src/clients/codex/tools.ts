@@ -29,6 +29,19 @@ const REFUSALS: [Denier, RegExp][] = [
   ],
 ];
 
+/** What Codex answers in place of an output when it could not carry a call out. */
+const NOT_CARRIED_OUT =
+  /^(?:\w+ (?:verification )?failed|failed (?:to|in)|exec(?:ution)? error|patch rejected|unsupported (?:custom tool )?call)/;
+
+/** Codex applies a patch itself when the model sends one to the shell, under either name. */
+const PATCH_COMMAND = /^(?:cd (\S+) && )?apply_?patch\b/;
+
+function describe(name: string, input: unknown): Call {
+  const call = describeCall(TOOLS, name, input);
+  const match = call.action === 'shell' && call.text.includes('*** Begin Patch') && PATCH_COMMAND.exec(call.text);
+  return match ? { ...describeCall(TOOLS, 'apply_patch', call.text), tool: name, cwd: match[1] ?? call.cwd } : call;
+}
+
 const refusalIn = (text: string): Denier | undefined => REFUSALS.find(([, pattern]) => pattern.test(text))?.[0];
 
 interface Output {
@@ -75,7 +88,7 @@ export class Tools {
     else if (name === 'write_stdin') this.#polls.set(id, String(fields(input).session_id));
     else {
       this.#direct = true;
-      this.#recorder.call(id, describeCall(TOOLS, name, input));
+      this.#recorder.call(id, describe(name, input));
     }
   }
 
@@ -118,6 +131,7 @@ export class Tools {
       });
   }
 
+  /** A `FileChange` item, or the event that older versions write in its place. */
   fileChangeItem(item: Fields, deferred: Deferred): void {
     const recorder = this.#recorder;
     const changes = fields(deferred.value(item.changes));
@@ -125,13 +139,22 @@ export class Tools {
       .map(fields)
       .map((change) => (change.type === 'add' ? string(change.content) : linesAddedBy(string(change.unified_diff))));
     const id = this.#idOf(item, editCall('apply_patch', Object.keys(changes), added.join('\n')));
+    if (!recorder.pending(id)) return;
     if (item.status === 'declined') recorder.denial(id, 'human');
     else
       recorder.result(id, {
         line: recorder.line,
-        isError: item.status === 'failed',
+        isError: item.status === 'failed' || item.success === false,
         output: () => string(deferred.value(item.stderr)),
       });
+  }
+
+  /** The output of an MCP call does not show whether it failed. Only this event does. */
+  mcpEnded({ call_id, result }: Fields, deferred: Deferred): void {
+    const { Ok, Err } = fields(result);
+    if (Err === undefined && fields(Ok).isError !== true) return;
+    const output = (): string => string(Err) || textOf(deferred.value(fields(Ok).content));
+    this.#recorder.result(string(call_id), { line: this.#recorder.line, isError: true, output });
   }
 
   /** The call that an item reports on. One made from a script has none yet. */
@@ -152,10 +175,7 @@ export class Tools {
       return;
     }
     if (running) this.#running.set(running, { id, text });
-    const isError =
-      exitCode === undefined &&
-      !running &&
-      /^(?:\w+ (?:verification )?failed|failed (?:to|in)|execution error)/.test(text);
+    const isError = exitCode === undefined && !running && NOT_CARRIED_OUT.test(text);
     recorder.result(id, {
       line: recorder.line,
       exitCode,
