@@ -8,6 +8,7 @@ import { readJsonLines } from '../jsonl/lines.ts';
 import type { Shape } from '../jsonl/pruner.ts';
 import type { Recorder } from '../recorder.ts';
 import { loggedSessions, projectFolderOf, projectRoot } from './project.ts';
+import { parseShellResponse } from './shell.ts';
 
 const PARTS: Shape = { text: true, thought: true };
 const MESSAGE: Shape = {
@@ -16,6 +17,7 @@ const MESSAGE: Shape = {
   timestamp: true,
   model: true,
   content: PARTS,
+  parts: PARTS,
   displayContent: PARTS,
   toolCalls: { id: true, name: true, args: true, status: true, result: 'defer' },
 };
@@ -78,7 +80,7 @@ class Chat {
 
   message(message: Fields, line: number, load: Load): void {
     const recorder = this.#recorder;
-    const { type, id = line, content } = message;
+    const { type, id = Symbol(), content = message.parts } = message;
     recorder.at(line, timeOf(message.timestamp));
     const parts = Array.isArray(content)
       ? content.filter((part) => !fields(part).thought).map(textOf)
@@ -146,31 +148,43 @@ class Chat {
       recorder.denial(id, 'hook', text ?? '');
     else if (status === 'error' && /denied by policy|requires user confirmation/.test(text ?? ''))
       recorder.denial(id, 'policy', text ?? '');
-    else {
-      const code = [...(text ?? '').matchAll(/^Exit Code: (-?\d+)$/gm)].at(-1)?.[1];
-      const output = (): string => commandOutput(text ?? response());
+    else if (call.action === 'shell') this.#commandEnded(id, text ?? '', status === 'error');
+    else recorder.result(id, { line: recorder.line, isError: status === 'error', output: () => text ?? response() });
+  }
+
+  #commandEnded(id: string, response: string, isError: boolean): void {
+    const recorder = this.#recorder;
+    const { exitCode, killed, background, cancelled, output } = parseShellResponse(response);
+    if (cancelled) recorder.interrupt('cancelled');
+    else
       recorder.result(id, {
         line: recorder.line,
-        exitCode: code ? Number(code) : undefined,
-        isError: status === 'error',
-        output,
+        exitCode,
+        background,
+        isError: isError || killed,
+        output: () => output,
       });
-    }
   }
 }
 
-const commandOutput = (response: string): string =>
-  response
-    .replace(/^(?:<untrusted_context>\n)?(?:Command: [\s\S]*?\nDirectory: .*\n)?Output: /, '')
-    .replace(
-      /\n(?:Error: \(none\)|Exit Code: |Signal: |Background PIDs: |Process Group PGID: |<\/untrusted_context>).*/g,
-      '',
-    );
+/** What closes a message in a document as the client indents it. */
+const MESSAGE_END = '\n    }';
+
+/** Of a document that was cut short, the messages that are whole. */
+function parseDocument(source: string, recorder: Recorder): unknown {
+  const whole = tryParse(source);
+  const end = whole === undefined ? source.lastIndexOf(MESSAGE_END) : -1;
+  if (end < 0) return whole;
+  const kept = source.slice(0, end + MESSAGE_END.length);
+  const salvaged = tryParse(`${kept}]}`);
+  if (salvaged) recorder.skip('malformed', kept.split('\n').length + 1);
+  return salvaged;
+}
 
 /** The older format is one JSON document. A message's line is that of its text, or else of its id. */
 function readDocument(file: string, chat: Chat, recorder: Recorder): void {
   const source = readText(file, MAX_DOCUMENT_BYTES) ?? '';
-  const document = tryParse(source);
+  const document = parseDocument(source, recorder);
   if (!isFields(document) || !Array.isArray(document.messages)) return;
   chat.header(document);
   let position = 0;
