@@ -18,6 +18,7 @@ const BOOKKEEPING = /^(?:text|step-start|step-finish|reasoning|patch|snapshot|fi
 const SKILL = /^Base directory for this skill: (.+)\n?(?:Relative paths in this skill.*\n?)?([\s\S]*)/m;
 /** `opencode run` puts quotes around each argument that has a space in it. */
 const QUOTED = /^"((?:[^"\\]|\\.)*\s(?:[^"\\]|\\.)*)"$/s;
+const TIMED_OUT = /_metadata>\s*\w+ tool terminated command after exceeding timeout/;
 
 class Conversation {
   readonly #recorder: Recorder;
@@ -103,10 +104,13 @@ class Conversation {
       else recorder.denial(id, 'human', /following feedback: (.*)/s.exec(text)?.[1]);
     } else if (status === 'error' && /The user has specified a rule/.test(text)) recorder.denial(id, 'policy', text);
     else if (status === 'error' || status === 'completed') {
+      // A command that ran out of time, or that a signal ended, is `completed` with no exit code.
+      const { exit } = fields(metadata);
+      const killed = call.action === 'shell' && (exit === null || TIMED_OUT.test(text.slice(-400)));
       recorder.result(id, {
         line: recorder.line,
-        exitCode: number(fields(metadata).exit),
-        isError: status === 'error',
+        exitCode: number(exit),
+        isError: status === 'error' || killed,
         output: () => text,
       });
     }
