@@ -25,6 +25,7 @@ const SHAPE: Shape = {
     shellExecution: { exitCode: true },
     delivery: true,
     reason: true,
+    summary: true,
     sessionId: true,
     model: true,
     context: { cwd: true, repository: true, repositoryHost: true },
@@ -109,6 +110,9 @@ function readRecord(record: Fields, deferred: Deferred, recorder: Recorder, sign
     case 'assistant.message':
       recorder.header.model ??= string(data.model) || null;
       recorder.assistant(string(deferred.value(data.content)));
+      break;
+    case 'session.task_complete': // In autopilot, the agent's closing report is here and in no message.
+      recorder.assistant(string(data.summary));
       break;
     case 'tool.execution_start':
       recorder.call(string(data.toolCallId), describeCall(TOOLS, string(data.toolName), data.arguments));
