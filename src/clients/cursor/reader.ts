@@ -33,6 +33,8 @@ const TOOLS = toolTable({
   delegate: ['Task'],
 });
 
+const UNSPOKEN_BLOCKS = /^(?:(?:redacted[_-])?(?:thinking|reasoning)|image)$/;
+
 /** Most transcripts hold no tool results, so most outcomes stay unknown. */
 class Transcript {
   readonly #recorder: Recorder;
@@ -47,7 +49,8 @@ class Transcript {
   read({ role, type, status, message }: Fields, deferred: Deferred): void {
     if (role === 'user' || role === 'assistant') {
       const { content } = fields(message);
-      const blocks = typeof content === 'string' ? [{ type: 'text', text: content }] : [content].flat().map(fields);
+      const blocks =
+        typeof content === 'string' ? [{ type: 'text', text: content }] : [content ?? []].flat().map(fields);
       for (const block of blocks) this.#block(role, block, deferred);
     } else if (type === 'turn_ended' && /^(?:aborted|cancell?ed)$/.test(string(status)))
       this.#recorder.interrupt('turn_ended');
@@ -75,7 +78,7 @@ class Transcript {
         isError: block.is_error === true,
         output,
       });
-    }
+    } else recorder.ignore(type, UNSPOKEN_BLOCKS);
   }
 }
 
