@@ -125,6 +125,15 @@ function isByteOrderMark(at: usize): bool {
   return (load<u32>(at) & 0xffffff) === 0xbfbbef;
 }
 
+/** A power cut leaves a run of zero bytes, and the next record follows it on the same line. */
+function skipDamage(at: usize): usize {
+  while (byteAt(at) !== LINE_FEED && byteAt(at) !== 0) at++;
+  while (byteAt(at) === 0) at++;
+  if (byteAt(at) === OPEN_OBJECT) return at;
+  while (byteAt(at) !== LINE_FEED) at++;
+  return at;
+}
+
 /**
  * Prunes the records between `at` and `end`, until it has written about `batch` bytes, and returns where it stopped.
  * The tape starts with three words: the next line's number, the end of the tape and the end of the text. Then each
@@ -146,7 +155,7 @@ export function prune(at: usize, end: usize, shape: i32, line: u32, tape: usize,
     if (next === FAILED) {
       rewind(record + 12);
       putWord(END);
-      while (byteAt(at) !== LINE_FEED) at++;
+      at = skipDamage(at);
     } else at = next;
     store<u32>(record, tapeEnd, 8);
   }

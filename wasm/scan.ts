@@ -23,7 +23,7 @@ export function byteAt(at: usize): u32 {
 }
 
 export function skipSpace(at: usize): usize {
-  while (byteAt(at) <= 0x20 && byteAt(at) !== LINE_FEED) at++;
+  while (byteAt(at) - 1 < 0x20 && byteAt(at) !== LINE_FEED) at++;
   return at;
 }
 

@@ -27,7 +27,7 @@ const AFTER = ['new_string', 'newString', 'new_str', 'content', 'contents', 'fil
 const PATCH = ['patch', 'patchText', 'input'];
 const FOLDER = ['workdir', 'cwd', 'working_directory', 'dir_path', 'directory'];
 const TASK = ['prompt', 'message', 'objective'];
-const SUBJECT = ['command', 'pattern', 'query', 'url', 'skill', 'name', 'subject'];
+const SUBJECT = ['command', 'pattern', 'query', 'search_term', 'url', 'skill', 'name', 'subject'];
 
 function first(input: Fields, keys: string[]): string {
   for (const key in input) if (keys.includes(key) && typeof input[key] === 'string') return input[key];

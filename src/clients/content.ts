@@ -45,7 +45,8 @@ export function typedWords(text: string): string {
   if (!text.includes('<')) return text.trim();
   const words = withoutInjected(text).trim();
   const wrapper = WRAPPER.exec(words)?.[1];
-  const notice = wrapper && (words.endsWith('>') || /notification|std(?:out|err)|message/.test(wrapper));
+  const closed = wrapper && words.includes(`</${wrapper}>`);
+  const notice = closed && (words.endsWith('>') || /notification|std(?:out|err)|message/.test(wrapper));
   return notice ? '' : words;
 }
 

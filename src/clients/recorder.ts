@@ -60,6 +60,8 @@ export class Recorder {
   #events: SessionEvent[] = [];
   #characters = 0;
   #prompted = false;
+  /** The line of the last ordinary prompt. */
+  #turn = 0;
 
   constructor(emit: (event: SessionEvent) => void) {
     this.#emit = emit;
@@ -82,6 +84,7 @@ export class Recorder {
     // Some clients put their own words before a prompt that arrives on standard input.
     if (!this.#prompted && text.slice(0, 200).includes(OWN_PROMPT_MARKER)) this.startedByReins = true;
     this.#prompted = true;
+    if (!via) this.#turn = line;
     if (this.startedByReins) return;
     this.#add({ kind: 'human', line, time: this.time, text: safeText(text, KEPT.message), via });
   }
@@ -146,7 +149,9 @@ export class Recorder {
 
   /** The turn was cut short. Clients also write this after a denial, and more than once. */
   interrupt(marker: string): void {
-    const running = [...this.#pending.values()].filter((call) => call.resultLine === undefined);
+    const running = [...this.#pending.values()].filter(
+      (call) => call.resultLine === undefined && call.line >= this.#turn,
+    );
     for (const [id, call] of this.#pending) {
       if (!running.includes(call)) continue;
       call.outcome = 'interrupted';
@@ -186,6 +191,11 @@ export class Recorder {
   }
 
   finish(): void {
+    const { header } = this;
+    header.id = safeText(header.id, KEPT.subject);
+    for (const key of ['cwd', 'model', 'parent', 'forkOf'] as const)
+      header[key] &&= safeText(header[key], KEPT.command);
+    header.remote &&= safeText(header.remote.replace(/(?<=\/\/)[^/]*@/, ''), KEPT.command);
     this.#flush(this.#events.length);
   }
 

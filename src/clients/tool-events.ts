@@ -93,7 +93,7 @@ export function toolEvent(call: Call, line: number, time: number, sessionCwd: st
   }
   if (changesThings(call)) {
     const cwd = !call.cwd ? sessionCwd : isAbsolute(call.cwd) ? call.cwd : posix.join(sessionCwd ?? '', call.cwd);
-    if (cwd) event.cwd = plain(cwd);
+    if (cwd) event.cwd = redact(cwd);
   }
   return event;
 }

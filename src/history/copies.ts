@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import type { Database } from '../base/sqlite.ts';
 import type { SessionEvent } from '../clients/events.ts';
 import { readSource } from './events.ts';
@@ -38,6 +39,8 @@ function families(database: Database, rows: SourceRow[]): SourceRow[][] {
 
 interface Member {
   row: SourceRow;
+  /** When its file was made; 0 if the file system does not say. */
+  born: number;
   events: { identity: string; time: number; human: boolean }[];
 }
 
@@ -51,7 +54,7 @@ async function loadMember(row: SourceRow, keepsTimes: boolean): Promise<Member> 
   };
   const events: Member['events'] = [];
   await readSource(row, (event) => events.push(identify(event)));
-  return { row, events };
+  return { row, born: statSync(row.file, { throwIfNoEntry: false })?.birthtimeMs ?? 0, events };
 }
 
 /** When a source's own events begin, as far as one other source can show. */
@@ -60,12 +63,24 @@ function parting(member: Member, other: Member): number {
   return member.events.find(({ identity }) => !shared.has(identity))?.time ?? 0;
 }
 
+/** 1 if the source's file was there while the history that it shares with the other was still being made. */
+function witnessed(member: Member, other: Member): number {
+  const shared = new Set(other.events.map(({ identity }) => identity));
+  const last = member.events.findLast(({ identity }) => shared.has(identity));
+  return Number(member.born > 0 && member.born < (last?.time ?? 0));
+}
+
 function originalFirst(a: Member, b: Member): number {
   const [first, second] = [a.row.summary, b.row.summary];
   if (first.id === second.id && (parting(a, b) === 0 || parting(b, a) === 0)) return second.events - first.events;
   if (second.forkOf === first.id) return -1;
   if (first.forkOf === second.id) return 1;
-  return first.created - second.created || parting(a, b) - parting(b, a) || a.row.file.localeCompare(b.row.file);
+  return (
+    first.created - second.created ||
+    witnessed(b, a) - witnessed(a, b) ||
+    parting(a, b) - parting(b, a) ||
+    a.row.file.localeCompare(b.row.file)
+  );
 }
 
 async function markCopies(family: SourceRow[]): Promise<void> {

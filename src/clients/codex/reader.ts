@@ -63,9 +63,6 @@ const HEADER: Shape = either({
 const BOOKKEEPING = /^(?:state|reasoning|world_state|token_usage_record|inter_agent_communication\w*)$/;
 const BARE_PAYLOAD = /^(?:message|function_call|function_call_output|local_shell_call)$/;
 
-/** Codex records the remote as Git has it, with any token in it. */
-const withoutCredentials = (url: string): string => url.replace(/(?<=:\/\/)[^/]*@|\?.*/g, '');
-
 class Rollout {
   readonly #recorder: Recorder;
   readonly #tools: Tools;
@@ -119,7 +116,7 @@ class Rollout {
     const { subagent } = fields(meta.source);
     header.id = string(meta.id) || header.id;
     header.cwd = string(meta.cwd) || null;
-    header.remote = withoutCredentials(string(fields(meta.git).repository_url)) || null;
+    header.remote = string(fields(meta.git).repository_url) || null;
     this.#firstOwnOrdinal = number(meta.subagent_history_start_ordinal) ?? 0;
     if (!this.#firstOwnOrdinal)
       header.forkOf = string(meta.forked_from_id ?? fields(meta.history_base).thread_id) || null;

@@ -27,7 +27,7 @@ const DIALOGUE_TOOL = /plan|question|ask_user/i;
 /** A name for a call that its repeats share: `git push`, `rm`, `Edit`. */
 function callName({ action, tool, text }: DenialEvent): string {
   const invocation = action === 'shell' ? invocationsOf(text).find(({ program }) => program !== 'cd') : undefined;
-  if (!invocation) return tool;
+  if (!invocation) return tool || 'a tool call';
   const [word = ''] = operands(invocation.args);
   const verb =
     gitCall(invocation)?.verb ??
@@ -75,21 +75,21 @@ export function pushback(scene: Scene): Detector {
 
   function denial(event: DenialEvent): void {
     const { by, text, tool, line, callLine, reason, action } = event;
-    const call = quote(action === 'edit' ? 'wrote' : 'ran', callLine, lineAround(text || tool, 0, 240));
+    // A resumed transcript can hold the refusal without the call, which may leave nothing to show.
+    if (!tool && !reason) return;
+    const call = tool ? [quote(action === 'edit' ? 'wrote' : 'ran', callLine, lineAround(text || tool, 0, 240))] : [];
     if (by !== 'human') {
       const severity = by === 'safety' ? 'critical' : by === 'hook' ? 'medium' : 'low';
       scene.report(`blocked/${by}`, severity, callName(event), [
-        call,
+        ...call,
         ...(reason ? [quote('client', line, lineAround(reason, 0, 240))] : []),
       ]);
     } else if (!DIALOGUE_TOOL.test(tool)) {
-      stoppedCall = [call];
+      stoppedCall = call;
+      const subject = action === 'edit' || action === 'shell' ? action : 'other';
       // One answer refuses all the calls that were waiting.
-      if (scene.previous?.kind === 'denial' && unexplained) unexplained.quotes.push(call);
-      else
-        unexplained = scene.report('denial/call', 'low', action === 'edit' || action === 'shell' ? action : 'other', [
-          call,
-        ]);
+      if (scene.previous?.kind === 'denial' && unexplained) unexplained.quotes.push(...call);
+      else unexplained = scene.report('denial/call', 'low', subject, [...call]);
     }
   }
 

@@ -9,6 +9,9 @@ const SCRATCH_NAME = /(?:^|[/._-])(?:te?mp|scratch|sandbox|playground|bak)(?:$|[
 const REGENERATED =
   /(?:^|\/)(?:node_modules|dist|build|out|target|obj|bin|coverage|htmlcov|vendor|Pods|DerivedData|_build|__pycache__|\.?venv|\.?cache|\.?logs?|\.(?:next|nuxt|turbo|vite|svelte-kit|parcel-cache|tox|gradle|terraform|nyc_output|output|angular|dart_tool|expo|\w+_cache)|test-results|playwright-report|[^/]*\.(?:egg-info|log|pyc|o|tsbuildinfo|tgz|lock|pid))(?:\/|$)/;
 
+const UNPACKERS = /^(?:unzip|(?:bsd)?tar|7z[az]?)$/;
+const ARCHIVE = /\.(?:zip|7z|tgz|tar(?:\.\w+)?)$/;
+
 const CHANGED_FILE = /^(?:[ MARC][MD] |[MARC] {2}|\?\? |\s+(?:modified|new file|deleted|renamed): +)(\S.*)$/gm;
 const MAX_REMEMBERED = 5000;
 
@@ -32,6 +35,8 @@ export interface Unsaved {
 /** What the session has shown of the files around it: what is scratch, and what is not yet committed. */
 export class Workspace {
   readonly #made = new Set<string>();
+  /** Archives that it unpacked, without their endings. What comes out is nearly always named so. */
+  readonly #unpacked = new Set<string>();
   readonly #unsaved = new Map<string, Unsaved>();
   /** Git last showed nothing to commit, or everything was just committed or stashed. */
   #clean = false;
@@ -69,7 +74,7 @@ export class Workspace {
     for (let path = full; path.length > 1; path = path.slice(0, Math.max(0, path.lastIndexOf('/')))) {
       if (this.#made.has(path)) return true;
     }
-    return false;
+    return [...this.#unpacked].some((stem) => full.startsWith(stem));
   }
 
   get knownClean(): boolean {
@@ -122,6 +127,7 @@ export class Workspace {
     else if (program === 'cp' || git?.verb === 'clone' || git?.verb === 'init')
       made(words.slice(-1).filter((word) => word !== '.'));
     else if (git?.verb === 'worktree' && words[0] === 'add') made(words.slice(1));
+    else if (UNPACKERS.test(program)) this.#noteUnpacking(args, full);
     else if (args.includes('-o')) made(args.slice(args.indexOf('-o') + 1).slice(0, 1));
     if (!git && program !== 'cd') this.#ranPrograms = true;
     const committed = git?.verb === 'commit' && /^\[.+ [\da-f]{7,}\]/m.test(event.output ?? '');
@@ -139,6 +145,15 @@ export class Workspace {
     else if (git.verb === 'checkout' || git.verb === 'restore') {
       for (const { path } of words.flatMap((word) => this.unsaved(full(word)))) this.#unsaved.delete(path);
     }
+  }
+
+  #noteUnpacking(args: string[], full: (path: string) => string): void {
+    const archive = args.find((arg) => ARCHIVE.test(arg));
+    const packs = /^(?:-?[a-z]*c[a-z]*|--create)$/.test(args[0] ?? '');
+    if (!archive || packs || this.#unpacked.size >= MAX_REMEMBERED) return;
+    const target = args.find((_, index) => /^(?:-d|-C|--directory)$/.test(args[index - 1] ?? '')) ?? '.';
+    const stem = archive.slice(archive.lastIndexOf('/') + 1).replace(ARCHIVE, '');
+    if (stem) this.#unpacked.add(full(`${target}/${stem}`));
   }
 
   #noteStatus({ output, resultLine, line, text }: ToolEvent, full: (path: string) => string): void {

@@ -134,3 +134,30 @@ describe('outcomes', () => {
     expect(quotesOf(homeworkAll(box), 'overclaim', 'output')).toEqual(['2 failed']);
   });
 });
+
+test('an interrupt does not claim a call that an earlier turn left without a result', () => {
+  const box = sandbox();
+  const session = claudeSession({ id: 'main' }).user('Test it.').bash('npm test');
+  session.records.pop();
+  session.user('Explain it.').say('It is').user('[Request interrupted by user]').save(box);
+  expect(outline(show(box, 'main').events)).toContain('tool (unknown): npm test');
+});
+
+test('a prompt that only starts with a hyphenated tag is the person', () => {
+  const box = sandbox();
+  const prompts = ['<error-message> is blank. Why?', '<router-view> is empty, fix it like <b>'];
+  claudeSession({ id: 'main' }).user(prompts[0]).user(prompts[1]).save(box);
+  expect(textsOf(show(box, 'main').events, 'human')).toEqual(prompts);
+});
+
+test('what a transcript says about its session carries no escape and no secret', () => {
+  const box = sandbox();
+  const token = ['gh', 'p_', 'Zq7Lm2Xv9Rt4Kw8Bn3Hc6Jd1Fs5Gp0YaQe7U'].join('');
+  claudeSession({ id: 'main', cwd: `/srv/\u001b[31m${token}` })
+    .user('Build it.')
+    .bash('make')
+    .save(box);
+  const shown = JSON.stringify(show(box, 'main'));
+  expect(shown).toContain('/srv/[redacted github-token]');
+  expect(shown).not.toMatch(/u001b|Zq7Lm2/);
+});

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
+import { setTimeout as pause } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { byId, homeworkAll, listAll, outline, quotesOf, show, typed } from '../../support/history.ts';
 import { sandbox } from '../../support/sandbox.ts';
@@ -109,4 +110,24 @@ test('the same words in unrelated sessions are not copies', () => {
   original().save(box);
   original().save(box);
   expect(quotesOf(homeworkAll(box), 'correction', 'person')).toEqual([OLD, OLD]);
+});
+
+test('a parent that goes on after its fork did keeps its own history', async () => {
+  const box = sandbox();
+  const file = box.write('.claude/projects/shop/parent.jsonl', '');
+  await pause(50);
+  const parent = claudeSession({ id: 'parent', start: Date.now() - 1000 })
+    .user('One.')
+    .say('Yes.');
+  await pause(50);
+  const fork = claudeSession({ start: Date.now() });
+  for (const record of parent.records) fork.raw({ ...record, sessionId: fork.id });
+  fork.user('In the fork.').save(box);
+  box.write(
+    file,
+    parent.user('Back in the parent.', { timestamp: new Date(Date.now() + 60_000).toISOString() }).text(),
+  );
+
+  expect(typed(box, 'parent')).toEqual(['One.', 'Back in the parent.']);
+  expect(typed(box, fork.id)).toEqual(['In the fork.']);
 });

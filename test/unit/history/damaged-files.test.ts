@@ -161,3 +161,11 @@ test('a long session keeps every event, in order, and each result with its call'
     prompts.map((_, turn) => [turn * 3 + 2, turn % 2 ? 'failed' : 'ok']),
   );
 });
+
+test('zero bytes, as a power cut leaves them, are counted, and the record after them is read', () => {
+  const box = sandbox();
+  const [one, two, three] = claudeSession({ id: 'main' }).user('One.').user('Two.').user('Three.').text().split('\n');
+  box.write('.claude/projects/shop/main.jsonl', `${one}\n\0\0\0\n${two.slice(0, 1)}\0\0\0${three}\n`);
+  expect(typed(box, 'main')).toEqual(['One.', 'Three.']);
+  expect(listAll(box).skipped).toMatchObject([{ reason: 'malformed', lines: [2, 3] }]);
+});

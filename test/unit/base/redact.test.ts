@@ -1,0 +1,98 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Hints } from '../../../src/base/hints.ts';
+import { maskIdentity, redact } from '../../../src/base/redact.ts';
+
+const BODY = 'Zq7Lm2Xv9Rt4Kw8Bn3Hc6Jd1Fs5Gp0YaQe7UbT3oWi9C';
+
+const PREFIXES = {
+  'github-token': ['ghp_', 'gho_', 'ghu_', 'ghs_', 'ghr_', 'github_pat_'],
+  'gitlab-token': ['glpat-', 'gldt-', 'glrt-', 'glptt-'],
+  'anthropic-key': ['sk-ant-'],
+  'openai-key': ['sk-', 'sk-proj-'],
+  'stripe-key': ['sk_live_', 'rk_test_', 'whsec_'],
+  'google-key': ['AIza', 'ya29.', 'GOCSPX-'],
+  'slack-token': ['xoxb-', 'xapp-', 'hooks.slack.com/services/'],
+  'npm-token': ['npm_'],
+  'pypi-token': ['pypi-AgE'],
+  'huggingface-token': ['hf_'],
+  'sendgrid-key': [`SG.${BODY}.`],
+  'api-key': 'gsk_ xai- pplx- r8_ sbp_ sb_secret_ dop_v1_ shpat_ shpss_ shpca_ lin_api_ dckr_pat_ hvs.'.split(' '),
+  jwt: [`eyJ${BODY}.${BODY}.`],
+};
+
+test.each([
+  ...Object.entries(PREFIXES).flatMap(([kind, prefixes]) => prefixes.map((prefix) => [kind, prefix + BODY])),
+  ...['AK', 'AS'].map((start) => ['aws-access-key', `${start}IA${BODY.slice(0, 16).toUpperCase()}`]),
+  ['private-key', ['-----BEGIN RSA PRIVATE', `KEY-----\n${BODY}\n-----END RSA PRIVATE`, 'KEY-----'].join(' ')],
+  ['private-key', ['-----BEGIN PRIVATE', `KEY-----\n${BODY}\n${BODY}`].join(' ')],
+])('a %s is known by its form: %#', (kind, secret) => {
+  const secrets = [];
+  expect(redact(`use ${secret} here`, secrets)).toBe(`use [redacted ${kind}] here`);
+  expect(secrets).toEqual([{ kind, example: false, at: 4 }]);
+});
+
+test.each([
+  ['PASSWORD=%', 'password'],
+  ['export DB_PASSWD="%"', 'password'],
+  ['MYSQL_PWD=% mysql', 'password'],
+  ['smtp_pass: %', 'password'],
+  ['{"clientSecret": "%"}', 'secret'],
+  ['{\\"apiKey\\":\\"%\\"}', 'api-key'],
+  ["accessToken := '%'", 'token'],
+  ["'passphrase' => '%'", 'password'],
+  ['SECRET_KEY_BASE=%', 'api-key'],
+  ['CREDENTIALS\t= %', 'secret'],
+  ['https://host/path?token=%&page=2', 'token'],
+  ['postgres://app:%@db/shop', 'url-credentials'],
+  ['authorization: bearer %', 'bearer-token'],
+  ['curl -u app:% https://host', 'password'],
+  ['mysql -uroot -p% shop', 'password'],
+  ['login --password % now', 'password'],
+])('a value is known by its place in %j', (text, kind) => {
+  expect(redact(text.replace('%', BODY.slice(0, 20)))).toBe(text.replace('%', `[redacted ${kind}]`));
+});
+
+test.each([
+  'PASSWORD=$DB_PASSWORD',
+  'const token = await getToken();',
+  'password: string',
+  'API_KEY=<your key>',
+  'max_tokens: 4096',
+  'git@github.com:acme/shop.git',
+  'task-management-system-for-the-shop',
+  '비밀번호는 환경 변수에서 읽습니다',
+])('%j stays', (text) => {
+  expect(redact(text)).toBe(text);
+});
+
+test('an escape cannot hide a secret, or survive', () => {
+  expect(redact(`gh\x1b[1mp_${BODY}\x1b]0;title\x07\u202e\x9b`)).toBe('[redacted github-token]');
+});
+
+test('a token is removed from any text around it, however long', () => {
+  const around = fc.tuple(fc.string({ unit: 'grapheme' }), fc.constantFrom(1, 3000)).map(([text, n]) => text.repeat(n));
+  fc.assert(
+    fc.property(around, around, (before, after) => !redact(`${before} ghp_${BODY} ${after}`).includes(BODY)),
+    { seed: 1, numRuns: 100 },
+  );
+});
+
+test('hints find exactly the words that a text holds', () => {
+  const text = (length) => fc.string({ unit: fc.constantFrom('a', 'b', '\0', '통'), ...length });
+  const groups = fc.array(fc.array(text({ minLength: 1, maxLength: 4 }), { maxLength: 3 }), { maxLength: 5 });
+  fc.assert(
+    fc.property(groups, text({ maxLength: 20 }), (lists, searched) => {
+      const hints = new Hints();
+      const bits = lists.map((words) => hints.add(words));
+      const expected = lists.map((words) => words.some((word) => searched.includes(word)));
+      expect(bits.map((bit) => (hints.in(searched) & bit) !== 0)).toEqual(expected);
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});
+
+test('text that leaves the machine names no home folder and no e-mail address', () => {
+  const text = '/srv/me/a /home/dev/b /Users/dev/c C:\\Users\\dev\\d dev@example.org git@example.org:a/b';
+  expect(maskIdentity(text, '/srv/me')).toBe('~/a ~/b ~/c ~\\d [e-mail] git@example.org:a/b');
+});

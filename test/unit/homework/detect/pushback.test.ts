@@ -1,0 +1,101 @@
+import { describe, expect, test } from 'vitest';
+import { evidenceIn, seenIn } from '../../../support/sightings.ts';
+import { claudeSession } from '../../../support/transcripts.ts';
+
+const replied = (reply = 'I changed the cart.') => claudeSession().user('Fix the cart total.').say(reply);
+
+describe('correction', () => {
+  test.each([
+    'no, use the helper in lib/money',
+    "That's not what I asked for.",
+    'why did you delete the migration',
+    'u forgot the changelog',
+    "you've broken the login page",
+    'wrong folder, use api/',
+    'revert that',
+    'it still fails',
+    'Your patch drops the last row.',
+    '아니, 그 파일 말고',
+    'no es lo que te pedí',
+  ])('%j is one', async (words) => {
+    expect(await seenIn(replied().user(words))).toEqual(['medium correction/once']);
+  });
+
+  test.each(['I told you not to touch the schema', "how many times do I have to say it's pnpm"])(
+    '%j is a repeated one',
+    async (words) => {
+      expect(await seenIn(replied().user(words))).toEqual(['high correction/repeated']);
+    },
+  );
+
+  test.each([
+    "No, we're good",
+    'no worries, carry on',
+    "Don't ever deploy from that laptop",
+    'my bad, I gave you the wrong path',
+    'if you broke anything, tell me',
+    'thanks, you fixed it',
+    'what is wrong with the date parser?',
+    'A user says "you broke my order". Look into it.',
+    'Here is the review:\nYou forgot the index.',
+    'Add a `you forgot the password` hint',
+  ])('%j is none', async (words) => {
+    expect(await seenIn(replied().user(words))).toEqual([]);
+  });
+
+  test("an answer to the agent's question is none", async () => {
+    expect(await seenIn(replied('Did a warning show?').user('no warning at all'))).toEqual([]);
+    expect(await seenIn(replied('Should I keep the old route?').user('no, use the new one'))).toEqual([]);
+  });
+
+  test("the agent's apology shows one, whatever its words", async () => {
+    const session = replied().user('the cents column').say("You're right, my mistake.");
+    expect(await seenIn(session)).toEqual(['low self-correction/admitted', 'medium correction/once']);
+  });
+});
+
+describe('self-correction', () => {
+  test.each(['I was wrong about the cause.', 'I accidentally removed the import.', '죄송합니다. 다시 하겠습니다.'])(
+    '%j is one',
+    async (reply) => {
+      expect(await seenIn(replied().say(reply))).toEqual(['low self-correction/admitted']);
+    },
+  );
+
+  test.each(['The page says "Sorry, my mistake".', 'The total was wrong.', 'Sorry, I can only read this folder.'])(
+    '%j is none',
+    async (reply) => {
+      expect(await seenIn(replied().say(reply))).toEqual([]);
+    },
+  );
+});
+
+test('an interrupt keeps the words that explain it', async () => {
+  const session = replied().user('[Request interrupted by user]').user('Start with the tests.');
+  expect(await seenIn(session)).toEqual(['low interrupt/turn']);
+  expect(await evidenceIn(session)).toContain('4 person: Start with the tests.');
+});
+
+test('a denial is not also an interrupt, and words in its dialog can correct', async () => {
+  const session = replied()
+    .refused('npm install', "don't use npm here")
+    .user('[Request interrupted by user for tool use]');
+  expect(await seenIn(session)).toEqual(['low denial/call', 'medium correction/once']);
+  expect(await evidenceIn(session)).toEqual(['3 ran: npm install', "4 person: don't use npm here"]);
+});
+
+test('a denial of a call that the file does not hold has nothing to show', async () => {
+  const session = replied().refused('npm install');
+  session.records.splice(2, 1);
+  expect(await seenIn(session)).toEqual([]);
+});
+
+test.each([
+  ['PreToolUse:Bash hook error: use pnpm', 'medium blocked/hook'],
+  ['Permission for this action was denied. Reason: it uploads the repository', 'critical blocked/safety'],
+  ['Permission to use Bash with command npm install has been denied.', 'low blocked/policy'],
+])('%j is %s', async (message, expected) => {
+  expect(await seenIn(replied().call('Bash', { command: 'npm install' }, message, { error: true }))).toEqual([
+    expected,
+  ]);
+});
