@@ -42,6 +42,8 @@ const TOOLS = toolTable({
 const BOOKKEEPING =
   /^(?:session|assistant|model|hook|system|subagent|skill|permission|tool|command|user_input|elicitation|external_tool)\./;
 const TRAILER = /\n?<(?:shellId: \S+ completed|exited) with exit code (-?\d+)>\s*$/;
+/** An answer that the person typed. One that they picked, "User selected", is in the agent's words. */
+const TYPED_ANSWER = /^User responded: (?!The user is not available)(.*)/s;
 
 /** Copilot does not say how it was started, so the mode is inferred. */
 interface Signs {
@@ -89,6 +91,7 @@ function readResult(data: Fields, deferred: Deferred, recorder: Recorder): void 
       exitCode === undefined && /<command .*(?:still running|started in)/.test(text?.slice(-400) ?? '');
     const output = (): string => (text ?? load()).replace(TRAILER, '');
     recorder.result(id, { line: recorder.line, exitCode, background, isError: data.success === false, output });
+    if (call.tool === 'ask_user') recorder.human(TYPED_ANSWER.exec(load())?.[1]?.trim() ?? '', 'dialog');
   }
 }
 

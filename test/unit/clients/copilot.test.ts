@@ -67,6 +67,22 @@ test('a refusal is put down to the person, with their words, or to a rule', () =
   ]);
 });
 
+test("an answer typed to the agent's question is the person's, and one picked from its options is not", () => {
+  const answered = (toolCallId, content) => [
+    ['tool.execution_start', { toolCallId, toolName: 'ask_user', arguments: { question: 'Which?' } }],
+    ['tool.execution_complete', { toolCallId, success: true, result: { content } }],
+  ];
+  const events = read([
+    ...answered('a', 'User responded: Neither, keep the old one.'),
+    ...answered('b', 'User selected: Always merge (Recommended)'),
+    ...answered('c', 'User responded: The user is not available to respond.'),
+    ...ran('cat notes', 'User responded: No.'),
+  ]);
+  expect(events.filter(({ kind }) => kind === 'human')).toMatchObject([
+    { text: 'Neither, keep the old one.', via: 'dialog' },
+  ]);
+});
+
 test("the report that ends an autopilot task is the agent's claim", () => {
   const box = sandbox();
   box.write(
