@@ -5,7 +5,7 @@ import { ROOT } from './sandbox.ts';
 
 export const RECORDED = join(ROOT, 'test/fixtures/recorded');
 export const EXPECTED = JSON.parse(readFileSync(join(RECORDED, 'expected.json'), 'utf8'));
-export const RECORDED_CLIENTS = ['claude', 'codex', 'gemini', 'opencode', 'copilot'];
+const RECORDED_CLIENTS = ['claude', 'codex', 'gemini', 'opencode', 'copilot'];
 
 /** Lays the recorded transcripts of these clients into the sandbox's home folder. */
 export function layRecorded(box, clients = RECORDED_CLIENTS) {
