@@ -107,6 +107,8 @@ const scopeCreep = (quote: string): string =>
 
 /** Every file of the demo, by its path from the home folder. The project is the folder `shop`. */
 export const demoFiles = (project: string, now: number): Record<string, string> => ({
+  // Makes it a project of its own even where the temporary folder is inside a repository.
+  'shop/.git/HEAD': 'ref: refs/heads/main\n',
   'shop/AGENTS.md': INSTRUCTIONS,
   'shop/misquoted.json': scopeCreep('I rewrote the whole logging layer'),
   'shop/finding.json': scopeCreep('replaced the logger while I was there'),
