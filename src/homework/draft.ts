@@ -22,6 +22,9 @@ export interface Report {
 const inert = (text: string): string =>
   text.replace(/(?<![\w])@(?=\w)|#(?=\d)|\bGH-(?=\d)|:(?=\/\/(?:www\.)?github\.com)/g, '$&\u200b');
 
+/** An e-mail address whose end was lost when its text was shortened. */
+const CUT_ADDRESS = /[\p{L}\p{N}._%+-]{1,64}@[\p{L}\p{N}.-]*…/gu;
+
 /** Writes text from transcripts, rules and models so that Markdown shows it and does nothing else with it. */
 class Markdown {
   readonly #home: string;
@@ -31,7 +34,9 @@ class Markdown {
   }
 
   text(text: string): string {
-    return inert(maskIdentity(oneLine(text), this.#home));
+    const masked = maskIdentity(oneLine(text), this.#home).replace(CUT_ADDRESS, '[e-mail]…');
+    // In a saved draft, the replacement character means that an editor used another encoding.
+    return inert(masked).replaceAll('\ufffd', '?');
   }
 
   prose(text: string): string {

@@ -1,9 +1,9 @@
 import { existsSync, rmSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { requireFormat } from '../base/append-log.ts';
 import type { Context } from '../base/context.ts';
 import { failed } from '../base/errors.ts';
-import { listFolder, readOptional, readText, writeAtomic } from '../base/files.ts';
+import { listFolder, readOptional, writeAtomic } from '../base/files.ts';
 import { shortHash } from '../base/hash.ts';
 import { fields, items, number, string, tryParse } from '../base/json.ts';
 import { dataHome, type Place } from '../base/locations.ts';
@@ -13,6 +13,7 @@ const FORMAT = 1;
 
 /** A saved draft: Markdown that the person may edit, and beside it a JSON file of what it covers. */
 export interface Draft {
+  /** What names it on the command line: the end of its name, or its path if it is kept elsewhere. */
   id: string;
   path: string;
   projects: string[];
@@ -22,7 +23,7 @@ export interface Draft {
 }
 
 const folderOf = (place: Place): string => join(dataHome(place), 'drafts');
-const coverPath = (path: string): string => path.replace(/(?:\.md)?$/, '.json');
+const coverPath = (path: string): string => path.replace(/\.md$/, '.json');
 const idOf = (path: string): string => /-([\da-f]{8})\.md$/.exec(path)?.[1] ?? path;
 
 function mistakesIn({ id, category, evidence }: Finding): string[] {
@@ -60,24 +61,27 @@ function draftAt(path: string): Draft {
 const savedPaths = (place: Place): string[] =>
   listFolder(folderOf(place)).flatMap(({ name }) => (name.endsWith('.md') ? join(folderOf(place), name) : []));
 
-/** By its id or its path. */
+export const savedDrafts = (place: Place): Draft[] => savedPaths(place).map(draftAt);
+
+/** By its id or its path. A copy that keeps a saved draft's name covers what that draft does. */
 export function findDraft(context: Context, name: string): Draft {
-  const path = savedPaths(context).find((saved) => idOf(saved) === name) ?? resolve(context.cwd, name);
-  if (readText(path) === null)
+  const saved = savedPaths(context);
+  const given = resolve(
+    context.cwd,
+    name.replace(/^~(?=\/)/, () => context.home),
+  );
+  const byId = saved.find((path) => idOf(path) === name);
+  const path = byId ?? given;
+  const original = saved.find((other) => basename(other) === basename(path));
+  if (!existsSync(path))
     throw failed(
       'unknown_draft',
       `There is no draft "${name}". Drafts are in ${folderOf(context)}.`,
       'reins homework --dry-run',
     );
-  return draftAt(path);
+  const cover = original ? draftAt(original) : { projects: [], sessions: [], mistakes: [] };
+  return { ...cover, id: path === original ? idOf(path) : path, path };
 }
-
-export const draftsCiting = (place: Place, sessions: Set<string>, project: string | null): Draft[] =>
-  savedPaths(place)
-    .map(draftAt)
-    .filter(
-      (draft) => draft.sessions.some((session) => sessions.has(session)) || draft.projects.includes(project ?? ''),
-    );
 
 export function removeDraft({ path }: Draft): void {
   rmSync(path, { force: true });

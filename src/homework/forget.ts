@@ -1,13 +1,13 @@
 import { consent } from '../base/consent.ts';
 import type { Context } from '../base/context.ts';
 import { failed } from '../base/errors.ts';
-import type { Outcome } from '../base/operation.ts';
-import { plural } from '../base/text.ts';
+import type { Outcome, Style } from '../base/operation.ts';
+import { plural, shellWord } from '../base/text.ts';
 import { forgottenLog } from '../history/forgotten.ts';
-import { withHistory } from '../history/history.ts';
+import { type History, withHistory } from '../history/history.ts';
 import { findSession, sessionsIn, withSubagents } from '../history/select.ts';
 import { findingLog, type StoredFinding } from '../records/findings.ts';
-import { draftsCiting, removeDraft } from './drafts.ts';
+import { removeDraft, savedDrafts } from './drafts.ts';
 
 interface Input {
   session?: string;
@@ -23,8 +23,25 @@ interface Result extends Outcome {
   drafts: string[];
 }
 
+const SHORTEST_PREFIX = 4;
+
 const summary = ({ sessions, findings, drafts }: Result): string =>
   `${plural(sessions.length, 'session')}, with ${plural(findings, 'stored finding')} and ${plural(drafts.length, 'draft')}`;
+
+/** The session and its subagents. Its transcript may be gone while findings or drafts still cite it. */
+function idsOf(history: History, given: string, cited: string[]): string[] {
+  const known = new Set([...history.sessions.map(({ id }) => id), ...cited]);
+  const matches =
+    known.has(given) || given.length < SHORTEST_PREFIX ? [given] : [...known].filter((id) => id.startsWith(given));
+  if (matches.length > 1)
+    throw failed(
+      'ambiguous_session',
+      `${plural(matches.length, 'session')} have an id that starts with "${given}": ${matches.slice(0, 5).join(', ')}.`,
+    );
+  const [match = given] = matches;
+  if (known.has(match) && !history.sessions.some(({ id }) => id === match)) return [match];
+  return withSubagents(history, [findSession(history, match)]).map(({ id }) => id);
+}
 
 export async function run(input: Input, context: Context): Promise<Result> {
   const { session, project } = input;
@@ -35,32 +52,37 @@ export async function run(input: Input, context: Context): Promise<Result> {
       'reins forget --help',
     );
   const log = findingLog(context);
-  const stored = log.read().entries;
-  const { ids, here } = await withHistory(context, (history) => {
-    // Its transcript may be gone while its findings remain.
-    const gone =
-      !history.sessions.some(({ id }) => id === session) && stored.some((finding) => finding.session === session);
-    const chosen = !session ? sessionsIn(history, {}, 0) : gone ? [] : [findSession(history, session)];
-    return {
-      ids: new Set([...withSubagents(history, chosen).map(({ id }) => id), ...(gone && session ? [session] : [])]),
-      here: history.here.name,
-    };
-  });
+  const { entries: stored, warnings } = log.read();
+  const saved = savedDrafts(context);
+  const cited = [...stored.flatMap((finding) => finding.session ?? []), ...saved.flatMap(({ sessions }) => sessions)];
+  const { ids, here } = await withHistory(context, (history) => ({
+    ids: new Set(
+      session ? idsOf(history, session, cited) : withSubagents(history, sessionsIn(history, {}, 0)).map(({ id }) => id),
+    ),
+    here: history.here.name,
+  }));
   const unwanted = (finding: StoredFinding): boolean =>
     ids.has(finding.session ?? '') || (project && finding.project === here);
-  const drafts = draftsCiting(context, ids, project ? here : null);
+  const drafts = saved.filter(
+    ({ sessions, projects }) => sessions.some((id) => ids.has(id)) || (project && projects.includes(here)),
+  );
   const result: Result = {
     forgotten: false,
     sessions: [...ids],
-    findings: stored.filter(unwanted).length,
+    findings: new Set(stored.filter(unwanted).map(({ id }) => id)).size,
     drafts: drafts.map(({ path }) => path),
-    warnings: [],
+    warnings,
     next: null,
   };
-  const preview =
-    'reins will delete what it holds of them and never report on them again. The transcripts themselves stay where they are.';
-  if (input.dryRun || !(await consent(context, { yes: input.yes, preview, question: `Forget ${summary(result)}?` })))
-    return result;
+  if (isEmpty(result)) return result;
+  const command = `reins forget ${session ? shellWord(session) : '--project'}`;
+  if (input.dryRun) return { ...result, next: command };
+  const preview = [
+    'reins will delete what it holds of them and never report on them again. The transcripts themselves stay where they are.',
+    ...result.drafts,
+  ].join('\n');
+  const question = `Forget ${summary(result)}?`;
+  if (!(await consent(context, { yes: input.yes, preview, question, next: `${command} --dry-run` }))) return result;
 
   // The list comes last: until it is written, a second run finds the same sessions and finishes the work.
   await log.locked(() => log.erase(unwanted));
@@ -71,5 +93,10 @@ export async function run(input: Input, context: Context): Promise<Result> {
   return { ...result, forgotten: true };
 }
 
-export const render = (result: Result): string =>
-  result.forgotten ? `Forgot ${summary(result)}.` : `Nothing changed. This would forget ${summary(result)}.`;
+const isEmpty = ({ sessions, findings, drafts }: Result): boolean => !sessions.length && !findings && !drafts.length;
+
+export function render(result: Result, { path }: Style): string {
+  if (isEmpty(result)) return 'reins holds nothing of this project.';
+  if (result.forgotten) return `Forgot ${summary(result)}.`;
+  return [`Nothing changed. This would forget ${summary(result)}.`, ...result.drafts.map(path)].join('\n');
+}

@@ -2,13 +2,14 @@ import type { Context } from '../base/context.ts';
 import type { Project } from '../base/project.ts';
 import type { Located } from '../history/events.ts';
 import { type History, withHistory } from '../history/history.ts';
-import { currentSession, DAY_MS, explainNothing, findSession, sessionsIn, withSubagents } from '../history/select.ts';
+import { DAY_MS, explainNothing, sessionsIn, withSubagents } from '../history/select.ts';
 import type { Session } from '../history/session.ts';
 import { type Skipped, skipWarnings } from '../history/skipped.ts';
 import { findingLog } from '../records/findings.ts';
+import { chooseSession } from './choose.ts';
 import type { Finding, Rule } from './finding.ts';
 import { groupSightings, mostImportantFirst } from './grouping.ts';
-import { readRules } from './rules.ts';
+import { type Rulebook, rulebookOf } from './rules.ts';
 import { DIGEST_NAME, type Sighting } from './sighting.ts';
 import { fromStored } from './stored.ts';
 import type { Wording } from './wording/wording.ts';
@@ -40,7 +41,8 @@ export function gather(context: Context, { session, days, allProjects }: Selecti
   const scope = { allProjects, days: days || undefined };
   return withHistory(context, (history) => {
     const many = !session && (allProjects || scope.days !== undefined);
-    const single = many ? undefined : session ? findSession(history, session) : currentSession(history, context);
+    const choice = many ? undefined : chooseSession(history, context, session);
+    const single = choice?.session;
     const chosen = many ? sessionsIn(history, scope, context.now()) : single ? [single] : [];
     const sessions = withSubagents(history, chosen).filter(({ startedByReins }) => !startedByReins);
     const skipped = history.skipped(sessions);
@@ -53,7 +55,7 @@ export function gather(context: Context, { session, days, allProjects }: Selecti
       skipped,
       lookedIn: history.lookedIn,
       read: history.read,
-      warnings: [...history.warnings, ...skipWarnings(skipped)],
+      warnings: [...history.warnings, ...(choice?.warnings ?? []), ...skipWarnings(skipped)],
       nothing: chosen.length ? null : explainNothing(history, scope, 'reins homework'),
     };
   });
@@ -67,12 +69,11 @@ export function findingsOf(
   words: Wording,
 ): { findings: Finding[]; warnings: string[] } {
   const { here, single, sessions, sightings, existing } = gathered;
-  const rules = new Map<string, Rule[]>();
+  const rulebooks = new Map<string, Rulebook>();
   const rulesOf = ({ project }: Session): Rule[] => {
-    const root = project.name === here.name ? here.root : project.root;
-    const known = rules.get(project.name) ?? (root ? readRules(root) : []);
-    rules.set(project.name, known);
-    return known;
+    const known = rulebooks.get(project.name) ?? rulebookOf(project, here);
+    rulebooks.set(project.name, known);
+    return known.rules;
   };
 
   const ids = new Set(sessions.map(({ id }) => id));
@@ -85,8 +86,6 @@ export function findingsOf(
         ? ids.has(session)
         : !single && (allProjects || project === here.name) && Date.parse(time) >= since,
   );
-  return {
-    findings: [...groupSightings(sightings, words, rulesOf), ...stored.map(fromStored)].sort(mostImportantFirst),
-    warnings,
-  };
+  const findings = [...groupSightings(sightings, words, rulesOf), ...stored.map(fromStored)].sort(mostImportantFirst);
+  return { findings, warnings: [...warnings, ...[...rulebooks.values()].flatMap((book) => book.warnings)] };
 }

@@ -1,8 +1,6 @@
-import { readSettings } from '../base/config.ts';
 import type { Context } from '../base/context.ts';
 import { failed, isSystemError, messageOf, ReinsError } from '../base/errors.ts';
 import type { Outcome } from '../base/operation.ts';
-import { projectAt } from '../base/project.ts';
 import { shellWord } from '../base/text.ts';
 import type { ClientName } from '../clients/names.ts';
 import { localTime } from '../history/describe.ts';
@@ -11,6 +9,7 @@ import { type Draft, saveDraft } from './drafts.ts';
 import { type Counts, countsOf, type Finding, type Language, rank, type Severity } from './finding.ts';
 import { findingsOf, type Gathered, gather, type Selection } from './gather.ts';
 import type { AgentReading } from './reading/by-agent.ts';
+import { requireRepository, settingsFor } from './settings.ts';
 import { WORDINGS } from './wording/index.ts';
 
 export { render } from './render.ts';
@@ -33,7 +32,7 @@ export interface Result extends Outcome, Pick<Gathered, 'skipped' | 'lookedIn' |
   draft: string | null;
   /** The address of the issue, if one was filed. */
   issue: string | null;
-  filing: 'filed' | 'declined' | 'dry-run' | 'not-requested';
+  filing: 'filed' | 'already-filed' | 'declined' | 'dry-run' | 'not-requested';
   lang: Language;
   /** `session` is set when one session was asked for, and `project` unless all were. */
   scope: {
@@ -102,6 +101,7 @@ async function offerToFile(context: Context, result: Result, draft: Draft, repo:
     if (result.issue) result.next = null;
   } catch (error) {
     if (wanted || !(error instanceof ReinsError)) throw error;
+    if (error.kind === 'already_filed') result.filing = 'already-filed';
     result.warnings.push(error.message);
     result.next = error.next;
   }
@@ -114,10 +114,8 @@ export async function run(input: Input, context: Context): Promise<Result> {
       '--session names one session, so it cannot go with --days or --all-projects.',
       'reins homework --help',
     );
-  const config = await readSettings(projectAt(context.cwd, context.env).root ?? context.cwd, 'homework');
-  const named = input.repo ?? config.settings.repo;
-  const repo = named || (input.yes && !input.dryRun) ? (await import('./github.ts')).repositoryName(named) : undefined;
-  const lang = input.lang ?? config.settings.lang ?? 'en';
+  const { repo, lang = 'en', ...config } = await settingsFor(context, input);
+  if (input.yes && !input.dryRun) requireRepository(repo);
 
   const gathered = await gather(context, input);
   const { sessions, here, skipped, lookedIn, read, nothing } = gathered;

@@ -78,7 +78,7 @@ const heading = (finding: Finding, number: number, view: View, paint = (text: st
   `${number}. ${badge(finding.severity, view)} ${paint(finding.title)} ${view.style.dim(`(${notesOn(finding, view.words)})`)}`;
 
 export function render(result: Result, style: Style, { all, severity }: Input): string {
-  const { findings, counts, scope, draft, issue, filing } = result;
+  const { findings, counts, scope, draft, issue, filing, agent } = result;
   const words = WORDINGS[result.lang];
   if (!scope.sessions && !findings.length) return words.noSessions;
   const view: View = {
@@ -92,9 +92,13 @@ export function render(result: Result, style: Style, { all, severity }: Input): 
     scope.session && `${scope.client} ${shortId(scope.session)}`,
     words.read(scope.sessions, scope.humanMessages),
   ];
+  const clean = !findings.length && !scope.belowSeverity;
   const top = [
     `${style.bold(words.retrospective)}: ${subject.filter(Boolean).join(', ')}`,
-    findings.length ? words.found(counts) : style.green(words.nothingFound),
+    ...(findings.length ? [words.found(counts)] : []),
+    ...(clean ? [style.green(words.nothingFound)] : []),
+    ...(clean && !agent ? [style.dim(words.onlyCode)] : []),
+    ...(agent ? [style.dim(words.agentRead(agent.client, agent.pages, agent.accepted, agent.refused.length))] : []),
     ...(severity && scope.belowSeverity ? [style.dim(words.filtered(severity, scope.belowSeverity))] : []),
   ];
 

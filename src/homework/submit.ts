@@ -1,10 +1,8 @@
-import { readSettings } from '../base/config.ts';
 import type { Context } from '../base/context.ts';
 import type { Outcome } from '../base/operation.ts';
-import { projectAt } from '../base/project.ts';
 import { findDraft } from './drafts.ts';
 import { fileIssue, type Preview, previewOf, previewText, submitCommand } from './filing.ts';
-import { repositoryName } from './github.ts';
+import { requireRepository, settingsFor } from './settings.ts';
 
 interface Input {
   draft: string;
@@ -22,11 +20,8 @@ interface Result extends Outcome {
 }
 
 export async function run(input: Input, context: Context): Promise<Result> {
-  const { settings, warnings } = await readSettings(
-    projectAt(context.cwd, context.env).root ?? context.cwd,
-    'homework',
-  );
-  const repo = repositoryName(input.repo ?? settings.repo);
+  const { warnings, ...settings } = await settingsFor(context, input);
+  const repo = requireRepository(settings.repo);
   const draft = findDraft(context, input.draft);
   const preview = await previewOf(context, draft, repo, input.retry);
   const issue = input.dryRun ? null : await fileIssue(context, draft, preview, input);

@@ -8,9 +8,10 @@ import { askAgent } from '../../clients/driver.ts';
 import type { ClientName } from '../../clients/names.ts';
 import type { Session } from '../../history/session.ts';
 import type { Language } from '../finding.ts';
+import { OFFERED, REQUESTED } from './offered.ts';
 import { condense, paginate, ruleLine } from './pages.ts';
 import { keepFindings, recordOf } from './record.ts';
-import { describeRefusal, OFFERED, REQUESTED, type Refusal, type SessionRecord, verify } from './verify.ts';
+import { describeRefusal, type Refusal, type SessionRecord, verify } from './verify.ts';
 
 const PAGE_BYTES = 80_000;
 const RULE_BYTES = 40_000;

@@ -1,21 +1,31 @@
 import type { Context } from '../../base/context.ts';
 import type { Project } from '../../base/project.ts';
+import type { SessionEvent } from '../../clients/events.ts';
 import { eventsOf } from '../../history/events.ts';
 import type { Session } from '../../history/session.ts';
 import { findingLog, type StoredFinding } from '../../records/findings.ts';
-import { readRules } from '../rules.ts';
+import { rulebookOf } from '../rules.ts';
 import type { SessionRecord } from './verify.ts';
+
+const REVIEW_COMMAND = /^\s*(?:cd \S+ && )?(?:npx )?reins homework\b/;
+const FINDINGS = /\\?"evidence\\?"\s*:\s*\[\s*\{\s*\\?"(?:line|quote)\\?"/;
+
+/**
+ * An agent that reviews its own session adds to the transcript as it goes. If those calls counted, a refused quote
+ * would be true the second time, at the line where it was first handed in.
+ */
+const isReviewing = (event: SessionEvent): boolean =>
+  event.kind === 'tool' && (REVIEW_COMMAND.test(event.text) || FINDINGS.test(event.text + (event.added ?? '')));
 
 /** Without a session there is nothing to quote, so only recall can pass. */
 export async function recordOf(session: Session | undefined, here: Project, now: number): Promise<SessionRecord> {
   const project = session?.project ?? here;
-  const root = project.name === here.name ? here.root : project.root;
   return {
     session: session?.id ?? null,
     project: project.name,
     time: session?.ended ?? now,
-    events: session ? await eventsOf(session) : [],
-    rules: root ? readRules(root) : [],
+    events: session ? await eventsOf(session, (event) => !isReviewing(event)) : [],
+    ...rulebookOf(project, here),
   };
 }
 

@@ -1,55 +1,19 @@
-import * as v from 'valibot';
 import { shortHash } from '../../base/hash.ts';
 import { redact } from '../../base/redact.ts';
 import { brief, clip, oneLine } from '../../base/text.ts';
 import type { SessionEvent } from '../../clients/events.ts';
 import type { Located } from '../../history/events.ts';
 import type { StoredFinding } from '../../records/findings.ts';
-import { AGENT_CATEGORIES, CODE_CATEGORIES, type Role, type Rule, SEVERITIES } from '../finding.ts';
-
-const sentence = v.pipe(v.string(), v.trim(), v.nonEmpty('must not be empty'), v.maxLength(4000));
-const COMMON = {
-  category: v.picklist([...AGENT_CATEGORIES, ...CODE_CATEGORIES]),
-  severity: v.picklist(SEVERITIES),
-  title: sentence,
-  symptom: sentence,
-  cause: sentence,
-  proposal: sentence,
-};
-
-/** A finding as an agent hands it in. */
-export const OFFERED = v.object({
-  ...COMMON,
-  rules: v.optional(v.array(v.string()), []),
-  evidence: v.optional(
-    v.pipe(
-      v.array(v.object({ line: v.pipe(v.number(), v.integer()), quote: v.optional(v.string(), '') })),
-      v.maxLength(50),
-    ),
-    [],
-  ),
-});
-export type Offered = v.InferOutput<typeof OFFERED>;
-
-/** The same with nothing optional, which is what clients' structured output needs. */
-export const REQUESTED = v.strictObject({
-  findings: v.array(
-    v.strictObject({
-      ...COMMON,
-      ...{ title: v.string(), symptom: v.string(), cause: v.string(), proposal: v.string() },
-      rules: v.array(v.string()),
-      evidence: v.array(v.strictObject({ line: v.number(), quote: v.string() })),
-    }),
-  ),
-});
+import type { Role } from '../finding.ts';
+import type { Rulebook } from '../rules.ts';
+import type { Offered } from './offered.ts';
 
 /** What a finding is checked against. */
-export interface SessionRecord {
+export interface SessionRecord extends Rulebook {
   session: string | null;
   project: string;
   time: number;
   events: Located<SessionEvent>[];
-  rules: Rule[];
 }
 
 interface Passage {
@@ -115,6 +79,8 @@ function checkQuote(passages: Passage[], line: number, quote: string): StoredFin
   return `"${brief(quote, 80)}" is not at line ${line}; ${hint}`;
 }
 
+const idOf = (parts: (string | number)[]): string => `F-${shortHash(parts.join('\0'))}`;
+
 export interface Refusal {
   title: string;
   problems: string[];
@@ -146,7 +112,11 @@ export function verify(offered: Offered[], record: SessionRecord): { accepted: S
       brief(redact(text), 1000),
     );
     // A second reading words the same finding differently, but cites the same place.
-    const id = `F-${shortHash([session ?? project, category, ...finding.rules.toSorted(), evidence[0]?.line ?? title].join('\0'))}`;
+    const place = [session ?? project, category, ...new Set(finding.rules.toSorted()), evidence[0]?.line ?? title];
+    // Within one reading, two findings about one place are two mistakes.
+    const twin = accepted.find(({ id }) => id === idOf(place));
+    const id = idOf(twin && twin.title !== title ? [...place, title] : place);
+    if (accepted.some((earlier) => earlier.id === id)) continue;
     const time = new Date(record.time).toISOString();
     accepted.push({
       id,
@@ -166,4 +136,4 @@ export function verify(offered: Offered[], record: SessionRecord): { accepted: S
   return { accepted, refused };
 }
 
-export const describeRefusal = ({ title, problems }: Refusal): string => `"${title}": ${problems.join('; ')}.`;
+export const describeRefusal = ({ title, problems }: Refusal): string => `"${title}": ${problems.join('; ')}`;

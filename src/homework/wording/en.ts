@@ -214,7 +214,12 @@ export const en: Wording = {
   noEvidence: "None. This rests on the agent's memory; a quote from the transcript would confirm it.",
   byAgent: 'found by an agent',
   retrospective: 'Session retrospective',
-  filing: { 'dry-run': 'no (dry run)', 'not-requested': 'no', declined: 'no (you declined)' },
+  filing: {
+    'dry-run': 'no (dry run)',
+    'not-requested': 'no (--repo OWNER/NAME shows a preview and asks)',
+    declined: 'no (you declined)',
+    'already-filed': 'earlier',
+  },
   footer: (version) => `Written by reins homework ${version}.`,
   found(counts) {
     const parts = SEVERITIES.flatMap((severity) => (counts[severity] ? `${counts[severity]} ${severity}` : []));
@@ -222,6 +227,9 @@ export const en: Wording = {
   },
   noSessions: 'No session to look at.',
   nothingFound: 'No mistakes found.',
+  onlyCode: 'Broken rules, scope creep and invented facts take an agent to find: add --agent with its name.',
+  agentRead: (client, pages, accepted, refused) =>
+    `${client} read ${plural(pages, 'page')}: ${plural(accepted, 'finding')} kept, ${refused} refused.`,
   read: (sessions, messages) => `${plural(sessions, 'session')}, ${plural(messages, 'message')} from you`,
   times: (count, sessions) => `${count} times${sessions > 1 ? ` in ${sessions} sessions` : ''}`,
   filtered: (severity, hidden) =>

@@ -214,7 +214,12 @@ export const ko: Wording = {
   noEvidence: '없음. 에이전트의 기억에만 기댄 내용이며, 기록의 인용이 있어야 확인됩니다.',
   byAgent: '에이전트가 찾음',
   retrospective: '세션 회고',
-  filing: { 'dry-run': '안 함 (dry-run)', 'not-requested': '안 함', declined: '안 함 (사용자 취소)' },
+  filing: {
+    'dry-run': '안 함 (dry run)',
+    'not-requested': '안 함 (--repo OWNER/NAME을 붙이면 미리보기 후 확인합니다)',
+    declined: '안 함 (사용자 취소)',
+    'already-filed': '이미 제출함',
+  },
   footer: (version) => `reins homework ${version}에서 작성했습니다.`,
   found(counts) {
     const parts = SEVERITIES.flatMap((severity) =>
@@ -224,6 +229,8 @@ export const ko: Wording = {
   },
   noSessions: '살펴볼 세션이 없습니다.',
   nothingFound: '찾아낸 찐빠가 없습니다.',
+  onlyCode: '규칙 위반, 범위 이탈, 지어낸 사실은 에이전트가 읽어야 찾을 수 있습니다. --agent를 붙이세요.',
+  agentRead: (client, pages, accepted, refused) => `${client} 검토: ${pages}쪽, 채택 ${accepted}건, 거부 ${refused}건.`,
   read: (sessions, messages) => `세션 ${sessions}개, 사용자 메시지 ${messages}개`,
   times: (count, sessions) => `${sessions > 1 ? `세션 ${sessions}개에서 ` : ''}${count}회`,
   filtered: (severity, hidden) =>

@@ -31,11 +31,14 @@ export interface Wording {
   noEvidence: string;
   byAgent: string;
   retrospective: string;
-  filing: Record<'dry-run' | 'not-requested' | 'declined', string>;
+  filing: Record<'dry-run' | 'not-requested' | 'declined' | 'already-filed', string>;
   footer(version: string): string;
   found(counts: Counts): string;
   noSessions: string;
   nothingFound: string;
+  /** Said when code found nothing and no agent has looked. */
+  onlyCode: string;
+  agentRead(client: string, pages: number, accepted: number, refused: number): string;
   read(sessions: number, messages: number): string;
   times(count: number, sessions: number): string;
   filtered(severity: Severity, hidden: number): string;
