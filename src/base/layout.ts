@@ -1,9 +1,11 @@
 /** Laying text out for a terminal. */
 
 const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g;
+const UNSPACED = /[\u0300-\u036f]|[\u1160-\u11ff]|[\u200b-\u200d]/g;
 
-/** Columns on a terminal, where East Asian characters take two. */
-export const widthOf = (text: string): number => text.length + (text.match(WIDE)?.length ?? 0);
+/** Columns on a terminal, where East Asian characters take two, and the marks of a decomposed letter none. */
+export const widthOf = (text: string): number =>
+  text.length + (text.match(WIDE)?.length ?? 0) - (text.match(UNSPACED)?.length ?? 0);
 
 export const padded = (text: string, width: number): string => text + ' '.repeat(Math.max(0, width - widthOf(text)));
 
