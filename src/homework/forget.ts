@@ -39,8 +39,9 @@ function idsOf(history: History, given: string, cited: string[]): string[] {
       `${plural(matches.length, 'session')} have an id that starts with "${given}": ${matches.slice(0, 5).join(', ')}.`,
     );
   const [match = given] = matches;
-  if (known.has(match) && !history.sessions.some(({ id }) => id === match)) return [match];
-  return withSubagents(history, [findSession(history, match)]).map(({ id }) => id);
+  const id = known.has(match) ? match : findSession(history, match).id;
+  const family = history.sessions.filter((session) => session.id === id || session.parent === id);
+  return [id, ...withSubagents(history, family).map((session) => session.id)];
 }
 
 export async function run(input: Input, context: Context): Promise<Result> {
