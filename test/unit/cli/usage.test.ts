@@ -1,0 +1,57 @@
+import { expect, test } from 'vitest';
+import { execute } from '../../../src/cli/execute.ts';
+import { parametersOf, parseInput, route } from '../../../src/cli/parse.ts';
+import { GROUPS } from '../../../src/cli/table.ts';
+
+const OPERATIONS = GROUPS.flatMap(({ operations }) => operations);
+const BY_NAME = OPERATIONS.map((operation) => [operation.name, operation]);
+// None of these gets as far as running a command, so none needs more of a context.
+const reins = (line) =>
+  execute(GROUPS, line.split(' ').filter(Boolean), { home: '/nowhere' }, { json: false, colour: false, width: 80 });
+
+test.each([
+  ['homwork', 'There is no command "homwork". Did you mean homework?'],
+  ['homework raed', 'Did you mean homework read?'],
+  ['homework --dryrun', 'has no option --dryrun. Did you mean --dry-run?'],
+  ['homework --days', '--days needs a value: N.'],
+  ['homework --repo --yes', '--repo needs a value'],
+  ['homework --days -1', '--days must be a whole number'],
+  ['homework --days 1.5', '--days must be a whole number'],
+  ['homework --days=', '--days must be a whole number'],
+  ['homework --severity urgent', '--severity must be one of critical, high, medium, low.'],
+  ['homework --agent cursor', '--agent must be one of'],
+  ['homework --session=', '--session must not be empty.'],
+  ['homework --yes=no', '--yes takes no value.'],
+  ['homework submit', 'DRAFT is missing.'],
+  ['homework add a.json b.json', 'did not expect "b.json"'],
+])('"reins %s" is exit 1, with the fault and where to get help', async (line, message) => {
+  const { stdout, stderr, exitCode } = await reins(line);
+  expect({ stdout, exitCode }).toEqual({ stdout: '', exitCode: 1 });
+  expect(stderr).toContain(message);
+  expect(stderr).toMatch(/\nNext: reins [a-z ]*--help\n$/);
+});
+
+test.each(['', '--help', '-h', 'help'])('"reins %s" lists every command', async (line) => {
+  const { stdout, exitCode } = await reins(line);
+  expect(exitCode).toBe(0);
+  for (const { name } of OPERATIONS) expect(stdout).toMatch(new RegExp(`^  ${name}  +\\S`, 'm'));
+});
+
+test.each(BY_NAME)('the help of %s explains every option', async (name, operation) => {
+  const { stdout } = await reins(`${name} --help`);
+  expect(stdout).toContain(`Usage: reins ${name}`);
+  for (const { flag, placeholder, description } of parametersOf(operation)) {
+    expect(stdout).toContain(`  ${flag ? `--${flag}` : placeholder}`);
+    expect(description).not.toBe('');
+  }
+  expect((await reins(`help ${name}`)).stdout).toBe(stdout);
+});
+
+test.each(BY_NAME)('the examples of %s are valid, and decide nothing for the person', (name, { examples }) => {
+  expect(examples).not.toEqual([]);
+  for (const example of examples) {
+    const { operation, rest } = route(example.replace(/ <.*/, '').split(' ').slice(1), OPERATIONS);
+    expect(operation.name).toBe(name);
+    expect(parseInput(operation, rest).yes).not.toBe(true);
+  }
+});
