@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import type { Context } from '../base/context.ts';
 import { isSystemError, messageOf } from '../base/errors.ts';
+import { shortHash } from '../base/hash.ts';
 import { cacheHome } from '../base/locations.ts';
 import { withLock } from '../base/lock.ts';
+import { buildId } from '../base/package.ts';
 import { type Project, projectAt } from '../base/project.ts';
 import { type Database, isDamaged, isUnwritable } from '../base/sqlite.ts';
 import type { Digested } from './digest.ts';
@@ -21,20 +23,17 @@ export class History {
   readonly sessions: Session[];
   /** The project of the folder that reins runs in. */
   readonly here: Project;
-  readonly warnings: string[];
+  readonly warnings: string[] = [];
   readonly #database: Database;
   readonly #refreshed: Refreshed;
 
-  constructor(context: Context, database: Database, refreshed: Refreshed) {
+  constructor(context: Context, database: Database, refreshed: Refreshed, forgotten: Set<string>) {
     this.#database = database;
     this.#refreshed = refreshed;
     this.here = projectAt(context.cwd, context.env);
-    const { entries, warnings } = forgottenLog(context).read();
-    const forgotten = new Set(entries.map(({ session }) => session));
     const all = sessionsOf(refreshed.rows, context, this.here);
     const isForgotten = ({ id, parent }: Session): boolean => forgotten.has(id) || forgotten.has(parent ?? '');
     this.sessions = all.filter((session) => !isForgotten(session));
-    this.warnings = warnings;
     if (this.sessions.length < all.length)
       eraseDigests(
         database,
@@ -86,10 +85,13 @@ export class History {
 type Query<T> = (history: History) => T;
 
 async function queryIndex<T>(context: Context, path: string, query: Query<T>, warning?: string): Promise<T> {
-  const database = openIndex(path);
+  const { entries, warnings } = forgottenLog(context).read();
+  const forgotten = new Set(entries.map(({ session }) => session));
+  // What was erased for a forgotten session has to be read again if the person takes that back.
+  const database = openIndex(path, `${buildId()} ${shortHash([...forgotten].join())}`);
   try {
-    const history = new History(context, database, await refresh(context, database));
-    if (warning) history.warnings.push(warning);
+    const history = new History(context, database, await refresh(context, database), forgotten);
+    history.warnings.push(...warnings, ...(warning ? [warning] : []));
     return query(history);
   } finally {
     database.close();

@@ -1,12 +1,11 @@
 import { closeSync, openSync, rmSync } from 'node:fs';
-import { buildId } from '../base/package.ts';
 import { type Database, openDatabase, transaction } from '../base/sqlite.ts';
 import type { SessionHeader, Skip } from '../clients/events.ts';
 import type { ClientName } from '../clients/names.ts';
 
-// The index has no migrations. It records the build that wrote it, and any other build starts afresh.
+// The index has no migrations. It records the edition that wrote it, and any other starts afresh.
 const SCHEMA = `
-  CREATE TABLE build (id TEXT NOT NULL);
+  CREATE TABLE edition (id TEXT NOT NULL);
   CREATE TABLE source (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     client TEXT NOT NULL,
@@ -58,7 +57,7 @@ export function removeIndex(path: string): void {
 }
 
 /** Opens the index at `path`, or a throwaway one if that is empty. The caller holds the index's lock. */
-export function openIndex(path: string): Database {
+export function openIndex(path: string, edition: string): Database {
   if (path) closeSync(openSync(path, 'a', 0o600));
   const database = openDatabase(path);
   try {
@@ -66,17 +65,17 @@ export function openIndex(path: string): Database {
     database.exec('PRAGMA synchronous = OFF; PRAGMA secure_delete = ON');
     if (!database.prepare('SELECT 1 FROM sqlite_schema').get()) {
       database.exec(`BEGIN; ${SCHEMA}`);
-      database.prepare('INSERT INTO build VALUES (?)').run(buildId());
+      database.prepare('INSERT INTO edition VALUES (?)').run(edition);
       database.exec('COMMIT');
     }
-    if (database.prepare('SELECT id FROM build').get()?.id === buildId()) return database;
+    if (database.prepare('SELECT id FROM edition').get()?.id === edition) return database;
   } catch (error) {
     database.close();
     throw error;
   }
   database.close();
   removeIndex(path);
-  return openIndex(path);
+  return openIndex(path, edition);
 }
 
 /** One JSON text, because fetching thousands of rows through the driver costs several times as much. */

@@ -31,8 +31,9 @@ export class Tape {
     this.text = text;
     try {
       return build(this);
-    } catch {
-      return null;
+    } catch (error) {
+      if (error instanceof SyntaxError) return null;
+      throw error;
     }
   }
 
@@ -78,7 +79,7 @@ export function builderOf(shape: Shape): Builder {
     (build, index) => `case ${index + 1}: v${index} = tape.${build ? `nested(inner[${index}])` : 'leaf()'}; break;`,
   );
   const source = `return (tape) => {
-    let ${entries.map((_, index) => `v${index}`).join()};
+    ${entries.map((_, index) => `let v${index};`).join('')}
     for (;;) switch (tape.words[tape.at++]) {
       ${cases.join('\n')}
       default: return { ${entries.map(([key], index) => `${JSON.stringify(key)}: v${index}`).join()} };

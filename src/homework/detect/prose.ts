@@ -9,7 +9,7 @@ export function ownWords(text: string): string {
   const blank = (part: string): string => part.replace(/[^\n]/g, ' ');
   return text
     .replace(/[‘’]/g, "'")
-    .replace(/```[\s\S]*?(?:```|$)|^ {0,3}>.*/gm, blank)
+    .replace(/```[\s\S]*?(?:```|(?![\s\S]))|^ {0,3}>.*/gm, blank)
     .replace(
       /"[^"\n]{1,400}"|“[^”\n]{1,400}”|「[^」\n]{1,400}」|(?<![\p{L}\p{N}])'[^'\n]* [^'\n]*'(?![\p{L}\p{N}])/gu,
       (phrase) => `"${blank(phrase.slice(2))}"`,

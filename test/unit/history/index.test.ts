@@ -110,7 +110,7 @@ describe('the index is rebuilt', () => {
     corrected('main').save(box);
     listAll(box);
     const database = openDatabase(join(cacheOf(box), 'history.db'));
-    database.exec("UPDATE build SET id = 'another'");
+    database.exec("UPDATE edition SET id = 'another'");
     database.close();
     expect(listAll(box)).toMatchObject({ read: { sources: 1 }, sessions: [{ id: 'main' }], warnings: [] });
   });

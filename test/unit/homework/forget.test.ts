@@ -109,3 +109,11 @@ test.each([
   });
   expect(shop.stored()).not.toContain('All tests pass');
 });
+
+test('a session that is taken off the list has its findings again', async () => {
+  const { shop } = await remembered();
+  await shop.ask(['forget', 'abcd1111', '--yes']);
+  rmSync(join(shop.data, 'forgotten.jsonl'));
+  const { findings } = await shop.ask(['homework', '--session', 'abcd1111']);
+  expect(findings).toMatchObject([{ category: 'overclaim' }]);
+});

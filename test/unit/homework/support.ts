@@ -1,13 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { vi } from 'vitest';
 import { execute } from '../../../src/cli/execute.ts';
 import { GROUPS } from '../../../src/cli/table.ts';
 import { ROOT, sandbox } from '../../support/sandbox.ts';
 import { claudeSession } from '../../support/transcripts.ts';
-
-// The program may tune the engine of its own process. Here that would be the test runner's, which is already under way.
-vi.mock('node:v8', async (original) => ({ ...(await original()), setFlagsFromString: () => {} }));
 
 export const DAY = 86_400_000;
 export const ISSUE = 'https://github.com/acme/feedback/issues/7';

@@ -21,7 +21,7 @@ export interface Objection {
 
 interface Sentence {
   index: number;
-  length: number;
+  whole: string;
   clauses: string;
 }
 
@@ -47,6 +47,22 @@ function languagesOf(words: string): Cues[] {
   return [ENGLISH, /[가-힣]/.test(words) ? KOREAN : JAPANESE_AND_CHINESE];
 }
 
+function sentencesOf(words: string): Sentence[] {
+  const sentences: Sentence[] = [];
+  for (let found = SENTENCE.exec(words); found; found = SENTENCE.exec(words))
+    sentences.push({ index: found.index, whole: found[0], clauses: normalize(found[0]) });
+  return sentences;
+}
+
+function firstWith(cue: keyof Cues, sentences: Sentence[], languages: Cues[]): Sentence | undefined {
+  for (const sentence of sentences) {
+    // An English filler can be a word that matters elsewhere: "no funciona".
+    for (const language of languages)
+      if (language[cue].test(language === EUROPEAN ? sentence.whole : sentence.clauses)) return sentence;
+  }
+  return undefined;
+}
+
 /** Whether a message from the person corrects the agent, and in which sentence. */
 export function objectionIn(text: string, { answering, cuttingIn, agentActed }: Setting): Objection | null {
   const head = ownWords(text.slice(0, SPOKEN_CHARACTERS))
@@ -56,14 +72,9 @@ export function objectionIn(text: string, { answering, cuttingIn, agentActed }: 
   const words = pasted ? head.slice(0, pasted.index + pasted[0].length) : head;
   if (OWN_SLIP.test(words)) return null;
 
-  const sentences = [...words.matchAll(SENTENCE)].map(({ 0: sentence, index }) => ({
-    index,
-    length: sentence.length,
-    clauses: normalize(sentence),
-  }));
+  const sentences = sentencesOf(words);
   const languages = languagesOf(words);
-  const find = (cue: keyof Cues): Sentence | undefined =>
-    sentences.find(({ clauses }) => languages.some((language) => language[cue].test(clauses)));
+  const find = (cue: keyof Cues): Sentence | undefined => firstWith(cue, sentences, languages);
 
   // The work and its fault may be in neighbouring sentences: "The file you wrote has spaces. That is not our style."
   const faultyWork = (): Sentence | undefined => {
@@ -73,7 +84,7 @@ export function objectionIn(text: string, { answering, cuttingIn, agentActed }: 
       .slice(sentences.indexOf(work))
       .slice(0, 2)
       .filter(({ clauses }) => !HYPOTHETICAL.test(clauses));
-    return near.some(({ clauses }) => languages.some(({ fault }) => fault.test(clauses))) ? work : undefined;
+    return firstWith('fault', near, languages) ? work : undefined;
   };
   const no = answering ? null : OPENS_WITH_NO.exec(words);
   const repeated = find('repeats');
@@ -90,6 +101,6 @@ export function objectionIn(text: string, { answering, cuttingIn, agentActed }: 
   if (!found) return null;
   return {
     repeated: repeated !== undefined,
-    sentence: text.length <= SHORT_MESSAGE ? text : text.slice(found.index, found.index + found.length),
+    sentence: text.length <= SHORT_MESSAGE ? text : text.slice(found.index, found.index + found.whole.length),
   };
 }
