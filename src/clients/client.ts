@@ -24,11 +24,23 @@ export type Reader = (source: Address, recorder: Recorder) => void;
 export interface HeadlessCall {
   args: string[];
   env?: Env;
-  /** Files to create in the empty folder that it runs in, by name. */
+  /** Files to create in the empty folder that it runs in, by their paths from it. */
   files?: Record<string, string>;
   /** The model's reply, from what the client printed. */
   reply(stdout: string): string;
+  /** Why it failed, for a client that says so on standard output. */
+  problem?(stdout: string): string;
 }
+
+export interface HeadlessRequest {
+  replySchema: object;
+  /** The environment that the client will inherit. */
+  env: Env;
+  /** Runs one of the client's commands that prints its settings as JSON. Throws if that fails. */
+  inspect(args: string[], env?: Env): Promise<object>;
+}
+
+export type Headless = (request: HeadlessRequest) => HeadlessCall | Promise<HeadlessCall>;
 
 /** Everything reins knows about one coding agent. */
 export interface Client {
@@ -42,5 +54,5 @@ export interface Client {
   instructionFiles: string[];
   find(place: Place, finder: Finder): void;
   loadReader(): Promise<Reader>;
-  headless?(replySchema: object): HeadlessCall;
+  loadHeadless?(): Promise<Headless>;
 }

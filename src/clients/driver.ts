@@ -1,6 +1,6 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { toJsonSchema } from '@valibot/to-json-schema';
 import * as v from 'valibot';
 import type { Context, Env } from '../base/context.ts';
@@ -41,20 +41,23 @@ function jsonIn(reply: string): unknown {
   return text === undefined ? text : JSON.parse(JSON.stringify(text).replaceAll('＠', '@'));
 }
 
-async function callOnce(
-  context: Context,
+/** Runs the client once and returns the reply. */
+async function runClient(
+  env: Env,
   client: Client,
   call: HeadlessCall,
-  prompt: string,
+  input: string,
   timeoutMs: number,
 ): Promise<string> {
   // An empty folder: no project settings or hooks to load, and nothing of the user's within reach.
-  const cwd = mkdtempSync(join(context.env.TMPDIR ?? tmpdir(), 'reins-agent-'));
+  const cwd = mkdtempSync(join(resolve(env.TMPDIR || tmpdir()), 'reins-agent-'));
   try {
-    for (const [name, content] of Object.entries(call.files ?? {})) writeFileSync(join(cwd, name), content);
-    const env = { ...withoutMarkers(context.env), ...call.env, PWD: cwd };
-    const input = `${OWN_PROMPT_MARKER}\n${withoutFileMentions(prompt)}`;
-    const { ended, exitCode, stdout, stderr } = await run(client.name, call.args, { cwd, env, timeoutMs, input });
+    for (const [path, content] of Object.entries(call.files ?? {})) {
+      mkdirSync(dirname(join(cwd, path)), { recursive: true });
+      writeFileSync(join(cwd, path), content);
+    }
+    const options = { cwd, env: { ...env, ...call.env, PWD: cwd }, timeoutMs, input };
+    const { ended, exitCode, stdout, stderr } = await run(client.name, call.args, options);
     if (ended === 'missing')
       throw failed('agent_missing', `${client.label} is not installed: there is no "${client.name}" on the PATH.`);
     if (ended === 'timeout')
@@ -64,13 +67,29 @@ async function callOnce(
       );
     if (ended === 'overflow') throw failed('agent_failed', `${client.label} printed more than 32 MiB and was stopped.`);
     if (exitCode === 0) return call.reply(stdout);
-    const said = redact(call.reply(stdout) || stderr || stdout)
+    const said = redact(call.problem?.(stdout) || stderr || stdout)
       .trim()
       .slice(-400);
     throw failed('agent_failed', `${client.label} exited with code ${exitCode}: ${brief(said, 400)}`);
   } finally {
     rmSync(cwd, { recursive: true, force: true, maxRetries: 3 });
   }
+}
+
+async function prepareCall(env: Env, client: Client, replySchema: object, timeoutMs: number): Promise<HeadlessCall> {
+  const headless = await client.loadHeadless?.();
+  if (!headless) throw failed('agent_unsupported', `reins cannot run ${client.label} headless.`);
+  async function inspect(args: string[], extra?: Env): Promise<object> {
+    const printed = await runClient(env, client, { args, env: extra, reply: (stdout) => stdout }, '', timeoutMs);
+    const settings = tryParse(printed);
+    if (settings && typeof settings === 'object') return settings;
+    // Settings can hold keys, so what was printed stays out of the message.
+    throw failed(
+      'agent_failed',
+      `"${client.name} ${args.join(' ')}" did not print JSON, so reins cannot switch off its MCP servers and will not run it.`,
+    );
+  }
+  return headless({ replySchema, env, inspect });
 }
 
 /**
@@ -83,14 +102,15 @@ export async function askAgent<Schema extends v.GenericSchema>(
 ): Promise<v.InferOutput<Schema>> {
   const client = CLIENTS[question.client];
   const { $schema: _, ...replySchema } = toJsonSchema(question.requested ?? question.schema, { errorMode: 'ignore' });
-  const call = client.headless?.(replySchema);
-  if (!call) throw failed('agent_unsupported', `reins cannot run ${client.label} headless.`);
+  const env = withoutMarkers(context.env);
+  const call = await prepareCall(env, client, replySchema, question.timeoutMs);
   const prompt = `${question.prompt}\n\nReply with one JSON object and nothing else. Its JSON Schema:\n${JSON.stringify(replySchema)}`;
 
   let problem = '';
   for (let attempt = 0; attempt < 2; attempt++) {
     const retry = problem && `\n\nAn earlier reply was refused: ${problem}`;
-    const reply = await callOnce(context, client, call, prompt + retry, question.timeoutMs);
+    const input = `${OWN_PROMPT_MARKER}\n${withoutFileMentions(prompt + retry)}`;
+    const reply = await runClient(env, client, call, input, question.timeoutMs);
     const value = jsonIn(reply);
     const result = v.safeParse(question.schema, value);
     if (result.success) return result.output;

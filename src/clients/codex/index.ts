@@ -2,18 +2,6 @@ import { join } from 'node:path';
 import { folderFrom } from '../../base/locations.ts';
 import type { Client } from '../client.ts';
 
-const SWITCHED_OFF = [
-  'shell_tool',
-  'multi_agent',
-  'apps',
-  'plugins',
-  'hooks',
-  'computer_use',
-  'browser_use',
-  'image_generation',
-  'view_image',
-];
-
 export const codex: Client = {
   name: 'codex',
   label: 'Codex',
@@ -28,23 +16,5 @@ export const codex: Client = {
     }
   },
   loadReader: async () => (await import('./reader.ts')).readCodex,
-  headless: (replySchema) => ({
-    args: [
-      ...[
-        'exec',
-        '--ephemeral',
-        '--skip-git-repo-check',
-        '--sandbox',
-        'read-only',
-        '--ignore-rules',
-        '--color',
-        'never',
-      ],
-      ...['-c', 'approval_policy="never"', '-c', 'web_search="disabled"'],
-      ...SWITCHED_OFF.flatMap((feature) => ['-c', `features.${feature}=false`]),
-      ...['--output-schema', 'schema.json', '-'],
-    ],
-    files: { 'schema.json': JSON.stringify(replySchema) },
-    reply: (stdout) => stdout,
-  }),
+  loadHeadless: async () => (await import('./headless.ts')).headless,
 };

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { fields, string, tryParse } from '../../base/json.ts';
 import { folderFrom } from '../../base/locations.ts';
 import type { Client } from '../client.ts';
 
@@ -23,15 +22,5 @@ export const copilot: Client = {
     for (const session of finder.foldersIn(sessions)) finder.addFiles(session, /^events\.jsonl$/, 0);
   },
   loadReader: async () => (await import('./reader.ts')).readCopilot,
-  headless: () => ({
-    args: [
-      ...['--output-format', 'json', '--no-custom-instructions', '--no-ask-user', '--disable-builtin-mcps'],
-      ...['--available-tools=none', '--deny-tool=shell', '--deny-tool=write'],
-    ],
-    env: { COPILOT_ALLOW_ALL: undefined },
-    reply(stdout) {
-      const events = stdout.split('\n').map((line) => fields(tryParse(line)));
-      return string(fields(events.findLast(({ type }) => type === 'assistant.message')?.data).content);
-    },
-  }),
+  loadHeadless: async () => (await import('./headless.ts')).headless,
 };
