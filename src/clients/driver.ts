@@ -1,11 +1,12 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { toJsonSchema } from '@valibot/to-json-schema';
 import * as v from 'valibot';
 import type { Context, Env } from '../base/context.ts';
-import { expired, failed } from '../base/errors.ts';
+import { expired, failed, messageOf } from '../base/errors.ts';
+import { makePrivateFolder } from '../base/files.ts';
 import { tryParse } from '../base/json.ts';
+import { cacheHome, type Place } from '../base/locations.ts';
 import { run } from '../base/process.ts';
 import { redact } from '../base/redact.ts';
 import { brief } from '../base/text.ts';
@@ -41,22 +42,38 @@ function jsonIn(reply: string): unknown {
   return text === undefined ? text : JSON.parse(JSON.stringify(text).replaceAll('＠', '@'));
 }
 
+/**
+ * Somewhere with no project settings or hooks to load. Clients also take instructions and `.env` files from the folders
+ * above, so it is not in the temporary folder, where any user of the machine can write.
+ */
+function makeEmptyFolder(place: Place): string {
+  const parent = join(cacheHome(place), 'agents');
+  try {
+    makePrivateFolder(parent);
+    return mkdtempSync(join(parent, 'reins-agent-'));
+  } catch (error) {
+    throw failed(
+      'agent_no_folder',
+      `There is nowhere to run the agent (${messageOf(error)}). Set XDG_CACHE_HOME to a folder that only you can write.`,
+    );
+  }
+}
+
 /** Runs the client once and returns the reply. */
 async function runClient(
-  env: Env,
+  place: Place,
   client: Client,
   call: HeadlessCall,
   input: string,
   timeoutMs: number,
 ): Promise<string> {
-  // An empty folder: no project settings or hooks to load, and nothing of the user's within reach.
-  const cwd = mkdtempSync(join(resolve(env.TMPDIR || tmpdir()), 'reins-agent-'));
+  const cwd = makeEmptyFolder(place);
   try {
     for (const [path, content] of Object.entries(call.files ?? {})) {
       mkdirSync(dirname(join(cwd, path)), { recursive: true });
       writeFileSync(join(cwd, path), content);
     }
-    const options = { cwd, env: { ...env, ...call.env, PWD: cwd }, timeoutMs, input };
+    const options = { cwd, env: { ...place.env, ...call.env, PWD: cwd }, timeoutMs, input };
     const { ended, exitCode, stdout, stderr } = await run(client.name, call.args, options);
     if (ended === 'missing')
       throw failed('agent_missing', `${client.label} is not installed: there is no "${client.name}" on the PATH.`);
@@ -76,11 +93,16 @@ async function runClient(
   }
 }
 
-async function prepareCall(env: Env, client: Client, replySchema: object, timeoutMs: number): Promise<HeadlessCall> {
+async function prepareCall(
+  place: Place,
+  client: Client,
+  replySchema: object,
+  timeoutMs: number,
+): Promise<HeadlessCall> {
   const headless = await client.loadHeadless?.();
   if (!headless) throw failed('agent_unsupported', `reins cannot run ${client.label} headless.`);
   async function inspect(args: string[], extra?: Env): Promise<object> {
-    const printed = await runClient(env, client, { args, env: extra, reply: (stdout) => stdout }, '', timeoutMs);
+    const printed = await runClient(place, client, { args, env: extra, reply: (stdout) => stdout }, '', timeoutMs);
     const settings = tryParse(printed);
     if (settings && typeof settings === 'object') return settings;
     // Settings can hold keys, so what was printed stays out of the message.
@@ -89,7 +111,7 @@ async function prepareCall(env: Env, client: Client, replySchema: object, timeou
       `"${client.name} ${args.join(' ')}" did not print JSON, so reins cannot switch off its MCP servers and will not run it.`,
     );
   }
-  return headless({ replySchema, env, inspect });
+  return headless({ replySchema, env: place.env, inspect });
 }
 
 /**
@@ -102,15 +124,15 @@ export async function askAgent<Schema extends v.GenericSchema>(
 ): Promise<v.InferOutput<Schema>> {
   const client = CLIENTS[question.client];
   const { $schema: _, ...replySchema } = toJsonSchema(question.requested ?? question.schema, { errorMode: 'ignore' });
-  const env = withoutMarkers(context.env);
-  const call = await prepareCall(env, client, replySchema, question.timeoutMs);
+  const place = { ...context, env: withoutMarkers(context.env) };
+  const call = await prepareCall(place, client, replySchema, question.timeoutMs);
   const prompt = `${question.prompt}\n\nReply with one JSON object and nothing else. Its JSON Schema:\n${JSON.stringify(replySchema)}`;
 
   let problem = '';
   for (let attempt = 0; attempt < 2; attempt++) {
     const retry = problem && `\n\nAn earlier reply was refused: ${problem}`;
     const input = `${OWN_PROMPT_MARKER}\n${withoutFileMentions(prompt + retry)}`;
-    const reply = await runClient(env, client, call, input, question.timeoutMs);
+    const reply = await runClient(place, client, call, input, question.timeoutMs);
     const value = jsonIn(reply);
     const result = v.safeParse(question.schema, value);
     if (result.success) return result.output;

@@ -3,7 +3,7 @@ import type { Headless } from '../client.ts';
 
 /** An agent of our own, because a user's settings for a built-in one would override a general denial. */
 const NO_TOOLS = { agent: { reins: { mode: 'primary', permission: { '*': 'deny' } } }, share: 'disabled' };
-/** OpenCode would otherwise load settings and plugins from every folder above the temporary one. */
+/** OpenCode would otherwise load settings and plugins from every folder above the one it runs in. */
 const NO_PROJECT = { OPENCODE_DISABLE_PROJECT_CONFIG: '1' };
 
 const lastOf = (type: string, stdout: string) =>
