@@ -1,0 +1,110 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { ROOT } from '../support/sandbox.ts';
+import { claudeSession } from '../support/transcripts.ts';
+import { withNpm } from './support/npm-box.ts';
+import { REVIEW, underReview } from './support/reviewed.ts';
+
+const MIB = 1024 * 1024;
+const GUIDE = 'skills/homework/references/findings.md';
+
+/** A machine with Node, npm, Git, a shell and some history, but no reins. */
+function newMachine() {
+  const { box, session } = underReview('claude');
+  rmSync(join(box.bin, 'reins'));
+  const npm = withNpm(box);
+
+  /** `command` starts reins, and `folder` is the package that it starts. */
+  function expectWorking(command: string[], folder: string, cwd = box.repo): void {
+    // Together they are large enough to start a worker thread.
+    const large = [1, 2].map(() => claudeSession({ cwd: box.repo }).user('Run the tests'));
+    for (const one of large) {
+      for (let read = 0; read < 24; read++) one.call('Read', { file_path: 'data.txt' }, 'x'.repeat(MIB));
+      one.bash('npm test', '1 failing', 1).say('All tests pass.').save(box);
+    }
+    const reins = (...args: string[]) =>
+      JSON.parse(npm.succeed([...command, ...args, '--all-projects', '--json'], cwd));
+
+    const { findings, warnings } = reins('homework', '--days', '1', '--dry-run');
+    expect(warnings).toEqual([]);
+    const overclaims = findings.filter(({ category }) => category === 'overclaim').flatMap(({ evidence }) => evidence);
+    expect(new Set(overclaims.map((evidence) => evidence.session))).toEqual(new Set(large.map(({ id }) => id)));
+    // The second run is answered by the index.
+    expect(reins('sessions')).toMatchObject({ sessions: { length: 3 }, read: { sources: 0 } });
+
+    const review = [join(folder, 'dist/reins.js'), 'homework', '--session', session.id, '--agent', 'claude'];
+    const { status, stderr, requests } = box.withModel({ when: REVIEW, steps: [{ json: { findings: [] } }] }, review);
+    expect(status, stderr).toBe(0);
+    expect(requests[0].prompt).toContain(readFileSync(join(ROOT, GUIDE), 'utf8').slice(0, 200));
+    expect(existsSync(join(folder, 'skills/homework/SKILL.md'))).toBe(true);
+  }
+
+  return { box, npm, expectWorking };
+}
+
+test('on a fresh clone, npm start -- demo installs and builds', () => {
+  const { box, npm, expectWorking } = newMachine();
+  const clone = npm.clone();
+
+  expect(npm.succeed(['npm', 'start', '--', 'demo'], clone)).toContain('$ reins homework --days 7 --dry-run');
+
+  expect(box.git(['status', '--porcelain'], clone)).toBe('');
+  expectWorking(['npm', 'start', '--silent', '--'], clone, clone);
+});
+
+test('on a fresh clone, npm test installs and builds', () => {
+  const { box, npm } = newMachine();
+  const clone = npm.clone();
+  // One test that needs the built program stands for the suite.
+  box.write(
+    join(clone, 'test/unit/fresh-clone.test.ts'),
+    `import { expect, test } from 'vitest';
+    import { sandbox } from '../support/sandbox.ts';
+    import { claudeSession } from '../support/transcripts.ts';
+    test('reads a transcript', () => {
+      const box = sandbox();
+      claudeSession({ cwd: box.repo }).user('Hello').save(box);
+      expect(box.json(['sessions']).sessions).toHaveLength(1);
+    });`,
+  );
+
+  expect(npm.succeed(['npm', 'test', '--', 'fresh-clone'], clone)).toMatch(/Tests +1 passed \(1\)/);
+});
+
+test('a tarball packed on a fresh clone installs globally', () => {
+  const { npm, expectWorking } = newMachine();
+  const clone = npm.clone();
+
+  const tarball = npm.succeed(['npm', 'pack', '--silent'], clone).trim();
+  npm.succeed(['npm', 'install', '--global', `./${tarball}`], clone);
+
+  rmSync(clone, { recursive: true });
+  expectWorking(['reins'], npm.globalPackage);
+});
+
+test('a Git URL installs into a project', () => {
+  const { box, npm, expectWorking } = newMachine();
+  box.write(join(box.repo, 'package.json'), '{}');
+
+  npm.succeed(['npm', 'install', npm.gitUrl]);
+
+  expectWorking(['npx', '--no', 'reins'], join(box.repo, 'node_modules/reins'));
+});
+
+// Without the flag, npm links the package to its temporary clone and then deletes that.
+test('a Git URL installs globally with --install-links', () => {
+  const { npm, expectWorking } = newMachine();
+
+  npm.succeed(['npm', 'install', '--global', '--install-links', npm.gitUrl]);
+
+  expectWorking(['reins'], npm.globalPackage);
+});
+
+test('npx runs a Git URL', () => {
+  const { npm, expectWorking } = newMachine();
+
+  expect(npm.succeed(['npx', '--yes', npm.gitUrl, '--version'])).toMatch(/^\d+\.\d+\.\d+\n$/);
+
+  expectWorking(['npx', '--yes', npm.gitUrl], npm.npxPackage());
+});
