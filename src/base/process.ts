@@ -3,6 +3,8 @@ import type { Env } from './context.ts';
 import { codeOf } from './errors.ts';
 
 const OUTPUT_LIMIT = 32 * 1024 * 1024;
+/** How long to go on reading after the program has exited. */
+const DRAIN_MS = 2000;
 const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 interface RunOptions {
@@ -63,7 +65,7 @@ export function run(program: string, args: string[], { cwd, env, timeoutMs, inpu
       child.stdout.destroy();
       child.stderr.destroy();
     };
-    const timer = setTimeout(stop, timeoutMs, 'timeout');
+    let timer = setTimeout(stop, timeoutMs, 'timeout');
     if (pid) track(pid);
 
     for (const stream of ['stdout', 'stderr'] as const) {
@@ -77,7 +79,11 @@ export function run(program: string, args: string[], { cwd, env, timeoutMs, inpu
       if (codeOf(error) === 'ENOENT') ended = 'missing';
       output.stderr += error.message;
     });
-    child.on('exit', () => pid && release(pid));
+    child.on('exit', () => {
+      if (pid) release(pid);
+      clearTimeout(timer);
+      timer = setTimeout(stop, DRAIN_MS, 'exited');
+    });
     child.on('close', (exitCode) => {
       clearTimeout(timer);
       resolve({ ended, exitCode, ...output });
