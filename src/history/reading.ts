@@ -53,7 +53,7 @@ export async function work(
   onSource?: (index: number) => void,
 ): Promise<Reading[]> {
   const digests = await importDigests(digestModule);
-  setFlagsFromString(process.env.FL ?? '--no-turbo-inlining');
+  setFlagsFromString('--no-turbo-inlining');
   const readings: Reading[] = [];
   for (;;) {
     const index = Atomics.add(next, 0, 1);

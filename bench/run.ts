@@ -1,0 +1,31 @@
+// npm run bench -- [NAME…] [--rounds 7] [--home FOLDER]
+import { mkdtempSync, rmSync } from 'node:fs';
+import { availableParallelism, cpus, tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { benchCorrections } from './corrections.ts';
+import { benchHistory } from './history.ts';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { rounds: { type: 'string', default: '7' }, home: { type: 'string' } },
+});
+const rounds = Number(values.rounds);
+
+const BENCHMARKS: Record<string, (scratch: string) => void> = {
+  corrections: benchCorrections,
+  history: (scratch) => benchHistory(scratch, rounds, values.home && resolve(values.home)),
+};
+
+console.log(`Node ${process.version}, ${availableParallelism()} × ${cpus()[0]?.model}; medians of ${rounds} rounds`);
+for (const name of positionals.length ? positionals : Object.keys(BENCHMARKS)) {
+  const benchmark = BENCHMARKS[name];
+  if (!benchmark)
+    throw new Error(`There is no benchmark "${name}". Choose from: ${Object.keys(BENCHMARKS).join(', ')}`);
+  const scratch = mkdtempSync(join(tmpdir(), 'reins-bench-'));
+  try {
+    benchmark(scratch);
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
