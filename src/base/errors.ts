@@ -7,12 +7,19 @@ export class ReinsError extends Error {
   readonly exitCode: number;
   /** The command to run next. */
   readonly next: string | null;
+  /** More fields for the JSON envelope. */
+  payload: object = {};
 
   constructor(kind: string, exitCode: number, message: string, next: string | null = null) {
     super(message);
     this.kind = kind;
     this.exitCode = exitCode;
     this.next = next;
+  }
+
+  with(payload: object): this {
+    this.payload = payload;
+    return this;
   }
 }
 

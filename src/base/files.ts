@@ -1,18 +1,20 @@
 import {
   closeSync,
   type Dirent,
+  fstatSync,
   fsyncSync,
   mkdirSync,
   openSync,
   readdirSync,
   readFileSync,
+  readSync,
   renameSync,
   rmSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname } from 'node:path';
-import { decodeText } from './encoding.ts';
+import { dirname, join } from 'node:path';
+import { decodeText, encodingOf } from './encoding.ts';
 import { codeOf, failed } from './errors.ts';
 
 export const MIB = 1024 * 1024;
@@ -24,12 +26,13 @@ export function makePrivateFolder(path: string): void {
   mkdirSync(path, { recursive: true, mode: 0o700 });
 }
 
-/** Replaces a private file whole, or not at all. */
-export function writeAtomic(path: string, content: string): void {
-  makePrivateFolder(dirname(path));
+/** Replaces a file whole, or not at all. It is private to the user unless `shared`, as a project's files are. */
+export function writeAtomic(path: string, content: string, { shared = false } = {}): void {
+  if (shared) mkdirSync(dirname(path), { recursive: true });
+  else makePrivateFolder(dirname(path));
   const temporary = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
   try {
-    const descriptor = openSync(temporary, 'wx', 0o600);
+    const descriptor = openSync(temporary, 'wx', shared ? 0o666 : 0o600);
     try {
       writeFileSync(descriptor, content);
       fsyncSync(descriptor);
@@ -40,6 +43,29 @@ export function writeAtomic(path: string, content: string): void {
   } catch (error) {
     rmSync(temporary, { force: true });
     throw error;
+  }
+}
+
+/** Deletes what a killed `writeAtomic` left in a folder. Hold the lock that the folder's writers take. */
+export function removeTemporaries(folder: string): void {
+  for (const { name } of listFolder(folder)) if (/\.\d+-[a-z0-9]+\.tmp$/.test(name)) rmSync(join(folder, name));
+}
+
+/** Adds whole lines to a shared file, and waits for the disk. The file may have been saved by an editor since. */
+export function appendLines(path: string, lines: string[]): void {
+  const text = lines.map((line) => `${line}\n`).join('');
+  const descriptor = openSync(path, 'a+');
+  try {
+    const { size } = fstatSync(descriptor);
+    const [start, end] = [Buffer.alloc(2), Buffer.from('\n')];
+    readSync(descriptor, start, 0, 2, 0);
+    if (size) readSync(descriptor, end, 0, 1, size - 1);
+    if (encodingOf(start) === 'utf-8') {
+      writeFileSync(descriptor, end[0] === 0x0a ? text : `\n${text}`);
+      fsyncSync(descriptor);
+    } else writeAtomic(path, `${decodeText(readFileSync(path)).trimEnd()}\n${text}`, { shared: true });
+  } finally {
+    closeSync(descriptor);
   }
 }
 

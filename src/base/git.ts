@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Env } from './context.ts';
-import { listFolder, readOptional } from './files.ts';
+import { listFolder, MIB, readOptional } from './files.ts';
 
 // History names hundreds of folders, and a Git process for each would take longer than the rest of a run.
 // So a repository is recognised from its files, and Git is asked only what they cannot settle.
@@ -17,7 +17,13 @@ export interface Checkout {
 /** Runs Git. Null if it fails or is not installed. */
 export function git(args: string[], cwd: string, env: Env): string | null {
   try {
-    return execFileSync('git', args, { cwd, env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'ignore'] }).trimEnd();
+    return execFileSync('git', args, {
+      cwd,
+      env,
+      encoding: 'utf8',
+      stdio: ['ignore', 'pipe', 'ignore'],
+      maxBuffer: 256 * MIB,
+    }).trimEnd();
   } catch {
     return null;
   }

@@ -1,12 +1,33 @@
 import type * as v from 'valibot';
 import type { Context } from './context.ts';
+import type { ReinsError } from './errors.ts';
+
+/** The next step of a suite: the phase that is owed, and a command that satisfies it. */
+export interface Step {
+  phase: string;
+  command: string;
+  note?: string;
+}
+
+/**
+ * Commands under one word that lead an agent through phases. `reins --help` gives them one line, the envelope's
+ * `command` leaves the word out, and each ends with a `NEXT:` line on standard output, even when it fails.
+ */
+export interface Suite {
+  name: string;
+  summary: string;
+  /** The step to name when no operation gave one: after help, or after `error`. `args` may not be valid. */
+  resume(args: string[], context: Context, error: ReinsError | null): Promise<Step>;
+}
 
 /** What every result carries besides its payload. */
-export interface Outcome {
+export interface Outcome<Next = string> {
   warnings: string[];
   /** The command to run next. It never contains `--yes`. */
-  next: string | null;
+  next: Next | null;
 }
+
+type AnyOutcome = Outcome<string | Step>;
 
 type Paint = (text: string) => string;
 
@@ -17,7 +38,7 @@ export interface Style extends Record<'bold' | 'dim' | 'red' | 'yellow' | 'green
   path: Paint;
 }
 
-export interface Implementation<Input, Result extends Outcome> {
+export interface Implementation<Input, Result extends AnyOutcome> {
   run(input: Input, context: Context): Result | Promise<Result>;
   /** Every string in `result` has already been stripped of terminal escapes. */
   render(result: Result, style: Style, input: Input): string;
@@ -26,7 +47,7 @@ export interface Implementation<Input, Result extends Outcome> {
 type InputSchema = v.ObjectSchema<v.ObjectEntries, undefined>;
 
 /** One command, declared once. The command line, its help and the command reference all come from here. */
-export interface Operation<Schema extends InputSchema = InputSchema, Result extends Outcome = Outcome> {
+export interface Operation<Schema extends InputSchema = InputSchema, Result extends AnyOutcome = AnyOutcome> {
   /** The words after `reins`. */
   name: string;
   summary: string;
@@ -34,6 +55,9 @@ export interface Operation<Schema extends InputSchema = InputSchema, Result exte
   /** A key in camel case is a flag in kebab case, unless it is listed in `positionals`. */
   input: Schema;
   positionals?: string[];
+  /** A list option that also takes the arguments left over, so that a shell pattern can follow its flag. */
+  rest?: string;
+  suite?: Suite;
   examples: string[];
   load(): Promise<Implementation<v.InferOutput<Schema>, Result>>;
 }
@@ -45,6 +69,6 @@ export interface Group {
 }
 
 /** Checks that a declaration and its implementation agree, and lets it stand in a table with others. */
-export const defineOperation = <Schema extends InputSchema, Result extends Outcome>(
+export const defineOperation = <Schema extends InputSchema, Result extends AnyOutcome>(
   operation: Operation<Schema, Result>,
 ): Operation => operation as unknown as Operation;

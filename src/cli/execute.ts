@@ -3,10 +3,10 @@ import type { Context } from '../base/context.ts';
 import { EXIT, failed, isSystemError, messageOf, ReinsError } from '../base/errors.ts';
 import { isFields } from '../base/json.ts';
 import { tilde } from '../base/locations.ts';
-import type { Group, Style } from '../base/operation.ts';
+import type { Group, Step, Style, Suite } from '../base/operation.ts';
 import { version } from '../base/package.ts';
 import { plain, safeJson } from '../base/text.ts';
-import { parseInput, route } from './parse.ts';
+import { operationsOf, parseInput, route, suiteOf } from './parse.ts';
 
 export interface Display {
   json: boolean;
@@ -33,26 +33,32 @@ function withPlainText<T>(value: T): T {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withPlainText(item)])) as T;
 }
 
-const nextJson = (command: string | null): { command: string } | null => (command ? { command } : null);
+type Next = string | Step | null;
 
-const nextLine = (command: string | null, style: Style): string =>
-  command ? `\n${style.dim('Next:')} ${plain(command)}\n` : '';
+const nextJson = (next: Next): object | null => (typeof next === 'string' ? { command: next } : next);
 
-function answer(command: string, payload: object, text: string, { json }: Display): Printed {
-  const stdout = json ? safeJson({ ok: true, command, ...payload, warnings: [], next: null }) : text;
-  return { stdout: `${stdout}\n`, stderr: '', exitCode: EXIT.ok };
+function nextLine(next: Next, style: Style): string {
+  if (!next) return '';
+  if (typeof next === 'string') return `\n${style.dim('Next:')} ${plain(next)}\n`;
+  return `\n${style.bold('NEXT:')} ${plain(`${next.phase} - ${next.command}${next.note ? `   # ${next.note}` : ''}`)}\n`;
 }
 
 async function dispatch(groups: Group[], args: string[], context: Context, display: Display): Promise<Printed> {
   const style = styleOf(display, context);
-  const request = route(
-    args,
-    groups.flatMap(({ operations }) => operations),
-  );
-  if (request.wants === 'version') return answer('version', { version: version() }, version(), display);
+  const answer = (command: string, payload: object, text: string, next: Next): Printed => ({
+    stdout: display.json
+      ? `${safeJson({ ok: true, command, ...payload, warnings: [], next: nextJson(next) })}\n`
+      : `${text}\n${nextLine(next, style)}`,
+    stderr: '',
+    exitCode: EXIT.ok,
+  });
+  const operations = operationsOf(groups);
+  const suite = suiteOf(args, operations);
+  const request = route(args, operations);
+  if (request.wants === 'version') return answer('version', { version: version() }, version(), null);
   if (request.wants === 'help') {
-    const help = (await import('./help.ts')).helpFor(groups, request.operation, style);
-    return answer('help', { help: plain(help) }, help, display);
+    const help = (await import('./help.ts')).helpFor(groups, request.operation, style, suite);
+    return answer('help', { help: plain(help) }, help, (await suite?.resume(args, context, null)) ?? null);
   }
 
   const { operation, rest } = request;
@@ -61,7 +67,8 @@ async function dispatch(groups: Group[], args: string[], context: Context, displ
   const result = await run(input, context);
   const { warnings, next, ...payload } = result;
   if (display.json) {
-    const envelope = { ok: true, command: operation.name, ...payload, warnings, next: nextJson(next) };
+    const command = operation.name.slice(suite ? suite.name.length + 1 : 0);
+    const envelope = { ok: true, command, ...payload, warnings, next: nextJson(next) };
     return { stdout: `${safeJson(envelope)}\n`, stderr: '', exitCode: EXIT.ok };
   }
   const shorten = (text: string): string =>
@@ -74,22 +81,32 @@ async function dispatch(groups: Group[], args: string[], context: Context, displ
 }
 
 /** Turns anything that was thrown into output and an exit code. */
-export async function report(thrown: unknown, args: string[], context: Context, display: Display): Promise<Printed> {
+export async function report(
+  thrown: unknown,
+  args: string[],
+  context: Context,
+  display: Display,
+  suite?: Suite,
+): Promise<Printed> {
   let error: ReinsError;
   if (thrown instanceof ReinsError) error = thrown;
   else if (isSystemError(thrown)) error = failed('system_error', messageOf(thrown));
   else error = (await import('./crash.ts')).recordCrash(thrown, args, context);
 
-  const { kind, message, exitCode, next } = error;
+  const { kind, message, exitCode, payload } = error;
+  const step = await suite?.resume(args, context, error);
+  const next = step ?? error.next;
   if (display.json) {
     return {
-      stdout: `${safeJson({ ok: false, error: kind, detail: message, code: exitCode, next: nextJson(next) })}\n`,
+      stdout: `${safeJson({ ok: false, error: kind, detail: message, code: exitCode, ...payload, next: nextJson(next) })}\n`,
       stderr: '',
       exitCode,
     };
   }
   const style = styleOf(display, context);
-  return { stdout: '', stderr: `${style.red('reins:')} ${plain(message)}\n${nextLine(next, style)}`, exitCode };
+  const complaint = `${style.red('reins:')} ${plain(message)}\n`;
+  if (step) return { stdout: nextLine(step, style), stderr: complaint, exitCode };
+  return { stdout: '', stderr: complaint + nextLine(next, style), exitCode };
 }
 
 /** Runs one command line, and returns what to print. */
@@ -97,6 +114,6 @@ export async function execute(groups: Group[], args: string[], context: Context,
   try {
     return await dispatch(groups, args, context, display);
   } catch (error) {
-    return report(error, args, context, display);
+    return report(error, args, context, display, suiteOf(args, operationsOf(groups)));
   }
 }

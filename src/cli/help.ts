@@ -1,6 +1,6 @@
 import { indent, padded, wrap } from '../base/layout.ts';
-import type { Group, Operation, Style } from '../base/operation.ts';
-import { type Parameter, parametersOf } from './parse.ts';
+import type { Group, Operation, Style, Suite } from '../base/operation.ts';
+import { operationsOf, type Parameter, parametersOf } from './parse.ts';
 
 const WIDEST_TERM = 26;
 
@@ -28,19 +28,41 @@ function definitions(
   return lines.join('\n');
 }
 
-const summaries = (operations: Operation[]): string[][] => operations.map(({ name, summary }) => [name, summary]);
+const summaries = (entries: (Operation | Suite)[]): string[][] => entries.map(({ name, summary }) => [name, summary]);
 
-const operationsOf = (groups: Group[]): Operation[] => groups.flatMap(({ operations }) => operations);
+/** A suite stands for all its operations. */
+const listed = (operations: Operation[]): (Operation | Suite)[] => [
+  ...new Set(operations.map((operation) => operation.suite ?? operation)),
+];
 
 function overview(groups: Group[], style: Style): string[] {
-  const column = Math.max(...operationsOf(groups).map(({ name }) => name.length));
+  const column = Math.max(...listed(operationsOf(groups)).map(({ name }) => name.length));
   return [
     'reins keeps you in charge of what your coding agents build.',
     `${style.bold('Usage:')} reins COMMAND [options]`,
     ...groups.map(
-      ({ title, operations }) => `${style.bold(title)}\n${definitions(summaries(operations), style.width, column)}`,
+      ({ title, operations }) =>
+        `${style.bold(title)}\n${definitions(summaries(listed(operations)), style.width, column)}`,
     ),
     'Every command takes --json and --help. "reins --version" prints the version.',
+  ];
+}
+
+function suiteOverview(groups: Group[], suite: Suite, style: Style): string[] {
+  const members = operationsOf(groups).filter((operation) => operation.suite === suite);
+  const isShared = ({ key }: Parameter): boolean => members.every(({ input }) => key in input.entries);
+  const shared = members.slice(0, 1).flatMap(parametersOf).filter(isShared);
+  const entry = (usage: string, summary: string): string => `  ${usage}\n${indent(style.dim(summary), 6)}`;
+  const entries = members.map((operation) => {
+    const own = parametersOf(operation).filter((parameter) => !isShared(parameter));
+    const terms = own.map((parameter) => (parameter.required ? termOf(parameter) : `[${termOf(parameter)}]`));
+    return entry([operation.name, ...terms].join(' '), operation.summary);
+  });
+  return [
+    suite.summary,
+    `${style.bold('Usage:')} reins ${suite.name} COMMAND [options]`,
+    [...entries, entry(`${suite.name} help [COMMAND]`, "Print this list, or one command's options.")].join('\n'),
+    `Every command takes ${[...shared.map(termOf), '--json'].join(', ')} and --help.`,
   ];
 }
 
@@ -59,8 +81,10 @@ function manual(groups: Group[], operation: Operation, style: Style): string[] {
   ];
 }
 
-export const helpFor = (groups: Group[], operation: Operation | null, style: Style): string =>
-  (operation ? manual(groups, operation, style) : overview(groups, style)).join('\n\n');
+export function helpFor(groups: Group[], operation: Operation | null, style: Style, suite?: Suite): string {
+  if (operation) return manual(groups, operation, style).join('\n\n');
+  return (suite ? suiteOverview(groups, suite, style) : overview(groups, style)).join('\n\n');
+}
 
 function referenceEntry(operation: Operation): string[] {
   const rows = parametersOf(operation).map(

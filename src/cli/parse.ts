@@ -1,8 +1,10 @@
 import { parseArgs } from 'node:util';
 import * as v from 'valibot';
 import { failed, type ReinsError } from '../base/errors.ts';
-import type { Operation } from '../base/operation.ts';
+import { items } from '../base/json.ts';
+import type { Group, Operation, Suite } from '../base/operation.ts';
 import { didYouMean } from '../base/suggest.ts';
+import { oneLine } from '../base/text.ts';
 
 /** One key of an operation's input, as the command line spells it. */
 export interface Parameter {
@@ -31,26 +33,49 @@ export function parametersOf({ input, positionals = [] }: Operation): Parameter[
   });
 }
 
+export const operationsOf = (groups: Group[]): Operation[] => groups.flatMap(({ operations }) => operations);
+
 type Request =
   | { wants: 'version' }
   | { wants: 'help'; operation: Operation | null }
   | { wants: 'run'; operation: Operation; rest: string[] };
 
+const HELP_FLAG = /^(?:--help|-h)$/;
+const VERSION = /^(?:(?:--)?version|-[vV])$/;
+
+/** The suite that a command line addresses, however wrong the rest of it is. */
+export function suiteOf(args: string[], operations: Operation[]): Suite | undefined {
+  const word = args.find((arg) => arg !== '--json' && arg !== 'help' && !HELP_FLAG.test(arg));
+  return operations.find(({ suite }) => suite && suite.name === word)?.suite;
+}
+
 /** Finds the operation with the longest name that the arguments start with. */
 export function route(allArgs: string[], operations: Operation[]): Request {
   const given = allArgs.filter((arg) => arg !== '--json');
+  const suite = suiteOf(given, operations);
   const isHelp = (arg: string, index: number): boolean =>
-    arg === '--help' || arg === '-h' || (arg === 'help' && index === 0);
+    HELP_FLAG.test(arg) || (arg === 'help' && index <= (suite ? 1 : 0));
   const args = given.filter((arg, index) => !isHelp(arg, index));
   const [first] = args;
   if (first === undefined) return { wants: 'help', operation: null };
-  if (args.length === 1 && /^(?:(?:--)?version|-[vV])$/.test(first)) return { wants: 'version' };
+  if (args.length === 1 && VERSION.test(first)) return { wants: 'version' };
+  if (suite) {
+    const [, second = ''] = args;
+    if (VERSION.test(second)) args[1] = 'version';
+    else if (!second || (second.startsWith('-') && args.length < given.length))
+      return { wants: 'help', operation: null };
+  }
 
   const [operation] = operations
     .filter(({ name }) => name.split(' ').every((word, index) => word === args[index]))
     .sort((a, b) => b.name.length - a.name.length);
   const names = operations.map(({ name }) => name);
-  if (!operation) throw failed('usage', `There is no command "${first}".${didYouMean(first, names)}`, 'reins --help');
+  if (!operation) {
+    const typed = args.slice(0, suite ? 2 : 1).join(' ');
+    const known = suite ? names : operations.map(({ name, suite }) => suite?.name ?? name);
+    const help = suite ? `reins ${suite.name} help` : 'reins --help';
+    throw failed('usage', `There is no command "${oneLine(typed)}".${didYouMean(typed, known)}`, help);
+  }
   const rest = args.slice(operation.name.split(' ').length);
   const subcommands = names.filter((name) => name.startsWith(`${operation.name} `));
   if (rest[0] && !rest[0].startsWith('-') && subcommands.length && !operation.positionals) {
@@ -64,8 +89,10 @@ const usage = ({ name }: Operation, message: string): ReinsError => failed('usag
 
 const spelling = ({ flag, placeholder }: Parameter): string => (flag ? `--${flag}` : placeholder);
 
-function valueOf({ type }: Parameter, text: string): string | number {
-  return type === 'number' && text.trim() ? Number(text) : text;
+/** A list grows by each value. Anything else keeps the last. */
+function assign(input: Record<string, unknown>, { key, type }: Parameter, text: string): void {
+  if (type === 'array') input[key] = [...items(input[key]), text];
+  else input[key] = type === 'number' && text.trim() ? Number(text) : text;
 }
 
 export function parseInput(operation: Operation, args: string[]): Record<string, unknown> {
@@ -80,9 +107,9 @@ export function parseInput(operation: Operation, args: string[]): Record<string,
   // Not strict, so that the messages can be ours.
   for (const token of parseArgs({ args, options, strict: false, tokens: true }).tokens) {
     if (token.kind === 'positional') {
-      const parameter = positionals.shift();
+      const parameter = positionals.shift() ?? flags.find(({ key }) => key === operation.rest);
       if (!parameter) throw usage(operation, `"reins ${operation.name}" did not expect "${token.value}".`);
-      input[parameter.key] = valueOf(parameter, token.value);
+      assign(input, parameter, token.value);
     } else if (token.kind === 'option') {
       const { name, rawName, value, inlineValue } = token;
       const parameter = flags.find(({ flag }) => flag === name);
@@ -94,16 +121,16 @@ export function parseInput(operation: Operation, args: string[]): Record<string,
       if (parameter.type === 'boolean') {
         if (value !== undefined) throw usage(operation, `${rawName} takes no value.`);
         input[parameter.key] = true;
-      } else if (value === undefined || (!inlineValue && value.startsWith('--'))) {
+      } else if (value === undefined || (!inlineValue && /^--\S*$/.test(value))) {
         throw usage(operation, `${rawName} needs a value: ${parameter.placeholder}.`);
-      } else input[parameter.key] = valueOf(parameter, value);
+      } else assign(input, parameter, value);
     }
   }
 
   const result = v.safeParse(operation.input, input);
   if (result.success) return result.output;
   const [issue] = result.issues;
-  const parameter = parameters.find(({ key }) => key === v.getDotPath(issue));
+  const parameter = parameters.find(({ key }) => key === issue.path?.[0]?.key);
   const problem = parameter && input[parameter.key] === undefined ? 'is missing' : issue.message;
   throw usage(operation, `${parameter ? spelling(parameter) : 'The input'} ${problem}.`);
 }
