@@ -1,0 +1,23 @@
+import type { Context } from '../../base/context.ts';
+import { abortAudit } from '../lifecycle.ts';
+import { type Reply, reply } from '../next.ts';
+import { requireOpen } from '../rules/phases.ts';
+import { timeOf } from '../store/audit.ts';
+import { findAudit, type Target } from '../store/catalogue.ts';
+import { isInterrupted } from '../store/ledger.ts';
+import { diagnose, unreconciled } from '../store/reconcile.ts';
+
+export function run(input: Target & { why: string }, context: Context) {
+  const audit = findAudit(input, context);
+  return audit.locked(() => {
+    requireOpen(audit.session);
+    // Half a batch can be told from damage only while its phase is still owed.
+    const { ledger, problems, unrepairable } = diagnose(audit);
+    if (isInterrupted(ledger) && !unrepairable.length) throw unreconciled('needs_repair', audit, problems, 10);
+    abortAudit(audit, input.why, timeOf(context));
+    return reply(audit, context, { status: audit.session.status, why: input.why });
+  });
+}
+
+export const render = ({ session }: Reply): string =>
+  `Session ${session} is aborted. Its ledger and the reason are kept.`;

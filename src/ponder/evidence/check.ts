@@ -1,0 +1,77 @@
+import { redact } from '../../base/redact.ts';
+import { oneLine } from '../../base/text.ts';
+import type { Anchor, EvidenceCheck } from '../model.ts';
+import { shown } from '../rules/fields.ts';
+import { imprint, type Sources } from './sources.ts';
+
+/** `:12`, `:12-30`, `:12-30,41`, `:12:5` or `#L12-L30`, at the end of a path. */
+const LINES = /(?::|#(?=L))(L?\d{1,9}(?: ?[-–] ?L?\d{1,9})?(?:, ?\d{1,9}(?: ?[-–] ?\d{1,9})?){0,20})(?::\d+)?$/;
+
+const FAULTS = {
+  missing: 'does not exist',
+  outside: 'is outside the project',
+  unreadable: 'cannot be read as a text file of at most 16 MiB',
+  folder: 'is a folder, which has no lines',
+};
+
+export interface Citation {
+  path: string;
+  /** Empty for a whole file or folder. */
+  ranges: [from: number, to: number][];
+}
+
+export function parseCitation(evidence: string): Citation {
+  const text = evidence.trim();
+  const match = LINES.exec(text);
+  const ranges = (match?.[1]?.split(',') ?? []).map((range): [number, number] => {
+    const [from = 0, to = from] = (range.match(/\d+/g) ?? []).map(Number);
+    return [from, to];
+  });
+  return { path: text.slice(0, match?.index), ranges };
+}
+
+const comparable = (text: string): string => oneLine(text).normalize('NFC');
+
+function holds(lines: string[], quote: string): boolean {
+  const text = lines.join('\n');
+  if (text.includes(quote) || comparable(text).includes(comparable(quote))) return true;
+  // A stored quote has had its secrets removed.
+  return quote.includes('[redacted ') && comparable(redact(text)).includes(comparable(quote));
+}
+
+/** Every cited place must exist, and one of them must hold the quote if there is one. White space does not count. */
+export function checkEvidence(evidence: string[], quote: string | null, sources: Sources): EvidenceCheck {
+  const problems = evidence.length ? [] : ['it cites no evidence'];
+  const anchors: Anchor[] = [];
+  const excerpts: string[][] = [];
+  const keep = (path: string, from: number | null, to: number | null, lines: string[]): void => {
+    anchors.push({ path, from, to, ...imprint(lines) });
+    excerpts.push(lines);
+  };
+
+  for (const { path, ranges } of evidence.map(parseCitation)) {
+    const { kind, lines } = sources.get(path);
+    if (!lines) {
+      if (kind !== 'folder' || ranges.length) problems.push(`${shown(path)} ${FAULTS[kind]}`);
+      continue;
+    }
+    if (!ranges.length) keep(path, null, null, lines);
+    for (const [from, to] of ranges) {
+      if (from >= 1 && from <= to && to <= lines.length) keep(path, from, to, lines.slice(from - 1, to));
+      else problems.push(`${shown(path)} has lines 1-${lines.length}, and not ${from === to ? from : `${from}-${to}`}`);
+    }
+  }
+  if (quote !== null && !problems.length && !excerpts.some((lines) => holds(lines, quote)))
+    problems.push(`the quote is not in the cited lines${whereInstead(quote, anchors, sources)}`);
+  return { verified: problems.length === 0, problems, anchors };
+}
+
+/** Most false citations are a few lines off, and the right line is the quickest way to a correct one. */
+function whereInstead(quote: string, anchors: Anchor[], sources: Sources): string {
+  const opening = quote.trim().split('\n', 1)[0]?.trim() ?? '';
+  for (const path of new Set(anchors.map((anchor) => anchor.path))) {
+    const line = sources.get(path).lines?.findIndex((text) => text.includes(opening)) ?? -1;
+    if (line >= 0) return `; its first line is at ${shown(`${path}:${line + 1}`)}`;
+  }
+  return '';
+}

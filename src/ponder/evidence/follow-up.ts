@@ -1,0 +1,60 @@
+import { relative } from 'node:path';
+import { isSystemError } from '../../base/errors.ts';
+import { shortHash } from '../../base/hash.ts';
+import type { Finding, Unit } from '../model.ts';
+import { liveFindings } from '../rules/coverage.ts';
+import type { State } from '../rules/state.ts';
+import { standingOf } from './ageing.ts';
+import { parseCitation } from './check.ts';
+import { filesBelow } from './scope.ts';
+import type { Sources } from './sources.ts';
+
+const MOST_FILES = 2000;
+
+const contentHash = (path: string, sources: Sources): string | null => {
+  const { lines } = sources.get(path);
+  return lines ? shortHash(lines.join('\n'), 16) : null;
+};
+
+/** A hash of the file or folder that a unit stands for; null if there is none, or it is too large to read. */
+export function fingerprintOf(unitPath: string | null, sources: Sources): string | null {
+  if (unitPath === null) return null;
+  const path = sources.get(unitPath).kind === 'missing' ? parseCitation(unitPath).path : unitPath;
+  if (sources.get(path).kind !== 'folder') return contentHash(path, sources);
+  try {
+    const files = filesBelow(sources.locate(path) as string, MOST_FILES).map((file) => relative(sources.root, file));
+    if (files.length > MOST_FILES) return null;
+    return shortHash(files.map((file) => `${file}\0${contentHash(file, sources)}`).join('\n'), 16);
+  } catch (error) {
+    if (isSystemError(error)) return null;
+    throw error;
+  }
+}
+
+export interface Changes {
+  /** Units whose own path has changed, or the code that one of their findings cites. */
+  changed: Unit[];
+  /** Units whose path no longer exists, which leaves nothing to grade. */
+  gone: Unit[];
+  /** Units of which nothing was remembered, so that no change can be seen. */
+  untracked: Unit[];
+  /** The open findings on the changed units. */
+  earlierFindings: Finding[];
+}
+
+export function changesSince(state: State, sources: Sources): Changes {
+  const findings = liveFindings(state);
+  const aged = new Set(standingOf(findings, sources).changed.map(({ unit }) => unit));
+  const anchored = new Set(findings.flatMap(({ unit, evidenceCheck }) => (evidenceCheck.anchors.length ? unit : [])));
+  const changes: Changes = { changed: [], gone: [], untracked: [], earlierFindings: [] };
+  for (const unit of state.units.values()) {
+    if (unit.removalKind) continue;
+    const now = fingerprintOf(unit.path, sources);
+    if (unit.path && unit.fingerprint && !now && sources.get(unit.path).kind === 'missing') changes.gone.push(unit);
+    else if (now !== unit.fingerprint || aged.has(unit.id)) changes.changed.push(unit);
+    else if (!now && !anchored.has(unit.id)) changes.untracked.push(unit);
+  }
+  const ids = new Set(changes.changed.map(({ id }) => id));
+  changes.earlierFindings = findings.filter(({ unit, status }) => status === 'open' && ids.has(unit));
+  return changes;
+}

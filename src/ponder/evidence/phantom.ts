@@ -1,0 +1,71 @@
+import { lstatSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { isMissing } from '../../base/files.ts';
+import { plural } from '../../base/text.ts';
+import type { Removal } from '../model.ts';
+import { shown } from '../rules/fields.ts';
+import type { CarriedPath } from '../rules/state.ts';
+import { isFolder, isGuessed, type Root } from '../store/root.ts';
+import { originLine, some } from '../wording.ts';
+import { parseCitation } from './check.ts';
+
+export type PhantomClaim = Pick<Removal, 'phantomVerification' | 'phantomPath'> & { pathsChecked: string[] };
+
+/** A path that cannot be looked at is not thereby shown to be absent. */
+function mayExist(path: string): boolean {
+  try {
+    lstatSync(path);
+    return true;
+  } catch (error) {
+    return !isMissing(error);
+  }
+}
+
+/** Line numbers, backslashes or stray spaces must not make a real file look absent. */
+const spellings = (path: string): string[] => [path, parseCitation(path.replaceAll('\\', '/')).path];
+
+/**
+ * Checks the claim that a unit never existed against every path that it has had, and returns what to record, or
+ * why it is refused. `stored` is the path that units.json holds for it.
+ */
+export function checkPhantom(
+  id: string,
+  carried: readonly CarriedPath[],
+  stored: string,
+  root: Root,
+): PhantomClaim | string {
+  const { project, projectFrom } = root;
+  const origins = new Map<string, string>();
+  for (const { path, op, pass } of carried)
+    if (path && !origins.has(path))
+      origins.set(path, `set by ${op === 'unit-edit' ? 'a' : 'the'} ${op} in pass ${pass}`);
+  if (stored && !origins.has(stored)) origins.set(stored, 'held by units.json');
+
+  for (const [path, origin] of origins) {
+    const found = spellings(path)
+      .map((spelling) => resolve(project, spelling))
+      .find(mayExist);
+    if (found)
+      return `unit "${id}" is claimed phantom, but a path that it has carried exists: ${found} (${origin}). Grade it.`;
+  }
+  if (origins.size && (isGuessed(projectFrom) || !isFolder(project))) {
+    const doubt = isGuessed(projectFrom) ? `was ${originLine(projectFrom)}` : 'is gone';
+    return (
+      `unit "${id}" is claimed phantom, and none of its ${plural(origins.size, 'path')} (${some([...origins.keys()].map(shown))}) ` +
+      `resolves under ${project}. That proves nothing, because this root ${doubt}. Grade the unit, or start again with --project.`
+    );
+  }
+  const pathsChecked = [...new Set([...origins.keys()].map((path) => resolve(project, path)))];
+  const stayed = pathsChecked.length === 1 && carried.every(({ op, path }) => path && op !== 'unit-edit');
+  return {
+    phantomVerification: stayed ? 'verified-missing' : 'unverified',
+    phantomPath: stayed ? (pathsChecked[0] ?? null) : null,
+    pathsChecked,
+  };
+}
+
+export function describePhantom({ phantomVerification, pathsChecked = [] }: Partial<PhantomClaim>): string {
+  if (phantomVerification === 'verified-missing') return `verified-missing: nothing is at ${pathsChecked[0]}`;
+  if (!pathsChecked.length) return 'unverified: it had no path, so the claim rests on its reason alone';
+  return `unverified: its path was edited, so it cannot be certified, though nothing is at ${pathsChecked.join(' or ')}`;
+}

@@ -1,0 +1,115 @@
+import { requireFormat } from '../../base/append-log.ts';
+import { messageOf } from '../../base/errors.ts';
+import { fields, isFields, number, tryParse } from '../../base/json.ts';
+import { FORMAT } from '../vocabulary.ts';
+
+/** Where an entry came from. */
+export interface Place {
+  source: string;
+  line: number;
+  /** Its number in a list, when it shares a line with others. */
+  item?: number;
+}
+
+/** One unit, finding or delta as it was sent, not yet checked. */
+export interface Entry {
+  value: unknown;
+  /** Why the text at this place is not JSON. */
+  fault?: string;
+  /** Worked out only for a message, because finding the lines of a JSON list means scanning it. */
+  place(): Place;
+}
+
+/** The entries of values that never were text, numbered as lines. */
+export const entriesOf = (values: unknown[], source: string): Entry[] =>
+  values.map((value, index) => ({ value, place: () => ({ source, line: index + 1 }) }));
+
+export const lineAt = (text: string, position: number): number => text.slice(0, position).split('\n').length;
+
+/** The line, from 0, on which each item starts in the top-level list, or in the list under `key`. `json` is valid. */
+function itemLines(json: string, key: string | null): number[] {
+  const lines: number[] = [];
+  const listDepth = key === null ? 1 : 2;
+  let [line, depth, name, inList, expectsItem] = [0, 0, '', false, false];
+  for (const [token] of json.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|\S|\n/g)) {
+    if (token === '\n') {
+      line++;
+      continue;
+    }
+    if (expectsItem) lines.push(line);
+    if (token === '[' || token === '{') depth++;
+    else if (token === ']' || token === '}') depth--;
+    else if (depth === 1 && token.length > 1) name = token;
+    const opens = token === '[' && depth === listDepth && (key === null || name === `"${key}"`);
+    inList = opens || (inList && depth >= listDepth);
+    expectsItem = opens || (inList && depth === listDepth && token === ',');
+  }
+  return lines;
+}
+
+function unpack(value: unknown, json: string, key: string, source: string, firstLine: number): Entry[] {
+  const list = Array.isArray(value) ? value : fields(value)[key];
+  if (!Array.isArray(list)) return [{ value, place: () => ({ source, line: firstLine }) }];
+  requireFormat(source, number(fields(value).version), FORMAT);
+  let lines: number[] | undefined;
+  return list.map((item, index) => ({
+    value: item,
+    place() {
+      lines ??= itemLines(json, list === value ? null : key);
+      const line = lines[index] ?? 0;
+      const shared = lines[index - 1] === line || lines[index + 1] === line;
+      return { source, line: firstLine + line, ...(shared ? { item: index + 1 } : {}) };
+    },
+  }));
+}
+
+function faultIn(json: string, source: string, firstLine: number): Entry {
+  let message = '';
+  try {
+    JSON.parse(json);
+  } catch (error) {
+    message = messageOf(error);
+  }
+  // V8 gives either a position or a few characters of the input. The characters serve only to find the line.
+  const around = /, (?:\.\.\.)?"(.*)"(?:\.\.\.)? is not valid JSON$/s.exec(message)?.[1];
+  const quoted = around ? json.indexOf(around) + Math.min(10, around.length) : json.trimEnd().length;
+  const position = Number(/position (\d+)/.exec(message)?.[1] ?? quoted);
+  const cause = message.replace(/(?: in JSON)? at position .*|, (?:\.\.\.)?".*/s, '');
+  const fenced = json.trimStart().startsWith('```');
+  return {
+    value: undefined,
+    fault: fenced ? 'it is a code fence. Send the JSON alone' : cause,
+    place: () => ({ source, line: firstLine + (fenced ? 0 : lineAt(json, position) - 1) }),
+  };
+}
+
+/** Past this many lines that are not JSON, the file is plainly something else. */
+const MOST_FAULTS = 1000;
+
+/**
+ * The entries of a JSON list, of an object with such a list under `key`, of one object, or of JSON Lines whose
+ * every line is any of those.
+ */
+export function parseEntries(text: string, key: string, source: string): Entry[] {
+  const body = text.trimStart();
+  if (!body) return [];
+  const firstLine = lineAt(text, text.length - body.length);
+  const whole = tryParse(body);
+  if (whole !== undefined) return unpack(whole, body, key, source, firstLine);
+
+  const lines = body.split('\n');
+  const opensDocument = /^\[|[[{]\s*$/.test(lines[0] ?? '') && tryParse(lines[0] ?? '') === undefined;
+  if (
+    opensDocument ||
+    !lines.some((line) => (line.startsWith('{') ? isFields(tryParse(line)) : /^\s*(?:\{.*\}|\[.*\])\s*$/.test(line)))
+  )
+    return [faultIn(body, source, firstLine)];
+  let faults = 0;
+  return lines.flatMap((line, index) => {
+    if (!line.trim() || faults >= MOST_FAULTS) return [];
+    const value = tryParse(line.trim());
+    if (value !== undefined) return unpack(value, line, key, source, firstLine + index);
+    faults++;
+    return faultIn(line, source, firstLine + index);
+  });
+}

@@ -1,0 +1,38 @@
+import { oneLine, plain } from '../../base/text.ts';
+
+// Whatever a person or a model wrote goes through one of these, and is then shown by Markdown and never obeyed.
+// Little is escaped beyond that, since the file is read as it stands as often as it is rendered.
+
+const ACTIVE = /[\\`*<|~$]|&(?=#?\w+;)|\](?=[([:])|(?<![A-Za-z\d])_|_(?![A-Za-z\d])/g;
+const BLOCK_START = /^(\d+(?=[.)](?: |$)))?([#>+=.)-])/;
+
+/** Text for within a line. */
+export const prose = (text: string): string => oneLine(plain(text)).replace(ACTIVE, '\\$&');
+
+/** Text that starts a line. */
+export const paragraph = (text: string): string => prose(text).replace(BLOCK_START, '$1\\$2');
+
+/** A block quote, which keeps the text's paragraphs. */
+export const quoted = (text: string, margin = ''): string =>
+  text
+    .split(/\n\s*\n/)
+    .map((part) => `${margin}> ${paragraph(part)}`)
+    .join(`\n${margin}>\n`);
+
+const fenceFor = (text: string, shortest: number): string =>
+  '`'.repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), shortest));
+
+export function code(text: string): string {
+  const line = oneLine(plain(text));
+  const fence = fenceFor(line, 1);
+  return fence.length > 1 ? `${fence} ${line} ${fence}` : `\`${line}\``;
+}
+
+/** An indented block cannot be closed from within, and none of its lines can pass for a heading. */
+export const codeBlock = (text: string): string => plain(text).trimEnd().replace(/^/gm, '    ');
+
+/** The cells are Markdown already. */
+export const grid = (heading: string[], rows: string[][]): string =>
+  [heading, heading.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
+
+export const document = (blocks: string[]): string => `${blocks.filter(Boolean).join('\n\n')}\n`;

@@ -1,0 +1,105 @@
+import { type Drift, describeDrift, standingOf } from '../evidence/ageing.ts';
+import { Sources } from '../evidence/sources.ts';
+import type { Deliberation, Finding, FinishedPass, LedgerRecord, Prediction, Session, Unit } from '../model.ts';
+import { type Coverage, countFindings, coverageOf, type FindingCounts, liveFindings } from '../rules/coverage.ts';
+import type { State } from '../rules/state.ts';
+import type { Audit } from '../store/audit.ts';
+import { readDeliberation, readJudgement, readPrediction } from '../store/passes.ts';
+import { reconciledLedger } from '../store/reconcile.ts';
+import { EFFORTS, SEVERITIES } from '../vocabulary.ts';
+
+export interface ReportedFinding extends Finding {
+  /** How the code that it cites differs now. */
+  drift: Drift[];
+}
+
+export interface UnitFindings {
+  unit: Unit;
+  findings: ReportedFinding[];
+}
+
+export interface ReportedPass {
+  pass: number;
+  prediction: Prediction | null;
+  deliberation: Deliberation | null;
+  /** Null until the pass is judged. */
+  judged: Pick<FinishedPass, 'verdict' | 'reason' | 'signals'> | null;
+  decided: FinishedPass | null;
+}
+
+/** All that a report says, in no particular format. */
+export interface Report {
+  slug: string;
+  session: Session;
+  project: string;
+  passes: ReportedPass[];
+  coverage: Coverage;
+  counts: FindingCounts;
+  /** Every unit there has been, in the order of the inventory. */
+  units: Unit[];
+  /** The live findings: the unit with the most pressing one first, and within a unit likewise. */
+  groups: UnitFindings[];
+  retracted: Finding[];
+  records: LedgerRecord[];
+}
+
+/** By severity, then the lower score, the surer finding, and the smaller effort. */
+function byUrgency(a: Finding, b: Finding): number {
+  const effort = ({ effort }: Finding): number => EFFORTS.indexOf(effort ?? 'm');
+  return (
+    SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+    a.score - b.score ||
+    b.confidence - a.confidence ||
+    effort(a) - effort(b)
+  );
+}
+
+export function groupByUnit(findings: Finding[], state: State, project: string): UnitFindings[] {
+  const { changed, moved } = standingOf(findings, new Sources(project));
+  const drifts = new Map([...changed, ...moved].map(({ id, drift }) => [id, drift]));
+  const groups = new Map<string, UnitFindings>();
+  for (const finding of findings.toSorted(byUrgency)) {
+    const group = groups.get(finding.unit) ?? { unit: state.units.get(finding.unit) as Unit, findings: [] };
+    group.findings.push({ ...finding, drift: drifts.get(finding.id) ?? [] });
+    groups.set(finding.unit, group);
+  }
+  return [...groups.values()];
+}
+
+/** What a reader should know before trusting a finding. */
+export function caveatsOf({ evidenceCheck, drift }: ReportedFinding): string[] {
+  return [
+    ...(evidenceCheck.verified ? [] : [`Unverified: ${evidenceCheck.problems.join('; ')}.`]),
+    ...(drift.length ? [`Since it was cited, ${describeDrift(drift)}.`] : []),
+  ];
+}
+
+/** Refuses an audit that does not reconcile. */
+export function buildReport(audit: Audit): Report {
+  const { slug, session, project } = audit;
+  const { records, state } = reconciledLedger(audit);
+  const passes = Array.from({ length: session.pass }, (_, index): ReportedPass => {
+    const pass = index + 1;
+    const decided = session.history.find((finished) => finished.pass === pass) ?? null;
+    const judged = decided ?? (pass === session.pass ? readJudgement(audit) : null);
+    return {
+      pass,
+      prediction: readPrediction(audit, pass),
+      deliberation: readDeliberation(audit, pass),
+      judged,
+      decided,
+    };
+  });
+  return {
+    slug,
+    session,
+    project,
+    passes,
+    coverage: coverageOf(state),
+    counts: countFindings(state),
+    units: [...state.units.values()],
+    groups: groupByUnit(liveFindings(state), state, project),
+    retracted: [...state.findings.values()].filter(({ status }) => status === 'retracted'),
+    records,
+  };
+}

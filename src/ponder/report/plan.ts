@@ -1,0 +1,54 @@
+import { plural } from '../../base/text.ts';
+import type { Audit } from '../store/audit.ts';
+import { reconciledLedger } from '../store/reconcile.ts';
+import type { Severity } from '../vocabulary.ts';
+import { code, document, prose } from './markup.ts';
+import { caveatsOf, groupByUnit } from './model.ts';
+
+/** The open findings of some severities, by unit, the most pressing first. Refuses an audit that does not reconcile. */
+export function buildPlan(audit: Audit, severities: Severity[]) {
+  const { state } = reconciledLedger(audit);
+  const chosen = [...state.findings.values()].filter(
+    ({ status, severity }) => status === 'open' && severities.includes(severity),
+  );
+  const plan = groupByUnit(chosen, state, audit.project).map(({ unit, findings }) => ({
+    unit: unit.id,
+    label: unit.label,
+    path: unit.path,
+    findings: findings.map((finding) => {
+      const { id, title, dimension, score, severity, confidence, effort, evidence, recommendation } = finding;
+      const removed = unit.removedInPass ? [`Its unit left the inventory in pass ${unit.removedInPass}.`] : [];
+      return {
+        id,
+        title,
+        dimension,
+        score,
+        severity,
+        confidence,
+        effort,
+        evidence,
+        recommendation,
+        caveats: [...caveatsOf(finding), ...removed],
+      };
+    }),
+  }));
+  return { subject: audit.session.subject, severities, count: chosen.length, plan };
+}
+
+export type Plan = ReturnType<typeof buildPlan>;
+
+export const planHeadline = ({ count, plan, severities }: Plan): string =>
+  `${plural(count, 'open finding')} of severity ${severities.join(' or ')}, on ${plural(plan.length, 'unit')}.`;
+
+export function planMarkdown(plan: Plan): string {
+  const groups = plan.plan.flatMap(({ unit, label, findings }, index) => {
+    const steps = findings.flatMap(({ id, severity, effort, title, recommendation, evidence, caveats }) => [
+      `- [ ] ${id} **${severity}**${effort ? `, effort ${effort}` : ''}: ${prose(title)}`,
+      ...(recommendation ? [`  - Do: ${prose(recommendation)}`] : []),
+      ...(evidence.length ? [`  - At: ${evidence.map(code).join(', ')}`] : []),
+      ...caveats.map((caveat) => `  - ${prose(caveat)}`),
+    ]);
+    return [`## ${index + 1}. ${prose(label)} (${code(unit)})`, steps.join('\n')];
+  });
+  return document([`# Work plan for ${prose(plan.subject)}`, planHeadline(plan), ...groups]);
+}

@@ -1,0 +1,68 @@
+import { basename, dirname, join } from 'node:path';
+import { failed, messageOf, ReinsError } from '../../base/errors.ts';
+import { removeTemporaries } from '../../base/files.ts';
+import { withLock } from '../../base/lock.ts';
+import { isUnwritable } from '../../base/sqlite.ts';
+import type { Session } from '../model.ts';
+import { writeDocument } from './documents.ts';
+import { readSession, SESSION_FILE } from './session.ts';
+
+export const LOCK_FILE = '.lock';
+
+export const passName = (pass: number): string => String(pass).padStart(2, '0');
+
+/** One audit's folder, and its session as last read or saved. */
+export class Audit {
+  readonly folder: string;
+  /** The folder's name, which is what `--session` takes even if the folder was renamed. */
+  readonly slug: string;
+  session: Session;
+
+  constructor(folder: string, session = readSession(folder)) {
+    this.folder = folder;
+    this.slug = basename(folder);
+    this.session = session;
+  }
+
+  /** An audit that is kept in its project follows the project when that is moved or cloned. */
+  get project(): string {
+    return this.session.store === 'project' ? dirname(dirname(this.folder)) : this.session.project;
+  }
+
+  /** The lens's word for a unit. */
+  get noun(): string {
+    return this.session.rubric.unit;
+  }
+
+  file(name: string): string {
+    return join(this.folder, name);
+  }
+
+  passFile(name: string, pass = this.session.pass): string {
+    return join(this.folder, 'passes', passName(pass), name);
+  }
+
+  save(changes: Partial<Session>, at: string): void {
+    const session = { ...this.session, ...changes, updatedAt: at };
+    writeDocument(this.file(SESSION_FILE), session);
+    this.session = session;
+  }
+
+  /** Runs `work` as the only writer, on the session as it stands once the lock is held. */
+  async locked<T>(work: () => T | Promise<T>): Promise<T> {
+    try {
+      return await withLock(this.file(LOCK_FILE), () => {
+        this.session = readSession(this.folder);
+        const { pass } = this.session;
+        for (const folder of [this.folder, this.passFile('', pass), this.passFile('', pass - 1)])
+          removeTemporaries(folder);
+        return work();
+      });
+    } catch (error) {
+      if (error instanceof ReinsError || !isUnwritable(error)) throw error;
+      throw failed('unwritable', `${this.folder} cannot be written: ${messageOf(error)}.`);
+    }
+  }
+}
+
+export const timeOf = (clock: { now(): number }): string => new Date(clock.now()).toISOString();

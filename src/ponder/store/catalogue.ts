@@ -1,0 +1,104 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { failed, isSystemError, messageOf, ReinsError, refused } from '../../base/errors.ts';
+import { listFolder } from '../../base/files.ts';
+import { realPath } from '../../base/git.ts';
+import type { Place } from '../../base/locations.ts';
+import { isWithin } from '../../base/project.ts';
+import { didYouMean } from '../../base/suggest.ts';
+import { shown } from '../rules/fields.ts';
+import { Audit } from './audit.ts';
+import { ancestry, type Root, resolveRoot, STORE } from './root.ts';
+import { SESSION_FILE } from './session.ts';
+
+/** How every command names its audit. */
+export interface Target {
+  session?: string;
+  project?: string;
+}
+
+export interface Unreadable {
+  slug: string;
+  folder: string;
+  problem: string;
+}
+
+export const homeStore = ({ home }: Place): string => join(realPath(home), STORE);
+
+/** The audits that can be seen from one folder. */
+export class Catalogue {
+  readonly root: Root;
+  /** Nearest first. The last is the fallback in the home folder. */
+  readonly stores: string[];
+  /** The root, and the folders between it and here, which `start --project` may have made roots too. */
+  readonly #projects: string[];
+
+  constructor(place: Place, project?: string) {
+    this.root = resolveRoot(place, project);
+    const start = project === undefined ? this.root.projectFrom.cwd : this.root.project;
+    this.#projects = ancestry(start).filter(
+      (folder) => folder === this.root.project || isWithin(folder, this.root.project),
+    );
+    const nearer = this.#projects.slice(0, -1).map((folder) => join(folder, STORE));
+    this.stores = [
+      ...new Set([...nearer.filter((store) => existsSync(store)), join(this.root.project, STORE), homeStore(place)]),
+    ];
+  }
+
+  #folders(): { slug: string; folder: string }[] {
+    return this.stores
+      .flatMap((store) => listFolder(store).map(({ name }) => ({ slug: name, folder: join(store, name) })))
+      .filter(({ folder }) => existsSync(join(folder, SESSION_FILE)));
+  }
+
+  /** Every audit in the stores, the most recently touched first. */
+  all(): { audits: Audit[]; unreadable: Unreadable[] } {
+    const audits: Audit[] = [];
+    const unreadable: Unreadable[] = [];
+    for (const { slug, folder } of this.#folders()) {
+      try {
+        audits.push(new Audit(folder));
+      } catch (error) {
+        if (!(error instanceof ReinsError || isSystemError(error))) throw error;
+        unreadable.push({ slug, folder, problem: messageOf(error) });
+      }
+    }
+    audits.sort((a, b) => Date.parse(b.session.updatedAt) - Date.parse(a.session.updatedAt));
+    return { audits, unreadable };
+  }
+
+  /** Those of this project. The home store also holds other projects' audits. */
+  local(): Audit[] {
+    return this.all().audits.filter(({ project }) => this.#projects.includes(project));
+  }
+
+  folderOf(slug: string): string | undefined {
+    return this.#folders().find((entry) => entry.slug === slug)?.folder;
+  }
+
+  /** The named audit; else this project's latest open one; else its latest. */
+  find(slug?: string): Audit {
+    if (slug !== undefined) {
+      const folder = this.folderOf(slug);
+      if (folder) return new Audit(folder);
+      const hint = didYouMean(
+        slug,
+        this.#folders().map((entry) => entry.slug),
+      );
+      throw failed(
+        'unknown_session',
+        `There is no session ${shown(slug)} in ${this.stores.join(' or ')}.${hint}`,
+        'reins ponder list',
+      );
+    }
+    const local = this.local();
+    const audit = local.find(({ session }) => session.status === 'open') ?? local[0];
+    if (audit) return audit;
+    const own = this.all().unreadable.filter(({ folder }) => isWithin(folder, join(this.root.project, STORE)));
+    if (own.length) throw refused('unreadable_session', own.map(({ problem }) => problem).join('\n'));
+    throw failed('no_session', `There is no session in ${this.root.project}.`);
+  }
+}
+
+export const findAudit = ({ session, project }: Target, place: Place): Audit =>
+  new Catalogue(place, project).find(session);

@@ -1,0 +1,22 @@
+import { requireFormat } from '../../base/append-log.ts';
+import { MIB, readText, writeAtomic } from '../../base/files.ts';
+import { type Fields, isFields, number, tryParse } from '../../base/json.ts';
+import { FORMAT } from '../vocabulary.ts';
+
+/** Above anything that a ledger within its own limit can produce. */
+const LARGEST_FILE = 500 * MIB;
+
+export const readStored = (path: string): string | null => readText(path, LARGEST_FILE);
+
+export const writeStored = (path: string, text: string): void => writeAtomic(path, text, { shared: true });
+
+/** A stored JSON object; null if it is missing or does not parse. */
+export function readDocument(path: string): Fields | null {
+  const document = tryParse(readStored(path));
+  if (!isFields(document)) return null;
+  requireFormat(path, number(document.version), FORMAT);
+  return document;
+}
+
+export const writeDocument = (path: string, content: object): void =>
+  writeStored(path, `${JSON.stringify({ version: FORMAT, ...content }, null, 2)}\n`);

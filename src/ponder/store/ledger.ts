@@ -1,0 +1,163 @@
+import { requireFormat } from '../../base/append-log.ts';
+import { type Fields, fields, isFields, items, number, tryParse } from '../../base/json.ts';
+import type { LedgerRecord, Session, Source } from '../model.ts';
+import { FINDING, FINDING_PATCH, patchProblems, problemsOf, UNIT, UNIT_PATCH } from '../rules/fields.ts';
+import { SATISFIES } from '../rules/phases.ts';
+import { State } from '../rules/state.ts';
+import { FORMAT, VOICES, type Voice } from '../vocabulary.ts';
+import type { Audit } from './audit.ts';
+import { readStored } from './documents.ts';
+
+export const LEDGER_FILE = 'ledger.jsonl';
+
+export interface Ledger {
+  /** The records that stand, and the text of each. */
+  records: LedgerRecord[];
+  lines: string[];
+  state: State;
+  problems: string[];
+  /** The numbers of the lines that are not JSON. */
+  skipped: number[];
+  /** The lines of a last batch whose writer died. It never happened. */
+  torn: string[];
+  /** The last record of a whole batch for the phase that the session still owes: its writer died later. */
+  unfinished: LedgerRecord | null;
+}
+
+function isEvidenceCheck(value: unknown): boolean {
+  const { verified, problems, anchors } = fields(value);
+  const isAnchor = (anchor: unknown): boolean => typeof fields(anchor).path === 'string';
+  return typeof verified === 'boolean' && Array.isArray(problems) && Array.isArray(anchors) && anchors.every(isAnchor);
+}
+
+function payloadProblems(record: Fields): string[] {
+  switch (record.op) {
+    case 'unit-seed':
+      return Array.isArray(record.units)
+        ? record.units.flatMap((unit) => problemsOf(fields(unit), UNIT))
+        : ['it has no units.'];
+    case 'unit-add':
+      return record.target === fields(record.unit).id
+        ? problemsOf(fields(record.unit), UNIT)
+        : ['its target is not its unit.'];
+    case 'unit-edit':
+      return patchProblems(record.set, UNIT_PATCH, 'unit');
+    case 'add':
+      return problemsOf(fields(record.finding), FINDING);
+    case 'edit':
+    case 'change':
+      return patchProblems(record.set, FINDING_PATCH, 'finding');
+    case 'delete':
+    case 'unit-delete':
+      return [];
+    default:
+      return ['its op is unknown.'];
+  }
+}
+
+function shapeProblem(record: Fields): string | undefined {
+  const { pass, why, perspective, evidenceCheck } = record;
+  if (!Number.isInteger(pass) || typeof why !== 'string') return 'it lacks a pass or a why.';
+  if (perspective !== null && !VOICES.includes(perspective as Voice)) return 'its perspective is unknown.';
+  if (evidenceCheck !== undefined && !isEvidenceCheck(evidenceCheck)) return 'its evidence check is malformed.';
+  return payloadProblems(record)[0];
+}
+
+const owesBatch = ({ status, pass, phase }: Session, record: Fields): boolean =>
+  status === 'open' && record.pass === pass && SATISFIES[record.source as Source] === phase;
+
+interface Line {
+  text: string;
+  number: number;
+  value: unknown;
+}
+
+const placeOf = (line: Line | undefined): readonly unknown[] => items(fields(line?.value).batch);
+
+/** Takes off the end what an append that was cut short left there: part of a line, part of a batch, or both. */
+function takeTorn(lines: Line[], endsInNewline: boolean, session: Session): Line[] {
+  let start = lines.length;
+  const last = lines.at(-1);
+  // After a power cut, the end of a file may be zeros.
+  if (last && last.value === undefined && !endsInNewline && ['{', '\0'].includes(last.text[0] ?? '')) start--;
+  const [index = 0, size = 0] = placeOf(lines[start - 1]).map(Number);
+  const batch = lines.slice(Math.max(0, start - index), start);
+  const isBeginning = batch.every((line, at) => placeOf(line)[0] === at + 1 && owesBatch(session, fields(line.value)));
+  return lines.splice(index < size && batch.length === index && isBeginning ? start - index : start);
+}
+
+/** Follows the batches of a ledger, to notice a record that is lost, repeated or out of place. */
+class Sequence {
+  readonly #lastPass: number;
+  readonly #seen = new Set<string>();
+  #pass = 1;
+  #open: string | null = null;
+  #expected = 1;
+
+  constructor(lastPass: number) {
+    this.#lastPass = lastPass;
+  }
+
+  get isWithinBatch(): boolean {
+    return this.#open !== null;
+  }
+
+  problem({ pass, source, batch }: LedgerRecord): string | null {
+    if (pass < this.#pass) return `pass ${pass} comes after pass ${this.#pass}.`;
+    if (pass > this.#lastPass) return `the session has not reached pass ${pass}.`;
+    this.#pass = pass;
+    const [index = 1, size = 1] = items(batch).map(Number);
+    const name = batch ? `${source} in pass ${pass}` : null;
+    const fits = this.#open
+      ? name === this.#open && index === this.#expected
+      : index === 1 && !this.#seen.has(name ?? '');
+    if (name) this.#seen.add(name);
+    this.#open = index < size ? name : null;
+    this.#expected = index + 1;
+    return fits ? null : 'a record before it is missing, or it is repeated or out of order.';
+  }
+}
+
+/** Replays the ledger from its first line. A record that cannot stand is named in `problems` and left out. */
+export function readLedger(audit: Audit): Ledger {
+  const path = audit.file(LEDGER_FILE);
+  const content = readStored(path) ?? '';
+  const lines = content
+    .split('\n')
+    .map((text, index): Line => ({ text, number: index + 1, value: tryParse(text) }))
+    .filter(({ text, value }) => value !== undefined || text.trim());
+  for (const { value } of lines) requireFormat(path, number(fields(value).v), FORMAT);
+  const torn = takeTorn(lines, content.endsWith('\n'), audit.session).map(({ text }) => text);
+
+  const ledger: Ledger = {
+    records: [],
+    lines: [],
+    state: new State(),
+    problems: [],
+    skipped: [],
+    torn,
+    unfinished: null,
+  };
+  const sequence = new Sequence(audit.session.pass);
+  for (const { text, number, value } of lines) {
+    if (!isFields(value)) {
+      ledger.skipped.push(number);
+      ledger.problems.push(`${LEDGER_FILE} line ${number} is not a JSON object.`);
+      continue;
+    }
+    const record = value as unknown as LedgerRecord;
+    const problem = shapeProblem(value) ?? sequence.problem(record) ?? ledger.state.objection(record);
+    if (problem) {
+      ledger.problems.push(`${LEDGER_FILE} line ${number}: ${problem}`);
+      continue;
+    }
+    ledger.state.apply(record);
+    ledger.records.push(record);
+    ledger.lines.push(text);
+    if (owesBatch(audit.session, value)) ledger.unfinished = record;
+  }
+  if (sequence.isWithinBatch) ledger.problems.push(`${LEDGER_FILE} ends within a batch that was once whole.`);
+  return ledger;
+}
+
+export const isInterrupted = ({ torn, unfinished }: Ledger): boolean => torn.length > 0 || unfinished !== null;

@@ -1,0 +1,108 @@
+import { existsSync } from 'node:fs';
+import { type Fields, fields, string, tryParse } from '../../base/json.ts';
+import { FINDING_PATCH, same, shown, UNIT_PATCH } from '../rules/fields.ts';
+import type { State } from '../rules/state.ts';
+import { type Audit, passName } from './audit.ts';
+import { readDocument, readStored, writeDocument } from './documents.ts';
+import type { Ledger } from './ledger.ts';
+
+// The files that only repeat what the ledger says: the two state files, and each pass's copy of its records.
+
+export const VIEWS = ['units', 'findings'] as const;
+export type View = (typeof VIEWS)[number];
+
+const RECONCILED: Record<View, string[]> = {
+  units: [
+    ...Object.keys(UNIT_PATCH),
+    'addedInPass',
+    'removedInPass',
+    'removalKind',
+    'phantomVerification',
+    'phantomPath',
+  ],
+  findings: [...Object.keys(FINDING_PATCH), 'createdInPass'],
+};
+
+export interface Divergence {
+  file: string;
+  id: string | null;
+  field: string | null;
+  /** Whether the ledger holds all that is needed to put it right. */
+  repairable: boolean;
+  message: string;
+}
+
+/** A state file's entries; null if it is missing or unreadable. */
+export function readView(audit: Audit, view: View): unknown[] | null {
+  const entries = readDocument(audit.file(`${view}.json`))?.[view];
+  return Array.isArray(entries) ? entries : null;
+}
+
+export function writeView(audit: Audit, view: View, entries: Iterable<unknown>): void {
+  const heading = view === 'units' ? { lens: audit.session.lens } : {};
+  writeDocument(audit.file(`${view}.json`), { ...heading, [view]: [...entries] });
+}
+
+export function compareView(audit: Audit, view: View, entries: unknown[] | null, state: State): Divergence[] {
+  const file = `${view}.json`;
+  const divergences: Divergence[] = [];
+  const diverges = (repairable: boolean, id: string | null, field: string | null, what: string): void =>
+    void divergences.push({ file, id, field, repairable, message: `${file}: ${what}.` });
+  if (!entries) {
+    diverges(true, null, null, existsSync(audit.file(file)) ? `it is not a JSON list of ${view}` : 'it is missing');
+    return divergences;
+  }
+
+  const seen = new Set<string>();
+  for (const [index, entry] of entries.entries()) {
+    const stored = fields(entry);
+    const id = string(stored.id);
+    const derived = state[view].get(id) as Fields | undefined;
+    if (!id) diverges(false, null, null, `entry ${index + 1} has no id`);
+    else if (seen.has(id)) diverges(false, id, null, `${shown(id)} is there more than once`);
+    else if (!derived) diverges(false, id, null, `no ledger record created ${shown(id)}`);
+    else
+      for (const field of RECONCILED[view]) {
+        if (same(derived[field], stored[field])) continue;
+        diverges(
+          true,
+          id,
+          field,
+          `${id} has ${field} ${shown(stored[field])}, and the ledger gives ${shown(derived[field])}`,
+        );
+      }
+    seen.add(id);
+  }
+  for (const id of state[view].keys())
+    if (!seen.has(id)) diverges(true, id, null, `${id} is in the ledger and not here`);
+  return divergences;
+}
+
+export const COPY_FILE = 'deltas.jsonl';
+
+export interface Copy {
+  pass: number;
+  file: string;
+  /** What the file holds, and what the ledger holds for its pass. */
+  held: string[];
+  expected: string[];
+  /** How many of the ledger's records it has, in order from the first. */
+  agreed: number;
+  /** It holds something else after those, so it is not merely behind. */
+  conflicts: boolean;
+}
+
+export function readCopy(audit: Audit, { records, lines }: Pick<Ledger, 'records' | 'lines'>, pass: number): Copy {
+  const text = readStored(audit.passFile(COPY_FILE, pass)) ?? '';
+  const held = text.split('\n').filter((line) => line.trim());
+  const expected = lines.filter((_, index) => records[index]?.pass === pass);
+  const agrees = (line: string | undefined, own: string | undefined): boolean =>
+    line !== undefined && own !== undefined && (line === own || same(tryParse(own), tryParse(line)));
+  let agreed = 0;
+  while (agrees(held[agreed], expected[agreed])) agreed++;
+  const isCutShort = agreed === held.length - 1 && expected[agreed]?.startsWith(held[agreed] as string);
+  const file = `passes/${passName(pass)}/${COPY_FILE}`;
+  return { pass, file, held, expected, agreed, conflicts: agreed < held.length && !isCutShort };
+}
+
+export const linesText = (lines: string[]): string => lines.map((line) => `${line}\n`).join('');
