@@ -4,6 +4,8 @@ export type Env = Readonly<Record<string, string | undefined>>;
 export interface Terminal {
   show(text: string): void;
   confirm(question: string): Promise<boolean>;
+  /** What they type, or null if they cancel. */
+  ask(question: string): Promise<string | null>;
 }
 
 /** Everything an operation knows about the world it runs in. */

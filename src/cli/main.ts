@@ -1,28 +1,16 @@
 import { homedir } from 'node:os';
-import type { Context, Terminal } from '../base/context.ts';
+import type { Context } from '../base/context.ts';
 import { codeOf, EXIT } from '../base/errors.ts';
 import { packageFile } from '../base/package.ts';
 import { plain } from '../base/text.ts';
 import { type Display, execute, type Printed, report } from './execute.ts';
 import { GROUPS } from './table.ts';
+import { terminalOf } from './terminal.ts';
 
 // The one place that touches the process: its environment, its streams and its exit code.
 
 const PROGRESS_EVERY_MS = 80;
 const CLEAR_LINE = '\r\x1b[2K';
-
-function terminalOf(json: boolean): Terminal | null {
-  if (!process.stdin.isTTY || !process.stderr.isTTY) return null;
-  // With --json, standard output holds the envelope alone.
-  const output = json || !process.stdout.isTTY ? process.stderr : process.stdout;
-  return {
-    show: (text) => void output.write(`${plain(text)}\n\n`),
-    async confirm(message) {
-      const { confirm } = await import('@clack/prompts');
-      return (await confirm({ message: plain(message), initialValue: false, output })) === true;
-    },
-  };
-}
 
 function progressLine(): Context['progress'] {
   let shownAt = 0;
