@@ -4,7 +4,11 @@ import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { benchCorrections } from './corrections.ts';
+import { benchFootprint } from './footprint.ts';
 import { benchHistory } from './history.ts';
+import { benchMemory } from './memory.ts';
+import { benchOwn } from './own.ts';
+import { benchPonder } from './ponder.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -15,6 +19,10 @@ const rounds = Number(values.rounds);
 const BENCHMARKS: Record<string, (scratch: string) => void> = {
   corrections: benchCorrections,
   history: (scratch) => benchHistory(scratch, rounds, values.home && resolve(values.home)),
+  memory: (scratch) => benchMemory(scratch, rounds),
+  ponder: (scratch) => benchPonder(scratch, rounds),
+  own: (scratch) => benchOwn(scratch, rounds),
+  footprint: (scratch) => benchFootprint(scratch, rounds),
 };
 
 console.log(`Node ${process.version}, ${availableParallelism()} × ${cpus()[0]?.model}; medians of ${rounds} rounds`);

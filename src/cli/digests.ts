@@ -1,5 +1,9 @@
 import type { Digest } from '../history/digest.ts';
 import { loadHomeworkDigest } from '../homework/index.ts';
+import { loadMemoryDigests } from '../memory/index.ts';
+import { loadOwnDigests } from '../own/index.ts';
 
 /** Every feature's digest. All are computed whenever a transcript is read, so that none has to read it again. */
-export const DIGESTS: Digest[] = [await loadHomeworkDigest()];
+export const DIGESTS: Digest[] = (
+  await Promise.all([loadHomeworkDigest(), loadMemoryDigests(), loadOwnDigests()])
+).flat();

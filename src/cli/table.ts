@@ -1,16 +1,25 @@
 import type { Group } from '../base/operation.ts';
 import { historyOperations } from '../history/operations.ts';
-import { forgetOperation, homeworkOperations } from '../homework/index.ts';
-import { ponderOperations } from '../ponder/index.ts';
+import { flaggedByHomework, forgetOperation, homeworkOperations } from '../homework/index.ts';
+import { memoryOperations } from '../memory/index.ts';
+import { ownOperations } from '../own/index.ts';
+import { flaggedByPonder, ponderOperations } from '../ponder/index.ts';
 import { demoOperation } from './demo/operation.ts';
 import { execute } from './execute.ts';
+import { installationOperations } from './installation.ts';
 
 const NESTED_DISPLAY = { json: false, colour: false, width: 96 };
 
 /** Every operation, under the heading that `reins --help` shows it. */
 export const GROUPS: Group[] = [
   { title: 'What did the agent get wrong?', operations: homeworkOperations },
+  { title: 'What should it remember?', operations: memoryOperations },
   { title: 'Was everything really looked at?', operations: ponderOperations },
+  {
+    title: 'Do I still understand this code?',
+    operations: ownOperations({ homework: flaggedByHomework, ponder: flaggedByPonder }),
+  },
+  { title: 'How does it get into my agents?', operations: installationOperations(() => GROUPS) },
   { title: 'What happened?', operations: [...historyOperations, forgetOperation] },
   {
     title: 'New here?',

@@ -3,6 +3,7 @@ import { allProjects, choice, flag, text, wholeNumber, yes } from '../base/input
 import { defineOperation } from '../base/operation.ts';
 import { HEADLESS_CLIENTS } from '../clients/names.ts';
 import type { Digest } from '../history/digest.ts';
+import type { FlaggedFiles } from '../records/flagged.ts';
 import { LANGUAGES, SEVERITIES } from './finding.ts';
 
 export const loadHomeworkDigest = async (): Promise<Digest> => (await import('./digest.ts')).homeworkDigest;
@@ -103,3 +104,5 @@ export const forgetOperation = defineOperation({
   examples: ['reins forget 4d0830de', 'reins forget --project'],
   load: () => import('./forget.ts'),
 });
+
+export const flaggedByHomework: FlaggedFiles = async (context) => (await import('./flagged.ts')).flaggedFiles(context);

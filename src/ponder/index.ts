@@ -1,6 +1,8 @@
 import * as v from 'valibot';
+import type { Context } from '../base/context.ts';
 import { choice, flag, text, wholeNumber } from '../base/inputs.ts';
 import { defineOperation, type Operation, type Suite } from '../base/operation.ts';
+import type { FlaggedFiles } from '../records/flagged.ts';
 import { DECISIONS, LENSES } from './vocabulary.ts';
 
 const suite: Suite = {
@@ -245,3 +247,9 @@ const operations: Operation[] = [
 ];
 
 export const ponderOperations = operations.map((operation): Operation => ({ ...operation, suite }));
+
+export const flaggedByPonder: FlaggedFiles = async (context) => (await import('./flagged.ts')).flaggedFiles(context);
+
+/** What an agent that starts afresh should know of this project's open audits. Empty if there are none. */
+export const openAuditText = async (context: Context): Promise<string> =>
+  (await import('./reminder.ts')).reminder(context);

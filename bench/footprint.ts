@@ -1,0 +1,1 @@
+export function benchFootprint(_scratch: string, _rounds: number): void {}

@@ -1,0 +1,1 @@
+export function benchMemory(_scratch: string, _rounds: number): void {}

@@ -1,0 +1,1 @@
+export function benchOwn(_scratch: string, _rounds: number): void {}

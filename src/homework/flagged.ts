@@ -1,0 +1,3 @@
+import type { FlaggedFiles } from '../records/flagged.ts';
+
+export const flaggedFiles: FlaggedFiles = async () => [];
