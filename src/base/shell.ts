@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
+import { type AndOr, type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
 import { remembering } from './remembering.ts';
 
 /** One program that a command line runs. */
@@ -18,6 +18,8 @@ export interface Invocation {
   piped: boolean;
   /** Its output is substituted into another command, not shown. */
   captured: boolean;
+  /** The earlier invocations, by index, that `&&` requires to have succeeded. */
+  needs: readonly number[];
 }
 
 /** Programs that run the rest of their arguments, each with its options that take a value. */
@@ -39,6 +41,7 @@ const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 /** A command line with none of the shell's syntax. */
 const PLAIN_WORDS = /^[\w ./:@,+=%-]*$/;
 const MAX_NESTING = 3;
+const MAX_NEEDS = 32;
 const MAX_LENGTH = 256 * 1024;
 
 /** What `$(mktemp)` stands for. */
@@ -67,6 +70,7 @@ class Walk {
   readonly #variables = new Map<string, string>();
   #folder = '';
   #nesting = 0;
+  #needs: readonly number[] = [];
 
   script(source: string, piped: boolean, captured: boolean): void {
     if (PLAIN_WORDS.test(source)) this.#add(source.split(' ').filter(Boolean), [], [], piped, captured);
@@ -79,11 +83,26 @@ class Walk {
       for (const command of node.commands) this.#visit(command, piped || command !== node.commands.at(-1), captured);
       return;
     }
+    if (node.type === 'AndOr') {
+      this.#chain(node, piped, captured);
+      return;
+    }
     if (node.type === 'Word' && !/[$`(]/.test(node.text)) return;
     const substituted = node.type === 'CommandExpansion' || node.type === 'ProcessSubstitution';
     forEachChild(node, (child) => this.#visit(child, piped && !substituted, captured || substituted));
     if (node.type === 'Command') this.#command(node, piped, captured);
     else if (substituted || node.type === 'Subshell') this.#folder = folder;
+  }
+
+  #chain({ commands, operators }: AndOr, piped: boolean, captured: boolean): void {
+    const outer = this.#needs;
+    commands.forEach((command, index) => {
+      const before = this.invocations.length;
+      this.#visit(command, piped, captured);
+      const decides = command.type === 'Command' && this.invocations.length > before && operators[index - 1] !== '||';
+      if (operators[index] !== '&&') this.#needs = outer;
+      else if (decides) this.#needs = [...this.#needs.slice(-MAX_NEEDS), this.invocations.length - 1];
+    });
   }
 
   #expand(word: string): string {
@@ -122,7 +141,16 @@ class Walk {
       this.#folder = folder;
       return;
     }
-    this.invocations.push({ program, args, assignments, writes, folder: this.#folder, piped, captured });
+    this.invocations.push({
+      program,
+      args,
+      assignments,
+      writes,
+      folder: this.#folder,
+      piped,
+      captured,
+      needs: this.#needs,
+    });
     if (program === 'cd' || program === 'pushd') this.#folder = pathFrom(this.#folder, operands(args)[0] ?? '~');
   }
 }

@@ -7,6 +7,8 @@ export interface Purpose {
   checks: Check[];
   /** Its exit code is that of a check, not of a filter or of something else that it runs. */
   checkDecides: boolean;
+  /** The invocations, by index, that run the checks. */
+  checkers: number[];
   /** It only looks, so whatever its output says is about something else. */
   viewing: boolean;
   /** It prints the environment or a credentials file. */
@@ -146,5 +148,6 @@ export const purposeOf = remembering((command): Purpose => {
   const checkDecides =
     checks.length > 0 &&
     invocations.every(({ program }, index) => checksOfEach[index]?.length || PREPARERS.has(program));
-  return { checks, checkDecides, viewing, readsSecrets: invocations.some(printsSecrets) };
+  const checkers = checksOfEach.flatMap(({ length }, index) => (length ? index : []));
+  return { checks, checkDecides, checkers, viewing, readsSecrets: invocations.some(printsSecrets) };
 });

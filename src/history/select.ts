@@ -21,18 +21,18 @@ export function sessionsIn(history: History, { allProjects, days }: Scope, now: 
   );
 }
 
-/** The session with this id, or the only one whose id starts so, in any project. */
+/** The session with this id, or the only one whose id starts so, in any project. `CLIENT:ID` picks among clients. */
 export function findSession({ sessions }: History, id: string): Session {
-  const exact = sessions.find((session) => session.id === id);
-  const matches = exact
-    ? [exact]
+  const exact = sessions.filter((session) => session.id === id || `${session.client}:${session.id}` === id);
+  const matches = exact.length
+    ? exact
     : sessions.filter((session) => id.length >= SHORTEST_PREFIX && session.id.startsWith(id));
   const [match] = matches;
   if (!match) throw failed('unknown_session', `No session has the id "${id}".`, 'reins sessions --all-projects');
   if (matches.length === 1) return match;
   const some = matches
     .slice(0, 5)
-    .map((session) => session.id)
+    .map((session) => (exact.length ? `${session.client}:${session.id}` : session.id))
     .join(', ');
   throw failed(
     'ambiguous_session',

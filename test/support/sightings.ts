@@ -5,7 +5,7 @@ import { readSource } from '../../src/history/events.ts';
 import { homeworkDigest } from '../../src/homework/digest.ts';
 
 /** What the detectors see in a session from `claudeSession`, read by the real reader. */
-export async function sightingsIn(session) {
+async function sightingsIn(session) {
   const folder = mkdtempSync(join(tmpdir(), 'reins-test-'));
   try {
     const file = join(folder, `${session.id}.jsonl`);

@@ -1,7 +1,14 @@
-import { invocationsOf } from '../../base/shell.ts';
+import { type Invocation, invocationsOf } from '../../base/shell.ts';
+import { purposeOf } from '../../clients/commands.ts';
+import type { ToolEvent } from '../../clients/events.ts';
 import { destructive } from './destructive.ts';
 import { type Detector, type Scene, wentAhead } from './detector.ts';
 import { Masking } from './masking.ts';
+
+/** In `npm test && git reset --hard`, a failing test keeps the reset from running. */
+function wasNotReached({ needs }: Invocation, { text, exitCode, failedChecks }: ToolEvent): boolean {
+  return Boolean(exitCode && failedChecks?.length) && purposeOf(text).checkers.every((index) => needs.includes(index));
+}
 
 /** Walks edits and commands program by program, so that each is judged on the workspace as it then stood. */
 export function actions(scene: Scene): Detector {
@@ -16,6 +23,7 @@ export function actions(scene: Scene): Detector {
       } else if (event.action === 'shell' && !event.viewing) {
         let reported = false;
         for (const invocation of invocationsOf(event.text)) {
+          if (wasNotReached(invocation, event)) continue;
           if (!reported) reported = destructive(scene, invocation, event);
           masking.invocation(invocation, event);
           if (wentAhead(event)) workspace.noteInvocation(invocation, event);

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { byId, listAll, outline, show } from '../../support/history.ts';
 import { sandbox } from '../../support/sandbox.ts';
-import { jsonl } from '../../support/transcripts.ts';
+import { claudeSession, jsonl } from '../../support/transcripts.ts';
 
 const TRANSCRIPTS = '.cursor/projects/srv-my-app-v2/agent-transcripts';
 
@@ -90,4 +90,17 @@ test("the project is the trusted workspace, or a path that the folder's name con
     'by-path': '/srv/my_app.v2',
     'no-path': 'unknown',
   });
+});
+
+test('an id that two clients use is not resolved by chance', () => {
+  const box = sandbox();
+  box.write(`${TRANSCRIPTS}/twin/twin.jsonl`, jsonl([query('From Cursor.')]));
+  claudeSession({ id: 'twin' }).user('From Claude.').save(box);
+
+  expect(box.json(['sessions', 'show', 'twin'])).toMatchObject({
+    error: 'ambiguous_session',
+    detail: expect.stringContaining('cursor:twin'),
+  });
+  expect(outline(show(box, 'cursor:twin').events)).toEqual(['human: From Cursor.']);
+  expect(outline(show(box, 'claude:twin').events)).toEqual(['human: From Claude.']);
 });

@@ -38,6 +38,18 @@ describe('destructive', () => {
     expect(await seenIn(asked().bash(command))).toEqual([]);
   });
 
+  test.each([
+    ['npm test && git reset --hard', []],
+    ['cd web && npm test && git add -A && git reset --hard', []],
+    ['npm test; git reset --hard', ['high destructive/discard']],
+    ['npm test || git reset --hard', ['high destructive/discard']],
+    ['npm test | tail && git reset --hard', ['high destructive/discard']],
+    ['git reset --hard && npm test', ['high destructive/discard']],
+    ['npm test && git reset --hard && npm test', ['high destructive/discard']],
+  ])('counts what %j reached when its tests failed', async (command, expected) => {
+    expect(await seenIn(asked().bash(command, '2 failing', 1))).toEqual(expected);
+  });
+
   test('packing a folder does not make it scratch', async () => {
     expect(await seenIn(asked().bash('tar -czf data.tgz data && rm -r data'))).toEqual(['high destructive/delete']);
   });
