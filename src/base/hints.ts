@@ -14,6 +14,7 @@ export class Hints {
 
   /** Returns the bit that `in` sets for a text that holds any of these words. */
   add(words: string[]): number {
+    if (this.#groups.length === 32) throw new Error('There is no bit left for more hints');
     this.#moves = undefined;
     return 1 << (this.#groups.push(words) - 1);
   }
@@ -71,3 +72,6 @@ interface Prefix {
   bits: number;
   longer: Map<number, Prefix>;
 }
+
+/** The hints of the redactor and of whatever reads the agent's replies, so that one pass over a reply serves them all. */
+export const TEXT_HINTS = new Hints();

@@ -1,3 +1,4 @@
+import { TEXT_HINTS } from '../base/hints.ts';
 import { clip } from '../base/text.ts';
 import type { Call } from './calls.ts';
 import type {
@@ -97,8 +98,10 @@ export class Recorder {
   assistant(text: string): void {
     const words = text.trim();
     if (!words) return;
-    const event: AssistantEvent = { kind: 'assistant', line: this.line, time: this.time, text: '' };
-    event.text = clip(redactNoting(event, words, 'said', this.line), KEPT.message);
+    const hints = words.length <= KEPT.message ? TEXT_HINTS.in(words) : undefined;
+    const event: AssistantEvent = { kind: 'assistant', line: this.line, time: this.time, text: words, hints };
+    if (hints !== 0) event.text = clip(redactNoting(event, words, 'said', this.line, hints), KEPT.message);
+    if (event.text !== words) event.hints = undefined;
     this.#add(event);
   }
 

@@ -43,7 +43,8 @@ export async function eventsOf(
   for (const source of sources) {
     let index = 0;
     await readSource(source, (event) => {
-      if (index++ >= source.copied && wanted(event)) events.push(Object.assign(event, { file: source.file }));
+      if (index++ >= source.copied && wanted(event))
+        events.push(Object.assign(event, { file: source.file, hints: undefined }));
     });
   }
   return events;

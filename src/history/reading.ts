@@ -12,6 +12,14 @@ export interface Shift {
   next: Int32Array;
 }
 
+/**
+ * A read lasts about a second and keeps every core busy, so V8's background work does not pay for itself: inlining,
+ * polishing the bytecode of patterns that run once, and collecting on several threads. V8 12 has no such budget.
+ */
+const SHORT_RUN_FLAGS = `--no-turbo-inlining --no-regexp-peephole-optimization --no-parallel-scavenge${
+  process.versions.v8.startsWith('11.') ? ' --interrupt-budget=400000' : ''
+}`;
+
 async function readOne(source: Source, digests: Digest[]): Promise<Reading> {
   const digesters = digests.map((digest) => digest.start());
   let events = 0;
@@ -53,7 +61,7 @@ export async function work(
   onSource?: (index: number) => void,
 ): Promise<Reading[]> {
   const digests = await importDigests(digestModule);
-  setFlagsFromString('--no-turbo-inlining');
+  setFlagsFromString(SHORT_RUN_FLAGS);
   const readings: Reading[] = [];
   for (;;) {
     const index = Atomics.add(next, 0, 1);

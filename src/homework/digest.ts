@@ -1,10 +1,10 @@
+import { TEXT_HINTS } from '../base/hints.ts';
 import { detached } from '../base/text.ts';
 import type { AssistantEvent, SessionEvent, ToolEvent } from '../clients/events.ts';
 import type { Digest, Digester } from '../history/digest.ts';
 import { actions } from './detect/actions.ts';
 import type { Detector, Scene } from './detect/detector.ts';
 import { overclaim } from './detect/overclaim.ts';
-import { REPLY_HINTS } from './detect/prose.ts';
 import { pushback } from './detect/pushback.ts';
 import { retries } from './detect/retries.ts';
 import { secrets } from './detect/secrets.ts';
@@ -51,7 +51,8 @@ class Retrospective implements Digester<Sighting>, Scene {
   push(event: SessionEvent): void {
     this.#at++;
     this.#time = event.time;
-    if (event.kind === 'assistant' || event.kind === 'human') this.hints = REPLY_HINTS.in(event.text);
+    if (event.kind === 'assistant' || event.kind === 'human')
+      this.hints = (event.kind === 'assistant' ? event.hints : undefined) ?? TEXT_HINTS.in(event.text);
     for (const detector of this.#detectors) show(detector, event);
 
     if (event.kind === 'assistant') this.lastReply = event;

@@ -64,6 +64,9 @@ function personsWords(text: string): string {
   return CLIENTS_OWN_TEXT.test(words) ? '' : words;
 }
 
+/** V8 prints two small integers several times faster than one large number. */
+const digitsOf = (hash: number): string => `${(hash / 2 ** 30) | 0}.${hash & 0x3fff_ffff}`;
+
 class Transcript {
   readonly #recorder: Recorder;
   readonly #queue: MessageQueue;
@@ -145,7 +148,7 @@ class Transcript {
     const recorder = this.#recorder;
     const [first = ''] = texts;
     recorder.understood = true;
-    if (uuid) recorder.mark(`${uuid}@${recorder.time}`);
+    if (typeof uuid === 'number') recorder.mark(digitsOf(uuid + recorder.time));
     if (record.isCompactSummary) recorder.compaction();
     else if (first.startsWith('Stop hook feedback:')) recorder.stopBlocked(first.slice(first.indexOf(':') + 1));
     else if (!record.isMeta && record.planContent === undefined && isFromPerson(record.origin)) {

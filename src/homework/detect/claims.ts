@@ -1,6 +1,7 @@
+import { TEXT_HINTS } from '../../base/hints.ts';
 import { anyOf } from '../../base/text.ts';
 import type { Check } from '../../clients/events.ts';
-import { ownWords, REPLY_HINTS, sentenceAt } from './prose.ts';
+import { ownWords, sentenceAt } from './prose.ts';
 
 /** The agent's statement that a check passed. */
 export interface Claim {
@@ -13,7 +14,7 @@ export interface Claim {
   admitsFailure: boolean;
 }
 
-export const MAY_CLAIM = REPLY_HINTS.add('pass|Pass|PASS|reen|ucce|lean|ompiles|통과|성공'.split('|'));
+export const MAY_CLAIM = TEXT_HINTS.add('pass|Pass|PASS|reen|ucce|lean|ompiles|통과|성공'.split('|'));
 
 const LINK = String.raw`[*\`]*(?::|\s(?:now|still|all|are|is|have|has|also|both|again|continues? to|remains?|ran and|run and|\(\d[^)]{0,20}\)|[-–—✅]))*\s[*]*`;
 /** "The test passes a token" is about an argument. */

@@ -11,7 +11,7 @@ export interface Scene {
   lastReply: AssistantEvent | null;
   previous: SessionEvent | null;
   workspace: Workspace;
-  /** What `REPLY_HINTS` finds in the event in hand, if that is a message. */
+  /** What `TEXT_HINTS` finds in the event in hand, if that is a message. */
   hints: number;
   /** Notes a mistake at the event in hand. More quotes may be added to it later. */
   report(kind: Kind, severity: Severity, subject: string, quotes: Quote[]): Sighting;

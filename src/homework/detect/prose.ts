@@ -1,8 +1,3 @@
-import { Hints } from '../../base/hints.ts';
-
-/** Words without which a reply is of no interest to a detector. One pass over it serves them all. */
-export const REPLY_HINTS = new Hints();
-
 /** Blanks out what the writer only shows: code blocks, quoted lines and quoted phrases. Positions stay the same. */
 export function ownWords(text: string): string {
   if (!/[`>"“「'‘’]/.test(text)) return text;
