@@ -9,6 +9,7 @@ import { benchHistory } from './history.ts';
 import { benchMemory } from './memory.ts';
 import { benchOwn } from './own.ts';
 import { benchPonder } from './ponder.ts';
+import { benchTasks } from './tasks.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -22,6 +23,7 @@ const BENCHMARKS: Record<string, (scratch: string) => void> = {
   memory: (scratch) => benchMemory(scratch, rounds),
   ponder: (scratch) => benchPonder(scratch, rounds),
   own: (scratch) => benchOwn(scratch, rounds),
+  tasks: (scratch) => benchTasks(scratch, rounds),
   footprint: (scratch) => benchFootprint(scratch, rounds),
 };
 

@@ -4,6 +4,7 @@ import { flaggedByHomework, forgetOperation, homeworkOperations } from '../homew
 import { memoryOperations } from '../memory/index.ts';
 import { ownOperations } from '../own/index.ts';
 import { flaggedByPonder, ponderOperations } from '../ponder/index.ts';
+import { taskOperations } from '../tasks/index.ts';
 import { demoOperation } from './demo/operation.ts';
 import { execute } from './execute.ts';
 import { installationOperations } from './installation.ts';
@@ -19,6 +20,7 @@ export const GROUPS: Group[] = [
     title: 'Do I still understand this code?',
     operations: ownOperations({ homework: flaggedByHomework, ponder: flaggedByPonder }),
   },
+  { title: 'Is this change done, and may it land?', operations: taskOperations },
   { title: 'How does it get into my agents?', operations: installationOperations(() => GROUPS) },
   { title: 'What happened?', operations: [...historyOperations, forgetOperation] },
   {

@@ -1,0 +1,1 @@
+export function benchTasks(_scratch: string, _rounds: number): void {}
