@@ -1,6 +1,7 @@
 import {
   closeSync,
   type Dirent,
+  fchmodSync,
   fstatSync,
   fsyncSync,
   mkdirSync,
@@ -26,19 +27,31 @@ export function makePrivateFolder(path: string): void {
   mkdirSync(path, { recursive: true, mode: 0o700 });
 }
 
-/** Replaces a file whole, or not at all. It is private to the user unless `shared`, as a project's files are. */
-export function writeAtomic(path: string, content: string, { shared = false } = {}): void {
+interface WriteOptions {
+  /** For a project's files. Any other is private to the user. */
+  shared?: boolean;
+  /** Exact permissions, in place of those for a new file. */
+  mode?: number;
+  /** Runs at the last moment before the file is replaced, and throws to leave it alone. */
+  guard?(): void;
+}
+
+/** Replaces a file whole, or not at all. */
+export function writeAtomic(path: string, content: string | Uint8Array, options: WriteOptions = {}): void {
+  const { shared = false, mode, guard } = options;
   if (shared) mkdirSync(dirname(path), { recursive: true });
   else makePrivateFolder(dirname(path));
   const temporary = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
   try {
     const descriptor = openSync(temporary, 'wx', shared ? 0o666 : 0o600);
     try {
+      if (mode !== undefined) fchmodSync(descriptor, mode);
       writeFileSync(descriptor, content);
       fsyncSync(descriptor);
     } finally {
       closeSync(descriptor);
     }
+    guard?.();
     renameSync(temporary, path);
   } catch (error) {
     rmSync(temporary, { force: true });
@@ -46,9 +59,12 @@ export function writeAtomic(path: string, content: string, { shared = false } = 
   }
 }
 
+/** The name of the file that `writeAtomic` was writing, if this is what it left when killed. */
+export const temporaryFor = (name: string): string | undefined => /^(.*)\.\d+-[a-z0-9]+\.tmp$/.exec(name)?.[1];
+
 /** Deletes what a killed `writeAtomic` left in a folder. Hold the lock that the folder's writers take. */
 export function removeTemporaries(folder: string): void {
-  for (const { name } of listFolder(folder)) if (/\.\d+-[a-z0-9]+\.tmp$/.test(name)) rmSync(join(folder, name));
+  for (const { name } of listFolder(folder)) if (temporaryFor(name)) rmSync(join(folder, name));
 }
 
 /** Adds whole lines to a shared file, and waits for the disk. The file may have been saved by an editor since. */
@@ -69,17 +85,24 @@ export function appendLines(path: string, lines: string[]): void {
   }
 }
 
-/** A text file's content, or null if there is no such file. */
-export function readText(path: string, limit = 16 * MIB): string | null {
+/** A file's content, or null if there is no such file. */
+export function readBytes(path: string, limit = 16 * MIB): Buffer | null {
   try {
-    const stats = statSync(path);
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return null;
     if (!stats.isFile()) throw failed('not_a_file', `${path} is not a file.`);
     if (stats.size > limit) throw failed('too_large', `${path} is larger than the limit of ${limit / MIB} MiB.`);
-    return decodeText(readFileSync(path));
+    return readFileSync(path);
   } catch (error) {
     if (isMissing(error)) return null;
     throw error;
   }
+}
+
+/** A text file's content, or null if there is no such file. */
+export function readText(path: string, limit?: number): string | null {
+  const bytes = readBytes(path, limit);
+  return bytes && decodeText(bytes);
 }
 
 /** For a file that only adds detail: anything that stops it being read gives null. */

@@ -22,6 +22,8 @@ function xdg({ env, home }: Place, variable: string, fallback: string): string {
 
 export const xdgDataHome = (place: Place): string => xdg(place, 'XDG_DATA_HOME', '.local/share');
 
+export const xdgConfigHome = (place: Place): string => xdg(place, 'XDG_CONFIG_HOME', '.config');
+
 /** Private records. They belong to the user. */
 export const dataHome = (place: Place): string =>
   place.env.REINS_HOME ? folderFrom(place, 'REINS_HOME', '') : join(xdgDataHome(place), 'reins');

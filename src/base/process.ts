@@ -13,11 +13,12 @@ interface RunOptions {
   timeoutMs: number;
   /** Standard input, which is closed after it. */
   input?: string;
+  signal?: AbortSignal;
 }
 
 export interface RunResult {
   /** `missing`: there is no such program. `overflow`: it printed more than 32 MiB. */
-  ended: 'exited' | 'missing' | 'timeout' | 'overflow';
+  ended: 'exited' | 'missing' | 'timeout' | 'overflow' | 'cancelled';
   exitCode: number | null;
   stdout: string;
   stderr: string;
@@ -51,7 +52,8 @@ function release(pid: number): void {
 }
 
 /** Runs a program, never through a shell. Whatever it started ends with it. */
-export function run(program: string, args: string[], { cwd, env, timeoutMs, input }: RunOptions): Promise<RunResult> {
+export function run(program: string, args: string[], options: RunOptions): Promise<RunResult> {
+  const { cwd, env, timeoutMs, input, signal } = options;
   return new Promise((resolve) => {
     const child = spawn(program, args, { cwd, env, detached: process.platform !== 'win32' });
     const { pid } = child;
@@ -67,6 +69,8 @@ export function run(program: string, args: string[], { cwd, env, timeoutMs, inpu
     };
     let timer = setTimeout(stop, timeoutMs, 'timeout');
     if (pid) track(pid);
+    if (signal?.aborted) stop('cancelled');
+    signal?.addEventListener('abort', () => stop('cancelled'), { once: true });
 
     for (const stream of ['stdout', 'stderr'] as const) {
       child[stream].setEncoding('utf8').on('data', (text: string) => {

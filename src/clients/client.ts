@@ -1,8 +1,10 @@
 import type { Env } from '../base/context.ts';
 import type { Place } from '../base/locations.ts';
+import type { Dialect } from './dialect.ts';
 import type { Finder } from './finder.ts';
 import type { ClientName } from './names.ts';
 import type { Recorder } from './recorder.ts';
+import type { Wiring } from './wiring.ts';
 
 /** Where one session is stored. */
 export interface Source {
@@ -55,4 +57,6 @@ export interface Client {
   find(place: Place, finder: Finder): void;
   loadReader(): Promise<Reader>;
   loadHeadless?(): Promise<Headless>;
+  loadWiring(): Promise<Wiring>;
+  loadDialect(): Promise<Dialect>;
 }

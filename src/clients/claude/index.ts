@@ -15,4 +15,6 @@ export const claude: Client = {
   },
   loadReader: async () => (await import('./reader.ts')).readClaude,
   loadHeadless: async () => (await import('./headless.ts')).headless,
+  loadWiring: async () => (await import('./wiring.ts')).wiring,
+  loadDialect: async () => (await import('./dialect.ts')).dialect,
 };

@@ -17,4 +17,6 @@ export const codex: Client = {
   },
   loadReader: async () => (await import('./reader.ts')).readCodex,
   loadHeadless: async () => (await import('./headless.ts')).headless,
+  loadWiring: async () => (await import('./wiring.ts')).wiring,
+  loadDialect: async () => (await import('./dialect.ts')).dialect,
 };

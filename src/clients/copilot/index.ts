@@ -23,4 +23,6 @@ export const copilot: Client = {
   },
   loadReader: async () => (await import('./reader.ts')).readCopilot,
   loadHeadless: async () => (await import('./headless.ts')).headless,
+  loadWiring: async () => (await import('./wiring.ts')).wiring,
+  loadDialect: async () => (await import('./dialect.ts')).dialect,
 };

@@ -15,4 +15,6 @@ export const cursor: Client = {
       finder.addFiles(join(project, 'agent-transcripts'), /\.(?:jsonl|txt)$/, 2);
   },
   loadReader: async () => (await import('./reader.ts')).readCursor,
+  loadWiring: async () => (await import('./wiring.ts')).wiring,
+  loadDialect: async () => (await import('./dialect.ts')).dialect,
 };

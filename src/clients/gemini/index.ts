@@ -16,4 +16,6 @@ export const gemini: Client = {
   },
   loadReader: async () => (await import('./reader.ts')).readGemini,
   loadHeadless: async () => (await import('./headless.ts')).headless,
+  loadWiring: async () => (await import('./wiring.ts')).wiring,
+  loadDialect: async () => (await import('./dialect.ts')).dialect,
 };

@@ -23,4 +23,6 @@ export const opencode: Client = {
   },
   loadReader: async () => (await import('./reader.ts')).readOpenCode,
   loadHeadless: async () => (await import('./headless.ts')).headless,
+  loadWiring: async () => (await import('./wiring.ts')).wiring,
+  loadDialect: async () => (await import('./dialect.ts')).dialect,
 };

@@ -1,0 +1,72 @@
+import * as v from 'valibot';
+
+// The shape of reins.toml. The published JSON Schema comes from here.
+
+export const CONFIG_VERSION = 1;
+
+const about = <Schema extends v.GenericSchema>(schema: Schema, description: string) =>
+  v.optional(v.pipe(schema, v.description(description)));
+
+const toggle = v.boolean('must be true or false');
+const word = v.string('must be text');
+const listOf = <Item extends v.GenericSchema>(item: Item) => v.array(item, 'must be a list, such as ["a", "b"]');
+
+const pathInProject = v.pipe(
+  word,
+  v.regex(
+    // biome-ignore lint/suspicious/noControlCharactersInRegex: refusing them is the point
+    /^(?![/~]|[A-Za-z]:|\.?\/?$|(?:.*\/)?(?:\.\.|\.git)(?:\/|$))[^\\\x00-\x1f]+$/,
+    'must be a path from the top of the project, with forward slashes, that stays inside it',
+  ),
+);
+
+const pattern = v.pipe(word, v.regex(/^[^!\r\n][^\r\n]*$/, 'must be one line, and not start with "!"'));
+
+export const TABLES = {
+  project: v.object({
+    agents: about(listOf(word), 'The agents that reins is set up in: claude, codex, gemini, opencode, copilot, cursor.'),
+  }),
+  instructions: v.object({
+    sources: about(
+      v.pipe(listOf(pathInProject), v.nonEmpty('must name a file')),
+      'The files that are compiled for every agent, in order. Default: reins/instructions.md.',
+    ),
+    generate: about(toggle, 'Generate AGENTS.md, CLAUDE.md and GEMINI.md wholly, in place of one marked block.'),
+  }),
+  skills: v.object({
+    dir: about(pathInProject, "The folder of the project's own skills. Default: reins/skills."),
+    exclude: about(listOf(word), 'Skills that the agents do not get.'),
+  }),
+  hooks: v.object({
+    homework: about(toggle, 'Save a homework draft when a session ends. Default: false.'),
+  }),
+  homework: v.object({
+    repo: about(v.string('must be text, such as "owner/name"'), 'The GitHub repository that issues are filed in.'),
+    lang: about(v.picklist(['en', 'ko'], 'must be "en" or "ko"'), 'The language of findings and drafts.'),
+  }),
+};
+
+/** Tables whose keys the project chooses, each with the shape of one entry. */
+export const COLLECTIONS = {
+  jobs: v.pipe(
+    v.union([word, listOf(word), v.looseObject({})], 'must be a command, a list of commands or a table'),
+    v.description('A command that checks the project.'),
+  ),
+  generated: v.object(
+    {
+      paths: v.pipe(listOf(pattern), v.description('The generated files: folders ending in /, patterns or paths.')),
+      run: about(word, 'The command that generates them.'),
+      linguist_generated: about(toggle, 'Have GitHub fold them in diffs. Default: false.'),
+    },
+    'must be a table with "paths"',
+  ),
+};
+
+/** The whole file. Unknown keys fail here, so that an editor marks them; reins itself only warns. */
+export const strictConfig = (): v.GenericSchema =>
+  v.strictObject({
+    version: about(v.literal(CONFIG_VERSION), 'The format of this file.'),
+    ...Object.fromEntries(Object.entries(TABLES).map(([name, { entries }]) => [name, v.optional(v.strictObject(entries))])),
+    jobs: v.optional(v.record(v.string(), COLLECTIONS.jobs)),
+    generated: v.optional(v.record(v.string(), v.strictObject(COLLECTIONS.generated.entries))),
+  });

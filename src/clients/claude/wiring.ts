@@ -1,0 +1,68 @@
+import { join } from 'node:path';
+import { DECIDING_COMMANDS } from '../../base/decisions.ts';
+import { fields, items } from '../../base/json.ts';
+import { folderFrom } from '../../base/locations.ts';
+import { settingsAt } from '../settings.ts';
+import { type Artifact, HOOK_SECONDS, hookEntries, listEntry, mcpEntry, type Site, type Wiring } from '../wiring.ts';
+import { dialect } from './dialect.ts';
+
+const homeOf = (site: Site): string => folderFrom(site, 'CLAUDE_CONFIG_DIR', '.claude');
+const inFolder = (site: Site, path: string): string => `${site.root ? '.claude' : homeOf(site)}/${path}`;
+
+const LOCAL_SETTINGS: Artifact = {
+  kind: 'provider',
+  path: '.claude/settings.local.json',
+  purpose: "Claude Code's settings for one machine. reins only keeps it out of Git.",
+  ignore: true,
+};
+
+const ASK = [...DECIDING_COMMANDS.map((command) => `Bash(reins ${command}:*)`), 'Bash(*reins *--yes*)'];
+
+export const wiring: Wiring = {
+  signs: (site) => (site.root ? ['.claude', 'CLAUDE.md'] : [homeOf(site)]),
+  instructions: {
+    own: 'CLAUDE.md',
+    loads(exists) {
+      const own = ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'].filter(exists);
+      return own.length ? own : ['AGENTS.md'];
+    },
+    importsIn: ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md'],
+  },
+  skillFolders: (site) => [inFolder(site, 'skills')],
+  artifacts(request) {
+    const { site } = request;
+    const hooks = hookEntries('claude', dialect, request, (command) => ({
+      hooks: [{ type: 'command', command, timeout: HOOK_SECONDS }],
+    }));
+    return [
+      {
+        kind: 'json',
+        path: inFolder(site, 'settings.json'),
+        purpose: 'Hooks, and rules that ask before a decision.',
+        entries: [...hooks, ...ASK.map((rule) => listEntry(['permissions', 'ask'], rule))],
+      },
+      {
+        kind: 'json',
+        path: site.root ? '.mcp.json' : join(folderFrom(site, 'CLAUDE_CONFIG_DIR', ''), '.claude.json'),
+        purpose: 'The MCP server.',
+        entries: [mcpEntry()],
+      },
+      ...(site.root ? [LOCAL_SETTINGS] : []),
+    ];
+  },
+  troubles(site) {
+    const inProject = site.root ? [LOCAL_SETTINGS.path, '.claude/settings.json'] : [];
+    const all = [...inProject, join(homeOf(site), 'settings.json')].map((file) => ({ file, settings: settingsAt(site, file) }));
+    // The nearest file that has the switch decides.
+    const decider = all.find(({ settings }) => 'disableAllHooks' in settings);
+    const refuser = all.find(({ settings }) => items(fields(settings).disabledMcpjsonServers).includes('reins'));
+    return [
+      ...(decider?.settings.disableAllHooks
+        ? [{ file: decider.file, problem: 'Claude Code runs no hooks.', fix: 'Remove "disableAllHooks".' }]
+        : []),
+      ...(refuser && site.root
+        ? [{ file: refuser.file, problem: 'Claude Code does not start the MCP server.', fix: 'Remove "reins" from "disabledMcpjsonServers".' }]
+        : []),
+    ];
+  },
+};

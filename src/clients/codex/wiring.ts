@@ -1,0 +1,57 @@
+import { DECIDING_COMMANDS } from '../../base/decisions.ts';
+import { folderFrom } from '../../base/locations.ts';
+import { HOOK_SECONDS, hookEntries, type Site, sharedSkills, type Wiring } from '../wiring.ts';
+import { dialect } from './dialect.ts';
+
+const homeOf = (site: Site): string => folderFrom(site, 'CODEX_HOME', '.codex');
+const inFolder = (site: Site, path: string): string => `${site.root ? '.codex' : homeOf(site)}/${path}`;
+
+// Codex gives a server only the variables that are named, and these say where the records and transcripts are.
+const SERVER = `[mcp_servers.reins]
+command = "reins"
+args = ["mcp"]
+env_vars = ["REINS_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "CODEX_HOME", "CLAUDE_CONFIG_DIR"]`;
+
+const promptBefore = (pattern: (string | string[])[]): string =>
+  `prefix_rule(pattern = ${JSON.stringify(pattern).replaceAll(',', ', ')}, decision = "prompt")`;
+
+/** A rule can only match the start of a command, so the one for filing from `homework` is the best that it allows. */
+const RULES = [
+  ...DECIDING_COMMANDS.map((command) => promptBefore(['reins', ...command.split(' ')])),
+  promptBefore(['reins', 'homework', ['--repo', '--yes']]),
+];
+
+export const wiring: Wiring = {
+  signs: (site) => [site.root ? '.codex' : homeOf(site)],
+  instructions: {
+    own: 'AGENTS.md',
+    loads: (exists) => [exists('AGENTS.override.md') ? 'AGENTS.override.md' : 'AGENTS.md'],
+    importsIn: [],
+    byteLimit: 32 * 1024,
+  },
+  skillFolders: (site) => [sharedSkills(site), inFolder(site, 'skills')],
+  artifacts(request) {
+    const { site } = request;
+    // By default it cuts the middle out of a long context, and it allows a hook at the end three seconds at most.
+    const entries = hookEntries('codex', dialect, request, (command, moment) => ({
+      hooks: [{ type: 'command', command, ...(moment === 'end' ? { timeout: 3 } : { timeout: HOOK_SECONDS, additionalContextLimit: 0 }) }],
+    }));
+    return [
+      { kind: 'json', path: inFolder(site, 'hooks.json'), purpose: 'Hooks.', entries },
+      {
+        kind: 'block',
+        path: inFolder(site, 'config.toml'),
+        purpose: 'The MCP server.',
+        body: SERVER,
+        table: ['mcp_servers', 'reins'],
+      },
+      {
+        kind: 'block',
+        path: inFolder(site, 'rules/reins.rules'),
+        purpose: 'Rules that ask before a decision.',
+        body: RULES.join('\n'),
+      },
+    ];
+  },
+  troubles: async (site) => (await import('./trust.ts')).distrust(site, homeOf(site), inFolder(site, 'hooks.json')),
+};

@@ -1,0 +1,22 @@
+import { HOOK_SECONDS, hookEntries, mcpEntry, type Site, sharedSkills, type Wiring } from '../wiring.ts';
+import { dialect } from './dialect.ts';
+
+const folderOf = ({ root, home }: Site): string => (root ? '.cursor' : `${home}/.cursor`);
+
+/** From Cursor's documentation; not tested against the client. */
+export const wiring: Wiring = {
+  signs: (site) => [folderOf(site), ...(site.root ? ['.cursorrules'] : [])],
+  instructions: { own: 'AGENTS.md', loads: () => ['AGENTS.md', 'CLAUDE.md'], importsIn: [] },
+  skillFolders: (site) => [sharedSkills(site), `${folderOf(site)}/skills`],
+  artifacts: (request) => [
+    {
+      kind: 'json',
+      path: `${folderOf(request.site)}/hooks.json`,
+      purpose: 'Hooks.',
+      scaffold: { version: 1 },
+      entries: hookEntries('cursor', dialect, request, (command) => ({ command, timeout: HOOK_SECONDS })),
+    },
+    { kind: 'json', path: `${folderOf(request.site)}/mcp.json`, purpose: 'The MCP server.', entries: [mcpEntry()] },
+  ],
+  troubles: () => [],
+};

@@ -1,0 +1,43 @@
+import type { Place } from '../base/locations.ts';
+import { type Fields, fields, string } from '../base/json.ts';
+
+/** What an event means to reins, whatever its client calls it. */
+export type Moment = 'start' | 'prompt' | 'before-tool' | 'end';
+
+/** What a client told a hook. Whatever it left out is empty. */
+export interface HookCall {
+  session: string;
+  cwd: string;
+  transcript: string;
+  /** The shell command that is about to run. */
+  command: string;
+}
+
+/** How one client talks to its hooks. Every hook loads this, so it imports next to nothing. */
+export interface Dialect {
+  /** By the client's own names. */
+  events: Record<string, Moment>;
+  /** Null when the caller is another client that borrows this one's settings, and has a hook of its own. */
+  read(input: Fields, place: Place): HookCall | null;
+  /** The reply that adds text to the model's context. */
+  context(event: string, text: string): object;
+  /** The most characters of it that the model gets. */
+  contextLimit?: number;
+  /** For a client with no event after a compaction: what its transcript then holds. */
+  compactionMark?: string;
+  /** For a client with no permission rules in its files: the reply that has it ask the person. */
+  ask?(reason: string): object;
+}
+
+/** The shapes that Claude Code, Codex and Gemini share. */
+export const commonShapes = {
+  read: (input: Fields): HookCall => ({
+    session: string(input.session_id),
+    cwd: string(input.cwd),
+    transcript: string(input.transcript_path),
+    command: string(fields(input.tool_input).command),
+  }),
+  context: (hookEventName: string, additionalContext: string): object => ({
+    hookSpecificOutput: { hookEventName, additionalContext },
+  }),
+};

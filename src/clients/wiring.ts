@@ -1,0 +1,140 @@
+import type { Place } from '../base/locations.ts';
+import type { Dialect, Moment } from './dialect.ts';
+import type { ClientName } from './names.ts';
+
+/** Where reins is being installed. Paths are from the project's top, or absolute for the user's own settings. */
+export interface Site extends Place {
+  /** Null for the user's own settings. */
+  root: string | null;
+  /** A file's text, or null. */
+  read(path: string): string | null;
+}
+
+export interface Skill {
+  name: string;
+  description: string;
+  /** What follows the front matter. */
+  body: string;
+  /** Only the person may start it. */
+  userInvoked: boolean;
+}
+
+export interface WiringRequest {
+  site: Site;
+  agents: ClientName[];
+  skills: Skill[];
+  /** Homework at the end of a session is on. */
+  homework: boolean;
+  /** Instruction files that this client loaded until reins created another. */
+  hidden: string[];
+}
+
+export interface JsonEntry {
+  /** The keys that lead to it. In a list, the last is the item itself, or text that only this item holds. */
+  at: string[];
+  value: unknown;
+  inList?: boolean;
+  /** What is lost if the person's settings leave no room for it. Without this, that stops the run. */
+  without?: string;
+}
+
+interface Described {
+  path: string;
+  /** For the registry: what reins keeps there. */
+  purpose: string;
+}
+
+export interface JsonArtifact extends Described {
+  kind: 'json';
+  entries: JsonEntry[];
+  /** What a new file starts with. */
+  scaffold?: Record<string, unknown>;
+  trailingCommas?: boolean;
+}
+
+/** A marked block in a file with `#` comments. */
+export interface BlockArtifact extends Described {
+  kind: 'block';
+  body: string;
+  /** In a TOML file: the table that the block defines. */
+  table?: string[];
+}
+
+/** One whole file. A `*` in the registry's path stands for a skill's name. */
+export interface FileArtifact extends Described {
+  kind: 'file';
+  body: string;
+  comment: '#' | '//';
+  /** Kept out of Git. */
+  local?: boolean;
+}
+
+/** A file that the client itself keeps for one machine. */
+interface ProviderFile extends Described {
+  kind: 'provider';
+  /** reins keeps it out of Git. Otherwise the client does, and writes it only because of a file of ours. */
+  ignore: boolean;
+}
+
+export type Artifact = JsonArtifact | BlockArtifact | FileArtifact | ProviderFile;
+
+/** Which of the instruction files at a project's top a client reads. */
+export interface InstructionHabits {
+  /** The file that it is best known to read. */
+  own: string;
+  loads(exists: (name: string) => boolean, site: Site): string[];
+  /** The files in which it follows `@path`. */
+  importsIn: string[];
+  /** It loads only one of several files with the same text. */
+  mergesCopies?: boolean;
+  /** Its settings can name a file that another hides. */
+  recoversHidden?: boolean;
+  /** It reads no more than this. */
+  byteLimit?: number;
+}
+
+/** Why a client will not run what reins gave it. */
+export interface Trouble {
+  file: string;
+  problem: string;
+  fix: string;
+}
+
+/** How reins gets into one client. */
+export interface Wiring {
+  /** Paths that show that the client is in use: in a project, or else on this machine. */
+  signs(site: Site): string[];
+  instructions: InstructionHabits;
+  /** The folders in which it finds skills. reins writes to the first. */
+  skillFolders(site: Site): [string, ...string[]];
+  artifacts(request: WiringRequest): Artifact[];
+  troubles(site: Site): Trouble[] | Promise<Trouble[]>;
+}
+
+export const MCP_SERVER = { command: 'reins', args: ['mcp'] };
+
+export const mcpEntry = (value: object = MCP_SERVER): JsonEntry => ({ at: ['mcpServers', 'reins'], value });
+
+export const HOOK_SECONDS = 15;
+
+export const hookPrefix = (client: ClientName): string => `reins hook ${client}`;
+
+/** One entry under `hooks` for each event that reins listens to. `shape` puts a command in the client's form. */
+export function hookEntries(
+  client: ClientName,
+  { events }: Dialect,
+  { site, homework }: WiringRequest,
+  shape: (command: string, moment: Moment) => object,
+): JsonEntry[] {
+  return Object.entries(events).flatMap(([event, moment]) => {
+    if (moment === 'end' && !homework) return [];
+    // It succeeds in silence for a teammate who has no reins, and for one whose reins cannot start.
+    const command = `${hookPrefix(client)} ${event}${site.root ? '' : ' --user'} 2>/dev/null || true`;
+    return { at: ['hooks', event, hookPrefix(client)], value: shape(command, moment), inList: true };
+  });
+}
+
+export const listEntry = (at: string[], value: string): JsonEntry => ({ at: [...at, value], value, inList: true });
+
+/** The folder that five of the clients share. */
+export const sharedSkills = ({ root, home }: Site): string => (root ? '.agents/skills' : `${home}/.agents/skills`);
