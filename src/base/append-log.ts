@@ -48,10 +48,21 @@ export class AppendLog<Entry extends object> {
 
   /** Erases entries for good, at the person's request. Returns how many. */
   erase(unwanted: (entry: Entry) => boolean): number {
-    const lines = this.#lines();
-    const kept = lines.filter(({ entry }) => !(entry && unwanted(entry)));
-    if (kept.length < lines.length) writeAtomic(this.path, kept.map(({ text }) => `${text}\n`).join(''));
-    return lines.length - kept.length;
+    return this.rewrite((entry) => (unwanted(entry) ? null : entry));
+  }
+
+  /** Replaces each entry with what `change` returns, or drops it for null. Returns how many changed. */
+  rewrite(change: (entry: Entry, index: number) => Entry | null): number {
+    let index = 0;
+    let changed = 0;
+    const texts = this.#lines().flatMap(({ text, entry }) => {
+      const replacement = entry && change(entry, index++);
+      if (replacement === entry) return `${text}\n`;
+      changed++;
+      return replacement ? `${JSON.stringify({ v: this.#version, ...replacement })}\n` : [];
+    });
+    if (changed) writeAtomic(this.path, texts.join(''));
+    return changed;
   }
 
   #lines(): { text: string; number: number; entry: Entry | null }[] {

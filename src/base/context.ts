@@ -2,10 +2,14 @@ export type Env = Readonly<Record<string, string | undefined>>;
 
 /** The person's terminal. */
 export interface Terminal {
+  /** In columns. */
+  width: number;
   show(text: string): void;
   confirm(question: string): Promise<boolean>;
-  /** What they type, or null if they cancel. */
-  ask(question: string): Promise<string | null>;
+  /** What they type, or null if they cancel. They start from `draft`. */
+  ask(question: string, draft?: string): Promise<string | null>;
+  /** The first of `keys` that they press, with no Enter; null if they cancel. */
+  key(prompt: string, keys: string): Promise<string | null>;
 }
 
 /** Everything an operation knows about the world it runs in. */

@@ -1,6 +1,32 @@
 import type { Terminal } from '../base/context.ts';
 import { plain } from '../base/text.ts';
 
+/** Ctrl-C, Ctrl-D and Escape. */
+const CANCEL = ['\x03', '\x04', '\x1b'];
+// biome-ignore lint/suspicious/noControlCharactersInRegex: matching them is the point
+const KEY_SEQUENCE = /\x1b(?:\[[\d;]*|O)?[@-~]/g;
+
+/** Takes one key at a time, so that keys typed ahead are kept for the prompts that follow. */
+function pressed(keys: string): Promise<string | null> {
+  const { stdin } = process;
+  return new Promise((resolve) => {
+    const finish = (key: string | null, rest = ''): void => {
+      stdin.off('data', onData).off('end', onEnd).pause().setRawMode(false);
+      if (rest) stdin.unshift(rest);
+      resolve(key);
+    };
+    const onEnd = (): void => finish(null);
+    const onData = (chunk: Buffer | string): void => {
+      // An arrow key ends in a letter, which must not be taken for an answer.
+      const typed = [...String(chunk).replace(KEY_SEQUENCE, '')];
+      const at = typed.findIndex((key) => keys.includes(key) || CANCEL.includes(key));
+      const key = typed[at];
+      if (key) finish(CANCEL.includes(key) ? null : key, typed.slice(at + 1).join(''));
+    };
+    stdin.setRawMode(true).on('data', onData).on('end', onEnd).resume();
+  });
+}
+
 /** Null unless a person is at both ends. */
 export function terminalOf(json: boolean): Terminal | null {
   if (!process.stdin.isTTY || !process.stderr.isTTY) return null;
@@ -8,15 +34,23 @@ export function terminalOf(json: boolean): Terminal | null {
   const output = json || !process.stdout.isTTY ? process.stderr : process.stdout;
   const prompts = (): Promise<typeof import('@clack/prompts')> => import('@clack/prompts');
   return {
+    width: Math.min(output.columns || 100, 120),
     show: (text) => void output.write(`${plain(text)}\n\n`),
     async confirm(message) {
       const { confirm } = await prompts();
       return (await confirm({ message: plain(message), initialValue: false, output })) === true;
     },
-    async ask(message) {
+    async ask(message, draft) {
       const { text, isCancel } = await prompts();
-      const answer = await text({ message: plain(message), output });
+      const answer = await text({ message: plain(message), initialValue: draft && plain(draft), output });
       return isCancel(answer) ? null : answer;
+    },
+    async key(prompt, keys) {
+      const answer = pressed(keys);
+      output.write(`${plain(prompt)} `);
+      const key = await answer;
+      output.write(`${key ?? ''}\n`);
+      return key;
     },
   };
 }

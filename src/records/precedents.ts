@@ -1,0 +1,93 @@
+import { contradicts, nearClaim, sameClaim } from './claims/compare.ts';
+import { inForce, type Note } from './notes.ts';
+import { type Evidence, type Proposal, type Signature, sameFailure } from './proposals.ts';
+
+/** Something that might be worth a note. */
+export interface Claim {
+  kind: 'preference' | 'failure';
+  body: string;
+  source: Proposal['source'];
+  evidence: Evidence[];
+  signature?: Signature;
+  /** Where it should apply, if that is not for the evidence to say. */
+  project?: string | null;
+  root?: string | null;
+}
+
+export function isAbout(claim: Pick<Claim, 'body' | 'signature'>, proposal: Proposal, alike = sameClaim): boolean {
+  if (claim.signature && proposal.signature) return sameFailure(claim.signature.key, proposal.signature.key);
+  return !claim.signature && !proposal.signature && alike(claim.body, proposal.body);
+}
+
+const newest = (evidence: Evidence[]): number => evidence.reduce((most, { time }) => Math.max(most, time), 0);
+
+/** A note that a person wrote may hold a rule on each line. */
+const rulesOf = ({ body }: Note): string[] => [body, ...(body.includes('\n') ? body.split(/\n+/) : [])];
+
+/** What the person has already decided or written down. */
+export class Precedents {
+  readonly #rejected: Proposal[];
+  readonly #accepted: Proposal[];
+  readonly #notes: Note[];
+  readonly #now: number;
+
+  constructor(proposals: Proposal[], notes: Note[], now: number) {
+    const claims = proposals.filter(({ kind }) => kind === 'preference' || kind === 'failure');
+    this.#rejected = claims.filter(({ status }) => status === 'rejected');
+    this.#accepted = claims.filter(({ status }) => status === 'accepted');
+    this.#notes = notes;
+    this.#now = now;
+  }
+
+  /** A rejection holds in its own project, and for any claim that reaches into it. */
+  rejected(claim: Claim, meaning: string, projects: (string | null)[]): Proposal | undefined {
+    return this.#rejected.find(
+      (proposal) =>
+        (proposal.project === null || projects.includes(proposal.project) || projects.includes(null)) &&
+        (proposal.body ? isAbout(claim, proposal, nearClaim) : proposal.meaning === meaning),
+    );
+  }
+
+  /** A note has it, or once had: what the person has since edited, expired or deleted stays that way. */
+  settled(claim: Claim, project: string | null): boolean {
+    const reaches = (scope: string | null): boolean => scope === null || scope === project;
+    // Whoever proposes a note by hand means it, whatever became of it before.
+    const notes = claim.source === 'manual' ? inForce(this.#notes, this.#now) : this.#notes;
+    if (notes.some((note) => reaches(note.project) && rulesOf(note).some((rule) => sameClaim(rule, claim.body))))
+      return true;
+    const said = newest(claim.evidence.filter((evidence) => evidence.project === project));
+    return (
+      claim.source !== 'manual' &&
+      this.#accepted.some(
+        (proposal) =>
+          reaches((proposal.decision?.note ?? proposal).project) &&
+          isAbout(claim, proposal) &&
+          said <= this.#supersededAt(proposal),
+      )
+    );
+  }
+
+  /** The note of exactly this scope that cannot be followed along with the claim. A list of rules is not replaced. */
+  contradicted(claim: Claim, project: string | null): Note | undefined {
+    if (claim.kind !== 'preference') return undefined;
+    const notes = this.#notes.filter((note) => note.project === project && note.kind === 'preference');
+    return inForce(notes, this.#now).find(({ body }) => !body.includes('\n') && contradicts(body, claim.body));
+  }
+
+  exists(target: string): boolean {
+    return this.#notes.some((note) => note.target === target);
+  }
+
+  /** When the person last said otherwise, if that took this proposal's place. Saying it again after that revives it. */
+  #supersededAt({ id, decision }: Proposal): number {
+    const successors = this.#accepted.filter(
+      (other) =>
+        other.id !== id &&
+        other.replaces !== undefined &&
+        other.replaces.target === decision?.note?.target &&
+        (other.decision?.at ?? '') >= decision.at,
+    );
+    const times = successors.map(({ evidence, createdAt }) => newest(evidence) || Date.parse(createdAt));
+    return times.length ? Math.max(...times) : Infinity;
+  }
+}

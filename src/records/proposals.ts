@@ -1,0 +1,118 @@
+import { join } from 'node:path';
+import * as v from 'valibot';
+import { AppendLog } from '../base/append-log.ts';
+import { failed } from '../base/errors.ts';
+import { shortHash } from '../base/hash.ts';
+import { dataHome, type Place } from '../base/locations.ts';
+import { brief, plural } from '../base/text.ts';
+
+const SHORTEST_PREFIX = 4;
+/** The base hash of a file that does not exist. */
+export const ABSENT = 'absent';
+
+const textOrNull = v.nullable(v.string());
+/** Nothing that is read back, or imported, can name a file outside the notes' folders. */
+export const TARGET = /^(?:memory\/global|memory\/projects\/(?!\.)[^/\\\0]+|reins\/memory)\/(?!\.)[^/\\\0]+\.md$/i;
+const target = v.pipe(v.string(), v.regex(TARGET));
+const RATE = { k: v.number(), n: v.number() };
+
+const EVIDENCE = v.object({
+  session: v.string(),
+  project: v.string(),
+  file: v.string(),
+  line: v.number(),
+  /** Milliseconds since 1970. */
+  time: v.number(),
+  quote: v.string(),
+});
+
+const DECISION = v.object({
+  at: v.string(),
+  /** The agent under whose environment the command ran. */
+  relayedBy: textOrNull,
+  reason: v.optional(v.string()),
+  /** What accepting wrote: where, the file's hash afterwards, and the revision that keeps what it replaced. */
+  note: v.optional(
+    v.object({
+      target,
+      root: textOrNull,
+      project: textOrNull,
+      hash: v.string(),
+      revision: v.nullable(v.pipe(v.string(), v.regex(/^[\w-]+\.md$/))),
+    }),
+  ),
+  /** How often a failure came up before its note was accepted. */
+  baseline: v.optional(v.array(v.object({ client: textOrNull, model: textOrNull, ...RATE }))),
+});
+
+export const PROPOSAL = v.object({
+  id: v.pipe(v.string(), v.regex(/^\w+$/)),
+  kind: v.picklist(['preference', 'failure', 'guard', 'expiry']),
+  action: v.picklist(['create', 'supersede', 'expire']),
+  /** `withdrawn`: a later proposal took its place before anyone decided. */
+  status: v.picklist(['pending', 'accepted', 'rejected', 'withdrawn']),
+  targetPath: target,
+  baseHash: v.string(),
+  body: v.string(),
+  claimKey: v.string(),
+  /** A hash of what the claim means, which outlives its words when they are forgotten. */
+  meaning: v.string(),
+  project: textOrNull,
+  /** A checkout of the project. */
+  root: textOrNull,
+  source: v.picklist(['dream', 'agent', 'homework', 'efficacy', 'manual', 'import']),
+  createdAt: v.string(),
+  prevalence: v.object(RATE),
+  evidence: v.array(EVIDENCE),
+  /** How a failure is recognised: its error, the commands that met it, and whether the note has a remedy. */
+  signature: v.optional(v.object({ key: v.string(), commands: v.array(v.string()), remedied: v.boolean() })),
+  /** The note that it supersedes. */
+  replaces: v.optional(v.object({ target, body: v.string() })),
+  /** Why a note should expire. */
+  why: v.optional(v.string()),
+  decision: v.optional(DECISION),
+});
+
+export type Proposal = v.InferOutput<typeof PROPOSAL>;
+export type Evidence = v.InferOutput<typeof EVIDENCE>;
+export type Decision = v.InferOutput<typeof DECISION>;
+export type Signature = NonNullable<Proposal['signature']>;
+
+/** A later entry replaces an earlier one with the same id. Use it through `withMemory`. */
+export const proposalLog = (place: Place): AppendLog<Proposal> =>
+  new AppendLog(join(dataHome(place), 'proposals.jsonl'), 1, (value): value is Proposal => v.is(PROPOSAL, value));
+
+/** What is claimed, whatever the evidence, the counts, the time or the state of the target. */
+export const claimKey = (targetPath: string, body: string): string => `${targetPath}::${shortHash(body, 16)}`;
+
+export const hashOf = (text: string | null): string => (text === null ? ABSENT : shortHash(text, 64));
+
+export function newProposal(
+  draft: Omit<Proposal, 'id' | 'claimKey' | 'status' | 'createdAt'>,
+  now: number,
+): Proposal {
+  const key = claimKey(draft.targetPath, draft.body);
+  const id = shortHash([draft.action, key, draft.baseHash, draft.project].join('\0'), 10);
+  return { id, status: 'pending', ...draft, claimKey: key, createdAt: new Date(now).toISOString() };
+}
+
+const compare = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
+
+export const strongestFirst = (a: Proposal, b: Proposal): number =>
+  b.evidence.length - a.evidence.length || compare(a.targetPath, b.targetPath) || compare(a.id, b.id);
+
+/** The proposal with this id, or the only one whose id starts so, in any project. */
+export function findProposal(proposals: Proposal[], id: string): Proposal {
+  const exact = proposals.find((proposal) => proposal.id === id);
+  const matches = exact ? [exact] : proposals.filter((one) => id.length >= SHORTEST_PREFIX && one.id.startsWith(id));
+  const [match] = matches;
+  const list = 'reins review list --all-projects';
+  if (!match) throw failed('unknown_proposal', `No proposal has the id "${brief(id, 60)}".`, list);
+  if (matches.length === 1) return match;
+  throw failed('ambiguous_proposal', `${plural(matches.length, 'proposal')} have an id that starts with "${id}".`, list);
+}
+
+/** Whether two failure keys, each `program:error`, are the same failure. An empty program stands for any. */
+export function sameFailure(a: string, b: string): boolean {
+  return a === b || (a.startsWith(':') && b.endsWith(a)) || (b.startsWith(':') && a.endsWith(b));
+}
