@@ -1,3 +1,4 @@
+import { tmpdir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import type { Context } from './context.ts';
 
@@ -30,6 +31,8 @@ export const dataHome = (place: Place): string =>
 
 /** What can be rebuilt. */
 export const cacheHome = (place: Place): string => join(xdg(place, 'XDG_CACHE_HOME', '.cache'), 'reins');
+
+export const tempFolder = ({ env }: Place): string => env.TMPDIR || tmpdir();
 
 /** Writes the home folder as `~`. */
 export const tilde = (path: string, home: string): string =>

@@ -1,0 +1,145 @@
+// Everything that reins writes, apart from each client's files, which its wiring lists. A new record needs a row here.
+
+/** Who may edit it, and whether reins may overwrite it. */
+export type Bucket = 'project-owned' | 'shared' | 'generated' | 'provider-local';
+
+/** How it says where it came from. */
+export type Provenance = 'context-loaded' | 'comment-incapable' | 'comment-capable';
+
+/** What `path` starts from, or what it names if it is not a file. */
+export type Area = 'project' | 'user' | 'git' | 'git-setting' | 'ref' | 'data' | 'cache' | 'temp';
+
+/** What it lasts as long as. Uninstall removes what lasts for the installation, and nothing else. */
+export type Lifetime = 'installation' | 'project' | 'user' | 'disposable' | '24 hours';
+
+export interface Owned {
+  area: Area;
+  /** `*` stands for part of a name, and `**` for everything in a folder. */
+  path: string;
+  bucket: Bucket;
+  provenance: Provenance | null;
+  lifetime: Lifetime;
+  purpose: string;
+  /** The newest version of a JSON or JSON Lines record that carries it as `v`. `doctor` reads these. */
+  format?: number;
+}
+
+export const PATHS = {
+  config: 'reins.toml',
+  instructions: 'reins/instructions.md',
+  skills: 'reins/skills',
+  adopted: 'reins/adopted',
+  saved: 'reins/saved',
+  receipt: 'reins/installed.json',
+  schema: 'reins/reins.schema.json',
+} as const;
+
+/** From Git's common directory. */
+export const STATE = {
+  folder: 'reins',
+  lock: 'reins/footprint.lock',
+  compiled: 'reins/compiled.json',
+  releaseCheck: 'reins/release-check.json',
+  sweep: 'reins/temp-artifact-sweep',
+  crash: 'reins/crash',
+} as const;
+
+/** From the private records' folder and the cache. */
+export const USER_STATE = { receipt: 'installed.json', lock: 'installed.lock', claims: 'hooks' } as const;
+
+export const MERGE_DRIVER = 'reins-generated';
+export const SETUP_BRANCH = 'reins-setup';
+
+/** The files at a project's top that may hold the compiled instructions. */
+export const AGENT_FILES = ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md', 'AGENTS.override.md'];
+
+type Row = [path: string, purpose: string, format?: number];
+
+const rows = (area: Area, bucket: Bucket, provenance: Provenance | null, lifetime: Lifetime, list: Row[]): Owned[] =>
+  list.map(([path, purpose, format]) => ({ area, path, bucket, provenance, lifetime, purpose, ...(format && { format }) }));
+
+/** What a project's settings change in the registry. */
+export interface Layout {
+  sources: string[];
+  skills: string;
+  /** The agent files that are wholly generated. */
+  generated: string[];
+}
+
+export const DEFAULT_LAYOUT: Layout = { sources: [PATHS.instructions], skills: PATHS.skills, generated: [] };
+
+const inProject = ({ sources, skills, generated }: Layout): Owned[] => [
+  ...rows('project', 'project-owned', null, 'project', [
+    ...sources.map((source): Row => [source, 'Instructions for every agent.']),
+    ['reins/memory/**', 'Shared notes.'],
+    [`${skills}/**`, "The project's own skills."],
+    [`${PATHS.adopted}/**`, 'Agent files as they were before `setup --generate`, until they are handed back.'],
+    [`${PATHS.saved}/**`, 'Hand edits, saved before a refresh replaced them.'],
+    ['**/.ponder/**', 'Audits.'],
+  ]),
+  ...rows('project', 'shared', 'comment-capable', 'project', [[PATHS.config, 'Settings. reins maintains the header.']]),
+  ...rows('project', 'shared', 'comment-capable', 'installation', [
+    ['.gitignore', 'The exact paths that stay on one machine.'],
+    ['.gitattributes', 'The Markdown diff driver, and attributes of generated files.'],
+  ]),
+  ...AGENT_FILES.flatMap((name) =>
+    rows('project', generated.includes(name) ? 'generated' : 'shared', 'context-loaded', 'installation', [
+      [name, 'The compiled instructions and shared notes, or an import of them.'],
+    ]),
+  ),
+  ...rows('project', 'generated', 'comment-incapable', 'installation', [
+    [PATHS.receipt, 'What setup added to JSON files, so that any clone can take it out again.'],
+    [PATHS.schema, 'The JSON Schema of reins.toml, for editors.'],
+  ]),
+];
+
+const IN_GIT: Owned[] = [
+  ...rows('git', 'generated', null, 'installation', [
+    [STATE.lock, 'Lets one setup, refresh or uninstall write at a time.'],
+    [STATE.compiled, 'Hashes of recently compiled instructions, which tell a hand edit from an old copy.', 1],
+    [STATE.releaseCheck, 'When setup or upgrade last ran, for the reminder in doctor.', 1],
+    [STATE.sweep, 'When temporary files were last swept, and how far.', 1],
+    [`${STATE.crash}/*`, 'The newest 20 crash reports.'],
+  ]),
+  ...rows('git-setting', 'generated', null, 'installation', [
+    [`merge.${MERGE_DRIVER}.driver`, 'Keeps our side of a wholly generated file. Set only if there is one.'],
+  ]),
+  ...rows('ref', 'project-owned', null, 'project', [[`refs/heads/${SETUP_BRANCH}`, 'The branch of `setup begin`.']]),
+];
+
+const PRIVATE: Owned[] = [
+  ...rows('data', 'project-owned', null, 'user', [
+    ['findings.jsonl', 'Findings that an agent made.', 1],
+    ['filed.jsonl', 'Attempts to file an issue.', 1],
+    ['forgotten.jsonl', 'Sessions that reins ignores.', 1],
+    ['drafts/**', 'Drafts of issues.'],
+    ['saved/**', 'Hand edits to skills, saved before `setup --user` replaced them.'],
+  ]),
+  ...rows('data', 'generated', null, 'user', [
+    ['*.lock', 'Locks.'],
+    ['crash/*', 'The newest 20 crash reports from outside a repository.'],
+  ]),
+  ...rows('data', 'generated', 'comment-incapable', 'installation', [
+    [USER_STATE.receipt, 'What `setup --user` added to JSON files.', 1],
+  ]),
+  ...rows('cache', 'generated', null, 'disposable', [
+    ['history.*', 'The history index and its lock.'],
+    ['agents/**', 'Empty folders in which `--agent` runs a client.'],
+  ]),
+  ...rows('cache', 'generated', null, '24 hours', [
+    [`${USER_STATE.claims}/*`, "Whether the project's hook or the user's serves a session, where there are both."],
+  ]),
+];
+
+/** The only names that the sweep of the temporary folder removes. */
+export const TEMPORARY = rows('temp', 'generated', null, '24 hours', [
+  ['reins-crash-*.log', 'A crash report that had nowhere else to go.'],
+  ['reins-demo-*', 'The folder of a demo that was cut short.'],
+]);
+
+export const coreRows = (layout: Layout): Owned[] => [...inProject(layout), ...IN_GIT, ...PRIVATE, ...TEMPORARY];
+
+const WILDCARDS: Record<string, string> = { '**/': '(?:.*/)?', '**': '.*', '*': '[^/]*' };
+
+export const covers = (row: Pick<Owned, 'path'>, path: string): boolean =>
+  new RegExp(`^${row.path.replace(/\*\*\/|\*\*|[^\w/-]/g, (part) => WILDCARDS[part] ?? `\\${part}`)}$`, 's').test(path);

@@ -1,0 +1,124 @@
+import { posix } from 'node:path';
+import { ReinsError } from '../base/errors.ts';
+import { listFolder } from '../base/files.ts';
+import { covers } from '../base/ownership.ts';
+import { CLIENT_NAMES, type ClientName } from '../clients/names.ts';
+import type { Artifact, BlockArtifact, FileArtifact, JsonArtifact, JsonEntry, Skill } from '../clients/wiring.ts';
+import type { Draft } from './draft.ts';
+import { findBlock, withBlock, withoutBlock } from './edit/block.ts';
+import { JsonFile, type JsonHistory, pointerOf } from './edit/json.ts';
+import { tableBlock, withoutTable, withTable } from './edit/toml.ts';
+import type { Installation } from './installation.ts';
+import { possibleArtifacts } from './inventory.ts';
+import { isMarked, marker } from './marker.ts';
+
+// Brings the clients' own files into line with what their wirings ask for.
+
+const whatOf = ({ purpose }: Artifact): string => purpose.replace(/^(?!MCP)\w/, (first) => first.toLowerCase()).replace(/\.$/, '');
+
+/** With an empty body, it takes the block out. */
+export async function planBlock(installation: Installation, artifact: Omit<BlockArtifact, 'kind'>): Promise<void> {
+  const { draft } = installation;
+  const { path, body, table } = artifact;
+  const why = { what: whatOf({ kind: 'block', ...artifact }) };
+  const text = draft.exact(path);
+  if (!body) {
+    if (text) draft.edit(path, table ? await withoutTable(text, table, path) : withoutBlock(text, 'hash', path), why);
+    return;
+  }
+  const block = table ? tableBlock(text ?? '', table, path) : findBlock(text ?? '', 'hash', path);
+  const marked = marker(installation, '#', block?.body ?? null) + body;
+  const edited = table ? await withTable(text, table, marked, path) : withBlock(text, 'hash', marked, path);
+  if (edited === null) draft.warn(`${path} defines ${table?.join('.')} or its parent in its own way, which reins leaves as it is.`);
+  else draft.edit(path, edited, why);
+}
+
+function planFile(installation: Installation, artifact: FileArtifact): void {
+  const { draft } = installation;
+  const { path, body, comment, local } = artifact;
+  const current = draft.text(path);
+  if (current !== null && !isMarked(current)) draft.warn(`${path} is your own file, so reins does not write its own there.`);
+  else draft.replace(path, `${marker(installation, comment, current)}${body}\n`, { what: whatOf(artifact), local });
+}
+
+function removeFiles(draft: Draft, artifact: FileArtifact, wanted: Artifact[]): void {
+  const folder = posix.dirname(artifact.path);
+  for (const entry of draft.reaches(folder) ? listFolder(draft.locate(folder)) : []) {
+    const path = `${folder}/${entry.name}`;
+    const stale = entry.isFile() && covers(artifact, path) && !wanted.some((other) => other.path === path);
+    if (stale && isMarked(draft.text(path) ?? '')) draft.write(path, null, { what: whatOf(artifact), local: artifact.local });
+  }
+}
+
+function put(draft: Draft, file: JsonFile, path: string, entry: JsonEntry): void {
+  try {
+    if (file.put(entry) === 'theirs' && !file.holds(entry))
+      draft.warn(`${path} has its own "${entry.at.join('.')}", which reins leaves as it is.`);
+  } catch (error) {
+    if (!(entry.without && error instanceof ReinsError && error.kind === 'unexpected_settings')) throw error;
+    draft.warn(`${error.message} ${entry.without}`);
+  }
+}
+
+/** With no receipt, what is exactly as reins would write it is taken to be ours. */
+function recovered(draft: Draft, artifact: JsonArtifact, likely: JsonEntry[]): JsonHistory | undefined {
+  const text = draft.exact(artifact.path);
+  if (!text?.includes('reins')) return undefined;
+  const file = new JsonFile(artifact.path, text, undefined, artifact);
+  const added = [...new Set(likely.filter((entry) => file.holds(entry)).map(({ at }) => pointerOf(at)))];
+  return added.length ? { added } : undefined;
+}
+
+function planJson(draft: Draft, artifact: JsonArtifact, history: JsonHistory | undefined): JsonHistory | null {
+  const { path, entries } = artifact;
+  if ((!entries.length && !history) || !draft.admits(path)) return null;
+  const file = new JsonFile(path, draft.exact(path), history, artifact);
+  const wanted = entries.map(({ at }) => pointerOf(at));
+  for (const entry of entries) put(draft, file, path, entry);
+  for (const pointer of file.history.added.filter((added) => !wanted.includes(added))) file.remove(pointer);
+  draft.edit(path, file.text, { what: whatOf(artifact) });
+  return file.history.added.length ? file.history : null;
+}
+
+const entriesFor = (artifacts: Artifact[], path: string): JsonEntry[] =>
+  artifacts.flatMap((artifact) => (artifact.kind === 'json' && artifact.path === path ? artifact.entries : []));
+
+/** Returns the artifacts that are now in place, and the history of each JSON file for the receipt. */
+export async function planArtifacts(
+  installation: Installation,
+  skills: Skill[],
+  hidden: Partial<Record<ClientName, string[]>>,
+): Promise<{ artifacts: Artifact[]; json: Record<string, JsonHistory> }> {
+  const { draft, site, wirings, choices, receipt, installed } = installation;
+  const { agents, homework } = choices;
+  const artifactsOf = (agent: ClientName, withHomework = homework): Artifact[] =>
+    wirings[agent].artifacts({ site, agents, skills, homework: withHomework, hidden: hidden[agent] ?? [] });
+  const wanted = agents.flatMap((agent) => artifactsOf(agent));
+  const possible = CLIENT_NAMES.flatMap((agent) => possibleArtifacts(wirings, agent, site));
+  const likely = installed && !receipt ? CLIENT_NAMES.flatMap((agent) => artifactsOf(agent, true)) : [];
+  const json: Record<string, JsonHistory> = {};
+  const done = new Set<string>();
+
+  for (const artifact of [...wanted, ...possible]) {
+    const { path } = artifact;
+    const isWanted = wanted.includes(artifact);
+    if (artifact.kind === 'file') {
+      if (isWanted) planFile(installation, artifact);
+      else removeFiles(draft, artifact, wanted);
+    }
+    // Two clients may share a file, by its name or through a link.
+    if (artifact.kind === 'file' || artifact.kind === 'provider' || done.has(draft.locate(path))) continue;
+    done.add(draft.locate(path));
+    if (artifact.kind === 'block') await planBlock(installation, { ...artifact, body: isWanted ? artifact.body : '' });
+    else {
+      const names = [...new Set(possible.map((other) => other.path))].filter((other) => draft.locate(other) === draft.locate(path));
+      const entries = names.flatMap((name) => entriesFor(wanted, name));
+      const earlier = likely.length
+        ? recovered(draft, artifact, entriesFor(likely, path))
+        : names.map((name) => receipt?.json[name]).find(Boolean);
+      const history = planJson(draft, { ...artifact, entries }, earlier);
+      if (history) json[path] = history;
+    }
+  }
+  return { artifacts: wanted, json };
+}

@@ -1,0 +1,63 @@
+import type { Context } from '../../base/context.ts';
+import { failed, refused } from '../../base/errors.ts';
+import { git } from '../../base/git.ts';
+import type { Style } from '../../base/operation.ts';
+import { SETUP_BRANCH } from '../../base/ownership.ts';
+import type { Plan } from '../plan.ts';
+import { scopeOf } from '../scope.ts';
+import { type Input, render as renderSetup, type Result as SetupResult, setUp } from './setup.ts';
+
+interface Result extends SetupResult {
+  branch: string;
+  /** Null if nothing was committed. */
+  commit: string | null;
+}
+
+type Git = (...args: string[]) => string | null;
+
+function requireCleanStart(ask: Git): void {
+  if (ask('rev-parse', '--verify', '--quiet', `refs/heads/${SETUP_BRANCH}`) !== null)
+    throw refused('branch_exists', `The branch ${SETUP_BRANCH} exists. Go on there, or delete it first.`, `git switch ${SETUP_BRANCH}`);
+  if (ask('status', '--porcelain') !== '')
+    throw refused('dirty_tree', 'There are uncommitted changes. Commit or stash them, or run "reins setup" on this branch.', 'git status');
+}
+
+/** Commits what reins maintains and nothing else, with what an interrupted run wrote. */
+function commit(ask: Git, plan: Plan): string | null {
+  const { draft } = plan.installation;
+  const written = new Set([...draft.seen, ...plan.changes.map(({ file }) => file)].map((file) => draft.tracked(file)));
+  const paths = (ask('status', '--porcelain', '-z', '--untracked-files=all', '--no-renames') ?? '')
+    .split('\0')
+    .map((line) => line.slice(3))
+    .filter((path) => written.has(path));
+  if (!paths.length) return null;
+  if (ask('add', '--', ...paths) !== null && ask('commit', '--quiet', '-m', 'Set up reins', '--', ...paths) !== null)
+    return ask('rev-parse', 'HEAD');
+  plan.warnings.push('Git did not commit the files, which a hook or a missing user.name can cause. Run "git commit" to see why.');
+  return null;
+}
+
+export async function run(input: Input, context: Context): Promise<Result> {
+  const { base } = scopeOf(context, false);
+  const ask: Git = (...args) => git(['--literal-pathspecs', ...args], base, context.env);
+  const resuming = ask('symbolic-ref', '--quiet', '--short', 'HEAD') === SETUP_BRANCH;
+  if (!resuming) requireCleanStart(ask);
+  let made: string | null = null;
+  const result = await setUp(input, context, {
+    question: `Set up reins on the branch ${SETUP_BRANCH}, and commit it there?`,
+    before() {
+      if (!resuming && ask('switch', '--quiet', '--create', SETUP_BRANCH) === null)
+        throw failed('git_failed', `Git could not create the branch ${SETUP_BRANCH}. Run this to see why.`, `git switch --create ${SETUP_BRANCH}`);
+    },
+    after(plan) {
+      made = commit(ask, plan);
+    },
+  });
+  return { ...result, branch: SETUP_BRANCH, commit: made };
+}
+
+export function render(result: Result, style: Style, input: Input): string {
+  const committed = result.commit ? `Committed as ${result.commit.slice(0, 7)} on` : 'You are on';
+  const text = renderSetup({ ...result, root: null }, style, input);
+  return result.applied ? `${text}\n\n${committed} the branch ${result.branch}. Merge it like any other.` : text;
+}

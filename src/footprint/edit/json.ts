@@ -1,0 +1,185 @@
+import { getNodeValue, type Node } from 'jsonc-parser';
+import { failed, type ReinsError } from '../../base/errors.ts';
+import { lineAt, lineEndOf } from '../../base/exact-text.ts';
+import { fields, items } from '../../base/json.ts';
+import type { JsonEntry } from '../../clients/wiring.ts';
+import { append, cut, endOf, insideOf, replace, splice, treeOf } from './json-tree.ts';
+
+/** What the edited text no longer shows, and removal needs. */
+export interface JsonHistory {
+  /** The file was there before. */
+  existed?: true;
+  /** The whole file, if it held no value. */
+  blank?: string;
+  /** What was between the brackets of each container that was there and empty, by its pointer. */
+  empty?: Record<string, string>;
+  /** The pointer of each entry that reins added. */
+  added: string[];
+}
+
+interface Dialect {
+  scaffold?: Record<string, unknown>;
+  trailingCommas?: boolean;
+}
+
+/** As RFC 6901 has it, but a list's item is named by its text. */
+export const pointerOf = (keys: string[]): string =>
+  keys.map((key) => `/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+
+const keysOf = (pointer: string): string[] =>
+  pointer
+    .split('/')
+    .slice(1)
+    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+
+const sorted = (value: unknown): string =>
+  JSON.stringify(value, (_, part) =>
+    fields(part) === part ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part,
+  );
+
+/** A hook is known by a command that starts with the words, so one of the person's that only mentions them is not. */
+const mentions = (node: Node, words: string): boolean =>
+  node.type === 'string'
+    ? String(node.value).startsWith(`${words} `)
+    : Boolean(node.children?.some((child) => mentions(child, words)));
+
+function childOf(container: Node, key: string): Node | undefined {
+  // Of two equal keys, clients read the last.
+  if (container.type === 'object')
+    return container.children?.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1];
+  if (container.type !== 'array') return undefined;
+  return container.children?.findLast((item) => (item.type === 'string' ? item.value === key : mentions(item, key)));
+}
+
+/** If the person has added a hook to our group, only our own hook in it is ours. */
+function narrowed(node: Node, key: string): Node {
+  const hooks = node.parent?.type === 'array' ? childOf(node, 'hooks') : undefined;
+  return (hooks && (hooks.children?.length ?? 0) > 1 && childOf(hooks, key)) || node;
+}
+
+const nested = (keys: string[], { value, inList }: JsonEntry): unknown =>
+  keys.reduceRight((inner, key, at) => (inList && at === keys.length - 1 ? [inner] : { [key]: inner }), value);
+
+/** A settings file in which reins keeps some entries. */
+export class JsonFile {
+  /** Null while there is no file. */
+  text: string | null;
+  readonly history: JsonHistory;
+  readonly #path: string;
+  readonly #dialect: Dialect;
+  #parsed: { text: string; tree: Node | null } | undefined;
+
+  constructor(path: string, text: string | null, history: JsonHistory | undefined, dialect: Dialect = {}) {
+    this.text = text;
+    this.#path = path;
+    this.#dialect = dialect;
+    this.history = text === null ? { added: [] } : structuredClone(history ?? { existed: true, added: [] });
+    const root = this.#tree();
+    if (root && root.type !== 'object') throw this.#misfit(root, 'the file', 'an object');
+  }
+
+  /** Whether the entry is there as reins would write it. */
+  holds({ at, value }: JsonEntry): boolean {
+    const node = this.#walk(at)[at.length];
+    return node !== undefined && sorted(getNodeValue(node)) === sorted(value);
+  }
+
+  /** Says `theirs` if the person has their own in its place, which stays. Throws if their settings have no room for it. */
+  put(entry: JsonEntry): 'ours' | 'theirs' {
+    const { at, value, inList } = entry;
+    const pointer = pointerOf(at);
+    this.#ensureRoot();
+    const nodes = this.#walk(at);
+    const [node, depth, text] = [nodes.at(-1) as Node, nodes.length - 1, this.text as string];
+    if (depth === at.length) {
+      if (!this.history.added.includes(pointer)) return 'theirs';
+      const own = narrowed(node, at[depth - 1] as string);
+      const wanted = own === node ? value : items(fields(value).hooks)[0];
+      if (sorted(getNodeValue(own)) !== sorted(wanted)) this.text = replace(text, own, wanted);
+      return 'ours';
+    }
+    const isList = inList && depth === at.length - 1;
+    if (node.type !== (isList ? 'array' : 'object'))
+      throw this.#misfit(node, `"${at.slice(0, depth).join('.')}"`, isList ? 'a list' : 'an object');
+    if (!node.children?.length && (depth > 0 || this.history.existed))
+      this.history.empty = { ...this.history.empty, [pointerOf(at.slice(0, depth))]: insideOf(text, node) };
+    this.text = append(text, node, isList ? null : (at[depth] as string), nested(at.slice(depth + 1), entry));
+    if (!this.history.added.includes(pointer)) this.history.added.push(pointer);
+    return 'ours';
+  }
+
+  /** Removes an entry, and the containers and the file that were made for it if they are left empty. */
+  remove(pointer: string): void {
+    this.history.added = this.history.added.filter((added) => added !== pointer);
+    const keys = keysOf(pointer);
+    const node = this.#walk(keys)[keys.length];
+    if (node) this.#cut(narrowed(node, keys.at(-1) as string));
+    for (let depth = keys.length - 1; depth >= 0; depth--) {
+      const container = this.#walk(keys)[depth];
+      if (container && !this.#tidy(container, pointerOf(keys.slice(0, depth)))) return;
+    }
+  }
+
+  /** Returns whether the container has gone. */
+  #tidy(container: Node, pointer: string): boolean {
+    if (container.type !== 'object' && container.type !== 'array') return false;
+    const { existed, blank, empty = {} } = this.history;
+    const text = this.text as string;
+    const inside = insideOf(text, container);
+    if (!pointer && (!existed || blank !== undefined)) {
+      if (this.#isScaffold(container, blank ?? '')) this.text = blank ?? null;
+      return false;
+    }
+    if (container.children?.length) return false;
+    const earlier = empty[pointer];
+    delete empty[pointer];
+    if (inside.trim()) return false;
+    if (earlier === undefined && pointer) this.#cut(container);
+    else if (earlier !== undefined && !/\S|\n/.test(earlier))
+      this.text = splice(text, container.offset + 1, endOf(container) - 1, earlier);
+    return earlier === undefined;
+  }
+
+  /** Nothing is left but what a new file starts with: no other key, and no comment. */
+  #isScaffold(root: Node, blank: string): boolean {
+    const [text, scaffold] = [this.text as string, this.#dialect.scaffold ?? {}];
+    const squeezed = (part: string): string => part.replace(/\s/g, '');
+    const onlyScaffold = Object.keys(getNodeValue(root)).every((key) => key in scaffold);
+    return onlyScaffold && squeezed(text) === squeezed(blank + JSON.stringify(getNodeValue(root)));
+  }
+
+  #cut(node: Node): void {
+    this.text = cut(this.text as string, node.parent?.type === 'property' ? node.parent : node);
+  }
+
+  #ensureRoot(): void {
+    if (this.#tree()) return;
+    const before = this.text ?? '';
+    if (this.text !== null) this.history.blank = before;
+    const fresh = `${before.trim() && !before.endsWith('\n') ? '\n' : ''}${JSON.stringify(this.#dialect.scaffold ?? {}, null, 2)}\n`;
+    this.text = before + fresh.replaceAll('\n', lineEndOf(before));
+  }
+
+  /** The root, and then the node at each key for as far as they go. */
+  #walk(keys: string[]): Node[] {
+    const root = this.#tree();
+    const nodes = root ? [root] : [];
+    for (const key of keys) {
+      const child = root && childOf(nodes.at(-1) as Node, key);
+      if (!child) break;
+      nodes.push(child);
+    }
+    return nodes;
+  }
+
+  #tree(): Node | null {
+    const text = this.text ?? '';
+    if (this.#parsed?.text !== text)
+      this.#parsed = { text, tree: treeOf(text, this.#path, this.#dialect.trailingCommas ?? false) };
+    return this.#parsed.tree;
+  }
+
+  #misfit(node: Node, name: string, shape: string): ReinsError {
+    return failed('unexpected_settings', `${this.#path}:${lineAt(this.text ?? '', node.offset)}: ${name} is not ${shape}.`);
+  }
+}

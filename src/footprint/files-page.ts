@@ -1,0 +1,51 @@
+import { DEFAULT_LAYOUT } from '../base/ownership.ts';
+import { AREAS } from './commands/files.ts';
+import { loadWirings } from './installation.ts';
+import { inventory, type Listed } from './inventory.ts';
+
+const OPENING = `# Files and ownership
+
+Everything that reins writes. \`reins files\` prints the same for your project, with its path overrides and this
+machine's folders. \`npm run docs\` writes this page from the registry.
+
+What reins writes into a project is the project's to use, change and publish, under the project's own licence and with
+no attribution.
+
+| Owner | May you edit it? | May reins overwrite it? |
+|---|---|---|
+| project-owned | Yes. In your home folder, it is your own. | No. It adds to it only when a command asks it to. |
+| shared | Yes, outside the marked block or the entries of reins. | Only that block or those entries. |
+| generated | Edit its source and run \`reins refresh\`. | Yes. It saves a hand edit of instructions or skills first. |
+| provider-local | It is the client's. | No. |
+
+| Provenance class | Marker |
+|---|---|
+| context-loaded | No byline, since agents would pay for it in every session. A block has two short comments. |
+| comment-incapable | None. \`installed.json\` lists the entries. |
+| comment-capable | A comment that names the source, and a byline unless \`REINS_NO_ATTRIBUTION=1\`. |
+
+Uninstall removes what has the lifetime \`installation\`; in a shared file, that is the part of reins. With
+\`setup --generate\`, the agent files are generated rather than shared. A killed run can leave a \`NAME.PID-RANDOM.tmp\`
+beside a file.`;
+
+const FOLDERS: Record<string, string> = {
+  git: 'From the directory that all worktrees share, usually `.git`.',
+  user: "Each client's variable for its home folder, such as `CODEX_HOME`, moves its files.",
+  data: 'From `$REINS_HOME`, which is `$XDG_DATA_HOME/reins` or `~/.local/share/reins` by default.',
+  cache: 'From `$XDG_CACHE_HOME/reins`, or `~/.cache/reins`.',
+  temp: "From the system's temporary folder. Setup, refresh and upgrade sweep up to 500 of these an hour.",
+};
+
+const rowOf = ({ path, bucket, provenance, lifetime, purpose, agents }: Listed): string =>
+  `| \`${path}\` | ${bucket} | ${provenance ?? ''} | ${lifetime} | ${agents.length ? `${agents.join(', ')}: ` : ''}${purpose} |`;
+
+/** docs/files.md. */
+export async function filesPage(): Promise<string> {
+  const rows = inventory(await loadWirings(), { cwd: '.', env: {}, home: '~', root: '.', read: () => null }, DEFAULT_LAYOUT);
+  const sections = Object.entries(AREAS).flatMap(([area, title]) => [
+    `## ${title}`,
+    ...(FOLDERS[area] ? [FOLDERS[area]] : []),
+    ['| Name | Owner | Provenance | Lifetime | What it holds |', '|---|---|---|---|---|', ...rows.filter((row) => row.area === area).map(rowOf)].join('\n'),
+  ]);
+  return `${[OPENING, ...sections].join('\n\n')}\n`;
+}

@@ -1,0 +1,40 @@
+import { join } from 'node:path';
+import { decodeText } from '../../base/encoding.ts';
+import { readOptional } from '../../base/files.ts';
+import { git } from '../../base/git.ts';
+import { fields, items, string, tryParse } from '../../base/json.ts';
+import { STATE } from '../../base/ownership.ts';
+import type { Installation } from '../installation.ts';
+import { hashOf } from '../saving.ts';
+import type { Scope } from '../scope.ts';
+
+const HASHES_KEPT = 100;
+
+export const compiledRecord = ({ checkout }: Scope): string => join(checkout?.commonDir ?? '', STATE.compiled);
+
+const knownHashes = (scope: Scope): string[] => items(fields(tryParse(readOptional(compiledRecord(scope)))).hashes).map(string);
+
+/** The record with these texts in it; null if they already are. */
+export function recordWith(scope: Scope, texts: string[]): string | null {
+  const known = knownHashes(scope);
+  const fresh = [...new Set(texts.map(hashOf))].filter((hash) => !known.includes(hash));
+  return fresh.length ? JSON.stringify({ v: 1, hashes: [...known, ...fresh].slice(-HASHES_KEPT) }) : null;
+}
+
+/** Whether the file is as committed while its sources are not, which makes it an old copy. */
+function isBehindSources({ context, scope, layout, draft }: Installation, name: string): boolean {
+  const committed = git(['show', `HEAD:${draft.tracked(name)}`], scope.base, context.env);
+  if (committed === null || decodeText(Buffer.from(committed)) !== draft.text(name)?.trimEnd()) return false;
+  const sources = [...layout.sources, 'reins/memory', 'reins.toml'];
+  return Boolean(git(['--no-optional-locks', '--literal-pathspecs', 'status', '--porcelain', '--', ...sources], scope.base, context.env));
+}
+
+/** Whether `current`, which is about to become `wanted`, is a person's work rather than an earlier compile. In doubt it is. */
+export function isHandEdit(installation: Installation, name: string, current: string, wanted: string): boolean {
+  if (current === wanted) return false;
+  const known = knownHashes(installation.scope);
+  if (known.includes(hashOf(current))) return false;
+  const kept = new Set(wanted.split('\n'));
+  const losesLines = current.split('\n').some((line) => line.trim() && !kept.has(line));
+  return (losesLines || known.includes(hashOf(wanted))) && !isBehindSources(installation, name);
+}

@@ -1,0 +1,146 @@
+import { statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { decodeText } from '../base/encoding.ts';
+import { failed, messageOf } from '../base/errors.ts';
+import { listFolder, readBytes, temporaryFor } from '../base/files.ts';
+import { fields, string, tryParse } from '../base/json.ts';
+import { packageFile } from '../base/package.ts';
+import { didYouMean } from '../base/suggest.ts';
+import type { Skill } from '../clients/wiring.ts';
+import type { Draft } from './draft.ts';
+import type { Installation } from './installation.ts';
+import { frontMatterOf } from './front-matter.ts';
+import { hashOf, saveEdit } from './saving.ts';
+
+/** In each copy: the hash of every file that reins put there. A folder without it is the person's. */
+const MANIFEST = '.reins-skill.json';
+const MOST_FILES = 2000;
+const CODEX_POLICY = { path: 'agents/openai.yaml', text: 'policy:\n  allow_implicit_invocation: false\n' };
+
+export interface SkillSource extends Skill {
+  files: Map<string, { bytes: Buffer; executable: boolean }>;
+}
+
+function filesIn(folder: string, prefix = ''): string[] {
+  return listFolder(join(folder, prefix)).flatMap((entry) => {
+    if (entry.name === '.git' || entry.name === MANIFEST) return [];
+    return entry.isDirectory() ? filesIn(folder, `${prefix}${entry.name}/`) : prefix + entry.name;
+  });
+}
+
+/** Throws where the skill breaks the Agent Skills specification. */
+async function readSkill(folder: string, name: string, admits: (file: string) => boolean): Promise<SkillSource> {
+  const paths = filesIn(folder);
+  if (paths.length > MOST_FILES) throw new Error(`it has more than the limit of ${MOST_FILES} files`);
+  const files: SkillSource['files'] = new Map();
+  for (const path of paths.filter(admits)) {
+    const stats = statSync(join(folder, path), { throwIfNoEntry: false });
+    const bytes = stats?.isFile() && readBytes(join(folder, path));
+    if (stats && bytes) files.set(path, { bytes, executable: (stats.mode & 0o100) > 0 });
+  }
+  const page = files.get('SKILL.md');
+  if (!page) throw new Error('it has no SKILL.md');
+  const text = decodeText(page.bytes);
+  const { values, body } = await frontMatterOf(text);
+  const description = string(values.description).trim();
+  if (!/^(?!.{65})[a-z0-9]+(?:-[a-z0-9]+)*$/.test(name))
+    throw new Error('its name must be up to 64 lowercase letters, digits and single hyphens');
+  if (String(values.name) !== name) throw new Error(`the front matter of its SKILL.md must say "name: ${name}"`);
+  if (!description || description.length > 1024) throw new Error('its SKILL.md needs a description of up to 1024 characters');
+  const userInvoked = String(values['disable-model-invocation']) === 'true';
+  // Clients do not find front matter behind a byte order mark, or in UTF-16.
+  page.bytes = Buffer.from(text);
+  if (userInvoked && !files.has(CODEX_POLICY.path))
+    files.set(CODEX_POLICY.path, { bytes: Buffer.from(CODEX_POLICY.text), executable: false });
+  return { name, description, body, userInvoked, files };
+}
+
+const foldersIn = (folder: string): string[] =>
+  listFolder(folder)
+    .flatMap((entry) => (entry.isFile() || entry.name.startsWith('.') ? [] : entry.name))
+    .sort();
+
+/** The bundled skills and the project's own, which replace them by name. */
+async function allSkills({ scope, draft, layout }: Installation): Promise<SkillSource[]> {
+  const skills = new Map<string, SkillSource>();
+  for (const name of foldersIn(packageFile('skills')))
+    skills.set(name, await readSkill(packageFile(`skills/${name}`), name, () => true));
+  const authored = scope.checkout && draft.admits(layout.skills) ? foldersIn(draft.locate(layout.skills)) : [];
+  for (const name of authored) {
+    const folder = `${layout.skills}/${name}`;
+    if (!draft.admits(folder)) continue;
+    try {
+      skills.set(name, await readSkill(draft.locate(folder), name, (file) => draft.admits(`${folder}/${file}`)));
+    } catch (error) {
+      draft.warn(`The skill in ${folder} is left out: ${messageOf(error).split('\n')[0]?.replace(/[.:]$/, '')}.`);
+    }
+  }
+  return [...skills.values()];
+}
+
+function isPersons(draft: Draft, folder: string): boolean {
+  const names = listFolder(resolve(draft.scope.base, folder)).map(({ name }) => name);
+  return names.includes('SKILL.md') && !names.includes(MANIFEST);
+}
+
+/** The skills that the agents are to get. One of the person's own is never replaced, or hidden by another of its name. */
+export async function chooseSkills(installation: Installation): Promise<SkillSource[]> {
+  const { draft, config, choices, wirings, site, layout } = installation;
+  const skills = await allSkills(installation);
+  const names = skills.map(({ name }) => name);
+  const { exclude = [] } = config.skills;
+  for (const name of exclude.filter((excluded) => !names.includes(excluded)))
+    draft.warn(`reins.toml: skills.exclude names "${name}", which is not a skill.${didYouMean(name, names)}`);
+  const folders = [...new Set(choices.agents.flatMap((agent) => wirings[agent].skillFolders(site)))];
+  if (site.root && folders.includes(layout.skills))
+    throw failed('bad_config', `reins.toml: skills.dir must not be ${layout.skills}, where reins puts its copies.`);
+  return skills.filter(({ name }) => {
+    if (exclude.includes(name)) return false;
+    const taken = folders.map((folder) => `${folder}/${name}`).find((folder) => isPersons(draft, folder));
+    if (taken) draft.warn(`${taken} is your own skill, so reins does not install its "${name}".`);
+    return !taken;
+  });
+}
+
+function planCopy(draft: Draft, folder: string, skill: SkillSource | undefined): void {
+  const manifest = `${folder}/${MANIFEST}`;
+  const recorded = draft.text(manifest);
+  const present = filesIn(draft.locate(folder)).filter((path) => !temporaryFor(path));
+  if (recorded === null && !skill) return;
+  const hashes = fields(fields(tryParse(recorded)).files);
+  const files = skill?.files ?? new Map();
+  const listed = { v: 1, files: Object.fromEntries([...files].map(([path, { bytes }]) => [path, hashOf(bytes)])) };
+  const why = { what: 'skill', local: true, group: `${folder}/` };
+  const writeManifest = (): void => draft.write(manifest, skill ? Buffer.from(JSON.stringify(listed)) : null, why);
+
+  // A run that is cut short must leave a folder that is known to be ours, and no file that looks edited.
+  if (recorded === null) writeManifest();
+  for (const path of new Set([...files.keys(), ...present.filter((name) => Object.hasOwn(hashes, name))])) {
+    const [current, wanted] = [draft.bytes(`${folder}/${path}`), files.get(path)];
+    if (current && !wanted?.bytes.equals(current) && hashOf(current) !== hashes[path])
+      saveEdit(draft, `${folder}/${path}`, skill && draft.scope.checkout ? 'To keep it, make the skill one of the project\'s own.' : '');
+    draft.write(`${folder}/${path}`, wanted?.bytes ?? null, { ...why, mode: wanted?.executable ? 0o755 : undefined });
+  }
+  writeManifest();
+}
+
+/** Copies the skills to where the agents look, and removes earlier copies. Returns the folders of the copies. */
+export function planSkills({ draft, choices, wirings, site }: Installation, skills: SkillSource[]): string[] {
+  const wanted = new Set(choices.agents.map((agent) => wirings[agent].skillFolders(site)[0]));
+  const all = new Set([...wanted, ...Object.values(wirings).map((wiring) => wiring.skillFolders(site)[0])]);
+  const done = new Set<string>();
+  return [...all].flatMap((folder) => {
+    // One folder is often a link to the other.
+    if (done.has(draft.locate(folder)) || !(wanted.has(folder) ? draft.admits(folder) : draft.reaches(folder))) return [];
+    done.add(draft.locate(folder));
+    const copies = wanted.has(folder) ? skills : [];
+    for (const name of new Set([...copies.map((skill) => skill.name), ...foldersIn(draft.locate(folder))])) {
+      const skill = copies.find((copy) => copy.name === name);
+      const target = draft.locate(`${folder}/${name}`);
+      // A link in here is the person's, and so is whatever it leads to.
+      if (target === join(draft.locate(folder), name) && (skill || !isPersons(draft, target)))
+        planCopy(draft, `${folder}/${name}`, skill);
+    }
+    return copies.map(({ name }) => `${folder}/${name}`);
+  });
+}
