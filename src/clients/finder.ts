@@ -11,9 +11,16 @@ export class Finder {
   readonly sources: Source[] = [];
   readonly lookedIn: string[] = [];
   readonly unreadable: { file: string; detail: string }[] = [];
+  readonly #onSource: ((source: Source) => void) | undefined;
 
-  constructor(client: ClientName) {
+  constructor(client: ClientName, onSource?: (source: Source) => void) {
     this.client = client;
+    this.#onSource = onSource;
+  }
+
+  add(source: Source): void {
+    this.sources.push(source);
+    this.#onSource?.(source);
   }
 
   /** Notes a failure at `file` and carries on. */
@@ -51,6 +58,6 @@ export class Finder {
     if (!stats.isFile()) throw new Error('not a regular file');
     const { size, mtimeMs, ctimeMs } = stats;
     const stamp = `${size}:${mtimeMs}:${ctimeMs}`;
-    this.sources.push({ client: this.client, file, member: '', stamp, bytes: size, modified: mtimeMs });
+    this.add({ client: this.client, file, member: '', stamp, bytes: size, modified: mtimeMs });
   }
 }

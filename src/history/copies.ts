@@ -2,19 +2,14 @@ import { statSync } from 'node:fs';
 import type { Database } from '../base/sqlite.ts';
 import type { SessionEvent } from '../clients/events.ts';
 import { readSource } from './events.ts';
-import { type SourceRow, saveFamilies } from './store.ts';
+import { loadMarks, type SourceRow, saveFamilies } from './store.ts';
 
 // A fork, a resume or a second file for one session starts with a copy of earlier events. Sources that may share
 // events form a family; within it, each event belongs to the source that had it first.
 
 /** Groups sources that share a session id, a declared parent or a marked record. */
 function families(database: Database, rows: SourceRow[]): SourceRow[][] {
-  const marks = new Map(
-    database
-      .prepare("SELECT id, marks FROM source WHERE marks <> ''")
-      .all()
-      .map(({ id, marks }) => [id, String(marks)]),
-  );
+  const marks = loadMarks(database);
   const leaders = new Map<SourceRow, SourceRow>();
   const leaderOf = (row: SourceRow): SourceRow => {
     let leader = row;
@@ -25,7 +20,7 @@ function families(database: Database, rows: SourceRow[]): SourceRow[][] {
   for (const row of rows) {
     const { id, forkOf, copiesFork } = row.summary;
     const sessions = (copiesFork ? [id, forkOf] : [id]).map((session) => `${row.client}:${session}`);
-    for (const name of [...sessions, ...(marks.get(row.id)?.split('\n') ?? [])]) {
+    for (const name of [...sessions, ...(marks[row.id]?.split('\n') ?? [])]) {
       const holder = holders.get(name);
       if (!holder) holders.set(name, row);
       else if (holder.client === row.client && leaderOf(holder) !== leaderOf(row))
@@ -99,13 +94,10 @@ async function markCopies(family: SourceRow[]): Promise<void> {
 
 /** Works out how many leading events of each source are copies, for the families that changed. Updates `rows`. */
 export async function linkCopies(database: Database, rows: SourceRow[]): Promise<void> {
-  // A source that is read again gets a new row, so a family is unchanged if all its rows are still there.
-  const present = new Set(rows.map(({ id }) => String(id)));
-  if (rows.every(({ family }) => family.split(',').every((id) => present.has(id)))) return;
-
   const changed: SourceRow[] = [];
   for (const family of families(database, rows)) {
-    const name = family.map(({ id }) => id).join(',');
+    // A source that is read again gets a new row, so a family with the same rows is unchanged.
+    const name = family.length > 1 ? family.map(({ id }) => id).join(',') : '';
     if (family.every((row) => row.family === name)) continue;
     for (const row of family) changed.push(Object.assign(row, { family: name, copied: 0, copiedHumans: 0 }));
     if (family.length > 1) await markCopies(family);

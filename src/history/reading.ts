@@ -1,4 +1,5 @@
 import { setFlagsFromString } from 'node:v8';
+import { MIB } from '../base/files.ts';
 import type { Source } from '../clients/client.ts';
 import { type Digest, importDigests } from './digest.ts';
 import { readSource } from './events.ts';
@@ -7,7 +8,6 @@ import type { Reading, Summary } from './store.ts';
 /** Work that several threads share. Each takes the next source until none is left. */
 export interface Shift {
   sources: Source[];
-  digestModule: string;
   /** One counter, in shared memory. */
   next: Int32Array;
 }
@@ -56,18 +56,24 @@ async function readOne(source: Source, digests: Digest[]): Promise<Reading> {
   };
 }
 
-export async function work(
-  { sources, digestModule, next }: Shift,
-  onSource?: (index: number) => void,
-): Promise<Reading[]> {
+/** Readings are handed over once they reach either size. */
+const BATCH = { sources: 32, bytes: 32 * MIB };
+
+type Work = (shift: Shift, hand: (readings: Reading[]) => void) => Promise<void>;
+
+/** Loads what a thread needs for its share of the work. */
+export async function prepare(digestModule: string): Promise<Work> {
   const digests = await importDigests(digestModule);
-  setFlagsFromString(SHORT_RUN_FLAGS);
-  const readings: Reading[] = [];
-  for (;;) {
-    const index = Atomics.add(next, 0, 1);
-    const source = sources[index];
-    if (!source) return readings;
-    onSource?.(index);
-    readings.push(await readOne(source, digests));
-  }
+  return async ({ sources, next }, hand) => {
+    setFlagsFromString(SHORT_RUN_FLAGS);
+    const readings: Reading[] = [];
+    let bytes = 0;
+    for (let source = sources[Atomics.add(next, 0, 1)]; source; source = sources[Atomics.add(next, 0, 1)]) {
+      bytes += source.bytes;
+      if (readings.push(await readOne(source, digests)) < BATCH.sources && bytes < BATCH.bytes) continue;
+      hand(readings.splice(0));
+      bytes = 0;
+    }
+    hand(readings);
+  };
 }

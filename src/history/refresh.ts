@@ -1,20 +1,10 @@
-import { once } from 'node:events';
-import { availableParallelism } from 'node:os';
 import type { Context } from '../base/context.ts';
-import { MIB } from '../base/files.ts';
-import { packageFile } from '../base/package.ts';
 import type { Database } from '../base/sqlite.ts';
 import type { Address, Source } from '../clients/client.ts';
 import { Finder } from '../clients/finder.ts';
 import { CLIENTS } from '../clients/registry.ts';
-import { linkCopies } from './copies.ts';
-import type { Shift } from './reading.ts';
-import { loadSources, type Reading, replaceSources, type SourceRow } from './store.ts';
-
-/** With less than this to read, a thread's start and warm-up cost more than it saves. */
-const BYTES_PER_THREAD = 40 * MIB;
-/** Each costs about 50 MiB. */
-const MAX_THREADS = 3;
+import { Crew } from './crew.ts';
+import { loadSources, removeSources, type SourceRow, sourceWriter } from './store.ts';
 
 export interface Refreshed {
   rows: SourceRow[];
@@ -25,45 +15,47 @@ export interface Refreshed {
 
 const keyOf = ({ file, member }: Address): string => (member ? `${file}\0${member}` : file);
 
-async function inWorker(shift: Shift): Promise<Reading[]> {
-  const { Worker } = await import('node:worker_threads');
-  const [readings] = await once(new Worker(packageFile('dist/history-worker.js'), { workerData: shift }), 'message');
-  return readings;
-}
-
-/** The largest go first, so that the threads finish together. */
-async function readAll(context: Context, sources: Source[], bytes: number): Promise<Reading[]> {
-  const threads = Math.min(availableParallelism(), MAX_THREADS, sources.length, Math.ceil(bytes / BYTES_PER_THREAD));
-  const next = new Int32Array(new SharedArrayBuffer(4));
-  const shift: Shift = {
-    sources: sources.toSorted((a, b) => b.bytes - a.bytes),
-    digestModule: context.digestModule,
-    next,
-  };
-  const helpers = Array.from({ length: threads - 1 }, () => inWorker(shift));
-  const report = (index: number): void => context.progress(`Reading history: ${index + 1} of ${sources.length}`);
-  const readings = await Promise.all([...helpers, import('./reading.ts').then(({ work }) => work(shift, report))]);
-  context.progress('');
-  return readings.flat();
+/** All in one transaction, which closing the database takes back if this throws. */
+async function update(
+  database: Database,
+  stale: SourceRow[],
+  rows: SourceRow[],
+  unread: Source[],
+  crew: Crew,
+): Promise<void> {
+  database.exec('BEGIN IMMEDIATE');
+  removeSources(database, stale);
+  const write = sourceWriter(database);
+  if (unread.length) await crew.read(unread, (reading) => rows.push(write(reading)));
+  await (await import('./copies.ts')).linkCopies(database, rows);
+  database.exec('COMMIT');
 }
 
 /** Brings the index up to date with the clients' stores. */
 export async function refresh(context: Context, database: Database): Promise<Refreshed> {
-  const finders = Object.values(CLIENTS).map((client) => {
-    const finder = new Finder(client.name);
-    client.find(context, finder);
-    return finder;
-  });
-  const unread = new Map(finders.flatMap(({ sources }) => sources).map((source) => [keyOf(source), source]));
-  let rows = loadSources(database);
-  const stale = rows.filter((row) => !(unread.get(keyOf(row))?.stamp === row.stamp && unread.delete(keyOf(row))));
-  const changed = [...unread.values()];
-  const bytes = changed.reduce((sum, source) => sum + source.bytes, 0);
+  const indexed = new Map(loadSources(database).map((row) => [keyOf(row), row]));
+  const current = new Set<SourceRow>();
+  const unread = new Map<string, Source>();
+  const crew = new Crew(context);
+  const onSource = (source: Source): void => {
+    const row = indexed.get(keyOf(source));
+    if (row?.stamp === source.stamp) current.add(row);
+    else if (unread.size < unread.set(keyOf(source), source).size) crew.expect(source);
+  };
 
-  if (stale.length || changed.length) {
-    replaceSources(database, stale, changed.length ? await readAll(context, changed, bytes) : []);
-    rows = loadSources(database);
+  try {
+    const finders = Object.values(CLIENTS).map((client) => {
+      const finder = new Finder(client.name, onSource);
+      client.find(context, finder);
+      return finder;
+    });
+    const rows = [...indexed.values()].filter((row) => current.has(row));
+    const stale = [...indexed.values()].filter((row) => !current.has(row));
+    const changed = [...unread.values()];
+    if (stale.length || changed.length) await update(database, stale, rows, changed, crew);
+    const bytes = changed.reduce((sum, source) => sum + source.bytes, 0);
+    return { rows, finders, read: { sources: changed.length, bytes } };
+  } finally {
+    crew.dismiss();
   }
-  await linkCopies(database, rows);
-  return { rows, finders, read: { sources: changed.length, bytes } };
 }

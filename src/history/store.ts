@@ -1,5 +1,5 @@
 import { closeSync, openSync, rmSync } from 'node:fs';
-import { type Database, openDatabase, transaction } from '../base/sqlite.ts';
+import { type Database, openDatabase } from '../base/sqlite.ts';
 import type { SessionHeader, Skip } from '../clients/events.ts';
 import type { ClientName } from '../clients/names.ts';
 
@@ -14,7 +14,7 @@ const SCHEMA = `
     stamp TEXT,                               -- null if reading should be tried again
     summary TEXT NOT NULL,                    -- JSON: Summary
     marks TEXT NOT NULL,                      -- see Recorder.marks; one a line
-    family TEXT NOT NULL DEFAULT '',          -- the sources that it was compared with for copies
+    family TEXT NOT NULL DEFAULT '',          -- the sources that share history with it, if any do
     copied INTEGER NOT NULL DEFAULT 0,        -- how many leading events are copies
     copied_humans INTEGER NOT NULL DEFAULT 0
   );
@@ -102,22 +102,30 @@ export interface Reading extends Pick<SourceRow, 'client' | 'file' | 'member' | 
   digests: [name: string, json: string][];
 }
 
-/** Replaces the stale rows with the fresh readings, all at once. */
-export function replaceSources(database: Database, stale: SourceRow[], fresh: Reading[]): void {
+export function removeSources(database: Database, rows: SourceRow[]): void {
   const remove = database.prepare('DELETE FROM source WHERE id = ?');
+  eraseDigests(database, rows);
+  for (const { id } of rows) remove.run(id);
+}
+
+/** A function that stores a reading, as yet with no family, and returns its row. */
+export function sourceWriter(database: Database): (reading: Reading) => SourceRow {
   const addSource = database.prepare(
     'INSERT INTO source (client, file, member, stamp, summary, marks) VALUES (?, ?, ?, ?, ?, ?)',
   );
   const addDigest = database.prepare('INSERT INTO digest (source, name, value) VALUES (?, ?, ?)');
-  transaction(database, () => {
-    eraseDigests(database, stale);
-    for (const { id } of stale) remove.run(id);
-    for (const { client, file, member, stamp, summary, marks, digests } of fresh) {
-      const { lastInsertRowid } = addSource.run(client, file, member, stamp, summary, marks);
-      for (const [name, json] of digests) addDigest.run(lastInsertRowid, name, json);
-    }
-  });
+  return ({ client, file, member, stamp, summary, marks, digests }) => {
+    const id = Number(addSource.run(client, file, member, stamp, summary, marks).lastInsertRowid);
+    for (const [name, json] of digests) addDigest.run(id, name, json);
+    return { id, client, file, member, stamp, summary: parseStored(summary), family: '', copied: 0, copiedHumans: 0 };
+  };
 }
+
+/** Each source's marks, one a line. */
+export const loadMarks = (database: Database): Record<number, string> =>
+  parseStored(
+    database.prepare("SELECT json_group_object(id, marks) AS marks FROM source WHERE marks <> ''").get()?.marks,
+  );
 
 export function saveFamilies(database: Database, rows: SourceRow[]): void {
   const update = `

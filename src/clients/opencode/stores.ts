@@ -51,7 +51,7 @@ export function findInDatabase(file: string, finder: Finder): void {
   for (const { id, updated, messages, parts } of withStore(file, (database) => database.prepare(SESSIONS).all())) {
     const bytes = Number.parseInt(string(parts), 10) * TYPICAL_PART_BYTES;
     const stamp = `${updated}:${messages}:${parts}`;
-    finder.sources.push({ client: 'opencode', file, member: string(id), stamp, bytes, modified: number(updated) ?? 0 });
+    finder.add({ client: 'opencode', file, member: string(id), stamp, bytes, modified: number(updated) ?? 0 });
   }
 }
 
@@ -103,7 +103,7 @@ export function findInTree(storage: string, finder: Finder): void {
       const times = [...messages, ...newest].map((file) => statSync(file).mtimeMs);
       const modified = times.reduce((latest, time) => Math.max(latest, time), 0);
       const bytes = messages.length * 4 * TYPICAL_PART_BYTES;
-      finder.sources.push({
+      finder.add({
         client: 'opencode',
         file: folder,
         member: '',
