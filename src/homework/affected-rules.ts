@@ -51,9 +51,12 @@ export function keywordsOf(text: string): string[] {
 
 const QUOTED_KINDS: Kind[] = ['correction/once', 'correction/repeated', 'blocked/hook'];
 
-/** The rules that a mistake plainly bears on. Judging that a rule was broken is the agent's part. */
-export function affectedRules({ kind, subject, quotes }: Sighting, rules: Rule[]): Rule[] {
-  const directives = rules.filter(({ text }) => DIRECTIVE.test(text));
+/**
+ * The rules that a mistake plainly bears on. Judging that a rule was broken is the agent's part.
+ * An instruction file also describes things, but an accepted note is a rule however it is worded.
+ */
+export function affectedRules({ kind, subject, quotes }: Sighting, rules: Rule[], areNotes = false): Rule[] {
+  const directives = areNotes ? rules : rules.filter(({ text }) => DIRECTIVE.test(text));
   const topic = TOPICS.find(([kinds]) => kinds.test(kind))?.[1](subject);
   if (topic) return directives.filter(({ text }) => topic.every((pattern) => pattern.test(text))).slice(0, MOST);
   if (!QUOTED_KINDS.includes(kind) || !directives.length) return [];

@@ -7,6 +7,7 @@ import { forgottenLog } from '../history/forgotten.ts';
 import { type History, withHistory } from '../history/history.ts';
 import { findSession, sessionsIn, withSubagents } from '../history/select.ts';
 import { findingLog, type StoredFinding } from '../records/findings.ts';
+import { forgetInMemory, tracesInMemory } from '../records/forgetting.ts';
 import { removeDraft, savedDrafts } from './drafts.ts';
 
 interface Input {
@@ -21,12 +22,15 @@ interface Result extends Outcome {
   sessions: string[];
   findings: number;
   drafts: string[];
+  /** How many proposals quote them. */
+  proposals: number;
 }
 
 const SHORTEST_PREFIX = 4;
 
-const summary = ({ sessions, findings, drafts }: Result): string =>
-  `${plural(sessions.length, 'session')}, with ${plural(findings, 'stored finding')} and ${plural(drafts.length, 'draft')}`;
+const summary = ({ sessions, findings, drafts, proposals }: Result): string =>
+  `${plural(sessions.length, 'session')}, with ${plural(findings, 'stored finding')} and ${plural(drafts.length, 'draft')}` +
+  (proposals ? `, and their quotes in ${plural(proposals, 'proposal')}` : '');
 
 /** The session and its subagents. Its transcript may be gone while findings or drafts still cite it. */
 function idsOf(history: History, given: string, cited: string[]): string[] {
@@ -55,15 +59,21 @@ export async function run(input: Input, context: Context): Promise<Result> {
   const log = findingLog(context);
   const { entries: stored, warnings } = log.read();
   const saved = savedDrafts(context);
-  const cited = [...stored.flatMap((finding) => finding.session ?? []), ...saved.flatMap(({ sessions }) => sessions)];
+  const traces = await tracesInMemory(context);
+  const cited = [
+    ...[...stored, ...traces.sessions].flatMap((trace) => trace.session ?? []),
+    ...saved.flatMap(({ sessions }) => sessions),
+  ];
   const { ids, here } = await withHistory(context, (history) => ({
     ids: new Set(
       session ? idsOf(history, session, cited) : withSubagents(history, sessionsIn(history, {}, 0)).map(({ id }) => id),
     ),
     here: history.here.name,
   }));
-  const unwanted = (finding: StoredFinding): boolean =>
-    ids.has(finding.session ?? '') || (project && finding.project === here);
+  // Counts and quotes outlive their transcripts, so a project can have sessions that only they know of.
+  for (const trace of project ? traces.sessions : []) if (trace.project === here) ids.add(trace.session);
+  const unwanted = (trace: Pick<StoredFinding, 'session' | 'project'>): boolean =>
+    ids.has(trace.session ?? '') || (project && trace.project === here);
   const drafts = saved.filter(
     ({ sessions, projects }) => sessions.some((id) => ids.has(id)) || (project && projects.includes(here)),
   );
@@ -72,6 +82,7 @@ export async function run(input: Input, context: Context): Promise<Result> {
     sessions: [...ids],
     findings: new Set(stored.filter(unwanted).map(({ id }) => id)).size,
     drafts: drafts.map(({ path }) => path),
+    proposals: traces.proposals.filter(({ evidence }) => evidence.some(unwanted)).length,
     warnings,
     next: null,
   };
@@ -79,7 +90,7 @@ export async function run(input: Input, context: Context): Promise<Result> {
   const command = `reins forget ${session ? shellWord(session) : '--project'}`;
   if (input.dryRun) return { ...result, next: command };
   const preview = [
-    'reins will delete what it holds of them and never report on them again. The transcripts themselves stay where they are.',
+    'reins will delete what it holds of them and never report on them again. The transcripts, and the notes that you accepted, stay where they are.',
     ...result.drafts,
   ].join('\n');
   const question = `Forget ${summary(result)}?`;
@@ -87,6 +98,7 @@ export async function run(input: Input, context: Context): Promise<Result> {
 
   // The list comes last: until it is written, a second run finds the same sessions and finishes the work.
   await log.locked(() => log.erase(unwanted));
+  await forgetInMemory(context, unwanted);
   for (const draft of drafts) removeDraft(draft);
   const forgotten = forgottenLog(context);
   await forgotten.locked(() => forgotten.append([...ids].map((id) => ({ session: id }))));

@@ -1,18 +1,19 @@
 import type { Context } from '../base/context.ts';
 import { failed, isSystemError, messageOf, ReinsError } from '../base/errors.ts';
-import type { Outcome } from '../base/operation.ts';
-import { shellWord } from '../base/text.ts';
+import type { Outcome, Style } from '../base/operation.ts';
+import { brief, shellWord } from '../base/text.ts';
 import type { ClientName } from '../clients/names.ts';
 import { localTime } from '../history/describe.ts';
+import type { Proposal } from '../records/proposals.ts';
+import { citeNotes } from './cited-notes.ts';
 import { draftOf } from './draft.ts';
 import { type Draft, saveDraft } from './drafts.ts';
 import { type Counts, countsOf, type Finding, type Language, rank, type Severity } from './finding.ts';
 import { findingsOf, type Gathered, gather, type Selection } from './gather.ts';
 import type { AgentReading } from './reading/by-agent.ts';
+import { render as renderFindings } from './render.ts';
 import { requireRepository, settingsFor } from './settings.ts';
 import { WORDINGS } from './wording/index.ts';
-
-export { render } from './render.ts';
 
 export interface Input extends Selection {
   severity?: Severity;
@@ -24,6 +25,7 @@ export interface Input extends Selection {
   repo?: string;
   yes: boolean;
   all: boolean;
+  propose: boolean;
 }
 
 export interface Result extends Outcome, Pick<Gathered, 'skipped' | 'lookedIn' | 'read'> {
@@ -44,6 +46,8 @@ export interface Result extends Outcome, Pick<Gathered, 'skipped' | 'lookedIn' |
     belowSeverity: number;
   };
   agent: AgentReading | null;
+  /** With `--propose`: the proposals that now wait for these findings. */
+  proposals: Proposal[];
 }
 
 function scopeOf({ single, sessions, here }: Gathered, { allProjects }: Input, belowSeverity: number): Result['scope'] {
@@ -130,6 +134,8 @@ export async function run(input: Input, context: Context): Promise<Result> {
 
   const all = findingsOf(context, gathered, input, WORDINGS[lang]);
   const findings = all.findings.filter(({ severity }) => rank(severity) <= rank(input.severity ?? 'low'));
+  citeNotes(context, findings, gathered);
+  const proposed = input.propose ? await (await import('./propose.ts')).proposeFindings(context, findings, lang) : null;
   const result: Result = {
     findings,
     counts: countsOf(findings),
@@ -139,6 +145,7 @@ export async function run(input: Input, context: Context): Promise<Result> {
     lang,
     scope: scopeOf(gathered, input, all.findings.length - findings.length),
     agent: byAgent?.reading ?? null,
+    proposals: proposed?.proposals ?? [],
     skipped,
     lookedIn,
     read,
@@ -148,12 +155,28 @@ export async function run(input: Input, context: Context): Promise<Result> {
       ...(nothing ? [nothing.message] : []),
       ...(byAgent?.warnings ?? []),
       ...all.warnings,
+      ...(proposed?.warnings ?? []),
     ],
     next: null,
   };
-  result.next = lookFurther(result, gathered, input);
+  const review = `reins review${input.allProjects || input.session ? ' --all-projects' : ''}`;
+  result.next = result.proposals.length ? review : lookFurther(result, gathered, input);
   const draft = keepDraft(context, result, input.severity);
   result.draft = draft?.path ?? null;
   if (draft && repo) await offerToFile(context, result, draft, repo, input);
   return result;
+}
+
+const PROPOSED = {
+  en: (count: number) => (count ? `Waiting for review: ${count}` : 'These findings have no new lesson to propose.'),
+  ko: (count: number) => (count ? `검토 대기: ${count}` : '새로 제안할 내용이 없습니다.'),
+};
+
+export function render(result: Result, style: Style, input: Input): string {
+  const report = renderFindings(result, style, input);
+  if (!input.propose) return report;
+  const lines = result.proposals.map(
+    ({ id, body }) => `${style.cyan(id)}  ${brief(body, style.width - id.length - 2)}`,
+  );
+  return [`${report}\n`, PROPOSED[result.lang](lines.length), ...lines].join('\n');
 }

@@ -1,10 +1,13 @@
 import type { Context } from '../base/context.ts';
-import type { Operation } from '../base/operation.ts';
 import type { Digest } from '../history/digest.ts';
 
-export const loadMemoryDigests = async (): Promise<Digest[]> => [];
+export { memoryOperations } from './operations.ts';
 
-export const memoryOperations: Operation[] = [];
+export const loadMemoryDigests = async (): Promise<Digest[]> => [
+  (await import('./detect/preferences.ts')).preferencesDigest,
+  (await import('./detect/failures.ts')).failuresDigest,
+];
 
 /** The text that a session starts with: the private notes that apply here. Empty if there are none. */
-export const privateNotesText = async (_context: Context): Promise<string> => '';
+export const privateNotesText = async (context: Context): Promise<string> =>
+  (await import('../records/note-context.ts')).privateNotesText(context);

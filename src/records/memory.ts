@@ -19,7 +19,8 @@ const JOURNAL_FORMAT = 1;
 const JOURNAL = v.object({
   changes: v.array(v.object({ path: v.string(), before: v.string(), after: v.string(), record: v.nullable(PROPOSAL) })),
 });
-const INDEX_HEADING = '# Memory index\n\nreins writes this list whenever it changes a note. Edit the notes, not the list.\n\n';
+const INDEX_HEADING =
+  '# Memory index\n\nreins writes this list whenever it changes a note. Edit the notes, not the list.\n\n';
 /** The log is compacted when it holds this many earlier states of proposals that were still waiting. */
 const STALE_ENTRIES = 50;
 

@@ -87,10 +87,7 @@ export const claimKey = (targetPath: string, body: string): string => `${targetP
 
 export const hashOf = (text: string | null): string => (text === null ? ABSENT : shortHash(text, 64));
 
-export function newProposal(
-  draft: Omit<Proposal, 'id' | 'claimKey' | 'status' | 'createdAt'>,
-  now: number,
-): Proposal {
+export function newProposal(draft: Omit<Proposal, 'id' | 'claimKey' | 'status' | 'createdAt'>, now: number): Proposal {
   const key = claimKey(draft.targetPath, draft.body);
   const id = shortHash([draft.action, key, draft.baseHash, draft.project].join('\0'), 10);
   return { id, status: 'pending', ...draft, claimKey: key, createdAt: new Date(now).toISOString() };
@@ -109,7 +106,11 @@ export function findProposal(proposals: Proposal[], id: string): Proposal {
   const list = 'reins review list --all-projects';
   if (!match) throw failed('unknown_proposal', `No proposal has the id "${brief(id, 60)}".`, list);
   if (matches.length === 1) return match;
-  throw failed('ambiguous_proposal', `${plural(matches.length, 'proposal')} have an id that starts with "${id}".`, list);
+  throw failed(
+    'ambiguous_proposal',
+    `${plural(matches.length, 'proposal')} have an id that starts with "${id}".`,
+    list,
+  );
 }
 
 /** Whether two failure keys, each `program:error`, are the same failure. An empty program stands for any. */

@@ -18,6 +18,8 @@ export interface Staged {
   staged: Proposal[];
   /** Already in the queue. They now have the latest evidence. */
   waiting: Proposal[];
+  /** How many sightings were new, and joined another's proposal instead of making their own. */
+  merged: number;
   /** Left out because the person rejected them, because a note has them, or by `maxProposals`. */
   suppressed: { rejected: number; known: number; overLimit: number };
   /** What became of the proposals before this run, in every project. */
@@ -30,7 +32,11 @@ export const meaningOf = ({ body, signature }: Pick<Claim, 'body' | 'signature'>
 
 /** A name that says what the note is about, and that the same claim always gets. */
 export function noteName(claim: Pick<Claim, 'kind' | 'body' | 'signature'>): string {
-  const words = claim.body.toLowerCase().replaceAll("'", '').match(/[\p{L}\p{N}]+/gu) ?? [];
+  const words =
+    claim.body
+      .toLowerCase()
+      .replaceAll("'", '')
+      .match(/[\p{L}\p{N}]+/gu) ?? [];
   const slug = [...words.slice(0, 5).join('-')].slice(0, 40).join('');
   const hash = shortHash(claim.signature?.key ?? claim.body, 6);
   return `${claim.kind === 'failure' ? 'failure' : 'pref'}-${slug}-${hash}.md`;
@@ -157,6 +163,11 @@ function notesAround(context: Context, claims: Claim[], survey: Survey): Note[] 
   return [...allPrivateNotes(context), ...[here, ...others].flatMap((project) => sharedNotes(context, project))];
 }
 
+function mergedInto({ proposal, twins }: Entry): number {
+  const before = twins.length ? united(twins.flatMap(({ evidence }) => evidence)).length : 1;
+  return Math.max(0, proposal.evidence.length - before);
+}
+
 function save(memory: Memory, entries: Entry[]): void {
   const changed = entries.flatMap(({ proposal, twins }): Proposal[] => [
     ...(twins.some((twin) => JSON.stringify(twin) === JSON.stringify(proposal)) ? [] : [proposal]),
@@ -181,6 +192,7 @@ export function stage(context: Context, claims: Claim[], survey: Survey, maxProp
     return {
       staged: entries.filter((entry) => !isWaiting(entry)).map(({ proposal }) => proposal),
       waiting: entries.filter(isWaiting).map(({ proposal }) => proposal),
+      merged: entries.reduce((sum, entry) => sum + mergedInto(entry), 0),
       suppressed: { ...planner.suppressed, overLimit: ranked.length - entries.length },
       earlier,
       warnings: memory.warnings,

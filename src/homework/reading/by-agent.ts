@@ -43,7 +43,7 @@ export async function readByAgent(
   const work: { record: SessionRecord; pages: string[] }[] = [];
   let total = 0;
   for (const session of sessions) {
-    const record = await recordOf(session, here, context.now());
+    const record = await recordOf(context, session, here);
     const pages = paginate(record.events.map(condense), PAGE_BYTES);
     total += pages.length;
     if (total > maxPages)

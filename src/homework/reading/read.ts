@@ -45,7 +45,7 @@ export async function run(input: { session?: string; page: number }, context: Co
       warnings: [...history.warnings, ...choice.warnings, ...skipWarnings(ownSkips(history, found))],
     };
   });
-  const { events, rules, ...record } = await recordOf(session, here, context.now());
+  const { events, rules, ...record } = await recordOf(context, session, here);
   warnings.push(...record.warnings);
   const pages = paginate(
     [

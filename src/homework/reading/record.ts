@@ -4,6 +4,7 @@ import type { SessionEvent } from '../../clients/events.ts';
 import { eventsOf } from '../../history/events.ts';
 import type { Session } from '../../history/session.ts';
 import { findingLog, type StoredFinding } from '../../records/findings.ts';
+import { noteRules } from '../cited-notes.ts';
 import { rulebookOf } from '../rules.ts';
 import type { SessionRecord } from './verify.ts';
 
@@ -18,14 +19,17 @@ const isReviewing = (event: SessionEvent): boolean =>
   event.kind === 'tool' && (REVIEW_COMMAND.test(event.text) || FINDINGS.test(event.text + (event.added ?? '')));
 
 /** Without a session there is nothing to quote, so only recall can pass. */
-export async function recordOf(session: Session | undefined, here: Project, now: number): Promise<SessionRecord> {
+export async function recordOf(context: Context, session: Session | undefined, here: Project): Promise<SessionRecord> {
   const project = session?.project ?? here;
+  const { rules, warnings } = rulebookOf(project, here);
+  const notes = noteRules(context, project, here).filter(({ id }) => !rules.some((rule) => rule.id === id));
   return {
     session: session?.id ?? null,
     project: project.name,
-    time: session?.ended ?? now,
+    time: session?.ended ?? context.now(),
     events: session ? await eventsOf(session, (event) => !isReviewing(event)) : [],
-    ...rulebookOf(project, here),
+    rules: [...notes, ...rules],
+    warnings,
   };
 }
 

@@ -1,6 +1,7 @@
 import { shortHash } from '../../base/hash.ts';
+import { comparable, SHORTEST_QUOTE } from '../../base/quotes.ts';
 import { redact } from '../../base/redact.ts';
-import { brief, clip, oneLine } from '../../base/text.ts';
+import { brief, clip } from '../../base/text.ts';
 import type { SessionEvent } from '../../clients/events.ts';
 import type { Located } from '../../history/events.ts';
 import type { StoredFinding } from '../../records/findings.ts';
@@ -23,9 +24,6 @@ interface Passage {
   role: Role;
   file: string;
 }
-
-/** A quote this short proves nothing, unless it is all that was said. */
-const SHORTEST_QUOTE = 8;
 
 function passagesOf(event: Located<SessionEvent>): Passage[] {
   const { line, file } = event;
@@ -55,10 +53,6 @@ function passagesOf(event: Located<SessionEvent>): Passage[] {
       return passage('person', event.text);
   }
 }
-
-/** Spacing, the style of quotation marks and an ellipsis at a cut do not make a quote false. */
-const comparable = (text: string): string =>
-  oneLine(text.normalize('NFKC').replace(/[‘’]/g, "'").replace(/[“”]/g, '"')).replace(/^\.{3} ?| ?\.{3}$/g, '');
 
 function checkQuote(passages: Passage[], line: number, quote: string): StoredFinding['evidence'][number] | string {
   const wanted = comparable(quote);

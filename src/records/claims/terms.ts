@@ -9,7 +9,8 @@ export interface Term {
 }
 
 /** Why a rule holds is no part of the rule. */
-const REASON = /,? (?:because|since|as it|so that|otherwise)\b.*|[,;] (?:it'?s|it is|they'?re|they are|that'?s|too) .*/i;
+const REASON =
+  /,? (?:because|since|as it|so that|otherwise)\b.*|[,;] (?:it'?s|it is|they'?re|they are|that'?s|too) .*/i;
 const CLAUSE_END = /[,;:!?]|\.(?=\s|$)|\s(?:but|[-–—])\s|(?<=말고|대신|대신에)\s/;
 const TOKEN = /(?<![\p{L}\p{N}])--?[A-Za-z][\w-]*|[가-힣]+|[/.@]?(?:(?![가-힣])[\p{L}\p{N}_])+(?:[.'/]\w+)*[+#]*/gu;
 

@@ -79,7 +79,8 @@ export const NEGATIONS = wordsOf(`
 `);
 
 /** They do the same to the whole of it. */
-export const BANS = /\b(?:forbidden|banned|prohibited|(?:must|should|may|can|are|is)(?: not|n'?t| never) (?:be|to be)\b)/i;
+export const BANS =
+  /\b(?:forbidden|banned|prohibited|(?:must|should|may|can|are|is)(?: not|n'?t| never) (?:be|to be)\b)/i;
 
 /** What follows one of these has another role than what went before it. */
 export const RELATIONS = wordsOf('before after unless except until from into');

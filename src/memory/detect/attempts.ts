@@ -1,0 +1,72 @@
+import { gitCall, type Invocation, invocationsOf, operands } from '../../base/shell.ts';
+import { brief, shellWord } from '../../base/text.ts';
+import { purposeOf } from '../../clients/commands.ts';
+import type { ToolEvent } from '../../clients/events.ts';
+import { missingProgram } from './errors.ts';
+
+const SHOWN = 140;
+const SUBCOMMAND = /^[a-z][a-z:_-]*$/;
+const PREPARES = /^(?:cd|pushd|export|source|\.|set|echo|true|sleep|tee)$/;
+
+/** The part of a call that failed, or that was tried in its place. */
+export interface Attempt {
+  program: string;
+  /** The program and its subcommands, such as `gh pr diff`. */
+  head: string;
+  args: string[];
+  /** As a note shows it. */
+  text: string;
+}
+
+function attemptOf(invocation: Invocation): Attempt {
+  const { program, assignments } = invocation;
+  const args = gitCall(invocation)?.verb ? invocation.args.slice(verbAt(invocation)) : invocation.args;
+  const end = operands(args).findIndex((word) => !SUBCOMMAND.test(word));
+  const subcommands = operands(args).slice(0, Math.min(end < 0 ? 2 : end, program === 'git' ? 1 : 2));
+  const text = brief([...assignments, program, ...args].map(shellWord).join(' '), SHOWN);
+  return { program, head: [program, ...subcommands].join(' '), args, text };
+}
+
+const verbAt = (invocation: Invocation): number => invocation.args.indexOf(gitCall(invocation)?.verb ?? '');
+
+export const attemptsIn = (command: string): Attempt[] =>
+  invocationsOf(command)
+    .filter(({ program }) => !PREPARES.test(program))
+    .map(attemptOf);
+
+/** A short line is shown as it was typed, because its `cd` or its quoting may be what matters. */
+export const shownAs = (command: string, attempt: Attempt): string =>
+  command.length <= SHOWN && !command.includes('\n')
+    ? command.replace(/ 2>&1(?: \| (?:head|tail)[^|&;]*)?$/, '')
+    : attempt.text;
+
+/** Which of a call's programs the error came from: the one that it names, or else the last that did any work. */
+export function culpritOf({ action, tool, text }: ToolEvent, error: string): Attempt | undefined {
+  if (action !== 'shell') {
+    const subject = action === 'delegate' ? '' : brief(text, 60);
+    return { program: tool, head: tool, args: [subject], text: subject ? `${tool}: ${subject}` : tool };
+  }
+  const attempts = attemptsIn(text);
+  const missing = missingProgram(error);
+  const words = new Set(error.split(/[\s:'"`]+/));
+  const culprit =
+    attempts.find(({ program }) => program === missing) ??
+    attempts.find(({ args }) => args.some((arg) => arg.length > 3 && /^-|\W/.test(arg) && words.has(arg))) ??
+    attempts.find(({ program }) => error.startsWith(`${program}:`)) ??
+    attempts.findLast((attempt) => !purposeOf(attempt.text).viewing) ??
+    attempts[0];
+  return culprit && attempts.length === 1 ? { ...culprit, text: shownAs(text, culprit) } : culprit;
+}
+
+/** Whether `next` does the job that `failed` was for, in the same way or another. */
+export function triesAgain(failed: Attempt, next: Attempt): boolean {
+  if (next.args.some((arg) => /^(?:--help|-h|--version)$/.test(arg))) return false;
+  const [before, after] = [operands(failed.args), operands(next.args)];
+  const shared = before.filter((word) => after.includes(word)).length;
+  if (next.head === failed.head) return shared * 2 >= before.length || failed.head !== failed.program;
+  if (next.program === failed.program || /^(?:which|type|command|ls|cat|grep|head|tail|wc)$/.test(next.program))
+    return false;
+  // Through a launcher, or with another program: `uv run pytest`, `python3 seed.py`.
+  const launches = next.args.includes(failed.program) && !next.args.some((arg) => /^(?:install|add|i)$/.test(arg));
+  return shared === before.length && (launches || shared > 0 || next.program.startsWith(failed.program));
+}

@@ -1,0 +1,109 @@
+import { brief, detached } from '../../base/text.ts';
+import type { DenialEvent, SessionEvent, ToolEvent } from '../../clients/events.ts';
+import type { Digest, Digester } from '../../history/digest.ts';
+import { FAILURES, type Mishap, type Stumble } from '../digested.ts';
+import { inlineCode } from '../markdown.ts';
+import { type Attempt, attemptsIn, culpritOf, shownAs, triesAgain } from './attempts.ts';
+import { type Activity, failureKey, lineThatMatters } from './errors.ts';
+
+/** A success more calls than this after a failure has too many other explanations. */
+const PATIENCE = 8;
+const MOST_STEPS = 2;
+const MOST_MISHAPS = 500;
+
+/** A failure whose remedy may be yet to come. */
+interface Open {
+  stumble: Stumble;
+  attempt: Attempt;
+  call: ToolEvent;
+  calls: number;
+  /** What was done since, that changed something. */
+  steps: string[];
+}
+
+function activityOf({ viewing, checks }: ToolEvent): Activity {
+  if (viewing || checks?.includes('test') || checks?.includes('lint')) return 'checking';
+  return checks ? 'building' : 'other';
+}
+
+/** The call's way of doing the job, if it is another try at what failed. */
+function retryIn({ attempt, call }: Open, event: ToolEvent): string | undefined {
+  if (event.action !== call.action) return undefined;
+  if (event.action !== 'shell') return event.tool === call.tool ? culpritOf(event, '')?.text : undefined;
+  const retry = attemptsIn(event.text).find((next) => triesAgain(attempt, next));
+  return retry && shownAs(event.text, retry);
+}
+
+function remedyOf({ attempt, call, steps }: Open, event: ToolEvent, retry: string): string | undefined {
+  // Another call of a tool that succeeds is mostly about something else.
+  if (event.action !== 'shell' && retry !== attempt.text) return undefined;
+  if (retry !== attempt.text && event.text !== call.text) return inlineCode(retry);
+  return steps.length && steps.length <= MOST_STEPS ? `${steps.join(' and ')}, then the same command` : undefined;
+}
+
+class Failures implements Digester<Mishap> {
+  readonly #mishaps: Mishap[] = [];
+  #open: Open[] = [];
+  #at = -1;
+
+  push(event: SessionEvent): void {
+    this.#at++;
+    if (event.kind === 'tool') {
+      if (event.outcome === 'failed') this.#failed(event);
+      else if (this.#open.length && event.outcome === 'ok' && event.action !== 'read') this.#succeeded(event);
+    } else if (event.kind === 'denial') this.#denied(event);
+  }
+
+  finish(): Mishap[] {
+    return this.#mishaps;
+  }
+
+  #failed(call: ToolEvent): void {
+    // A path that is not there or an edit that does not apply is a slip, and the client's message says what to do.
+    if (call.action === 'read' || call.action === 'edit' || this.#mishaps.length >= MOST_MISHAPS) return;
+    const { output = '', error: marked = '' } = call;
+    const error = lineThatMatters(output.includes(marked) ? output : `${output}\n${marked}`, activityOf(call));
+    const attempt = error ? culpritOf(call, error) : undefined;
+    const key = error && attempt && attempt.program !== 'reins' && failureKey(attempt.program, error);
+    if (!key) return;
+    const stumble: Stumble = {
+      at: this.#at,
+      line: call.resultLine ?? call.line,
+      time: call.time,
+      key,
+      head: detached(attempt.head),
+      command: detached(attempt.text),
+      error: detached(error),
+    };
+    this.#mishaps.push(stumble);
+    const others = this.#open.filter((open) => open.stumble.key !== key).slice(-PATIENCE);
+    this.#open = [...others, { stumble, attempt, call, calls: 0, steps: [] }];
+  }
+
+  #succeeded(event: ToolEvent): void {
+    this.#open = this.#open.filter((open) => {
+      if (event.viewing && !open.call.viewing) return ++open.calls < PATIENCE * 3;
+      const retry = retryIn(open, event);
+      // A pipe can hide that it failed again.
+      if (retry && !event.output?.includes(open.stumble.error)) {
+        const remedy = remedyOf(open, event, retry);
+        open.stumble.remedy = remedy && detached(remedy);
+        return false;
+      }
+      if (event.action === 'edit') open.steps.push(`editing ${inlineCode(event.text.replace(/.*\//, ''))}`);
+      else if (event.action === 'shell' && !event.viewing && !retry)
+        open.steps.push(inlineCode(brief(event.text, 100)));
+      open.calls += 3;
+      return open.calls < PATIENCE * 3;
+    });
+  }
+
+  #denied({ by, action, text, tool }: DenialEvent): void {
+    if ((by !== 'hook' && by !== 'policy') || this.#mishaps.length >= MOST_MISHAPS) return;
+    const heads = action === 'shell' ? attemptsIn(text).map(({ head }) => head) : [tool];
+    for (const head of new Set(heads)) this.#mishaps.push({ at: this.#at, blocked: detached(head) });
+  }
+}
+
+/** The failures that a note could prevent, each with what worked afterwards, and the calls that a hook refused. */
+export const failuresDigest: Digest<Mishap> = { name: FAILURES, start: () => new Failures() };

@@ -1,0 +1,53 @@
+import { blank, ownWords } from '../../base/prose.ts';
+import { anyOf } from '../../base/text.ts';
+import { OWN_PROMPT_MARKER } from '../../clients/names.ts';
+
+/** What reins gives an agent or writes into an instruction file, and any other block in tags or a comment. */
+const INJECTED =
+  /<(reins-[\w-]+)[^>\n]*>[\s\S]*?(?:<\/\1>|$)|<!--[^>]{0,80}\breins\b[\s\S]*?(?:<!--[^>]{0,40}(?:\bend\b|\/ ?reins)[^>]*-->|$)|<([a-z][\w-]{2,40})(?: [^>\n]{0,200})?>\n[\s\S]{0,20000}?<\/\2>/gi;
+
+/** A line from a log, a diff, a table, a program or another speaker, or one that reins printed. */
+const NOT_PROSE = anyOf(
+  [
+    /^(?: {4,}|\t)(?![-*] |\d\. )|^\s*(?:\/\/|\/\*|#|\$ |[|│⎿⏺●❯]|[+-](?![ -])|[+-] {2,}|\d+[:→\t])/,
+    /^\s*(?:\[[^\]\n]{1,40}\]|\d{4}-\d\d-\d\d|\d\d:\d\d|npm (?:WARN|ERR|warn|error|notice)|\S+\.\w+:\d*)/,
+    /^\s*(?:[A-Z]{4,7}\b(?<!NEVER|ALWAYS|PLEASE|STOP|FROM|DONT|RULE|NOTE)|\w*(?:[Ww]arning|[Ee]rror):|hint:|remote:)/,
+    /^\s*(?:Assistant|Claude|Codex|Copilot|Gemini|AI|Bot|System|User|Customer):|^.*[;{}]\s*$/,
+    /^\s*[0-9a-f]{10} +(?:preference|failure|guard|expiry)\b/,
+  ].map(({ source }) => new RegExp(`(?:${source}).*`)),
+  'gm',
+);
+
+/** Words that introduce somebody else's text, which then runs to the end of the message. */
+const LEAD_IN = anyOf(
+  [
+    /\b(?:summari[sz]e|translate|proofread|rewrite|rephrase|reword|explain|review|paste[ds]?|forwarded|wrote|writes|said|says|saying|reads|sent|posted|replied|told me|what does)\b[^:\n]{0,80}:(?=\s)/,
+    /\b(?:e-?mail|message|logs?|output|error|ticket|issue|comments?|feedback|thread|article|readme|docs?|text|copy|prompt|transcript|changelog|notes|plan|spec|requirements|criteria|following|below|announcement|policy|guide|draft)\b[^:\n]{0,40}:[ \t]*\n/,
+    /\b(?:here(?:'s| is| are)|this is|got this|from (?:the|a|our|my))\b[^:\n]{0,60}:(?=\s)|^(?:From|Subject|Dear|Hi (?:all|team|everyone))\b.*\n/,
+    /(?:번역|요약|메일|로그|공지|아래|다음 (?:내용|글|문장))[^:\n]{0,30}(?::|\n)|(?:übersetze|traduce|traduis|翻译|翻訳)[^:：\n]{0,30}[:：]/,
+  ],
+  'im',
+);
+/** The same words can introduce the person's own rules. */
+const OWN_RULES =
+  /\b(?:remember|from now on|going forward|in (?:the )?future|(?:my|our|ground|house) (?:rules?|preferences?)|(?:i|i've) (?:said|told|wrote)|always|never)\b|기억|앞으로/i;
+
+/** Blanks out what reins or another program put into a message. */
+export function withoutInjected(message: string): string {
+  if (message.includes(OWN_PROMPT_MARKER)) return blank(message);
+  return message.includes('<') ? message.replace(INJECTED, blank) : message;
+}
+
+/** A message with spaces in place of all that the person only quoted, pasted or was sent. Positions stay the same. */
+export function spokenPart(message: string): string {
+  const text = ownWords(withoutInjected(message))
+    .replace(/`[^`\n]{1,200}`/g, (span) => `\`${'x'.repeat(span.length - 2)}\``)
+    .replace(NOT_PROSE, blank);
+  const lead = LEAD_IN.exec(text);
+  if (!lead) return text;
+  const end = lead.index + lead[0].length;
+  const sentence = text.slice(text.slice(0, lead.index).search(/[^.!?\n]*$/), end);
+  // What it introduced is already blank if it was fenced or quoted, and the person may go on after that.
+  const shown = /^\s*(?:```|>|["“])/.test(message.slice(end));
+  return OWN_RULES.test(sentence) || shown ? text : text.slice(0, end) + blank(text.slice(end));
+}

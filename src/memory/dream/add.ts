@@ -1,0 +1,66 @@
+import type { Context } from '../../base/context.ts';
+import { failed } from '../../base/errors.ts';
+import { handedIn } from '../../base/handed-in.ts';
+import type { Outcome, Style } from '../../base/operation.ts';
+import { brief, plural } from '../../base/text.ts';
+import { withHistory } from '../../history/history.ts';
+import { stage } from '../../records/staging.ts';
+import { bookmarkLog } from '../../records/tallies.ts';
+import { isCounted, Survey } from '../../records/window.ts';
+import { describeRefusal, OFFERED, Verifier } from './offered.ts';
+import { type Receipt, receiptLines, receiptOf, reviewCommand, stagedList } from './receipt.ts';
+import { saveBookmarks, Unread } from './unread.ts';
+
+interface Input {
+  file?: string;
+  batch?: string;
+  allProjects: boolean;
+  maxSessions: number;
+}
+
+interface Result extends Outcome, Receipt {
+  unread: number;
+}
+
+export async function run({ file, batch, allProjects, maxSessions }: Input, context: Context): Promise<Result> {
+  const readCommand = `reins dream read${allProjects ? ' --all-projects' : ''}`;
+  const bookmarks = bookmarkLog(context)
+    .read()
+    .entries.filter((bookmark) => bookmark.batch === batch);
+  if (batch && !bookmarks.length)
+    throw failed('unknown_batch', `No batch "${brief(batch, 40)}" was handed out.`, readCommand);
+  const offered = await handedIn(context, file, { noun: 'claim', schema: OFFERED, help: 'reins dream add --help' });
+  const { all, project, warnings } = await withHistory(context, (history) => ({
+    all: history.sessions,
+    project: allProjects ? null : history.here.name,
+    warnings: history.warnings,
+  }));
+  const sessions = all.filter(isCounted);
+  const { claims, refused } = await new Verifier(sessions).verify(offered);
+  if (refused.length) {
+    const list = refused.map((refusal) => `- ${describeRefusal(refusal)}`).join('\n');
+    const which = refused.length === 1 ? 'this claim' : 'these claims';
+    throw failed(
+      'false_evidence',
+      `Nothing was added. Correct or drop ${which}, and send the list again.\n${list}`,
+      readCommand,
+    ).with({ refused });
+  }
+  const outcome = await stage(context, claims, new Survey(all, maxSessions));
+  await saveBookmarks(context, bookmarks, true);
+  const unread = new Unread(
+    context,
+    sessions.filter((one) => project === null || one.project.name === project),
+  ).count;
+  return {
+    ...receiptOf(outcome, project),
+    unread,
+    warnings: [...warnings, ...outcome.warnings],
+    next: unread && batch ? readCommand : reviewCommand(allProjects),
+  };
+}
+
+export const render = (result: Result, style: Style): string =>
+  [[...receiptLines(result), `${plural(result.unread, 'message')} left to read.`].join('\n'), stagedList(result, style)]
+    .filter(Boolean)
+    .join('\n\n');

@@ -1,0 +1,104 @@
+import type { Located } from '../../history/events.ts';
+import type { Session } from '../../history/session.ts';
+import { gistOf, sameClaim } from '../../records/claims/compare.ts';
+import type { Claim } from '../../records/precedents.ts';
+import type { Evidence } from '../../records/proposals.ts';
+import { scopeOf } from '../../records/staging.ts';
+import type { Survey } from '../../records/window.ts';
+import { isStumble, type Mishap, type Statement, type Stumble } from '../digested.ts';
+import { inlineCode } from '../markdown.ts';
+
+/** One session is an accident. */
+const RECURRING = 2;
+
+interface Seen<Item> {
+  item: Located<Item>;
+  session: Session;
+}
+
+const evidenceOf = ({ item, session }: Seen<Statement | Stumble>, quote: string): Evidence => ({
+  session: session.id,
+  project: session.project.name,
+  file: item.file,
+  line: item.line,
+  time: item.time || session.ended,
+  quote,
+});
+
+function groupBy<T>(items: T[], keyOf: (item: T) => string): T[][] {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+/** The most frequent, and among those the shortest. */
+const usual = (texts: string[]): string | undefined =>
+  groupBy(texts, (text) => text).sort(
+    ([a = '', ...moreA], [b = '', ...moreB]) => moreB.length - moreA.length || a.length - b.length || (a < b ? -1 : 1),
+  )[0]?.[0];
+
+const sessionsIn = (group: Seen<unknown>[]): number => new Set(group.map(({ session }) => session)).size;
+
+/** Rewordings of one another. Only claims that want the same things can be, so only those are compared. */
+function rewordings(seen: Seen<Statement>[]): Seen<Statement>[][] {
+  return groupBy(seen, ({ item }) => gistOf(item.instruction).wanted.join(' ')).flatMap((alike) => {
+    const groups: Seen<Statement>[][] = [];
+    const unwanted = ({ item }: Seen<Statement>): number => gistOf(item.instruction).unwanted.length;
+    // The fullest wording leads its group: "pnpm, not npm" before "pnpm".
+    for (const one of alike.toSorted((a, b) => unwanted(b) - unwanted(a))) {
+      const group = groups.find(([first]) => first && sameClaim(first.item.instruction, one.item.instruction));
+      if (!group?.push(one)) groups.push([one]);
+    }
+    return groups;
+  });
+}
+
+/** What the person asked for, however long ago. A script's prompt is not the person. */
+export function preferenceClaims(statements: Map<Session, Located<Statement>[]>): Claim[] {
+  const seen = [...statements].flatMap(([session, items]) =>
+    session.automated ? [] : items.map((item) => ({ item, session })),
+  );
+  return rewordings(seen).flatMap((group): Claim[] => {
+    const firm = group.filter(({ item }) => !item.tentative);
+    if (!firm.length && sessionsIn(group) < RECURRING) return [];
+    const wordings = (firm.length ? firm : group).map(({ item }) => item.instruction);
+    const body = usual(wordings.filter((text) => gistOf(text).key === gistOf(wordings[0] ?? '').key)) ?? '';
+    return [
+      { kind: 'preference', source: 'dream', body, evidence: group.map((one) => evidenceOf(one, one.item.quote)) },
+    ];
+  });
+}
+
+export const failureNote = (command: string, error: string, remedy?: string): string =>
+  `${command ? inlineCode(command) : 'A command'} fails with ${inlineCode(error)}.${remedy ? ` What worked: ${remedy}.` : ''}`;
+
+function failureClaim(group: Seen<Stumble>[], survey: Survey): Claim[] {
+  const window = survey.window(scopeOf(group.map(({ session }) => ({ project: session.project.name }))));
+  const recent = group.filter(({ session }) => window.has(session.id));
+  if (sessionsIn(recent) < RECURRING) return [];
+  // A remedy belongs to the command that it followed, so both come from one occurrence.
+  const remedied = group.filter(({ item }) => item.remedy);
+  const notes = (remedied.length ? remedied : recent).map(({ item }) =>
+    failureNote(item.command, item.error, item.remedy),
+  );
+  const firsts = groupBy(recent, ({ session }) => session.id).flatMap((ofSession) => ofSession.slice(0, 1));
+  const commands = [...new Set(group.map(({ item }) => item.head))].sort().slice(0, 10);
+  return [
+    {
+      kind: 'failure',
+      source: 'dream',
+      body: usual(notes) ?? '',
+      evidence: firsts.map((one) => evidenceOf(one, one.item.error)),
+      signature: { key: group[0]?.item.key ?? '', commands, remedied: remedied.length > 0 },
+    },
+  ];
+}
+
+/** What went wrong in the same way in several sessions of the window. */
+export function failureClaims(mishaps: [Session, Located<Mishap>[]][], survey: Survey): Claim[] {
+  const seen = mishaps.flatMap(([session, items]) => items.filter(isStumble).map((item) => ({ item, session })));
+  return groupBy(seen, ({ item }) => item.key).flatMap((group) => failureClaim(group, survey));
+}

@@ -1,0 +1,110 @@
+import type { Context } from '../../base/context.ts';
+import type { Outcome, Style } from '../../base/operation.ts';
+import { plural } from '../../base/text.ts';
+import type { ClientName } from '../../clients/names.ts';
+import { withHistory } from '../../history/history.ts';
+import { explainNothing, sessionsIn } from '../../history/select.ts';
+import { type Skipped, skipWarnings } from '../../history/skipped.ts';
+import { stage } from '../../records/staging.ts';
+import { isCounted, Survey } from '../../records/window.ts';
+import { scopeName } from '../describe.ts';
+import { PREFERENCES, type Statement } from '../digested.ts';
+import { keepTallies, mishapsIn } from '../observed.ts';
+import type { AgentReading } from './by-agent.ts';
+import { failureClaims, preferenceClaims } from './claims.ts';
+import { type Receipt, receiptLines, receiptOf, reviewCommand, stagedList } from './receipt.ts';
+
+interface Input {
+  allProjects: boolean;
+  maxSessions: number;
+  maxProposals?: number;
+  agent?: ClientName;
+  timeout: number;
+  maxPages: number;
+}
+
+interface Result extends Outcome, Receipt {
+  /** Null for all. */
+  project: string | null;
+  /** `window` is how many of the sessions prevalence is counted over. */
+  read: { sessions: number; humanMessages: number; automated: number; window: number };
+  agent: AgentReading | null;
+  skipped: Skipped[];
+}
+
+export async function run(input: Input, context: Context): Promise<Result> {
+  const { allProjects, maxSessions, maxProposals, agent: client } = input;
+  const seen = await withHistory(context, (history) => {
+    const inScope = sessionsIn(history, { allProjects }, context.now());
+    const sessions = inScope.filter(isCounted);
+    const skipped = history.skipped(inScope);
+    return {
+      sessions,
+      skipped,
+      project: allProjects ? null : history.here.name,
+      survey: new Survey(history.sessions, maxSessions),
+      statements: history.digested<Statement>(PREFERENCES, sessions),
+      mishaps: mishapsIn(history),
+      nothing: sessions.length ? null : explainNothing(history, { allProjects }, 'reins dream'),
+      warnings: [...history.warnings, ...skipWarnings(skipped)],
+    };
+  });
+  const { sessions, project, survey, mishaps, nothing, skipped } = seen;
+  const kept = await keepTallies(context, mishaps);
+  const claims = [
+    ...preferenceClaims(seen.statements),
+    ...failureClaims(
+      sessions.map((session) => [session, mishaps.get(session) ?? []]),
+      survey,
+    ),
+  ];
+  const options = client && { client, timeoutMs: input.timeout * 1000, maxPages: input.maxPages };
+  const byAgent = options && (await (await import('./by-agent.ts')).readByAgent(context, sessions, options));
+  const outcome = await stage(context, [...claims, ...(byAgent?.claims ?? [])], survey, maxProposals);
+  // Messages whose claims were cut by the limit have to be read again.
+  if (!outcome.suppressed.overLimit) await byAgent?.markRead();
+  if (byAgent?.failure) throw byAgent.failure;
+
+  const receipt = receiptOf(outcome, project);
+  const spoken = sessions.filter(({ automated }) => !automated);
+  return {
+    project,
+    read: {
+      sessions: sessions.length,
+      humanMessages: spoken.reduce((sum, { humanMessages }) => sum + humanMessages, 0),
+      automated: sessions.length - spoken.length,
+      window: survey.window(project).size,
+    },
+    ...receipt,
+    agent: byAgent?.reading ?? null,
+    skipped,
+    warnings: [
+      ...seen.warnings,
+      ...(nothing ? [nothing.message] : []),
+      ...kept.warnings,
+      ...outcome.warnings,
+      ...(byAgent?.warnings ?? []),
+    ],
+    next: receipt.staged || receipt.earlier.pending ? reviewCommand(allProjects) : (nothing?.next ?? null),
+  };
+}
+
+export function render(result: Result, style: Style): string {
+  const { read, agent, project } = result;
+  const automated = read.automated ? ` (${read.automated} automated)` : '';
+  const window = read.window < read.sessions ? ` Prevalence is counted over ${read.window} of the sessions.` : '';
+  const byAgent =
+    agent &&
+    `${agent.client} read ${plural(agent.messages, 'message')}: ${plural(agent.verified, 'claim')} verified, ` +
+      `${agent.refused.length} refused${agent.unread ? `, ${plural(agent.unread, 'message')} left for another run` : ''}.`;
+  const lines = [
+    `${style.bold('Dream')}: ${scopeName(project, style)}`,
+    `Read ${plural(read.sessions, 'session')}${automated} and ${plural(read.humanMessages, 'message')} of yours.${window}`,
+    ...(byAgent ? [byAgent] : []),
+    ...receiptLines(result),
+    ...(!agent && !result.staged && !result.waiting && read.humanMessages
+      ? [style.dim('Code finds only what is stated as a rule. An agent can read for the rest: use --agent.')]
+      : []),
+  ];
+  return [lines.join('\n'), stagedList(result, style)].filter(Boolean).join('\n\n');
+}

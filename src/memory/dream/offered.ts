@@ -1,0 +1,112 @@
+import * as v from 'valibot';
+import { lineNumber, listOf, trimmed } from '../../base/handed-in.ts';
+import { comparable, SHORTEST_QUOTE } from '../../base/quotes.ts';
+import { redact } from '../../base/redact.ts';
+import { brief, clip, oneLine } from '../../base/text.ts';
+import type { SessionEvent } from '../../clients/events.ts';
+import { eventsOf, type Located } from '../../history/events.ts';
+import type { Session } from '../../history/session.ts';
+import type { Claim } from '../../records/precedents.ts';
+import type { Evidence } from '../../records/proposals.ts';
+import { spokenPart } from '../detect/spoken.ts';
+
+const CLAIM_CHARACTERS = 500;
+const SHORTEST_PREFIX = 4;
+
+/** A claim as an agent hands it in. It has no count, because reins does the counting. */
+export const OFFERED = v.object(
+  {
+    text: v.pipe(trimmed, v.nonEmpty('must not be empty')),
+    evidence: listOf(
+      v.object({ session: trimmed, line: lineNumber, quote: trimmed }, 'must be {"session", "line", "quote"}'),
+    ),
+  },
+  'must be an object',
+);
+export type Offered = v.InferOutput<typeof OFFERED>;
+
+/** The same with nothing optional and nothing forgiven, which is what clients' structured output needs. */
+export const REQUESTED = v.strictObject({
+  claims: v.array(
+    v.strictObject({
+      text: v.string(),
+      evidence: v.array(v.strictObject({ session: v.string(), line: v.number(), quote: v.string() })),
+    }),
+  ),
+});
+
+export interface Refusal {
+  text: string;
+  problems: string[];
+}
+
+export const describeRefusal = ({ text, problems }: Refusal): string => `"${brief(text, 80)}": ${problems.join('; ')}`;
+
+/** Most of it must be the person's own: a rule can have a name in quotation marks or a command in it. */
+function isSpoken(message: string, quote: string): boolean {
+  const spoken = spokenPart(message);
+  const pattern = quote
+    .split(' ')
+    .map((word) => word.replace(/[.*+?^${}()|[\]\\]/g, '\\$&').replace(/['"]/g, '.'))
+    .join('\\s+');
+  const places = [...message.matchAll(new RegExp(pattern, 'g'))];
+  if (!places.length) return comparable(spoken).includes(quote);
+  const letters = (text: string): number => text.match(/[\p{L}\p{N}]/gu)?.length ?? 0;
+  return places.some(({ index, 0: found }) => letters(spoken.slice(index, index + found.length)) * 3 >= letters(found));
+}
+
+/** Checks claims against the transcripts. One false quote refuses its claim. */
+export class Verifier {
+  readonly #sessions: Session[];
+  readonly #messages = new Map<Session, Located<SessionEvent>[]>();
+
+  constructor(sessions: Session[]) {
+    this.#sessions = sessions;
+  }
+
+  async verify(offered: Offered[]): Promise<{ claims: Claim[]; refused: Refusal[] }> {
+    const claims: Claim[] = [];
+    const refused: Refusal[] = [];
+    for (const claim of offered) {
+      const body = oneLine(redact(claim.text));
+      const checked: (Evidence | string)[] = [];
+      for (const citation of claim.evidence) checked.push(await this.#check(citation));
+      const problems = [
+        ...(checked.length ? [] : ['it quotes nobody']),
+        ...(body.length > CLAIM_CHARACTERS ? [`it is longer than ${CLAIM_CHARACTERS} characters`] : []),
+        ...checked.filter((result) => typeof result === 'string'),
+      ];
+      const evidence = checked.filter((result) => typeof result !== 'string');
+      if (problems.length) refused.push({ text: clip(body, CLAIM_CHARACTERS), problems });
+      else claims.push({ kind: 'preference', source: 'agent', body, evidence });
+    }
+    return { claims, refused };
+  }
+
+  async #check({ session: id, line, quote: given }: Offered['evidence'][number]): Promise<Evidence | string> {
+    const exact = this.#sessions.filter((one) => one.id === id);
+    const [session, other] = exact.length
+      ? exact.slice(0, 1)
+      : this.#sessions.filter((one) => id.length >= SHORTEST_PREFIX && one.id.startsWith(id));
+    if (!session || other) return `"${brief(redact(id), 40)}" does not name one session`;
+    if (session.automated) return `nobody was talking in session ${session.id}: it ran on a script's prompt`;
+    const messages = this.#messages.get(session) ?? (await eventsOf(session, ({ kind }) => kind === 'human'));
+    this.#messages.set(session, messages);
+
+    const quote = comparable(redact(given));
+    const holders = messages.filter(({ text }) => comparable(text).includes(quote));
+    const message = holders.find((holder) => holder.line === line);
+    const shown = `"${brief(quote, 80)}"`;
+    if (!message)
+      return holders[0]
+        ? `${shown} is not at line ${line}, but at line ${holders[0].line}`
+        : `the person did not say ${shown} at line ${line}`;
+    if (quote.length < SHORTEST_QUOTE && comparable(message.text) !== quote)
+      return `${shown} is too short to prove anything; quote at least ${SHORTEST_QUOTE} characters`;
+    if (!isSpoken(message.text, quote.slice(0, CLAIM_CHARACTERS)))
+      return `${shown} is text that the person quoted or pasted, not their own words`;
+    const { file, time } = message;
+    const place = { session: session.id, project: session.project.name, file, line };
+    return { ...place, time: time || session.ended, quote: clip(quote, CLAIM_CHARACTERS) };
+  }
+}

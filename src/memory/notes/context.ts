@@ -1,0 +1,32 @@
+import type { Context } from '../../base/context.ts';
+import type { Outcome } from '../../base/operation.ts';
+import { projectAt } from '../../base/project.ts';
+import { plural } from '../../base/text.ts';
+import { contextOf } from '../../records/note-context.ts';
+import { inForce, isShared, notesFor, noteWarnings } from '../../records/notes.ts';
+import { type NoteView, viewOf } from './find.ts';
+
+interface Result extends Outcome {
+  text: string;
+  notes: NoteView[];
+  /** The paths of the notes that did not fit. */
+  omitted: string[];
+}
+
+export function run(input: { private: boolean }, context: Context): Result {
+  const now = context.now();
+  const all = notesFor(context, projectAt(context.cwd, context.env)).filter(
+    ({ target }) => !input.private || !isShared(target),
+  );
+  const { text, included, omitted } = contextOf(inForce(all, now));
+  const cut = `${plural(omitted.length, 'note')} did not fit in 200 lines and 25 KiB. Shorten or expire some.`;
+  return {
+    text,
+    notes: included.map((note) => viewOf(note, now)),
+    omitted: omitted.map(({ path }) => path),
+    warnings: [...noteWarnings(all), ...(omitted.length ? [cut] : [])],
+    next: null,
+  };
+}
+
+export const render = ({ text }: Result): string => text;

@@ -1,0 +1,52 @@
+import { resolve } from 'node:path';
+import type { Context } from '../../base/context.ts';
+import { failed } from '../../base/errors.ts';
+import { projectAt } from '../../base/project.ts';
+import { brief, plural } from '../../base/text.ts';
+import { readMemory } from '../../records/memory.ts';
+import { allPrivateNotes, isExpired, isShared, type Note, notesFor, sharedNotes } from '../../records/notes.ts';
+import type { Proposal } from '../../records/proposals.ts';
+
+const SHORTEST_PART = 4;
+
+/** A note as commands report it. */
+export interface NoteView extends Pick<Note, 'path' | 'name' | 'body' | 'project' | 'kind'> {
+  store: 'private' | 'project';
+  expires: string | null;
+  expired: boolean;
+}
+
+export function viewOf(note: Note, now: number): NoteView {
+  const { path, name, body, project, kind, target, fields } = note;
+  const store = isShared(target) ? 'project' : 'private';
+  return { path, name, body, project, kind, store, expires: fields.expires || null, expired: isExpired(note, now) };
+}
+
+/** Of other projects' shared notes, reins knows those in the checkouts that it has written one to. */
+export function notesInScope(context: Context, proposals: Proposal[], allProjects: boolean): Note[] {
+  const here = projectAt(context.cwd, context.env);
+  if (!allProjects) return notesFor(context, here);
+  const roots = new Map<string, string | null>();
+  for (const { decision } of proposals)
+    if (decision?.note?.root && decision.note.project) roots.set(decision.note.project, decision.note.root);
+  roots.set(here.name, here.root);
+  return [...allPrivateNotes(context), ...[...roots].flatMap(([name, root]) => sharedNotes(context, { name, root }))];
+}
+
+/** The note that a path, a file name, a part of one or a proposal's id names. This project's notes come first. */
+export async function findNote(context: Context, given: string): Promise<Note> {
+  const { proposals } = await readMemory(context);
+  const written = proposals.find(({ id }) => id === given)?.decision?.note?.target;
+  const isExactly = ({ path, target, name }: Note): boolean =>
+    path === resolve(context.cwd, given) || [given, written].includes(target) || [given, `${given}.md`].includes(name);
+  const isPartly = ({ name }: Note): boolean => given.length >= SHORTEST_PART && name.includes(given);
+  const scopes = [false, true].map((allProjects) => notesInScope(context, proposals, allProjects));
+  const [match, ...others] =
+    [isExactly, isPartly].flatMap((fits) => scopes.map((notes) => notes.filter(fits))).find((found) => found.length) ??
+    [];
+  const list = 'reins memory list --all-projects';
+  if (!match) throw failed('unknown_note', `There is no note "${brief(given, 80)}".`, list);
+  if (!others.length) return match;
+  const paths = [match, ...others].slice(0, 5).map(({ path }) => `\n- ${path}`);
+  throw failed('ambiguous_note', `"${given}" fits ${plural(others.length + 1, 'note')}:${paths.join('')}`, list);
+}

@@ -1,0 +1,68 @@
+import type { Context } from '../../base/context.ts';
+import { indent } from '../../base/layout.ts';
+import type { Outcome, Style } from '../../base/operation.ts';
+import { brief, plural, shellWord } from '../../base/text.ts';
+import { termsOf } from '../../records/claims/terms.ts';
+import { readMemory } from '../../records/memory.ts';
+import { isExpired, type Note, noteWarnings } from '../../records/notes.ts';
+import { fitted, scopeName } from '../describe.ts';
+import { type NoteView, notesInScope, viewOf } from './find.ts';
+
+const SHOWN = 50;
+
+interface Input {
+  /** Given by `memory search`. */
+  query?: string[];
+  allProjects: boolean;
+  expired: boolean;
+  all: boolean;
+}
+
+interface Result extends Outcome {
+  notes: NoteView[];
+}
+
+const folded = (text: string): string => text.normalize('NFKC').toLowerCase();
+
+/** Every word is in the note, as it is or in another form. */
+function matches({ name, body }: Note, words: string[]): boolean {
+  const text = folded(`${name} ${body}`);
+  const terms = new Set(termsOf(body).map(({ word }) => word));
+  return words.every((word) => text.includes(folded(word)) || terms.has(termsOf(word)[0]?.word ?? ''));
+}
+
+export async function run({ query = [], allProjects, expired }: Input, context: Context): Promise<Result> {
+  const { proposals, warnings } = await readMemory(context);
+  const now = context.now();
+  const words = query.flatMap((part) => part.split(/\s+/)).filter(Boolean);
+  const all = notesInScope(context, proposals, allProjects);
+  const notes = all.filter((note) => (expired || !isExpired(note, now)) && (!words.length || matches(note, words)));
+  const waiting = proposals.some(({ status }) => status === 'pending');
+  const toFill = waiting ? 'reins review --all-projects' : 'reins dream';
+  return {
+    notes: notes.map((note) => viewOf(note, now)),
+    warnings: [...warnings, ...noteWarnings(all)],
+    next: notes[0] ? `reins memory show ${shellWord(notes[0].name)}` : all.length ? null : toFill,
+  };
+}
+
+export const factsOf = ({ project, store, expired, expires }: NoteView, style: Style): string =>
+  [
+    scopeName(project, style),
+    store === 'project' && 'shared',
+    expires && `${expired ? 'expired' : 'expires'} ${expires.slice(0, 10)}`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+
+export function render({ notes }: Result, style: Style, { all, query }: Input): string {
+  if (!notes.length) return query ? 'No note matches.' : 'No notes.';
+  const shown = all ? notes : notes.slice(0, SHOWN);
+  const entries = shown.map(
+    (note) =>
+      `${style.cyan(note.name)} ${style.dim(`(${factsOf(note, style)})`)}\n${indent(fitted(all ? note.body : brief(note.body, 320), style.width - 2), 2)}`,
+  );
+  const cut =
+    notes.length > shown.length ? [style.dim(`And ${notes.length - shown.length} more. Add --all to see them.`)] : [];
+  return [`${plural(notes.length, 'note')}.\n`, ...entries, ...cut].join('\n');
+}

@@ -1,0 +1,245 @@
+import * as v from 'valibot';
+import { allProjects, choice, flag, text, wholeNumber, yes } from '../base/inputs.ts';
+import { defineOperation, type Operation } from '../base/operation.ts';
+import { HEADLESS_CLIENTS } from '../clients/names.ts';
+import { DEFAULT_MAX_SESSIONS } from '../records/window.ts';
+
+const words = (placeholder: string, description: string) =>
+  v.pipe(v.array(v.string()), v.description(description), v.metadata({ placeholder }));
+
+const maxSessions = v.optional(
+  wholeNumber('N', `Count prevalence over at most N sessions of each client. Default: ${DEFAULT_MAX_SESSIONS}.`, 1),
+  DEFAULT_MAX_SESSIONS,
+);
+const id = text('ID', "The proposal's id, or its first few characters.");
+const ids = words('ID…', 'The ids of the proposals, or their first few characters. The word --id can be left out.');
+const store = v.optional(
+  choice(
+    ['private', 'project'],
+    'Where new notes go: your own store, or reins/memory/ for the team. Default: private.',
+  ),
+);
+const note = text('NOTE', "The note's path, its file name, or a part of that.");
+const listing = {
+  allProjects,
+  expired: flag('Include the notes that have expired.'),
+  all: flag('Print every note, uncut.'),
+};
+
+const dreamOperations = [
+  defineOperation({
+    name: 'dream',
+    summary: 'Propose notes from what you said and from what keeps failing.',
+    details: 'It only files proposals for you to review. No note changes, and what you rejected stays away.',
+    input: v.object({
+      allProjects,
+      maxSessions,
+      maxProposals: v.optional(wholeNumber('N', 'Stage only the N proposals with the most evidence.', 0)),
+      agent: v.optional(
+        choice(
+          HEADLESS_CLIENTS,
+          'Also have this agent read your unread messages, with no tools, for what code cannot see.',
+        ),
+      ),
+      timeout: v.optional(
+        wholeNumber('SECONDS', 'How long each call of the agent may take. Default: 300.', 1, 86_400),
+        300,
+      ),
+      maxPages: v.optional(
+        wholeNumber('N', 'Give the agent at most N pages, and leave the rest for another run. Default: 20.', 1),
+        20,
+      ),
+    }),
+    examples: ['reins dream', 'reins dream --all-projects --max-proposals 10', 'reins dream --agent claude'],
+    load: () => import('./dream/dream.ts'),
+  }),
+  defineOperation({
+    name: 'dream read',
+    summary: 'Hand an agent the next batch of your messages that no agent has read.',
+    input: v.object({ allProjects }),
+    examples: ['reins dream read'],
+    load: () => import('./dream/read.ts'),
+  }),
+  defineOperation({
+    name: 'dream add',
+    summary: "Take back an agent's claims, and check each quote at its line.",
+    details:
+      'The input is {"claims": [{"text", "evidence": [{"session", "line", "quote"}]}]}. Every claim must quote your own words. If any quote is false, nothing is added.',
+    input: v.object({
+      file: v.optional(text('FILE', 'A JSON file. Default: standard input.')),
+      batch: v.optional(text('ID', 'The batch that this answers. Its messages are not handed out again.')),
+      allProjects,
+      maxSessions,
+    }),
+    positionals: ['file'],
+    examples: ['reins dream add --batch 5c1e90aa claims.json'],
+    load: () => import('./dream/add.ts'),
+  }),
+];
+
+const reviewOperations = [
+  defineOperation({
+    name: 'review',
+    summary: 'Accept, edit, reject or skip the waiting proposals, one key each.',
+    input: v.object({ allProjects, store }),
+    examples: ['reins review', 'reins review --all-projects'],
+    load: () => import('./review/walk.ts'),
+  }),
+  defineOperation({
+    name: 'review list',
+    summary: 'List the waiting proposals, those with the most evidence first.',
+    input: v.object({
+      allProjects,
+      status: v.optional(
+        choice(['pending', 'accepted', 'rejected'], 'Which proposals to list. Default: pending.'),
+        'pending',
+      ),
+      all: flag('Print every proposal, not only the first 30.'),
+    }),
+    examples: ['reins review list', 'reins review list --status rejected'],
+    load: () => import('./review/list.ts'),
+  }),
+  defineOperation({
+    name: 'review show',
+    summary: 'Show one proposal with its evidence.',
+    input: v.object({ id }),
+    positionals: ['id'],
+    examples: ['reins review show 7be01c44d2'],
+    load: () => import('./review/show.ts'),
+  }),
+  defineOperation({
+    name: 'review accept',
+    summary: 'Accept proposals, and write their notes.',
+    details: 'If a note has changed since its proposal was made, none of them is accepted.',
+    input: v.object({
+      id: ids,
+      store,
+      global: flag('Make the notes apply in every project.'),
+      body: v.optional(text('TEXT', "Your own wording, in place of the proposal's.")),
+      yes,
+    }),
+    rest: 'id',
+    examples: ['reins review accept 7be01c44d2 19af', 'reins review accept 7be01c44d2 --store project'],
+    load: () => import('./review/accept.ts'),
+  }),
+  defineOperation({
+    name: 'review reject',
+    summary: 'Reject proposals, so that they are never made again.',
+    input: v.object({ id: ids, reason: v.optional(text('TEXT', 'Why, for the record.')), yes }),
+    rest: 'id',
+    examples: ['reins review reject 7be01c44d2 --reason "only true of the old build"'],
+    load: () => import('./review/reject.ts'),
+  }),
+  defineOperation({
+    name: 'review undo',
+    summary: 'Take back an acceptance or a rejection.',
+    details: 'The proposal waits again, and its note is put back as it was, unless you have edited it since.',
+    input: v.object({ id, yes }),
+    positionals: ['id'],
+    examples: ['reins review undo 7be01c44d2'],
+    load: () => import('./review/undo.ts'),
+  }),
+];
+
+const noteOperations = [
+  defineOperation({
+    name: 'memory list',
+    summary: 'List the notes that apply here.',
+    input: v.object(listing),
+    examples: ['reins memory list', 'reins memory list --all-projects --expired'],
+    load: () => import('./notes/list.ts'),
+  }),
+  defineOperation({
+    name: 'memory show',
+    summary: 'Show one note, and where to edit it.',
+    input: v.object({ note }),
+    positionals: ['note'],
+    examples: ['reins memory show pnpm'],
+    load: () => import('./notes/show.ts'),
+  }),
+  defineOperation({
+    name: 'memory search',
+    summary: 'Find the notes that have all of some words.',
+    input: v.object({ query: words('WORD…', 'What to look for. The word --query can be left out.'), ...listing }),
+    rest: 'query',
+    examples: ['reins memory search commit message'],
+    load: () => import('./notes/list.ts'),
+  }),
+  defineOperation({
+    name: 'memory context',
+    summary: 'Print the notes as an agent gets them, within 200 lines and 25 KiB.',
+    input: v.object({ private: flag('Leave out the shared notes, which instruction files already carry.') }),
+    examples: ['reins memory context'],
+    load: () => import('./notes/context.ts'),
+  }),
+  defineOperation({
+    name: 'memory propose',
+    summary: 'Stage a note of your own wording for review.',
+    input: v.object({
+      text: text('TEXT', 'What the note should say.'),
+      kind: v.optional(choice(['preference', 'failure'], 'What it is about. Default: preference.'), 'preference'),
+      global: flag('For every project, not only this one.'),
+    }),
+    positionals: ['text'],
+    examples: ['reins memory propose "Run migrations only through make migrate."'],
+    load: () => import('./notes/propose.ts'),
+  }),
+  defineOperation({
+    name: 'memory expire',
+    summary: 'Propose that a note be retired.',
+    details: 'With --yes, that proposal is accepted at once.',
+    input: v.object({ note, reason: v.optional(text('TEXT', 'Why, for the record.')), yes }),
+    positionals: ['note'],
+    examples: ['reins memory expire pnpm --reason "we moved to bun"'],
+    load: () => import('./notes/expire.ts'),
+  }),
+  defineOperation({
+    name: 'memory export',
+    summary: 'Write your private notes, proposals and decisions to one file.',
+    input: v.object({
+      file: text('FILE', 'The JSON file to write.'),
+      overwrite: flag('Replace the file if it exists.'),
+    }),
+    positionals: ['file'],
+    examples: ['reins memory export ~/memory.json'],
+    load: () => import('./transfer/export.ts'),
+  }),
+  defineOperation({
+    name: 'memory import',
+    summary: 'Take in an export, or the store of gotcontext-memory.',
+    details: 'Rejections come along. Where the two sides disagree, yours stands and the conflict is reported.',
+    input: v.object({
+      path: text('PATH', 'An export of reins or gotcontext-memory, or a folder such as ~/.gotcontext.'),
+      overwrite: flag('Replace the notes that differ, once you confirm. Their text is kept as a revision.'),
+      dryRun: flag('Say what would be imported, and change nothing.'),
+      yes,
+    }),
+    positionals: ['path'],
+    examples: ['reins memory import ~/memory.json', 'reins memory import ~/.gotcontext --dry-run'],
+    load: () => import('./transfer/import.ts'),
+  }),
+];
+
+const efficacyOperation = defineOperation({
+  name: 'efficacy',
+  summary: 'Say whether each failure note has worked, for each client and model.',
+  input: v.object({
+    allProjects,
+    proposeExpiry: v.optional(
+      choice(
+        ['mechanized', 'environment-changed'],
+        'Propose, for this reason, to retire the notes whose failure has stayed away for 15 sessions.',
+      ),
+    ),
+    check: flag('Exit with 1 if a failure persists or its note cannot be read.'),
+  }),
+  examples: ['reins efficacy', 'reins efficacy --all-projects --check'],
+  load: () => import('./efficacy/efficacy.ts'),
+});
+
+export const memoryOperations: Operation[] = [
+  ...dreamOperations,
+  ...reviewOperations,
+  ...noteOperations,
+  efficacyOperation,
+];

@@ -1,0 +1,92 @@
+import { consent } from '../../base/consent.ts';
+import type { Context } from '../../base/context.ts';
+import { failed, refused } from '../../base/errors.ts';
+import type { Outcome, Style } from '../../base/operation.ts';
+import { plural } from '../../base/text.ts';
+import { contradicts } from '../../records/claims/compare.ts';
+import { withMemory } from '../../records/memory.ts';
+import { allPrivateNotes, inForce, isShared, pathOf } from '../../records/notes.ts';
+import { findProposal, type Proposal } from '../../records/proposals.ts';
+import { type Acceptance, accepting } from './decide.ts';
+import { chosen, nextInQueue, previewOf } from './queue.ts';
+
+interface Input extends Omit<Acceptance, 'tallies'> {
+  id: string[];
+  yes: boolean;
+}
+
+export interface Accepted {
+  id: string;
+  action: Proposal['action'];
+  /** The note's file. */
+  path: string;
+  shared: boolean;
+}
+
+interface Result extends Outcome {
+  accepted: Accepted[];
+}
+
+/** Two opposites can wait in the queue together, and nothing stops a person from accepting both. */
+function clashes(context: Context, records: Proposal[]): string[] {
+  const notes = inForce(allPrivateNotes(context), context.now()).filter(({ kind }) => kind === 'preference');
+  return records.flatMap(({ id, kind, body, project }) => {
+    const clash = kind === 'preference' && notes.find((one) => one.project === project && contradicts(one.body, body));
+    return clash
+      ? `Proposal ${id} contradicts the note "${clash.body}" Retire that with: reins memory expire ${clash.name}`
+      : [];
+  });
+}
+
+/** The counts are brought up to date only when a failure's rate is about to be fixed. */
+export async function talliesFor(context: Context, proposals: Proposal[]): Promise<Acceptance['tallies']> {
+  if (!proposals.some(({ signature }) => signature)) return [];
+  return (await (await import('../efficacy/counts.ts')).currentTallies(context)).tallies;
+}
+
+/** Accepts all of them or none. */
+export async function acceptAll(
+  context: Context,
+  proposals: Proposal[],
+  how: Acceptance,
+): Promise<{ accepted: Accepted[]; warnings: string[] }> {
+  const changes = await withMemory(context, (memory) => {
+    const current = memory.proposals;
+    const planned = proposals.map(({ id }) => accepting(memory, findProposal(current, id), how, context));
+    if (new Set(planned.map(({ note }) => pathOf(context, note))).size < planned.length)
+      throw refused('conflict', 'Two of these proposals change the same note. Accept one of them.');
+    memory.commit(planned);
+    return planned;
+  });
+  const accepted = changes.flatMap(({ note, record }) =>
+    record ? { id: record.id, action: record.action, path: pathOf(context, note), shared: isShared(note.target) } : [],
+  );
+  return { accepted, warnings: how.body === undefined ? clashes(context, proposals) : [] };
+}
+
+export async function run({ id: ids, yes, ...how }: Input, context: Context): Promise<Result> {
+  const help = 'reins review accept --help';
+  if (how.global && how.store === 'project')
+    throw failed('usage', '--global is for every project and --store project for one, so choose.', help);
+  const { proposals, warnings } = await chosen(context, ids);
+  if (how.body !== undefined && (proposals.length > 1 || proposals[0]?.action === 'expire'))
+    throw failed('usage', '--body is the wording of one new note, so give one proposal for a note.', help);
+  const preview = previewOf(
+    context,
+    proposals.map((one) => ({ ...one, body: how.body ?? one.body })),
+  );
+  const question = `Accept ${plural(proposals.length, 'proposal')}?`;
+  if (!(await consent(context, { yes, preview, question, next: `reins review show ${proposals[0]?.id}` })))
+    return { accepted: [], warnings, next: null };
+  const done = await acceptAll(context, proposals, { ...how, tallies: await talliesFor(context, proposals) });
+  const next = done.accepted.some(({ shared }) => shared) ? 'reins refresh' : await nextInQueue(context);
+  return { accepted: done.accepted, warnings: [...warnings, ...done.warnings], next };
+}
+
+const DONE = { create: 'wrote', supersede: 'wrote', expire: 'expired' };
+
+export const acceptedLine = ({ id, action, path }: Accepted, style: Pick<Style, 'path'>): string =>
+  `Accepted ${id}: ${DONE[action]} ${style.path(path)}`;
+
+export const render = ({ accepted }: Result, style: Style): string =>
+  accepted.map((one) => acceptedLine(one, style)).join('\n') || 'Nothing changed.';

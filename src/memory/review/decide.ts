@@ -1,0 +1,149 @@
+import { existsSync } from 'node:fs';
+import { posix } from 'node:path';
+import type { Context } from '../../base/context.ts';
+import { failed, refused } from '../../base/errors.ts';
+import { readText } from '../../base/files.ts';
+import { findCheckout } from '../../base/git.ts';
+import { projectAt } from '../../base/project.ts';
+import { maskIdentity, redact } from '../../base/redact.ts';
+import { brief } from '../../base/text.ts';
+import { callingAgents } from '../../clients/registry.ts';
+import { type Change, type Memory, revisionName } from '../../records/memory.ts';
+import { formatNote, withField } from '../../records/note-format.ts';
+import { GLOBAL_FOLDER, isShared, type NoteAddress, pathOf, SHARED_FOLDER } from '../../records/notes.ts';
+import { ABSENT, type Decision, hashOf, type Proposal } from '../../records/proposals.ts';
+import type { Tally } from '../../records/tallies.ts';
+import { baselineOf } from '../efficacy/verdict.ts';
+
+// Each function plans one decision against the store as it is now, and throws if it cannot be made.
+
+export interface Acceptance {
+  store?: 'private' | 'project';
+  /** For every project, wherever it was said. */
+  global?: boolean;
+  /** The person's own wording. */
+  body?: string;
+  /** The kept counts, which a failure's rate before is taken from. */
+  tallies: Tally[];
+}
+
+const BODY_CHARACTERS = 8000;
+
+export const decisionNow = (context: Context): Decision => ({
+  at: new Date(context.now()).toISOString(),
+  relayedBy: callingAgents(context.env)[0]?.client ?? null,
+});
+
+/** Words that a person or an agent gave for a note, fit to store. */
+export function noteBody(given: string): string {
+  if (given.length > BODY_CHARACTERS) throw failed('too_large', 'A note can have at most 8,000 characters.');
+  const body = redact(given).trim();
+  if (!body) throw failed('empty_note', 'A note cannot be empty.');
+  return body;
+}
+
+export function requirePending({ id, status }: Proposal): void {
+  if (status === 'withdrawn')
+    throw refused('withdrawn', `Proposal ${id} has made way for a later one.`, 'reins review list --all-projects');
+  if (status !== 'pending')
+    throw refused('already_decided', `Proposal ${id} is already ${status}.`, `reins review show ${id}`);
+}
+
+export function requireDecided({ id, decision }: Proposal): Decision {
+  if (decision) return decision;
+  throw refused('not_decided', `Proposal ${id} has not been accepted or rejected.`, `reins review show ${id}`);
+}
+
+/** The checkout in hand if it is the proposal's project, and otherwise the one that history knows. */
+function checkoutFor({ id, project, root }: Proposal, context: Context): NoteAddress & { root: string } {
+  const here = projectAt(context.cwd, context.env);
+  const mine = project === here.name || (project === null && findCheckout(context.cwd));
+  const chosen = mine ? here.root : root;
+  if (chosen && existsSync(chosen)) return { target: SHARED_FOLDER, root: chosen, project: project ?? here.name };
+  throw refused(
+    'no_checkout',
+    `Proposal ${id} can be shared only from a checkout of ${project ?? 'a project'}. Run this there.`,
+  );
+}
+
+function addressOf(proposal: Proposal, { store, global }: Acceptance, context: Context): NoteAddress {
+  const { id, targetPath, baseHash, project } = proposal;
+  const shared = isShared(targetPath);
+  const moves = (store && shared !== (store === 'project')) || (global && project !== null);
+  if (moves && baseHash !== ABSENT)
+    throw refused(
+      'fixed_target',
+      `Proposal ${id} changes a note that exists, so it stays where that note is.`,
+      `reins review show ${id}`,
+    );
+  const name = posix.basename(targetPath);
+  if (shared || store === 'project') return { ...checkoutFor(proposal, context), target: `${SHARED_FOLDER}/${name}` };
+  return global
+    ? { target: `${GLOBAL_FOLDER}/${name}`, root: null, project: null }
+    : { target: targetPath, root: null, project };
+}
+
+/** A shared note is compiled into instruction files as it stands, so it has no front matter and names nobody's home. */
+function textOf(
+  proposal: Proposal,
+  note: NoteAddress,
+  before: string | null,
+  body: string,
+  context: Context,
+): string | null {
+  const { action, kind, id, replaces } = proposal;
+  const now = new Date(context.now()).toISOString();
+  if (isShared(note.target)) return action === 'expire' ? null : `${maskIdentity(body, context.home)}\n`;
+  if (action === 'expire') return withField(redact(before ?? ''), 'expires', now);
+  const overrides = replaces && replaces.target !== note.target ? posix.basename(replaces.target) : undefined;
+  return formatNote({ kind, created: now, proposal: id, overrides }, body);
+}
+
+export function accepting(memory: Memory, proposal: Proposal, how: Acceptance, context: Context): Change {
+  requirePending(proposal);
+  const note = addressOf(proposal, how, context);
+  const before = memory.textAt(note);
+  if (hashOf(before) !== proposal.baseHash) {
+    const fate = before === null ? 'been deleted' : proposal.baseHash === ABSENT ? 'been created' : 'changed';
+    throw refused(
+      'conflict',
+      `${pathOf(context, note)} has ${fate} since proposal ${proposal.id} was made, and is left as it is.`,
+      `reins review reject ${proposal.id}`,
+    );
+  }
+  const after = textOf(proposal, note, before, how.body === undefined ? proposal.body : noteBody(how.body), context);
+  const decision: Decision = {
+    ...decisionNow(context),
+    note: { ...note, hash: hashOf(after), revision: before === null ? null : revisionName(before) },
+    baseline: proposal.signature && baselineOf(how.tallies, proposal.signature, note.project),
+  };
+  return { note, before, after, record: { ...proposal, status: 'accepted', decision } };
+}
+
+export function rejecting(proposal: Proposal, reason: string | undefined, context: Context): Proposal {
+  requirePending(proposal);
+  const decision = { ...decisionNow(context), reason: (reason && brief(redact(reason), 1000)) || undefined };
+  return { ...proposal, status: 'rejected', decision };
+}
+
+/** Puts a decided proposal back in the queue, and its note back as it was. */
+export function undo(memory: Memory, proposal: Proposal, context: Context): void {
+  const { id, body } = proposal;
+  const { note } = requireDecided(proposal);
+  // Of a rejection that was forgotten, nothing is left to review.
+  const record: Proposal = { ...proposal, status: body ? 'pending' : 'withdrawn', decision: undefined };
+  if (!note) {
+    memory.record([record]);
+    return;
+  }
+  const before = memory.textAt(note);
+  const after = note.revision === null ? null : readText(memory.revisionPath(note.revision));
+  if (before !== null && hashOf(before) !== note.hash)
+    throw refused(
+      'conflict',
+      `${pathOf(context, note)} has changed since proposal ${id} was accepted, and is left as it is.`,
+    );
+  if (note.revision && after === null)
+    throw refused('no_revision', `The earlier text of the note is no longer at ${memory.revisionPath(note.revision)}.`);
+  memory.commit([{ note, before, after, record: { ...record, baseHash: hashOf(after) } }]);
+}

@@ -1,0 +1,141 @@
+import type { Context, Terminal } from '../../base/context.ts';
+import { ReinsError, refused } from '../../base/errors.ts';
+import type { Outcome } from '../../base/operation.ts';
+import { oneLine, plural } from '../../base/text.ts';
+import { ABSENT, type Proposal } from '../../records/proposals.ts';
+import { card } from '../describe.ts';
+import { acceptAll, acceptedLine, talliesFor } from './accept.ts';
+import type { Acceptance } from './decide.ts';
+import { QUOTES_SHOWN, queueOf, terminalStyle } from './queue.ts';
+import { rejectAll } from './reject.ts';
+import { undoOne } from './undo.ts';
+
+interface Input {
+  allProjects: boolean;
+  store?: Acceptance['store'];
+}
+
+interface Result extends Outcome {
+  accepted: string[];
+  rejected: string[];
+  /** How many are still waiting. */
+  left: number;
+}
+
+type Verdict = 'accepted' | 'rejected' | 'skipped';
+
+class Walk {
+  /** What became of each proposal so far, in order. */
+  readonly verdicts: Verdict[] = [];
+  readonly #context: Context;
+  readonly #terminal: Terminal;
+  readonly #queue: Proposal[];
+  readonly #store: Acceptance['store'];
+  #tallies: Acceptance['tallies'] = [];
+
+  constructor(context: Context, terminal: Terminal, queue: Proposal[], store: Acceptance['store']) {
+    this.#context = context;
+    this.#terminal = terminal;
+    this.#queue = queue;
+    this.#store = store;
+  }
+
+  async run(): Promise<void> {
+    this.#tallies = await talliesFor(this.#context, this.#queue);
+    for (let quotes = QUOTES_SHOWN, proposal = this.#queue[0]; proposal; proposal = this.#queue[this.verdicts.length]) {
+      const place = `${this.verdicts.length + 1} of ${this.#queue.length}`;
+      const details = card(proposal, terminalStyle(this.#context), quotes);
+      this.#terminal.show(`\n${place}: ${proposal.kind} ${proposal.id}\n${details}`);
+      const choices = this.#choicesFor(proposal, quotes);
+      const prompt = choices.map((word) => `[${word[0]}]${word.slice(1)}`).join(' ');
+      const key = await this.#terminal.key(`${prompt} >`, choices.map((word) => word[0]).join(''));
+      if (key === null || key === 'q') return;
+      quotes = key === 'm' ? proposal.evidence.length : QUOTES_SHOWN;
+      try {
+        await this.#act(key, proposal);
+      } catch (error) {
+        // Somebody else decided it, or edited its note. The rest of the queue is still worth the walk.
+        if (!(error instanceof ReinsError)) throw error;
+        this.#terminal.show(error.message);
+      }
+    }
+  }
+
+  #choicesFor({ action, baseHash, project, evidence }: Proposal, quotes: number): string[] {
+    const movable = baseHash === ABSENT && !this.#store;
+    return [
+      'accept',
+      action !== 'expire' && 'edit',
+      'reject',
+      'skip',
+      movable && project !== null && 'global',
+      movable && 'team',
+      evidence.length > quotes && 'more',
+      this.verdicts.length > 0 && 'undo',
+      'quit',
+    ].filter((word) => word !== false);
+  }
+
+  async #act(key: string, proposal: Proposal): Promise<void> {
+    if (key === 's') this.verdicts.push('skipped');
+    else if (key === 'a') await this.#accept(proposal, {});
+    else if (key === 'g') await this.#accept(proposal, { global: true });
+    else if (key === 't') await this.#accept(proposal, { store: 'project' });
+    else if (key === 'u') await this.#stepBack();
+    else if (key === 'e') {
+      const body = await this.#terminal.ask('Edit the note; Enter accepts it', oneLine(proposal.body));
+      if (body?.trim()) await this.#accept(proposal, { body: body === oneLine(proposal.body) ? undefined : body });
+    } else if (key === 'r') {
+      const reason = await this.#terminal.ask('Why? Enter rejects it with no reason');
+      if (reason === null) return;
+      await rejectAll(this.#context, [proposal], reason);
+      this.verdicts.push('rejected');
+    }
+  }
+
+  async #accept(proposal: Proposal, how: Partial<Acceptance>): Promise<void> {
+    const store = proposal.baseHash === ABSENT ? this.#store : undefined;
+    const done = await acceptAll(this.#context, [proposal], { store, tallies: this.#tallies, ...how });
+    const lines = done.accepted.map((one) => acceptedLine(one, terminalStyle(this.#context)));
+    this.#terminal.show([...lines, ...done.warnings].join('\n'));
+    this.verdicts.push('accepted');
+  }
+
+  async #stepBack(): Promise<void> {
+    const previous = this.#queue[this.verdicts.length - 1];
+    if (previous && this.verdicts.at(-1) !== 'skipped') await undoOne(this.#context, previous.id);
+    this.verdicts.pop();
+  }
+}
+
+export async function run({ allProjects, store }: Input, context: Context): Promise<Result> {
+  const { proposals, elsewhere, warnings } = await queueOf(context, allProjects);
+  const scope = allProjects ? ' --all-projects' : '';
+  if (!proposals.length)
+    return {
+      accepted: [],
+      rejected: [],
+      left: 0,
+      warnings,
+      next: elsewhere ? 'reins review --all-projects' : `reins dream${scope}`,
+    };
+  const { terminal } = context;
+  if (!terminal)
+    throw refused(
+      'confirmation_required',
+      `${plural(proposals.length, 'proposal')} to review. That is for a person to do, and there is no terminal to ask on.`,
+      `reins review list${scope}`,
+    );
+  const walk = new Walk(context, terminal, proposals, store);
+  await walk.run();
+  const having = (verdict: Verdict): string[] =>
+    proposals.filter((_, at) => walk.verdicts[at] === verdict).map(({ id }) => id);
+  const [accepted, rejected] = [having('accepted'), having('rejected')];
+  const left = proposals.length - accepted.length - rejected.length;
+  return { accepted, rejected, left, warnings, next: left ? `reins review${scope}` : `reins memory list${scope}` };
+}
+
+export const render = ({ accepted, rejected, left }: Result): string =>
+  accepted.length + rejected.length + left
+    ? `Accepted ${accepted.length} and rejected ${rejected.length}; ${left} still waiting.`
+    : 'No proposals waiting.';
