@@ -24,7 +24,10 @@ const pattern = v.pipe(word, v.regex(/^[^!\r\n][^\r\n]*$/, 'must be one line, an
 
 export const TABLES = {
   project: v.object({
-    agents: about(listOf(word), 'The agents that reins is set up in: claude, codex, gemini, opencode, copilot, cursor.'),
+    agents: about(
+      listOf(word),
+      'The agents that reins is set up in: claude, codex, gemini, opencode, copilot, cursor.',
+    ),
   }),
   instructions: v.object({
     sources: about(
@@ -66,7 +69,9 @@ export const COLLECTIONS = {
 export const strictConfig = (): v.GenericSchema =>
   v.strictObject({
     version: about(v.literal(CONFIG_VERSION), 'The format of this file.'),
-    ...Object.fromEntries(Object.entries(TABLES).map(([name, { entries }]) => [name, v.optional(v.strictObject(entries))])),
+    ...Object.fromEntries(
+      Object.entries(TABLES).map(([name, { entries }]) => [name, v.optional(v.strictObject(entries))]),
+    ),
     jobs: v.optional(v.record(v.string(), COLLECTIONS.jobs)),
     generated: v.optional(v.record(v.string(), v.strictObject(COLLECTIONS.generated.entries))),
   });

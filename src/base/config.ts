@@ -93,7 +93,10 @@ class Reading {
     if (!result.success) {
       const [issue] = result.issues;
       const key = issue.input === undefined ? undefined : issue.path?.[0]?.key;
-      throw failed('bad_config', [`${this.#path}: ${name}${key ? `.${key}` : ''} ${issue.message}.`, ...unknown].join(' '));
+      throw failed(
+        'bad_config',
+        [`${this.#path}: ${name}${key ? `.${key}` : ''} ${issue.message}.`, ...unknown].join(' '),
+      );
     }
     for (const warning of unknown) this.#warn(warning);
     return result.output;
@@ -112,7 +115,10 @@ export async function readSettings<Name extends Table>(root: string, name: Name)
 }
 
 /** All of a `reins.toml`, from its text. */
-export async function parseConfig(source: string | null, path: string): Promise<{ config: Config; warnings: string[] }> {
+export async function parseConfig(
+  source: string | null,
+  path: string,
+): Promise<{ config: Config; warnings: string[] }> {
   const reading = await read(source, path);
   const parts = [
     ...Object.keys(TABLES).map((name) => [name, reading.table(name as Table)]),

@@ -7,6 +7,8 @@ export const DECIDING_COMMANDS = [
   'review reject',
   'review undo',
   'homework submit',
+  'memory expire',
+  'own merge',
   'forget',
   'setup',
   'uninstall',

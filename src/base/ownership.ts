@@ -56,7 +56,15 @@ export const AGENT_FILES = ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md', 'AGENTS.overr
 type Row = [path: string, purpose: string, format?: number];
 
 const rows = (area: Area, bucket: Bucket, provenance: Provenance | null, lifetime: Lifetime, list: Row[]): Owned[] =>
-  list.map(([path, purpose, format]) => ({ area, path, bucket, provenance, lifetime, purpose, ...(format && { format }) }));
+  list.map(([path, purpose, format]) => ({
+    area,
+    path,
+    bucket,
+    provenance,
+    lifetime,
+    purpose,
+    ...(format && { format }),
+  }));
 
 /** What a project's settings change in the registry. */
 export interface Layout {
@@ -113,6 +121,11 @@ const PRIVATE: Owned[] = [
     ['filed.jsonl', 'Attempts to file an issue.', 1],
     ['forgotten.jsonl', 'Sessions that reins ignores.', 1],
     ['drafts/**', 'Drafts of issues.'],
+    ['proposals.jsonl', 'Proposals, and your decisions on them.', 1],
+    ['tallies.jsonl', 'Counts for each session, which outlive its transcript.', 1],
+    ['bookmarks.jsonl', 'How far an agent has read each session for `dream`.', 1],
+    ['memory/**', 'Private notes, their index, their earlier revisions and the journal of a change under way.'],
+    ['own/**', 'The ledgers and debriefs of `own`.'],
     ['saved/**', 'Hand edits to skills, saved before `setup --user` replaced them.'],
   ]),
   ...rows('data', 'generated', null, 'user', [

@@ -5,7 +5,10 @@
 declare const REINS_VERSION: string;
 
 const args = process.argv.slice(2);
-if (args.length === 1 && args[0] === '--version') process.stdout.write(`${REINS_VERSION}\n`);
+const isHook = args[0] === 'hook' && args.length > 2 && !args.some((arg) => /^(?:--json|--help|-h)$/.test(arg));
+
+if (isHook) await (await import('./hook.ts')).runHook(args);
+else if (args.length === 1 && args[0] === '--version') process.stdout.write(`${REINS_VERSION}\n`);
 else await (await import('./main.ts')).main(args);
 
 export {};

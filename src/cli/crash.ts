@@ -1,12 +1,12 @@
 import { rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { inspect } from 'node:util';
 import type { Context } from '../base/context.ts';
 import { EXIT, messageOf, ReinsError } from '../base/errors.ts';
 import { listFolder, writeAtomic } from '../base/files.ts';
 import { findCheckout } from '../base/git.ts';
-import { dataHome } from '../base/locations.ts';
+import { dataHome, tempFolder } from '../base/locations.ts';
+import { STATE } from '../base/ownership.ts';
 import { version } from '../base/package.ts';
 import { redact } from '../base/redact.ts';
 import { brief } from '../base/text.ts';
@@ -14,11 +14,12 @@ import { brief } from '../base/text.ts';
 const REPORTS_KEPT = 20;
 const REPORT = /^reins-crash-.*\.txt$/;
 
-function save(folder: string, name: string, report: string): string {
-  writeAtomic(join(folder, name), report);
+function save(path: string, report: string): string {
+  const folder = dirname(path);
+  writeAtomic(path, report);
   const reports = listFolder(folder).flatMap((entry) => (REPORT.test(entry.name) ? entry.name : []));
   for (const old of reports.sort().slice(0, -REPORTS_KEPT)) rmSync(join(folder, old), { force: true });
-  return join(folder, name);
+  return path;
 }
 
 /** Saves a report of a fault in reins itself, in the first place that will take it. */
@@ -29,17 +30,18 @@ export function recordCrash(error: unknown, args: string[], context: Context): R
   const report = redact(
     `reins ${version()}\nTime: ${time}\nCommand: ${command.join(' ')}\nPlatform: ${platform}\n\n${inspect(error)}\n`,
   );
-  const name = `reins-crash-${time.replaceAll(':', '')}-${process.pid}.txt`;
+  const name = `reins-crash-${time.replaceAll(':', '')}-${process.pid}`;
   const checkout = findCheckout(context.cwd);
 
   let saved = 'No report could be saved.';
-  for (const folder of [
-    ...(checkout ? [join(checkout.commonDir, 'reins', 'crash')] : []),
-    join(dataHome(context), 'crash'),
-    tmpdir(),
+  for (const path of [
+    ...(checkout ? [join(checkout.commonDir, STATE.crash, `${name}.txt`)] : []),
+    join(dataHome(context), 'crash', `${name}.txt`),
+    // The sweep of temporary files removes this one after a day.
+    join(tempFolder(context), `${name}.log`),
   ]) {
     try {
-      saved = `A report is in ${save(folder, name, report)}. It stays on this machine, and may name local paths.`;
+      saved = `A report is in ${save(path, report)}. It stays on this machine, and may name local paths.`;
       break;
     } catch {
       // Try the next place.

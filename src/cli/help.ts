@@ -1,6 +1,7 @@
 import { indent, padded, wrap } from '../base/layout.ts';
 import type { Group, Operation, Style, Suite } from '../base/operation.ts';
 import { operationsOf, type Parameter, parametersOf } from './parse.ts';
+import { firstWord, subcommandsOf, summaryOfWord } from './words.ts';
 
 const WIDEST_TERM = 26;
 
@@ -28,23 +29,28 @@ function definitions(
   return lines.join('\n');
 }
 
-const summaries = (entries: (Operation | Suite)[]): string[][] => entries.map(({ name, summary }) => [name, summary]);
+const summaries = (operations: Operation[]): string[][] => operations.map(({ name, summary }) => [name, summary]);
 
-/** A suite stands for all its operations. */
-const listed = (operations: Operation[]): (Operation | Suite)[] => [
-  ...new Set(operations.map((operation) => operation.suite ?? operation)),
-];
+/** A first word stands for all its commands, so that the overview stays one screen. */
+function firstWords(operations: Operation[]): string[][] {
+  return [...new Set(operations.map(firstWord))].map((word) => {
+    const members = subcommandsOf(operations, word);
+    const head = operations.find(({ name }) => name === word) ?? members[0]?.suite;
+    return [word, head?.summary ?? summaryOfWord(word, members)];
+  });
+}
 
 function overview(groups: Group[], style: Style): string[] {
-  const column = Math.max(...listed(operationsOf(groups)).map(({ name }) => name.length));
+  const column = Math.max(...operationsOf(groups).map((operation) => firstWord(operation).length));
+  const sections = groups
+    .filter(({ operations }) => operations.length)
+    .map(
+      ({ title, operations }) => `${style.bold(title)}\n${definitions(firstWords(operations), style.width, column)}`,
+    );
   return [
-    'reins keeps you in charge of what your coding agents build.',
-    `${style.bold('Usage:')} reins COMMAND [options]`,
-    ...groups.map(
-      ({ title, operations }) =>
-        `${style.bold(title)}\n${definitions(summaries(listed(operations)), style.width, column)}`,
-    ),
-    'Every command takes --json and --help. "reins --version" prints the version.',
+    `reins keeps you in charge of what your coding agents build.\n${style.bold('Usage:')} reins COMMAND [options]`,
+    sections.join('\n'),
+    '"reins COMMAND --help" lists its options and subcommands. Every command takes --json.',
   ];
 }
 
@@ -71,13 +77,13 @@ function manual(groups: Group[], operation: Operation, style: Style): string[] {
     ...parametersOf(operation).map((parameter) => [termOf(parameter), parameter.description]),
     ['--json', 'Print one JSON object.'],
   ];
-  const related = operationsOf(groups).filter(({ name }) => name.startsWith(`${operation.name} `));
+  const related = subcommandsOf(operationsOf(groups), operation.name);
   return [
     `${style.bold('Usage:')} ${usageOf(operation)}`,
     wrap(`${operation.summary} ${operation.details ?? ''}`.trim(), style.width).join('\n'),
     definitions(options, style.width),
     `${style.bold('Examples')}\n${indent(operation.examples.join('\n'), 2)}`,
-    ...(related.length ? [`${style.bold('Related')}\n${definitions(summaries(related), style.width)}`] : []),
+    ...(related.length ? [`${style.bold('Subcommands')}\n${definitions(summaries(related), style.width)}`] : []),
   ];
 }
 

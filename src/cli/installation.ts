@@ -1,4 +1,12 @@
 import type { Group, Operation } from '../base/operation.ts';
+import { doctorOperation } from '../doctor/operation.ts';
+import { footprintOperations } from '../footprint/index.ts';
+import { hookOperation } from '../hooks/operation.ts';
+import { mcpOperation } from '../mcp/operation.ts';
+import { operationsOf } from './parse.ts';
 
 /** The commands that put reins into a project and its agents. `groups` gives every operation, these included. */
-export const installationOperations = (_groups: () => Group[]): Operation[] => [];
+export function installationOperations(groups: () => Group[]): Operation[] {
+  const operations = (): Operation[] => operationsOf(groups());
+  return [...footprintOperations, doctorOperation(operations), hookOperation, mcpOperation(operations)];
+}

@@ -1,13 +1,14 @@
-import { homedir } from 'node:os';
 import type { Context } from '../base/context.ts';
 import { codeOf, EXIT } from '../base/errors.ts';
-import { packageFile } from '../base/package.ts';
 import { plain } from '../base/text.ts';
+import { quietContext } from './context.ts';
 import { type Display, execute, type Printed, report } from './execute.ts';
+import { explainingReadOnly } from './read-only.ts';
 import { GROUPS } from './table.ts';
 import { terminalOf } from './terminal.ts';
+import { withGroupWords } from './words.ts';
 
-// The one place that touches the process: its environment, its streams and its exit code.
+// Only this folder touches the process: its environment, its streams and its exit code.
 
 const PROGRESS_EVERY_MS = 80;
 const CLEAR_LINE = '\r\x1b[2K';
@@ -23,33 +24,16 @@ function progressLine(): Context['progress'] {
   };
 }
 
-function currentFolder(): string {
-  try {
-    return process.cwd();
-  } catch {
-    return process.env.PWD ?? homedir(); // It was deleted under us.
-  }
-}
-
-function contextOf(json: boolean): Context {
-  const { env } = process;
-  // `npm start` moves to the package's folder, and notes where the person was.
-  const viaNpmStart = env.npm_lifecycle_event === 'start' && env.npm_package_name === 'reins';
-  return {
-    cwd: (viaNpmStart && env.INIT_CWD) || currentFolder(),
-    env: { ...env },
-    home: homedir(),
-    now: Date.now,
-    get terminal() {
-      return terminalOf(json);
-    },
-    get stdin() {
-      return process.stdin.isTTY ? null : process.stdin;
-    },
-    progress: progressLine(),
-    digestModule: packageFile('dist/digests.js'),
-  };
-}
+const contextOf = (json: boolean): Context => ({
+  ...quietContext(),
+  get terminal() {
+    return terminalOf(json);
+  },
+  get stdin() {
+    return process.stdin.isTTY ? null : process.stdin;
+  },
+  progress: progressLine(),
+});
 
 export async function main(args: string[]): Promise<void> {
   const { stdout, env } = process;
@@ -65,7 +49,8 @@ export async function main(args: string[]): Promise<void> {
     context.progress('');
     process.exitCode = printed.exitCode;
     if (printed.stderr) process.stderr.write(printed.stderr);
-    if (printed.stdout) stdout.write(printed.stdout);
+    // Not even a blank line may get into the stream of the MCP server.
+    if (printed.stdout.trim()) stdout.write(printed.stdout);
   };
   // A reader that has seen enough, such as `head`, is not a failure.
   stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? process.exitCode : EXIT.failed));
@@ -73,5 +58,5 @@ export async function main(args: string[]): Promise<void> {
     finish(await report(error, args, context, display));
     process.exit();
   });
-  finish(await execute(GROUPS, args, context, display));
+  finish(await execute(explainingReadOnly(withGroupWords(GROUPS)), args, context, display));
 }

@@ -1,5 +1,5 @@
-import type { Place } from '../base/locations.ts';
 import { type Fields, fields, string } from '../base/json.ts';
+import type { Place } from '../base/locations.ts';
 
 /** What an event means to reins, whatever its client calls it. */
 export type Moment = 'start' | 'prompt' | 'before-tool' | 'end';

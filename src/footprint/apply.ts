@@ -28,7 +28,10 @@ function requireWritable(changes: Change[]): void {
 function write({ path, file, before, after, mode }: Change, shared: boolean): void {
   const guard = (): void => {
     if (sameBytes(readBytes(file, FILE_LIMIT), before)) return;
-    throw refused('concurrent_change', `${path} keeps being changed by another program. Run this again once it has finished.`);
+    throw refused(
+      'concurrent_change',
+      `${path} keeps being changed by another program. Run this again once it has finished.`,
+    );
   };
   if (after) {
     const present = statSync(file, { throwIfNoEntry: false });
@@ -41,7 +44,11 @@ function write({ path, file, before, after, mode }: Change, shared: boolean): vo
 
 /** Removes a folder if it is empty, and then those above it. */
 export function prune(start: string, top: string, kept: string[] = [], leftovers: string[] = []): void {
-  for (let folder = start; folder !== top && isWithin(folder, top) && !kept.includes(folder); folder = dirname(folder)) {
+  for (
+    let folder = start;
+    folder !== top && isWithin(folder, top) && !kept.includes(folder);
+    folder = dirname(folder)
+  ) {
     const files = listFolder(folder).map(({ name }) => join(folder, name));
     if (!files.every((file) => leftovers.includes(file))) return;
     for (const file of files) rmSync(file);
@@ -69,9 +76,12 @@ function tidy({ installation, changes, keptFolders }: Plan): void {
 
 function configureDriver({ installation: { scope, context }, driver, warnings }: Plan): void {
   if (!driver) return;
-  const args = driver === 'set' ? [`merge.${MERGE_DRIVER}.driver`, 'true'] : ['--remove-section', `merge.${MERGE_DRIVER}`];
+  const args =
+    driver === 'set' ? [`merge.${MERGE_DRIVER}.driver`, 'true'] : ['--remove-section', `merge.${MERGE_DRIVER}`];
   if (git(['config', '--local', ...args], scope.base, context.env) === null)
-    warnings.push(`Git's settings in ${basename(scope.checkout?.commonDir ?? '')}/config could not be changed. Run: git config ${args.join(' ')}`);
+    warnings.push(
+      `Git's settings in ${basename(scope.checkout?.commonDir ?? '')}/config could not be changed. Run: git config ${args.join(' ')}`,
+    );
 }
 
 /** For records in Git's directory, which a sandbox may make read-only. reins works without them. */

@@ -14,7 +14,8 @@ import { isMarked, marker } from './marker.ts';
 
 // Brings the clients' own files into line with what their wirings ask for.
 
-const whatOf = ({ purpose }: Artifact): string => purpose.replace(/^(?!MCP)\w/, (first) => first.toLowerCase()).replace(/\.$/, '');
+const whatOf = ({ purpose }: Artifact): string =>
+  purpose.replace(/^(?!MCP)\w/, (first) => first.toLowerCase()).replace(/\.$/, '');
 
 /** With an empty body, it takes the block out. */
 export async function planBlock(installation: Installation, artifact: Omit<BlockArtifact, 'kind'>): Promise<void> {
@@ -29,7 +30,8 @@ export async function planBlock(installation: Installation, artifact: Omit<Block
   const block = table ? tableBlock(text ?? '', table, path) : findBlock(text ?? '', 'hash', path);
   const marked = marker(installation, '#', block?.body ?? null) + body;
   const edited = table ? await withTable(text, table, marked, path) : withBlock(text, 'hash', marked, path);
-  if (edited === null) draft.warn(`${path} defines ${table?.join('.')} or its parent in its own way, which reins leaves as it is.`);
+  if (edited === null)
+    draft.warn(`${path} defines ${table?.join('.')} or its parent in its own way, which reins leaves as it is.`);
   else draft.edit(path, edited, why);
 }
 
@@ -37,7 +39,8 @@ function planFile(installation: Installation, artifact: FileArtifact): void {
   const { draft } = installation;
   const { path, body, comment, local } = artifact;
   const current = draft.text(path);
-  if (current !== null && !isMarked(current)) draft.warn(`${path} is your own file, so reins does not write its own there.`);
+  if (current !== null && !isMarked(current))
+    draft.warn(`${path} is your own file, so reins does not write its own there.`);
   else draft.replace(path, `${marker(installation, comment, current)}${body}\n`, { what: whatOf(artifact), local });
 }
 
@@ -46,7 +49,8 @@ function removeFiles(draft: Draft, artifact: FileArtifact, wanted: Artifact[]): 
   for (const entry of draft.reaches(folder) ? listFolder(draft.locate(folder)) : []) {
     const path = `${folder}/${entry.name}`;
     const stale = entry.isFile() && covers(artifact, path) && !wanted.some((other) => other.path === path);
-    if (stale && isMarked(draft.text(path) ?? '')) draft.write(path, null, { what: whatOf(artifact), local: artifact.local });
+    if (stale && isMarked(draft.text(path) ?? ''))
+      draft.write(path, null, { what: whatOf(artifact), local: artifact.local });
   }
 }
 
@@ -111,7 +115,9 @@ export async function planArtifacts(
     done.add(draft.locate(path));
     if (artifact.kind === 'block') await planBlock(installation, { ...artifact, body: isWanted ? artifact.body : '' });
     else {
-      const names = [...new Set(possible.map((other) => other.path))].filter((other) => draft.locate(other) === draft.locate(path));
+      const names = [...new Set(possible.map((other) => other.path))].filter(
+        (other) => draft.locate(other) === draft.locate(path),
+      );
       const entries = names.flatMap((name) => entriesFor(wanted, name));
       const earlier = likely.length
         ? recovered(draft, artifact, entriesFor(likely, path))

@@ -63,12 +63,14 @@ export async function planConfig(installation: Installation, checks: Record<stri
   for (const [table, key, held, chosen] of settings) {
     if (held === undefined || literal(held) === literal(Array.isArray(chosen) ? chosen.toSorted() : chosen)) continue;
     const edited = await withValue(text, table, key, chosen);
-    if (edited === null) throw failed('bad_config', `${PATHS.config}: set ${table}.${key} to ${literal(chosen)} by hand.`);
+    if (edited === null)
+      throw failed('bad_config', `${PATHS.config}: set ${table}.${key} to ${literal(chosen)} by hand.`);
     text = edited;
   }
   draft.edit(PATHS.config, text, { what: 'settings' });
   const [source = PATHS.instructions] = layout.sources;
-  if (draft.bytes(source) === null) draft.edit(source, INSTRUCTIONS, { what: 'yours to write: instructions for every agent' });
+  if (draft.bytes(source) === null)
+    draft.edit(source, INSTRUCTIONS, { what: 'yours to write: instructions for every agent' });
 }
 
 /** Brings reins.toml to the present version. One that states none was written by hand, and reads the same without. */
@@ -82,5 +84,8 @@ export function planMigration({ draft }: Installation): void {
   ];
   const at = /^#:schema .*\r?\n/.exec(text)?.[0].length ?? 0;
   const added = missing.map((line) => line + lineEndOf(text)).join('');
-  draft.edit(PATHS.config, text.slice(0, at) + added + text.slice(at), { what: `version ${CONFIG_VERSION}`, incidental: true });
+  draft.edit(PATHS.config, text.slice(0, at) + added + text.slice(at), {
+    what: `version ${CONFIG_VERSION}`,
+    incidental: true,
+  });
 }

@@ -24,7 +24,11 @@ export function detectAgents({ site, scope, wirings }: Installation): ClientName
   const calling = callingAgents(site.env).map(({ client }) => client);
   return CLIENT_NAMES.filter((name) => {
     const signs = [site, { ...site, root: null }].flatMap((where) => wirings[name].signs(where));
-    return calling.includes(name) || signs.some((path) => existsSync(resolve(scope.base, path))) || foldersWith(name, site.env).length;
+    return (
+      calling.includes(name) ||
+      signs.some((path) => existsSync(resolve(scope.base, path))) ||
+      foldersWith(name, site.env).length
+    );
   });
 }
 
@@ -47,7 +51,9 @@ const LOCK_FILES = { pnpm: 'pnpm-lock.yaml', yarn: 'yarn.lock', bun: 'bun.lock' 
 function packageScripts({ read, root }: Site): Checks {
   const manifest = fields(tryParse(read('package.json')));
   const scripts = fields(manifest.scripts);
-  const byLock = Object.entries(LOCK_FILES).find(([, file]) => ['', 'b'].some((end) => existsSync(join(root ?? '', file + end))));
+  const byLock = Object.entries(LOCK_FILES).find(([, file]) =>
+    ['', 'b'].some((end) => existsSync(join(root ?? '', file + end))),
+  );
   const runner = /^(?:npm|pnpm|yarn|bun)(?=@)/.exec(string(manifest.packageManager))?.[0] ?? byLock?.[0] ?? 'npm';
   return named(
     // `npm init` writes a test script that only fails.
@@ -58,7 +64,10 @@ function packageScripts({ read, root }: Site): Checks {
 
 function recipes({ read }: Site, program: string, files: string[]): Checks {
   const text = files.map(read).find(Boolean) ?? '';
-  return named((name) => new RegExp(`^${name} *:(?!=)`, 'm').test(text), (name) => `${program} ${name}`);
+  return named(
+    (name) => new RegExp(`^${name} *:(?!=)`, 'm').test(text),
+    (name) => `${program} ${name}`,
+  );
 }
 
 function python({ read }: Site): Checks {

@@ -44,7 +44,10 @@ function landing(path: string): string {
     if (!isMissing(error)) throw error;
   }
   const file = join(landing(dirname(path)), basename(path));
-  const isLink = existsSync(dirname(file)) && lstatSync(dirname(file)).isDirectory() && lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink();
+  const isLink =
+    existsSync(dirname(file)) &&
+    lstatSync(dirname(file)).isDirectory() &&
+    lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink();
   return isLink ? landing(resolve(dirname(file), readlinkSync(file))) : file;
 }
 

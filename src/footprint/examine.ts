@@ -5,7 +5,7 @@ import { type Diagnosis, diagnosed } from '../base/diagnosis.ts';
 import { git } from '../base/git.ts';
 import { MERGE_DRIVER, PATHS } from '../base/ownership.ts';
 import { CLIENTS } from '../clients/registry.ts';
-import { foreseen, forChecking } from './commands/refresh.ts';
+import { forChecking, foreseen } from './commands/refresh.ts';
 import { attributePatterns } from './git-files.ts';
 import { updateReminder } from './housekeeping.ts';
 import { type Installation, openInstallation } from './installation.ts';
@@ -29,22 +29,30 @@ const PATHS_A_CALL = 500;
 function drift(plan: Plan): Diagnosis[] {
   const command = commandIn(plan.installation.scope, 'refresh');
   const stale = driftOf(plan);
-  const absent = stepsOf(plan).filter(({ path, action }) => action === 'create' && path !== PATHS.schema && !stale.some((step) => step.path === path));
+  const absent = stepsOf(plan).filter(
+    ({ path, action }) => action === 'create' && path !== PATHS.schema && !stale.some((step) => step.path === path),
+  );
   const about = { check: 'files', fix: `Run "${command}".`, command };
   return [
-    ...stale.map(({ path, action, what }): Diagnosis => ({
-      ...about,
-      severity: 'error',
-      file: path,
-      problem: `It is ${action === 'create' ? 'missing' : 'out of date'} (${what}).`,
-    })),
-    ...absent.slice(0, 1).map(({ path }): Diagnosis => ({
-      ...about,
-      severity: 'warning',
-      file: path,
-      problem: `This clone lacks it${absent.length > 1 ? `, and ${absent.length - 1} more that Git does not carry` : ''}.`,
-    })),
-    ...foreseen(plan.warnings).map((warning): Diagnosis => ({ check: 'files', severity: 'warning', ...diagnosed(warning) })),
+    ...stale.map(
+      ({ path, action, what }): Diagnosis => ({
+        ...about,
+        severity: 'error',
+        file: path,
+        problem: `It is ${action === 'create' ? 'missing' : 'out of date'} (${what}).`,
+      }),
+    ),
+    ...absent.slice(0, 1).map(
+      ({ path }): Diagnosis => ({
+        ...about,
+        severity: 'warning',
+        file: path,
+        problem: `This clone lacks it${absent.length > 1 ? `, and ${absent.length - 1} more that Git does not carry` : ''}.`,
+      }),
+    ),
+    ...foreseen(plan.warnings).map(
+      (warning): Diagnosis => ({ check: 'files', severity: 'warning', ...diagnosed(warning) }),
+    ),
   ];
 }
 
@@ -52,7 +60,9 @@ function drift(plan: Plan): Diagnosis[] {
 function attributes({ installation: { scope, context, config, draft }, placed }: Plan): Diagnosis[] {
   const ask = (args: string[]): string[] => git(args, scope.base, context.env)?.split('\0').slice(0, -1) ?? [];
   const patterns = Object.values(config.generated).flatMap(({ paths }) => paths.flatMap(attributePatterns));
-  const declared = patterns.length ? ask(['ls-files', '-z', '--cached', '--ignored', ...patterns.map((pattern) => `--exclude=${pattern}`)]) : [];
+  const declared = patterns.length
+    ? ask(['ls-files', '-z', '--cached', '--ignored', ...patterns.map((pattern) => `--exclude=${pattern}`)])
+    : [];
   const generated = new Set([...declared, ...placed.generated.map((name) => draft.tracked(name))]);
   const paths = [...new Set([...generated, ...placed.agentFiles.map((name) => draft.tracked(name))])];
   const wrong = new Map<string, string[]>();
@@ -91,13 +101,18 @@ async function examineScope(context: Context, scope: Scope): Promise<Diagnosis[]
     const installation = await openInstallation(forChecking(context), scope);
     if (!installation.installed) {
       const { warnings } = installation.draft;
-      return warnings.length ? warnings.map((warning) => ({ check: 'files', severity: 'warning', ...diagnosed(warning) })) : null;
+      return warnings.length
+        ? warnings.map((warning) => ({ check: 'files', severity: 'warning', ...diagnosed(warning) }))
+        : null;
     }
     found.push(...(await clients(installation)));
     const plan = await makePlan(installation);
     return [...drift(plan), ...(scope.checkout ? attributes(plan) : []), ...found];
   } catch (error) {
-    return [{ check: 'files', severity: 'error', ...diagnosed(error, 'Correct the file; reins changes nothing until then.') }, ...found];
+    return [
+      { check: 'files', severity: 'error', ...diagnosed(error, 'Correct the file; reins changes nothing until then.') },
+      ...found,
+    ];
   }
 }
 
@@ -106,7 +121,10 @@ export async function examine(context: Context): Promise<Examination> {
   const project = scope && (await examineScope(context, scope));
   const user = await examineScope(context, userScope(context));
   const isInstalled = (at: Scope | null): boolean => at !== null && existsSync(resolve(at.base, at.receipt));
-  const installed = [...(isInstalled(scope) ? ['project' as const] : []), ...(isInstalled(userScope(context)) ? ['user' as const] : [])];
+  const installed = [
+    ...(isInstalled(scope) ? ['project' as const] : []),
+    ...(isInstalled(userScope(context)) ? ['user' as const] : []),
+  ];
   const launcher = installed.length ? launcherTrouble(context.env) : null;
   return {
     installed,

@@ -41,11 +41,19 @@ const rowOf = ({ path, bucket, provenance, lifetime, purpose, agents }: Listed):
 
 /** docs/files.md. */
 export async function filesPage(): Promise<string> {
-  const rows = inventory(await loadWirings(), { cwd: '.', env: {}, home: '~', root: '.', read: () => null }, DEFAULT_LAYOUT);
+  const rows = inventory(
+    await loadWirings(),
+    { cwd: '.', env: {}, home: '~', root: '.', read: () => null },
+    DEFAULT_LAYOUT,
+  );
   const sections = Object.entries(AREAS).flatMap(([area, title]) => [
     `## ${title}`,
     ...(FOLDERS[area] ? [FOLDERS[area]] : []),
-    ['| Name | Owner | Provenance | Lifetime | What it holds |', '|---|---|---|---|---|', ...rows.filter((row) => row.area === area).map(rowOf)].join('\n'),
+    [
+      '| Name | Owner | Provenance | Lifetime | What it holds |',
+      '|---|---|---|---|---|',
+      ...rows.filter((row) => row.area === area).map(rowOf),
+    ].join('\n'),
   ]);
   return `${[OPENING, ...sections].join('\n\n')}\n`;
 }

@@ -6,13 +6,16 @@ import type { Installation } from './installation.ts';
 /** A pattern that matches this path and no other. */
 const exactly = (path: string): string => `/${path.replace(/[*?[\\]/g, '\\$&')}`;
 
-const quoted = (pattern: string): string => (/[\s"]/.test(pattern) ? `"${pattern.replace(/["\\]/g, '\\$&')}"` : pattern);
+const quoted = (pattern: string): string =>
+  /[\s"]/.test(pattern) ? `"${pattern.replace(/["\\]/g, '\\$&')}"` : pattern;
 
 /** Git's patterns have no `{a,b}`. */
 function expanded(pattern: string): string[] {
   const { 0: whole, 1: options, index = 0 } = /\{([^{}]*,[^{}]*)\}/.exec(pattern) ?? ({} as Partial<RegExpExecArray>);
   if (!whole || options === undefined) return [pattern];
-  return options.split(',').flatMap((option) => expanded(pattern.slice(0, index) + option + pattern.slice(index + whole.length)));
+  return options
+    .split(',')
+    .flatMap((option) => expanded(pattern.slice(0, index) + option + pattern.slice(index + whole.length)));
 }
 
 /** Git's patterns for one of `paths`: `folder/`, `/segment/` at any depth, `*.ext` anywhere, a glob or a path. */
@@ -27,7 +30,8 @@ export function attributePatterns(path: string): string[] {
 }
 
 function attributeLines({ draft, layout, config }: Installation, agentFiles: string[], generated: string[]): string[] {
-  const own = (paths: string[]): string[] => paths.filter((path) => draft.reaches(path)).map((path) => exactly(draft.tracked(path)));
+  const own = (paths: string[]): string[] =>
+    paths.filter((path) => draft.reaches(path)).map((path) => exactly(draft.tracked(path)));
   const markdown = [
     ...own(layout.sources.filter((path) => /\.(?:md|markdown)$/i.test(path))),
     ...own(['reins/memory', layout.skills]).map((folder) => `${folder}/**/*.md`),
@@ -65,6 +69,10 @@ export async function planGitFiles(installation: Installation, surfaces: GitSurf
   ];
   const attributes = surfaces && attributeLines(installation, surfaces.agentFiles, surfaces.generated);
   const body = (lines: string[] | null): string => [...new Set(lines)].join('\n');
-  await planBlock(installation, { path: '.gitattributes', purpose: 'Diff and merge attributes.', body: body(attributes) });
+  await planBlock(installation, {
+    path: '.gitattributes',
+    purpose: 'Diff and merge attributes.',
+    body: body(attributes),
+  });
   await planBlock(installation, { path: '.gitignore', purpose: 'What stays on this machine.', body: body(ignores) });
 }

@@ -25,13 +25,19 @@ export function sweepTemporaries(context: Context, { checkout }: Scope): void {
   ifWritable(() => {
     const names = listFolder(folder)
       .map(({ name }) => name)
-      .filter((name) => name.startsWith('reins-') && name > string(cursor) && TEMPORARY.some((row) => covers(row, name)))
+      .filter(
+        (name) => name.startsWith('reins-') && name > string(cursor) && TEMPORARY.some((row) => covers(row, name)),
+      )
       .sort();
-    writeAtomic(stamp, JSON.stringify({ v: 1, time: new Date(now).toISOString(), cursor: names.length > PAGE ? names[PAGE - 1] : '' }));
+    writeAtomic(
+      stamp,
+      JSON.stringify({ v: 1, time: new Date(now).toISOString(), cursor: names.length > PAGE ? names[PAGE - 1] : '' }),
+    );
     for (const name of names.slice(0, PAGE)) {
       const stats = lstatSync(join(folder, name), { throwIfNoEntry: false });
       const isOurs = stats?.uid === (process.getuid?.() ?? stats?.uid);
-      if (stats && isOurs && now - stats.mtimeMs > DAY_MS) ifWritable(() => rmSync(join(folder, name), { recursive: true }));
+      if (stats && isOurs && now - stats.mtimeMs > DAY_MS)
+        ifWritable(() => rmSync(join(folder, name), { recursive: true }));
     }
   });
 }
@@ -40,7 +46,9 @@ export function sweepTemporaries(context: Context, { checkout }: Scope): void {
 export function startReleaseClock(context: Context, { checkout }: Scope, again: boolean): void {
   const path = checkout && join(checkout.commonDir, STATE.releaseCheck);
   if (!path || (!again && recordAt(path).time)) return;
-  ifWritable(() => writeAtomic(path, JSON.stringify({ v: 1, time: new Date(context.now()).toISOString(), version: version() })));
+  ifWritable(() =>
+    writeAtomic(path, JSON.stringify({ v: 1, time: new Date(context.now()).toISOString(), version: version() })),
+  );
 }
 
 /** reins never uses the network, so this cannot know whether there is a newer release. */

@@ -9,7 +9,9 @@ const user = flag("Act on your agents' own settings, for every project, in place
 const dryRun = flag('List the changes and make none.');
 
 const choices = {
-  agents: v.optional(text('LIST', `Any of ${CLIENT_NAMES.join(',')}. Default: those already set up, or else those found.`)),
+  agents: v.optional(
+    text('LIST', `Any of ${CLIENT_NAMES.join(',')}. Default: those already set up, or else those found.`),
+  ),
   generate: flag('Adopt the text of AGENTS.md, CLAUDE.md and GEMINI.md, and generate them wholly from then on.'),
   homework: flag('Save a homework draft whenever a session ends.'),
 };
@@ -20,7 +22,8 @@ export const footprintOperations = [
   defineOperation({
     name: 'setup',
     summary: 'Give your agents the instructions, skills, hooks and MCP server.',
-    details: 'It shows what it would change, and asks. In files that you have, it adds one marked block or its own entries.',
+    details:
+      'It shows what it would change, and asks. In files that you have, it adds one marked block or its own entries.',
     input: v.object({ ...choices, user, dryRun, yes }),
     examples: ['reins setup', 'reins setup --agents claude,codex --dry-run', 'reins setup --user'],
     load: () => import('./commands/setup.ts'),

@@ -1,5 +1,5 @@
 import { posix, resolve } from 'node:path';
-import { parseConfig, type Config } from '../base/config.ts';
+import { type Config, parseConfig } from '../base/config.ts';
 import type { Context } from '../base/context.ts';
 import { failed } from '../base/errors.ts';
 import { readOptional } from '../base/files.ts';

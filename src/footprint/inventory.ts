@@ -37,8 +37,11 @@ export function clientRows(wirings: Wirings, site: Site): Listed[] {
       lifetime: 'installation',
       purpose: 'Copies of skills. A folder without `.reins-skill.json` is yours, and is never touched.',
     };
-    const files = possibleArtifacts(wirings, agent, site).map(({ kind, path, purpose }): Owned => ({ area, path, ...OWNERSHIP[kind], purpose }));
-    for (const row of [...files, skills]) rows.set(row.path, { ...row, agents: [...(rows.get(row.path)?.agents ?? []), agent] });
+    const files = possibleArtifacts(wirings, agent, site).map(
+      ({ kind, path, purpose }): Owned => ({ area, path, ...OWNERSHIP[kind], purpose }),
+    );
+    for (const row of [...files, skills])
+      rows.set(row.path, { ...row, agents: [...(rows.get(row.path)?.agents ?? []), agent] });
   }
   return [...rows.values()];
 }

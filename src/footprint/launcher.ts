@@ -6,7 +6,8 @@ import { foldersWith } from './detect.ts';
 
 /** npx and `npm run` put these on the PATH for one command. An agent that is started later does not have them. */
 const isPassing = (folder: string, env: Env): boolean =>
-  /\/_npx\/|\/dlx[/-]|\/bunx-/.test(folder) || (Boolean(env.npm_config_user_agent ?? env.npm_command) && /\/node_modules\/\.bin\/?$/.test(folder));
+  /\/_npx\/|\/dlx[/-]|\/bunx-/.test(folder) ||
+  (Boolean(env.npm_config_user_agent ?? env.npm_command) && /\/node_modules\/\.bin\/?$/.test(folder));
 
 /** Why the hooks, the MCP server and the skills will not find `reins`, and what to do. Null if they will. */
 export function launcherTrouble(env: Env): { problem: string; fix: string } | null {
@@ -15,7 +16,10 @@ export function launcherTrouble(env: Env): { problem: string; fix: string } | nu
   if (lasting('reins'))
     return foldersWith('node', env).length
       ? null
-      : { problem: `"node" is not on the PATH, ${consequence}.`, fix: 'Put Node on the PATH of the shell that starts your agent.' };
+      : {
+          problem: `"node" is not on the PATH, ${consequence}.`,
+          fix: 'Put Node on the PATH of the shell that starts your agent.',
+        };
   const own = packageFile('');
   const problem = `"reins" is not on the PATH that your agent will have, ${consequence}.`;
   const install = 'Install it with "npm install --global" and the package that you ran';

@@ -13,7 +13,10 @@ const wantsByline = ({ REINS_NO_ATTRIBUTION: off }: Env): boolean => !off || /^(
 export function marker({ scope, context }: Installation, comment: string, current: string | null): string {
   const source = scope.checkout ? 'reins.toml' : '"reins setup --user"';
   const leftOut = current?.includes(SOURCE) && !current.includes(BYLINE);
-  const lines = [`${SOURCE} ${source}. Edits here are replaced.`, ...(wantsByline(context.env) && !leftOut ? [BYLINE] : [])];
+  const lines = [
+    `${SOURCE} ${source}. Edits here are replaced.`,
+    ...(wantsByline(context.env) && !leftOut ? [BYLINE] : []),
+  ];
   return lines.map((line) => `${comment} ${line}\n`).join('');
 }
 

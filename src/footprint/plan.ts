@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative } from 'node:path';
 import { readBytes, readOptional } from '../base/files.ts';
 import { realPath } from '../base/git.ts';
+import { dataHome } from '../base/locations.ts';
 import { covers, MERGE_DRIVER, PATHS } from '../base/ownership.ts';
 import { packageFile } from '../base/package.ts';
 import { CLIENT_NAMES } from '../clients/names.ts';
@@ -15,7 +16,6 @@ import { giveBack } from './instructions/give-back.ts';
 import { adoptAll, generatedNow, type Placed, planInstructions } from './instructions/plan.ts';
 import { inventory, possibleArtifacts } from './inventory.ts';
 import { bridging, type Receipt, receiptBytes, sameReceipt } from './receipt.ts';
-import { dataHome } from '../base/locations.ts';
 import { chooseSkills, planSkills } from './skills.ts';
 
 /** Everything that a command would write, as data. */
@@ -38,7 +38,8 @@ function driverChange({ scope, config }: Installation, placed: Placed, removing:
   if (!scope.checkout) return null;
   const settings = readOptional(join(scope.checkout.commonDir, 'config')) ?? '';
   const section = new RegExp(`^\\s*\\[merge "${MERGE_DRIVER}"\\]([^[]*)`, 'm').exec(settings)?.[1];
-  if (removing || !(placed.generated.length || Object.keys(config.generated).length)) return section === undefined ? null : 'unset';
+  if (removing || !(placed.generated.length || Object.keys(config.generated).length))
+    return section === undefined ? null : 'unset';
   return /^\s*driver = true$/m.test(section ?? '') ? null : 'set';
 }
 
@@ -78,7 +79,13 @@ function withReceipt({ draft, scope, receipt }: Installation, next: Receipt | nu
   let [held, before] = [receipt, draft.bytes(scope.receipt)];
   const step = (wanted: Receipt | null): Change[] => {
     if (sameReceipt(held, wanted) || !draft.admits(scope.receipt)) return [];
-    const change = { path: scope.receipt, file, before, after: wanted && receiptBytes(wanted), what: 'the record of what was added' };
+    const change = {
+      path: scope.receipt,
+      file,
+      before,
+      after: wanted && receiptBytes(wanted),
+      what: 'the record of what was added',
+    };
     [held, before] = [wanted, change.after];
     return [change];
   };
@@ -123,11 +130,20 @@ export async function makePlan(given: Installation, { removing = false, adopting
     await planGitFiles(installation, removing ? null : { ...placed, artifacts, skillCopies });
   }
 
-  const keptFolders = [...new Set([...(receipt?.folders ?? []), ...(removing ? [] : emptyFolders(installation))])].filter(Boolean);
+  const keptFolders = [
+    ...new Set([...(receipt?.folders ?? []), ...(removing ? [] : emptyFolders(installation))]),
+  ].filter(Boolean);
   const next = removing ? null : { ...choices, generated: placed.generated, folders: keptFolders, json };
   const changes = withReceipt(installation, next, settled);
   requireRegistered(installation, changes);
-  return { installation, changes, driver: driverChange(installation, placed, removing), placed, keptFolders, warnings: draft.warnings };
+  return {
+    installation,
+    changes,
+    driver: driverChange(installation, placed, removing),
+    placed,
+    keptFolders,
+    warnings: draft.warnings,
+  };
 }
 
 export const isIdle = ({ changes, driver }: Plan): boolean => !changes.length && !driver;

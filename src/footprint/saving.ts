@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import type { Draft } from './draft.ts';
 
-export const hashOf = (content: string | Buffer): string => createHash('sha256').update(content).digest('hex').slice(0, 16);
+export const hashOf = (content: string | Buffer): string =>
+  createHash('sha256').update(content).digest('hex').slice(0, 16);
 
 /** Keeps a copy of a file that was edited by hand and is about to be replaced, and names it. */
 export function saveEdit(draft: Draft, path: string, advice: string): void {

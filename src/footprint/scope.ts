@@ -38,7 +38,9 @@ export function findProjectScope(place: Place): Scope | null {
 export function scopeOf(place: Place, user: boolean): Scope {
   const scope = user ? userScope(place) : findProjectScope(place);
   if (scope) return scope;
-  const where = findCheckout(place.cwd) ? 'This repository is your home folder' : 'This folder is not in a Git repository';
+  const where = findCheckout(place.cwd)
+    ? 'This repository is your home folder'
+    : 'This folder is not in a Git repository';
   throw refused(
     'not_a_project',
     `${where}. Run this in a project's repository ("git init" makes one), or add --user for your own settings.`,

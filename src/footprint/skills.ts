@@ -8,8 +8,8 @@ import { packageFile } from '../base/package.ts';
 import { didYouMean } from '../base/suggest.ts';
 import type { Skill } from '../clients/wiring.ts';
 import type { Draft } from './draft.ts';
-import type { Installation } from './installation.ts';
 import { frontMatterOf } from './front-matter.ts';
+import type { Installation } from './installation.ts';
 import { hashOf, saveEdit } from './saving.ts';
 
 /** In each copy: the hash of every file that reins put there. A folder without it is the person's. */
@@ -46,7 +46,8 @@ async function readSkill(folder: string, name: string, admits: (file: string) =>
   if (!/^(?!.{65})[a-z0-9]+(?:-[a-z0-9]+)*$/.test(name))
     throw new Error('its name must be up to 64 lowercase letters, digits and single hyphens');
   if (String(values.name) !== name) throw new Error(`the front matter of its SKILL.md must say "name: ${name}"`);
-  if (!description || description.length > 1024) throw new Error('its SKILL.md needs a description of up to 1024 characters');
+  if (!description || description.length > 1024)
+    throw new Error('its SKILL.md needs a description of up to 1024 characters');
   const userInvoked = String(values['disable-model-invocation']) === 'true';
   // Clients do not find front matter behind a byte order mark, or in UTF-16.
   page.bytes = Buffer.from(text);
@@ -118,7 +119,11 @@ function planCopy(draft: Draft, folder: string, skill: SkillSource | undefined):
   for (const path of new Set([...files.keys(), ...present.filter((name) => Object.hasOwn(hashes, name))])) {
     const [current, wanted] = [draft.bytes(`${folder}/${path}`), files.get(path)];
     if (current && !wanted?.bytes.equals(current) && hashOf(current) !== hashes[path])
-      saveEdit(draft, `${folder}/${path}`, skill && draft.scope.checkout ? 'To keep it, make the skill one of the project\'s own.' : '');
+      saveEdit(
+        draft,
+        `${folder}/${path}`,
+        skill && draft.scope.checkout ? "To keep it, make the skill one of the project's own." : '',
+      );
     draft.write(`${folder}/${path}`, wanted?.bytes ?? null, { ...why, mode: wanted?.executable ? 0o755 : undefined });
   }
   writeManifest();
@@ -131,7 +136,8 @@ export function planSkills({ draft, choices, wirings, site }: Installation, skil
   const done = new Set<string>();
   return [...all].flatMap((folder) => {
     // One folder is often a link to the other.
-    if (done.has(draft.locate(folder)) || !(wanted.has(folder) ? draft.admits(folder) : draft.reaches(folder))) return [];
+    if (done.has(draft.locate(folder)) || !(wanted.has(folder) ? draft.admits(folder) : draft.reaches(folder)))
+      return [];
     done.add(draft.locate(folder));
     const copies = wanted.has(folder) ? skills : [];
     for (const name of new Set([...copies.map((skill) => skill.name), ...foldersIn(draft.locate(folder))])) {

@@ -1,7 +1,7 @@
+import { git } from '../base/git.ts';
 import { indent, table } from '../base/layout.ts';
 import type { Style } from '../base/operation.ts';
 import { MERGE_DRIVER } from '../base/ownership.ts';
-import { git } from '../base/git.ts';
 import { type Change, sameBytes } from './draft.ts';
 import type { Plan } from './plan.ts';
 
@@ -17,7 +17,8 @@ const DRIVER = `Git setting merge.${MERGE_DRIVER}.driver`;
 /** One step for each file, or for a skill's whole folder. */
 function stepsFor(changes: Change[]): Step[] {
   const files = new Map<string, Change>();
-  for (const change of changes) files.set(change.file, { ...change, before: (files.get(change.file) ?? change).before });
+  for (const change of changes)
+    files.set(change.file, { ...change, before: (files.get(change.file) ?? change).before });
   const groups = new Map<string, Change[]>();
   for (const change of files.values()) {
     const path = change.group ?? change.path;
@@ -25,21 +26,30 @@ function stepsFor(changes: Change[]): Step[] {
   }
   return [...groups].map(([path, members]) => ({
     path,
-    action: members.every(({ before }) => !before) ? 'create' : members.every(({ after }) => !after) ? 'delete' : 'update',
+    action: members.every(({ before }) => !before)
+      ? 'create'
+      : members.every(({ after }) => !after)
+        ? 'delete'
+        : 'update',
     what: members[0]?.what ?? '',
   }));
 }
 
 export const stepsOf = ({ changes, driver }: Plan): Step[] => [
   ...stepsFor(changes).sort((a, b) => (a.path < b.path ? -1 : 1)),
-  ...(driver ? [{ path: DRIVER, action: driver === 'set' ? 'create' : 'delete', what: 'for generated files' } as const] : []),
+  ...(driver
+    ? [{ path: DRIVER, action: driver === 'set' ? 'create' : 'delete', what: 'for generated files' } as const]
+    : []),
 ];
 
 /** What is out of date. A copy that Git ignores may be missing, as it is in a fresh clone. */
 export function driftOf({ changes, installation: { scope, context } }: Plan): Step[] {
-  const stale = stepsFor(changes.filter(({ incidental, local, before }) => !incidental && !(local && !before && scope.checkout)));
+  const stale = stepsFor(
+    changes.filter(({ incidental, local, before }) => !incidental && !(local && !before && scope.checkout)),
+  );
   const missing = stale.flatMap(({ path, action }) => (action === 'create' ? path : []));
-  const ignored = scope.checkout && missing.length ? git(['check-ignore', '--', ...missing], scope.base, context.env) : null;
+  const ignored =
+    scope.checkout && missing.length ? git(['check-ignore', '--', ...missing], scope.base, context.env) : null;
   return stale.filter(({ path }) => !ignored?.split('\n').includes(path));
 }
 
@@ -50,7 +60,10 @@ function folded(steps: Step[]): Step[] {
     const [, folder, name] = (step.what === 'skill' && /^(.*\/)([^/]+)\/$/.exec(step.path)) || [];
     const key = `${step.action} ${folder ?? step.path}`;
     const earlier = lines.get(key)?.what;
-    lines.set(key, folder ? { ...step, path: folder, what: earlier ? `${earlier}, ${name}` : `skills: ${name}` } : step);
+    lines.set(
+      key,
+      folder ? { ...step, path: folder, what: earlier ? `${earlier}, ${name}` : `skills: ${name}` } : step,
+    );
   }
   return [...lines.values()];
 }

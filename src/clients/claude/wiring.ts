@@ -52,7 +52,10 @@ export const wiring: Wiring = {
   },
   troubles(site) {
     const inProject = site.root ? [LOCAL_SETTINGS.path, '.claude/settings.json'] : [];
-    const all = [...inProject, join(homeOf(site), 'settings.json')].map((file) => ({ file, settings: settingsAt(site, file) }));
+    const all = [...inProject, join(homeOf(site), 'settings.json')].map((file) => ({
+      file,
+      settings: settingsAt(site, file),
+    }));
     // The nearest file that has the switch decides.
     const decider = all.find(({ settings }) => 'disableAllHooks' in settings);
     const refuser = all.find(({ settings }) => items(fields(settings).disabledMcpjsonServers).includes('reins'));
@@ -61,7 +64,13 @@ export const wiring: Wiring = {
         ? [{ file: decider.file, problem: 'Claude Code runs no hooks.', fix: 'Remove "disableAllHooks".' }]
         : []),
       ...(refuser && site.root
-        ? [{ file: refuser.file, problem: 'Claude Code does not start the MCP server.', fix: 'Remove "reins" from "disabledMcpjsonServers".' }]
+        ? [
+            {
+              file: refuser.file,
+              problem: 'Claude Code does not start the MCP server.',
+              fix: 'Remove "reins" from "disabledMcpjsonServers".',
+            },
+          ]
         : []),
     ];
   },

@@ -34,7 +34,13 @@ export const wiring: Wiring = {
     const { site } = request;
     // By default it cuts the middle out of a long context, and it allows a hook at the end three seconds at most.
     const entries = hookEntries('codex', dialect, request, (command, moment) => ({
-      hooks: [{ type: 'command', command, ...(moment === 'end' ? { timeout: 3 } : { timeout: HOOK_SECONDS, additionalContextLimit: 0 }) }],
+      hooks: [
+        {
+          type: 'command',
+          command,
+          ...(moment === 'end' ? { timeout: 3 } : { timeout: HOOK_SECONDS, additionalContextLimit: 0 }),
+        },
+      ],
     }));
     return [
       { kind: 'json', path: inFolder(site, 'hooks.json'), purpose: 'Hooks.', entries },

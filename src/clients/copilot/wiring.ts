@@ -3,7 +3,17 @@ import { items, string } from '../../base/json.ts';
 import { folderFrom } from '../../base/locations.ts';
 import { isWithin } from '../../base/project.ts';
 import { settingsAt } from '../settings.ts';
-import { HOOK_SECONDS, hookEntries, MCP_SERVER, mcpEntry, type Site, sharedSkills, type Trouble, type Wiring, type WiringRequest } from '../wiring.ts';
+import {
+  HOOK_SECONDS,
+  hookEntries,
+  MCP_SERVER,
+  mcpEntry,
+  type Site,
+  sharedSkills,
+  type Trouble,
+  type Wiring,
+  type WiringRequest,
+} from '../wiring.ts';
 import { dialect } from './dialect.ts';
 
 const homeOf = (site: Site): string => folderFrom(site, 'COPILOT_HOME', '.copilot');
@@ -18,7 +28,8 @@ function serversFile({ site, agents }: WiringRequest): string {
 }
 
 export const wiring: Wiring = {
-  signs: (site) => (site.root ? ['.github/copilot-instructions.md', '.github/hooks', '.github/instructions'] : [homeOf(site)]),
+  signs: (site) =>
+    site.root ? ['.github/copilot-instructions.md', '.github/hooks', '.github/instructions'] : [homeOf(site)],
   instructions: {
     own: 'AGENTS.md',
     loads: () => ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md'],

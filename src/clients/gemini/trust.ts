@@ -17,7 +17,9 @@ export function distrust(site: Site, home: string): Trouble[] {
   const troubles = [...(site.root ? ['.gemini/settings.json'] : []), userSettings].flatMap((file): Trouble[] => {
     const { enabled, disabled } = fields(settingsAt(site, file).hooksConfig);
     const off = enabled === false || items(disabled).includes('reins');
-    return off ? [{ file, problem: 'Gemini has the hooks switched off.', fix: 'Enable them under "hooksConfig".' }] : [];
+    return off
+      ? [{ file, problem: 'Gemini has the hooks switched off.', fix: 'Enable them under "hooksConfig".' }]
+      : [];
   });
   const file = site.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH ?? join(home, 'trustedFolders.json');
   const trustsAll =

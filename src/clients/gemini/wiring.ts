@@ -3,7 +3,17 @@ import { DECIDING_COMMANDS } from '../../base/decisions.ts';
 import { fields, items, string } from '../../base/json.ts';
 import { folderFrom } from '../../base/locations.ts';
 import { settingsAt } from '../settings.ts';
-import { type Artifact, HOOK_SECONDS, hookEntries, listEntry, mcpEntry, type Site, type Skill, sharedSkills, type Wiring } from '../wiring.ts';
+import {
+  type Artifact,
+  HOOK_SECONDS,
+  hookEntries,
+  listEntry,
+  mcpEntry,
+  type Site,
+  type Skill,
+  sharedSkills,
+  type Wiring,
+} from '../wiring.ts';
 import { dialect } from './dialect.ts';
 
 const homeOf = (site: Site): string => join(folderFrom(site, 'GEMINI_CLI_HOME', ''), '.gemini');

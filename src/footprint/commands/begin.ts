@@ -17,9 +17,17 @@ type Git = (...args: string[]) => string | null;
 
 function requireCleanStart(ask: Git): void {
   if (ask('rev-parse', '--verify', '--quiet', `refs/heads/${SETUP_BRANCH}`) !== null)
-    throw refused('branch_exists', `The branch ${SETUP_BRANCH} exists. Go on there, or delete it first.`, `git switch ${SETUP_BRANCH}`);
+    throw refused(
+      'branch_exists',
+      `The branch ${SETUP_BRANCH} exists. Go on there, or delete it first.`,
+      `git switch ${SETUP_BRANCH}`,
+    );
   if (ask('status', '--porcelain') !== '')
-    throw refused('dirty_tree', 'There are uncommitted changes. Commit or stash them, or run "reins setup" on this branch.', 'git status');
+    throw refused(
+      'dirty_tree',
+      'There are uncommitted changes. Commit or stash them, or run "reins setup" on this branch.',
+      'git status',
+    );
 }
 
 /** Commits what reins maintains and nothing else, with what an interrupted run wrote. */
@@ -33,7 +41,9 @@ function commit(ask: Git, plan: Plan): string | null {
   if (!paths.length) return null;
   if (ask('add', '--', ...paths) !== null && ask('commit', '--quiet', '-m', 'Set up reins', '--', ...paths) !== null)
     return ask('rev-parse', 'HEAD');
-  plan.warnings.push('Git did not commit the files, which a hook or a missing user.name can cause. Run "git commit" to see why.');
+  plan.warnings.push(
+    'Git did not commit the files, which a hook or a missing user.name can cause. Run "git commit" to see why.',
+  );
   return null;
 }
 
@@ -47,7 +57,11 @@ export async function run(input: Input, context: Context): Promise<Result> {
     question: `Set up reins on the branch ${SETUP_BRANCH}, and commit it there?`,
     before() {
       if (!resuming && ask('switch', '--quiet', '--create', SETUP_BRANCH) === null)
-        throw failed('git_failed', `Git could not create the branch ${SETUP_BRANCH}. Run this to see why.`, `git switch --create ${SETUP_BRANCH}`);
+        throw failed(
+          'git_failed',
+          `Git could not create the branch ${SETUP_BRANCH}. Run this to see why.`,
+          `git switch --create ${SETUP_BRANCH}`,
+        );
     },
     after(plan) {
       made = commit(ask, plan);

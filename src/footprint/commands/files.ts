@@ -44,7 +44,12 @@ export async function run(_: object, context: Context): Promise<Result> {
 export function render({ files, folders }: Result, style: Style): string {
   const sections = Object.entries(AREAS).map(([area, title]) => {
     const rows = files.filter((row) => row.area === area);
-    const cells = rows.map(({ path, bucket, provenance, lifetime }) => [style.path(path), bucket, provenance ?? '-', lifetime]);
+    const cells = rows.map(({ path, bucket, provenance, lifetime }) => [
+      style.path(path),
+      bucket,
+      provenance ?? '-',
+      lifetime,
+    ]);
     const folder = folders[area as Area];
     return `${style.bold(title)}${folder ? ` (${style.path(folder)})` : ''}\n${indent(table(cells).join('\n'), 2)}`;
   });

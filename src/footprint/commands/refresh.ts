@@ -21,12 +21,20 @@ export interface Result extends Outcome {
 }
 
 /** Whether the byline is there is one person's choice, and no drift for another. */
-export const forChecking = (context: Context): Context => ({ ...context, env: { ...context.env, REINS_NO_ATTRIBUTION: undefined } });
+export const forChecking = (context: Context): Context => ({
+  ...context,
+  env: { ...context.env, REINS_NO_ATTRIBUTION: undefined },
+});
 
 /** What a preview says of a hand edit, which it has not saved yet. */
-export const foreseen = (warnings: string[]): string[] => warnings.map((warning) => warning.replace('The edit is saved', 'The edit will be saved'));
+export const foreseen = (warnings: string[]): string[] =>
+  warnings.map((warning) => warning.replace('The edit is saved', 'The edit will be saved'));
 
-async function planRefresh(context: Context, scope: Scope, prepare?: (installation: Installation) => void): Promise<Plan> {
+async function planRefresh(
+  context: Context,
+  scope: Scope,
+  prepare?: (installation: Installation) => void,
+): Promise<Plan> {
   const installation = await openInstallation(context, scope);
   // Putting reins in is the person's decision, and stays so after an uninstall has left reins.toml behind.
   if (!installation.installed) throw refused('not_set_up', 'reins is not set up here.', commandIn(scope, 'setup'));
@@ -34,7 +42,12 @@ async function planRefresh(context: Context, scope: Scope, prepare?: (installati
   return makePlan(installation);
 }
 
-export async function converge(input: Input, context: Context, verb: string, prepare?: (installation: Installation) => void): Promise<Result> {
+export async function converge(
+  input: Input,
+  context: Context,
+  verb: string,
+  prepare?: (installation: Installation) => void,
+): Promise<Result> {
   const scope = scopeOf(context, input.user);
   const plan = await planRefresh(input.check ? forChecking(context) : context, scope, prepare);
   if (input.check) {
@@ -44,7 +57,12 @@ export async function converge(input: Input, context: Context, verb: string, pre
     throw failed('drift', message, commandIn(scope, verb)).with({ changes, warnings });
   }
   if (input.dryRun)
-    return { changes: stepsOf(plan), applied: false, warnings: foreseen(plan.warnings), next: isIdle(plan) ? null : commandIn(scope, verb) };
+    return {
+      changes: stepsOf(plan),
+      applied: false,
+      warnings: foreseen(plan.warnings),
+      next: isIdle(plan) ? null : commandIn(scope, verb),
+    };
   if (isIdle(plan)) rememberCompiled(plan);
   const done = isIdle(plan) ? plan : await carryOut(scope, () => planRefresh(context, scope, prepare));
   sweepTemporaries(context, scope);

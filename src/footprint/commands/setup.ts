@@ -55,7 +55,8 @@ function chooseAgents(installation: Installation, given: string | undefined): Cl
   }
   if (config.project.agents || receipt) return choices.agents;
   const detected = detectAgents(installation);
-  if (!detected.length) draft.warn('No agent was found, so this is for Claude Code and Codex. Name others with --agents.');
+  if (!detected.length)
+    draft.warn('No agent was found, so this is for Claude Code and Codex. Name others with --agents.');
   return detected.length ? detected : DEFAULT_AGENTS;
 }
 
@@ -79,7 +80,10 @@ async function remainingSteps({ wirings, site, choices }: Installation): Promise
   return troubles.flat().map(({ problem, fix }) => `${problem} ${fix}`);
 }
 
-function describe({ agents, checks, changes }: Pick<Result, 'agents' | 'checks' | 'changes'>, path: Style['path']): string {
+function describe(
+  { agents, checks, changes }: Pick<Result, 'agents' | 'checks' | 'changes'>,
+  path: Style['path'],
+): string {
   const labels = agents.map((agent) => CLIENTS[agent].label + (agent === 'cursor' ? ' (untested)' : ''));
   const commands = Object.values(checks);
   return [
@@ -89,20 +93,29 @@ function describe({ agents, checks, changes }: Pick<Result, 'agents' | 'checks' 
 }
 
 export async function setUp(input: Input, context: Context, around?: Around): Promise<Result> {
-  if (input.user && input.generate) throw failed('usage', '--generate is for a project, and --user writes no instructions.');
+  if (input.user && input.generate)
+    throw failed('usage', '--generate is for a project, and --user writes no instructions.');
   const scope = scopeOf(context, input.user ?? false);
   let plan = await planSetup(input, context, scope);
   const { site, choices } = plan.installation;
   const found = { root: site.root, agents: choices.agents, checks: site.root ? detectChecks(site) : {} };
-  const flags = [`--agents ${choices.agents.join(',')}`, input.generate && '--generate', input.homework && '--homework'];
+  const flags = [
+    `--agents ${choices.agents.join(',')}`,
+    input.generate && '--generate',
+    input.homework && '--homework',
+  ];
   const command = commandIn(scope, [around ? 'setup begin' : 'setup', ...flags.filter(Boolean)].join(' '));
 
   const applied =
     !input.dryRun &&
     (await consent(context, {
       yes: input.yes,
-      preview: [describe({ ...found, changes: stepsOf(plan) }, (path) => tilde(path, context.home)), ...plan.warnings].join('\n\n'),
-      question: around?.question ?? (site.root ? 'Set up reins in this project?' : 'Set up reins for all your projects?'),
+      preview: [
+        describe({ ...found, changes: stepsOf(plan) }, (path) => tilde(path, context.home)),
+        ...plan.warnings,
+      ].join('\n\n'),
+      question:
+        around?.question ?? (site.root ? 'Set up reins in this project?' : 'Set up reins for all your projects?'),
       next: `${command} --dry-run`,
     }));
   if (applied) {
@@ -134,10 +147,14 @@ export function render(result: Result, style: Style, { dryRun }: Input): string 
   const { applied, changes, remaining, root } = result;
   if (!applied && !dryRun) return 'Nothing was changed.';
   const commit = root ? ' Commit them to share the setup.' : '';
-  const done = applied ? `${style.green('reins is set up.')} It made ${plural(changes.length, 'change')}.${commit}` : 'This is a preview. Nothing was changed.';
+  const done = applied
+    ? `${style.green('reins is set up.')} It made ${plural(changes.length, 'change')}.${commit}`
+    : 'This is a preview. Nothing was changed.';
   return [
     describe(result, style.path),
     changes.length ? done : 'reins is set up, and nothing needs to change.',
-    ...(remaining.length ? [`${style.bold('Left for you')}\n${remaining.map((step) => `  - ${step}`).join('\n')}`] : []),
+    ...(remaining.length
+      ? [`${style.bold('Left for you')}\n${remaining.map((step) => `  - ${step}`).join('\n')}`]
+      : []),
   ].join('\n\n');
 }

@@ -42,14 +42,23 @@ function requireNoTasks(checkout: Checkout): void {
     .filter((record) => MADE_BY_REINS.some((name) => existsSync(join(record, STATE.folder, name))))
     .map((record) => dirname(resolve(record, readOptional(join(record, 'gitdir'))?.trim() ?? '.git')));
   if (worktrees.length)
-    throw refused('worktrees_remain', `reins made these worktrees, so land or remove them first: ${worktrees.join(', ')}`, 'git worktree list').with({ worktrees });
+    throw refused(
+      'worktrees_remain',
+      `reins made these worktrees, so land or remove them first: ${worktrees.join(', ')}`,
+      'git worktree list',
+    ).with({ worktrees });
   const ledger = join(checkout.commonDir, STATE.folder, 'resources');
   if (listFolder(ledger).some(({ name }) => !name.endsWith('.lock')))
-    throw refused('resources_remain', `${ledger} holds the only commands that destroy some provisioned resources. Reclaim them first.`);
+    throw refused(
+      'resources_remain',
+      `${ledger} holds the only commands that destroy some provisioned resources. Reclaim them first.`,
+    );
 }
 
 const stateFolders = ({ checkout }: Scope): string[] =>
-  checkout ? [checkout.commonDir, ...worktreeRecords(checkout)].map((folder) => join(folder, STATE.folder)).filter(existsSync) : [];
+  checkout
+    ? [checkout.commonDir, ...worktreeRecords(checkout)].map((folder) => join(folder, STATE.folder)).filter(existsSync)
+    : [];
 
 function privateRefs({ checkout }: Scope, context: Context): Result['refs'] {
   const args = ['for-each-ref', '--format=%(refname)', 'refs/reins/', 'refs/notes/reins', 'refs/worktree/reins/'];
@@ -69,17 +78,22 @@ export async function run({ user, dryRun, yes }: Input, context: Context): Promi
   if (scope.checkout) requireNoTasks(scope.checkout);
   const planRemoval = async (): Promise<Plan> => makePlan(await openInstallation(context, scope), { removing: true });
   let plan = await planRemoval();
-  const state = stateFolders(scope).map((folder): Step => ({
-    path: `${folder.replace(`${scope.base}/`, '')}/`,
-    action: 'delete',
-    what: 'runtime records',
-  }));
+  const state = stateFolders(scope).map(
+    (folder): Step => ({
+      path: `${folder.replace(`${scope.base}/`, '')}/`,
+      action: 'delete',
+      what: 'runtime records',
+    }),
+  );
   const command = commandIn(scope, 'uninstall');
   const applied =
     !dryRun &&
     (await consent(context, {
       yes,
-      preview: [listSteps([...stepsOf(plan), ...state], (path) => tilde(path, context.home)), ...foreseen(plan.warnings)].join('\n\n'),
+      preview: [
+        listSteps([...stepsOf(plan), ...state], (path) => tilde(path, context.home)),
+        ...foreseen(plan.warnings),
+      ].join('\n\n'),
       question: user ? "Remove reins from your agents' own settings?" : 'Remove reins from this project?',
       next: `${command} --dry-run`,
     }));
@@ -106,7 +120,9 @@ export function render({ changes, applied, kept, refs }: Result, style: Style, {
     ...(changes.length ? [listSteps(changes, style.path), done] : ['There is nothing of reins to remove here.']),
     ...(kept.length ? [`Yours to keep or delete: ${kept.map(style.path).join(', ')}`] : []),
     ...(refs.length
-      ? [`These refs stay, as they may be the only name of some commits. To delete them:\n${refs.map(({ command }) => `  ${command}`).join('\n')}`]
+      ? [
+          `These refs stay, as they may be the only name of some commits. To delete them:\n${refs.map(({ command }) => `  ${command}`).join('\n')}`,
+        ]
       : []),
   ].join('\n\n');
 }

@@ -27,7 +27,8 @@ const FENCE = /^ {0,3}(?:```|~~~)/gm;
 
 /** A page that shows what the markers look like has them in a code fence. */
 const isQuoted = (text: string, { start, end }: Block): boolean =>
-  (text.slice(0, start).match(FENCE)?.length ?? 0) % 2 === 1 && /^\s*(?:```|~~~)\s*$/m.test(text.slice(end).split('\n')[0] ?? '');
+  (text.slice(0, start).match(FENCE)?.length ?? 0) % 2 === 1 &&
+  /^\s*(?:```|~~~)\s*$/m.test(text.slice(end).split('\n')[0] ?? '');
 
 /** Markers that do not pair up are refused: a guess at where the block ends could take the person's text with it. */
 export function findBlock(text: string, style: Comments, path: string): Block | null {
@@ -37,9 +38,14 @@ export function findBlock(text: string, style: Comments, path: string): Block | 
   const blocks: Block[] = [];
   for (let index = 0; index < markers.length; index += 2) {
     const [begin, end] = [markers[index] as RegExpExecArray, markers[index + 1]];
-    if (begin[1] !== 'begin') throw fault(begin.index, 'this reins:end has no reins:begin. Delete it, or restore the other.');
-    if (end?.[1] !== 'end') throw fault(begin.index, 'this reins:begin has no reins:end. Delete it, or restore the other.');
-    const body = text.slice(begin.index + begin[0].length, end.index).replaceAll('\r\n', '\n').replace(/\n$/, '');
+    if (begin[1] !== 'begin')
+      throw fault(begin.index, 'this reins:end has no reins:begin. Delete it, or restore the other.');
+    if (end?.[1] !== 'end')
+      throw fault(begin.index, 'this reins:begin has no reins:end. Delete it, or restore the other.');
+    const body = text
+      .slice(begin.index + begin[0].length, end.index)
+      .replaceAll('\r\n', '\n')
+      .replace(/\n$/, '');
     const block = { start: begin.index, end: end.index + end[0].length, body, unended: Boolean(end[2]) };
     if (style === 'hash' || !isQuoted(text, block)) blocks.push(block);
   }
@@ -48,7 +54,10 @@ export function findBlock(text: string, style: Comments, path: string): Block | 
 }
 
 const render = (style: Comments, body: string, unended: boolean, lineEnd: string): string =>
-  `${comment(style, 'reins:begin')}\n${body}\n${comment(style, `reins:end${unended ? UNENDED : ''}`)}\n`.replaceAll('\n', lineEnd);
+  `${comment(style, 'reins:begin')}\n${body}\n${comment(style, `reins:end${unended ? UNENDED : ''}`)}\n`.replaceAll(
+    '\n',
+    lineEnd,
+  );
 
 /** `text` is null for a file that does not exist. A new block goes at the end, after a blank line. */
 export function withBlock(text: string | null, style: Comments, body: string, path: string): string {

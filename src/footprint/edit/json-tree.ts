@@ -25,7 +25,11 @@ export function treeOf(text: string, path: string, allowTrailingComma: boolean):
   if (!error) return tree ?? null;
   const before = text.slice(0, error.offset).trimEnd();
   const stray = before.endsWith(',') && /[}\],]/.test(text[error.offset] ?? '');
-  const problem = stray ? 'stray comma' : printParseErrorCode(error.error).replace(/\B[A-Z]/g, ' $&').toLowerCase();
+  const problem = stray
+    ? 'stray comma'
+    : printParseErrorCode(error.error)
+        .replace(/\B[A-Z]/g, ' $&')
+        .toLowerCase();
   const line = lineAt(text, stray ? before.length : error.offset);
   throw failed('bad_settings', `${path}:${line}: this is not valid JSON (${problem}). Correct it and run this again.`);
 }
@@ -52,7 +56,8 @@ function layOut(text: string, value: unknown, indent: string | null): string {
     .replaceAll('\n', lineEndOf(text) + indent);
 }
 
-export const insideOf = (text: string, container: Node): string => text.slice(container.offset + 1, endOf(container) - 1);
+export const insideOf = (text: string, container: Node): string =>
+  text.slice(container.offset + 1, endOf(container) - 1);
 
 /** Adds a last child; `key` is null in a list. An empty container on one line loses the spaces in it. */
 export function append(text: string, container: Node, key: string | null, value: unknown): string {

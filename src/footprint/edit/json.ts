@@ -180,6 +180,9 @@ export class JsonFile {
   }
 
   #misfit(node: Node, name: string, shape: string): ReinsError {
-    return failed('unexpected_settings', `${this.#path}:${lineAt(this.text ?? '', node.offset)}: ${name} is not ${shape}.`);
+    return failed(
+      'unexpected_settings',
+      `${this.#path}:${lineAt(this.text ?? '', node.offset)}: ${name} is not ${shape}.`,
+    );
   }
 }

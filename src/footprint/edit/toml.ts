@@ -13,7 +13,10 @@ function sectionsOf(text: string): { name: string; text: string }[] {
   const headers = [...text.matchAll(HEADER)];
   return [
     { name: '', text: text.slice(0, headers[0]?.index) },
-    ...headers.map((header, at) => ({ name: nameOf(header[0]), text: text.slice(header.index, headers[at + 1]?.index) })),
+    ...headers.map((header, at) => ({
+      name: nameOf(header[0]),
+      text: text.slice(header.index, headers[at + 1]?.index),
+    })),
   ];
 }
 
@@ -43,7 +46,12 @@ export function tableBlock(text: string, table: string[], path: string): Block |
 const parsed = (text: string, path: string): Promise<unknown> => parseToml(text, path, 'bad_settings');
 
 /** Null if the person has defined the table, or its parent in a form that allows no more. */
-export async function withTable(text: string | null, table: string[], body: string, path: string): Promise<string | null> {
+export async function withTable(
+  text: string | null,
+  table: string[],
+  body: string,
+  path: string,
+): Promise<string | null> {
   const document = await parsed(text ?? '', path);
   const block = findBlock(text ?? '', 'hash', path);
   if (!block && table.reduce((value, key) => fields(value)[key], document) !== undefined) return null;

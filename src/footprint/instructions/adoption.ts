@@ -9,7 +9,10 @@ import type { Installation } from '../installation.ts';
 // kept too, so that a section that nobody changed is handed back exactly.
 
 const sectionPattern = (name: string): RegExp =>
-  new RegExp(`(?:\\r?\\n)?<!-- reins:adopted (${name}) -->\\r?\\n([\\s\\S]*?)<!-- reins:end of \\1 -->(?:\\r?\\n)?`, 'g');
+  new RegExp(
+    `(?:\\r?\\n)?<!-- reins:adopted (${name}) -->\\r?\\n([\\s\\S]*?)<!-- reins:end of \\1 -->(?:\\r?\\n)?`,
+    'g',
+  );
 
 const sectionOf = (name: string): RegExp => sectionPattern(name.replaceAll('.', '\\.'));
 
@@ -33,7 +36,10 @@ export function adopt({ draft, layout }: Installation, name: string): boolean {
   if (fault) throw failed('bad_encoding', `${name}: ${fault}`);
   const [source = PATHS.instructions] = layout.sources;
   if (![source, copyOf(name)].every((path) => draft.reaches(path)))
-    throw failed('bad_link', `${name} cannot be adopted, because ${source} or ${PATHS.adopted} links out of the project.`);
+    throw failed(
+      'bad_link',
+      `${name} cannot be adopted, because ${source} or ${PATHS.adopted} links out of the project.`,
+    );
   const current = (draft.exact(source) ?? '').replace(sectionOf(name), '');
   const section = `\n<!-- reins:adopted ${name} -->\n${withLastLineEnd(words)}<!-- reins:end of ${name} -->\n`;
   draft.write(copyOf(name), encode(own), { what: `${name} as it was` });
@@ -64,10 +70,15 @@ export function release(installation: Installation, name: string): void {
   const { draft } = installation;
   const source = sourceHolding(installation, name);
   const why = { what: `hands back the text of ${name}` };
-  if (source) draft.edit(source, (draft.exact(source) as string).replace(sectionOf(name), (section, ...rest) => {
-    const [offset, whole] = rest.slice(-2) as [number, string];
-    const joinsLines = offset > 0 && whole[offset - 1] !== '\n' && offset + section.length < whole.length;
-    return joinsLines ? lineEndOf(whole) : '';
-  }), why);
+  if (source)
+    draft.edit(
+      source,
+      (draft.exact(source) as string).replace(sectionOf(name), (section, ...rest) => {
+        const [offset, whole] = rest.slice(-2) as [number, string];
+        const joinsLines = offset > 0 && whole[offset - 1] !== '\n' && offset + section.length < whole.length;
+        return joinsLines ? lineEndOf(whole) : '';
+      }),
+      why,
+    );
   draft.write(copyOf(name), null, why);
 }

@@ -18,7 +18,11 @@ const REINS_COMMENT = /^[ \t]*<!-- reins:[\s\S]*?-->[ \t]*\n?/gm;
 /** Once all the agent files hold the same text, an import of one by another would be a second copy, or a loop. */
 const IMPORT_OF_AGENT_FILE = /^[ \t]*@(?:\.\/)?(?:AGENTS|CLAUDE|GEMINI)\.md[ \t]*$\n?/gm;
 
-const cleaned = (text: string): string => text.replace(REINS_COMMENT, '').replace(/^\s*\n/, '').trimEnd();
+const cleaned = (text: string): string =>
+  text
+    .replace(REINS_COMMENT, '')
+    .replace(/^\s*\n/, '')
+    .trimEnd();
 
 function readSource({ draft }: Installation, path: string): string {
   if (AGENT_FILES.some((name) => draft.locate(name) === draft.locate(path)))
@@ -34,7 +38,12 @@ function notesSection({ context, scope, draft }: Installation): string {
   if (!draft.admits(SHARED_FOLDER)) return '';
   const notes = sharedNotes(context, { name: scope.base, root: scope.base });
   for (const warning of noteWarnings(notes)) draft.warn(warning);
-  const entries = inForce(notes, context.now()).map(({ body }) => `- ${cleaned(body).replace(/^[-*] (?!.*\n)/, '').replace(/\n(?=.)/g, '\n  ')}`);
+  const entries = inForce(notes, context.now()).map(
+    ({ body }) =>
+      `- ${cleaned(body)
+        .replace(/^[-*] (?!.*\n)/, '')
+        .replace(/\n(?=.)/g, '\n  ')}`,
+  );
   return entries.length ? `## Shared notes\n\n${entries.join('\n')}` : '';
 }
 
@@ -42,12 +51,17 @@ function notesSection({ context, scope, draft }: Installation): string {
 export function compile(installation: Installation): { block: string; whole: string } {
   const { sources } = installation.layout;
   const parts = sources.map((path) => splitAdopted(readSource(installation, path)));
-  const adopted = parts.flatMap(({ sections }) => [...sections.values()]).map((text) => cleaned(text.replace(IMPORT_OF_AGENT_FILE, '')));
+  const adopted = parts
+    .flatMap(({ sections }) => [...sections.values()])
+    .map((text) => cleaned(text.replace(IMPORT_OF_AGENT_FILE, '')));
   const own = [...parts.map(({ rest }) => cleaned(rest)), notesSection(installation)];
   const from = `${sources.map((path) => `\`${path}\``).join(', ')} and \`${SHARED_FOLDER}/\``;
   const joined = (sections: string[]): string => [...new Set(sections)].filter(Boolean).join('\n\n');
   return {
-    block: joined([`## reins\n\n${BUILT_IN}\n- This block is compiled from ${from}. Edit those and run \`reins refresh\`.`, ...own]),
+    block: joined([
+      `## reins\n\n${BUILT_IN}\n- This block is compiled from ${from}. Edit those and run \`reins refresh\`.`,
+      ...own,
+    ]),
     whole: `${joined([`${SIGNATURE} from ${from}. Edit those instead.`, ...adopted, ...own, `## reins\n\n${BUILT_IN}`])}\n`,
   };
 }

@@ -12,7 +12,8 @@ const HASHES_KEPT = 100;
 
 export const compiledRecord = ({ checkout }: Scope): string => join(checkout?.commonDir ?? '', STATE.compiled);
 
-const knownHashes = (scope: Scope): string[] => items(fields(tryParse(readOptional(compiledRecord(scope)))).hashes).map(string);
+const knownHashes = (scope: Scope): string[] =>
+  items(fields(tryParse(readOptional(compiledRecord(scope)))).hashes).map(string);
 
 /** The record with these texts in it; null if they already are. */
 export function recordWith(scope: Scope, texts: string[]): string | null {
@@ -26,7 +27,13 @@ function isBehindSources({ context, scope, layout, draft }: Installation, name: 
   const committed = git(['show', `HEAD:${draft.tracked(name)}`], scope.base, context.env);
   if (committed === null || decodeText(Buffer.from(committed)) !== draft.text(name)?.trimEnd()) return false;
   const sources = [...layout.sources, 'reins/memory', 'reins.toml'];
-  return Boolean(git(['--no-optional-locks', '--literal-pathspecs', 'status', '--porcelain', '--', ...sources], scope.base, context.env));
+  return Boolean(
+    git(
+      ['--no-optional-locks', '--literal-pathspecs', 'status', '--porcelain', '--', ...sources],
+      scope.base,
+      context.env,
+    ),
+  );
 }
 
 /** Whether `current`, which is about to become `wanted`, is a person's work rather than an earlier compile. In doubt it is. */

@@ -19,10 +19,16 @@ export function giveBack(installation: Installation, name: string, whole: string
     draft.write(name, theirs, why);
     return;
   }
-  const generated = [whole, `${IMPORT_LINE}\n`].find((text) => (text === whole ? current.includes(text) : current.startsWith(text)));
+  const generated = [whole, `${IMPORT_LINE}\n`].find((text) =>
+    text === whole ? current.includes(text) : current.startsWith(text),
+  );
   if (generated) {
     const at = current.indexOf(generated);
-    draft.write(name, handedBack(installation, name, [current.slice(0, at), current.slice(at + generated.length)]), why);
+    draft.write(
+      name,
+      handedBack(installation, name, [current.slice(0, at), current.slice(at + generated.length)]),
+      why,
+    );
   } else if (current.includes(SIGNATURE)) {
     if (isHandEdit(installation, name, current, whole)) saveEdit(draft, name, '');
     draft.write(name, theirs, why);

@@ -46,11 +46,14 @@ function received(placement: Placement, habits: InstructionHabits, site: Site, a
     return [
       ...(own ? [{ text: own, name }] : []),
       ...(mode === 'text' ? [{ text: OURS, name } as const] : []),
-      ...(follows ? [...imports, ...(mode === 'import' ? [IMPORTED] : [])].flatMap((target) => expand(target, true, seen)) : []),
+      ...(follows
+        ? [...imports, ...(mode === 'import' ? [IMPORTED] : [])].flatMap((target) => expand(target, true, seen))
+        : []),
     ];
   }
 
-  const copyKey = (name: string): string => JSON.stringify([fileAt(name)?.own, placement.get(fileAt(name) as AgentFile)]);
+  const copyKey = (name: string): string =>
+    JSON.stringify([fileAt(name)?.own, placement.get(fileAt(name) as AgentFile)]);
   const loaded = [...new Set([...habits.loads((name) => fileAt(name) !== undefined, site), ...alsoLoads])];
   return loaded
     .filter((name, at) => !habits.mergesCopies || loaded.findIndex((other) => copyKey(other) === copyKey(name)) === at)
@@ -88,7 +91,9 @@ function wastes(placement: Placement, { site, habits, agents }: Readers): number
     const hidden = hiddenFrom(placement, its, site);
     const before = received(untouched(placement), its, site).map(({ text }) => text);
     const now = received(placement, its, site, its.recoversHidden ? hidden : []).map(({ text }) => text);
-    const ownFile = [...placement].some(([file, mode]) => file.names.includes(its.own) && (file.own !== null || mode !== 'none'));
+    const ownFile = [...placement].some(
+      ([file, mode]) => file.names.includes(its.own) && (file.own !== null || mode !== 'none'),
+    );
     return {
       repeated: now.length - new Set(now).size,
       gained: now.filter((text) => text !== OURS && !before.includes(text)).length + hidden.length,
@@ -108,7 +113,8 @@ const compare = (a: number[], b: number[]): number => a.map((value, at) => value
 
 const everyPlacement = (files: AgentFile[]): Placement[] =>
   files.reduce<Placement[]>(
-    (placements, file) => placements.flatMap((placement) => file.modes.map((mode) => new Map([...placement, [file, mode]]))),
+    (placements, file) =>
+      placements.flatMap((placement) => file.modes.map((mode) => new Map([...placement, [file, mode]]))),
     [new Map()],
   );
 

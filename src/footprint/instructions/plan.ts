@@ -11,7 +11,16 @@ import { adopt, isAdopted } from './adoption.ts';
 import { compile, SIGNATURE } from './compile.ts';
 import { isHandEdit } from './edits.ts';
 import { giveBack, IMPORT_LINE } from './give-back.ts';
-import { type AgentFile, copiesFor, hiddenFrom, IMPORTED, type Mode, type Placement, place, type Readers } from './placement.ts';
+import {
+  type AgentFile,
+  copiesFor,
+  hiddenFrom,
+  IMPORTED,
+  type Mode,
+  type Placement,
+  place,
+  type Readers,
+} from './placement.ts';
 
 /** reins may write a block in it, but never creates or generates it. */
 const OVERRIDE = 'AGENTS.override.md';
@@ -32,7 +41,9 @@ function groupsOf({ draft }: Installation): string[][] {
   const names = [...AGENT_FILES, ...BYSTANDERS];
   const isLink = (name: string): number => Number(draft.tracked(name) !== name);
   return [...new Set(names.map((name) => draft.locate(name)))].map((file) =>
-    names.filter((name) => draft.locate(name) === file).sort((a, b) => Number(BYSTANDERS.includes(a)) - Number(BYSTANDERS.includes(b)) || isLink(a) - isLink(b)),
+    names
+      .filter((name) => draft.locate(name) === file)
+      .sort((a, b) => Number(BYSTANDERS.includes(a)) - Number(BYSTANDERS.includes(b)) || isLink(a) - isLink(b)),
   );
 }
 
@@ -43,8 +54,12 @@ const canGenerate = ({ draft }: Installation, name: string): boolean =>
 export function generatedNow(installation: Installation): string[] {
   const { draft, layout, receipt } = installation;
   const isGenerated = (name: string): boolean =>
-    receipt ? layout.generated.includes(name) : Boolean(draft.text(name)?.startsWith(SIGNATURE)) || isAdopted(installation, name);
-  return groupsOf(installation).flatMap(([name = '']) => (canGenerate(installation, name) && isGenerated(name) ? name : []));
+    receipt
+      ? layout.generated.includes(name)
+      : Boolean(draft.text(name)?.startsWith(SIGNATURE)) || isAdopted(installation, name);
+  return groupsOf(installation).flatMap(([name = '']) =>
+    canGenerate(installation, name) && isGenerated(name) ? name : [],
+  );
 }
 
 /** Adopts the person's agent files. One that Git ignores is private, and stays out of the tracked sources. */
@@ -69,9 +84,13 @@ function describe(installation: Installation, names: string[], generated: string
   }
   if (generated.includes(name)) {
     const held = text === null ? 'none' : text.startsWith(IMPORT_LINE) ? 'import' : 'text';
-    return [{ names, own: null, modes: isAdopted(installation, name) ? modes.filter((mode) => mode !== 'none') : modes }, held];
+    return [
+      { names, own: null, modes: isAdopted(installation, name) ? modes.filter((mode) => mode !== 'none') : modes },
+      held,
+    ];
   }
-  if (BYSTANDERS.includes(name) || (name === OVERRIDE && text === null)) return [{ names, own: text, modes: ['none'] }, 'none'];
+  if (BYSTANDERS.includes(name) || (name === OVERRIDE && text === null))
+    return [{ names, own: text, modes: ['none'] }, 'none'];
   const body = findBlock(text ?? '', 'html', name)?.body;
   const held = body === undefined ? 'none' : body === IMPORT_LINE ? 'import' : 'text';
   return [{ names, own: text === null ? null : withoutBlock(text, 'html', name), modes }, held];
@@ -86,11 +105,15 @@ function warnOf(installation: Installation, placement: Placement, { site, habits
     if (!agents.includes(client)) {
       const created = loaded.some((name) => draft.changes.some(({ path, before }) => path === name && !before));
       if (hidden.length && created)
-        draft.warn(`${label} will read ${loaded.join(', ')} in place of ${hidden.join(', ')}. If anyone uses it here, add ${client} to the agents.`);
+        draft.warn(
+          `${label} will read ${loaded.join(', ')} in place of ${hidden.join(', ')}. If anyone uses it here, add ${client} to the agents.`,
+        );
       continue;
     }
     if (!copiesFor(placement, its, site) && loaded.every((name) => draft.admits(name)))
-      draft.warn(`${label} reads ${loaded.join(', ')}, which reins does not write, so it gets no instructions from reins.`);
+      draft.warn(
+        `${label} reads ${loaded.join(', ')}, which reins does not write, so it gets no instructions from reins.`,
+      );
     for (const name of its.byteLimit ? loaded : []) {
       const [size, limit] = [draft.bytes(name)?.length ?? 0, its.byteLimit ?? 0];
       if (size > limit * NEAR_THE_LIMIT)
@@ -105,7 +128,9 @@ function warnOf(installation: Installation, placement: Placement, { site, habits
 export function planInstructions(installation: Installation, generated: string[]): Placed {
   const { draft, choices, receipt, site, wirings, layout } = installation;
   const { agents, generate } = choices;
-  const habits = Object.fromEntries(CLIENT_NAMES.map((name) => [name, wirings[name].instructions])) as Readers['habits'];
+  const habits = Object.fromEntries(
+    CLIENT_NAMES.map((name) => [name, wirings[name].instructions]),
+  ) as Readers['habits'];
   const readers = { site, habits, agents };
   const current = new Map(groupsOf(installation).map((names) => describe(installation, names, generated)));
   const unchanged = receipt?.agents.join() === agents.join() && receipt.generate === generate;
@@ -125,7 +150,8 @@ export function planInstructions(installation: Installation, generated: string[]
       const wanted = mode === 'import' ? `${IMPORT_LINE}\n` : whole;
       const justAdopted = draft.changes.some(({ path }) => path.endsWith(`/${name}.txt`));
       const was = draft.text(name);
-      if (was !== null && was !== `${IMPORT_LINE}\n` && !justAdopted && isHandEdit(installation, name, was, wanted)) saveEdit(draft, name, advice);
+      if (was !== null && was !== `${IMPORT_LINE}\n` && !justAdopted && isHandEdit(installation, name, was, wanted))
+        saveEdit(draft, name, advice);
       if (justAdopted || was === null) draft.write(name, Buffer.from(wanted), why);
       else draft.replace(name, wanted, why);
       placed.generated.unshift(name);
@@ -134,13 +160,15 @@ export function planInstructions(installation: Installation, generated: string[]
     else {
       const wanted = mode === 'import' ? IMPORT_LINE : block;
       const was = findBlock(text ?? '', 'html', name)?.body;
-      if (was && was !== IMPORT_LINE && was !== block && isHandEdit(installation, name, was, block)) saveEdit(draft, name, advice);
+      if (was && was !== IMPORT_LINE && was !== block && isHandEdit(installation, name, was, block))
+        saveEdit(draft, name, advice);
       if (mode !== 'none') draft.edit(name, withBlock(text, 'html', wanted, name), why);
       else if (text) draft.edit(name, withoutBlock(text, 'html', name), why);
       if (mode === 'text') placed.compiled.push(wanted);
     }
   }
-  for (const agent of agents) if (habits[agent].recoversHidden) placed.hidden[agent] = hiddenFrom(placement, habits[agent], site);
+  for (const agent of agents)
+    if (habits[agent].recoversHidden) placed.hidden[agent] = hiddenFrom(placement, habits[agent], site);
   if (agents.length) warnOf(installation, placement, readers);
   return placed;
 }

@@ -1,0 +1,86 @@
+import type { Context } from '../base/context.ts';
+import type { Diagnosis } from '../base/diagnosis.ts';
+import { failed } from '../base/errors.ts';
+import { padded } from '../base/layout.ts';
+import { tilde } from '../base/locations.ts';
+import type { Implementation, Operation, Outcome, Style } from '../base/operation.ts';
+import { plural } from '../base/text.ts';
+import { examineInstallations } from '../footprint/index.ts';
+import { unreadHistory } from './history.ts';
+import { damagedRecords } from './records.ts';
+
+interface Report {
+  installed: string[];
+  checks: { name: string; status: 'ok' | Diagnosis['severity'] }[];
+  problems: Diagnosis[];
+  reminder: string | null;
+}
+
+const SHOWN = 20;
+
+const WHEN_WELL: Record<string, string> = {
+  files: 'the instructions, skills and settings are up to date',
+  attributes: 'Git gives each file the right merge attribute',
+  hooks: 'the agents can find and run them',
+  history: 'every transcript was read',
+  records: 'the notes, proposals, ledgers and audits can be read',
+};
+
+type Paints = Pick<Style, 'path' | 'green' | 'yellow' | 'red'>;
+
+function describe({ installed, checks, problems, reminder }: Report, paint: Paints): string {
+  const lines = checks.flatMap(({ name, status }) => {
+    const head = (text: string): string =>
+      `${{ ok: paint.green, warning: paint.yellow, error: paint.red }[status](padded(status, 8))} ${name}${text}`;
+    if (status === 'ok') return head(`: ${WHEN_WELL[name]}`);
+    const found = problems.filter(({ check }) => check === name);
+    const entries = found
+      .slice(0, SHOWN)
+      .flatMap(({ file, problem, fix }, at) => [
+        `  ${file && !problem.includes(file) ? `${paint.path(file)}: ` : ''}${problem}`,
+        ...(fix && fix !== found.slice(0, SHOWN)[at + 1]?.fix ? [`    Fix: ${fix}`] : []),
+      ]);
+    return [
+      head(''),
+      ...entries,
+      ...(found.length > SHOWN ? [`  … and ${found.length - SHOWN} more; --json lists them all.`] : []),
+    ];
+  });
+  const where = installed
+    .map((scope) => (scope === 'user' ? 'for all your projects' : 'in this project'))
+    .join(' and ');
+  return [
+    where ? `reins is set up ${where}.` : 'reins is not set up here. Its commands work all the same.',
+    lines.join('\n'),
+    ...(reminder ? [reminder] : []),
+  ].join('\n\n');
+}
+
+async function examine(operations: Operation[], context: Context): Promise<Report> {
+  const { installed, checked, diagnoses, reminder } = await examineInstallations(context);
+  const problems = [...diagnoses, ...(await unreadHistory(context)), ...(await damagedRecords(operations, context))];
+  const checks = [...new Set([...checked, ...diagnoses.map(({ check }) => check), 'history', 'records'])].map(
+    (name) => {
+      const severities = problems.flatMap(({ check, severity }) => (check === name ? severity : []));
+      return { name, status: severities.includes('error') ? ('error' as const) : (severities[0] ?? ('ok' as const)) };
+    },
+  );
+  return { installed, checks, problems, reminder };
+}
+
+export const implementation = (operations: Operation[]): Implementation<object, Report & Outcome> => ({
+  async run(_, context) {
+    const report = await examine(operations, context);
+    const errors = report.problems.filter(({ severity }) => severity === 'error').length;
+    const next = report.problems.find(({ command }) => command)?.command;
+    if (!errors) return { ...report, warnings: [], next: next ?? (report.installed.length ? null : 'reins setup') };
+    const text = describe(report, {
+      path: (path) => tilde(path, context.home),
+      green: String,
+      yellow: String,
+      red: String,
+    });
+    throw failed('unhealthy', `doctor found ${plural(errors, 'error')}. ${text}`, next).with(report);
+  },
+  render: describe,
+});

@@ -1,0 +1,12 @@
+import { decides } from '../base/decisions.ts';
+import { invocationsOf } from '../base/shell.ts';
+
+const PROGRAM = /(?:^|\/)reins(?:\.js|@\S+)?$/;
+
+/** Whether a shell command runs reins, itself or through a launcher such as npx, for a decision. */
+export const asksForDecision = (command: string): boolean =>
+  invocationsOf(command).some(({ program, args }) => {
+    const words = [program, ...args];
+    const at = words.findIndex((word) => PROGRAM.test(word));
+    return at >= 0 && decides(words.slice(at + 1));
+  });

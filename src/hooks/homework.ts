@@ -1,0 +1,28 @@
+import { spawn } from 'node:child_process';
+import { join } from 'node:path';
+import { readSettings } from '../base/config.ts';
+import type { Context } from '../base/context.ts';
+import { readOptional } from '../base/files.ts';
+import { findCheckout } from '../base/git.ts';
+import { fields, tryParse } from '../base/json.ts';
+import { dataHome } from '../base/locations.ts';
+import { PATHS, USER_STATE } from '../base/ownership.ts';
+import { packageFile } from '../base/package.ts';
+
+const chosenIn = (receipt: string): boolean => fields(tryParse(readOptional(receipt))).homework === true;
+
+async function isChosen(context: Context, user: boolean): Promise<boolean> {
+  if (user) return chosenIn(join(dataHome(context), USER_STATE.receipt));
+  const root = findCheckout(context.cwd)?.root;
+  if (!root) return false;
+  return (await readSettings(root, 'hooks')).settings.homework ?? chosenIn(join(root, PATHS.receipt));
+}
+
+/** Saves the session's draft, if the person has asked for that. Clients allow a second or so here, so it runs on alone. */
+export async function startHomework(context: Context, session: string, user: boolean): Promise<void> {
+  if (!session || !(await isChosen(context, user))) return;
+  const args = [packageFile('dist/reins.js'), 'homework', `--session=${session}`, '--dry-run'];
+  spawn(process.execPath, args, { cwd: context.cwd, env: context.env, detached: true, stdio: 'ignore' })
+    .on('error', () => {})
+    .unref();
+}

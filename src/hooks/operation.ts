@@ -1,0 +1,32 @@
+import * as v from 'valibot';
+import type { Context } from '../base/context.ts';
+import { MIB, readStream } from '../base/files.ts';
+import { choice, flag, text } from '../base/inputs.ts';
+import { defineOperation } from '../base/operation.ts';
+import { CLIENT_NAMES } from '../clients/names.ts';
+import type { HookRequest } from './respond.ts';
+
+/** Clients reach the same code by a shorter way, in cli/hook.ts. This one serves help and `--json`, and shows failures. */
+export const hookOperation = defineOperation({
+  name: 'hook',
+  summary: 'Answer an event of an agent. Its client runs this, not you.',
+  details:
+    'It reads the event from standard input, and exits with 0 whatever happens. With --json it reports failures.',
+  input: v.object({
+    client: v.pipe(choice(CLIENT_NAMES, `One of ${CLIENT_NAMES.join(', ')}.`), v.metadata({ placeholder: 'CLIENT' })),
+    event: text('EVENT', "The client's own name for the event."),
+    user: flag('This hook was installed by "setup --user".'),
+  }),
+  positionals: ['client', 'event'],
+  examples: ['reins hook claude SessionStart < event.json'],
+  async load() {
+    const { respond } = await import('./respond.ts');
+    return {
+      async run(request: Omit<HookRequest, 'input'>, context: Context) {
+        const input = context.stdin ? await readStream(context.stdin, 64 * MIB) : '';
+        return { reply: await respond({ ...request, input }, context), warnings: [], next: null };
+      },
+      render: ({ reply }: { reply: object | null }) => (reply ? JSON.stringify(reply) : ''),
+    };
+  },
+});

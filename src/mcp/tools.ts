@@ -1,0 +1,83 @@
+import { toJsonSchema } from '@valibot/to-json-schema';
+import * as v from 'valibot';
+import type { Operation } from '../base/operation.ts';
+
+interface Offer {
+  /** The only keys that an agent may give. An option that is added to the command later is not among them. */
+  keys: string[];
+  /** Arguments that are always given. */
+  fixed?: string[];
+  /** It stores something: a draft, or a proposal for the person to review. */
+  stages?: boolean;
+  /** In place of the command's summary. */
+  description?: string;
+}
+
+/** Every session pays for each of these in context. Flows of many steps go through the skills and the command line. */
+const OFFERS: Record<string, Offer> = {
+  homework: {
+    keys: ['days', 'session', 'severity'],
+    fixed: ['--dry-run'],
+    stages: true,
+    description:
+      "When the person asks: the agent's mistakes in a session, with evidence. It saves a draft and files nothing.",
+  },
+  sessions: { keys: ['days', 'client'] },
+  'sessions show': { keys: ['id', 'from'] },
+  dream: {
+    keys: ['maxProposals'],
+    stages: true,
+    description: 'Stage proposed notes from past sessions, for the person to review.',
+  },
+  'review list': { keys: [] },
+  'memory list': { keys: [] },
+  'memory search': { keys: ['query'] },
+  'memory propose': { keys: ['text', 'kind'], stages: true, description: 'Stage a note for the person to review.' },
+  'ponder status': { keys: ['session'] },
+  doctor: { keys: [] },
+};
+
+export interface Tool {
+  name: string;
+  operation: Operation;
+  description: string;
+  schema: v.GenericSchema;
+  jsonSchema: Record<string, unknown>;
+  readOnly: boolean;
+  /** The command line for valid input. */
+  argsFor(input: Record<string, unknown>): string[];
+}
+
+function argsOf({ name, positionals = [] }: Operation, fixed: string[], input: Record<string, unknown>): string[] {
+  const flags = Object.entries(input).flatMap(([key, value]) => {
+    if (positionals.includes(key) || value === undefined || value === false) return [];
+    const flag = `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+    return value === true ? flag : [value].flat().map((item) => `${flag}=${item}`);
+  });
+  // After `--`, no value can be taken for an option or a subcommand.
+  const values = positionals.flatMap((key) => (input[key] === undefined ? [] : String(input[key])));
+  return [...name.split(' '), '--json', ...fixed, ...flags, ...(values.length ? ['--', ...values] : [])];
+}
+
+export const toolsFor = (operations: Operation[]): Tool[] =>
+  operations.flatMap((operation) => {
+    const offer = OFFERS[operation.name];
+    if (!offer) return [];
+    const entries = Object.entries(operation.input.entries).filter(([key]) => offer.keys.includes(key));
+    const schema = v.strictObject(Object.fromEntries(entries));
+    const { $schema: _, ...described } = toJsonSchema(schema, { errorMode: 'ignore' });
+    // Placeholders and remarks on flags are for the command line.
+    const json = JSON.stringify(described, (key, value) => (key === 'placeholder' ? undefined : value)).replace(
+      / The word --\w+ can be left out\./g,
+      '',
+    );
+    return {
+      name: `reins_${operation.name.replaceAll(' ', '_')}`,
+      operation,
+      description: offer.description ?? operation.summary,
+      schema,
+      jsonSchema: JSON.parse(json),
+      readOnly: !offer.stages,
+      argsFor: (input) => argsOf(operation, offer.fixed ?? [], input),
+    };
+  });
