@@ -1,3 +1,4 @@
+import { tmpdir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import type { Context } from './context.ts';
 
@@ -22,12 +23,16 @@ function xdg({ env, home }: Place, variable: string, fallback: string): string {
 
 export const xdgDataHome = (place: Place): string => xdg(place, 'XDG_DATA_HOME', '.local/share');
 
+export const xdgConfigHome = (place: Place): string => xdg(place, 'XDG_CONFIG_HOME', '.config');
+
 /** Private records. They belong to the user. */
 export const dataHome = (place: Place): string =>
   place.env.REINS_HOME ? folderFrom(place, 'REINS_HOME', '') : join(xdgDataHome(place), 'reins');
 
 /** What can be rebuilt. */
 export const cacheHome = (place: Place): string => join(xdg(place, 'XDG_CACHE_HOME', '.cache'), 'reins');
+
+export const tempFolder = ({ env }: Place): string => env.TMPDIR || tmpdir();
 
 /** Writes the home folder as `~`. */
 export const tilde = (path: string, home: string): string =>
