@@ -1,0 +1,40 @@
+import type { Repository } from './repository.ts';
+import { FETCH_MARKER, NOTES_REF } from './task-ownership.ts';
+
+// With a star, a fetch does not fail on a remote that has no notes yet.
+const mappingFor = (remote: string): string => `+${NOTES_REF}*:refs/reins/remotes/${remote}/notes*`;
+
+/**
+ * The Git commands that make each remote fetch Proof notes, or stop. The marker says which mappings are reins's:
+ * it is added before its mapping and removed after it, and a mapping without one is the person's and is left alone.
+ */
+export function planFetchMapping(repository: Repository, wanted: boolean): string[][] {
+  const settings = repository.list(['config', '--local', '--list', '-z']).map((entry) => entry.split('\n'));
+  const values = (name: string): string[] => settings.flatMap(([key, value = '']) => (key === name ? value : []));
+  const remotes = new Set(settings.flatMap(([key = '']) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []));
+  const marked = values(FETCH_MARKER.toLowerCase());
+  const isMapped = (remote: string): boolean => values(`remote.${remote}.fetch`).includes(mappingFor(remote));
+  const add = (key: string, value: string): string[] => ['config', '--local', '--add', key, value];
+  const unset = (key: string, value: string): string[] => [
+    'config',
+    '--local',
+    '--fixed-value',
+    '--unset-all',
+    key,
+    value,
+  ];
+  return [
+    ...marked
+      .filter((remote) => !wanted || !remotes.has(remote))
+      .flatMap((remote) => [
+        ...(isMapped(remote) ? [unset(`remote.${remote}.fetch`, mappingFor(remote))] : []),
+        unset(FETCH_MARKER, remote),
+      ]),
+    ...[...remotes]
+      .filter((remote) => wanted && !isMapped(remote))
+      .flatMap((remote) => [
+        ...(marked.includes(remote) ? [] : [add(FETCH_MARKER, remote)]),
+        add(`remote.${remote}.fetch`, mappingFor(remote)),
+      ]),
+  ];
+}

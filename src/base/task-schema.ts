@@ -1,0 +1,114 @@
+import * as v from 'valibot';
+
+// The tables of reins.toml that the gate and worktrees read.
+
+export const STAGES = ['fix', 'build', 'check', 'test'] as const;
+
+const about = <Schema extends v.GenericSchema>(schema: Schema, description: string) =>
+  v.optional(v.pipe(schema, v.description(description)));
+
+const toggle = v.boolean('must be true or false');
+const word = v.pipe(v.string('must be text'), v.regex(/^[^\0]*\S[^\0]*$/, 'must not be empty'));
+const listOf = <Item extends v.GenericSchema>(item: Item) => v.array(item, 'must be a list, such as ["a", "b"]');
+const commands = v.union([word, listOf(word)], 'must be a command or a list of commands');
+const patterns = listOf(v.pipe(word, v.regex(/^[^!\r\n][^\r\n]*$/, 'must be one line, and not start with "!"')));
+const variables = listOf(v.pipe(word, v.regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable')));
+
+function whole(most: number) {
+  const message = `must be a whole number from 0 to ${most}`;
+  return v.pipe(v.number(message), v.integer(message), v.minValue(0, message), v.maxValue(most, message));
+}
+
+const seconds = whole(86_400);
+
+const job = v.object(
+  {
+    run: v.pipe(commands, v.description('The command, or a list to run in order.')),
+    stage: about(
+      v.picklist(STAGES, `must be one of ${STAGES.join(', ')}`),
+      'When it runs. Default: by its name, or check.',
+    ),
+    timeout: about(seconds, 'Its own limit in seconds.'),
+    needs: about(listOf(word), 'Jobs that must pass before it starts.'),
+    inputs: about(patterns, 'The files that it reads. A pass is reused while they stay the same.'),
+    environment: about(variables, 'With inputs: variables that must also stay the same.'),
+    toolchain: about(listOf(word), 'With inputs: commands whose output must also stay the same.'),
+  },
+  'must be a command, a list of commands or a table with "run"',
+);
+
+const resource = v.object(
+  {
+    create: v.pipe(word, v.description('Makes it for one task.')),
+    destroy: about(word, 'Removes it. It is recorded before create runs.'),
+    ensure: about(word, 'Brings it back up. It runs after create and on every update.'),
+    required: about(toggle, 'Whether start fails without it. Default: true.'),
+    retries: about(whole(10), 'Further attempts at create. Default: 0.'),
+    gc: about(toggle, 'Whether prune destroys it once its worktree has vanished. Default: true.'),
+  },
+  'must be a table with "create"',
+);
+
+const fileInProject = v.pipe(
+  word,
+  v.regex(
+    /^(?![/~]|(?:.*\/)?(?:\.\.|\.git)(?:\/|$)).+$/,
+    'must be a path from the top of the project that stays inside it',
+  ),
+);
+
+export const TASK_TABLES = {
+  repository: v.object({
+    trunk: about(word, "The branch that work lands on. Default: origin's default, or main, master, trunk or develop."),
+    ensure: about(
+      commands,
+      'Brings a checkout up to date, such as "npm install". Runs after start, update and accept.',
+    ),
+    proof_notes_mode: about(
+      v.picklist(['local', 'fetch'], 'must be "local" or "fetch"'),
+      'With "fetch", git fetch also brings the Proofs that others pushed. Default: local.',
+    ),
+  }),
+  gate: v.object({
+    timeout: about(seconds, 'The limit for each job or set-up command, in seconds. 0 is none. Default: 600.'),
+    fail_fast: about(toggle, 'Stop the other jobs when one fails. Default: true.'),
+  }),
+  worktree: v.object({
+    root: about(word, "The folder of the tasks' worktrees, from the main checkout. Default: ../NAME.worktrees."),
+    branch_prefix: about(word, "What the tasks' branches start with. Default: agent/."),
+    env_files: about(listOf(fileInProject), 'Where env values are read and written. Default: .env, .env.local.'),
+    inherit_env: about(variables, 'The env values that a task copies from the main checkout.'),
+    export_port: about(toggle, 'Write REINS_WORKTREE_PORT to the env file. Default: false.'),
+    ensure: about(commands, "Like [repository].ensure, but only in a task's worktree."),
+    setup: about(
+      v.object({ steps: about(commands, 'Run once, in order, in a new worktree.') }, 'must be a table with "steps"'),
+      'One-time set-up.',
+    ),
+    resources: about(
+      v.record(v.string(), resource, 'must be tables, written [worktree.resources.NAME]'),
+      'What each task gets its own of.',
+    ),
+  }),
+};
+
+export const TASK_COLLECTIONS = {
+  jobs: v.pipe(
+    v.lazy((value) =>
+      typeof value === 'string' || Array.isArray(value)
+        ? commands
+        : value === undefined
+          ? v.union([commands, job])
+          : job,
+    ),
+    v.description('A command that checks the project.'),
+  ),
+  scopes: v.object(
+    {
+      paths: v.pipe(patterns, v.description('Folders ending in /, patterns or paths.')),
+      gate: about(commands, 'Runs in done only if the branch changes one of the paths.'),
+      preview: about(word, 'How to look at such a change. It is shown, never run.'),
+      neutral: about(toggle, 'Leave these paths out of the size of a change. Default: false.'),
+    },
+    'must be a table with "paths"',
+  ),
+};

@@ -1,0 +1,18 @@
+export { type Check, checksOf, withNeeds } from './checks.ts';
+export { attachNote, noteOn } from './notes.ts';
+export { missingFrom, planGate } from './plan.ts';
+export {
+  type Approval,
+  approvalsOn,
+  decision,
+  forgetProof,
+  lastFailure,
+  lastProved,
+  type Proof,
+  proofSchema,
+  recordOf,
+  saveApprovals,
+} from './proof.ts';
+export { type Attempt, currentProof, type Proved, prove, requireClean } from './prove.ts';
+export { jobFailure, jobTable, labelOf, proofMarkdown, proofText, remarksOn } from './report.ts';
+export { hasPassed, type JobResult, jobEnv, runChecks } from './schedule.ts';

@@ -1,0 +1,206 @@
+import type { Context, Env } from '../base/context.ts';
+import { failed, ReinsError, refused } from '../base/errors.ts';
+import { hiddenEdits, pathLines, requireSettled, statusOf, type TreeStatus, uncommitted } from '../base/git-status.ts';
+import { withLock } from '../base/lock.ts';
+import { version } from '../base/package.ts';
+import { type Repository, short } from '../base/repository.ts';
+import { TASK_STATE } from '../base/task-ownership.ts';
+import { plural } from '../base/text.ts';
+import type { Check } from './checks.ts';
+import { attachNote, removeNote } from './notes.ts';
+import { type Candidate, type GatePlan, missingFrom, planGate, sizeOf } from './plan.ts';
+import { type Approval, lastFailure, type Proof, recordOf, saveFailure, saveProof } from './proof.ts';
+import { jobFailure, labelOf, TRUNK_RULE } from './report.ts';
+import { Passes } from './reuse.ts';
+import { hasFailed, hasPassed, type JobResult, jobEnv, runChecks } from './schedule.ts';
+
+export interface Attempt extends Candidate {
+  branch: string | null;
+  /** `rerun` reuses nothing. Nor does `ci`, which also records nothing. */
+  mode: 'usual' | 'rerun' | 'ci';
+  /** Variables for the jobs. */
+  values: Env;
+  approvals: Approval[];
+  /** What other features require of a commit before any job runs. Each throws its objection. */
+  requirements: (() => Promise<void>)[];
+  reproduce(command: string): string;
+}
+
+export interface Proved {
+  proof: Proof;
+  reused: boolean;
+  warnings: string[];
+}
+
+export function requireClean(status: TreeStatus): void {
+  const paths = uncommitted(status);
+  if (!paths.length) return;
+  throw refused(
+    'dirty_tree',
+    `A Proof is of one exact commit, and ${plural(paths.length, 'path is', 'paths are')} not committed:${pathLines(paths)}\n` +
+      'Commit, ignore or remove them. "reins prepare" and "reins test" work on uncommitted changes.',
+    'git status',
+  ).with({ paths });
+}
+
+function requireNothingHidden(repository: Repository): void {
+  const paths = hiddenEdits(repository);
+  if (!paths.length) return;
+  throw refused(
+    'dirty_tree',
+    `These files differ from the commit, and Git was told not to show it:${pathLines(paths)}\n` +
+      'Unmark them with "git update-index --no-assume-unchanged" or "--no-skip-worktree", then commit or restore them.',
+  ).with({ paths });
+}
+
+/** This clone's Proof of a commit, unless another release made it. */
+export function currentProof(repository: Repository, commit: string): Proof | null {
+  const proof = recordOf(repository, commit)?.proof;
+  return proof?.reins === version() ? proof : null;
+}
+
+/** A note that cannot be written does not undo a pass. The next run tries again. */
+async function record(repository: Repository, proof: Proof): Promise<string[]> {
+  try {
+    await attachNote(repository, proof);
+  } catch (error) {
+    if (!(error instanceof ReinsError)) throw error;
+    saveProof(repository, proof, false);
+    return [`The Proof could not be attached as a note. ${error.message}`];
+  }
+  saveProof(repository, proof, true);
+  return [];
+}
+
+async function reuse(attempt: Attempt): Promise<Proved | null> {
+  const { repository, commit, trunk, mode } = attempt;
+  const proof = mode === 'usual' ? currentProof(repository, commit) : null;
+  if (!proof || (proof.trunk.commit !== trunk.commit && (await missingFrom(proof, attempt)).length)) return null;
+  return { proof, reused: true, warnings: recordOf(repository, commit)?.noted ? [] : await record(repository, proof) };
+}
+
+/** Jobs that ran on anything but the commit prove nothing about it. `by` is the job that has just run alone. */
+function requireUnchanged({ repository, commit }: Attempt, by?: Check): void {
+  const status = statusOf(repository);
+  if (status.commit !== commit)
+    throw failed(
+      'head_moved',
+      `HEAD moved away from ${short(commit)} while the jobs ran, so they prove neither commit.`,
+      'reins done',
+    );
+  const paths = [...uncommitted(status), ...(by ? [] : hiddenEdits(repository))];
+  if (!paths.length) return;
+  const [kind, what, advice] =
+    by?.stage === 'generate'
+      ? [
+          'generated_drift',
+          `The committed files are not what ${labelOf(by)} generates`,
+          'They are regenerated now. Commit them.',
+        ]
+      : [
+          'tree_drift',
+          `${by ? `The job ${labelOf(by)}` : 'A job, or something else while the jobs ran,'} changed these files`,
+          'Commit the changes, or add what a job leaves behind to .gitignore.',
+        ];
+  const message = `${what}:${pathLines(paths)}\n${advice}${by?.source === 'trunk' ? `\n${TRUNK_RULE}` : ''}`;
+  throw failed(kind, message, 'git status').with({ paths });
+}
+
+async function revoke({ repository, commit, mode }: Attempt, failures: string[]): Promise<void> {
+  if (mode === 'ci') return;
+  saveFailure(repository, commit, failures);
+  // The failure is what the person needs to hear of, not a note that could not be taken off.
+  await removeNote(repository, commit).catch((error) => {
+    if (!(error instanceof ReinsError)) throw error;
+  });
+}
+
+async function runPlan(context: Context, attempt: Attempt, checks: Check[], env: Env): Promise<JobResult[]> {
+  const { repository, commit, config, mode, reproduce } = attempt;
+  const passes = mode === 'ci' ? null : new Passes(repository, commit, env);
+  let jobs: JobResult[] = [];
+  try {
+    jobs = await runChecks(context, checks, {
+      repository,
+      env,
+      failFast: config.gate.fail_fast ?? true,
+      reusable: async (check) => Boolean(await passes?.has(check)) && mode === 'usual',
+      afterSerial: (check) => requireUnchanged(attempt, check),
+    });
+    for (const [index, job] of jobs.entries()) if (hasFailed(job)) passes?.record(checks[index] as Check, false);
+    if (!jobs.every(hasPassed)) throw jobFailure(jobs, reproduce, 'reins done');
+    requireUnchanged(attempt);
+  } catch (error) {
+    if (error instanceof ReinsError && error.kind !== 'no_git')
+      await revoke(attempt, jobs.filter(hasFailed).map(labelOf));
+    throw error;
+  }
+  for (const check of checks) passes?.record(check, true);
+  return jobs;
+}
+
+function requireRunnable({ empty, outdated }: GatePlan, { trunk }: Attempt): void {
+  if (outdated)
+    throw refused(
+      'behind_trunk',
+      `The checks on ${trunk.name} have changed since this branch left it. Merge them in first.`,
+      'reins update',
+    );
+  if (empty)
+    throw refused(
+      'no_jobs',
+      'There is nothing to prove a commit with. Commit a reins.toml that names a check:\n\n  [jobs]\n  test = "npm test"',
+    );
+}
+
+async function proveAfresh(context: Context, attempt: Attempt, env: Env): Promise<Proved> {
+  const { repository, commit, branch, trunk, mode } = attempt;
+  // It may have waited for another run.
+  requireClean(statusOf(repository));
+  requireSettled(repository);
+  requireNothingHidden(repository);
+  const plan = await planGate(attempt, attempt.approvals, mode === 'ci' || branch === trunk.name);
+  requireRunnable(plan, attempt);
+  for (const requirement of attempt.requirements) await requirement();
+  const jobs = await runPlan(context, attempt, plan.checks, env);
+  const proof: Proof = {
+    commit,
+    tree: repository.run(['rev-parse', `${commit}^{tree}`]),
+    branch,
+    trunk: { name: trunk.name, commit: trunk.commit },
+    size: plan.base ? sizeOf(attempt, plan.base) : null,
+    scopes: plan.scopes,
+    jobs: jobs.map(({ name, source, stage, run, ms, status }) => ({
+      name,
+      source,
+      stage,
+      run,
+      ms,
+      reused: status === 'reused',
+    })),
+    checkChanges: plan.changes.flatMap(({ change, digest }) =>
+      plan.approved.some((given) => given.digest === digest) ? [] : change,
+    ),
+    approved: plan.approved,
+    failedRuns: lastFailure(repository, commit)?.failedRuns ?? 0,
+    time: new Date(context.now()).toISOString(),
+    reins: version(),
+  };
+  const warnings = plan.base ? [] : [`Git finds no history in common with ${trunk.name}, so every scope's gate ran.`];
+  return { proof, reused: false, warnings: [...warnings, ...(mode === 'ci' ? [] : await record(repository, proof))] };
+}
+
+/** Proves the commit that a clean working tree has checked out, or throws why it cannot. */
+export async function prove(context: Context, attempt: Attempt): Promise<Proved> {
+  const earlier = await reuse(attempt);
+  if (earlier) return earlier;
+  const env = jobEnv(attempt.repository, attempt.values);
+  return withLock(
+    attempt.repository.own(TASK_STATE.gateLock),
+    async () => (await reuse(attempt)) ?? proveAfresh(context, attempt, env),
+    {
+      waitMs: Number.POSITIVE_INFINITY,
+      onWait: () => context.progress('Waiting for another reins done in this checkout'),
+    },
+  );
+}

@@ -1,0 +1,109 @@
+import { failed, type ReinsError } from '../base/errors.ts';
+import { indent, table } from '../base/layout.ts';
+import type { Style } from '../base/operation.ts';
+import { short } from '../base/repository.ts';
+import { explained } from '../base/shell-command.ts';
+import { brief, oneLine, plural } from '../base/text.ts';
+import { commandOf } from './checks.ts';
+import type { Proof } from './proof.ts';
+import { hasFailed, type JobResult } from './schedule.ts';
+
+const FAILURES_SHOWN = 5;
+
+const duration = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
+
+export const labelOf = ({ name, source }: { name: string; source: string }): string =>
+  source === 'trunk' ? `${name} (the trunk's)` : name;
+
+export function jobTable(jobs: Pick<JobResult, 'name' | 'source' | 'status' | 'ms' | 'run'>[]): string {
+  const rows = jobs.map((job) => [job.status, labelOf(job), job.ms ? duration(job.ms) : '', brief(commandOf(job), 60)]);
+  return indent(table(rows).join('\n'), 2);
+}
+
+export const TRUNK_RULE =
+  "This branch changes the trunk's checks, so the trunk's versions run too. " +
+  'If that change is meant, the person can allow it with "reins approve".';
+
+/** `reproduce` turns a job's command into one that can be pasted. */
+export function jobFailure(jobs: JobResult[], reproduce: (command: string) => string, next: string): ReinsError {
+  const failures = jobs.filter(hasFailed);
+  const parts = [
+    `${plural(failures.length, 'job')} failed: ${failures.map(labelOf).join(', ')}.`,
+    jobTable(jobs),
+    ...failures.slice(0, FAILURES_SHOWN).map((job) => explained(labelOf(job), job, reproduce(job.command))),
+    ...failures.slice(FAILURES_SHOWN).map((job) => `${labelOf(job)} ${job.reason}. Full log: ${job.log}`),
+    ...(failures.some(({ source }) => source === 'trunk') ? [TRUNK_RULE] : []),
+  ];
+  const withCommands = jobs.map((job) => ({ ...job, reproduce: hasFailed(job) ? reproduce(job.command) : null }));
+  return failed('job_failed', parts.join('\n\n'), next).with({ jobs: withCommands });
+}
+
+const sizeText = ({ size, trunk }: Proof, name: (text: string) => string): string =>
+  size
+    ? `${plural(size.files, 'file')} changed from ${name(trunk.name)} (+${size.insertions} −${size.deletions})`
+    : `no history in common with ${name(trunk.name)}`;
+
+const relayed = ({ relayedBy }: { relayedBy: string | null }, quote: (text: string) => string): string =>
+  relayedBy ? ` (relayed by ${quote(relayedBy)})` : '';
+
+/** What a reader should know besides the jobs. `quote` wraps text that came from the project. */
+export function remarksOn(proof: Proof, quote: (text: string) => string = oneLine): string[] {
+  const { checkChanges, approved, failedRuns, scopes, landing, trunk } = proof;
+  return [
+    ...checkChanges.map((change) => `This branch ${quote(change)}. Landing it makes that the rule.`),
+    ...approved.map(
+      (approval) =>
+        `Approved by the person${relayed(approval, quote)}, so the trunk's version did not run: this branch ${quote(approval.change)}.`,
+    ),
+    ...(failedRuns ? [`This same commit failed ${plural(failedRuns, 'time')} before it passed.`] : []),
+    ...scopes.flatMap(({ name, preview }) => (preview ? `To see the change to ${quote(name)}: ${quote(preview)}` : [])),
+    ...(landing
+      ? [
+          `Landed on ${quote(trunk.name)} at ${quote(landing.time)} with the person's consent${relayed(landing, quote)}.`,
+        ]
+      : []),
+  ];
+}
+
+export function proofText(proof: Proof, { bold }: Pick<Style, 'bold'> = { bold: String }): string {
+  const jobs = proof.jobs.map((job) => ({
+    ...job,
+    source: job.source === 'trunk' ? ('trunk' as const) : ('branch' as const),
+    status: job.reused ? ('reused' as const) : ('passed' as const),
+  }));
+  return [
+    `${bold(`Proof of ${short(proof.commit)}`)}${proof.branch ? ` on ${proof.branch}` : ''}: ${sizeText(proof, String)}`,
+    jobs.length ? jobTable(jobs) : '  No check applies to this change.',
+    ...remarksOn(proof),
+  ].join('\n');
+}
+
+/** A code span, in which nothing is markup or a mention. */
+function code(text: string): string {
+  const line = oneLine(text);
+  const fence = '`'.repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  return fence.length > 1 ? `${fence} ${line} ${fence}` : `${fence}${line || ' '}${fence}`;
+}
+
+/** In a table a bar ends the cell even inside a code span, unless an odd number of backslashes precedes it. */
+const cell = (text: string): string => code(text).replace(/(\\*)\|/g, '$1$1\\|');
+
+export function proofMarkdown(proof: Proof): string {
+  const rows = proof.jobs.map(
+    (job) =>
+      `| ${labelOf({ name: cell(job.name), source: job.source })} | ${cell(commandOf(job))} | ${job.reused ? 'passed earlier with the same inputs' : `passed in ${duration(job.ms)}`} |`,
+  );
+  return [
+    `### Proof of ${proof.commit}`,
+    `${proof.branch ? `${code(proof.branch)}: ` : ''}${sizeText(proof, code)}.`,
+    rows.length
+      ? ['| Check | Command | Result |', '| --- | --- | --- |', ...rows].join('\n')
+      : 'No check applies to this change.',
+    remarksOn(proof, code)
+      .map((remark) => `- ${remark}`)
+      .join('\n'),
+    `Made by reins ${code(proof.reins)} at ${code(proof.time)}. It is not signed.`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
