@@ -1,0 +1,29 @@
+import { lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import * as v from 'valibot';
+import type { Repository } from '../base/repository.ts';
+import { StateFile } from '../base/state-file.ts';
+import { TASK_STATE } from '../base/task-ownership.ts';
+
+// Ignored files go with a worktree and are in no commit, so the person is told of those that set-up did not make.
+
+const BASELINE = new StateFile(v.object({ paths: v.array(v.tuple([v.string(), v.string()])) }), { disposable: true });
+
+/** An ignored folder is one entry, which changes when something is added to it or taken from it. */
+const survey = (worktree: Repository): [path: string, stamp: string][] =>
+  worktree
+    .list(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'])
+    // Git also names a folder that is not ignored itself but holds only what is.
+    .filter((path, index, all) => !(path.endsWith('/') && all[index + 1]?.startsWith(path)))
+    .map((path) => {
+      const stats = lstatSync(join(worktree.root, path), { throwIfNoEntry: false });
+      return [path, `${stats?.size}:${stats?.mtimeMs}`];
+    });
+
+export const saveBaseline = (worktree: Repository): void =>
+  BASELINE.write(worktree.own(TASK_STATE.baseline), { paths: survey(worktree) });
+
+export function ignoredChanges(worktree: Repository): string[] {
+  const baseline = new Map(BASELINE.read(worktree.own(TASK_STATE.baseline))?.paths);
+  return survey(worktree).flatMap(([path, stamp]) => (baseline.get(path) === stamp ? [] : path));
+}
