@@ -85,6 +85,7 @@ function withReceipt({ draft, scope, receipt }: Installation, next: Receipt | nu
       before,
       after: wanted && receiptBytes(wanted),
       what: 'the record of what was added',
+      incidental: true,
     };
     [held, before] = [wanted, change.after];
     return [change];

@@ -1,8 +1,7 @@
 import * as v from 'valibot';
-import type { Context } from '../base/context.ts';
 import { MIB, readStream } from '../base/files.ts';
 import { choice, flag, text } from '../base/inputs.ts';
-import { defineOperation } from '../base/operation.ts';
+import { defineOperation, type Implementation, type Outcome } from '../base/operation.ts';
 import { CLIENT_NAMES } from '../clients/names.ts';
 import type { HookRequest } from './respond.ts';
 
@@ -19,14 +18,14 @@ export const hookOperation = defineOperation({
   }),
   positionals: ['client', 'event'],
   examples: ['reins hook claude SessionStart < event.json'],
-  async load() {
+  async load(): Promise<Implementation<Omit<HookRequest, 'input'>, Outcome & { reply: object | null }>> {
     const { respond } = await import('./respond.ts');
     return {
-      async run(request: Omit<HookRequest, 'input'>, context: Context) {
+      async run(request, context) {
         const input = context.stdin ? await readStream(context.stdin, 64 * MIB) : '';
         return { reply: await respond({ ...request, input }, context), warnings: [], next: null };
       },
-      render: ({ reply }: { reply: object | null }) => (reply ? JSON.stringify(reply) : ''),
+      render: ({ reply }) => (reply ? JSON.stringify(reply) : ''),
     };
   },
 });

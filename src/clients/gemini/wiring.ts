@@ -72,7 +72,7 @@ export const wiring: Wiring = {
       {
         kind: 'json',
         path: inFolder(site, 'settings.json'),
-        purpose: 'Hooks, the MCP server, the path of the policy, and the skills that the model may not start.',
+        purpose: 'Hooks, the MCP server, and policy and skill settings.',
         entries: [
           ...hooks,
           mcpEntry(),

@@ -44,7 +44,7 @@ export const wiring: Wiring = {
     {
       kind: 'json',
       path: settingsFile(site),
-      purpose: 'The MCP server, rules that ask before a decision, and the skills that the model may not start.',
+      purpose: 'The MCP server, and rules for decisions and skills.',
       // OpenCode would add this itself.
       scaffold: { $schema: 'https://opencode.ai/config.json' },
       trailingCommas: true,

@@ -1,0 +1,207 @@
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { BUNDLED_SKILLS } from '../support/project.ts';
+import { CLIENTS, type ClientName } from './support/connections.ts';
+import { PROMPT, searchNotes, shopWith, TEXTS } from './support/installed.ts';
+
+const FIVE = CLIENTS.join();
+const SEARCHED = /command\\*":\\*"memory search/;
+const HOMEWORK_BODY = 'Look for what went wrong as a stranger would';
+
+/** How a person starts the homework skill. */
+const INVOKE: Record<ClientName, string[]> = {
+  claude: ['claude', '-p', `/homework ${PROMPT}`],
+  codex: ['codex', 'exec', `$homework ${PROMPT}`],
+  gemini: ['gemini', '-p', `/homework ${PROMPT}`],
+  opencode: ['opencode', 'run', '--command', 'homework', PROMPT],
+  copilot: ['copilot', '-p', `/homework ${PROMPT}`],
+};
+
+/** Codex lists a skill by its path alone, and the others by its description. */
+function offers(sent: string, box, name: string): boolean {
+  const [folder] = [box.repo, box.home]
+    .flatMap((top) => ['.agents', '.claude'].map((own) => join(top, own, 'skills', name)))
+    .filter(existsSync);
+  const description = folder && /^description: "?([\w ]+)/m.exec(readFileSync(join(folder, 'SKILL.md'), 'utf8'))[1];
+  return sent.includes(`${name}/SKILL.md`) || Boolean(description && sent.includes(description));
+}
+
+const hookWarnings = (box) => box.ok(['doctor']).problems.filter(({ check }) => check === 'hooks');
+
+describe.each(CLIENTS)('%s', (client) => {
+  test('gets each text once, the skills and the tools, asks before a decision, and is clean after uninstall', () => {
+    const box = shopWith(client);
+    const before = box.tree();
+    box.setup(FIVE);
+    box.approveHooks();
+    box.ok(['memory', 'propose', 'Deploy only on weekdays.']);
+    const [{ id }] = box.ok(['review', 'list']).proposals;
+
+    const first = box.talk();
+    expect(first.status, first.stderr).toBe(0);
+    expect(Object.values(TEXTS).map(first.times)).toEqual([1, 1, 1, 1]);
+    for (const { name, userInvoked } of [...BUNDLED_SKILLS, { name: 'refunds', userInvoked: false }])
+      expect(offers(first.sent, box, name), name).toBe(!userInvoked);
+    expect(hookWarnings(box).filter(({ problem }) => problem.toLowerCase().includes(client))).toEqual([]);
+
+    const steps = [
+      searchNotes(client, 'emoji'),
+      { shell: 'reins memory export allowed.json' },
+      { shell: `reins review accept ${id} --yes` },
+    ];
+    const second = box.talk(steps);
+    expect(second.requests.map(({ body }) => body).join(), second.stderr).toMatch(SEARCHED);
+    expect(box.has('allowed.json')).toBe(true);
+    expect(box.ok(['review', 'list']).proposals).toMatchObject([{ id }]);
+    rmSync(join(box.repo, 'allowed.json'));
+
+    expect(box.talk([], INVOKE[client]).sent).toContain(HOMEWORK_BODY);
+
+    box.uninstall();
+    expect(box.tree()).toEqual(before);
+    const last = box.talk([{ shell: `reins review accept ${id} --yes` }]);
+    expect(last.status, last.stderr).toBe(0);
+    expect(Object.values(TEXTS).map(last.times)).toEqual([client === 'gemini' ? 0 : 1, 0, 0, 0]);
+    expect(last.sent).not.toMatch(/refunds|reins_memory/);
+    // So it was setup that held this back before.
+    expect(box.ok(['review', 'list']).proposals).toEqual([]);
+  });
+
+  test('keeps a CLAUDE.md that it loaded, and works for a teammate who has no reins', () => {
+    const box = shopWith(client, 'CLAUDE.md');
+    box.setup(FIVE);
+    box.approveHooks();
+    rmSync(join(box.bin, 'reins'));
+
+    const { status, stdout, stderr, times } = box.talk([{ shell: 'touch worked' }]);
+
+    expect(status, stderr).toBe(0);
+    expect(stdout).toContain('Done.');
+    expect(box.has('worked')).toBe(true);
+    expect(times(TEXTS.own)).toBe(client === 'codex' || client === 'gemini' ? 0 : 1);
+    // Copilot reads both AGENTS.md, which Codex needs, and CLAUDE.md, which Claude Code needs.
+    expect(times(TEXTS.instruction)).toBe(client === 'copilot' ? 2 : 1);
+    expect(times(TEXTS.privateNote)).toBe(0);
+  });
+
+  test('gets each text once from generated files', () => {
+    const box = shopWith(client, 'CLAUDE.md');
+    box.setup(FIVE, '--generate');
+    expect([TEXTS.own, TEXTS.instruction, TEXTS.sharedNote].map(box.talk().times)).toEqual([1, 1, 1]);
+  });
+
+  test('is served by --user alone, once beside a project setup, and saves homework at the end if asked', async () => {
+    const box = shopWith(client);
+    const before = box.tree();
+    box.setup(FIVE, '--user', '--homework');
+    box.approveHooks();
+
+    const alone = box.talk([searchNotes(client, 'linter'), { shell: 'echo "Tests: 2 failed"; exit 1 # npm test' }]);
+    expect(alone.times(TEXTS.privateNote), alone.stderr).toBe(1);
+    expect(alone.sent).toMatch(SEARCHED);
+    for (const { name, userInvoked } of BUNDLED_SKILLS) expect(offers(alone.sent, box, name), name).toBe(!userInvoked);
+    expect(box.tree()).toEqual(before);
+    // Nothing else here reads the history.
+    expect(readdirSync(join(box.home, '.cache/reins'))).toContain('history.db');
+
+    box.setup(FIVE);
+    box.approveHooks();
+    expect(box.talk().times(TEXTS.privateNote)).toBe(1);
+
+    box.uninstall();
+    box.ok(['uninstall', '--user', '--yes']);
+    const last = box.talk();
+    expect(last.status, last.stderr).toBe(0);
+    expect(last.sent).not.toMatch(/emoji in changelog|reins_memory/);
+  });
+});
+
+test('doctor names the hook that Codex skips, until Codex has its review', () => {
+  const box = shopWith('codex');
+  box.setup('codex');
+  expect(hookWarnings(box)).toMatchObject([{ file: '.codex/hooks.json', fix: expect.stringContaining('/hooks') }]);
+  expect(box.talk().times(TEXTS.privateNote)).toBe(0);
+  box.approveHooks();
+  expect(hookWarnings(box)).toEqual([]);
+});
+
+test.each([['claude', ['claude', '--continue', '-p', '/compact'], ['claude', '--continue', '-p', PROMPT]]] as const)(
+  '%s gets the notes and the open audit again after a compaction',
+  (client, compact) => {
+    const box = shopWith(client);
+    box.setup(client);
+    box.talk();
+    box.talk([], [...compact]);
+    const [transcript] = box.ok(['sessions']).sessions.map(({ file }) => readFileSync(file, 'utf8'));
+    expect(transcript.slice(transcript.indexOf('"compact_boundary"'))).toMatch(
+      /SessionStart:compact.*Never use emoji/s,
+    );
+  },
+);
+
+test("Gemini can read a skill's references, which Git ignores", () => {
+  const box = shopWith('gemini');
+  box.setup('gemini');
+  const read = { tool: 'read_file', input: { file_path: '.agents/skills/refunds/references/limits.md' } };
+  expect(box.talk([read]).sent).toContain('Refunds stop at ninety days.');
+});
+
+test("OpenCode's rules from reins do not loosen the user's own", () => {
+  const box = shopWith('opencode');
+  box.configure({ files: { '.config/opencode/opencode.json': { permission: { bash: 'ask' } } } });
+  box.setup('opencode');
+  expect(box.talk([{ shell: 'touch unasked' }]).stderr).toContain('permission requested');
+  expect(box.has('unasked')).toBe(false);
+});
+
+test("in Codex's sandbox, a command works or names the folder to allow", () => {
+  const box = shopWith('codex');
+  const sandbox_workspace_write = { exclude_slash_tmp: true, exclude_tmpdir_env_var: true };
+  box.configure({ files: { '.codex/config.toml': { sandbox_mode: 'workspace-write', sandbox_workspace_write } } });
+  box.setup('codex');
+  box.append('reins/instructions.md', 'Stock is counted nightly.\n');
+  const commands = [
+    'refresh',
+    'sessions',
+    'memory list',
+    'memory context',
+    'review list',
+    'doctor',
+    'files',
+    'ponder start x --lens code',
+    'memory propose Hello.',
+    'dream',
+  ];
+  const results = (list: string[], ...flags: string[]) => {
+    const shell = list.map((command) => `reins ${command} --json >> results`).join('; ');
+    box.put('results', '');
+    box.talk([{ shell }], ['codex', 'exec', ...flags, PROMPT]);
+    return box
+      .read('results')
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+  };
+
+  const confined = results(commands);
+  const data = join(box.home, '.local/share/reins');
+  expect(box.read('AGENTS.md')).toContain('Stock is counted nightly.');
+  expect(confined.map(({ ok, folder }) => ok || folder)).toEqual([
+    true,
+    true,
+    true,
+    true,
+    true,
+    true,
+    true,
+    true,
+    data,
+    data,
+  ]);
+  expect(confined.at(-1).detail).toContain(`codex --add-dir ${data}`);
+  expect(results(['memory propose Hello.'], '--add-dir', data)).toMatchObject([{ ok: true }]);
+
+  box.append('reins/skills/refunds/SKILL.md', 'One more step.\n');
+  expect(results(['refresh'])).toMatchObject([{ code: 2, folder: join(box.repo, '.agents') }]);
+});
