@@ -2,16 +2,20 @@ import { expect, test } from 'vitest';
 import { execute } from '../../../src/cli/execute.ts';
 import { parametersOf, parseInput, route } from '../../../src/cli/parse.ts';
 import { GROUPS } from '../../../src/cli/table.ts';
+import { withGroupWords } from '../../../src/cli/words.ts';
 
 const OPERATIONS = GROUPS.flatMap(({ operations }) => operations);
 const BY_NAME = OPERATIONS.map((operation) => [operation.name, operation]);
+const FIRST_WORDS = [...new Set(OPERATIONS.map(({ name }) => name.split(' ')[0]))];
 // None of these gets as far as running a command, so none needs more of a context.
-const reins = (line) =>
-  execute(GROUPS, line.split(' ').filter(Boolean), { home: '/nowhere' }, { json: false, colour: false, width: 80 });
+const CONTEXT = { cwd: '/nowhere', home: '/nowhere', env: {} };
+const reins = (line, width = 80) =>
+  execute(withGroupWords(GROUPS), line.split(' ').filter(Boolean), CONTEXT, { json: false, colour: false, width });
 
 test.each([
   ['homwork', 'There is no command "homwork". Did you mean homework?'],
   ['homework raed', 'Did you mean homework read?'],
+  ['memory serch', 'Did you mean memory search?'],
   ['homework --dryrun', 'has no option --dryrun. Did you mean --dry-run?'],
   ['homework --days', '--days needs a value: N.'],
   ['homework --repo --yes', '--repo needs a value'],
@@ -31,10 +35,21 @@ test.each([
   expect(stderr).toMatch(/\nNext: reins [a-z ]*--help\n$/);
 });
 
-test.each(['', '--help', '-h', 'help'])('"reins %s" lists every command', async (line) => {
-  const { stdout, exitCode } = await reins(line);
+test.each(['', '--help', '-h', 'help'])('"reins %s" lists every first word on one screen', async (line) => {
+  const { stdout, exitCode } = await reins(line, 100);
   expect(exitCode).toBe(0);
-  for (const { name } of OPERATIONS) expect(stdout).toMatch(new RegExp(`^  ${name}  +\\S`, 'm'));
+  expect(stdout.match(/(?<=^ {2})\S+/gm)).toEqual(FIRST_WORDS);
+  expect(stdout.split('\n').length).toBeLessThanOrEqual(40);
+});
+
+test.each(FIRST_WORDS)('"reins %s --help" lists its subcommands', async (word) => {
+  const { stdout, exitCode } = await reins(`${word} --help`);
+  expect(exitCode).toBe(0);
+  for (const { name } of OPERATIONS) if (name.startsWith(`${word} `)) expect(stdout).toContain(`\n  ${name}`);
+});
+
+test('a word that only groups commands lists them', async () => {
+  expect((await reins('memory')).stdout).toMatch(/^Usage: reins memory COMMAND.*\n {2}memory search +Find/s);
 });
 
 test.each(BY_NAME)('the help of %s explains every option', async (name, operation) => {
