@@ -15,13 +15,14 @@ export interface Checkout {
 }
 
 /** Runs Git. Null if it fails or is not installed. */
-export function git(args: string[], cwd: string, env: Env): string | null {
+export function git(args: string[], cwd: string, env: Env, input?: string): string | null {
   try {
     return execFileSync('git', args, {
       cwd,
       env,
       encoding: 'utf8',
-      stdio: ['ignore', 'pipe', 'ignore'],
+      input,
+      stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'ignore'],
       maxBuffer: 256 * MIB,
     }).trimEnd();
   } catch {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { isAbsolute, resolve, sep } from 'node:path';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
 import type { Env } from './context.ts';
 import { type Checkout, findCheckout, linkedWorktrees, mainCheckout, originUrl, realPath } from './git.ts';
 
@@ -12,6 +12,12 @@ export interface Project {
 
 export const isWithin = (path: string, folder: string): boolean => path === folder || path.startsWith(folder + sep);
 
+/** Forges that serve one repository under a second host or path, mostly for SSH. */
+const SECOND_ADDRESSES: [RegExp, string][] = [
+  [/^(?:www|ssh|altssh)\.(github\.com|gitlab\.com|bitbucket\.org)\//, '$1/'],
+  [/^ssh\.dev\.azure\.com\/v3\/([^/]+\/[^/]+)\//, 'dev.azure.com/$1/_git/'],
+];
+
 /** The same name for every spelling of a remote: SSH or HTTPS, with or without credentials, a port or `.git`. */
 export function remoteName(url: string): string {
   const trimmed = url.trim().replace(/(?:\/?\.git)?\/*$/, '');
@@ -20,7 +26,11 @@ export function remoteName(url: string): string {
     /^[a-z][a-z+]*:\/\/(?:[^/]*@)?(\[[^\]]+\]|[^/:]+)(?::\d*)?\/+(.*)$/i.exec(trimmed) ??
     /^(?:[^/]*@)?([^/:]{2,}):\/*(.*)$/.exec(trimmed) ??
     [];
-  return host ? `${host.toLowerCase()}/${path}` : trimmed;
+  if (!host) return trimmed;
+  return SECOND_ADDRESSES.reduce(
+    (name, [second, usual]) => name.replace(second, usual),
+    `${host.toLowerCase()}/${path}`,
+  );
 }
 
 function projectOfCheckout(checkout: Checkout, env: Env): Project {
@@ -34,6 +44,24 @@ function projectOfCheckout(checkout: Checkout, env: Env): Project {
 export function projectAt(folder: string, env: Env): Project {
   const checkout = findCheckout(folder);
   return checkout ? projectOfCheckout(checkout, env) : { name: realPath(folder), root: realPath(folder) };
+}
+
+/**
+ * The path, from the top of its working tree, of a file that a session touched in any clone or worktree of the project
+ * `name`. Null if the file is not that project's.
+ */
+export function pathInProject(
+  path: string,
+  { cwd, project }: { cwd: string | null; project: Project },
+  name: string,
+  env: Env,
+): string | null {
+  // A folder that is gone cannot say where its working tree began. Sessions nearly always start at the top.
+  if (cwd && isWithin(path, cwd) && !existsSync(cwd)) return project.name === name ? relative(cwd, path) : null;
+  const checkout = isAbsolute(path) ? findCheckout(path) : null;
+  if (!checkout || projectOfCheckout(checkout, env).name !== name) return null;
+  const inside = [path, realPath(path)].find((spelling) => isWithin(spelling, checkout.root));
+  return inside ? relative(checkout.root, inside) : null;
 }
 
 /** Names the project of folders that history mentions, which may since have gone. */

@@ -1,0 +1,87 @@
+import { existsSync, renameSync, rmSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { Context } from '../../base/context.ts';
+import { failed } from '../../base/errors.ts';
+import { table } from '../../base/layout.ts';
+import type { Outcome, Style } from '../../base/operation.ts';
+import { remoteName } from '../../base/project.ts';
+import { didYouMean } from '../../base/suggest.ts';
+import { plural } from '../../base/text.ts';
+import { conceptsOf } from '../ledger.ts';
+import { combineLedgers } from '../merging.ts';
+import { folderOf, hopeLedger, type KnownLedger, ledgerPath, otherLedgers } from '../store/folders.ts';
+import { readLedger } from '../store/ledger-file.ts';
+import { readState, statePath } from '../store/state.ts';
+import { type Store, withStore } from '../store/store.ts';
+
+interface Input {
+  from?: string;
+  dryRun: boolean;
+}
+
+interface Result extends Outcome {
+  slug: string;
+  ledger: string;
+  /** `keptAt` is where the old file now is. */
+  adopted: { from: string; concepts: number; keptAt: string } | null;
+  others: KnownLedger[];
+}
+
+/** `ours` is false for a file of the hope plugin, which is only ever read. */
+function locate({ folder }: Store, context: Context, from: string): { path: string; ours: boolean } {
+  // The name has no credentials, unlike the URL, so only it is ever printed.
+  const name = remoteName(from);
+  const projects = [name, resolve(context.cwd, name)];
+  const folders = projects.map((project) => folderOf(context, project));
+  const ours = folders.find((other) => other !== folder && existsSync(ledgerPath(other)));
+  if (ours) return { path: ledgerPath(ours), ours: true };
+  const hope = projects.map((project) => hopeLedger(context, project)).find(Boolean);
+  if (hope) return { path: hope, ours: false };
+  const slugs = otherLedgers(context, folder).map(({ slug }) => slug);
+  const problem = folders.includes(folder)
+    ? `${name} is this project. Name the place that it moved from.`
+    : `There is no ledger for ${name}.${didYouMean(basename(folders[0] ?? ''), slugs)}`;
+  throw failed('unknown_ledger', problem, 'reins own adopt');
+}
+
+function adopt(store: Store, context: Context, from: string, dryRun: boolean): Result['adopted'] {
+  const { path, ours } = locate(store, context, from);
+  const other = readLedger(path) ?? new Map();
+  const old = ours ? readState(dirname(path)) : null;
+  const keptAt = ours && !dryRun ? join(dirname(path), `ledger.adopted-${context.now()}.json`) : path;
+  const adopted = { from: basename(dirname(path)), concepts: conceptsOf(other).length, keptAt };
+  if (dryRun) return adopted;
+
+  // Combining twice changes nothing, so a run that is cut short can be repeated.
+  combineLedgers(store.ledger, other);
+  store.saveLedger();
+  if (old) {
+    const { state } = store;
+    state.open = state.open?.picks.length || state.open?.added.length ? state.open : (old.open ?? state.open);
+    state.last ??= old.last;
+    state.merges.unshift(...old.merges);
+    store.saveState();
+    rmSync(statePath(dirname(path)));
+  }
+  if (ours) renameSync(path, keptAt);
+  return adopted;
+}
+
+export const run = ({ from, dryRun }: Input, context: Context): Promise<Result> =>
+  withStore(context, (store) => {
+    const adopted = from ? adopt(store, context, from, dryRun) : null;
+    const others = otherLedgers(context, store.folder);
+    const toAdopt = others.length || adopted ? 'reins own adopt <old>' : null;
+    const next = adopted && !dryRun ? 'reins own start' : toAdopt;
+    return { slug: store.slug, ledger: store.path, adopted, others, warnings: store.warnings, next };
+  });
+
+export function render({ slug, adopted, others }: Result, style: Style, { dryRun }: Input): string {
+  if (adopted) {
+    const what = `${plural(adopted.concepts, 'concept')} from ${adopted.from} into ${slug}`;
+    return dryRun ? `Would adopt ${what}.` : `Adopted ${what}. The old file is kept at ${style.path(adopted.keptAt)}.`;
+  }
+  if (!others.length) return `There is no ledger but this project's, ${slug}.`;
+  const rows = table(others.map((other) => [`  ${other.slug}`, style.dim(other.project)]));
+  return [`This project's ledger is ${slug}. The others:`, ...rows].join('\n');
+}

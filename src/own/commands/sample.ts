@@ -1,0 +1,75 @@
+import type { Context } from '../../base/context.ts';
+import { indent, wrap } from '../../base/layout.ts';
+import type { Outcome, Style } from '../../base/operation.ts';
+import { oneLine, plural } from '../../base/text.ts';
+import { ADD, conceptsAt, coverage, namesOf, nextStep, openDebrief, progressOf } from '../debrief.ts';
+import { conceptsOf, type Keyed, type Ledger, type LedgerEvent, questionsOf } from '../ledger.ts';
+import { pick } from '../schedule.ts';
+import { withStore } from '../store/store.ts';
+
+const QUESTIONS_SHOWN = 10;
+
+export interface Picked {
+  name: string;
+  description: string;
+  /** Oldest first, with no word of when they were asked or how they went. */
+  priorQuestions: string[];
+}
+
+interface Result extends Outcome {
+  concepts: Picked[];
+  covered: number;
+  total: number;
+  /** Those that this debrief has already asked about. */
+  asked: string[];
+}
+
+/** The concepts as the debrief found them. Otherwise a verdict of "changed" would put its concept out of reach. */
+function beforeDebrief(ledger: Ledger, id: string): Keyed[] {
+  const isEarlier = ({ debriefId }: LedgerEvent): boolean => debriefId !== id;
+  return conceptsOf(ledger).map((keyed) => {
+    const [key, concept] = keyed;
+    return concept.events.every(isEarlier) ? keyed : [key, { ...concept, events: concept.events.filter(isEarlier) }];
+  });
+}
+
+export const run = (_: object, context: Context): Promise<Result> =>
+  withStore(context, (store) => {
+    const { ledger, warnings } = store;
+    const debrief = openDebrief(store);
+    if (!conceptsAt(ledger, debrief.picks).length) {
+      debrief.picks = pick(beforeDebrief(ledger, debrief.id), context.now());
+      store.saveState();
+    }
+    const concepts = conceptsAt(ledger, debrief.picks).map(([, concept]) => ({
+      name: concept.name,
+      description: concept.description,
+      priorQuestions: questionsOf(concept),
+    }));
+    const progress = progressOf(ledger, debrief);
+    return {
+      concepts,
+      covered: concepts.length,
+      total: progress.total,
+      asked: namesOf(progress.asked),
+      warnings,
+      next: concepts.length ? nextStep(debrief, progress) : ADD,
+    };
+  });
+
+export function render(result: Result, style: Style): string {
+  if (!result.total) return `The ledger has no concepts yet: ${coverage(result)}.`;
+  const paragraph = (text: string): string => wrap(text, style.width - 6).join('\n');
+  const entries = result.concepts.map(({ name, description, priorQuestions }) => {
+    const hidden = priorQuestions.length - QUESTIONS_SHOWN;
+    const lines = [
+      paragraph(description),
+      ...(priorQuestions.length ? [style.dim('Asked before:')] : []),
+      ...(hidden > 0 ? [`… ${plural(hidden, 'older question')}; --json lists them all`] : []),
+      ...priorQuestions.slice(-QUESTIONS_SHOWN).map((question) => `- ${indent(paragraph(question), 2).trimStart()}`),
+    ];
+    const done = result.asked.includes(name) ? style.dim('  (asked in this debrief)') : '';
+    return `${style.bold(oneLine(name))}${done}\n${indent(lines.join('\n'), 2)}`;
+  });
+  return [...entries, `This debrief: ${coverage(result)}.`].join('\n\n');
+}

@@ -1,0 +1,106 @@
+import { distance } from 'fastest-levenshtein';
+import { failed } from '../base/errors.ts';
+import { didYouMean } from '../base/suggest.ts';
+import { brief } from '../base/text.ts';
+import { type Concept, conceptsOf, follow, type Keyed, type Ledger } from './ledger.ts';
+import { contentOf, overlap, sharedCount, termsOf, wordsOf } from './words.ts';
+
+// Joining two concepts by mistake mixes their records for good, while a duplicate can be merged later.
+// So a match needs the same words, and anything looser is only pointed out.
+
+type Described = Pick<Concept, 'name' | 'description'>;
+
+const SHORTEST_DESCRIPTION = 4;
+const ALIKE = 0.6;
+
+const spellingOf = (name: string): string => wordsOf(name).join('') || name;
+
+const sortedLetters = (word: string): string => [...word].sort().join('');
+
+/** A letter dropped, doubled or swapped. One replaced by another makes a new word too often: reader, render. */
+function isSlip(a: string, b: string): boolean {
+  const shorter = Math.min(a.length, b.length);
+  if (shorter < 4 || a[0] !== b[0] || /\d/.test(a + b)) return false;
+  const edits = distance(a, b);
+  if (a.length !== b.length) return edits === 1 && Math.max(a.length, b.length) > 5;
+  return (edits === 1 && shorter >= 8) || (edits === 2 && sortedLetters(a) === sortedLetters(b));
+}
+
+/** 0 for the same spelling, 1 for the same words, 2 for those with a slip in one; otherwise Infinity. */
+function gapTo(name: string): (other: string) => number {
+  const [spelling, terms] = [spellingOf(name), termsOf(name)];
+  // "CSV to JSON" is not "JSON to CSV", nor "1 of 2" "2 of 1".
+  const ordered = terms.some((term) => /^(?:to|from|into|before|after|over|\d+)$/.test(term));
+  return (other) => {
+    const others = termsOf(other);
+    const digitsDiffer = String(name.match(/\d+/g)) !== String(other.match(/\d+/g));
+    if (digitsDiffer) return Infinity;
+    if (spellingOf(other) === spelling) return 0;
+    if (terms.length && terms.join('') === others.join('')) return 1;
+    if (!terms.length || terms.length !== others.length) return Infinity;
+    const missing = terms.filter((term, index) => (ordered ? others[index] !== term : !others.includes(term)));
+    const extra = others.filter((term, index) => (ordered ? terms[index] !== term : !terms.includes(term)));
+    if (missing.length !== extra.length || missing.length > 1) return Infinity;
+    if (!missing.length) return 1;
+    return isSlip(missing[0] ?? '', extra[0] ?? '') ? 2 : Infinity;
+  };
+}
+
+function nearestByName(ledger: Ledger, name: string, widestGap: number): Keyed | undefined {
+  const gapOf = gapTo(name);
+  const near = [...ledger]
+    .map(([key, entry]) => ({ key, gap: gapOf(entry.name) }))
+    .filter(({ gap }) => gap <= widestGap)
+    .sort((a, b) => a.gap - b.gap);
+  return near.map(({ key }) => follow(ledger, key)).find(Boolean);
+}
+
+export interface Likeness {
+  concept: Keyed;
+  /** Higher for a likelier duplicate. */
+  degree: number;
+  /** One name only adds a word to the other, and the descriptions agree. */
+  certain: boolean;
+}
+
+/** The concepts that may be the same as this one, likeliest first. */
+export function lookalikes(ledger: Ledger, { name, description }: Described): Likeness[] {
+  const [terms, content, gapOf] = [new Set(termsOf(name)), contentOf(description), gapTo(name)];
+  const numbers = String(name.match(/\d+/g));
+  const found = conceptsOf(ledger).flatMap((concept): Likeness[] => {
+    const [, other] = concept;
+    if (String(other.name.match(/\d+/g)) !== numbers) return [];
+    const [otherTerms, otherContent] = [new Set(termsOf(other.name)), contentOf(other.description)];
+    const names = gapOf(other.name) <= 2 ? 1 : overlap(terms, otherTerms);
+    const telling = Math.min(content.size, otherContent.size) >= SHORTEST_DESCRIPTION;
+    const descriptions = telling ? overlap(content, otherContent) : 0;
+    const shared = sharedCount(terms, otherTerms);
+    const extendsIt = shared >= 2 && shared === Math.min(terms.size, otherTerms.size);
+    if (!(extendsIt || names + descriptions >= 1)) return [];
+    const certain = extendsIt && Math.abs(terms.size - otherTerms.size) === 1 && descriptions >= ALIKE;
+    return [{ concept, degree: names + descriptions, certain }];
+  });
+  return found.sort((a, b) => b.degree - a.degree);
+}
+
+/** The concept that the ledger already has for a fresh one. `exactly` allows only another spelling of its name. */
+export function matchConcept(ledger: Ledger, fresh: Described, exactly: boolean): Keyed | undefined {
+  if (exactly) return nearestByName(ledger, fresh.name, 0);
+  return nearestByName(ledger, fresh.name, 2) ?? lookalikes(ledger, fresh).find(({ certain }) => certain)?.concept;
+}
+
+/** The concept with this name or key. An imported ledger can use a name twice, so `preferred` ones come first. */
+export function findConcept(ledger: Ledger, wanted: string, preferred: Keyed[] = []): Keyed {
+  const found =
+    preferred.find(([, { name }]) => name === wanted) ??
+    follow(ledger, wanted) ??
+    conceptsOf(ledger).find(([, { name }]) => name === wanted) ??
+    nearestByName(ledger, wanted, 1);
+  if (found) return found;
+  const names = conceptsOf(ledger).map(([, { name }]) => name);
+  throw failed(
+    'unknown_concept',
+    `The ledger has no concept "${brief(wanted, 120)}".${didYouMean(wanted, names)}`,
+    'reins own sample',
+  );
+}

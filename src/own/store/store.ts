@@ -1,0 +1,88 @@
+import { existsSync, renameSync, rmdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Context } from '../../base/context.ts';
+import { refused } from '../../base/errors.ts';
+import { listFolder, makePrivateFolder, removeTemporaries, writeAtomic } from '../../base/files.ts';
+import { type Checkout, findCheckout, mainCheckout } from '../../base/git.ts';
+import { withLock } from '../../base/lock.ts';
+import { projectAt } from '../../base/project.ts';
+import type { Ledger } from '../ledger.ts';
+import { folderOf, hopeLedger, ledgerPath, ownHome } from './folders.ts';
+import { readLedger, writeLedger } from './ledger-file.ts';
+import { readState, type State, statePath, writeState } from './state.ts';
+
+export function checkoutOf({ cwd }: Context): Checkout {
+  const checkout = findCheckout(cwd);
+  if (checkout) return checkout;
+  throw refused('not_a_repository', `A debrief is about a Git repository, and ${cwd} is not in one.`);
+}
+
+/** One project's ledger and debrief. Valid only inside `withStore`. */
+export class Store {
+  readonly checkout: Checkout;
+  readonly project: string;
+  readonly folder: string;
+  readonly ledger: Ledger;
+  readonly state: State;
+  /** What opening it did, for the person to hear. */
+  readonly warnings: string[] = [];
+
+  constructor(context: Context, checkout: Checkout) {
+    this.checkout = checkout;
+    this.project = projectAt(checkout.root, context.env).name;
+    this.folder = folderOf(context, this.project);
+    removeTemporaries(this.folder);
+    const found = readLedger(this.path);
+    this.ledger = (found?.size ? found : this.#adoptByPath(context)) ?? found ?? this.#begin(context);
+    const state = readState(this.folder);
+    this.state = { open: null, last: null, merges: [], ...state, project: this.project };
+    if (state?.project !== this.project) this.saveState();
+  }
+
+  get slug(): string {
+    return basename(this.folder);
+  }
+
+  get path(): string {
+    return ledgerPath(this.folder);
+  }
+
+  saveLedger(): void {
+    writeLedger(this.path, this.ledger);
+  }
+
+  saveState(): void {
+    writeState(this.folder, this.state);
+  }
+
+  /** The ledger moves last, so that the next command finishes a move that was cut short. */
+  #adoptByPath(context: Context): Ledger | null {
+    const old = folderOf(context, mainCheckout(this.checkout));
+    const ledger = old === this.folder ? null : readLedger(ledgerPath(old));
+    if (!ledger || (!ledger.size && existsSync(this.path))) return null;
+    makePrivateFolder(this.folder);
+    if (existsSync(statePath(old))) renameSync(statePath(old), statePath(this.folder));
+    renameSync(ledgerPath(old), this.path);
+    if (!listFolder(old).length) rmdirSync(old);
+    this.warnings.push(
+      `This project now has a remote, so it adopted the ledger kept under its path: moved ${basename(old)} to ${this.slug}.`,
+    );
+    return ledger;
+  }
+
+  #begin(context: Context): Ledger {
+    const original = hopeLedger(context, this.project) ?? hopeLedger(context, mainCheckout(this.checkout));
+    const ledger = (original && readLedger(original)) || new Map();
+    // The home folder, or the folder that REINS_HOME names, may itself be in a repository.
+    writeAtomic(join(ownHome(context), '.gitignore'), '*\n');
+    writeLedger(this.path, ledger);
+    if (original) this.warnings.push(`Imported a copy of the ledger ${original}. The original is left as it is.`);
+    return ledger;
+  }
+}
+
+/** One lock serves every project, because a ledger can move between them. Never wait for a person inside `work`. */
+export function withStore<T>(context: Context, work: (store: Store) => T): Promise<T> {
+  const checkout = checkoutOf(context);
+  return withLock(join(ownHome(context), '.lock'), () => work(new Store(context, checkout)));
+}

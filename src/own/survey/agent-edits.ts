@@ -1,0 +1,53 @@
+import { basename } from 'node:path';
+import type { Context } from '../../base/context.ts';
+import { pathInProject } from '../../base/project.ts';
+import { eventsOf } from '../../history/events.ts';
+import { withHistory } from '../../history/history.ts';
+import { changedFiles, type Edited, editedPath, editsDigest } from '../../records/edits.ts';
+import { essenceOf } from './changes.ts';
+
+const MOST_SESSIONS = 100;
+
+export interface AgentEdits {
+  /** For each file that an agent edited, the essence of the lines that it wrote. */
+  lines: Map<string, Set<string>>;
+  warnings: string[];
+}
+
+/**
+ * The index says which sessions edited these files, and only those are read again. Lines are matched by their text,
+ * which, unlike times and commits, comes through a rebase or a squash merge.
+ */
+export async function agentEdits(context: Context, paths: Set<string>): Promise<AgentEdits> {
+  const names = new Set([...paths].map((path) => basename(path)));
+  const { here, edits, warnings } = await withHistory(context, (history) => ({
+    here: history.here,
+    edits: history.digested<Edited>(editsDigest.name, history.sessions),
+    warnings: [...history.warnings],
+  }));
+  const relevant = [...edits].flatMap(([session, edited]) => {
+    const candidates = new Set(edited.map(({ path }) => path).filter((path) => names.has(basename(path))));
+    const files = [...candidates].flatMap((written): [string, string][] => {
+      const path = pathInProject(written, session, here.name, context.env);
+      return path && paths.has(path) ? [[written, path]] : [];
+    });
+    return files.length ? { session, files: new Map(files) } : [];
+  });
+  if (relevant.length > MOST_SESSIONS)
+    warnings.push(`${relevant.length} sessions edited these files. Only the newest ${MOST_SESSIONS} were read.`);
+
+  const lines = new Map<string, Set<string>>();
+  for (const { session, files } of relevant.slice(0, MOST_SESSIONS)) {
+    context.progress(`Reading the edits of session ${session.id}`);
+    for (const event of await eventsOf(session, changedFiles)) {
+      if (!changedFiles(event)) continue;
+      for (const path of event.paths?.flatMap((name) => files.get(editedPath(name, event.cwd)) ?? []) ?? []) {
+        const written = lines.get(path) ?? new Set();
+        for (const line of event.added?.split('\n') ?? []) written.add(essenceOf(line));
+        lines.set(path, written);
+      }
+    }
+  }
+  context.progress('');
+  return { lines, warnings };
+}

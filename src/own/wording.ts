@@ -1,0 +1,35 @@
+import { type Concept, questionsOf } from './ledger.ts';
+import { contentOf, sharedCount, wordsOf } from './words.ts';
+
+/** Checks on what an examiner writes. They see words, not meaning. */
+
+const MOST_NEW = 1 / 4;
+const LEAST_KEPT = 1 / 2;
+
+/** It brings almost nothing that the earlier question or the concept's name did not have. A new number is a new case. */
+function rephrases(question: string, earlier: string, name: string): boolean {
+  if (wordsOf(question).join(' ') === wordsOf(earlier).join(' ')) return true;
+  const [now, before, subject] = [contentOf(question), contentOf(earlier), contentOf(name)];
+  const fresh = [...now].filter((word) => !before.has(word) && !subject.has(word));
+  if (!now.size || fresh.some((word) => /\d/.test(word))) return false;
+  return fresh.length <= now.size * MOST_NEW && sharedCount(now, before) >= before.size * LEAST_KEPT;
+}
+
+/** The earlier question about the concept that this one only says again. */
+export const rephrased = (question: string, concept: Concept): string | undefined =>
+  questionsOf(concept).findLast((earlier) => rephrases(question, earlier, concept.name));
+
+const EXTENSION =
+  /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kts?|swift|scala|cs|php|[ch](?:pp)?|cc|exs?|lua|dart|vue|svelte|s?css|html|sql|sh|ya?ml|toml|json|md)\b/;
+const FILE = new RegExp(`[\\w./\\\\-]*\\w${EXTENSION.source}(?::\\d+)?`, 'g');
+/** Products, not files. */
+const PRODUCT = /^(?:node|next|nuxt|vue|react|express|three|d3|chart|nest|ember|angular|alpine|solid)\.js$/i;
+const FOLDER =
+  /(?<![\w/])(?:\.{1,2}|~|src|lib|app|apps|pkg|cmd|internal|packages|tests?|scripts|crates)[/\\][\w./\\-]*\w/;
+const LINE = /\blines?\s+\d+|#L\d+|\bL\d{2,}\b/i;
+
+/** The part of a description that will stop being true when code moves. */
+export const volatileReference = (description: string): string | undefined =>
+  description.match(FILE)?.find((file) => !PRODUCT.test(file)) ??
+  FOLDER.exec(description)?.[0] ??
+  LINE.exec(description)?.[0];

@@ -1,0 +1,65 @@
+/** Reducing a name or a question to the words that carry its meaning. */
+
+const WORD = /[\p{L}\p{M}\p{N}]+[+#]*/gu;
+/** Scripts that put no space between words, or none before a particle. They are compared by pairs of characters. */
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]+/gu;
+
+/** Takes off English inflections only. A full stemmer would make "author" of "authorization". */
+export function stem(word: string): string {
+  if (word.length < 4 || /[^a-z]/.test(word)) return word;
+  return word
+    .replace(/(?<=..)ie[sd]$/, 'y')
+    .replace(/(?<![su])s$/, '')
+    .replace(/(?<=[aeiouy].+|.[aeiouy].*)(?<=.{3})(?:ing|ed)$/, '')
+    .replace(/(?<=.{3})e$/, '')
+    .replace(/(?<=..)([^aeiou])\1$/, '$1');
+}
+
+function pairsOf(run: string): string {
+  const characters = [...run];
+  const pairs = characters.slice(1).map((character, index) => `${characters[index]}${character}`);
+  return ` ${pairs.join(' ') || run} `;
+}
+
+/** In order and in lower case, without accents. `retryBackoff` and `retry_backoff` are two words. */
+export function wordsOf(text: string): string[] {
+  const spaced = text.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2').replace(/['’]s\b/g, '');
+  const folded = /^[ -~]*$/.test(spaced)
+    ? spaced
+    : spaced
+        .normalize('NFKD')
+        .replace(/(?<=[a-z])\p{M}+/giu, '')
+        .normalize('NFC')
+        .replace(UNSPACED, pairsOf);
+  return folded.toLowerCase().match(WORD) ?? [];
+}
+
+const JOINERS = new Set(['the', 'an', 'of', 'for', 'with', 'and', 'in', 'on', 'by', 'via']);
+
+/** The stems of a name. "A" is left out only where it opens the name: "plan A" is not "plan". */
+export const termsOf = (name: string): string[] =>
+  wordsOf(name)
+    .filter((word, index) => !JOINERS.has(word) && (word !== 'a' || index > 0))
+    .map(stem);
+
+/** Grammar, and the words that only make a sentence a question. */
+const FILLER = new Set(
+  `a about actually after again all also an and any anything are as at be because been being but by can case code come
+  could describe did do does doing each end exactly expect explain for from get gets go goes going got had happen has
+  have here how i if imagine in into is it its just let made make me mean might must now occur of on once one or our out
+  own place please point purpose quick really reason result say shall should situation so some suppose take taken tell
+  that the their them then there these they think this those through time to up upon us use used uses using via walk was
+  way we were what whenever when where whether which while who whose why will with word work would you your`
+    .split(/\s+/)
+    .map(stem),
+);
+
+/** The words of a sentence that say what it is about, as they were written. */
+export const contentWordsOf = (text: string): string[] => wordsOf(text).filter((word) => !FILLER.has(stem(word)));
+
+export const contentOf = (text: string): Set<string> => new Set(contentWordsOf(text).map(stem));
+
+export const sharedCount = (a: Set<string>, b: Set<string>): number => [...a].filter((word) => b.has(word)).length;
+
+/** From 0, with no word in common, to 1. */
+export const overlap = (a: Set<string>, b: Set<string>): number => (2 * sharedCount(a, b)) / (a.size + b.size || 1);
