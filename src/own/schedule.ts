@@ -1,8 +1,8 @@
-import { compareText, inOrder, type Keyed, type LedgerEvent, timeOf } from './ledger.ts';
+import { compareText, type Mark } from './ledger.ts';
 import { DAY_MS } from './timestamps.ts';
 
 // People read their agent's tool output, and would perform for a schedule that they could see.
-// So only `pick` is used outside this file, and it gives keys in an order that says nothing.
+// So nothing leaves this file but the keys that `Picker` chooses, in an order that says nothing.
 
 export const QUESTIONS = 4;
 const LONGEST_INTERVAL_DAYS = 60;
@@ -17,15 +17,19 @@ interface Standing {
   reviewable: boolean;
 }
 
-export function standingOf(events: LedgerEvent[], now: number): Standing {
+export function standingOf(events: Mark[], now: number): Standing {
   let k = 0;
   let last: number | null = null;
   let firstPass: string | undefined;
   let owned = false;
   let setBack = false;
   for (const event of events) {
-    const time = timeOf(event);
-    if (last !== null && time < last) return standingOf(inOrder(events), now);
+    const { time } = event;
+    if (last !== null && time < last)
+      return standingOf(
+        events.toSorted((a, b) => a.time - b.time),
+        now,
+      );
     last = time;
     if (event.outcome === 'authored') continue;
     setBack = event.outcome !== 'pass';
@@ -40,34 +44,47 @@ export function standingOf(events: LedgerEvent[], now: number): Standing {
   return { intervalDays, last, priority, owned, reviewable: firstPass !== undefined && !owned && !setBack };
 }
 
-/** How much a slot wants a concept; null if it cannot take it. */
-type Slot = (standing: Standing) => number | null;
+/** The few concepts that a slot wants most, best first: enough to leave one whatever the other slots take. */
+class Shortlist {
+  readonly leaders: { key: string; claim: number }[] = [];
 
-const byPriority: Slot = ({ priority }) => priority;
-const review: Slot = ({ priority, reviewable }) => (reviewable ? priority : null);
-const longTail: Slot = ({ last }) => (last === null ? null : -last);
-const SLOTS = [byPriority, byPriority, review, longTail];
-
-function best(standings: Map<string, Standing>, slot: Slot): string | undefined {
-  let winner: string | undefined;
-  let most = 0;
-  standings.forEach((standing, key) => {
-    const claim = slot(standing);
-    if (claim === null) return;
-    if (winner === undefined || claim > most || (claim === most && key < winner)) [winner, most] = [key, claim];
-  });
-  return winner;
+  offer(key: string, claim: number): void {
+    const { leaders } = this;
+    let at = leaders.length;
+    for (let ahead = leaders[at - 1]; ahead && (claim > ahead.claim || (claim === ahead.claim && key < ahead.key)); ) {
+      ahead = leaders[--at - 1];
+    }
+    if (at === QUESTIONS) return;
+    leaders.splice(at, 0, { key, claim });
+    leaders.length = Math.min(leaders.length, QUESTIONS);
+  }
 }
 
-/** The keys of the concepts to ask about, sorted. */
-export function pick(concepts: Keyed[], now: number): string[] {
-  const standings = new Map<string, Standing>();
-  for (const [key, { events }] of concepts) standings.set(key, standingOf(events, now));
-  const picks = SLOTS.flatMap((slot) => {
-    const key = best(standings, slot) ?? best(standings, byPriority);
-    if (key === undefined) return [];
-    standings.delete(key);
-    return [key];
-  });
-  return picks.sort(compareText);
+/** Chooses the concepts to ask about from all that it is offered. */
+export class Picker {
+  readonly #now: number;
+  readonly #priority = new Shortlist();
+  readonly #review = new Shortlist();
+  readonly #longTail = new Shortlist();
+
+  constructor(now: number) {
+    this.#now = now;
+  }
+
+  offer(key: string, events: Mark[]): void {
+    const { priority, reviewable, last } = standingOf(events, this.#now);
+    this.#priority.offer(key, priority);
+    if (reviewable) this.#review.offer(key, priority);
+    if (last !== null) this.#longTail.offer(key, -last);
+  }
+
+  /** Their keys, sorted. */
+  picks(): string[] {
+    const picks: string[] = [];
+    for (const slot of [this.#priority, this.#priority, this.#review, this.#longTail]) {
+      const free = [...slot.leaders, ...this.#priority.leaders].find(({ key }) => !picks.includes(key));
+      if (free) picks.push(free.key);
+    }
+    return picks.sort(compareText);
+  }
 }

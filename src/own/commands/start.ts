@@ -52,15 +52,15 @@ export async function start(input: Input, context: Context, flaggers: Flaggers):
   const now = { commit: repository.head(), timestamp: timestampOf(context.now()) };
   const since = input.since && resolveSince(repository, input.since, context.now());
 
-  const { store, debrief, resumed } = await withStore(context, (store) => {
-    const { open } = store.state;
+  const { store, ledger, debrief, resumed } = await withStore(context, (store) => {
+    const { ledger, state } = store;
+    const { open } = state;
     const debrief = { id: randomUUID(), added: [], picks: [], ...open, ...now, since: since ?? open?.since ?? null };
-    store.state.open = debrief;
+    state.open = debrief;
     store.saveState();
-    return { store, debrief, resumed: open !== null };
+    return { store, ledger, debrief, resumed: open !== null };
   });
-  const { ledger, state } = store;
-  const found = findNewWork(repository, debrief, baselineOf(repository, ledger, debrief, state.last));
+  const found = findNewWork(repository, debrief, baselineOf(repository, ledger, debrief, store.state.last));
   const { newWork } = found;
   const commits = describeCommits(repository, newWork.commits.slice(0, SURVEYED_COMMITS));
   if (newWork.commits.length > SURVEYED_COMMITS)

@@ -6,7 +6,7 @@ import { brief } from '../../base/text.ts';
 import { type Entry, type Ledger, OUTCOMES } from '../ledger.ts';
 import { parseTimestamp } from '../timestamps.ts';
 
-const LIMIT = 128 * MIB;
+export const LEDGER_LIMIT = 128 * MIB;
 
 // Checked by hand, not by a schema: that would copy every event, drop unknown fields and take longer than the parse.
 
@@ -48,7 +48,7 @@ export function readLedger(path: string): Ledger | null {
       'damaged_ledger',
       `The ledger ${path} is damaged: ${fault}. It is left as it is. Repair it, or move it away to start anew.`,
     );
-  const text = readText(path, LIMIT);
+  const text = readText(path, LEDGER_LIMIT);
   if (text === null) return null;
   const misread = encodingFault(text);
   if (misread) throw damaged(misread.slice(0, -1));

@@ -22,21 +22,26 @@ export class Store {
   readonly checkout: Checkout;
   readonly project: string;
   readonly folder: string;
-  readonly ledger: Ledger;
   readonly state: State;
   /** What opening it did, for the person to hear. */
   readonly warnings: string[] = [];
+  #ledger: Ledger | undefined;
 
   constructor(context: Context, checkout: Checkout) {
     this.checkout = checkout;
     this.project = projectAt(checkout.root, context.env).name;
     this.folder = folderOf(context, this.project);
     removeTemporaries(this.folder);
-    const found = readLedger(this.path);
-    this.ledger = (found?.size ? found : this.#adoptByPath(context)) ?? found ?? this.#begin(context);
+    this.#adoptByPath(context);
+    if (!existsSync(this.path)) this.#begin(context);
     const state = readState(this.folder);
     this.state = { open: null, last: null, merges: [], ...state, project: this.project };
     if (state?.project !== this.project) this.saveState();
+  }
+
+  get ledger(): Ledger {
+    this.#ledger ??= readLedger(this.path) ?? new Map();
+    return this.#ledger;
   }
 
   get slug(): string {
@@ -56,10 +61,11 @@ export class Store {
   }
 
   /** The ledger moves last, so that the next command finishes a move that was cut short. */
-  #adoptByPath(context: Context): Ledger | null {
+  #adoptByPath(context: Context): void {
     const old = folderOf(context, mainCheckout(this.checkout));
-    const ledger = old === this.folder ? null : readLedger(ledgerPath(old));
-    if (!ledger || (!ledger.size && existsSync(this.path))) return null;
+    if (old === this.folder || !existsSync(ledgerPath(old)) || readLedger(this.path)?.size) return;
+    // Reading it first leaves a damaged one where it is.
+    if (!readLedger(ledgerPath(old))?.size && existsSync(this.path)) return;
     makePrivateFolder(this.folder);
     if (existsSync(statePath(old))) renameSync(statePath(old), statePath(this.folder));
     renameSync(ledgerPath(old), this.path);
@@ -67,17 +73,15 @@ export class Store {
     this.warnings.push(
       `This project now has a remote, so it adopted the ledger kept under its path: moved ${basename(old)} to ${this.slug}.`,
     );
-    return ledger;
   }
 
-  #begin(context: Context): Ledger {
+  #begin(context: Context): void {
     const original = hopeLedger(context, this.project) ?? hopeLedger(context, mainCheckout(this.checkout));
     const ledger = (original && readLedger(original)) || new Map();
     // The home folder, or the folder that REINS_HOME names, may itself be in a repository.
     writeAtomic(join(ownHome(context), '.gitignore'), '*\n');
     writeLedger(this.path, ledger);
     if (original) this.warnings.push(`Imported a copy of the ledger ${original}. The original is left as it is.`);
-    return ledger;
   }
 }
 
