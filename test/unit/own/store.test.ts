@@ -1,0 +1,265 @@
+import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { conceptsOf, markOf } from '../../../src/own/ledger.ts';
+import { readLedger } from '../../../src/own/store/ledger-file.ts';
+import { skimLedger } from '../../../src/own/store/skim.ts';
+import { anyEvent, concept, daysAgo, event, ownBox, SEEDED } from './support.ts';
+
+const SHOP = 'git@github.com:acme/shop.git';
+const IMPORTED = {
+  'Retry backoff': concept('Retry backoff', event('authored', 9), event('pass', 4, { question: 'Née 재시도?' })),
+};
+const withOrigin = (box, url) => box.git(['config', 'remote.origin.url', url]);
+
+test.each([
+  [SHOP, 'github.com-acme-shop'],
+  ['ssh://git@ssh.github.com:443/acme/shop.git', 'github.com-acme-shop'],
+  ['https://ci:hunter@GitHub.com:8443/acme/shop/', 'github.com-acme-shop'],
+  ['https://github.com/acme/moo.md.git', 'github.com-acme-moo.md'],
+  ['git@ssh.dev.azure.com:v3/acme/web/shop', 'dev.azure.com-acme-web-_git-shop'],
+  ['https://acme@dev.azure.com/acme/web/_git/shop', 'dev.azure.com-acme-web-_git-shop'],
+  ['https://example.invalid/../../shop', 'example.invalid-..-..-shop'],
+])('%s has the slug %s', async (url, slug) => {
+  const box = ownBox();
+  withOrigin(box, url);
+  expect(await box.own(['start'])).toMatchObject({
+    slug,
+    ledger: join(box.home, '.local/share/reins/own', slug, 'ledger.json'),
+  });
+});
+
+test('subfolders, worktrees and clones share a ledger; a project with the same slug does not', async () => {
+  const box = ownBox();
+  box.commit('Start', { 'src/a.ts': 'a' });
+  const [worktree, clone] = ['tree', 'clone'].map((name) => join(box.root, name));
+  box.git(['worktree', 'add', '-q', worktree]);
+  box.git(['clone', '-q', box.repo, clone]);
+  const ledgerFrom = async (cwd) => (await box.own(['adopt'], { cwd })).ledger;
+  for (const cwd of [join(box.repo, 'src'), worktree, clone]) expect(await ledgerFrom(cwd)).toBe(box.ledgerPath);
+
+  withOrigin(box, 'git@github.com:acme/web-shop');
+  box.git(['config', 'remote.origin.url', 'git@github.com:acme-web/shop'], clone);
+  const first = [await ledgerFrom(box.repo), await ledgerFrom(clone)];
+  expect(first[0]).not.toBe(first[1]);
+  expect([await ledgerFrom(worktree), await ledgerFrom(clone)]).toEqual(first);
+});
+
+test('when a remote appears the ledger moves, with its unfinished debrief, and that is said once', async () => {
+  const box = ownBox();
+  const { debriefId } = await box.own(['start']);
+  await box.add('backoff');
+  withOrigin(box, SHOP);
+  const moved = await box.own(['start']);
+  expect(moved).toMatchObject({
+    debriefId,
+    total: 1,
+    warnings: [expect.stringMatching(/adopted.* to github.com-acme-shop/)],
+  });
+  expect(existsSync(box.ledgerPath)).toBe(false);
+  expect((await box.own(['start'])).warnings).toEqual([]);
+});
+
+test("a path's ledger never replaces the remote's, and `own adopt` joins them", async () => {
+  const box = ownBox();
+  withOrigin(box, SHOP);
+  await box.add('shared');
+  box.seed({ local: concept('local') });
+  const { total, warnings } = await box.own(['start']);
+  expect(total).toBe(1);
+  await box.own(['adopt', /reins own adopt (\S+)/.exec(warnings[0])[1]]);
+  expect(await box.own(['start'])).toMatchObject({ total: 2, warnings: [] });
+});
+
+test('after a change of host, start points to the old ledger and adopt takes it over', async () => {
+  const box = ownBox();
+  withOrigin(box, SHOP);
+  const old = await box.own(['start']);
+  await box.add('backoff');
+  await box.record('backoff');
+  const before = box.ledger(old.ledger);
+  withOrigin(box, 'https://gitlab.com/acme/shop');
+  const { ledger, warnings } = await box.own(['start']);
+  expect(warnings).toEqual([expect.stringContaining('reins own adopt github.com-acme-shop')]);
+  expect((await box.own(['adopt'])).others).toEqual([{ slug: old.slug, project: 'github.com/acme/shop' }]);
+
+  const wrong = await box.own(['adopt', 'https://ci:hunter@github.com/acme/shap']);
+  expect(wrong).toMatchObject({
+    status: 1,
+    detail: 'There is no ledger for github.com/acme/shap. Did you mean github.com-acme-shop?',
+  });
+  await box.own(['adopt', SHOP, '--dry-run']);
+  expect(box.ledger(ledger)).toEqual({});
+  const { adopted } = await box.own(['adopt', SHOP]);
+  expect([box.ledger(ledger), box.ledger(adopted.keptAt)]).toEqual([before, before]);
+  expect(await box.own(['start'])).toMatchObject({ debriefId: old.debriefId, asked: ['backoff'] });
+});
+
+test("the hope plugin's ledger is copied on first use, and only then", async () => {
+  const box = ownBox();
+  withOrigin(box, SHOP);
+  const text = JSON.stringify(IMPORTED);
+  const original = box.write('.claude/hope/own/github.com-acme-shop/ledger.json', text);
+  const { ledger, warnings } = await box.own(['start']);
+  expect(warnings[0]).toContain(original);
+  expect(box.ledger(ledger)).toEqual(IMPORTED);
+  await box.add('other');
+  expect((await box.own(['start'])).total).toBe(2);
+  expect(readFileSync(original, 'utf8')).toBe(text);
+});
+
+test("the plugin's slug for a path is found however it was punctuated", async () => {
+  const box = ownBox();
+  box.write(`.claude/hope/own/${box.repo.replace(/\W/g, '_')}/ledger.json`, JSON.stringify(IMPORTED));
+  expect((await box.own(['start'])).total).toBe(1);
+});
+
+test('a ledger reads the same with a byte order mark, CRLF or UTF-16', async () => {
+  const box = ownBox();
+  const text = JSON.stringify(IMPORTED, null, '\t').replaceAll('\n', '\r\n');
+  await box.own(['start']);
+  for (const saved of [text, `\ufeff${text}`, Buffer.from(`\ufeff${text}`, 'utf16le')]) {
+    box.write(box.ledgerPath, saved);
+    expect((await box.own(['sample'])).concepts).toMatchObject([{ priorQuestions: ['Née 재시도?'] }]);
+  }
+});
+
+test.each([
+  ['', 'it is empty'],
+  ['{\n"a": {"name": "a",\n', 'not valid JSON'],
+  ['[]', 'not an object keyed by concept'],
+  [JSON.stringify({ a: { name: 'a', description: '' } }), 'in "a", it has neither'],
+  [JSON.stringify({ a: concept('a', event('gone', 1)) }), 'event 1 has an outcome'],
+  [
+    JSON.stringify({ a: concept('a', event('pass', 2), event('pass', 1, { timestamp: 'soon' })) }),
+    'event 2 has no ISO',
+  ],
+  [Buffer.from(JSON.stringify({ a: concept('café') }), 'latin1'), 'not UTF-8'],
+])('a damaged ledger is named and left alone (%#)', async (content, fault) => {
+  const box = ownBox();
+  await box.own(['start']);
+  box.write(box.ledgerPath, content);
+  const results = [
+    await box.own(['start']),
+    await box.add('b'),
+    await box.own(['sample']),
+    await box.record('a'),
+    await box.own(['close']),
+  ];
+  for (const result of results) {
+    expect(result).toMatchObject({ status: 1, error: 'damaged_ledger', detail: expect.stringContaining(fault) });
+    expect(result.detail).toContain(box.ledgerPath);
+  }
+  expect(readFileSync(box.ledgerPath)).toEqual(Buffer.from(content));
+});
+
+test('a damaged original is named, and no empty ledger takes its place', async () => {
+  const box = ownBox();
+  withOrigin(box, SHOP);
+  const original = box.write('.claude/hope/own/github.com-acme-shop/ledger.json', '{');
+  expect(await box.own(['start'])).toMatchObject({ status: 1, detail: expect.stringContaining(original) });
+  box.write(original, JSON.stringify(IMPORTED));
+  expect((await box.own(['start'])).total).toBe(1);
+});
+
+test('a debrief file that is damaged, or from a later release, is refused by name', async () => {
+  const box = ownBox();
+  const path = box.ledgerPath.replace('ledger.json', 'debrief.json');
+  box.write(path, '{"v": 2}');
+  expect(await box.own(['start'])).toMatchObject({ status: 2, error: 'newer_format' });
+  box.write(path, '{');
+  expect(await box.own(['start'])).toMatchObject({ status: 1, detail: expect.stringContaining(path) });
+});
+
+test('unknown fields and awkward keys come through a write', async () => {
+  const box = ownBox();
+  const entry = { ...concept('odd', event('pass', 1, { mood: 'calm' })), tags: ['x'] };
+  box.write(box.ledgerPath, `{"__proto__": ${JSON.stringify(entry)}}`);
+  await box.add('constructor', 'A lost \ufffd character');
+  expect(Object.entries(box.ledger())).toEqual([
+    ['__proto__', entry],
+    ['constructor', expect.anything()],
+  ]);
+  expect((await box.own(['start'])).total).toBe(2);
+});
+
+test('the records are private, and stay out of a repository even if REINS_HOME is in it', async () => {
+  const box = ownBox();
+  const { ledger } = await box.own(['start'], { env: { REINS_HOME: join(box.repo, 'data') } });
+  expect(statSync(ledger).mode & 0o777).toBe(0o600);
+  expect(box.git(['status', '--porcelain'])).toBe('');
+});
+
+test('outside a repository there is no debrief', async () => {
+  const box = ownBox();
+  const cwd = join(box.root, 'plain');
+  mkdirSync(cwd);
+  expect(await box.own(['start'], { cwd })).toMatchObject({ status: 2, error: 'not_a_repository' });
+});
+
+test('20 processes that write at once lose nothing, and get one debrief with four questions', async () => {
+  const box = ownBox();
+  const numbers = Array.from({ length: 20 }, (_, index) => index);
+  const starts = await Promise.all([1, 2, 3].map(() => box.start(['own', 'start'])));
+  expect(new Set(starts.map(({ debriefId }) => debriefId)).size).toBe(1);
+  await Promise.all(
+    numbers.map((number) => box.start(['own', 'add', '--name', `job ${number}`, '--description', 'A job'])),
+  );
+  expect(Object.keys(box.ledger())).toHaveLength(20);
+
+  const write = (number) => (number % 2 ? ['changed'] : ['record', '--outcome', 'pass', '--question', 'Why?']);
+  const results = await Promise.all(
+    numbers.map((number) => box.start(['own', ...write(number), '--concept', `job ${number}`])),
+  );
+  const written = numbers.filter((number) => box.ledger()[`job-${number}`].events.length === 1);
+  expect(written).toEqual(numbers.filter((number) => results[number].ok));
+  expect(written).toHaveLength(14);
+});
+
+function skimmed(path) {
+  const visits = [];
+  const result = skimLedger(path, (key, marks) => visits.push([key, marks]));
+  return result && { total: result.total, visits, concepts: visits.map(([key]) => [key, result.concept(key)]) };
+}
+
+function readInFull(path) {
+  const concepts = conceptsOf(readLedger(path));
+  return { total: concepts.length, visits: concepts.map(([key, { events }]) => [key, events.map(markOf)]), concepts };
+}
+
+test('skimming gives what a full read gives, and after any damage either that or nothing', () => {
+  const box = ownBox();
+  const anyText = fc.string({ unit: 'binary', maxLength: 6 });
+  const entry = fc.oneof(
+    fc.tuple(anyText, fc.array(anyEvent, { maxLength: 3 })).map(([name, events]) => concept(name, ...events)),
+    fc.constant({ name: 'old', mergedInto: 'new', timestamp: daysAgo(1) }),
+  );
+  const ledgers = fc.dictionary(
+    anyText.map((key) => `k${key}`),
+    entry,
+    { minKeys: 1, maxKeys: 4 },
+  );
+  const damage = fc.constantFrom('', ',', '"', '\\', '}', ']', '\n', '9', '\xe9');
+  fc.assert(
+    fc.property(ledgers, fc.constantFrom(0, 2), fc.nat(), damage, (ledger, indent, place, byte) => {
+      const bytes = Buffer.from(JSON.stringify(ledger, null, indent).replaceAll('\ufffd', '\\ufffd'));
+      const path = box.write('ledger.json', bytes);
+      expect(skimmed(path)).toEqual(readInFull(path));
+      const at = place % bytes.length;
+      box.write(path, Buffer.concat([bytes.subarray(0, at), Buffer.from(byte, 'latin1'), bytes.subarray(at + 1)]));
+      const seen = skimmed(path);
+      if (seen) expect(seen).toEqual(readInFull(path));
+    }),
+    SEEDED,
+  );
+});
+
+test('skimming holds across its windows', () => {
+  const entries = Array.from({ length: 900 }, (_, index) => [
+    `키${index}`,
+    concept('재시도'.repeat(index % 40), event('pass', index)),
+  ]);
+  const path = ownBox().seed(Object.fromEntries(entries));
+  expect(skimmed(path)).toEqual(readInFull(path));
+});
