@@ -3,7 +3,7 @@ import { failed } from '../base/errors.ts';
 import { didYouMean } from '../base/suggest.ts';
 import { brief } from '../base/text.ts';
 import { type Concept, conceptsOf, follow, type Keyed, type Ledger } from './ledger.ts';
-import { contentOf, overlap, sharedCount, termsOf, wordsOf } from './words.ts';
+import { contentOf, overlap, sharedCount, spellingOf, termsOf } from './words.ts';
 
 // Joining two concepts by mistake mixes their records for good, while a duplicate can be merged later.
 // So a match needs the same words, and anything looser is only pointed out.
@@ -12,8 +12,6 @@ type Described = Pick<Concept, 'name' | 'description'>;
 
 const SHORTEST_DESCRIPTION = 4;
 const ALIKE = 0.6;
-
-const spellingOf = (name: string): string => wordsOf(name).join('') || name;
 
 const sortedLetters = (word: string): string => [...word].sort().join('');
 

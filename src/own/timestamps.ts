@@ -8,6 +8,7 @@ const ANY = new RegExp(`^${DATE.source}(?:[T ]${TIME.source} ?(?:${ZONE.source})
 
 function midnightOf([year, month, day, week, weekday, ordinal]: (string | undefined)[]): number {
   if (month) return Date.parse(`${year}-${month}-${day}T00:00:00Z`);
+  if (Number(ordinal) > 366 || Number(week) > 53) return Number.NaN;
   if (ordinal) return Date.UTC(Number(year), 0, Number(ordinal));
   // The first week is the one that holds 4 January.
   const fourth = new Date(Date.UTC(Number(year), 0, 4));

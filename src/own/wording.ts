@@ -1,17 +1,17 @@
 import { type Concept, questionsOf } from './ledger.ts';
 import { contentOf, sharedCount, wordsOf } from './words.ts';
 
-/** Checks on what an examiner writes. They see words, not meaning. */
+// Checks on what an examiner writes. They see words, not meaning.
 
-const MOST_NEW = 1 / 4;
+const MOST_NEW = 1 / 5;
 const LEAST_KEPT = 1 / 2;
 
-/** It brings almost nothing that the earlier question or the concept's name did not have. A new number is a new case. */
+/** It brings almost nothing that the earlier question or the concept's name did not have. A new number, or a "not", is a new case. */
 function rephrases(question: string, earlier: string, name: string): boolean {
   if (wordsOf(question).join(' ') === wordsOf(earlier).join(' ')) return true;
   const [now, before, subject] = [contentOf(question), contentOf(earlier), contentOf(name)];
   const fresh = [...now].filter((word) => !before.has(word) && !subject.has(word));
-  if (!now.size || fresh.some((word) => /\d/.test(word))) return false;
+  if (!now.size || now.has('not') !== before.has('not') || fresh.some((word) => /\d/.test(word))) return false;
   return fresh.length <= now.size * MOST_NEW && sharedCount(now, before) >= before.size * LEAST_KEPT;
 }
 

@@ -4,15 +4,15 @@ const WORD = /[\p{L}\p{M}\p{N}]+[+#]*/gu;
 /** Scripts that put no space between words, or none before a particle. They are compared by pairs of characters. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]+/gu;
 
-/** Takes off English inflections only. A full stemmer would make "author" of "authorization". */
+/** Takes off a few English endings. A full stemmer would make "author" of "authorization". */
 export function stem(word: string): string {
   if (word.length < 4 || /[^a-z]/.test(word)) return word;
   return word
     .replace(/(?<=..)ie[sd]$/, 'y')
     .replace(/(?<![su])s$/, '')
     .replace(/(?<=[aeiouy].+|.[aeiouy].*)(?<=.{3})(?:ing|ed)$/, '')
-    .replace(/(?<=.{3})e$/, '')
-    .replace(/(?<=..)([^aeiou])\1$/, '$1');
+    .replace(/(?<=.{4})er$|(?<=.{3}[st])ion$|(?<=.{3})e$/, '')
+    .replace(/(?<=..)([^aeiouf])\1$/, '$1');
 }
 
 function pairsOf(run: string): string {
@@ -21,17 +21,28 @@ function pairsOf(run: string): string {
   return ` ${pairs.join(' ') || run} `;
 }
 
-/** In order and in lower case, without accents. `retryBackoff` and `retry_backoff` are two words. */
-export function wordsOf(text: string): string[] {
-  const spaced = text.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2').replace(/['’]s\b/g, '');
-  const folded = /^[ -~]*$/.test(spaced)
-    ? spaced
-    : spaced
+const isAscii = (text: string): boolean => /^[ -~]*$/.test(text);
+
+function folded(text: string): string {
+  const unaccented = isAscii(text)
+    ? text
+    : text
         .normalize('NFKD')
         .replace(/(?<=[a-z])\p{M}+/giu, '')
-        .normalize('NFC')
-        .replace(UNSPACED, pairsOf);
-  return folded.toLowerCase().match(WORD) ?? [];
+        .normalize('NFC');
+  return unaccented.toLowerCase();
+}
+
+/** The letters and digits of a name, without case, accents, spaces or punctuation. */
+export const spellingOf = (name: string): string => folded(name).match(WORD)?.join('') ?? name;
+
+/** In order and in lower case, without accents. `retryBackoff` and `retry_backoff` are two words. */
+export function wordsOf(text: string): string[] {
+  const spaced = text
+    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+    .replace(/['’]s\b/g, '')
+    .replace(/(?:\b(?:ca|wo))?n['’]t\b/gi, ' not');
+  return (isAscii(spaced) ? folded(spaced) : folded(spaced).replace(UNSPACED, pairsOf)).match(WORD) ?? [];
 }
 
 const JOINERS = new Set(['the', 'an', 'of', 'for', 'with', 'and', 'in', 'on', 'by', 'via']);
@@ -57,7 +68,18 @@ const FILLER = new Set(
 /** The words of a sentence that say what it is about, as they were written. */
 export const contentWordsOf = (text: string): string[] => wordsOf(text).filter((word) => !FILLER.has(stem(word)));
 
-export const contentOf = (text: string): Set<string> => new Set(contentWordsOf(text).map(stem));
+/** Everyday words that programmers use for one another. Each stands for the first of its group. */
+const SYNONYMS = new Map(
+  `fail failure error break broken, delete remove, create build, change modify alter, start begin, stop halt,
+  call invoke, check verify validate, save store persist, choose pick select, see observe notice, need require,
+  prevent avoid, expire expiry expiration, 2 two twice, 3 three, 4 four, 5 five, not never cannot, same identical`
+    .split(',')
+    .map((group) => group.trim().split(' ').map(stem))
+    .flatMap((group) => group.map((word): [string, string] => [word, group[0] ?? word])),
+);
+
+export const contentOf = (text: string): Set<string> =>
+  new Set(contentWordsOf(text).map((word) => SYNONYMS.get(stem(word)) ?? stem(word)));
 
 export const sharedCount = (a: Set<string>, b: Set<string>): number => [...a].filter((word) => b.has(word)).length;
 

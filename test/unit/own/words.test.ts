@@ -75,6 +75,7 @@ test.each([
 test.each([
   ['What happens when the token expires?', 'What happens when the token is revoked?'],
   ['What happens when the token expires?', 'The token expires during an upload. What does the caller see?'],
+  ['What does the caller see when the database hangs?', 'What does the caller see when the database restarts?'],
   ['How long is the wait before attempt 3?', 'How long is the wait before attempt 9?'],
   [
     'What does the caller see if the lock is taken before the write?',
