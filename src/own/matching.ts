@@ -3,7 +3,7 @@ import { failed } from '../base/errors.ts';
 import { didYouMean } from '../base/suggest.ts';
 import { brief } from '../base/text.ts';
 import { type Concept, conceptsOf, follow, type Keyed, type Ledger } from './ledger.ts';
-import { contentOf, overlap, sharedCount, spellingOf, termsOf } from './words.ts';
+import { contentOf, nameWordsOf, overlap, sharedCount, spellingOf, termsOf } from './words.ts';
 
 // Joining two concepts by mistake mixes their records for good, while a duplicate can be merged later.
 // So a match needs the same words, and anything looser is only pointed out.
@@ -12,6 +12,9 @@ type Described = Pick<Concept, 'name' | 'description'>;
 
 const SHORTEST_DESCRIPTION = 4;
 const ALIKE = 0.6;
+
+/** Names that differ in a number, such as two versions of an API, are never alike. */
+const numbersIn = (name: string): string => name.match(/\d+/g)?.join() ?? '';
 
 const sortedLetters = (word: string): string => [...word].sort().join('');
 
@@ -26,21 +29,26 @@ function isSlip(a: string, b: string): boolean {
 
 /** 0 for the same spelling, 1 for the same words, 2 for those with a slip in one; otherwise Infinity. */
 function gapTo(name: string): (other: string) => number {
-  const [spelling, terms] = [spellingOf(name), termsOf(name)];
+  const [spelling, terms, numbers] = [spellingOf(name), termsOf(name), numbersIn(name)];
   // "CSV to JSON" is not "JSON to CSV", nor "1 of 2" "2 of 1".
   const ordered = terms.some((term) => /^(?:to|from|into|before|after|over|\d+)$/.test(term));
   return (other) => {
-    const others = termsOf(other);
-    const digitsDiffer = String(name.match(/\d+/g)) !== String(other.match(/\d+/g));
-    if (digitsDiffer) return Infinity;
+    if (numbersIn(other) !== numbers) return Infinity;
     if (spellingOf(other) === spelling) return 0;
+    const others = termsOf(other);
     if (terms.length && terms.join('') === others.join('')) return 1;
     if (!terms.length || terms.length !== others.length) return Infinity;
     const missing = terms.filter((term, index) => (ordered ? others[index] !== term : !others.includes(term)));
     const extra = others.filter((term, index) => (ordered ? terms[index] !== term : !terms.includes(term)));
     if (missing.length !== extra.length || missing.length > 1) return Infinity;
     if (!missing.length) return 1;
-    return isSlip(missing[0] ?? '', extra[0] ?? '') ? 2 : Infinity;
+    const [one = '', another = ''] = [...missing, ...extra];
+    // A slip in a word's ending keeps that ending from being taken off.
+    const [word = '', otherWord = ''] = [
+      nameWordsOf(name)[terms.indexOf(one)],
+      nameWordsOf(other)[others.indexOf(another)],
+    ];
+    return isSlip(one, another) || isSlip(word, otherWord) ? 2 : Infinity;
   };
 }
 
@@ -64,10 +72,10 @@ export interface Likeness {
 /** The concepts that may be the same as this one, likeliest first. */
 export function lookalikes(ledger: Ledger, { name, description }: Described): Likeness[] {
   const [terms, content, gapOf] = [new Set(termsOf(name)), contentOf(description), gapTo(name)];
-  const numbers = String(name.match(/\d+/g));
+  const numbers = numbersIn(name);
   const found = conceptsOf(ledger).flatMap((concept): Likeness[] => {
     const [, other] = concept;
-    if (String(other.name.match(/\d+/g)) !== numbers) return [];
+    if (numbersIn(other.name) !== numbers) return [];
     const [otherTerms, otherContent] = [new Set(termsOf(other.name)), contentOf(other.description)];
     const names = gapOf(other.name) <= 2 ? 1 : overlap(terms, otherTerms);
     const telling = Math.min(content.size, otherContent.size) >= SHORTEST_DESCRIPTION;

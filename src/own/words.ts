@@ -47,11 +47,11 @@ export function wordsOf(text: string): string[] {
 
 const JOINERS = new Set(['the', 'an', 'of', 'for', 'with', 'and', 'in', 'on', 'by', 'via']);
 
-/** The stems of a name. "A" is left out only where it opens the name: "plan A" is not "plan". */
-export const termsOf = (name: string): string[] =>
-  wordsOf(name)
-    .filter((word, index) => !JOINERS.has(word) && (word !== 'a' || index > 0))
-    .map(stem);
+/** "A" is left out only where it opens the name: "plan A" is not "plan". */
+export const nameWordsOf = (name: string): string[] =>
+  wordsOf(name).filter((word, index) => !JOINERS.has(word) && (word !== 'a' || index > 0));
+
+export const termsOf = (name: string): string[] => nameWordsOf(name).map(stem);
 
 /** Grammar, and the words that only make a sentence a question. */
 const FILLER = new Set(
