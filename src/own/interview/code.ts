@@ -2,7 +2,7 @@ import { basename, dirname } from 'node:path';
 import { redact } from '../../base/redact.ts';
 import { clip } from '../../base/text.ts';
 import { isCredentialsFile } from '../../clients/commands.ts';
-import { generatedByName, readWritten } from '../survey/generated.ts';
+import { generatedByName, importanceOf, readWritten } from '../survey/files.ts';
 import type { Repository } from '../survey/repository.ts';
 import { contentWordsOf, stem } from '../words.ts';
 
@@ -10,8 +10,6 @@ import { contentWordsOf, stem } from '../words.ts';
 
 const CHARACTERS = { surveyed: 8000, own: 14_000, user: 4000, diff: 12_000, line: 300 };
 const MOST = { own: 3, users: 3, terms: 12 };
-const PROSE = /\.(?:mdx?|txt|rst|adoc)$/i;
-const TEST = /(?:^|\/)(?:tests?|specs?|__tests__|testdata|fixtures)\/|[._](?:test|spec)\.|(?:^|\/)test_/;
 const DECLARED = /\b(?:function|class|def|func(?: \([^)\n]*\))?|fn|interface|struct|trait|export const)\s+(\w{5,})/g;
 /** Such a file is known by the name of its folder. */
 const FOLDER_FILE = /^(?:index|mod|main|lib|__init__)$/;
@@ -55,7 +53,7 @@ function filesWith(repository: Repository, options: string[], words: string[]): 
 function strongest(weights: Map<string, number>, count: number): string[] {
   const weighed = [...weights].map(([path, weight]) => ({
     path,
-    weight: PROSE.test(path) || TEST.test(path) ? weight / 2 : weight,
+    weight: weight * importanceOf(path),
   }));
   return weighed
     .sort((a, b) => b.weight - a.weight)

@@ -1,5 +1,5 @@
 import type { Commit } from './commits.ts';
-import { MOST_FILE_BYTES } from './generated.ts';
+import { MOST_FILE_BYTES } from './files.ts';
 import type { Repository } from './repository.ts';
 
 // One pass over the commits' patches gives what `git blame` would need a process for each file to say.

@@ -8,7 +8,7 @@ import { compareText } from '../ledger.ts';
 import { agentEdits } from './agent-edits.ts';
 import { type Change, changesOf, essenceOf } from './changes.ts';
 import type { Commit } from './commits.ts';
-import { readWritten } from './generated.ts';
+import { importanceOf, readWritten } from './files.ts';
 import type { Repository } from './repository.ts';
 
 /** The gravest finding counts as much as a file of about 60 lines that an agent wrote. */
@@ -93,11 +93,13 @@ function countLines(
 }
 
 /** Size counts by its logarithm, so that one long file of fixtures does not bury everything else. */
-function interest({ lines, agentLines }: SurveyedFile, edited: boolean, flags: Flag[]): number {
+function interest({ path, lines, agentLines }: SurveyedFile, edited: boolean, flags: Flag[]): number {
   const carried = Math.log2(1 + Math.max(agentLines, Number(edited))) * (0.5 + agentLines / lines / 2);
   const doubt = flags.reduce((sum, { weight }) => sum + weight, 0);
-  return carried + FINDING_WORTH * Math.min(doubt, MOST_FINDINGS_WEIGHT);
+  return (carried + FINDING_WORTH * Math.min(doubt, MOST_FINDINGS_WEIGHT)) * importanceOf(path);
 }
+
+const sizeOf = ({ path, lines }: SurveyedFile): number => Math.log2(1 + lines) * importanceOf(path);
 
 /** Orders the new work that still exists by how much of it an agent carried, and by what has been found wrong with it. */
 export async function surveyOf(
@@ -127,7 +129,7 @@ export async function surveyOf(
     return file.lines ? { file, interest: interest(file, edited.length > 0, flags) } : [];
   });
   weighed.sort(
-    (a, b) => b.interest - a.interest || b.file.lines - a.file.lines || compareText(a.file.path, b.file.path),
+    (a, b) => b.interest - a.interest || sizeOf(b.file) - sizeOf(a.file) || compareText(a.file.path, b.file.path),
   );
   return { survey: { files: weighed.map(({ file }) => file), leftOut }, warnings };
 }

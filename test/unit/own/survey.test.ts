@@ -85,6 +85,16 @@ test('lock files, generated code, binaries and links are left out, unless .gitat
   expect(survey.files.map(({ path }) => path).sort()).toEqual(Object.keys(kept));
 });
 
+test('code comes before a longer test or document', async () => {
+  const box = ownBox();
+  box.commit(`All${TRAILER}`, {
+    'a.test.ts': numbered('t', 300),
+    'guide.md': numbered('d', 200),
+    'z.ts': numbered('z', 40),
+  });
+  expect(rows(await box.own(['start'])).map(([path]) => path)).toEqual(['z.ts', 'a.test.ts', 'guide.md']);
+});
+
 test('a grave finding lifts a file, and a source that fails costs only a warning', async () => {
   const box = ownBox({
     homework: () => Promise.reject(failed('newer_format', 'Too new.')),
@@ -131,5 +141,5 @@ test("homework's findings fall on the files of the turn that they are about", ()
     'corrected.ts': expect.stringContaining('round'),
     'pay.test.ts': expect.stringContaining('pay.test.ts'),
   });
-  expect(files.slice(-2).map(({ path }) => path)).toEqual(['calm.ts', 'later.ts']);
+  expect(files[0].path).toBe('claimed.ts');
 });

@@ -16,7 +16,13 @@ const GENERATED_NOTICE =
 const BY_AGENT = /\b(?:claude|codex|copilot|gemini|cursor|chatgpt|AI)\b/i;
 const MINIFIED_LINE = 500;
 
+const TEST = /(?:^|\/)(?:tests?|specs?|__tests__|testdata|fixtures)\/|[._](?:test|spec)\.|(?:^|\/)test_/;
+const PROSE_OR_DATA = /\.(?:mdx?|txt|rst|adoc|jsonl|[ct]sv|po)$/i;
+
 export const MOST_FILE_BYTES = MIB;
+
+/** Tests, documents and data count for half: they support the code that a person has to own. */
+export const importanceOf = (path: string): number => (TEST.test(path) || PROSE_OR_DATA.test(path) ? 0.5 : 1);
 
 export const generatedByName = (path: string): boolean =>
   LOCK_FILE.test(path) || GENERATED_FOLDER.test(path) || GENERATED_NAME.test(path);
@@ -24,7 +30,7 @@ export const generatedByName = (path: string): boolean =>
 function generatedByContent(path: string, text: string): boolean {
   const lines = text.split('\n');
   const notice = (line: string): boolean => COMMENT.test(line) && GENERATED_NOTICE.test(line) && !BY_AGENT.test(line);
-  const minified = !/\.(?:mdx?|txt|rst)$/.test(path) && text.length / lines.length > MINIFIED_LINE;
+  const minified = !PROSE_OR_DATA.test(path) && text.length / lines.length > MINIFIED_LINE;
   return minified || lines.slice(0, 20).some((line) => notice(line.slice(0, 300)));
 }
 
