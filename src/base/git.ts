@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Env } from './context.ts';
@@ -16,6 +15,8 @@ export interface Checkout {
 
 /** Runs Git. Null if it fails or is not installed. */
 export function git(args: string[], cwd: string, env: Env, input?: string): string | null {
+  // Loaded here, because most commands never start Git.
+  const { execFileSync } = process.getBuiltinModule('node:child_process');
   try {
     return execFileSync('git', args, {
       cwd,

@@ -1,6 +1,6 @@
 export const DAY_MS = 86_400_000;
 
-const USUAL = /^\d{4}-\d\d-\d\dT\d\d:\d\d:[0-5]\d(?:\.\d+)?Z$/;
+const USUAL = /^\d{4}-\d\d-\d\dT\d\d:\d\d:[0-5]\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)$/;
 const DATE = /(\d{4})-?(?:(\d\d)-?(\d\d)|W(\d\d)-?([1-7])|(\d{3}))/;
 const TIME = /(\d\d)(?::?(\d\d)(?::?(\d\d))?)?(?:[.,](\d+))?/;
 const ZONE = /Z|([+\u2212-])(\d\d)(?::?(\d\d))?/;

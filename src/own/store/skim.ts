@@ -1,5 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
+import { detached } from '../../base/text.ts';
 import { type Concept, type Entry, isConcept, type Mark, OUTCOMES } from '../ledger.ts';
 import { parseTimestamp } from '../timestamps.ts';
 import { LEDGER_LIMIT } from './ledger-file.ts';
@@ -25,11 +27,13 @@ const ENTRY = sticky(
 const EVENT = sticky(
   `${_}\\{${field('debriefId', `"(${PLAIN})"`)},${field('timestamp', `"(${PLAIN})"`)},`,
   `(?:${field('commit', TEXT)},)?${field('outcome', `"(${OUTCOMES.join('|')})"`)}`,
-  `(?:,${field('(?:question|transformedFrom|commit)', TEXT)})*${_}\\}(?:,|${_}\\]${_}\\})`,
+  `(?:,${field('(?:question|commit)', TEXT)}|,${field('transformedFrom', `(?:${TEXT}|true|false)`)})*${_}\\}(?:,|${_}\\]${_}\\})`,
 );
 const CLOSING = new RegExp(`^${_}\\}${_}$`);
 /** Small enough for its text to be made and dropped in the young generation. */
 const WINDOW = 96 * 1024;
+/** The loop ends before V8's background work would pay for itself. */
+const SHORT_RUN_FLAGS = '--no-turbo-inlining --no-parallel-scavenge';
 
 export interface Skimmed {
   total: number;
@@ -56,9 +60,12 @@ function readEvents(text: string, start: number, marks: Mark[]): number {
   }
 }
 
+const keyOf = (quoted: string): string =>
+  /[\\\x80-\xff]/.test(quoted) ? JSON.parse(Buffer.from(quoted, 'latin1').toString()) : detached(quoted.slice(1, -1));
+
 class Skimmer {
-  /** The entry numbered n lies in the file between bounds n and n + 1. */
-  readonly entries = new Map<string, number>();
+  /** The entry with key n lies in the file between bounds n and n + 1. */
+  readonly keys: string[] = [];
   readonly bounds = [0];
   concepts = 0;
 
@@ -69,13 +76,12 @@ class Skimmer {
     const offset = this.bounds.at(-1) as number;
     for (let at = 0; ; ) {
       const entry = matchAt(ENTRY, text, at);
-      if (!entry || entry[1] !== (this.entries.size ? ',' : '{')) return at;
+      if (!entry || entry[1] !== (this.keys.length ? ',' : '{')) return at;
       const marks: Mark[] = [];
       const end = entry[3] && !entry[4] ? readEvents(text, ENTRY.lastIndex, marks) : ENTRY.lastIndex;
-      const quoted = entry[2] as string;
-      const key = JSON.parse(/[\x80-\xff]/.test(quoted) ? Buffer.from(quoted, 'latin1').toString() : quoted) as string;
-      if (end < 0 || this.entries.has(key)) return at;
-      this.entries.set(key, this.entries.size);
+      if (end < 0) return at;
+      const key = keyOf(entry[2] as string);
+      this.keys.push(key);
       this.bounds.push(offset + end);
       at = end;
       if (!entry[3]) continue;
@@ -98,6 +104,7 @@ function readAt(path: string, buffer: Buffer, position: number): Buffer {
 export function skimLedger(path: string, visit: Visit): Skimmed | null {
   const stats = statSync(path);
   if (!stats.isFile() || stats.size > LEDGER_LIMIT) return null;
+  if (stats.size > WINDOW) setFlagsFromString(SHORT_RUN_FLAGS);
   const skimmer = new Skimmer();
   const buffer = Buffer.allocUnsafe(WINDOW);
   for (let position = 0; ; ) {
@@ -109,10 +116,10 @@ export function skimLedger(path: string, visit: Visit): Skimmed | null {
     if (!position || window.length === WINDOW || !CLOSING.test(window.toString('latin1'))) return null;
     break;
   }
-  const { entries, bounds, concepts } = skimmer;
+  const { keys, bounds, concepts } = skimmer;
   function concept(key: string): Concept | undefined {
-    const index = entries.get(key);
-    if (index === undefined) return undefined;
+    const index = keys.lastIndexOf(key);
+    if (index < 0) return undefined;
     const [start = 0, end = 0] = bounds.slice(index, index + 2);
     const text = readAt(path, Buffer.allocUnsafe(end - start), start)
       .toString()

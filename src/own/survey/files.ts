@@ -16,7 +16,8 @@ const GENERATED_NOTICE =
 const BY_AGENT = /\b(?:claude|codex|copilot|gemini|cursor|chatgpt|AI)\b/i;
 const MINIFIED_LINE = 500;
 
-const TEST = /(?:^|[/_-])(?:tests?|specs?|__tests__|test(?:data|utils?)|fixtures|e2e)\/|[._](?:test|spec)\.|(?:^|\/)test_/;
+const TEST =
+  /(?:^|[/_-])(?:tests?|specs?|__tests__|test(?:data|utils?)|fixtures|e2e)\/|[._](?:test|spec)\.|(?:^|\/)test_/;
 const PROSE_OR_DATA = /\.(?:mdx?|txt|rst|adoc|jsonl|[ct]sv|po)$/i;
 
 export const MOST_FILE_BYTES = MIB;
