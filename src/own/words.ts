@@ -4,15 +4,21 @@ const WORD = /[\p{L}\p{M}\p{N}]+[+#]*/gu;
 /** Scripts that put no space between words, or none before a particle. They are compared by pairs of characters. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]+/gu;
 
+const stems = new Map<string, string>();
+
 /** Takes off a few English endings. A full stemmer would make "author" of "authorization". */
 export function stem(word: string): string {
   if (word.length < 4 || /[^a-z]/.test(word)) return word;
-  return word
+  const known = stems.get(word);
+  if (known) return known;
+  const stemmed = word
     .replace(/(?<=..)ie[sd]$/, 'y')
     .replace(/(?<![su])s$/, '')
     .replace(/(?<=[aeiouy].+|.[aeiouy].*)(?<=.{3})(?:ing|ed)$/, '')
     .replace(/(?<=.{4})er$|(?<=.{3}[st])ion$|(?<=.{3})e$/, '')
     .replace(/(?<=..)([^aeiouf])\1$/, '$1');
+  stems.set(word, stemmed);
+  return stemmed;
 }
 
 function pairsOf(run: string): string {

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { clientBox } from './support/client-box.ts';
 import { CLIENTS, type ClientName } from './support/connections.ts';
+import type { Turn } from './support/person.ts';
 
 const PERSON = [
   'node',
@@ -35,7 +36,7 @@ function debriefing(client: ClientName) {
   // the model then offers the next. The others pass on a reply with every field, of which reins takes what it needs.
   const replies = client === 'claude' ? REPLIES : [Object.assign({}, ...REPLIES)];
   const script = { when: 'You are holding a debrief', steps: replies.map((json) => ({ json })) };
-  const hold = (...turns: string[][]) =>
+  const hold = (...turns: Turn[]) =>
     box.withModel(script, [...PERSON, JSON.stringify({ command: `reins own --agent ${client}`, turns })]);
   const events = () =>
     Object.values(JSON.parse(readFileSync(box.json(['own', 'adopt']).ledger, 'utf8'))).flatMap(({ events }) => events);

@@ -131,7 +131,8 @@ export function draftQuestion(
     tagged('earlier-questions', concept.priorQuestions.slice(-20).map(oneLine).join('\n')),
     code,
     changes === null ? '' : tagged('changes-since-last-asked', changes || 'None in these files.'),
-    hint && tagged('where-the-developer-says-it-is', hint),
+    hint &&
+      `The concept was not found, and the developer was asked where it went. If they say that it was replaced or removed, it has changed: ask what does its job now, or what happens without it.\n${tagged('developer', hint)}`,
     refused && `This question was refused, because it only rephrases an earlier one:\n${tagged('refused', refused)}`,
     '# Your task: write one question\n\n"verdict" is "not-found" if this code does not hold the concept, "changed" if its behaviour no longer fits the description or the earlier questions, and otherwise "present". Unless it is not found, write the question in plain text, and in "expected" the right answer with its reason. The developer will type a sentence or two.',
   ];

@@ -98,12 +98,13 @@ class Interview {
       const known = [...hint.split(/[\s,]+/), ...(this.#files.get(name) ?? [])];
       const { paths, text: code } = codeAbout(this.#repository, `${hint} ${name} ${description}`, known);
       const changes = changesSince(this.#repository, inOrder(events).at(-1)?.commit ?? '', paths);
-      const drafted = code ? await draftQuestion(this.#sitting, picked, { code, changes, hint, refused }) : null;
+      const drafted =
+        code || hint ? await draftQuestion(this.#sitting, picked, { code, changes, hint, refused }) : null;
       if (!drafted || drafted.verdict === 'not-found') {
         this.say(
           `${hint ? 'It is still not to be found' : 'This could not be found in the code'}: ${oneLine(description)}`,
         );
-        hint = await this.#hear('Where is it now? Give a file or a few words, or nothing to leave it for today.');
+        hint = await this.#hear('What became of it? A file or a few words will do (nothing skips it)');
         if (!hint) return null;
       } else if (rephrased(drafted.question, concept) === undefined) return { drafted, code };
       else if (!refused) refused = drafted.question;

@@ -12,7 +12,7 @@ export const ownHome = (place: Place): string => join(dataHome(place), 'own');
 export const ledgerPath = (folder: string): string => join(folder, 'ledger.json');
 
 /** A project's name as the name of one folder. */
-export function slugOf(project: string): string {
+function slugOf(project: string): string {
   const slug = project.replace(/[\p{Cc}/\\:*?"<>|]+/gu, '-').replace(/^[-.]+/, '') || 'root';
   return Buffer.byteLength(slug) > LONGEST_SLUG_BYTES
     ? `${[...slug].slice(0, 40).join('')}-${shortHash(project)}`

@@ -5,6 +5,8 @@ import { once } from 'node:events';
 import { setTimeout as pause } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 
+export type Turn = [cue: string, keys: string];
+
 /** A prompt is drawn only once it is listening, and each draws this sign while it is the active one. */
 const ACTIVE = '◆';
 

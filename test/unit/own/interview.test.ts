@@ -114,7 +114,7 @@ test('a concept that cannot be found is asked about, a change is noted, and a re
   box.commit('Round down', { 'src/cart.ts': 'export const total = (items) => floor(sum(items));\n' });
   await hold('cart.ts', '99 cents', '');
   expect(outcomes()).toEqual({ pricing: ['fail', 'changed', 'pass'], quota: ['fail'] });
-  expect(screen().match(/Where is it now/g)).toHaveLength(2);
+  expect(screen().match(/What became of it/g)).toHaveLength(2);
   expect(screen()).not.toContain('rounded: why');
   expect(prompts()[2]).toMatch(/Why is the price rounded.*\+export const total.*floor.*<refused>/s);
 });
