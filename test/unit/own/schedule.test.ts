@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { markOf } from '../../../src/own/ledger.ts';
 import { Picker, standingOf } from '../../../src/own/schedule.ts';
-import { parseTimestamp } from '../../../src/own/timestamps.ts';
+import { parseTimestamp, timestampOf } from '../../../src/own/timestamps.ts';
 import { anyEvent, DAY, event, NOW, SEEDED } from './support.ts';
 
 const standing = (events) => standingOf(events.map(markOf), NOW);
@@ -171,4 +171,13 @@ test.each([
   '2026-W60-1',
 ])('"%s" is not a timestamp', (text) => {
   expect(parseTimestamp(text)).toBeNaN();
+});
+
+test('a timestamp that reins writes is read back to the second', () => {
+  fc.assert(
+    fc.property(fc.integer({ min: 0, max: 2 ** 32 }), (seconds) => {
+      expect(parseTimestamp(timestampOf(seconds * 1000 + 999))).toBe(seconds * 1000);
+    }),
+    SEEDED,
+  );
 });
