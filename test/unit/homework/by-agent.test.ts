@@ -10,7 +10,8 @@ function withAgent(source, turns = 0) {
   const session = overclaim(shop.session());
   for (let turn = 0; turn < turns; turn++) session.say('word '.repeat(400));
   session.save(shop);
-  return { shop, calls: shop.standIn('codex', source) };
+  const calls = shop.standIn('codex', `if (args.includes('mcp')) console.log('[]'); else { ${source} }`);
+  return { shop, calls: () => calls().filter(({ args }) => !args.includes('mcp')) };
 }
 
 test('the agent gets the guide, the rules and the session; only its true findings are kept', async () => {

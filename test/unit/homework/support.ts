@@ -24,7 +24,7 @@ export function workshop() {
       terminal,
       stdin: input === undefined ? null : [Buffer.from(input)],
       progress: () => {},
-      digestModule: join(ROOT, 'dist/digests.js'),
+      digestModule: join(ROOT, 'src/cli/digests.ts'),
     };
     return execute(GROUPS, args, context, { json, colour: false, width: 100 });
   };

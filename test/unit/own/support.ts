@@ -48,7 +48,7 @@ export function ownBox(flaggers = { homework: async () => [], ponder: async () =
     terminal: null,
     stdin: null,
     progress() {},
-    digestModule: join(ROOT, 'dist/digests.js'),
+    digestModule: join(ROOT, 'src/cli/digests.ts'),
     ...extra,
     env: { ...box.env, ...extra.env },
   });
