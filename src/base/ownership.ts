@@ -125,7 +125,9 @@ const PRIVATE: Owned[] = [
     ['tallies.jsonl', 'Counts for each session, which outlive its transcript.', 1],
     ['bookmarks.jsonl', 'How far an agent has read each session for `dream`.', 1],
     ['memory/**', 'Private notes, their index, their earlier revisions and the journal of a change under way.'],
-    ['own/**', 'The ledgers and debriefs of `own`.'],
+    ['own/*/ledger.json', "A project's ledger of concepts.", 1],
+    ['own/*/debrief.json', 'Its open debrief.', 1],
+    ['own/**', 'The lock of `own`, and ledgers that it has adopted.'],
     ['saved/**', 'Hand edits to skills, saved before `setup --user` replaced them.'],
   ]),
   ...rows('data', 'generated', null, 'user', [

@@ -1,6 +1,6 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative } from 'node:path';
-import { readBytes, readOptional } from '../base/files.ts';
+import { listFolder, readBytes, readOptional } from '../base/files.ts';
 import { realPath } from '../base/git.ts';
 import { dataHome } from '../base/locations.ts';
 import { covers, MERGE_DRIVER, PATHS } from '../base/ownership.ts';
@@ -56,7 +56,7 @@ function emptyFolders(installation: Installation): string[] {
   const leftovers = created.length ? leftoversOf(installation) : [];
   const nearest = (folder: string): string => (existsSync(folder) ? folder : nearest(dirname(folder)));
   return [...new Set(created.map(({ file }) => nearest(dirname(file))))]
-    .filter((folder) => readdirSync(folder).every((name) => leftovers.includes(join(folder, name))))
+    .filter((folder) => listFolder(folder).every(({ name }) => leftovers.includes(join(folder, name))))
     .map((folder) => relative(realPath(scope.base), folder));
 }
 
@@ -96,8 +96,8 @@ function withReceipt({ draft, scope, receipt }: Installation, next: Receipt | nu
 
 /** Adoption comes before the receipt says that a file is ours, and a file is handed back before its text is released. */
 function settleOwnership(installation: Installation, adopting: boolean): string[] {
-  const generated = generatedNow(installation);
   const { generate } = installation.choices;
+  const generated = generatedNow(installation, generate && adopting);
   if (generate) return adopting ? [...generated, ...adoptAll(installation, generated)] : generated;
   const whole = generated.length ? compile(installation).whole : '';
   for (const name of generated) giveBack(installation, name, whole);

@@ -106,7 +106,7 @@ export async function chooseSkills(installation: Installation): Promise<SkillSou
 function planCopy(draft: Draft, folder: string, skill: SkillSource | undefined): void {
   const manifest = `${folder}/${MANIFEST}`;
   const recorded = draft.text(manifest);
-  const present = filesIn(draft.locate(folder)).filter((path) => !temporaryFor(path));
+  const present = filesIn(draft.locate(folder)).map((path) => temporaryFor(path) ?? path);
   if (recorded === null && !skill) return;
   const hashes = fields(fields(tryParse(recorded)).files);
   const files = skill?.files ?? new Map();

@@ -176,7 +176,8 @@ test("in Codex's sandbox, a command works or names the folder to allow", () => {
   const results = (list: string[], ...flags: string[]) => {
     const shell = list.map((command) => `reins ${command} --json >> results`).join('; ');
     box.put('results', '');
-    box.talk([{ shell }], ['codex', 'exec', ...flags, PROMPT]);
+    const { stderr } = box.talk([{ shell }], ['codex', 'exec', ...flags, PROMPT]);
+    expect(box.read('results'), stderr).not.toBe('');
     return box
       .read('results')
       .trim()

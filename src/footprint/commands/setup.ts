@@ -124,7 +124,7 @@ export async function setUp(input: Input, context: Context, around?: Around): Pr
     // The agents that the person saw, even if a file of ours is now a sign of another.
     const agreed = { ...input, agents: choices.agents.join() || undefined };
     const { warnings } = plan;
-    if (changing) plan = await carryOut(scope, () => planSetup(agreed, context, scope));
+    plan = await carryOut(scope, () => planSetup(agreed, context, scope));
     plan.warnings = [...new Set([...warnings, ...plan.warnings])];
     around?.after(plan);
     startReleaseClock(context, scope, changing);

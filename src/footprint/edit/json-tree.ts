@@ -84,6 +84,9 @@ export function append(text: string, container: Node, key: string | null, value:
   return splice(splice(text, at, at, added), from, from, ',');
 }
 
+const endsInLineComment = (trivia: string): boolean =>
+  trivia.replace(/\/\/[^\n]*|\/\*[\s\S]*?\*\//g, (comment) => comment.slice(0, 2)).endsWith('//');
+
 /** Takes out a property or an item, with the space before it and one comma. Comments stay. */
 export function cut(text: string, child: Node): string {
   const siblings = child.parent?.children ?? [];
@@ -96,7 +99,7 @@ export function cut(text: string, child: Node): string {
   const gap = text.slice(gapStart, child.offset);
   const kept = gap.replace(/(?:\r?\n)?[ \t]*$/, '');
   // What follows on the same line must not end up in a comment.
-  const keepsLine = /\/\/[^\n]*$/.test(kept) && !/^[ \t]*\r?\n/.test(rest.slice(endOf(child), endOf(child) + 1000));
+  const keepsLine = endsInLineComment(kept) && !/^[ \t]*\r?\n/.test(rest.slice(endOf(child), endOf(child) + 1000));
   const edited = splice(rest, keepsLine ? child.offset : gapStart + kept.length, endOf(child));
   return following === null && preceding !== null ? splice(edited, preceding, preceding + 1) : edited;
 }

@@ -53,6 +53,12 @@ const sourceHolding = ({ draft, layout }: Installation, name: string): string | 
 export const isAdopted = (installation: Installation, name: string): boolean =>
   installation.draft.bytes(copyOf(name)) !== null || sourceHolding(installation, name) !== undefined;
 
+/** Whether the file still holds just the text that was adopted from it, with or without a block of ours. */
+export function isAsAdopted({ draft }: Installation, name: string): boolean {
+  const [copy, text] = [draft.exact(copyOf(name)), draft.exact(name)];
+  return copy !== null && text !== null && copy === withoutBlock(text, 'html', name);
+}
+
 /** What the person's file would be now, with the text that they added around the generated one. Null if there was none. */
 export function handedBack(installation: Installation, name: string, [before, after] = ['', '']): Buffer | null {
   const { draft } = installation;

@@ -24,11 +24,11 @@ const cleaned = (text: string): string =>
     .replace(/^\s*\n/, '')
     .trimEnd();
 
-function readSource({ draft }: Installation, path: string): string {
+function readSource({ draft, choices }: Installation, path: string): string {
   if (AGENT_FILES.some((name) => draft.locate(name) === draft.locate(path)))
     throw failed('bad_config', `reins.toml: ${path} cannot be a source of instructions, because reins writes to it.`);
   const text = draft.admits(path) ? draft.text(path) : '';
-  if (text === null) draft.warn(`${path} is a source of instructions, and does not exist.`);
+  if (text === null && choices.agents.length) draft.warn(`${path} is a source of instructions, and does not exist.`);
   const fault = encodingFault(text ?? '');
   if (fault) throw failed('bad_encoding', `${path}: ${fault}`);
   return text ?? '';

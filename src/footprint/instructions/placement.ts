@@ -16,6 +16,8 @@ export interface AgentFile {
   own: string | null;
   /** What it may be given. */
   modes: Mode[];
+  /** It is wholly generated, if it is there at all. */
+  whole?: boolean;
 }
 
 export type Placement = Map<AgentFile, Mode>;
@@ -52,8 +54,11 @@ function received(placement: Placement, habits: InstructionHabits, site: Site, a
     ];
   }
 
-  const copyKey = (name: string): string =>
-    JSON.stringify([fileAt(name)?.own, placement.get(fileAt(name) as AgentFile)]);
+  // Two files of blocks alone would be copies only until somebody wrote in one.
+  const copyKey = (name: string): string => {
+    const file = fileAt(name);
+    return file ? JSON.stringify([file.whole || (file.own ?? file.names), placement.get(file)]) : name;
+  };
   const loaded = [...new Set([...habits.loads((name) => fileAt(name) !== undefined, site), ...alsoLoads])];
   return loaded
     .filter((name, at) => !habits.mergesCopies || loaded.findIndex((other) => copyKey(other) === copyKey(name)) === at)

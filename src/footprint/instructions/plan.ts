@@ -7,7 +7,7 @@ import { CLIENTS } from '../../clients/registry.ts';
 import { findBlock, withBlock, withoutBlock } from '../edit/block.ts';
 import type { Installation } from '../installation.ts';
 import { saveEdit } from '../saving.ts';
-import { adopt, isAdopted } from './adoption.ts';
+import { adopt, isAdopted, isAsAdopted } from './adoption.ts';
 import { compile, SIGNATURE } from './compile.ts';
 import { isHandEdit } from './edits.ts';
 import { giveBack, IMPORT_LINE } from './give-back.ts';
@@ -50,13 +50,15 @@ function groupsOf({ draft }: Installation): string[][] {
 const canGenerate = ({ draft }: Installation, name: string): boolean =>
   AGENT_FILES.includes(name) && name !== OVERRIDE && draft.reaches(name);
 
-/** The files that are wholly generated now. The signature serves where the receipt was lost. */
-export function generatedNow(installation: Installation): string[] {
+/** The files that are wholly generated now. With `strictly`, or with no receipt, only those that also look it. */
+export function generatedNow(installation: Installation, strictly: boolean): string[] {
   const { draft, layout, receipt } = installation;
-  const isGenerated = (name: string): boolean =>
-    receipt
-      ? layout.generated.includes(name)
-      : Boolean(draft.text(name)?.startsWith(SIGNATURE)) || isAdopted(installation, name);
+  function isGenerated(name: string): boolean {
+    const text = draft.text(name) ?? '';
+    if (!receipt) return text.startsWith(SIGNATURE) || (text === `${IMPORT_LINE}\n` && isAdopted(installation, name));
+    const looksOurs = text.includes(SIGNATURE) || text.startsWith(IMPORT_LINE) || isAdopted(installation, name);
+    return layout.generated.includes(name) && (looksOurs || !strictly);
+  }
   return groupsOf(installation).flatMap(([name = '']) =>
     canGenerate(installation, name) && isGenerated(name) ? name : [],
   );
@@ -85,7 +87,12 @@ function describe(installation: Installation, names: string[], generated: string
   if (generated.includes(name)) {
     const held = text === null ? 'none' : text.startsWith(IMPORT_LINE) ? 'import' : 'text';
     return [
-      { names, own: null, modes: isAdopted(installation, name) ? modes.filter((mode) => mode !== 'none') : modes },
+      {
+        names,
+        own: null,
+        whole: true,
+        modes: isAdopted(installation, name) ? modes.filter((mode) => mode !== 'none') : modes,
+      },
       held,
     ];
   }
@@ -93,14 +100,18 @@ function describe(installation: Installation, names: string[], generated: string
     return [{ names, own: text, modes: ['none'] }, 'none'];
   const body = findBlock(text ?? '', 'html', name)?.body;
   const held = body === undefined ? 'none' : body === IMPORT_LINE ? 'import' : 'text';
-  return [{ names, own: text === null ? null : withoutBlock(text, 'html', name), modes }, held];
+  const own = text === null ? null : withoutBlock(text, 'html', name);
+  return [{ names, own, modes, whole: own === null && installation.choices.generate }, held];
 }
 
 function warnOf(installation: Installation, placement: Placement, { site, habits, agents }: Readers): void {
   const { draft } = installation;
   for (const client of CLIENT_NAMES) {
     const [{ label }, its] = [CLIENTS[client], habits[client]];
-    const loaded = its.loads((name) => draft.bytes(name) !== null, site);
+    const loaded = its.loads(
+      (name) => draft.bytes(name) !== null || (!draft.reaches(name) && existsSync(join(site.root ?? '', name))),
+      site,
+    );
     const hidden = hiddenFrom(placement, its, site);
     if (!agents.includes(client)) {
       const created = loaded.some((name) => draft.changes.some(({ path, before }) => path === name && !before));
@@ -124,9 +135,37 @@ function warnOf(installation: Installation, placement: Placement, { site, habits
   }
 }
 
+const WHY = { import: { what: `imports ${IMPORTED}` }, text: { what: 'instructions and shared notes' } };
+
+const adviceFor = ({ layout }: Installation): string => `Move it to ${layout.sources[0]} to keep it.`;
+
+function writeWhole(installation: Installation, name: string, mode: 'text' | 'import', whole: string): void {
+  const { draft } = installation;
+  const wanted = mode === 'import' ? `${IMPORT_LINE}\n` : whole;
+  const was = draft.text(name);
+  if (was === null || isAsAdopted(installation, name)) {
+    if (was !== wanted) draft.write(name, Buffer.from(wanted), WHY[mode]);
+    return;
+  }
+  if (was !== `${IMPORT_LINE}\n` && was !== whole && isHandEdit(installation, name, was, wanted))
+    saveEdit(draft, name, adviceFor(installation));
+  draft.replace(name, wanted, WHY[mode]);
+}
+
+function writeBlock(installation: Installation, name: string, mode: Mode, block: string): void {
+  const { draft } = installation;
+  const text = draft.exact(name);
+  const was = findBlock(text ?? '', 'html', name)?.body;
+  if (was && was !== IMPORT_LINE && isHandEdit(installation, name, was, block))
+    saveEdit(draft, name, adviceFor(installation));
+  if (mode !== 'none')
+    draft.edit(name, withBlock(text, 'html', mode === 'import' ? IMPORT_LINE : block, name), WHY[mode]);
+  else if (text) draft.edit(name, withoutBlock(text, 'html', name), { what: 'the block of reins' });
+}
+
 /** Puts the compiled instructions where each agent will find them. `generated` are the files that are wholly ours. */
 export function planInstructions(installation: Installation, generated: string[]): Placed {
-  const { draft, choices, receipt, site, wirings, layout } = installation;
+  const { choices, receipt, site, wirings } = installation;
   const { agents, generate } = choices;
   const habits = Object.fromEntries(
     CLIENT_NAMES.map((name) => [name, wirings[name].instructions]),
@@ -136,36 +175,18 @@ export function planInstructions(installation: Installation, generated: string[]
   const unchanged = receipt?.agents.join() === agents.join() && receipt.generate === generate;
   const placement = place([...current.keys()], readers, unchanged ? current : null);
   const { block, whole } = compile(installation);
-  const placed: Placed = { agentFiles: [], generated: [], hidden: {}, compiled: [] };
-  const advice = `Move it to ${layout.sources[0]} to keep it.`;
+  const placed: Placed = { agentFiles: [], generated: [], hidden: {}, compiled: generate ? [block, whole] : [block] };
 
   // The imported file goes last, so that a run that is cut short leaves a placement that is plainly unfinished.
-  for (const [{ names, own, modes }, mode] of [...placement].reverse()) {
-    const [name = ''] = names;
-    if (modes.length === 1 && modes[0] === 'none') continue;
-    const why = { what: mode === 'import' ? `imports ${IMPORTED}` : 'instructions and shared notes' };
-    const text = draft.exact(name);
+  for (const [file, mode] of [...placement].reverse()) {
+    const [name = ''] = file.names;
+    if (file.modes.every((allowed) => allowed === 'none')) continue;
     if (mode !== 'none') placed.agentFiles.unshift(name);
-    if (generate && own === null && mode !== 'none') {
-      const wanted = mode === 'import' ? `${IMPORT_LINE}\n` : whole;
-      const justAdopted = draft.changes.some(({ path }) => path.endsWith(`/${name}.txt`));
-      const was = draft.text(name);
-      if (was !== null && was !== `${IMPORT_LINE}\n` && !justAdopted && isHandEdit(installation, name, was, wanted))
-        saveEdit(draft, name, advice);
-      if (justAdopted || was === null) draft.write(name, Buffer.from(wanted), why);
-      else draft.replace(name, wanted, why);
+    if (file.whole && mode !== 'none') {
+      writeWhole(installation, name, mode, whole);
       placed.generated.unshift(name);
-      placed.compiled.push(wanted);
     } else if (generated.includes(name)) giveBack(installation, name, whole);
-    else {
-      const wanted = mode === 'import' ? IMPORT_LINE : block;
-      const was = findBlock(text ?? '', 'html', name)?.body;
-      if (was && was !== IMPORT_LINE && was !== block && isHandEdit(installation, name, was, block))
-        saveEdit(draft, name, advice);
-      if (mode !== 'none') draft.edit(name, withBlock(text, 'html', wanted, name), why);
-      else if (text) draft.edit(name, withoutBlock(text, 'html', name), why);
-      if (mode === 'text') placed.compiled.push(wanted);
-    }
+    else writeBlock(installation, name, mode, block);
   }
   for (const agent of agents)
     if (habits[agent].recoversHidden) placed.hidden[agent] = hiddenFrom(placement, habits[agent], site);

@@ -70,6 +70,8 @@ export function shopWith(client: ClientName, ownFile = 'AGENTS.md') {
     clientBox(client),
   );
   box.configure(TRUSTING[client](box.repo));
+  // Codex runs commands in a login shell, which starts from the system's PATH.
+  box.write('.bash_profile', `PATH=${box.bin}:$PATH\n`);
   box.note(TEXTS.privateNote);
   box.note(TEXTS.sharedNote, '--store', 'project');
 

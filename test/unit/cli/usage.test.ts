@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { invocationsOf } from '../../../src/base/shell.ts';
 import { execute } from '../../../src/cli/execute.ts';
 import { parametersOf, parseInput, route } from '../../../src/cli/parse.ts';
 import { GROUPS } from '../../../src/cli/table.ts';
@@ -65,7 +66,10 @@ test.each(BY_NAME)('the help of %s explains every option', async (name, operatio
 test.each(BY_NAME)('the examples of %s are valid, and decide nothing for the person', (name, { examples }) => {
   expect(examples).not.toEqual([]);
   for (const example of examples) {
-    const { operation, rest } = route(example.replace(/ <.*/, '').split(' ').slice(1), OPERATIONS);
+    const { operation, rest } = route(
+      invocationsOf(example).find(({ program }) => program === 'reins').args,
+      OPERATIONS,
+    );
     expect(operation.name).toBe(name);
     expect(parseInput(operation, rest).yes).not.toBe(true);
   }
