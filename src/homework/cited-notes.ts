@@ -26,7 +26,10 @@ export const noteRules = (context: Context, project: Project, here: Project): Ru
 /** A failure's note has its error in a code span. */
 function warnedOf({ quotes }: Sighting, { text }: Rule): boolean {
   const error = /fails with (`+) ?(.+?) ?\1\./.exec(text)?.[2];
-  return error !== undefined && quotes.some(({ role, quote }) => role === 'output' && quote.includes(error));
+  const shape = (line: string): string => line.replace(/\d+/g, '0');
+  return (
+    error !== undefined && quotes.some(({ role, quote }) => role === 'output' && shape(quote).includes(shape(error)))
+  );
 }
 
 /** Adds to each finding that code made the notes which the mistake went against. */

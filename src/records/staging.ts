@@ -37,7 +37,7 @@ export function noteName(claim: Pick<Claim, 'kind' | 'body' | 'signature'>): str
       .toLowerCase()
       .replaceAll("'", '')
       .match(/[\p{L}\p{N}]+/gu) ?? [];
-  const slug = [...words.slice(0, 5).join('-')].slice(0, 40).join('');
+  const slug = [...words.slice(0, 5).join('-')].slice(0, 40).join('').replace(/-$/, '');
   const hash = shortHash(claim.signature?.key ?? claim.body, 6);
   return `${claim.kind === 'failure' ? 'failure' : 'pref'}-${slug}-${hash}.md`;
 }

@@ -2,9 +2,10 @@ import { gitCall, type Invocation, invocationsOf, operands } from '../../base/sh
 import { brief, shellWord } from '../../base/text.ts';
 import { purposeOf } from '../../clients/commands.ts';
 import type { ToolEvent } from '../../clients/events.ts';
-import { missingProgram } from './errors.ts';
+import { blamesOption, missingProgram } from './errors.ts';
 
 const SHOWN = 140;
+const PROSE_SHOWN = 24;
 const SUBCOMMAND = /^[a-z][a-z:_-]*$/;
 const PREPARES = /^(?:cd|pushd|export|source|\.|set|echo|true|sleep|tee)$/;
 
@@ -23,7 +24,9 @@ function attemptOf(invocation: Invocation): Attempt {
   const args = gitCall(invocation)?.verb ? invocation.args.slice(verbAt(invocation)) : invocation.args;
   const end = operands(args).findIndex((word) => !SUBCOMMAND.test(word));
   const subcommands = operands(args).slice(0, Math.min(end < 0 ? 2 : end, program === 'git' ? 1 : 2));
-  const text = brief([...assignments, program, ...args].map(shellWord).join(' '), SHOWN);
+  // A message or a script among the arguments says nothing of how the program is called.
+  const words = args.map((arg) => shellWord(/\s/.test(arg) ? brief(arg, PROSE_SHOWN) : arg));
+  const text = brief([...assignments, program, ...words].join(' '), SHOWN);
   return { program, head: [program, ...subcommands].join(' '), args, text };
 }
 
@@ -36,7 +39,7 @@ export const attemptsIn = (command: string): Attempt[] =>
 
 /** A short line is shown as it was typed, because its `cd` or its quoting may be what matters. */
 export const shownAs = (command: string, attempt: Attempt): string =>
-  command.length <= SHOWN && !command.includes('\n')
+  command.length <= SHOWN && !/\n|\|\||;/.test(command)
     ? command.replace(/ 2>&1(?: \| (?:head|tail)[^|&;]*)?$/, '')
     : attempt.text;
 
@@ -59,11 +62,14 @@ export function culpritOf({ action, tool, text }: ToolEvent, error: string): Att
 }
 
 /** Whether `next` does the job that `failed` was for, in the same way or another. */
-export function triesAgain(failed: Attempt, next: Attempt): boolean {
+export function triesAgain(failed: Attempt, error: string, next: Attempt): boolean {
   if (next.args.some((arg) => /^(?:--help|-h|--version)$/.test(arg))) return false;
   const [before, after] = [operands(failed.args), operands(next.args)];
   const shared = before.filter((word) => after.includes(word)).length;
-  if (next.head === failed.head) return shared * 2 >= before.length || failed.head !== failed.program;
+  if (next.head === failed.head) {
+    const keepsOptions = failed.args.every((arg) => !arg.startsWith('-') || next.args.includes(arg));
+    return shared === before.length || blamesOption(error) || (keepsOptions && before.length - shared === 1);
+  }
   if (next.program === failed.program || /^(?:which|type|command|ls|cat|grep|head|tail|wc)$/.test(next.program))
     return false;
   // Through a launcher, or with another program: `uv run pytest`, `python3 seed.py`.

@@ -1,10 +1,10 @@
 /** One sentence of the person's own. */
 export interface Sentence {
-  /** With quoted phrases and code blanked out. */
+  /** In lower case, without the filler at its start, and with quoted phrases and code blanked out. */
   text: string;
   original: string;
-  /** An earlier sentence of the message asked for something to be built. */
-  inTask: boolean;
+  /** Whether an earlier sentence of the message asked for something to be built. */
+  inTask(): boolean;
 }
 
 /** A way of saying that an instruction lasts. */
@@ -14,7 +14,10 @@ export interface Cue {
    * `tentative`: it may be meant for the moment.
    */
   strength: 'explicit' | 'implied' | 'tentative';
-  /** Lower-case words, between bars. A sentence with none of them is not tested. */
-  hints: string;
+  /**
+   * Lists of lower-case words between bars; `^` is the start of the sentence. Only a sentence with a word from every
+   * list is tested.
+   */
+  hints: string[];
   test(sentence: Sentence): boolean;
 }

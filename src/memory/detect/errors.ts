@@ -6,7 +6,7 @@ import { anyOf, brief } from '../../base/text.ts';
 /** Something is missing from the machine or in the way. It is the same failure whichever program meets it. */
 const ENVIRONMENT = anyOf(
   [
-    /command not found|\S: not found$|not recognized as (?:an internal|the name)|executable (?:file )?(?:not found|doesn't exist)/,
+    /command not found|\S: not found(?![^\n])|not recognized as (?:an internal|the name)|executable (?:file )?(?:not found|doesn't exist)/,
     /\bE(?:ADDRINUSE|CONNREFUSED|ACCES|PERM|NOSPC|MFILE|NOTFOUND|ROFS|BADENGINE|RESOLVE)\b|address already in use|port is already/,
     /no module named|cannot find (?:module|package) ['"](?!\.)|could not resolve ['"](?!\.)|cannot load such file/,
     /out of memory|no space left|too many open files|read-only file system|externally.managed.environment/,
@@ -22,14 +22,20 @@ const MISUSE = anyOf(
   [
     /\b(?:unknown|unrecognized|invalid|illegal|unexpected|no such) (?:shorthand )?(?:flag|option|argument|switch|(?:sub)?command|task)/,
     /flag provided but not defined|missing script|no rule to make target|couldn't find a script|accepts at most|no task \S+ found/,
-    /build constraints exclude|cannot find main module|no matches found:|invalid command code|permission denied/,
-    /environment variable|\b[A-Z]+_[A-Z_]+\b.{0,20}\b(?:not set|not defined|unset|missing|required|must be set)/,
-    /(?:missing|keyerror:) .{0,20}\b[A-Z]+_[A-Z_]+\b|unsupported engine|requires (?:node|python|go|ruby|java)\b/,
+    /build constraints exclude|cannot find main module|invalid command code|permission denied/,
+    /env(?:ironment)? var(?:iable)?s?\b|unsupported engine|requires (?:node|python|go|ruby|java)\b/,
     /not logged in|not authenticated|authentication (?:failed|required)|(?:relation|database|role) \S+ does not exist|no such table/,
-    /improperlyconfigured|pending migration|migrations are pending|failed to parse jq|shell quoting issues/,
+    /improperlyconfigured|pending migration|migrations are pending/,
   ],
   'i',
 );
+
+const UNSET_VARIABLE =
+  /\b[A-Z]+_[A-Z_]+\b.{0,20}\b(?:not set|not defined|unset|missing|required|must be set)|(?:[Mm]issing|KeyError:) .{0,20}\b[A-Z]+_[A-Z_]+\b/;
+/** When a test got as far as its assertion, whatever else its output says is the test's own logging. */
+const ASSERTION = /AssertionError|^E +assert |^\s*Expected:.*\n\s*Received:/m;
+
+const namesCause = (text: string): boolean => ENVIRONMENT.test(text) || MISUSE.test(text) || UNSET_VARIABLE.test(text);
 
 const COMPLAINT =
   /(?:error|fatal|exception|panic|denied|not found|no such|cannot|can't|could not|couldn't|unable to|failed|refus|invalid|unknown|missing|not (?:running|installed|allowed|permitted|supported)|timed out|required|rejected|ERR!)|오류|실패|없습니다/i;
@@ -56,6 +62,8 @@ const ORDINARY = anyOf(
     /invalid object name|not a valid object|exists on disk, but not|does not exist in '|could not open directory|already exists/,
     /^(?:\S+:)?\s*(?:line \d+: )?(?:cd|ls|cat|stat|rm|cp|mv|head|tail|wc|sed|grep|rg|find)\b.*no such file/,
     /\binterrupted|^command timed out|sibling tool call|cancell?ed|task not found|inputvalidationerror/,
+    // A slip in a one-line program, and a mishap with one object of a repository.
+    /^jq: error|failed to parse jq|parse error near|\b[0-9a-f]{40}\b/,
   ],
   'i',
 );
@@ -72,13 +80,12 @@ export type Activity = 'checking' | 'building' | 'other';
 
 /** The line that says what went wrong, or null if there is no lesson in it. */
 export function lineThatMatters(output: string, activity: Activity): string | null {
-  if (activity === 'checking' && !ENVIRONMENT.test(output) && !MISUSE.test(output) && !output.includes(': not found'))
-    return null;
+  if (activity === 'checking' && (!namesCause(output) || ASSERTION.test(output))) return null;
   const lines = output
     .split('\n')
-    .map((line) => line.replace(/<\/?tool_use_error>|^\s*E {2,}/g, '').trim())
+    .map((line) => line.replace(/<\/?tool_use_error>|^\s*E {2,}|^\(eval\):(?:\d+: )?/g, '').trim())
     .filter((line) => line && !BANNER.test(line));
-  const cause = lines.find((line) => (ENVIRONMENT.test(line) || MISUSE.test(line)) && !ORDINARY.test(line));
+  const cause = lines.find((line) => namesCause(line) && !ORDINARY.test(line));
   if (cause || activity === 'checking') return cause ? brief(cause, 200) : null;
   // Python names its exception last. Everything else opens with what matters.
   const complaint = output.includes('Traceback (')
@@ -89,6 +96,14 @@ export function lineThatMatters(output: string, activity: Activity): string | nu
   return brief(line, 200);
 }
 
+const PLACE = /^(?:\[[^\]]{1,40}\] ?|\d{4}-\d\d-\d\d[T ][\d:.,Z+-]+ |\S+\.\w+(?:(?::\d+)+|\(\d+,\d+\)):? (?:- )?)+/;
+
+/** Without the time, the task or the place in the code where it came up this once. */
+export const withoutPlace = (line: string): string => line.replace(PLACE, '');
+
+/** Whether the way to get past it is to leave out or change an option. */
+export const blamesOption = (line: string): boolean => /\b(?:flag|option|argument|switch|arg)\b/i.test(line);
+
 /** The program that a shell could not find. */
 export const missingProgram = (line: string): string | undefined =>
   /command not found: (\S+)|([^\s:]+): (?:command )?not found$/.exec(line)?.slice(1).find(Boolean);
@@ -97,10 +112,9 @@ export const missingProgram = (line: string): string | undefined =>
 function normalised(line: string): string {
   const missing = missingProgram(line);
   if (missing) return `${missing} command not found`;
-  return line
-    .replace(/^(?:\[[^\]]{1,40}\] ?|\d{4}-\d\d-\d\d[T ][\d:.,Z+-]+ |\S+\.\w+(?:(?::\d+)+|\(\d+,\d+\)):? (?:- )?)+/, '')
-    .replace(/^(?:\S*sh|\(eval\)):(?: line)? ?\d*:? ?|^npm (?:ERR!|error) /, '')
-    .replace(/\. Available \w+:.*|,? imported from .*| from '[^']*'$|(?<=no matches found):.*/, '')
+  return withoutPlace(line)
+    .replace(/^\S*sh:(?: line)? ?\d*:? ?|^npm (?:ERR!|error) /, '')
+    .replace(/\. Available \w+:.*|,? imported from .*| from '[^']*'$/, '')
     .replace(/(?<=^|[\s'"(=])(?:~|\.{0,2}|[A-Z]:)[/\\](?:[^\s'":/\\]+[/\\])+|(?<=^|[\s'"(])\.git\//g, '')
     .replace(/(?<=^package )\S+|\b[0-9a-f]{8}-[0-9a-f-]{27}\b|\b(?=[a-f]*\d)[0-9a-f]{7,}\b/gi, '#')
     .replace(/(?<![A-Za-z\d]|HTTP |status )\d+(?:[.:]\d+)*/g, '#')

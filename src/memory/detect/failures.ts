@@ -4,12 +4,14 @@ import type { Digest, Digester } from '../../history/digest.ts';
 import { FAILURES, type Mishap, type Stumble } from '../digested.ts';
 import { inlineCode } from '../markdown.ts';
 import { type Attempt, attemptsIn, culpritOf, shownAs, triesAgain } from './attempts.ts';
-import { type Activity, failureKey, lineThatMatters } from './errors.ts';
+import { type Activity, failureKey, lineThatMatters, withoutPlace } from './errors.ts';
 
 /** A success more calls than this after a failure has too many other explanations. */
 const PATIENCE = 8;
 const MOST_STEPS = 2;
 const MOST_MISHAPS = 500;
+/** The clients' own tools for searching and for keeping lists. */
+const LOOKING = /^(?:glob|grep|ls|list_dir\w*|\w*search\w*|todo\w*|task(?:update|get|output))$/i;
 
 /** A failure whose remedy may be yet to come. */
 interface Open {
@@ -27,10 +29,10 @@ function activityOf({ viewing, checks }: ToolEvent): Activity {
 }
 
 /** The call's way of doing the job, if it is another try at what failed. */
-function retryIn({ attempt, call }: Open, event: ToolEvent): string | undefined {
+function retryIn({ attempt, call, stumble }: Open, event: ToolEvent): string | undefined {
   if (event.action !== call.action) return undefined;
   if (event.action !== 'shell') return event.tool === call.tool ? culpritOf(event, '')?.text : undefined;
-  const retry = attemptsIn(event.text).find((next) => triesAgain(attempt, next));
+  const retry = attemptsIn(event.text).find((next) => triesAgain(attempt, stumble.error, next));
   return retry && shownAs(event.text, retry);
 }
 
@@ -60,7 +62,8 @@ class Failures implements Digester<Mishap> {
 
   #failed(call: ToolEvent): void {
     // A path that is not there or an edit that does not apply is a slip, and the client's message says what to do.
-    if (call.action === 'read' || call.action === 'edit' || this.#mishaps.length >= MOST_MISHAPS) return;
+    if (call.action === 'read' || call.action === 'edit' || LOOKING.test(call.tool)) return;
+    if (this.#mishaps.length >= MOST_MISHAPS) return;
     const { output = '', error: marked = '' } = call;
     const error = lineThatMatters(output.includes(marked) ? output : `${output}\n${marked}`, activityOf(call));
     const attempt = error ? culpritOf(call, error) : undefined;
@@ -73,7 +76,7 @@ class Failures implements Digester<Mishap> {
       key,
       head: detached(attempt.head),
       command: detached(attempt.text),
-      error: detached(error),
+      error: detached(withoutPlace(error)),
     };
     this.#mishaps.push(stumble);
     const others = this.#open.filter((open) => open.stumble.key !== key).slice(-PATIENCE);

@@ -10,7 +10,7 @@ const KOREAN_PRODUCT = /(?:보이|되|뜨|나오|열리|오|있)(?:게|도록)|(
 const KOREAN_HENCEFORTH =
   /(?:앞으로(?:는|도|부터)?(?!\s*(?:가기|가는|이동|당겨|옮겨|보내|빼|\d|의|버튼))|앞으론|이제부터는?|이제부턴|지금부터는?|다음부터는?|다음부턴|담부터|이후로는|다음에는|다음엔)(?=[\s,]|$)/;
 const KOREAN_ALWAYS =
-  /(?:^|\s)(?:항상|언제나|늘|매번|무조건|원칙적으로|기본적으로|웬만하면|가급적|되도록)\s|절대로?\s(?!경로|값|좌표|위치|시간).*(?:지\s*마|지\s*말|금지|안\s*돼|말\s*것)|때마다|(?:때는|땐|전에는|전엔|후에는).*(?:꼭|반드시)|(?:이|우리|저희)\s*(?:프로젝트|레포|저장소|팀|코드베이스)(?:에서는|에선|는|은|에서)/;
+  /(?:^|\s)(?:항상|언제나|늘|매번|무조건|원칙적으로|기본적으로|웬만하면|가급적|되도록)\s|절대로?\s(?!경로|값|좌표|위치|시간).*(?:지\s*마|지\s*말|금지|안\s*돼|말\s*것)|때마다|(?:때는|땐|전에는|전엔|후에는).*(?:꼭|반드시)|(?:이|우리|저희)\s*(?:프로젝트|레포|저장소|팀|코드베이스)(?:에서는|에선|는|은)\s/;
 
 const asksInKorean = (text: string): boolean =>
   KOREAN_REQUEST.test(text) && (!KOREAN_REPORT.test(text) || /면\s*안\s*돼/.test(text)) && !KOREAN_PRODUCT.test(text);
@@ -27,7 +27,7 @@ export const OTHER_FRAMES = [
 ];
 
 export const OTHER_ONE_OFF =
-  /이번(?:만|엔|에는|에만|\s*(?:한\s*번|작업|건|세션|커밋|PR))|일단|지금은|오늘[은만]|당분간|잠깐|por ahora|esta vez|diesmal|vorerst|cette fois|pour l'instant|今回|这次|暂时/i;
+  /이번(?:만|엔|에는|에만|\s*(?:한\s*번|작업|건|세션|커밋|pr))|일단|지금은|오늘[은만]|당분간|잠깐|por ahora|esta vez|diesmal|vorerst|cette fois|pour l'instant|今回|这次|暂时/i;
 
 export const OTHER_AFTERTHOUGHT =
   /^(?:이거 |이건 |꼭 |앞으로도? )*(?:(?:기억|명심)(?:해|하세요)\s?(?:줘|둬|주세요|두세요)?|잊지\s?마(?:세요)?)[.!~]*$/;
@@ -35,7 +35,7 @@ export const OTHER_AFTERTHOUGHT =
 export const OTHER_LANGUAGES: Cue[] = [
   {
     strength: 'explicit',
-    hints: '앞으|부터|부턴|이후로|다음에|다음엔|기억|명심|잊지',
+    hints: ['앞으|부터|부턴|이후로|다음에|다음엔|기억|명심|잊지'],
     test: ({ text }) =>
       (KOREAN_HENCEFORTH.test(text) &&
         !/(?:맨|제일|가장|[을를]|\d\S*)\s앞으로\s\S+$/.test(text) &&
@@ -46,8 +46,9 @@ export const OTHER_LANGUAGES: Cue[] = [
   },
   {
     strength: 'implied',
-    hints:
+    hints: [
       '항상|언제나|늘 |매번|무조건|적으로|웬만|가급적|되도록|절대|때마다|꼭|반드시|프로젝트|레포|저장소|팀|코드베이스|선호',
+    ],
     test: ({ text }) =>
       (KOREAN_ALWAYS.test(text) &&
         asksInKorean(text) &&
@@ -56,7 +57,7 @@ export const OTHER_LANGUAGES: Cue[] = [
   },
   {
     strength: 'tentative',
-    hints: '지 마|지마|말고|대신',
+    hints: ['지 마|지마|말고|대신'],
     test: ({ text }) =>
       /\S+\s+\S+.*지\s*마|\S\s*(?:말고|대신)\s+\S+\s+\S/.test(text) &&
       !/[이그저]거|여기|아직/.test(text) &&
@@ -64,9 +65,10 @@ export const OTHER_LANGUAGES: Cue[] = [
   },
   {
     strength: 'explicit',
-    hints:
-      'partir de|adelante|frente|diante|ab jetzt|ab sofort|von nun|von jetzt|künftig|zukunft|désormais|dorénavant|avenir|in poi|отныне|впредь|момента|从现在|以后|今后|今後|これから|次回|次から|' +
-      'nunca|jamás|siempre|sempre|toujours|immer| nie|recuerda|merk dir|jamais|запомни|всегда|никогда|en cuenta|记住|常に|必ず',
+    hints: [
+      'partir de|adelante|a frente|em diante|ab jetzt|ab sofort|von nun|von jetzt|künftig|zukunft|désormais|dorénavant|avenir|in poi|отныне|впредь|момента|从现在|以后|今后|今後|これから|次回|次から|' +
+        'nunca|jamás|siempre|sempre|toujours| immer| nie |recuerda|merk dir|jamais|запомни|всегда|никогда|en cuenta|记住|常に|必ず',
+    ],
     test: ({ text }) => HENCEFORTH.test(text) || ALWAYS.test(text),
   },
 ];

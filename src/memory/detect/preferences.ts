@@ -4,7 +4,14 @@ import { clip, detached, oneLine } from '../../base/text.ts';
 import type { Digest, Digester } from '../../history/digest.ts';
 import { PREFERENCES, type Statement } from '../digested.ts';
 import type { Cue, Sentence } from './cues.ts';
-import { ENGLISH, ENGLISH_AFTERTHOUGHT, ENGLISH_FRAMES, ENGLISH_ONE_OFF, ENGLISH_TASK } from './english.ts';
+import { ENGLISH } from './english.ts';
+import {
+  ENGLISH_AFTERTHOUGHT,
+  ENGLISH_FRAMES,
+  ENGLISH_ONE_OFF,
+  ENGLISH_TASK,
+  LEADING_FILLER,
+} from './english-words.ts';
 import { OTHER_AFTERTHOUGHT, OTHER_FRAMES, OTHER_LANGUAGES, OTHER_ONE_OFF } from './other-languages.ts';
 import { spokenPart } from './spoken.ts';
 
@@ -16,10 +23,25 @@ const LONGEST_RULE = 400;
 const MOST_RULES = 12;
 
 const HINTS = new Hints();
+/** In a whole message, nothing marks the start of a sentence, so those words count anywhere. */
+const ANYWHERE = new Hints();
+
+function bitsOf(lists: string[]): number {
+  return lists.reduce((bits, list) => {
+    ANYWHERE.add(list.replaceAll('^', '').split('|'));
+    return bits | HINTS.add(list.split('|'));
+  }, 0);
+}
+
 const CUES = [...ENGLISH, ...OTHER_LANGUAGES]
-  .map((cue) => ({ ...cue, bit: HINTS.add(cue.hints.split('|')) }))
+  .map((cue) => ({ ...cue, bits: bitsOf(cue.hints) }))
   .sort((a, b) => Number(a.strength === 'tentative') - Number(b.strength === 'tentative'));
-HINTS.add('goes for|applies|holds |how we|how i|my bar|standard|note th|every time|’'.split('|'));
+const AFTERTHOUGHT = bitsOf([
+  'remember|note th|memoris|memoriz|in mind|rule|standing order|policy|convention|habit|preference|bar for|goes |applies|holds |s how |no exceptions|m now|ing forward|기억|명심|잊지',
+]);
+
+const cuesFor = (hints: number, long: boolean): typeof CUES =>
+  CUES.filter(({ bits, strength }) => (hints & bits) === bits && (!long || strength === 'explicit'));
 const FRAMES = [...ENGLISH_FRAMES, ...OTHER_FRAMES];
 
 const SENTENCE = /\S(?:[^\n.!?。！？]|(?<=\b(?:e\.g|i\.e|etc|vs))\.|[.!?](?![.!?]*(?:\s|$)))*[.!?。！？]*/g;
@@ -35,6 +57,11 @@ const PING =
 const EMPTY =
   /^(?:(?:always|never|don'?t|do not|please|just) )*(?:do|use|keep|say|try|like)? ?(?:it|that|this|so|them)(?: (?:again|way|like (?:this|that)))*\W*$|^(?:그렇게|이렇게|그거|이거)\s*\S+$/i;
 
+/** Its first words refer to the sentence before, which the note then needs too. */
+const LEANING =
+  /^(?:(?!it's)\S+ ){0,3}(?:it|them|that|those)\b(?! (?:when|if|you|we|a habit|a rule))(?<!(?:sure|note|mind) that)/i;
+const CONTEXT_CHARACTERS = 160;
+
 export interface Stated {
   instruction: string;
   quote: string;
@@ -43,7 +70,10 @@ export interface Stated {
 
 /** The sentence as a note would have it. */
 function instructionOf(sentence: string): string {
-  const bare = FRAMES.reduce((text, frame) => text.replace(frame, ''), oneLine(sentence).replaceAll('’', "'"))
+  const bare = FRAMES.reduce(
+    (text, frame) => text.replace(LEADING_FILLER, '').replace(frame, ''),
+    oneLine(sentence).replaceAll('’', "'"),
+  )
     .replace(/^(?:please|pls),? |,? (?:please|pls|thanks|ok)(?=[.!?]*$)/gi, '')
     .replace(/[\s,;:.!?]+$/, '');
   // `pnpm` and `src/x` are names, and keep their case.
@@ -54,17 +84,19 @@ function instructionOf(sentence: string): string {
 function sentencesOf(message: string): (Sentence & { listed: boolean })[] {
   const spoken = spokenPart(message);
   const items = new Set([...spoken.matchAll(BULLET)].map((bullet) => bullet.index + bullet[0].length));
-  let inTask = false;
   const matches = [...spoken.replace(BULLET, blank).matchAll(SENTENCE)];
   matches.splice(END_SENTENCES, Math.max(0, matches.length - END_SENTENCES * 2));
-  return matches.map((match) => {
-    const text = match[0].trimEnd();
-    const original = message.slice(match.index, match.index + text.length);
-    const sentence = { text, original, inTask, listed: items.has(match.index) };
-    inTask ||= ENGLISH_TASK.test(text);
-    return sentence;
-  });
+  const sentences = matches.map(({ 0: words, index }, place) => ({
+    text: words.trimEnd().toLowerCase().replace(LEADING_FILLER, ''),
+    original: message.slice(index, index + words.trimEnd().length),
+    inTask: (): boolean => sentences.slice(0, place).some(({ text }) => ENGLISH_TASK.test(text)),
+    listed: items.has(index),
+  }));
+  return sentences;
 }
+
+const isAfterthought = ({ text }: Sentence): boolean =>
+  (HINTS.in(text) & AFTERTHOUGHT) !== 0 && (ENGLISH_AFTERTHOUGHT.test(text) || OTHER_AFTERTHOUGHT.test(text));
 
 const isForNow = ({ text }: Sentence): boolean => ENGLISH_ONE_OFF.test(text) || OTHER_ONE_OFF.test(text);
 
@@ -74,29 +106,38 @@ const couldBeRule = (sentence: Sentence): boolean =>
   !isForNow(sentence);
 
 function strengthOf(sentence: Sentence, long: boolean): Cue['strength'] | undefined {
-  const hints = HINTS.in(sentence.text.toLowerCase());
-  const cues = CUES.filter(({ bit, strength }) => hints & bit && (!long || strength === 'explicit'));
-  return cues.length && couldBeRule(sentence) ? cues.find(({ test }) => test(sentence))?.strength : undefined;
+  const cue = cuesFor(HINTS.in(`^${sentence.text}`), long).find(({ test }) => test(sentence));
+  return cue && couldBeRule(sentence) ? cue.strength : undefined;
 }
 
 /** "From now on:" on a line of its own. */
 const opensList = (sentence: Sentence): boolean =>
   sentence.text.endsWith(':') &&
-  instructionOf(`${sentence.text} x`).length <= 'x.'.length + 1 &&
-  strengthOf({ ...sentence, text: `${sentence.text} use this` }, true) !== undefined;
+  strengthOf({ ...sentence, text: `${sentence.text} use this` }, true) !== undefined &&
+  instructionOf(`${sentence.text} x`) === 'x.';
 
 /** The lasting instructions in one message. */
 export function preferencesIn(whole: string): Stated[] {
-  if (!HINTS.in(whole.toLowerCase())) return [];
+  const hints = ANYWHERE.in(whole.toLowerCase().replaceAll('’', "'"));
+  const pasted = whole.length > TYPED_CHARACTERS && !whole.includes('```');
+  if (!hints || !(cuesFor(hints, pasted).length || (!pasted && hints & AFTERTHOUGHT))) return [];
   const all = sentencesOf(whole);
-  const long = all.reduce((length, { text }) => length + text.length, 0) > TYPED_CHARACTERS;
+  const long = pasted || all.reduce((length, { text }) => length + text.length, 0) > TYPED_CHARACTERS;
   const found = new Map<Sentence, Stated>();
   const keep = (sentence: Sentence | undefined, tentative = false): void => {
     if (!sentence) return;
     const instruction = instructionOf(sentence.original);
-    const substantial = /\S\s+\S|[\u3040-\u9fff]{4}/.test(instruction) && !EMPTY.test(instruction);
-    if (substantial && !instruction.includes('[redacted'))
-      found.set(sentence, { instruction, quote: clip(oneLine(sentence.original), LONGEST_RULE), tentative });
+    // What it announces was code, a quotation or a paste.
+    if (sentence.text.endsWith(':')) return;
+    const before = LEANING.test(instruction) ? all[all.findIndex((one) => one === sentence) - 1] : undefined;
+    const context = before && before.text.length < CONTEXT_CHARACTERS ? `${instructionOf(before.original)} ` : '';
+    const substantial = /\S\s+\S|[\u3040-\u9fff]{4}/.test(instruction) && (context || !EMPTY.test(instruction));
+    if (substantial && !(context + instruction).includes('[redacted'))
+      found.set(sentence, {
+        instruction: context + instruction,
+        quote: clip(oneLine(sentence.original), LONGEST_RULE),
+        tentative,
+      });
   };
   let inList = false;
   for (const [index, sentence] of all.entries()) {
@@ -104,7 +145,7 @@ export function preferencesIn(whole: string): Stated[] {
     inList &&= sentence.listed || (previous?.text.endsWith(':') ?? false);
     if (inList && couldBeRule(sentence)) keep(sentence);
     else if (opensList(sentence)) inList = true;
-    else if (ENGLISH_AFTERTHOUGHT.test(sentence.text) || OTHER_AFTERTHOUGHT.test(sentence.text)) {
+    else if (isAfterthought(sentence)) {
       const named = sentence.text.endsWith('?') || (long && !/remember|기억/i.test(sentence.text));
       const rule = previous ?? all[index + 1];
       if (!named && rule && couldBeRule(rule)) keep(rule);

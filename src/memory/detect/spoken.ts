@@ -13,7 +13,7 @@ const NOT_PROSE = anyOf(
     /^\s*(?:\[[^\]\n]{1,40}\]|\d{4}-\d\d-\d\d|\d\d:\d\d|npm (?:WARN|ERR|warn|error|notice)|\S+\.\w+:\d*)/,
     /^\s*(?:[A-Z]{4,7}\b(?<!NEVER|ALWAYS|PLEASE|STOP|FROM|DONT|RULE|NOTE)|\w*(?:[Ww]arning|[Ee]rror):|hint:|remote:)/,
     /^\s*(?:Assistant|Claude|Codex|Copilot|Gemini|AI|Bot|System|User|Customer):|^.*[;{}]\s*$/,
-    /^\s*[0-9a-f]{10} +(?:preference|failure|guard|expiry)\b/,
+    /^(?:[0-9a-f]{10} {2}(?:preference|failure|guard|expiry)|(?:pref|failure)-\S+\.md )(?:.*\n {2})*/,
   ].map(({ source }) => new RegExp(`(?:${source}).*`)),
   'gm',
 );
