@@ -21,3 +21,10 @@ export interface Cue {
   hints: string[];
   test(sentence: Sentence): boolean;
 }
+
+/** A list of hints may be broken over lines. */
+export const cue = (strength: Cue['strength'], test: Cue['test'], ...hints: string[]): Cue => ({
+  strength,
+  test,
+  hints: hints.map((list) => list.replace(/\n\s*/g, '')),
+});

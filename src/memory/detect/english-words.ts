@@ -6,7 +6,8 @@ import { anyOf } from '../../base/text.ts';
 export const pattern = (source: string, flags = ''): RegExp => new RegExp(source.replace(/\n\s*/g, ''), flags);
 
 /** Things that are made in the course of work, as opposed to the things in a product. */
-export const ARTEFACT = `(?:commits?|commit (?:messages?|subjects?|titles?)|prs?|pull requests?|branch(?:es)?|tests?|specs?
+export const ARTEFACT = `(?:commits?|commit (?:messages?|subjects?|titles?)|prs?|pull requests?|branch(?:es)?|tests?
+  |specs?
   |comments?|docstrings?|docs|documentation|changelog|readme|migrations?|dependenc(?:y|ies)|packages?|librar(?:y|ies)
   |imports?|exports?|functions?|methods?|class(?:es)?|variables?|(?:file ?)?names?|types?|modules?|components?|scripts?
   |code|constants?|enums?|interfaces?|bug ?fix(?:es)?|features?|changes?|refactors?|diffs?|answers?|repl(?:y|ies)
@@ -22,16 +23,19 @@ export const WORK = `(?:${ARTEFACT}|${CONDUCT}|merg\\w+|squash\\w*|amend\\w*|dep
   |snake_case|pip|uv|sudo|main|master|prod(?:uction)?|ci|typescript|python|mock\\w*|hard.?cod\\w+|generated|subagents?
   |english|returns|ternar\\w+|abstractions?|abbreviations|bullet\\w*|jargon|(?:one-?)?liners)`;
 
-export const VERB = `(?:use|run|write|keep|put|add|ask|show|tell|give|make|check|prefer|avoid|stick|follow|name|call|reply
+export const VERB = `(?:use|run|write|keep|put|add|ask|show|tell|give|make|check|prefer|avoid|stick|follow|name|call
+  |reply
   |answer|respond|commit|push|open|create|update|include|leave|start|treat|log|format|wrap|sort|squash|rebase|merge
   |branch|test|document|explain|read|verify|confirm|pin|install|prefix|mention|skip|wait|store|let|be|do|go|work
   |default|bump|tag|sign|end|list|link|cite|speak|talk|indent|stop|assume|delete|remove|pass|regenerate|back|lint
   |always|never|don'?t|do not|only)`;
 
 /** What people say before they get to the point. */
-const FILLER = `(?:(?:no+|nope|ok(?:ay)?|yes|yeah|also|and|but|so|oh|hey|well|btw|fyi|ps|again|just|ugh
+const FILLER = `(?:(?:no+|nope|ok(?:ay)?|yes|yeah|also|and|but|so(?! you know)|oh|hey|well|btw|fyi|ps|again
+  |just(?! so)|ugh
   |(?:please|pls|plz)(?!,? (?:remember|keep in mind|bear in mind|don'?t forget|make a note))
   |seriously|actually|honestly|personally|thanks|great|good|important|note|heads up|one more thing|by the way
+  |how many times (?:do|must) i (?:have to )?(?:say|tell you)(?: it| this)?|(?:just )?so you know|one thing to note
   |for the (?:record|last time)|(?:like|as) i (?:said|told you)(?: before| earlier)?
   |i(?:'ve| have)?(?: already)? (?:told you|said)(?: this)?(?: before| already| earlier)?(?: to| that)?
   )\\b(?<!\\bno(?= (?:more|exceptions?|emojis?|\\w+s in)\\b))[,:!.]?\\s+(?:[-–—] )?)*`;
@@ -39,34 +43,43 @@ export const LEADING_FILLER = pattern(`^${FILLER}`, 'i');
 export const CLAUSE = `(?:^|[,;:–—] | - | (?:and|but|so) )(?:(?:and|but|so|also|just|please) )*`;
 
 /** After "always" or "never": any word but one that makes it a report or an idiom. */
-export const AN_ORDER = `(?!(?:mind|been|seen|heard|had|was|were|did|done|got|knew|thought|saw|said|the|a|an|on|in|at|for
+export const AN_ORDER = `(?!(?:mind|been|seen|heard|had|was|were|did|done|got|knew|thought|saw|said|the|a|an|on|in|at
+  |for
   |to|with|when|if|true|false|null|again|before|really|quite|once|good|nice|happy|fun|gonna|too|this|that|it|i|ending
   |\\w+ed(?<!eed|mbed)|\\w+[^su]s|\\w{3,}ing)\\b)[a-z]\\S* \\S`;
 
-export const HENCEFORTH = `(?:(?:from|form|frm) (?:now|here|today|this point)(?: on(?:wards?| out)?| forward)|from now(?=,)
+export const HENCEFORTH = `(?:(?:from|form|frm) (?:now|here|today|this point)(?: on(?:wards?| out)?| forward)|(?:from
+  |starting) (?:now|today)(?=,)
   |(?:going|moving) forwards?|henceforth|for future reference|for (?:the future|next time)
   |(?:for|in) (?:all |any )?future (?:sessions|work|changes|tasks|conversations|chats|prs|commits))`;
 const AS_A_RULE = `(?:as a (?:general |standing )?(?:rule|policy|habit|principle)(?: of thumb)?|in (?:the )?future
   |next time(?! you)|in general|generally|by default)`;
-export const LABEL = `(?:(?:a |the |one |my |our )?(?:new|general|standing|house|ground|hard|golden|team|project|repo|style)
+export const LABEL = `(?:(?:a |the |one |my |our )?(?:new|general|standing|house|ground|hard|golden|team|project|repo
+  |style)
   \\s(?:rules?|order|instructions?|preference|convention|policy|note)|rule(?: of thumb)?|convention|preference)`;
 export const REMEMBER = `(?:(?:always )?remember|(?:keep|bear) in mind|(?:don'?t|do not|never) forget
   |make a (?:mental )?note|memori[sz]e)`;
-export const EVERYWHERE = `(?:no exceptions|without exception|across the board|at all times|(?:project|repo|codebase|team).wide
+export const EVERYWHERE = `(?:no exceptions|without exception|across the board|at all times|(?:project|repo|codebase
+  |team).wide
   |unless (?:i|told|asked|explicitly)|(?:for|in) (?:all|any) future|every (?:single )?time[.!]*$
-  |(?:in|for) (?:every|all|any) (?:your |my |our )?(?:sessions?|projects?|repl(?:y|ies)|responses?|answers?|conversations?|repos)
+  |(?:in|for) (?:every|all|any) (?:your |my |our )?(?:sessions?|projects?|repl(?:y|ies)|responses?|answers?
+  |conversations?|repos)
   |(?:anything|everything|all (?:the )?code|any code) you (?:write|produce|generate|touch))`;
-export const HERE = `(?:(?:in|for|on|across|throughout) (?:this|our|my) (?:repo(?:sitory)?|project|code ?base|team|monorepo
+export const HERE = `(?:(?:in|for|on|across|throughout) (?:this|our|my) (?:repo(?:sitory)?|project|code ?base|team
+  |monorepo
   |org|company)|around here)`;
-export const MEMORY_FILE = `(?:(?:claude|agents|gemini)\\.md|(?:your )?memory)(?: so(?: that)? it says(?: to| that)?| to say| that|:)`;
+export const MEMORY_FILE = `(?:(?:claude|agents|gemini)\\.md|(?:your )?memory)(?: so(?: that)? it says(?: to| that)?
+  | to say| that|:)`;
 
 /** The words that only say that an instruction lasts. The note leaves them out. */
 export const ENGLISH_FRAMES = [
   `^(?:${HENCEFORTH}|${AS_A_RULE})[,:]? (?:[-–—] )?`,
   `,? ${HENCEFORTH}(?=[,.!?]|$)`,
   `^${LABEL}(?: for you| here)?(?::| is(?: that| to|:)?| [-–—]) `,
-  `^(?:i (?:want|need) you to |can you |could you |(?:please|pls|plz),? )?${REMEMBER}(?! for )(?: this(?=:)| also)?(?:[:,]| that| to| [-–—])? `,
+  `^(?:i (?:want|need) you to |can you |could you |(?:please|pls|plz),? )?${REMEMBER}(?! for )(?: this(?=:)
+    | also)?(?:[:,]| that| to| [-–—])? `,
   `[,;]? (?:so |and )?(?:please )?(?:remember (?:that|this|it)|keep (?:that|this) in mind)(?: please)?(?=[.!]*$)`,
+  `^(?:let'?s )?make it a (?:habit|rule) (?:to|that) `,
   `^.{0,40}\\b${MEMORY_FILE} `,
   `^(?:(?:can|could|would|will) you (?:please )?|i(?: want| need|'d like| would like) you to )`,
 ].map((source) => pattern(source, 'i'));
@@ -87,8 +100,9 @@ export const ENGLISH_AFTERTHOUGHT = anyOf(
   [
     `^(?:please )?(?:remember|note|memori[sz]e|keep|bear) (?:that|this)(?: in mind)?(?: ${HENCEFORTH}| please)?[.!]*$`,
     `^(?:(?:treat|consider) (?:that|this|it)|make (?:that|this|it)(?= a (?:rule|habit))|(?:that|this)(?:'?s| is))
-      \\s(?:as )?(?:a|the|my|our) (?:\\w+[ -]){0,2}(?:rule|standing order|policy|convention|habit|preference|bar for)\\b(?! (?:that|i|we|you|in)\\b)`,
+      \\s(?:as )?(?:a|the|my|our) (?:\\w+[ -]){0,2}(?:rule|standing order|policy|convention|habit|preference
+        |bar for)\\b(?! (?:that|i|we|you|in)\\b)`,
     `^(?:that|this|same) (?:goes|applies|holds) (?:everywhere|(?:for|to|in) (?:every|all|any))`,
-    `^(?:that|this)(?:'?s| is) how (?:we|i) (?:work|do|like)\\b|^(?:no exceptions|${HENCEFORTH})[.!]*$`,
+    `^(?:that|this)(?:'?s| is) how (?:we|i) (?:work|do|like)\\b|^(?:no exceptions|ever|${HENCEFORTH})[.!]*$`,
   ].map((source) => pattern(source)),
 );

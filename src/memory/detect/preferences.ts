@@ -37,7 +37,7 @@ const CUES = [...ENGLISH, ...OTHER_LANGUAGES]
   .map((cue) => ({ ...cue, bits: bitsOf(cue.hints) }))
   .sort((a, b) => Number(a.strength === 'tentative') - Number(b.strength === 'tentative'));
 const AFTERTHOUGHT = bitsOf([
-  'remember|note th|memoris|memoriz|in mind|rule|standing order|policy|convention|habit|preference|bar for|goes |applies|holds |s how |no exceptions|m now|ing forward|기억|명심|잊지',
+  'remember|note th|memoris|memoriz|in mind|rule|standing order|policy|convention|habit|preference|bar for|goes |applies|holds |s how |no exceptions|ever.|ever!|m now|앞으로|ing forward|기억|명심|잊지',
 ]);
 
 const cuesFor = (hints: number, long: boolean): typeof CUES =>
@@ -62,6 +62,11 @@ const LEANING =
   /^(?:(?!it's)\S+ ){0,3}(?:it|them|that|those)\b(?! (?:when|if|you|we|a habit|a rule))(?<!(?:sure|note|mind) that)/i;
 const CONTEXT_CHARACTERS = 160;
 
+interface Placed extends Sentence {
+  /** It opens an item of a list. */
+  listed: boolean;
+}
+
 export interface Stated {
   instruction: string;
   quote: string;
@@ -81,7 +86,7 @@ function instructionOf(sentence: string): string {
   return `${opensWithWord ? bare.charAt(0).toUpperCase() + bare.slice(1) : bare}${/[。！]$/.test(bare) ? '' : '.'}`;
 }
 
-function sentencesOf(message: string): (Sentence & { listed: boolean })[] {
+function sentencesOf(message: string): Placed[] {
   const spoken = spokenPart(message);
   const items = new Set([...spoken.matchAll(BULLET)].map((bullet) => bullet.index + bullet[0].length));
   const matches = [...spoken.replace(BULLET, blank).matchAll(SENTENCE)];
@@ -106,7 +111,9 @@ const couldBeRule = (sentence: Sentence): boolean =>
   !isForNow(sentence);
 
 function strengthOf(sentence: Sentence, long: boolean): Cue['strength'] | undefined {
-  const cue = cuesFor(HINTS.in(`^${sentence.text}`), long).find(({ test }) => test(sentence));
+  const cue = cuesFor(HINTS.in(`^${sentence.text}\n${sentence.original.slice(0, 40).toLowerCase()}`), long).find(
+    ({ test }) => test(sentence),
+  );
   return cue && couldBeRule(sentence) ? cue.strength : undefined;
 }
 
@@ -124,12 +131,12 @@ export function preferencesIn(whole: string): Stated[] {
   const all = sentencesOf(whole);
   const long = pasted || all.reduce((length, { text }) => length + text.length, 0) > TYPED_CHARACTERS;
   const found = new Map<Sentence, Stated>();
-  const keep = (sentence: Sentence | undefined, tentative = false): void => {
+  const keep = (sentence: Placed | undefined, tentative = false): void => {
     if (!sentence) return;
     const instruction = instructionOf(sentence.original);
     // What it announces was code, a quotation or a paste.
     if (sentence.text.endsWith(':')) return;
-    const before = LEANING.test(instruction) ? all[all.findIndex((one) => one === sentence) - 1] : undefined;
+    const before = LEANING.test(instruction) ? all[all.indexOf(sentence) - 1] : undefined;
     const context = before && before.text.length < CONTEXT_CHARACTERS ? `${instructionOf(before.original)} ` : '';
     const substantial = /\S\s+\S|[\u3040-\u9fff]{4}/.test(instruction) && (context || !EMPTY.test(instruction));
     if (substantial && !(context + instruction).includes('[redacted'))
