@@ -32,7 +32,7 @@ export interface Note extends NoteAddress, NoteParts {
   text: string;
 }
 
-export const isShared = (target: string): boolean => target.startsWith(`${SHARED_FOLDER}/`);
+export const isShared = (target: string): boolean => target.startsWith(SHARED_FOLDER);
 
 export const pathOf = (place: Place, { target, root }: Pick<NoteAddress, 'target' | 'root'>): string =>
   join(root && isShared(target) ? root : dataHome(place), target);

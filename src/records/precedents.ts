@@ -14,9 +14,22 @@ export interface Claim {
   root?: string | null;
 }
 
-export function isAbout(claim: Pick<Claim, 'body' | 'signature'>, proposal: Proposal, alike = sameClaim): boolean {
+const overlaps = (a: Evidence, b: Evidence): boolean =>
+  a.session === b.session && a.line === b.line && (a.quote.includes(b.quote) || b.quote.includes(a.quote));
+
+/** An agent words a claim differently every time, but the words that it quotes stay the same. */
+const quotesTheSame = (claim: Omit<Claim, 'kind'>, proposal: Proposal): boolean =>
+  claim.source === 'agent' &&
+  // One reading may draw two claims from one sentence.
+  (proposal.source !== 'agent' || proposal.status !== 'pending') &&
+  claim.evidence.some((one) => proposal.evidence.some((other) => overlaps(one, other))) &&
+  !contradicts(claim.body, proposal.body);
+
+export function isAbout(claim: Omit<Claim, 'kind'>, proposal: Proposal, alike = sameClaim): boolean {
   if (claim.signature && proposal.signature) return sameFailure(claim.signature.key, proposal.signature.key);
-  return !claim.signature && !proposal.signature && alike(claim.body, proposal.body);
+  return (
+    !claim.signature && !proposal.signature && (alike(claim.body, proposal.body) || quotesTheSame(claim, proposal))
+  );
 }
 
 const newest = (evidence: Evidence[]): number => evidence.reduce((most, { time }) => Math.max(most, time), 0);

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Context } from '../base/context.ts';
 import { shortHash } from '../base/hash.ts';
 import { projectAt } from '../base/project.ts';
+import { maskIdentity } from '../base/redact.ts';
 import { gistOf } from './claims/compare.ts';
 import { type Memory, withMemory } from './memory.ts';
 import { allPrivateNotes, type Note, privateFolder, sharedNotes } from './notes.ts';
@@ -33,7 +34,7 @@ export const meaningOf = ({ body, signature }: Pick<Claim, 'body' | 'signature'>
 /** A name that says what the note is about, and that the same claim always gets. */
 export function noteName(claim: Pick<Claim, 'kind' | 'body' | 'signature'>): string {
   const words =
-    claim.body
+    maskIdentity(claim.body, '')
       .toLowerCase()
       .replaceAll("'", '')
       .match(/[\p{L}\p{N}]+/gu) ?? [];
@@ -57,6 +58,9 @@ function united(evidence: Evidence[]): Evidence[] {
     .sort((a, b) => b.time - a.time || (a.session < b.session ? -1 : Number(a.session > b.session)) || b.line - a.line)
     .slice(0, MOST_EVIDENCE);
 }
+
+const detailOf = ({ signature }: Pick<Claim, 'signature'>): number =>
+  Number(Boolean(signature?.commands.length)) + Number(Boolean(signature?.remedied));
 
 /** A proposal for the queue, and the waiting ones that it stands for. */
 interface Entry {
@@ -108,8 +112,8 @@ class Planner {
     const evidence = united([...twins.flatMap((twin) => twin.evidence), ...claim.evidence]);
     const counted = { evidence, prevalence: this.#survey.prevalence(project, evidence) };
 
-    // What is waiting keeps its words, unless history has since shown a remedy.
-    const worded = twins.find(({ signature }) => signature?.remedied || !claim.signature?.remedied) ?? claim;
+    // What is waiting keeps its words, unless history has since shown more: the command, or a remedy.
+    const worded = twins.find((twin) => detailOf(twin) >= detailOf(claim)) ?? claim;
     const draft = this.#draft({ ...claim, body: worded.body, signature: worded.signature }, project);
     const kept = twins.find(
       (twin) =>

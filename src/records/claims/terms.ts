@@ -52,6 +52,8 @@ function termsOfClause(clause: string): Term[] {
     else if (lower === 'to') relation = relation === 'from' ? lower : relation;
     else if (word) terms.push({ word, wanted, relation });
   }
+  // "Before the code" still says before.
+  if (relation && terms.at(-1)?.relation !== relation) terms.push({ word: '', wanted, relation });
   return terms;
 }
 

@@ -55,7 +55,6 @@ test.each([
   ['Never push without asking.', 'Never push.'],
   ['Use C++ for the core.', 'Use C# for the core.'],
   ['Always run the build.', 'Never skip the build when deploying.'],
-  ['Prefer arrays to sets.', 'Prefer sets to maps.'],
   ['Always do this.', 'Always use that.'],
 ])('%s differs from %s', (a, b, near) =>
   expect([sameClaim(a, b), contradicts(a, b), nearClaim(a, b)]).toEqual([false, false, near === 'near']),

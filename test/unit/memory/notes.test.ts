@@ -215,9 +215,10 @@ test.each([() => STORE, exported])('takes over from gotcontext-memory, rejection
   for (const port of [1, 2])
     shop.ran([MISSING_PYTHON, ['npm start', `Error: listen EADDRINUSE: address already in use :::${port}`, 1]]);
   expect(await shop.dream()).toMatchObject({ suppressed: { rejected: 1, known: 2 } });
-  expect(await shop.bodies()).toEqual(
-    [expect.stringContaining('mock the database'), expect.stringContaining('EADDRINUSE')].reverse(),
-  );
+  expect(await shop.bodies()).toEqual([
+    expect.stringMatching(/^`npm start` .*EADDRINUSE/),
+    expect.stringContaining('mock the database'),
+  ]);
   expect((await shop.ok(['efficacy'])).notes).toMatchObject([{ before: { k: 3, n: 47 } }]);
 });
 

@@ -1,0 +1,61 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { expect, test } from 'vitest';
+import { BIN, sandbox } from '../support/sandbox.ts';
+import { claudeSession } from '../support/transcripts.ts';
+
+/** Runs `reins review` in a pseudo-terminal, typing each answer once its prompt has appeared. */
+async function review(box, dialogue: [prompt: string, keys: string][]) {
+  const command = `/bin/stty cols 100 rows 40; node ${BIN} review`;
+  const env = { ...box.env, TERM: 'xterm', SHELL: '/bin/sh' };
+  const child = spawn('/usr/bin/script', ['-qec', command, '/dev/null'], { cwd: box.repo, env, timeout: 60_000 });
+  let screen = '';
+  let read = 0;
+  child.stdout.on('data', (chunk) => {
+    screen += chunk;
+    const [prompt, keys] = dialogue[0] ?? [];
+    if (!prompt || !screen.includes(prompt, read)) return;
+    read = screen.length;
+    dialogue.shift();
+    child.stdin.write(keys);
+  });
+  const [status] = await once(child, 'close');
+  return { status, screen };
+}
+
+function withQueue() {
+  const box = sandbox();
+  for (const rule of ['add tests', 'ask first', 'lint code', 'pin versions', 'sign commits'])
+    claudeSession({ cwd: box.repo }).user(`Always ${rule}.`).save(box);
+  box.json(['dream']);
+  return box;
+}
+
+const notes = (box) => box.json(['memory', 'list']).notes.map(({ body }) => body);
+
+test('single keys accept, edit, reject and skip, and Ctrl-C keeps what was decided', async () => {
+  const box = withQueue();
+  const { status, screen } = await review(box, [
+    ['[q]uit >', '\x1b[Axa'],
+    ['[q]uit >', 'e'],
+    ['Edit the note', ' Really.\r'],
+    ['[q]uit >', 'r'],
+    ['Why?', 'too vague\r'],
+    ['[q]uit >', 's'],
+    ['[q]uit >', '\x03'],
+  ]);
+  expect({ status, screen }).toEqual({
+    status: 0,
+    screen: expect.stringContaining('Accepted 2 and rejected 1; 2 still'),
+  });
+  expect(notes(box)).toEqual(['Always add tests.', 'Always ask first. Really.']);
+  expect(box.json(['review', 'list', '--status', 'rejected']).proposals).toMatchObject([
+    { decision: { reason: 'too vague' } },
+  ]);
+});
+
+test('keys typed ahead are each taken in turn', async () => {
+  const box = withQueue();
+  expect((await review(box, [['[q]uit >', 'asasa']])).status).toBe(0);
+  expect(notes(box)).toEqual(['Always add tests.', 'Always lint code.', 'Always sign commits.']);
+});
