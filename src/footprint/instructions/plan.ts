@@ -85,7 +85,7 @@ function describe(installation: Installation, names: string[], generated: string
     return [{ names, own, modes: ['none'] }, 'none'];
   }
   if (generated.includes(name)) {
-    const held = text === null ? 'none' : text.startsWith(IMPORT_LINE) ? 'import' : 'text';
+    const held = text?.includes(SIGNATURE) ? 'text' : text?.startsWith(IMPORT_LINE) ? 'import' : 'none';
     return [
       {
         names,

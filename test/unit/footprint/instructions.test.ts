@@ -26,7 +26,7 @@ test.each([
   ['claude,codex,gemini', {}, 'text import import'],
   // Copilot would follow the import, and Claude reads AGENTS.md where there is no CLAUDE.md.
   ['claude,codex,gemini,copilot', {}, 'text - import'],
-  ['claude,codex,copilot', { 'CLAUDE.local.md': 'Local.' }, 'text text -'],
+  ['claude,codex,copilot', { 'CLAUDE.local.md': 'Local.' }, 'text import -'],
   ['claude', { 'AGENTS.md': 'A.' }, 'text import -'],
   ['opencode', { 'CLAUDE.md': 'C.' }, '- text -'],
   ['claude,codex', { 'AGENTS.md': 'A.', 'CLAUDE.md': 'C.' }, 'text text -'],
