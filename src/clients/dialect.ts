@@ -11,6 +11,8 @@ export interface HookCall {
   transcript: string;
   /** The shell command that is about to run. */
   command: string;
+  /** Context at the start would do harm in this run, so it waits for the prompt. */
+  startsAtPrompt?: boolean;
 }
 
 /** How one client talks to its hooks. Every hook loads this, so it imports next to nothing. */

@@ -31,9 +31,10 @@ async function deliver({ dialect, event, context }: Occasion): Promise<object | 
 }
 
 const HANDLERS: Record<Moment, (occasion: Occasion) => Promise<object | null>> = {
-  start: deliver,
+  start: async (occasion) => (occasion.call.startsAtPrompt ? null : deliver(occasion)),
   async prompt(occasion) {
     const { call, dialect } = occasion;
+    if (call.startsAtPrompt) return deliver(occasion);
     const { lostInCompaction } = await import('./compaction.ts');
     return dialect.compactionMark && lostInCompaction(call.transcript, dialect.compactionMark)
       ? deliver(occasion)

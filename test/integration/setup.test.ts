@@ -15,7 +15,8 @@ const INVOKE: Record<ClientName, string[]> = {
   codex: ['codex', 'exec', `$homework ${PROMPT}`],
   gemini: ['gemini', '-p', `/homework ${PROMPT}`],
   opencode: ['opencode', 'run', '--command', 'homework', PROMPT],
-  copilot: ['copilot', '-p', `/homework ${PROMPT}`],
+  // It takes commands only on a terminal.
+  copilot: ['script', '-qec', `stty cols 120 rows 40; copilot -i '/homework ${PROMPT}'`, '/dev/null'],
 };
 
 /** Codex lists a skill by its path alone, and the others by its description. */
@@ -56,7 +57,8 @@ describe.each(CLIENTS)('%s', (client) => {
     expect(box.ok(['review', 'list']).proposals).toMatchObject([{ id }]);
     rmSync(join(box.repo, 'allowed.json'));
 
-    expect(box.talk([], INVOKE[client]).sent).toContain(HOMEWORK_BODY);
+    const invoked = box.talk([{ hang: client === 'copilot', text: 'Done.' }], INVOKE[client]);
+    expect([HOMEWORK_BODY, TEXTS.privateNote].map(invoked.times), invoked.stderr).toEqual([1, 1]);
 
     box.uninstall();
     expect(box.tree()).toEqual(before);
@@ -91,7 +93,7 @@ describe.each(CLIENTS)('%s', (client) => {
     expect([TEXTS.own, TEXTS.instruction, TEXTS.sharedNote].map(box.talk().times)).toEqual([1, 1, 1]);
   });
 
-  test('is served by --user alone, once beside a project setup, and saves homework at the end if asked', async () => {
+  test('is served by --user alone, once beside a project setup, and starts homework at the end if asked', () => {
     const box = shopWith(client);
     const before = box.tree();
     box.setup(FIVE, '--user', '--homework');
@@ -126,19 +128,16 @@ test('doctor names the hook that Codex skips, until Codex has its review', () =>
   expect(hookWarnings(box)).toEqual([]);
 });
 
-test.each([['claude', ['claude', '--continue', '-p', '/compact'], ['claude', '--continue', '-p', PROMPT]]] as const)(
-  '%s gets the notes and the open audit again after a compaction',
-  (client, compact) => {
-    const box = shopWith(client);
-    box.setup(client);
-    box.talk();
-    box.talk([], [...compact]);
-    const [transcript] = box.ok(['sessions']).sessions.map(({ file }) => readFileSync(file, 'utf8'));
-    expect(transcript.slice(transcript.indexOf('"compact_boundary"'))).toMatch(
-      /SessionStart:compact.*Never use emoji/s,
-    );
-  },
-);
+test('Claude gets the notes and the open audit again after a compaction', () => {
+  const box = shopWith('claude');
+  box.setup('claude');
+  box.talk();
+  box.ok(['ponder', 'start', 'Shop', '--lens', 'code']);
+  box.talk([], ['claude', '--continue', '-p', '/compact']);
+  const [transcript] = box.ok(['sessions']).sessions.map(({ file }) => readFileSync(file, 'utf8'));
+  const after = transcript.slice(transcript.indexOf('"compact_boundary"'));
+  expect(after).toMatch(/SessionStart:compact.*open audit.*Never use emoji/s);
+});
 
 test("Gemini can read a skill's references, which Git ignores", () => {
   const box = shopWith('gemini');

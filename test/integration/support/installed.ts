@@ -75,9 +75,9 @@ export function shopWith(client: ClientName, ownFile = 'AGENTS.md') {
   box.note(TEXTS.privateNote);
   box.note(TEXTS.sharedNote, '--store', 'project');
 
-  /** Runs the client once. `sent` is its last request of the main conversation. */
+  /** Runs the client once, or until the model hangs. `sent` is its last request of the main conversation. */
   function talk(steps: Step[] = [], command = HEADLESS[client](PROMPT)) {
-    const run = box.withModel({ when: PROMPT, steps }, command);
+    const run = box.withModel({ when: PROMPT, steps }, command, { signal: 'SIGKILL' });
     const sent = run.requests.findLast(({ tools }) => tools.length)?.body ?? '';
     return { ...run, sent, times: (text: string) => sent.split(text).length - 1 };
   }
