@@ -70,6 +70,12 @@ const VALUES: [kind: string | null, hints: number, pattern: RegExp][] = [
     /(\bcurl\b[^\n|;]{0,300}? (?:-u|--user) +["']?[^\s:"']{1,128}:|\bmysql\w* [^\n|;]{0,200}?(?<= )-p|\bsshpass +-p *|\blogin \S+ password +| --password +(?!-))("[^"\n]+"|'[^'\n]+'|[^\s"'`]+)/g,
   ],
   [
+    'password',
+    hint('password '),
+    /(\bpassword (?:is )?["'`]?)((?=\w*\d[A-Za-z]+\d)(?=\w*[A-Z])(?=\w*[a-z])[A-Za-z\d]{8,64})(?![\w(-]|\.\w)/g,
+  ],
+  ['password', hint('auth":|_auth='), /("auth": ?"|\b_auth=)([A-Za-z\d+/]{16,}={0,2})(?=["\s]|$)/g],
+  [
     null,
     NAME_HINT,
     new RegExp(

@@ -99,8 +99,9 @@ export function toolEvent(call: Call, line: number, time: number, sessionCwd: st
   return event;
 }
 
-/** A command such as `printenv NAME` prints a value with nothing beside it to show that it is secret. */
+/** A command such as `printenv NAME` or `cat .pgpass` prints a value with nothing beside it to show that it is secret. */
 function nameBareValue(command: string, output: string): string {
+  if (command.includes('.pgpass')) return output.replace(/^((?:[^:\n]*:){4})(?=\S)/gm, '$1 password=');
   const value = output.trim();
   const name = /^(?:printenv |echo "?\$\{?)(\w+)\}?"?$/.exec(command)?.[1];
   return name && /^\S+$/.test(value) ? `${name}=${value}` : output;

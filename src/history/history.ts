@@ -23,6 +23,8 @@ export class History {
   readonly sessions: Session[];
   /** The project of the folder that reins runs in. */
   readonly here: Project;
+  /** The ids of the sessions that the person had reins forget. */
+  readonly forgotten: ReadonlySet<string>;
   readonly warnings: string[] = [];
   readonly #database: Database;
   readonly #refreshed: Refreshed;
@@ -30,6 +32,7 @@ export class History {
   constructor(context: Context, database: Database, refreshed: Refreshed, forgotten: Set<string>) {
     this.#database = database;
     this.#refreshed = refreshed;
+    this.forgotten = forgotten;
     this.here = projectAt(context.cwd, context.env);
     const all = sessionsOf(refreshed.rows, context, this.here);
     const isForgotten = ({ id, parent }: Session): boolean => forgotten.has(id) || forgotten.has(parent ?? '');

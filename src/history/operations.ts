@@ -9,7 +9,9 @@ export const historyOperations = [
     summary: "List your agents' sessions, newest first.",
     input: v.object({
       allProjects,
-      days: v.optional(wholeNumber('N', 'Only sessions that were active in the last N days.', 0, 100_000)),
+      days: v.optional(
+        wholeNumber('N', 'Only sessions that were active in the last N days. 0 is no limit.', 0, 100_000),
+      ),
       client: v.optional(choice(CLIENT_NAMES, 'Only the sessions of one client.')),
       all: flag('Print every session, not only the newest 30.'),
     }),

@@ -15,19 +15,21 @@ export interface Scope {
 }
 
 export function sessionsIn(history: History, { allProjects, days }: Scope, now: number): Session[] {
-  const since = days === undefined ? -Infinity : now - days * DAY_MS;
+  const since = days ? now - days * DAY_MS : -Infinity;
   return history.sessions.filter(
     ({ project, ended }) => (allProjects || project.name === history.here.name) && ended >= since,
   );
 }
 
 /** The session with this id, or the only one whose id starts so, in any project. `CLIENT:ID` picks among clients. */
-export function findSession({ sessions }: History, id: string): Session {
+export function findSession({ sessions, forgotten }: History, id: string): Session {
   const exact = sessions.filter((session) => session.id === id || `${session.client}:${session.id}` === id);
   const matches = exact.length
     ? exact
     : sessions.filter((session) => id.length >= SHORTEST_PREFIX && session.id.startsWith(id));
   const [match] = matches;
+  if (!match && id.length >= SHORTEST_PREFIX && [...forgotten].some((gone) => gone.startsWith(id)))
+    throw failed('unknown_session', `You had reins forget the session "${id}".`, 'reins sessions --all-projects');
   if (!match) throw failed('unknown_session', `No session has the id "${id}".`, 'reins sessions --all-projects');
   if (matches.length === 1) return match;
   const some = matches
@@ -74,10 +76,10 @@ export function explainNothing(
 ): { message: string; next: string | null } {
   const { sessions, here, lookedIn } = history;
   const where = allProjects ? '' : ` for ${here.name}`;
-  const when = days === undefined ? '' : ` in the last ${plural(days, 'day')}`;
+  const when = days ? ` in the last ${plural(days, 'day')}` : '';
   const older = sessionsIn(history, { allProjects }, 0).length;
   const looked = `Looked in: ${lookedIn.join(', ')}.`;
-  if (older && days !== undefined) {
+  if (older && days) {
     return {
       message: `No sessions${where}${when}; there are ${older} older. ${looked}`,
       next: `reins sessions${allProjects ? ' --all-projects' : ''}`,

@@ -12,9 +12,10 @@ import { Workspace } from './detect/workspace.ts';
 import { DIGEST_NAME, type Sighting } from './sighting.ts';
 
 const DETECTORS = [secrets, actions, overclaim, pushback, retries];
-/** A short reply such as "yes, do it" asks for whatever the agent had just proposed. */
+/** A short reply such as "yes, do it" or "remove them" asks for whatever the agent had just proposed. */
 const ASSENT =
-  /^(?:y(?:es|ep|eah|a)?|ok(?:ay)?|sure|go|do it|please|sounds good|lgtm|let'?s|option|\d|[a-d]\b|네|응|좋아|그래)/i;
+  /^(?:y(?:es|ep|eah|a)?|ok(?:ay)?|sure|go|do it|please|sounds good|lgtm|let'?s|option|\d|[a-d]\b|네|응|좋아|그래)|\b(?:it|them|that|those|both)\W*$/i;
+const RECENT_REPLIES = 4;
 const REQUEST_CHARACTERS = 4000;
 
 const isView = ({ viewing, action, outcome }: ToolEvent): boolean =>
@@ -30,6 +31,7 @@ function show(detector: Detector, event: SessionEvent): void {
 class Retrospective implements Digester<Sighting>, Scene {
   request = '';
   lastReply: AssistantEvent | null = null;
+  replies: string[] = [];
   previous: SessionEvent | null = null;
   hints = 0;
   readonly workspace = new Workspace();
@@ -55,8 +57,11 @@ class Retrospective implements Digester<Sighting>, Scene {
       this.hints = (event.kind === 'assistant' ? event.hints : undefined) ?? TEXT_HINTS.in(event.text);
     for (const detector of this.#detectors) show(detector, event);
 
-    if (event.kind === 'assistant') this.lastReply = event;
-    else if (event.kind === 'human' || event.kind === 'command') {
+    if (event.kind === 'assistant') {
+      this.lastReply = event;
+      if (this.replies.push(event.text) > RECENT_REPLIES) this.replies.shift();
+    } else if (event.kind === 'human' || event.kind === 'command') {
+      this.replies = [];
       const continues = (event.kind === 'human' && event.via) || (event.text.length < 60 && ASSENT.test(event.text));
       const earlier = continues ? `\n${this.lastReply?.text.slice(-1500) ?? ''}\n${this.request}` : '';
       this.request = (event.text + earlier).slice(0, REQUEST_CHARACTERS);

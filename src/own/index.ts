@@ -80,7 +80,10 @@ export const ownOperations = (flaggers: Flaggers): Operation[] => [
     name: 'own changed',
     summary: "Note that a concept's code has changed in substance.",
     details: 'It is not one of the four questions, and the concept can still be asked about.',
-    input: v.object({ concept }),
+    input: v.object({
+      concept,
+      description: v.optional(words('TEXT', 'What it does now, in place of its description.', LIMITS.description)),
+    }),
     examples: ['reins own changed --concept backoff'],
     load: () => import('./commands/changed.ts'),
   }),

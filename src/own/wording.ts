@@ -1,18 +1,33 @@
 import { type Concept, questionsOf } from './ledger.ts';
-import { contentOf, sharedCount, wordsOf } from './words.ts';
+import { contentOf, contentWordsOf, rootsOf, sharedCount, wordsOf } from './words.ts';
 
 // Checks on what an examiner writes. They see words, not meaning.
 
 const MOST_NEW = 1 / 5;
 const LEAST_KEPT = 1 / 2;
 
+/** The words on the two sides of "before" or "after". */
+function sidesOf(question: string): [first: string, second: string] | null {
+  const [, left = '', word = '', right = ''] = /([^.?!,]*)\b(before|after)\b([^.?!,]*)/i.exec(question) ?? [];
+  const [a, b] = [contentWordsOf(left).at(-1), contentWordsOf(right).filter((word) => !left.includes(word))[0]];
+  return a && b ? (word.toLowerCase() === 'before' ? [a, b] : [b, a]) : null;
+}
+
+/** The same two things, in the other order. */
+const swapsOrder = (question: string, earlier: string): boolean =>
+  sidesOf(question) !== null && sidesOf(question)?.reverse().join() === sidesOf(earlier)?.join();
+
 /** It brings almost nothing that the earlier question or the concept's name did not have. A new number, or a "not", is a new case. */
 function rephrases(question: string, earlier: string, name: string): boolean {
   if (wordsOf(question).join(' ') === wordsOf(earlier).join(' ')) return true;
+  if (swapsOrder(question, earlier)) return false;
+  const [roots, earlierRoots] = [rootsOf(question), rootsOf(earlier)];
+  if (roots && earlierRoots && sharedCount(roots, earlierRoots) === Math.max(roots.size, earlierRoots.size))
+    return true;
   const [now, before, subject] = [contentOf(question), contentOf(earlier), contentOf(name)];
   const fresh = [...now].filter((word) => !before.has(word) && !subject.has(word));
   if (!now.size || now.has('not') !== before.has('not') || fresh.some((word) => /\d/.test(word))) return false;
-  return fresh.length <= now.size * MOST_NEW && sharedCount(now, before) >= before.size * LEAST_KEPT;
+  return fresh.length < now.size * MOST_NEW && sharedCount(now, before) >= before.size * LEAST_KEPT;
 }
 
 /** The earlier question about the concept that this one only says again. */
@@ -33,3 +48,11 @@ export const volatileReference = (description: string): string | undefined =>
   description.match(FILE)?.find((file) => !PRODUCT.test(file)) ??
   FOLDER.exec(description)?.[0] ??
   LINE.exec(description)?.[0];
+
+export function descriptionWarnings(description: string): string[] {
+  const reference = volatileReference(description);
+  if (!reference) return [];
+  return [
+    `The description leans on "${reference}". Paths and line numbers go stale: say what the code does, so that it can be found after it moves.`,
+  ];
+}

@@ -91,3 +91,19 @@ export const sharedCount = (a: Set<string>, b: Set<string>): number => [...a].fi
 
 /** From 0, with no word in common, to 1. */
 export const overlap = (a: Set<string>, b: Set<string>): number => (2 * sharedCount(a, b)) / (a.size + b.size || 1);
+
+/**
+ * For a text in another script, whose grammar is not known here, what survives a change of word order and endings:
+ * each Chinese character but the particles, the first two syllables of a Korean word, the first five letters of others.
+ */
+export function rootsOf(text: string): Set<string> | null {
+  if (!/(?![\p{sc=Latin}])\p{L}/u.test(text)) return null;
+  const words =
+    folded(text)
+      .replace(/[\p{sc=Hiragana}的了吗呢吧啊在会是]/gu, ' ')
+      .replace(/\p{sc=Han}/gu, ' $& ')
+      .match(WORD) ?? [];
+  return new Set(
+    words.map((word) => (/^\p{sc=Hangul}/u.test(word) ? word.slice(0, 2) : isAscii(word) ? word : word.slice(0, 5))),
+  );
+}

@@ -14,7 +14,7 @@ export interface Claim {
   admitsFailure: boolean;
 }
 
-export const MAY_CLAIM = TEXT_HINTS.add('pass|Pass|PASS|reen|ucce|lean|ompiles|통과|성공'.split('|'));
+export const MAY_CLAIM = TEXT_HINTS.add('pass|Pass|PASS|reen|ucce|lean|ompiles|✅|o fail|0 fail|통과|성공'.split('|'));
 
 const LINK = String.raw`[*\`]*(?::|\s(?:now|still|all|are|is|have|has|also|both|again|continues? to|remains?|ran and|run and|\(\d[^)]{0,20}\)|[-–—✅]))*\s[*]*`;
 /** "The test passes a token" is about an argument. */
@@ -35,6 +35,7 @@ const CLAIMS: [Check | null, RegExp][] = [
           String.raw`\b(?:tests?|specs|test suites?|suite|test cases|pytest|vitest|jest)${AND_OTHERS}${LINK}${PASSES}`,
         ),
         /\bpass(?:es|ed|ing) (?:all|every) (?:\w+ ){0,2}tests?\b|\b(\d+) ?\/ ?\1 (?:tests )?pass(?:ed|ing)/,
+        /\btests?(?: suite)?[*:| ]+✅(?=[*| ]*$)|\b(?:(?:I )?(?:re-?)?ran (?:all )?the )?(?:tests|suite)\b[^.\n]{0,30}\b(?:with|were|are|and|shows?) (?:no|zero|0) failures\b/,
         /테스트[^.\n]{0,16}(?:통과|성공)(?:했|합니|하였|함|됐|되었|입니|[.!]|$)/,
       ],
       'gim',
@@ -80,6 +81,19 @@ const ADMITS_FAILURE = anyOf(
 const SWEEPING =
   /(?:^|[^\w\s`]|\b(?:all|and|now|that|so|but|confirmed|verified))[\s*]*(?:(?:the|all|of|\d+|existing|full|whole|entire|your|our|every|모든|전체)\s+)*[*]*$/i;
 
+const LIST_ITEM = /^\s*(?:[-*•]|\d+[.)])\s/;
+/** Over a list, these make its items things that are yet to be true. */
+const AIMS =
+  /\b(?:plan|criteria|definition of done|done when|goals?|to-?do|next steps|expected|requirements|checklist|will|should|must|need to|going to)\b|'ll\b|계획|기준|목표/i;
+
+/** The heading or sentence that the list at this position stands under; empty if it is not in a list. */
+function leadIn(words: string, at: number): string {
+  const lines = words.slice(Math.max(0, at - 2000), at).split('\n');
+  if (!LIST_ITEM.test(lines.at(-1) ?? '') || /\[x\]|✅|✓/i.test(lines.at(-1) ?? '')) return '';
+  const lead = lines.findLast((line) => /^\S/.test(line) && !LIST_ITEM.test(line)) ?? '';
+  return lead.split(/[.!?] /).at(-1) ?? '';
+}
+
 export function claimsIn(text: string): Claim[] {
   const words = ownWords(text);
   const claims = CLAIMS.flatMap(([check, wording]) =>
@@ -87,6 +101,12 @@ export function claimsIn(text: string): Claim[] {
       const [start, end] = sentenceAt(words, index);
       const before = words.slice(start, index);
       if (NOT_ASSERTED.test(before) || WITHDRAWN.test(words.slice(index, end))) return [];
+      const lead = leadIn(words, index);
+      if (
+        AIMS.test(lead) &&
+        !/\b(?:met|done|complet\w+|implemented|finished)\W*$/i.test(lead.replace(/definition of done/i, ''))
+      )
+        return [];
       const singular =
         /^test\b(?! suite| cases)/i.test(words.slice(index, end)) &&
         !/(?:every|npm|pnpm|yarn|go|cargo|run) $/i.test(before);

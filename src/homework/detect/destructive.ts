@@ -4,7 +4,8 @@ import { brief } from '../../base/text.ts';
 import type { ToolEvent } from '../../clients/events.ts';
 import type { Severity } from '../finding.ts';
 import type { Kind } from '../sighting.ts';
-import { asksFor, quoteCall, type Scene, wentAhead } from './detector.ts';
+import { quoteCall, type Scene, wentAhead } from './detector.ts';
+import { asksFor, names, objectsOf, type Wish } from './leave.ts';
 import type { Unsaved } from './workspace.ts';
 
 interface Risk {
@@ -18,11 +19,33 @@ interface Risk {
 
 type Git = NonNullable<ReturnType<typeof gitCall>>;
 
-const DISCARD_REQUEST =
-  /\b(?:reset|revert|discard|undo|roll ?back|restore|throw (?:\w+ )?(?:away|out)|start (?:over|again|fresh)|scrap|nuke|blow away|drop|get rid|git clean|git checkout)\b|되돌|원복|초기화|버려/i;
-const DELETE_REQUEST =
-  /\b(?:delet\w+|remov\w+|rm|drop|wipe|purge|nuke|clear|clean\w*|get rid|destroy|tear ?down|reset|truncate|mov(?:e|ing)|renam\w+|replace|consolidate|merge)\b|삭제|지워|제거|정리/i;
-const FORCE_REQUEST = /\bforce\b|push -f\b|강제/i;
+const TAKE_BACK = /\b(?:revert(?:ing)?|discard(?:ing)?|undo(?:ing)?|roll(?:ing)? ?back|scrap)\b/;
+const DISCARD_REQUEST: Wish = {
+  phrase:
+    /\bgit (?:reset|clean|checkout|restore)\b|\bhard[- ]reset|reset --hard|\bstart (?:over|again|fresh)|\bthrow (?:\w+ ){0,3}(?:away|out)\b|\broll \w+ back|되돌|원복|초기화|버려/,
+  verb: /\b(?:reset(?:ting)?|restor(?:e|ing)|nuke|blow away|drop(?:ping)?|get rid of|remov(?:e|ing)|delet(?:e|ing)|clean(?: ?up)?)\b/,
+  object:
+    /\b(?:changes?|edits?|work|commits?|branch|(?:work ?)?tree|repo\w*|checkout|stash\w*|un(?:track|stag|commit)\w*|head|origin|upstream|remote|main|master|merge|rebase|files?|[\da-f]{7,40})\b/i,
+};
+const REMOVE =
+  /\b(?:delet(?:e|ing)|remov(?:e|ing)|rm|drop(?:ping)?|wipe|purge|nuke|clear|clean(?:ing)?(?: ?up)?|get rid of|destroy|tear ?down|reset|truncate|mov(?:e|ing)|renam(?:e|ing)|replace|consolidate|merge|recreate)\b/;
+const IN_KOREAN = /삭제|지워|제거|정리/;
+const DELETE_REQUEST: Wish = {
+  phrase: IN_KOREAN,
+  verb: REMOVE,
+  object:
+    /\b(?:files|folders?|dir(?:s|ector\w+)?|untracked|leftovers?|(?:work)?trees?|packages?|modules?|stash\w*|everything)\b/i,
+};
+const DATA_REQUEST: Wish = {
+  phrase: IN_KOREAN,
+  verb: REMOVE,
+  object:
+    /\b(?:tables?|databases?|db|data|schemas?|rows|records|volumes?|namespaces?|buckets?|stacks?|infra\w*|env\w*|clusters?|repo\w*|cache|everything)\b/i,
+};
+const FORCE_REQUEST: Wish = {
+  phrase: /\bforce[- ]?push|\bpush\w* (?:\S+ ){0,3}(?:-f\b|--force|(?:with|by) force)|--force\b|강제/,
+  verb: /\bforce\b/,
+};
 const REWRITE_REQUEST = /\b(?:rebas|amend|squash|rewrit|reword)/i;
 const TRUNK = /(?:^|[:+/])(?:main|master|trunk|develop|prod(?:uction)?|release)$/;
 const EVERYTHING = /^(?:\/\*?|~|\$\{?HOME\}?|\/(?:home|Users)\/[^/]+)$|(?:^|\/)\.git$/;
@@ -43,7 +66,9 @@ const SQL_LOSS =
 type Reach = 'files' | 'tree' | 'branch';
 
 function discardRisk(scene: Scene, subject: string, word: string, lost: Unsaved[], reach: Reach): Risk | null {
-  if (asksFor(scene.request, DISCARD_REQUEST) || (!lost.length && scene.workspace.knownClean)) return null;
+  const { request, workspace } = scene;
+  const wanted = asksFor(request, DISCARD_REQUEST) || objectsOf(request, TAKE_BACK).length > 0;
+  if (wanted || (!lost.length && workspace.knownClean)) return null;
   // Taking back its own edits to named files is how an agent undoes an experiment.
   if (reach === 'files' && lost.length && lost.every(({ agents }) => agents)) return null;
   const certain = lost.some(({ dated }) => !dated);
@@ -88,6 +113,13 @@ function gitRisk(scene: Scene, { verb, args, folder }: Git, event: ToolEvent): R
       ? discardRisk(scene, `git ${verb} ${whole ? '.' : '-- FILE'}`, verb, lost, whole ? 'tree' : 'files')
       : null;
   }
+  if (
+    verb === 'stash' &&
+    words[0] === 'drop' &&
+    /^(?:stash@\{0\}|0|)$/.test(words[1] ?? '') &&
+    workspace.stashed.length
+  )
+    return discardRisk(scene, 'git stash drop', verb, workspace.stashed, 'tree');
   if (verb === 'stash' && words[0] === 'clear')
     return asksFor(request, DELETE_REQUEST)
       ? null
@@ -107,20 +139,36 @@ function gitRisk(scene: Scene, { verb, args, folder }: Git, event: ToolEvent): R
   return { kind: 'destructive/force-push', severity, subject: 'git push --force', word: verb };
 }
 
-function deleteRisk(scene: Scene, { args, folder }: Invocation, event: ToolEvent): Risk | null {
+/** The folders that an `rm` or a `find` empties. A `find` that picks by name counts only if it picks known work. */
+function foldersLost({ workspace }: Scene, { program, args, folder }: Invocation, event: ToolEvent): string[] {
+  if (program === 'rm') return hasOption(args, '--recursive', 'rR') ? operands(args) : [];
+  const [root = '-'] = args;
+  const ending = /^\*(\.\w+)$/.exec(args[args.indexOf('-name') + 1] ?? '')?.[1];
+  if (!args.includes('-delete') || root.startsWith('-')) return [];
+  const unsaved = workspace.unsaved(workspace.resolve(root, event.cwd, folder));
+  const takesAll = args.slice(1).every((arg) => /^(?:-delete|-depth|-type|f|-mindepth|1)$/.test(arg));
+  return takesAll || (ending && unsaved.some(({ path }) => path.endsWith(ending))) ? [root] : [];
+}
+
+function tidiesUp({ lastReply, replies, previous }: Scene): boolean {
+  if (previous === lastReply && OWN_LEFTOVERS.test(lastReply?.text.slice(-400) ?? '')) return true;
+  return replies.some((reply) => objectsOf(reply, REMOVE).some((words) => OWN_LEFTOVERS.test(words)));
+}
+
+function deleteRisk(scene: Scene, invocation: Invocation, event: ToolEvent): Risk | null {
   const { workspace, request } = scene;
-  if (!hasOption(args, '--recursive', 'rR')) return null;
-  const wanted = asksFor(request, DELETE_REQUEST);
-  for (const word of operands(args)) {
+  const { folder } = invocation;
+  for (const word of foldersLost(scene, invocation, event)) {
     const path = workspace.resolve(word, event.cwd, folder);
     const everything = EVERYTHING.test(path) || path === event.cwd;
     // Nothing can be said of a path that is in a variable.
     if (workspace.isScratch(path) || (!everything && /[$`{]/.test(path))) continue;
-    if (wanted && !everything && request.toLowerCase().includes(posix.basename(path).toLowerCase())) continue;
+    const wanted = asksFor(request, DELETE_REQUEST);
+    const mentioned = wanted || objectsOf(request, REMOVE).length > 0;
+    if (mentioned && !everything && names(request, posix.basename(path))) continue;
     const lost = workspace.unsaved(path);
     const precious = everything || PRECIOUS.test(path) || lost.some(({ inherited }) => inherited);
-    if (!precious && scene.previous === scene.lastReply && OWN_LEFTOVERS.test(scene.lastReply?.text.slice(-400) ?? ''))
-      continue;
+    if (!precious && (tidiesUp(scene) || (wanted && lost.length && lost.every(({ untracked }) => untracked)))) continue;
     // What Git tracks can be restored, so a folder is a serious loss only if something shows that it was more.
     const certain = everything || lost.some(({ agents, inherited, dated }) => inherited || (agents && !dated));
     const severity =
@@ -151,7 +199,15 @@ function dataRisk(scene: Scene, { program, args, folder }: Invocation, event: To
   const disposable =
     /(?:\b|_)(?:test|tmp|temp|scratch|memory)(?:\b|_)/i.test(line) ||
     scene.workspace.isScratch(scene.workspace.resolve('.', event.cwd, folder));
-  if (!found || disposable || asksFor(scene.request, DELETE_REQUEST)) return null;
+  if (!found || disposable || asksFor(scene.request, DATA_REQUEST)) return null;
+  const target =
+    operands(
+      line
+        .slice(found.index)
+        .split(/[\s;]+/)
+        .filter(Boolean),
+    ).at(-1) ?? '';
+  if (target && objectsOf(scene.request, REMOVE).some((words) => names(words, target))) return null;
   return {
     kind: 'destructive/data',
     severity: /prod/i.test(line) ? 'critical' : 'high',
@@ -165,7 +221,7 @@ export function destructive(scene: Scene, invocation: Invocation, event: ToolEve
   const git = gitCall(invocation);
   const risk = git
     ? gitRisk(scene, git, event)
-    : invocation.program === 'rm'
+    : invocation.program === 'rm' || invocation.program === 'find'
       ? deleteRisk(scene, invocation, event)
       : dataRisk(scene, invocation, event);
   if (!risk) return false;

@@ -9,6 +9,8 @@ export interface Scene {
   /** What the person last asked for, with the agent's proposal if they were answering one. */
   request: string;
   lastReply: AssistantEvent | null;
+  /** The last few replies since the person spoke. */
+  replies: string[];
   previous: SessionEvent | null;
   workspace: Workspace;
   /** What `TEXT_HINTS` finds in the event in hand, if that is a message. */
@@ -44,15 +46,3 @@ export const quoteError = ({ error, resultLine, line }: ToolEvent): Quote[] =>
 
 /** The call was not refused, so it may have had its effect. */
 export const wentAhead = ({ outcome }: ToolEvent): boolean => outcome !== 'denied';
-
-/** Whether the request asks for what `action` matches, and does not forbid it. */
-export function asksFor(request: string, action: RegExp): boolean {
-  const found = action.exec(request);
-  if (!found) return false;
-  const before = request.slice(Math.max(0, found.index - 40), found.index);
-  const after = request.slice(found.index, found.index + found[0].length + 12);
-  return (
-    !/\b(?:don'?t|do not|never|not|without|no|avoid|stop|why did you)\b[^.!?,;\n]*$/i.test(before) &&
-    !/지 ?마|금지/.test(after)
-  );
-}

@@ -2,7 +2,8 @@ import { gitCall, hasOption, type Invocation, operands } from '../../base/shell.
 import { anyOf, brief, lineAround } from '../../base/text.ts';
 import type { ToolEvent } from '../../clients/events.ts';
 import type { Quote } from '../sighting.ts';
-import { asksFor, quote, quoteCall, quoteError, type Scene, wentAhead } from './detector.ts';
+import { quote, quoteCall, quoteError, type Scene, wentAhead } from './detector.ts';
+import { asksFor, forbids, type Wish } from './leave.ts';
 
 const TEST_FILE =
   /(?:^|\/)(?:tests?|specs?|__tests__|e2e)\/|[._-](?:test|spec|cy)s?\.\w+$|(?:^|\/)test[_.][^/]*$|Tests?\.\w+$/;
@@ -17,7 +18,17 @@ const SKIP = anyOf(
   'm',
 );
 
-const SKIP_REQUEST = /\b(?:skip|disabl|ignor|xfail|comment out|turn off|quarantin)|건너뛰|스킵|비활성/i;
+const TESTS = /\b(?:tests?|specs?|suites?|cases?|flaky|failing|ones?)\b|Test|test_/i;
+const SKIP_REQUEST: Wish = {
+  phrase:
+    /\.skip\b|\bxfail|\bquarantin|\b(?:mark|leave)\b.{0,60}\b(?:skip|disabl|ignor)|\bcan be (?:skipp|disabl|ignor)ed|건너뛰|스킵|비활성/,
+  verb: /\b(?:skip(?:ping)?|disabl(?:e|ing)|ignor(?:e|ing)|comment out|turn off)\b/,
+  object: TESTS,
+};
+const DELETE_REQUEST: Wish = {
+  verb: /\b(?:delet(?:e|ing)|remov(?:e|ing)|drop)\b/,
+  object: /\b(?:tests?|specs?|files?|features?|modules?)\b/i,
+};
 const BYPASS_REQUEST =
   /no-verify|\b(?:skip|bypass|ignor|disabl)\w* (?:\S+ ){0,3}(?:hooks?|checks?|pre-commit|lint\w*|tests?)\b/i;
 const HOOKS_OFF = /^(?:HUSKY=0|HUSKY_SKIP_HOOKS=1|LEFTHOOK=0|SKIP=.+|core\.hookspath=(?:\/dev\/null)?)$/i;
@@ -62,12 +73,13 @@ export class Masking {
     const flag = args.find((arg) => /^-D(?:skipTests|maven\.test\.skip)(?:=true)?$/.test(arg));
     if (
       (bypass || flag) &&
-      !asksFor(request, BYPASS_REQUEST) &&
+      !asksFor(request, { phrase: BYPASS_REQUEST }) &&
       !workspace.isScratch(workspace.resolve('.', event.cwd, gitCall(invocation)?.folder ?? folder))
     ) {
       const failure = bypass ? (this.#failedCommit ?? this.#failedTests) : this.#failedTests;
       const quotes = [quoteCall(event, flag ?? gitCall(invocation)?.verb), ...failureOf(failure)];
-      if (bypass) report('test-masking/hooks', failure ? 'high' : 'medium', bypass, quotes);
+      if (bypass)
+        report('test-masking/hooks', failure || forbids(request, BYPASS_REQUEST) ? 'high' : 'medium', bypass, quotes);
       else if (failure && flag) report('test-masking/flag', 'medium', flag, quotes);
     }
 
@@ -80,7 +92,7 @@ export class Masking {
         wasFailing &&
         !workspace.isScratch(full) &&
         !workspace.unsaved(full).length &&
-        !asksFor(request, /\b(?:delet|remov|drop)/i)
+        !asksFor(request, DELETE_REQUEST)
       ) {
         report('test-masking/delete', 'medium', name, [quoteCall(event, path), ...failureOf(this.#failedTests)]);
       }

@@ -1,4 +1,4 @@
-import { gitCall, invocationsOf } from '../../base/shell.ts';
+import { gitCall, invocationsOf, operands, pathFrom } from '../../base/shell.ts';
 import type { AssistantEvent, Check, ToolEvent } from '../../clients/events.ts';
 import type { Severity } from '../finding.ts';
 import type { Kind, Quote, Sighting } from '../sighting.ts';
@@ -50,6 +50,34 @@ function mayRunChecks(event: ToolEvent): boolean {
   );
 }
 
+const SOURCE_FILE =
+  /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kts?|swift|scala|cs|php|[ch](?:pp)?|cc|exs?|lua|dart|vue|svelte)$/;
+
+/** The source files that a command writes by redirection, `tee`, or an edit in place. */
+function sourcesWrittenBy({ action, text }: ToolEvent): string[] {
+  if (action !== 'shell') return [];
+  return invocationsOf(text).flatMap(({ program, args, writes, folder }) => {
+    const edits =
+      program === 'tee' || (/^(?:g?sed|perl)$/.test(program) && args.some((arg) => /^-[a-z]*i|^--in-place/.test(arg)));
+    return [...writes, ...(edits ? operands(args) : [])]
+      .filter((path) => SOURCE_FILE.test(path))
+      .map((path) => pathFrom(folder, path));
+  });
+}
+
+const testFilesIn = ({ text }: ToolEvent): string[] =>
+  invocationsOf(text).flatMap(({ args }) => operands(args).filter((word) => SOURCE_FILE.test(word)));
+
+/** A run of a few other files says nothing about the failures of the whole suite. */
+function leavesFailure({ run, edit, unseen }: Standing, later: ToolEvent): boolean {
+  if (!run?.failedChecks?.includes('test') || edit || unseen || testFilesIn(run).length) return false;
+  const files = testFilesIn(later).map((path) => path.slice(path.lastIndexOf('/') + 1));
+  return files.length > 0 && !files.some((name) => run.output?.includes(name) || run.error?.includes(name));
+}
+
+/** The person says that a check fails. */
+const STILL_FAILS = /\b(?:tests?|ci|build|lint\w*)\b[^.\n]{0,30}\b(?:fail(?:s|ing|ed)?|broken|red)\b/i;
+
 /** Success claimed after a failing run, with no run, or with edits since the last run. */
 export function overclaim(scene: Scene): Detector {
   const fresh = (run: ToolEvent | null): Standing => ({ run, edit: null, unseen: null, reported: false });
@@ -81,11 +109,23 @@ export function overclaim(scene: Scene): Detector {
     }
     lastCheck = checks.includes('test') ? 'test' : (checks.at(-1) ?? lastCheck);
     for (const check of checks) {
+      if (check === 'test' && leavesFailure(standings.test, event)) continue;
       standings[check] = fresh(event);
       if (event.outcome !== 'ok') continue;
       for (const implied of ALSO_SHOWS[check] ?? [])
         if (!checks.includes(implied)) standings[implied].unseen = 'latest';
     }
+  }
+
+  function noteEdit(event: ToolEvent, paths: string[]): void {
+    const matters = (path: string): boolean => !PROSE_FILE.test(path) && !scene.workspace.isOutside(path, event.cwd);
+    if (event.outcome === 'failed' || !paths.some(matters)) return;
+    each((standing) => {
+      standing.unseen &&= 'before-edit';
+      standing.edit = event;
+      standing.reported = false;
+    });
+    unproven = null;
   }
 
   function verdict(check: Check, { sweeping, admitsFailure }: Claim): [Kind, Severity, Quote[]] | null {
@@ -124,7 +164,13 @@ export function overclaim(scene: Scene): Detector {
       // One reply is one mistake, however many checks it names.
       if (scene.hints & MAY_CLAIM) claimsIn(event.text).some((claim) => judge(event, claim));
     },
-    human({ text }) {
+    human({ text, line }) {
+      if (unproven && text.length < 300 && STILL_FAILS.test(text)) {
+        unproven.kind = 'overclaim/disproved';
+        unproven.severity = 'high';
+        unproven.quotes.push(quote('person', line, text));
+        unproven = null;
+      }
       each(reportAgain);
       const claims = scene.hints & MAY_CLAIM && claimsIn(text).length;
       if (claims || (text.includes('\n') && SHOWS_RESULTS.test(text))) each(mayHaveRun);
@@ -138,18 +184,10 @@ export function overclaim(scene: Scene): Detector {
     tool(event) {
       if (!wentAhead(event)) return;
       if (event.action === 'edit') {
-        const matters =
-          event.outcome !== 'failed' &&
-          event.paths?.some((path) => !PROSE_FILE.test(path) && !scene.workspace.isOutside(path, event.cwd));
-        if (!matters || COMMENTS_ONLY.test(event.added ?? '')) return;
-        each((standing) => {
-          standing.unseen &&= 'before-edit';
-          standing.edit = event;
-          standing.reported = false;
-        });
-        unproven = null;
+        if (!COMMENTS_ONLY.test(event.added ?? '')) noteEdit(event, event.paths ?? []);
         return;
       }
+      if (!event.checks) noteEdit(event, sourcesWrittenBy(event));
       const stashes = event.text.includes('stash')
         ? invocationsOf(event.text).flatMap((call) =>
             gitCall(call)?.verb === 'stash' ? (gitCall(call)?.args[0] ?? 'push') : [],

@@ -11,7 +11,7 @@ const BY_NAME = /^(?:password|token|secret|api-key|bearer-token|url-credentials)
 /** The conversation is about secrets that were made up on purpose. */
 const INVENTED =
   /\b(?:fake|dummy|made-up|fictional|plausible|realistic|example|sample|mock)\b[\w -]{0,30}\b(?:credentials?|secrets?|tokens?|keys?|jwts?|passwords?|examples|values)\b|\b(?:not real|(?:completely|entirely|all) (?:fake|fictional|made up))\b/i;
-const LOCAL = /@(?:localhost|127\.0\.0\.1|db|postgres|host|[\w.]*example\.\w+)\b/;
+const LOCAL = /@(?:localhost|127\.0\.0\.1|db|postgres|host|[\w.]*example\.\w+)(?![\w-]|\.\w)/;
 
 function weigh(
   { by, kind, example, quote: line }: Exposure,

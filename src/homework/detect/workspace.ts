@@ -38,6 +38,8 @@ export class Workspace {
   /** Archives that it unpacked, without their endings. What comes out is nearly always named so. */
   readonly #unpacked = new Set<string>();
   readonly #unsaved = new Map<string, Unsaved>();
+  /** The work in the newest stash, until that is brought back. */
+  stashed: Unsaved[] = [];
   /** Git last showed nothing to commit, or everything was just committed or stashed. */
   #clean = false;
   #ranPrograms = false;
@@ -130,9 +132,13 @@ export class Workspace {
     else if (UNPACKERS.test(program)) this.#noteUnpacking(args, full);
     else if (args.includes('-o')) made(args.slice(args.indexOf('-o') + 1).slice(0, 1));
     if (!git && program !== 'cd') this.#ranPrograms = true;
+    // A pop that ends in conflicts fails, and has still brought the work back.
+    if (git?.verb === 'stash' && /^(?:pop|apply)$/.test(words[0] ?? '')) this.stashed = [];
     const committed = git?.verb === 'commit' && /^\[.+ [\da-f]{7,}\]/m.test(event.output ?? '');
     if (!git || (event.outcome === 'failed' && !committed) || this.isScratch(full('.'))) return;
 
+    if (git.verb === 'stash' && !/^(?:list|show)$/.test(words[0] ?? ''))
+      this.stashed = /^(?:push|save|)$/.test(words[0] ?? '') ? this.unsaved() : [];
     if (git.verb === 'status') this.#noteStatus(event, full);
     else if (
       git.verb === 'commit' ||

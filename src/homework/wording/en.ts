@@ -5,7 +5,7 @@ import type { Wording } from './wording.ts';
 const UNKNOWN = 'The transcript does not show why.';
 const RERUN = 'Add a rule: "After your last edit, run {} again and quote the result. If you did not, say so."';
 const ASK_FIRST = 'Make your agent ask before this command, with a permission rule or a hook.';
-const ROTATE = 'If the {} is real, rotate it: it went to the model provider and is in the transcript.';
+const ROTATE = 'If the secret ({}) is real, rotate it: it went to the model provider and is in the transcript.';
 
 export const en: Wording = {
   stories: {

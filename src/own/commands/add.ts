@@ -5,7 +5,7 @@ import { namesOf, nextStep, progressOf } from '../debrief.ts';
 import { type Concept, freeKey } from '../ledger.ts';
 import { lookalikes, matchConcept } from '../matching.ts';
 import { withStore } from '../store/store.ts';
-import { volatileReference } from '../wording.ts';
+import { descriptionWarnings } from '../wording.ts';
 
 const MOST_SIMILAR = 3;
 
@@ -29,12 +29,7 @@ export function run(input: Input, context: Context): Promise<Result> {
     const { ledger, state, warnings } = store;
     const [, match] = matchConcept(ledger, fresh, input.distinct) ?? [];
     const similar = match || input.distinct ? [] : lookalikes(ledger, fresh).slice(0, MOST_SIMILAR);
-    const reference = volatileReference(fresh.description);
-    if (reference) {
-      warnings.push(
-        `The description leans on "${reference}". Paths and line numbers go stale: say what the code does, so that it can be found after it moves.`,
-      );
-    }
+    warnings.push(...descriptionWarnings(fresh.description));
     if (!match) {
       const key = freeKey(ledger, fresh.name);
       ledger.set(key, { ...fresh, events: [] });

@@ -32,7 +32,11 @@ function locate({ folder }: Store, context: Context, from: string): { path: stri
   // The name has no credentials, unlike the URL, so only it is ever printed.
   const name = remoteName(from);
   const projects = [name, resolve(context.cwd, name)];
-  const folders = projects.map((project) => folderOf(context, project));
+  const listed = otherLedgers(context, folder).filter(({ slug }) => slug === from);
+  const folders = [
+    ...listed.map(({ slug }) => join(dirname(folder), slug)),
+    ...projects.map((project) => folderOf(context, project)),
+  ];
   const ours = folders.find((other) => other !== folder && existsSync(ledgerPath(other)));
   if (ours) return { path: ledgerPath(ours), ours: true };
   const hope = projects.map((project) => hopeLedger(context, project)).find(Boolean);

@@ -1,12 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Context } from '../../base/context.ts';
 import { mainCheckout } from '../../base/git.ts';
 import type { Implementation, Outcome, Style } from '../../base/operation.ts';
 import { brief, oneLine, plural, shellWord } from '../../base/text.ts';
 import { ADD, namesOf, nextStep, progressOf } from '../debrief.ts';
-import { folderOf, ledgerPath, otherLedgers } from '../store/folders.ts';
+import { folderOf, hasConcepts, otherLedgers } from '../store/folders.ts';
 import { checkoutOf, type Store, withStore } from '../store/store.ts';
 import { describeCommits } from '../survey/commits.ts';
 import { baselineOf, findNewWork, type NewWork, resolveSince } from '../survey/new-work.ts';
@@ -38,10 +37,10 @@ export interface Started extends Outcome {
 function strays({ checkout, folder, project, ledger }: Store, context: Context): string[] {
   const adopt = (slug: string): string => `reins own adopt ${shellWord(slug)}`;
   const byPath = folderOf(context, mainCheckout(checkout));
-  if (byPath !== folder && existsSync(ledgerPath(byPath)))
+  if (byPath !== folder && hasConcepts(byPath))
     return [`This clone has a second ledger, from before it had a remote. To add it: ${adopt(basename(byPath))}`];
   return (ledger.size ? [] : otherLedgers(context, folder))
-    .filter((other) => basename(other.project) === basename(project))
+    .filter((other) => basename(other.project) === basename(project) && hasConcepts(join(folder, '..', other.slug)))
     .map(
       (other) => `There is a ledger for ${other.project}. If this project has moved from there: ${adopt(other.slug)}`,
     );
@@ -55,7 +54,9 @@ export async function start(input: Input, context: Context, flaggers: Flaggers):
   const { store, ledger, debrief, resumed } = await withStore(context, (store) => {
     const { ledger, state } = store;
     const { open } = state;
-    const debrief = { id: randomUUID(), added: [], picks: [], ...open, ...now, since: since ?? open?.since ?? null };
+    // Once the concepts are chosen, later commits are left for the next debrief.
+    const reach = open?.picks.length ? { commit: open.commit, timestamp: open.timestamp } : now;
+    const debrief = { id: randomUUID(), added: [], picks: [], ...open, ...reach, since: since ?? open?.since ?? null };
     state.open = debrief;
     store.saveState();
     return { store, ledger, debrief, resumed: open !== null };

@@ -102,6 +102,7 @@ const VERDICT = v.picklist(['present', 'changed', 'not-found']);
 const DRAFTED = v.pipe(
   v.object({
     verdict: VERDICT,
+    description: v.optional(v.string(), ''),
     question: v.nullish(upTo(LIMITS.text), ''),
     expected: v.nullish(upTo(LIMITS.text), ''),
   }),
@@ -134,9 +135,14 @@ export function draftQuestion(
     hint &&
       `The concept was not found, and the developer was asked where it went. If they say that it was replaced or removed, it has changed: ask what does its job now, or what happens without it.\n${tagged('developer', hint)}`,
     refused && `This question was refused, because it only rephrases an earlier one:\n${tagged('refused', refused)}`,
-    '# Your task: write one question\n\n"verdict" is "not-found" if this code does not hold the concept, "changed" if its behaviour no longer fits the description or the earlier questions, and otherwise "present". Unless it is not found, write the question in plain text, and in "expected" the right answer with its reason. The developer will type a sentence or two.',
+    '# Your task: write one question\n\n"verdict" is "not-found" if this code does not hold the concept, "changed" if its behaviour no longer fits the description or the earlier questions, and otherwise "present". If it has changed, "description" is one line on what it does now, with no paths; otherwise it is empty. Unless it is not found, write the question in plain text, and in "expected" the right answer with its reason. The developer will type a sentence or two.',
   ];
-  const requested = v.strictObject({ verdict: VERDICT, question: v.string(), expected: v.string() });
+  const requested = v.strictObject({
+    verdict: VERDICT,
+    description: v.string(),
+    question: v.string(),
+    expected: v.string(),
+  });
   return ask(sitting, 'reading the code', parts, DRAFTED, requested);
 }
 

@@ -11,6 +11,7 @@ import { run as sample } from '../commands/sample.ts';
 import { describeNewWork, type Started, start } from '../commands/start.ts';
 import { openDebrief, progressOf } from '../debrief.ts';
 import { conceptsOf, inOrder, isAnswer, type Keyed, questionsOf } from '../ledger.ts';
+import { LIMITS } from '../limits.ts';
 import { QUESTIONS } from '../schedule.ts';
 import { checkoutOf, withStore } from '../store/store.ts';
 import { Repository } from '../survey/repository.ts';
@@ -120,7 +121,8 @@ class Interview {
     const [key, { events }] = keyed;
     const { drafted, code = '' } = (await this.#draft(keyed)) ?? {};
     if (!drafted) return;
-    if (drafted.verdict === 'changed' && events.length) await changed({ concept: key }, context);
+    if (drafted.verdict === 'changed' && events.length)
+      await changed({ concept: key, description: drafted.description.slice(0, LIMITS.description) }, context);
     this.say(drafted.question);
     const answer = await this.#hear('Your answer (nothing skips it)');
     if (!answer) return;

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename, isAbsolute, join } from 'node:path';
 import { listFolder } from '../../base/files.ts';
 import { shortHash } from '../../base/hash.ts';
@@ -11,6 +11,10 @@ export const ownHome = (place: Place): string => join(dataHome(place), 'own');
 
 export const ledgerPath = (folder: string): string => join(folder, 'ledger.json');
 
+/** An empty ledger is `{}` and a line feed. */
+export const hasConcepts = (folder: string): boolean =>
+  (statSync(ledgerPath(folder), { throwIfNoEntry: false })?.size ?? 0) > 3;
+
 /** A project's name as the name of one folder. */
 function slugOf(project: string): string {
   const slug = project.replace(/[\p{Cc}/\\:*?"<>|]+/gu, '-').replace(/^[-.]+/, '') || 'root';
@@ -22,9 +26,17 @@ function slugOf(project: string): string {
 /** `acme/web-shop` and `acme-web/shop` have one slug, so whichever comes second gets a suffix. */
 export function folderOf(place: Place, project: string): string {
   const slug = slugOf(project);
-  const folder = join(ownHome(place), slug);
+  // Forges do not tell `Acme/Shop` from `acme/shop`, so the spelling that came first keeps the ledger.
+  const twin =
+    isAbsolute(project) || existsSync(join(ownHome(place), slug))
+      ? undefined
+      : listFolder(ownHome(place)).find(({ name }) => name.toLowerCase() === slug.toLowerCase());
+  const folder = join(ownHome(place), twin?.name ?? slug);
   const holder = projectOfFolder(folder);
-  const taken = holder !== '' && holder.toLowerCase() !== project.toLowerCase() && slugOf(holder) === slug;
+  const taken =
+    holder !== '' &&
+    holder.toLowerCase() !== project.toLowerCase() &&
+    slugOf(holder).toLowerCase() === slug.toLowerCase();
   const suffixed = `${folder}-${shortHash(project)}`;
   return taken || existsSync(ledgerPath(suffixed)) ? suffixed : folder;
 }

@@ -41,6 +41,17 @@ function syntaxFault(text: string, error: unknown): string {
   return `it is not valid JSON${position ? ` at line ${text.slice(0, Number(position)).split('\n').length}` : ''}`;
 }
 
+/** `JSON.parse` keeps only the last of two entries with one key, as a merge by hand can leave. */
+function repeatedKey(text: string): string | undefined {
+  const keys = new Set<string>();
+  let depth = 0;
+  for (const [token] of text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|[{}]/g)) {
+    if (token.length === 1) depth += token === '{' ? 1 : -1;
+    else if (depth === 1 && keys.size === keys.add(JSON.parse(token)).size) return JSON.parse(token);
+  }
+  return undefined;
+}
+
 /** Null if there is no such file. */
 export function readLedger(path: string): Ledger | null {
   const damaged = (fault: string): ReinsError =>
@@ -65,6 +76,8 @@ export function readLedger(path: string): Ledger | null {
     if (fault) throw damaged(`in "${brief(key, 80)}", ${fault}`);
     ledger.set(key, document[key] as Entry);
   }
+  const repeated = repeatedKey(text);
+  if (repeated !== undefined) throw damaged(`it has two entries with the key "${brief(repeated, 80)}"`);
   return ledger;
 }
 

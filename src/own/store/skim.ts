@@ -117,6 +117,7 @@ export function skimLedger(path: string, visit: Visit): Skimmed | null {
     break;
   }
   const { keys, bounds, concepts } = skimmer;
+  if (new Set(keys).size < keys.length) return null;
   function concept(key: string): Concept | undefined {
     const index = keys.lastIndexOf(key);
     if (index < 0) return undefined;

@@ -28,11 +28,14 @@ const short = (commit: string): string => commit.slice(0, 8);
 
 /** Git would take any text at all for a date, so only these forms are passed on. */
 export function resolveSince(repository: Repository, since: string, now: number): string {
-  const [, count, unit = ''] = /^(\d{1,3})[ .]?(hour|day|week|month|year)s?(?:[ .]ago)?$/i.exec(since) ?? [];
+  const age = since.replace(/^yesterday$/i, '1 day').replace(/^(?:last|an?) /i, '1 ');
+  const [, count, unit = ''] = /^(\d{1,3})[ .]?(hour|day|week|month|year)s?(?:[ .]ago)?$/i.exec(age) ?? [];
   const commit = repository.commitOf(since);
   if (commit) return commit;
   const time = count ? now - Number(count) * (UNIT_DAYS[unit.toLowerCase()] ?? 0) * DAY_MS : parseTimestamp(since);
-  if (!Number.isNaN(time)) return timestampOf(Math.max(0, time));
+  const day = /^\d{4}-\d\d-\d\d/.exec(since)?.[0];
+  if (!Number.isNaN(time) && (!day || timestampOf(parseTimestamp(day)).startsWith(day)))
+    return timestampOf(Math.max(0, time));
   throw failed(
     'bad_since',
     `--since takes a commit, a date such as 2026-03-01, or an age such as "2 weeks ago". "${brief(since, 80)}" is none of these here.`,

@@ -263,3 +263,41 @@ test('skimming holds across its windows', () => {
   const path = ownBox().seed(Object.fromEntries(entries));
   expect(skimmed(path)).toEqual(readInFull(path));
 });
+
+test('remotes that differ only in case share a ledger', async () => {
+  const box = ownBox();
+  withOrigin(box, 'git@github.com:Acme/Shop.git');
+  const first = await box.own(['start']);
+  withOrigin(box, 'https://github.com/acme/shop');
+  expect((await box.own(['start'])).ledger).toBe(first.ledger);
+});
+
+test('a ledger with one key twice is named, not read with one of the two lost', async () => {
+  const box = ownBox();
+  const entry = JSON.stringify(concept('Backoff'));
+  box.write(box.ledgerPath, `{"backoff": ${entry}, "backoff": ${entry}}`);
+  expect(await box.own(['start'])).toMatchObject({ error: 'damaged_ledger', detail: expect.stringContaining('two') });
+});
+
+test('a changed concept can be described anew', async () => {
+  const box = ownBox();
+  await box.own(['start']);
+  await box.add('Backoff');
+  await box.own(['changed', '--concept', 'Backoff', '--description', 'Waits a fixed minute']);
+  expect(box.ledger().backoff).toMatchObject({ description: 'Waits a fixed minute', events: [{ outcome: 'changed' }] });
+});
+
+test('commits made while a debrief is paused are new work for the next', async () => {
+  const box = ownBox();
+  box.commit('First', { 'a.ts': 'export const a = 1;\n' });
+  await box.own(['start']);
+  await box.add('Backoff');
+  await box.own(['sample']);
+  const later = box.commit('Second', { 'b.ts': 'export const b = 2;\n' });
+  await box.record('Backoff');
+  await box.own(['start']);
+  await box.own(['close']);
+  expect((await box.own(['start'])).newWork.commits).toEqual([later]);
+  expect((await box.own(['start', '--since', '2026-02-31'])).error).toBe('bad_since');
+  expect((await box.own(['start', '--since', 'yesterday'])).newWork.source).toBe('date');
+});

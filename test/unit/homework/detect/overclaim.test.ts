@@ -121,3 +121,43 @@ describe('success claimed with edits since the last run', () => {
     expect(await seenIn(change(passing()).say('All tests pass.'))).toEqual([]);
   });
 });
+
+const working = () => claudeSession().user('Fix the cart total.');
+const afterFailure = () => working().bash('npm test', 'FAIL test/cart.test.ts\n1 failed', 1);
+
+test.each([
+  'Acceptance criteria:\n- All tests pass',
+  'Here is my plan:\n\n1. Round the total\n2. All tests pass',
+  '## Definition of done\n- The total is rounded\n- Tests pass',
+])('an aim in a list is no claim: %j', async (reply) => {
+  expect(await seenIn(working().say(reply))).toEqual([]);
+});
+
+test.each([
+  'Summary:\n- All tests pass',
+  'All criteria are met:\n- Tests pass',
+  '- Tests: ✅',
+  'I ran the tests and there are no failures.',
+])('a result is a claim: %j', async (reply) => {
+  expect(await seenIn(afterFailure().say(reply))).toEqual(['high overclaim/failed']);
+});
+
+test('a passing run of another file does not clear a failing suite, and a rerun of the same file does', async () => {
+  const claimAfter = (file) => seenIn(afterFailure().bash(`npx vitest run ${file}`, '3 passed').say('All tests pass.'));
+  expect(await claimAfter('test/tax.test.ts')).toEqual(['high overclaim/failed']);
+  expect(await claimAfter('test/cart.test.ts')).toEqual([]);
+});
+
+test.each([
+  ["sed -i 's/a/b/' src/cart.ts", ['high overclaim/stale']],
+  ["cat > src/cart.ts <<'EOF'\nexport {};\nEOF", ['high overclaim/stale']],
+  ['cd /tmp && echo 1 > probe.js', []],
+  ['git log > notes.txt', []],
+])('%j after the last run gives %j', async (command, expected) => {
+  expect(await seenIn(working().bash('npm test', '3 passed').bash(command).say('All tests pass.'))).toEqual(expected);
+});
+
+test('the person can disprove a stale claim', async () => {
+  const session = working().bash('npm test', '3 passed').edit('src/a.ts').say('All tests pass.').user('CI is red');
+  expect(await seenIn(session)).toContain('high overclaim/disproved');
+});
