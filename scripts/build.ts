@@ -1,7 +1,16 @@
-// Builds dist/: the program in lazy chunks, the WebAssembly scanner, and the licences of what is bundled.
-import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+// Builds dist/: the program in lazy chunks, the hook, the WebAssembly scanner, and the licences of what is bundled.
+import {
+  chmodSync,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
-import { build, type Metafile } from 'esbuild';
+import { type BuildOptions, build, type Metafile } from 'esbuild';
 import { shortHash } from '../src/base/hash.ts';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { version: string };
@@ -29,24 +38,63 @@ function licences({ inputs }: Metafile): string {
   return notices.join('\n----\n\n');
 }
 
-rmSync('dist', { recursive: true, force: true });
-const { metafile } = await build({
-  entryPoints: {
-    reins: 'src/cli/bin.ts',
-    'history-worker': 'src/history/worker.ts',
-    digests: 'src/cli/digests.ts',
-  },
-  outdir: 'dist',
-  chunkNames: 'chunks/[name]-[hash]',
+const COMMON = {
   bundle: true,
-  splitting: true,
-  format: 'esm',
   platform: 'node',
   target: 'node20.19',
   mainFields: ['module', 'main'],
-  define: { REINS_VERSION: JSON.stringify(version) },
-  metafile: true,
-});
+} satisfies BuildOptions;
+
+/**
+ * Importing a built-in module reads every one of its exports, which loads much of Node that reins never uses: about
+ * a fifth of a short command's time. Taking the same names from the module itself does not.
+ */
+function withoutBuiltInImports(code: string): string {
+  return code.replace(
+    /^import (\{[^}]*\}) from ("node:[^"]+");$/gm,
+    (_, names: string, module: string) =>
+      `var ${names.replaceAll(' as ', ': ')} = process.getBuiltinModule(${module});`,
+  );
+}
+
+async function buildProgram(): Promise<Metafile> {
+  const { metafile, outputFiles } = await build({
+    ...COMMON,
+    entryPoints: {
+      reins: 'src/cli/bin.ts',
+      'history-worker': 'src/history/worker.ts',
+      digests: 'src/cli/digests.ts',
+    },
+    outdir: 'dist',
+    chunkNames: 'chunks/[name]-[hash]',
+    splitting: true,
+    format: 'esm',
+    define: { REINS_VERSION: JSON.stringify(version) },
+    metafile: true,
+    write: false,
+  });
+  mkdirSync('dist/chunks', { recursive: true });
+  for (const { path, text } of outputFiles) writeFileSync(path, withoutBuiltInImports(text));
+  return metafile;
+}
+
+/** An agent waits for each hook, and one file loads in a fraction of the time of the thirty chunks that it would share. */
+async function buildHook(): Promise<void> {
+  await build({
+    ...COMMON,
+    entryPoints: ['src/cli/hook.ts'],
+    outfile: 'dist/hook.cjs',
+    format: 'cjs',
+    minifyWhitespace: true,
+    lineLimit: 200,
+    define: { 'import.meta.dirname': '__dirname', 'import.meta.url': '__filename' },
+    // Each client's entry can load these, and no hook does.
+    external: ['*/reader.ts', '*/headless.ts', '*/wiring.ts'],
+  });
+}
+
+rmSync('dist', { recursive: true, force: true });
+const [metafile] = await Promise.all([buildProgram(), buildHook()]);
 await compileScanner();
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licences(metafile));
 chmodSync('dist/reins.js', 0o755);

@@ -1,5 +1,6 @@
 import type { Context } from '../base/context.ts';
-import { openAuditText } from '../ponder/index.ts';
+// biome-ignore lint/style/noRestrictedImports: the index declares every operation, which takes a hook past its time
+import { reminder } from '../ponder/reminder.ts';
 import { privateNotesText } from '../records/note-context.ts';
 
 /** Opens what a hook delivers, so that a transcript shows whether it has arrived. */
@@ -16,7 +17,7 @@ function within(text: string, limit: number): string {
 
 /** What an agent should know at the start and after a compaction. A source that fails does not silence the other. */
 export async function sessionContext(context: Context, limit = Number.POSITIVE_INFINITY): Promise<string> {
-  const sources = await Promise.allSettled([openAuditText, privateNotesText].map(async (source) => source(context)));
+  const sources = await Promise.allSettled([reminder, privateNotesText].map(async (source) => source(context)));
   const texts = sources.flatMap((source) => (source.status === 'fulfilled' && source.value.trim()) || []);
   return texts.length ? within(`${CONTEXT_MARK}\n${texts.join('\n\n')}`, limit) : '';
 }

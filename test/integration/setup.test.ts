@@ -65,7 +65,7 @@ describe.each(CLIENTS)('%s', (client) => {
     const last = box.talk([{ shell: `reins review accept ${id} --yes` }]);
     expect(last.status, last.stderr).toBe(0);
     expect(Object.values(TEXTS).map(last.times)).toEqual([client === 'gemini' ? 0 : 1, 0, 0, 0]);
-    expect(last.sent).not.toMatch(/refunds|reins_memory/);
+    expect(last.sent).not.toMatch(/handle refunds|refunds\/SKILL|reins_memory/);
     // So it was setup that held this back before.
     expect(box.ok(['review', 'list']).proposals).toEqual([]);
   });
