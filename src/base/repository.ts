@@ -154,9 +154,9 @@ export class Repository implements Checkout {
   }
 
   /** Makes all these changes to refs or none. Each names the value that it expects to find. */
-  updateRefs(reason: string, changes: string[]): void {
+  updateRefs(reason: string, changes: string[], env?: Env): void {
     // Without the last word Git makes none of them, so it cannot act on half of the input.
-    this.run(['update-ref', '-m', reason, '--stdin'], { input: ['start', ...changes, 'commit', ''].join('\n') });
+    this.run(['update-ref', '-m', reason, '--stdin'], { input: ['start', ...changes, 'commit', ''].join('\n'), env });
   }
 }
 

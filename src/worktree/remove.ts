@@ -67,10 +67,9 @@ async function discard(context: Context, home: Repository, pending: Pending): Pr
     if (isOurs && isOccupied(path)) renameSync(path, trash);
     if (gitDir) renameSync(gitDir, oldRegistration);
     for (const folder of [path, registrations]) removeIfEmpty(folder);
-    removeTree(trash);
-    removeTree(oldRegistration);
-    removeIfEmpty(dirname(path));
   });
+  for (const folder of [trash, oldRegistration]) removeTree(folder);
+  await withRegistrations(home, () => removeIfEmpty(dirname(path)));
   const warnings = branch ? deleteBranch(home, branch, tip) : [];
   if (branch && doing === 'removing') forgetParked(home, id);
   if (doing === 'removing') saveRetired(home, pending, context.now());

@@ -1,0 +1,53 @@
+import { consent } from '../../base/consent.ts';
+import type { Context } from '../../base/context.ts';
+import { requireCommit, statusOf } from '../../base/git-status.ts';
+import type { Outcome } from '../../base/operation.ts';
+import { configAt } from '../../base/task-config.ts';
+import { oneLine, plural } from '../../base/text.ts';
+import { approvalsOn, planGate, saveApprovals } from '../../gate/index.ts';
+import { decisionNow } from '../decision.ts';
+import { judgingTrunk } from '../judging-trunk.ts';
+import { ciTrunk, situate } from '../situation.ts';
+
+interface Input {
+  trunk?: string;
+  dryRun: boolean;
+  yes: boolean;
+}
+
+interface Result extends Outcome {
+  changes: { name: string; change: string }[];
+  approved: boolean;
+}
+
+const listing = ({ changes }: Pick<Result, 'changes'>): string =>
+  ['This branch:', ...changes.map(({ change }) => `  ${oneLine(change)}`)].join('\n');
+
+export async function run({ trunk: named, dryRun, yes }: Input, context: Context): Promise<Result> {
+  const situation = await situate(context);
+  const { here, warnings } = situation;
+  const status = statusOf(here);
+  const [commit, { branch }] = [requireCommit(status), status];
+  const trunk = await judgingTrunk(situation, branch, named ?? ciTrunk(context));
+  const candidate = { repository: here, commit, trunk, config: await configAt(here, commit, branch ?? 'HEAD') };
+  const { changes } = await planGate(candidate, approvalsOn(here, branch));
+  const result = { changes: changes.map(({ name, change }) => ({ name, change })), warnings };
+  const question = `Allow ${plural(changes.length, 'change')} to the checks of ${trunk.name}, so that the old versions no longer run?`;
+  const approved =
+    changes.length > 0 &&
+    !dryRun &&
+    (await consent(context, { yes, preview: listing(result), question, next: 'reins approve --dry-run' }));
+  if (approved)
+    saveApprovals(
+      here,
+      branch,
+      changes.map((change) => ({ ...change, ...decisionNow(context) })),
+    );
+  return { ...result, approved, next: dryRun && changes.length ? 'reins approve' : 'reins done' };
+}
+
+export function render(result: Result): string {
+  if (!result.changes.length)
+    return "The commits of this branch drop or change none of the trunk's checks, so there is nothing to approve.";
+  return `${listing(result)}\n\n${result.approved ? 'Approved. The Proof will say so. A further change to one of these needs a new approval.' : 'Nothing was approved.'}`;
+}

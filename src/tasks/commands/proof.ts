@@ -1,0 +1,77 @@
+import type { Context } from '../../base/context.ts';
+import { failed } from '../../base/errors.ts';
+import type { Implementation, Outcome } from '../../base/operation.ts';
+import { openRepository, type Repository, short } from '../../base/repository.ts';
+import { configAt } from '../../base/task-config.ts';
+import { NOTES_REF } from '../../base/task-ownership.ts';
+import { oneLine } from '../../base/text.ts';
+import { labelOf, missingFrom, noteOn, type Proof, proofMarkdown, proofText, recordOf } from '../../gate/index.ts';
+import { ciTrunk, situate, trunkOf } from '../situation.ts';
+
+interface Found {
+  proof: Proof;
+  /** The notes ref that it was read from; null if it is only in this clone's records. */
+  ref: string | null;
+}
+
+function find(repository: Repository, revision = 'HEAD'): Found {
+  const commit = repository.commitOf(revision);
+  if (!commit) throw failed('unknown_commit', `"${oneLine(revision)}" is not a commit here.`);
+  const noted = noteOn(repository, commit);
+  const record = noted ? null : recordOf(repository, commit);
+  if (noted) return noted;
+  if (record) return { proof: record.proof, ref: null };
+  throw failed(
+    'no_proof',
+    `${short(commit)} has no Proof. If it was proved in another clone, push the notes there (git push origin ${NOTES_REF}) ` +
+      `and fetch them here (git fetch origin '+${NOTES_REF}*:refs/reins/remotes/origin/notes*').`,
+    'reins done',
+  );
+}
+
+export const show: Implementation<
+  { commit?: string; format: 'text' | 'markdown' },
+  Found & Outcome & { markdown: string }
+> = {
+  run({ commit, format }, context: Context) {
+    const found = find(openRepository(context), commit);
+    // Markdown is for a pipe, where a last line would become part of the text.
+    return {
+      ...found,
+      markdown: proofMarkdown(found.proof),
+      warnings: [],
+      next: format === 'markdown' ? null : 'reins status',
+    };
+  },
+  render: ({ proof, markdown }, style, { format }) =>
+    format === 'markdown' ? markdown : `${proofText(proof, style)}\nProved at ${proof.time} by reins ${proof.reins}.`,
+};
+
+export const verify: Implementation<{ commit?: string; trunk?: string }, Found & Outcome & { verified: true }> = {
+  async run({ commit: revision, trunk: named }, context) {
+    const situation = await situate(context);
+    const { here, warnings } = situation;
+    const found = find(here, revision);
+    const { proof } = found;
+    const { commit } = proof;
+    const trunk = trunkOf(situation, named ?? ciTrunk(context));
+    const missing = await missingFrom(proof, {
+      repository: here,
+      commit,
+      trunk,
+      config: await configAt(here, commit, short(commit)),
+    });
+    if (missing.length)
+      throw failed(
+        'incomplete_proof',
+        `The Proof of ${short(commit)} lacks checks that this commit or ${trunk.name} asks for: ${missing.map(labelOf).join(', ')}.`,
+        'reins update && reins done',
+      ).with({ missing: missing.map(({ name }) => name) });
+    warnings.push(
+      ...proof.approved.map(({ change }) => `The Proof says that a person approved this: the branch ${change}.`),
+    );
+    return { verified: true, ...found, warnings, next: null };
+  },
+  render: ({ proof }, style) =>
+    `${proofText(proof, style)}\n\n${style.green('The Proof is of this commit, and covers every check.')} It is not signed.`,
+};

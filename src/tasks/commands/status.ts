@@ -1,0 +1,96 @@
+import type { Context } from '../../base/context.ts';
+import { pathLines, unfinishedOperation } from '../../base/git-status.ts';
+import type { Outcome, Style } from '../../base/operation.ts';
+import { short } from '../../base/repository.ts';
+import { clip, plural } from '../../base/text.ts';
+import { checksOf } from '../../gate/index.ts';
+import { allPending, ifIdle, type Task } from '../../worktree/index.ts';
+import { goTo, ownConfig, situate, trunkOf } from '../situation.ts';
+import { type Listed, listTasks, type Standing, type State, standingOf } from '../standing.ts';
+import { nextFor, taskTable } from './list.ts';
+
+interface Result extends Outcome, Standing {
+  trunk: string;
+  path: string;
+  /** Null outside a task's worktree. */
+  task: Pick<Task, 'id' | 'title' | 'brief' | 'port'> | null;
+  /** The Git command, such as `merge`, that has been begun and not finished. */
+  operation: string | null;
+  /** Outside a task's worktree, all the tasks. */
+  tasks: Listed[];
+}
+
+const NEXT: Partial<Record<State, string>> = {
+  landing: 'reins accept',
+  uncommitted: 'reins prepare',
+  merged: 'reins worktree prune',
+  proved: 'reins accept',
+};
+
+export async function run(_: object, context: Context): Promise<Result> {
+  const situation = await situate(context);
+  const { here, home, task, warnings } = situation;
+  const trunk = trunkOf(situation);
+  const standing = standingOf(here, trunk, task);
+  const operation = unfinishedOperation(here);
+  const tasks = task ? [] : listTasks(home, trunk);
+  if (!operation && !checksOf(await ownConfig(situation)).length)
+    warnings.push('reins.toml names no check yet. Add one, such as test = "npm test" under [jobs].');
+  for (const { id, path } of allPending(home).filter(
+    (pending) => !tasks.some((listed) => listed.id === pending.id) && !task,
+  ))
+    if (await ifIdle(home, id, () => true))
+      warnings.push(`A command that was cut short left ${path} behind. "reins worktree prune" clears it away.`);
+
+  let next = NEXT[standing.state] ?? 'reins done';
+  if (standing.branch === trunk.name) next = nextFor(tasks);
+  else if (operation) next = operation === 'merge' ? 'reins update' : 'git status';
+  else if (task && standing.state === 'unfinished') next = `${goTo(home.root)} && reins start --name ${task.id}`;
+  else if (!standing.branch && standing.state === 'proved') next = 'git switch --create NAME';
+  const about = task ? { id: task.id, title: task.title, brief: task.brief, port: task.port } : null;
+  return { ...standing, trunk: trunk.name, path: here.root, task: about, operation, tasks, warnings, next };
+}
+
+function verdictOf({ state, proof, failed, trunk, behind, uncommitted, operation }: Result): string {
+  if (operation) return `A ${operation} is under way.`;
+  const verdicts: Partial<Record<State, string>> = {
+    landing: 'A landing has begun and is not finished.',
+    unfinished: 'Its set-up has not finished.',
+    uncommitted: `${plural(uncommitted.length, 'path is', 'paths are')} not committed. Commit, and then run "reins done":${pathLines(uncommitted)}`,
+    empty: 'There is no commit of its own yet. Make the change and commit it.',
+    merged: `${trunk} has all its commits.`,
+    failed: `"reins done" failed on this commit${failed.length ? `: ${failed.join(', ')}` : ''}. Fix that, and commit.`,
+    proved: `It is proved, and waits for the person to accept it.${behind ? ` ${trunk} has moved, so accept will prove the merge first.` : ''}`,
+  };
+  return (
+    verdicts[state] ??
+    (proof === 'stale' ? 'The last Proof is stale: it does not cover this commit.' : 'This commit has no Proof yet.')
+  );
+}
+
+export function render(result: Result, style: Style): string {
+  const { task, branch, commit, trunk, ahead, behind, tasks, uncommitted } = result;
+  const others = tasks.length ? [taskTable(tasks, style)] : [];
+  if (branch === trunk) {
+    const isLanding = tasks.some(({ state }) => state === 'landing');
+    const changes = isLanding
+      ? ' A landing is not finished, so do not commit here yet.'
+      : uncommitted.length
+        ? ` ${plural(uncommitted.length, 'path is', 'paths are')} not committed.`
+        : '';
+    return [
+      `This is the trunk, ${style.bold(trunk)}.${changes}${tasks.length ? '' : ' There are no tasks.'}`,
+      ...others,
+    ].join('\n\n');
+  }
+  const heading = [
+    ...(task
+      ? [
+          `${style.bold(task.title)} (task ${task.id}, port ${task.port})`,
+          ...(task.brief ? [clip(task.brief, 2000)] : []),
+        ]
+      : []),
+    `${branch ?? 'A detached HEAD'}${commit ? ` at ${short(commit)}` : ''}: ${plural(ahead, 'commit')} ahead of ${trunk}, ${behind} behind.`,
+  ];
+  return [heading.join('\n'), verdictOf(result), ...others].join('\n\n');
+}

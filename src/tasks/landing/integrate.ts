@@ -1,0 +1,78 @@
+import { ReinsError } from '../../base/errors.ts';
+import type { Repository } from '../../base/repository.ts';
+import { configAt } from '../../base/task-config.ts';
+import { missingFrom, type Proof } from '../../gate/index.ts';
+import { type Identity, idFor, withIntegration } from '../../worktree/index.ts';
+import { beginMerge, concludeMerge, conflictError, realConflicts } from '../merge.ts';
+import { proveCheckout } from '../proving.ts';
+import type { Situation } from '../situation.ts';
+import { commandFor, type Submission } from './submission.ts';
+
+/** Whether the submitted commit can become the trunk as it is. */
+export async function landsAsItIs({ home }: Situation, { proof, trunk, branch }: Submission): Promise<boolean> {
+  const { commit } = proof;
+  if (!home.contains(commit, trunk.commit)) return false;
+  return !(await missingFrom(proof, { repository: home, commit, trunk, config: await configAt(home, commit, branch) }))
+    .length;
+}
+
+async function proveMerge(
+  situation: Situation,
+  submission: Submission,
+  worktree: Repository,
+  identity: Identity,
+): Promise<Proof> {
+  const { context, warnings } = situation;
+  const { branch, trunk, proof } = submission;
+  const update = commandFor(situation, submission, 'reins update');
+  const reproduce = (command: string): string => `${update} && ${command}`;
+  beginMerge(worktree, proof.commit);
+  const conflicts = await realConflicts(worktree);
+  if (conflicts.length)
+    throw conflictError(
+      `${trunk.name} has moved, and ${branch} now conflicts with it in`,
+      conflicts,
+      'Nothing has landed.',
+      update,
+    );
+  try {
+    const { config } = await concludeMerge({
+      context,
+      worktree,
+      identity,
+      fresh: true,
+      message: `Merge branch '${branch}' into ${trunk.name}`,
+      reproduce,
+    });
+    const proved = await proveCheckout(
+      { context, worktree, identity, config, trunk, mode: 'usual' },
+      { branch, approvals: proof.approved, reproduce },
+    );
+    warnings.push(...proved.warnings);
+    return proved.proof;
+  } catch (error) {
+    if (!(error instanceof ReinsError)) throw error;
+    const message = `${trunk.name} has moved, and ${branch} did not pass once merged with it. Nothing has landed.\n\n${error.message}`;
+    throw new ReinsError('integration_failed', error.exitCode, message, update).with({
+      ...error.payload,
+      cause: error.kind,
+    });
+  }
+}
+
+/** Proves the submission's merge with the trunk in a worktree of its own, and calls `land` while that still holds the commit. */
+export function integrate<T>(
+  situation: Situation,
+  submission: Submission,
+  land: (proof: Proof) => Promise<T>,
+): Promise<T> {
+  const { context, home, homeConfig, warnings } = situation;
+  const order = {
+    name: submission.task?.id ?? (idFor(submission.branch) || 'branch'),
+    tip: submission.trunk.commit,
+    warnings,
+  };
+  return withIntegration(context, home, homeConfig, order, async (worktree, identity) =>
+    land(await proveMerge(situation, submission, worktree, identity)),
+  );
+}

@@ -1,0 +1,73 @@
+import { join } from 'node:path';
+import * as v from 'valibot';
+import { checkoutsOf, type Registered } from '../../base/checkouts.ts';
+import { STATE } from '../../base/ownership.ts';
+import type { Repository } from '../../base/repository.ts';
+import { objectName, removeRecord, StateFile } from '../../base/state-file.ts';
+import { LANDING_MARKERS, TASK_STATE } from '../../base/task-ownership.ts';
+import { proofSchema } from '../../gate/index.ts';
+
+const refName = v.pipe(v.string(), v.regex(/^\S+$/));
+
+const schema = v.object({
+  /** Names the marker. */
+  id: v.pipe(v.string(), v.regex(/^[0-9a-f]+$/)),
+  task: v.nullable(v.string()),
+  branch: refName,
+  /** The commit that the person agreed to. The Proof's may be its merge with the trunk. */
+  submitted: objectName,
+  trunk: refName,
+  from: objectName,
+  proof: proofSchema,
+  /** The trunk's checkout has the new files. */
+  synced: v.boolean(),
+});
+
+/** Written before the trunk moves, and kept until all that follows has been done. */
+export type Journal = v.InferOutput<typeof schema>;
+
+/** A journal, with the checkout that holds it. */
+export interface Landing {
+  journal: Journal;
+  keeper: Pick<Registered, 'root' | 'gitDir'>;
+}
+
+const JOURNAL = new StateFile(schema);
+
+const pathIn = (gitDir: string): string => join(gitDir, STATE.folder, TASK_STATE.landing);
+
+export const journalIn = (gitDir: string): Journal | null => JOURNAL.read(pathIn(gitDir));
+
+export const saveJournal = ({ journal, keeper }: Landing): void => JOURNAL.write(pathIn(keeper.gitDir), journal);
+
+export const removeJournal = ({ keeper }: Landing): void => removeRecord(pathIn(keeper.gitDir));
+
+export const openLandings = (home: Repository): Landing[] =>
+  checkoutsOf(home).flatMap((keeper) => {
+    const journal = journalIn(keeper.gitDir);
+    return journal ? { journal, keeper } : [];
+  });
+
+/** The marker is a ref of the keeper's alone, so Git must act as that worktree, even if its folder has gone. */
+function asKeeper(home: Repository, { keeper }: Landing, changes: string[]): void {
+  home.updateRefs('reins accept', changes, { GIT_DIR: keeper.gitDir, GIT_WORK_TREE: keeper.root });
+}
+
+/** Moves the trunk and writes the marker, both or neither, and only if the trunk is where it was. */
+export function moveTrunk(home: Repository, landing: Landing): void {
+  const { id, trunk, from, proof } = landing.journal;
+  asKeeper(home, landing, [
+    `update refs/heads/${trunk} ${proof.commit} ${from}`,
+    `create ${LANDING_MARKERS}${id} ${proof.commit}`,
+  ]);
+}
+
+export const hasMarker = (home: Repository, { journal, keeper }: Landing): boolean =>
+  home.ask([`--git-dir=${keeper.gitDir}`, 'rev-parse', '--quiet', '--verify', LANDING_MARKERS + journal.id]) !== null;
+
+export const removeMarker = (home: Repository, landing: Landing): void =>
+  asKeeper(home, landing, [`delete ${LANDING_MARKERS}${landing.journal.id}`]);
+
+/** The trunk has the last word: Git writes the two refs one after the other, and a kill can fall between them. */
+export const hasLanded = (home: Repository, { journal }: Landing): boolean =>
+  home.contains(`refs/heads/${journal.trunk}`, journal.proof.commit);

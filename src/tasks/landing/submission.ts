@@ -1,0 +1,112 @@
+import { holderOf } from '../../base/checkouts.ts';
+import { refused } from '../../base/errors.ts';
+import { requireCommit, requireSettled, statusOf } from '../../base/git-status.ts';
+import { type Repository, short } from '../../base/repository.ts';
+import { shellWord } from '../../base/text.ts';
+import type { Trunk } from '../../base/trunk.ts';
+import { currentProof, lastProved, type Proof, requireClean } from '../../gate/index.ts';
+import { requireUnlocked, type Task, tasksOf } from '../../worktree/index.ts';
+import { findNamed, goTo, type Situation, trunkOf, unknownTask } from '../situation.ts';
+
+/** What is offered for landing: a branch's commit, with its Proof. */
+export interface Submission {
+  branch: string;
+  proof: Proof;
+  trunk: Trunk;
+  /** Undefined for a plain branch. */
+  task: Task | undefined;
+  /** Null if the branch is not checked out. */
+  worktree: Repository | null;
+}
+
+/** A command for the submission's own checkout. */
+export function commandFor(
+  { here }: Situation,
+  { worktree, branch }: Pick<Submission, 'worktree' | 'branch'>,
+  command: string,
+): string {
+  if (!worktree) return `git switch ${shellWord(branch)} && ${command}`;
+  return worktree.root === here.root ? command : `${goTo(worktree.root)} && ${command}`;
+}
+
+function locate(
+  { here, home, task: current }: Situation,
+  name: string | undefined,
+): Pick<Submission, 'task' | 'worktree'> {
+  const tasks = tasksOf(home);
+  const task = name ? findNamed(tasks, name) : tasks.find(({ id }) => id === current?.id);
+  if (task && !task.present)
+    throw refused(
+      'broken_worktree',
+      `The worktree of ${task.id} is not at ${task.root} any more.`,
+      'reins worktree prune',
+    );
+  if (task) return { task, worktree: home.at(task.root) };
+  if (!name) return { task, worktree: here };
+  if (!home.ask(['show-ref', '--verify', `refs/heads/${name}`])) throw unknownTask(name, tasks);
+  const holder = holderOf(home, name);
+  return { task, worktree: holder?.present ? home.at(holder.root) : null };
+}
+
+/** `name` is a task or a branch. Throws why it cannot land. */
+export function submissionOf(situation: Situation, name: string | undefined): Submission {
+  const { home } = situation;
+  const { task, worktree } = locate(situation, name);
+  const trunk = trunkOf(situation);
+  const status = worktree
+    ? statusOf(worktree)
+    : { branch: name ?? null, commit: home.commitOf(`refs/heads/${name}`), modified: [], untracked: [] };
+  const { branch } = status;
+  if (worktree) requireSettled(worktree);
+  if (task && branch !== task.branch)
+    throw refused(
+      'wrong_branch',
+      `${task.root} is on ${branch ?? 'a detached HEAD'}, not on its task's branch ${task.branch}.`,
+      `git switch ${shellWord(task.branch)}`,
+    );
+  if (!branch)
+    throw refused(
+      'detached_head',
+      'HEAD is detached, and accept lands a branch. Put the commit on one.',
+      'git switch --create NAME',
+    );
+  if (branch === trunk.name)
+    throw refused(
+      'no_task',
+      `This is the trunk, ${trunk.name}, and no landing is unfinished. Name the task to land, or run this in its worktree.`,
+      'reins worktree list',
+    );
+  if (!trunk.ref.startsWith('refs/heads/'))
+    throw refused(
+      'no_trunk',
+      `${trunk.name} is only on a remote, and accept lands on a local branch.`,
+      `git branch ${shellWord(trunk.name)} ${shellWord(trunk.ref)}`,
+    );
+  if (task && !task.ready)
+    throw refused(
+      'not_ready',
+      `The set-up of ${task.id} was never finished.`,
+      `${goTo(home.root)} && reins start --name ${task.id}`,
+    );
+  if (task) requireUnlocked(task);
+  requireClean(status);
+  const commit = requireCommit(status);
+  if (home.contains(trunk.commit, commit))
+    throw refused(
+      'nothing_to_land',
+      `${trunk.name} has every commit of ${branch} already.`,
+      task && commit !== task.from ? 'reins worktree prune' : 'reins status',
+    );
+  const proof = currentProof(home, commit);
+  if (proof) return { branch, proof, trunk, task, worktree };
+  const earlier = worktree && lastProved(worktree);
+  const why =
+    earlier && earlier !== commit
+      ? `The last Proof is of ${short(earlier)}, and ${branch} is now at ${short(commit)}.`
+      : `${branch} has no current Proof at ${short(commit)}.`;
+  throw refused(
+    'no_proof',
+    `${why} Only a proved commit can land.`,
+    commandFor(situation, { worktree, branch }, 'reins done'),
+  );
+}

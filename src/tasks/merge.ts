@@ -1,0 +1,129 @@
+import { join } from 'node:path';
+import type { Context } from '../base/context.ts';
+import { failed } from '../base/errors.ts';
+import { exactText } from '../base/exact-text.ts';
+import { readBytes, writeAtomic } from '../base/files.ts';
+import { pathLines, unfinishedOperation } from '../base/git-status.ts';
+import { AGENT_FILES, PATHS } from '../base/ownership.ts';
+import { matcher } from '../base/patterns.ts';
+import type { Repository } from '../base/repository.ts';
+import { configIn, type TaskConfig } from '../base/task-config.ts';
+import { checksOf, hasPassed, jobEnv, jobFailure, runChecks } from '../gate/index.ts';
+import { type Identity, provision, valuesFor } from '../worktree/index.ts';
+import { materialize, refreshAgentFiles } from './agent-files.ts';
+
+export interface Merge {
+  context: Context;
+  worktree: Repository;
+  identity: Identity | null;
+  /** The worktree has not been set up yet. */
+  fresh: boolean;
+  message: string;
+  reproduce(command: string): string;
+}
+
+export interface Merged {
+  /** The settings of the result. */
+  config: TaskConfig;
+  /** Conflicts in generated files, which regenerating settled. */
+  regenerated: string[];
+  warnings: string[];
+}
+
+const BLOCK = /^<!-- reins:begin -->[\s\S]*?^<!-- reins:end/m;
+const CONFLICT = /^(?:<{7}|>{7})/m;
+
+const conflictsIn = (worktree: Repository): string[] => [
+  ...new Set(worktree.list(['ls-files', '-z', '--unmerged']).map((entry) => entry.slice(entry.indexOf('\t') + 1))),
+];
+
+const generatedBy = (config: TaskConfig): ((path: string) => boolean) =>
+  matcher(Object.values(config.generated).flatMap(({ paths, run }) => (run ? paths : [])));
+
+const stage = (worktree: Repository, paths: string[]): string =>
+  worktree.run(['update-index', '--add', '--remove', '-z', '--stdin'], {
+    input: paths.map((path) => `${path}\0`).join(''),
+  });
+
+/** An agent file whose conflicts are all in the compiled block, with our side of the block. Null for any other file. */
+function withOurBlock(worktree: Repository, path: string): Buffer | null {
+  const [merged, ours] = AGENT_FILES.includes(path)
+    ? [readBytes(join(worktree.root, path)), worktree.fileAt('HEAD', path)]
+    : [];
+  if (!merged || !ours) return null;
+  const { text, encode } = exactText(merged);
+  const block = BLOCK.exec(exactText(ours).text)?.[0];
+  const isInside = CONFLICT.test(BLOCK.exec(text)?.[0] ?? '') && !CONFLICT.test(text.replace(BLOCK, ''));
+  return block && isInside ? encode(text.replace(BLOCK, () => block)) : null;
+}
+
+/** Leaves the merge uncommitted, with or without conflicts. The flags overrule settings that would make it another kind. */
+export function beginMerge(worktree: Repository, commit: string): void {
+  const args = [
+    '-c',
+    'rerere.enabled=false',
+    'merge',
+    '--ff',
+    '--no-commit',
+    '--no-squash',
+    '--no-autostash',
+    '--no-edit',
+    commit,
+  ];
+  const answer = worktree.attempt(args);
+  if (!answer.ok && !conflictsIn(worktree).length) throw worktree.failure(args, answer);
+}
+
+/** The conflicts that no command can settle. */
+export async function realConflicts(worktree: Repository): Promise<string[]> {
+  const conflicts = conflictsIn(worktree);
+  if (!conflicts.length || conflicts.includes(PATHS.config)) return conflicts;
+  const isGenerated = generatedBy((await configIn(worktree)).config);
+  return conflicts.filter((path) => !isGenerated(path) && !withOurBlock(worktree, path));
+}
+
+export const conflictError = (opening: string, paths: string[], advice: string, next: string): Error =>
+  failed('merge_conflict', `${opening}:${pathLines(paths)}\n${advice}`, next).with({ paths });
+
+/** Either side will do, since both are about to be replaced. */
+function pickSides(worktree: Repository, conflicts: string[]): void {
+  for (const path of conflicts) {
+    const patched = withOurBlock(worktree, path);
+    if (patched) writeAtomic(join(worktree.root, path), patched, { shared: true });
+    else worktree.attempt(['--literal-pathspecs', 'checkout', '--ours', '--', path]);
+  }
+  stage(worktree, conflicts);
+}
+
+/** Sets the worktree up for the merged files, regenerates what is generated, and commits. Only such conflicts may remain. */
+export async function concludeMerge({
+  context,
+  worktree,
+  identity,
+  fresh,
+  message,
+  reproduce,
+}: Merge): Promise<Merged> {
+  const regenerated = conflictsIn(worktree);
+  if (regenerated.length) pickSides(worktree, regenerated);
+  const { config } = await configIn(worktree);
+  const site = { context, worktree, config, identity };
+  const warnings = await provision(site, fresh);
+  if (unfinishedOperation(worktree) !== 'merge')
+    return { config, regenerated, warnings: [...warnings, ...(await materialize(context, worktree))] };
+
+  // Even without a conflict, the merge of two outputs need not be the output of the merged sources.
+  const unstaged = (): string[] => worktree.list(['ls-files', '-z', '--modified', '--others', '--exclude-standard']);
+  const generators = checksOf(config).filter((check) => check.stage === 'generate');
+  const env = jobEnv(worktree, valuesFor(site));
+  const jobs = await runChecks(context, generators, { repository: worktree, env, failFast: true });
+  if (!jobs.every(hasPassed)) throw jobFailure(jobs, reproduce, 'reins update');
+  const refreshed = await refreshAgentFiles(context, worktree);
+  const isGenerated = generatedBy(config);
+  stage(
+    worktree,
+    unstaged().filter((path) => isGenerated(path) || refreshed.includes(path)),
+  );
+  worktree.run(['commit', '--quiet', '--no-edit', '--message', message]);
+  return { config, regenerated, warnings };
+}

@@ -1,0 +1,28 @@
+import { refused } from '../base/errors.ts';
+import { pathLines } from '../base/git-status.ts';
+import type { Repository } from '../base/repository.ts';
+import { ignoredChanges, ledgerOf, type Task } from '../worktree/index.ts';
+import { journalIn } from './landing/journal.ts';
+
+/** For a preview: what the removal of a task takes with it, as indented lines. */
+export function whatGoes(home: Repository, task: Task, withBranch: boolean): string {
+  const ignored = task.present ? ignoredChanges(home.at(task.root)) : [];
+  return [
+    `  the worktree ${task.root}`,
+    ...(withBranch ? [`  the branch ${task.branch}`] : []),
+    ...ledgerOf(home).flatMap(({ task: owner, name, handle }) =>
+      owner === task.id ? `  the resource ${name} (${handle})` : [],
+    ),
+    ...(ignored.length
+      ? [
+          `  ignored paths that are new or changed since set-up, of which no copy is kept:${pathLines(ignored).replaceAll('\n', '\n  ')}`,
+        ]
+      : []),
+  ].join('\n');
+}
+
+/** The journal would go with the worktree, and it is all that says that the trunk's checkout may be behind. */
+export function requireNotLanding({ id, gitDir }: Task): void {
+  if (journalIn(gitDir))
+    throw refused('landing_unfinished', `A landing of ${id} has begun and is not finished.`, `reins accept ${id}`);
+}

@@ -1,0 +1,99 @@
+import { homeOf } from '../base/checkouts.ts';
+import type { Context } from '../base/context.ts';
+import { failed, ReinsError, refused } from '../base/errors.ts';
+import { openRepository, type Repository } from '../base/repository.ts';
+import { didYouMean } from '../base/suggest.ts';
+import { branchPrefix, configIn, type TaskConfig } from '../base/task-config.ts';
+import { oneLine, shellWord } from '../base/text.ts';
+import { findTrunk, type Trunk } from '../base/trunk.ts';
+import { idFor, type Task, taskHere } from '../worktree/index.ts';
+
+/** Where a command was run. */
+export interface Situation {
+  context: Context;
+  here: Repository;
+  /** The main checkout. Its settings name the trunk, so that a task cannot choose its own. */
+  home: Repository;
+  homeConfig: TaskConfig;
+  task: Task | undefined;
+  warnings: string[];
+}
+
+export async function situate(context: Context): Promise<Situation> {
+  const here = openRepository(context);
+  const home = homeOf(here);
+  const { config, warnings } = await configIn(home.root === home.commonDir ? here : home);
+  return {
+    context,
+    here,
+    home,
+    homeConfig: config,
+    task: taskHere(here),
+    warnings: home.root === here.root ? warnings : [],
+  };
+}
+
+/** The settings of the checkout that the command was run in. */
+export async function ownConfig({ here, home, homeConfig, warnings }: Situation): Promise<TaskConfig> {
+  if (here.root === home.root) return homeConfig;
+  const own = await configIn(here);
+  warnings.push(...own.warnings);
+  return own.config;
+}
+
+export const trunkOf = ({ home, homeConfig }: Situation, named = homeConfig.repository.trunk): Trunk =>
+  findTrunk(home, named, branchPrefix(homeConfig));
+
+export function trunkIfAny(situation: Situation, named?: string): Trunk | null {
+  try {
+    return findTrunk(situation.home, named, branchPrefix(situation.homeConfig));
+  } catch (error) {
+    if (error instanceof ReinsError && (error.kind === 'no_trunk' || error.kind === 'no_commit')) return null;
+    throw error;
+  }
+}
+
+/** In CI, the branch that the pull request is aimed at. GitHub and GitLab each say which that is. */
+export const ciTrunk = ({ env }: Context): string | undefined =>
+  env.GITHUB_BASE_REF || env.CI_MERGE_REQUEST_TARGET_BRANCH_NAME || undefined;
+
+type Named = { id: string; branch: string };
+
+/** A task answers to its branch, its id, or the name that it was started with. */
+export const findNamed = <T extends Named>(candidates: T[], name: string): T | undefined =>
+  candidates.find(({ branch }) => branch === name) ?? candidates.find(({ id }) => id === idFor(name));
+
+export function unknownTask(name: string, known: Named[]): ReinsError {
+  const hint = didYouMean(
+    idFor(name),
+    known.map(({ id }) => id),
+  );
+  return failed('unknown_task', `reins has no task called "${oneLine(name)}".${hint}`, 'reins worktree list');
+}
+
+/** The task that was named, or else the one whose worktree this is. */
+export function chooseTask<T extends Named>({ task }: Situation, candidates: T[], name: string | undefined): T {
+  const chosen = name ? findNamed(candidates, name) : candidates.find(({ id }) => id === task?.id);
+  if (chosen) return chosen;
+  if (name) throw unknownTask(name, candidates);
+  throw refused(
+    'no_task',
+    'This is not a worktree that reins made. Name a task, or run this in its worktree.',
+    'reins worktree list',
+  );
+}
+
+export const goTo = (folder: string): string => `cd ${shellWord(folder)}`;
+
+/** A job's command as it can be pasted into any shell. */
+export function reproducer(root: string, values: Record<string, string>): (command: string) => string {
+  const settings = Object.entries(values).flatMap(([name, value]) =>
+    name === 'REINS_WORKTREE_PATH' ? [] : `${name}=${shellWord(value)}`,
+  );
+  return (command) => {
+    const all = command.includes('REINS_WORKTREE_PATH')
+      ? [...settings, `REINS_WORKTREE_PATH=${shellWord(root)}`]
+      : settings;
+    return `${goTo(root)} && ${all.length ? `${all.join(' ')} sh -c ${shellWord(command)}` : command}`;
+  };
+}

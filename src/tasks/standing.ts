@@ -1,0 +1,111 @@
+import { statusOf, uncommitted } from '../base/git-status.ts';
+import type { Repository } from '../base/repository.ts';
+import type { Trunk } from '../base/trunk.ts';
+import { currentProof, lastFailure, lastProved } from '../gate/index.ts';
+import { allPending, INTEGRATION, parkedTasks, type Task, tasksOf } from '../worktree/index.ts';
+import { journalIn } from './landing/journal.ts';
+
+export type State =
+  | 'unfinished'
+  | 'missing'
+  | 'landing'
+  | 'parked'
+  | 'uncommitted'
+  | 'empty'
+  | 'merged'
+  | 'failed'
+  | 'proved'
+  | 'unproved';
+
+/** Where the work in one checkout stands. */
+export interface Standing {
+  state: State;
+  branch: string | null;
+  commit: string | null;
+  /** Commits that the trunk lacks, and that it has in addition. */
+  ahead: number;
+  behind: number;
+  uncommitted: string[];
+  proof: 'current' | 'stale' | 'none';
+  /** The jobs that failed on this commit. */
+  failed: string[];
+}
+
+const distance = (
+  repository: Repository,
+  commit: string | null,
+  trunk: Trunk | null,
+): Pick<Standing, 'ahead' | 'behind'> =>
+  commit && trunk
+    ? { ahead: repository.countBeyond(commit, trunk.commit), behind: repository.countBeyond(trunk.commit, commit) }
+    : { ahead: 0, behind: 0 };
+
+export function standingOf(worktree: Repository, trunk: Trunk | null, task: Task | undefined): Standing {
+  const status = statusOf(worktree);
+  const { branch, commit } = status;
+  const paths = uncommitted(status);
+  const { ahead, behind } = distance(worktree, commit, trunk);
+  const isProved = commit !== null && currentProof(worktree, commit) !== null;
+  const failure = commit && !isProved ? lastFailure(worktree, commit) : null;
+  const states: [State, unknown][] = [
+    ['landing', journalIn(worktree.gitDir)],
+    ['unfinished', task && !task.ready],
+    ['uncommitted', paths.length],
+    [task && commit !== task.from ? 'merged' : 'empty', !ahead],
+    ['failed', failure],
+    ['proved', isProved],
+  ];
+  const proof = isProved && !paths.length ? 'current' : isProved || lastProved(worktree) ? 'stale' : 'none';
+  const state = states.find(([, applies]) => applies)?.[0] ?? 'unproved';
+  return { state, branch, commit, ahead, behind, uncommitted: paths, proof, failed: failure?.failed ?? [] };
+}
+
+export interface Listed extends Pick<Standing, 'state' | 'ahead' | 'behind'> {
+  id: string;
+  title: string;
+  brief: string | null;
+  branch: string | null;
+  path: string | null;
+  port: number | null;
+}
+
+/** Every task: with a worktree, parked, or half made or removed. */
+export function listTasks(home: Repository, trunk: Trunk | null): Listed[] {
+  const ofBranch = (branch: string): Pick<Standing, 'ahead' | 'behind'> =>
+    distance(home, home.commitOf(`refs/heads/${branch}`), trunk);
+  const live = tasksOf(home).map((task): Listed => {
+    const { id, title, brief, branch, root, port } = task;
+    const { state, ahead, behind } = task.present
+      ? standingOf(home.at(root), trunk, task)
+      : { state: 'missing' as const, ...ofBranch(branch) };
+    return { id, title, brief, branch, path: root, port, state, ahead, behind };
+  });
+  const parked = parkedTasks(home).map(
+    ({ id, title, brief, branch }): Listed => ({
+      id,
+      title,
+      brief,
+      branch,
+      path: null,
+      port: null,
+      state: 'parked',
+      ...ofBranch(branch),
+    }),
+  );
+  const partial = allPending(home)
+    .filter(({ id }) => !id.startsWith(INTEGRATION) && ![...live, ...parked].some((task) => task.id === id))
+    .map(
+      ({ id, branch, path, port, landed }): Listed => ({
+        id,
+        title: id,
+        brief: null,
+        branch,
+        path,
+        port,
+        state: landed ? 'landing' : 'unfinished',
+        ahead: 0,
+        behind: 0,
+      }),
+    );
+  return [...live, ...parked, ...partial].sort((a, b) => (a.id < b.id ? -1 : 1));
+}
