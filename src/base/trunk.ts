@@ -1,4 +1,6 @@
+import { join } from 'node:path';
 import { refused } from './errors.ts';
+import { readOptional } from './files.ts';
 import type { Repository } from './repository.ts';
 
 /** The shared branch that work lands on. */
@@ -12,6 +14,10 @@ export interface Trunk {
 const USUAL = ['main', 'master', 'trunk', 'develop'];
 const LOCAL = 'refs/heads/';
 const ORIGIN = 'refs/remotes/origin/';
+
+/** Whether the repository began with this branch, as far as its reflog remembers. */
+const cameFirst = ({ commonDir }: Repository, name: string): boolean =>
+  /^[^\t\n]*\t(?:commit \(initial\)|clone):/.test(readOptional(join(commonDir, 'logs', LOCAL, name)) ?? '');
 
 /** `named` is the person's choice. Branches that start with `taskPrefix` are never taken for the trunk. */
 export function findTrunk(repository: Repository, named: string | undefined, taskPrefix: string): Trunk {
@@ -34,8 +40,10 @@ export function findTrunk(repository: Repository, named: string | undefined, tas
   const others = refs
     .flatMap(([ref]) => (ref.startsWith(LOCAL) ? ref.slice(LOCAL.length) : []))
     .filter((name) => !name.startsWith(taskPrefix) && name !== 'reins-setup');
-  const guesses = [...(remoteDefault ? [remoteDefault] : []), ...USUAL, ...(others.length === 1 ? others : [])];
-  const [trunk] = (named ? [named] : guesses).flatMap(trunkCalled);
+  const usual = (named ? [named] : [...(remoteDefault ? [remoteDefault] : []), ...USUAL]).flatMap(trunkCalled);
+  const original = (): string[] =>
+    others.length === 1 ? others : others.filter((name) => cameFirst(repository, name));
+  const [trunk] = named || usual.length ? usual : original().flatMap(trunkCalled);
   if (trunk) return trunk;
   if (!repository.commitOf('HEAD') && !refs.length)
     throw refused('no_commit', 'This repository has no commit yet. Make the first one, and run this again.');
