@@ -42,11 +42,10 @@ export function checkoutsOf(repository: Repository): Registered[] {
   });
 }
 
+/** Null if the repository is bare. If it is not known where the main checkout is, Git's own directory stands for it. */
 function mainRoot(repository: Repository): string | null {
-  if (repository.gitDir === repository.commonDir) return repository.root;
-  const root = mainCheckout(repository);
   const isBare = /^\s*bare\s*=\s*true/m.test(readOptional(join(repository.commonDir, 'config')) ?? '');
-  return root === repository.commonDir || isBare ? null : root;
+  return isBare ? null : (repository.main ?? mainCheckout(repository));
 }
 
 /** The main checkout, or the repository itself if it is bare. Git works there when a task's folder has gone. */

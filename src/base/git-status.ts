@@ -2,7 +2,7 @@ import { existsSync, lstatSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Env } from './context.ts';
 import { refused } from './errors.ts';
-import { makePrivateFolder } from './files.ts';
+import { tempFolder } from './locations.ts';
 import type { Repository } from './repository.ts';
 import { plural } from './text.ts';
 
@@ -49,8 +49,7 @@ export function requireCommit({ commit }: TreeStatus): string {
 
 /** Runs `work` with the environment that gives Git a private index, which starts as the tree of `commit`. */
 export function withIndexOf<T>(repository: Repository, commit: string, work: (env: Env) => T): T {
-  makePrivateFolder(repository.shared('scratch'));
-  const folder = mkdtempSync(repository.shared('scratch', 'index-'));
+  const folder = mkdtempSync(join(tempFolder({ cwd: repository.root, env: repository.env, home: '' }), 'reins-index-'));
   try {
     const env = { GIT_INDEX_FILE: join(folder, 'index') };
     repository.run(['-c', 'core.ignoreStat=false', 'read-tree', '--no-sparse-checkout', commit], { env });

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Env } from './context.ts';
 import { codeOf, failed, type ReinsError, refused } from './errors.ts';
@@ -49,20 +49,23 @@ export class Repository implements Checkout {
   /** This working tree's own administrative directory. */
   readonly gitDir: string;
   readonly env: Env;
+  /** The main checkout, if it has been seen. With `--separate-git-dir`, nothing leads there from a worktree. */
+  readonly main: string | null;
 
-  constructor({ root, commonDir }: Checkout, env: Env) {
+  constructor({ root, commonDir }: Checkout, env: Env, main: string | null = null) {
     const entry = join(root, '.git');
     const pointer =
       statSync(entry, { throwIfNoEntry: false })?.isFile() && /^gitdir: (.+)/.exec(readOptional(entry) ?? '');
     this.root = root;
     this.commonDir = commonDir;
     this.gitDir = pointer ? realPath(resolve(root, pointer[1] ?? '')) : commonDir;
+    this.main = this.gitDir === commonDir && existsSync(entry) ? root : main;
     this.env = Object.fromEntries(Object.entries(env).filter(([name]) => !AIMING.test(name)));
   }
 
   /** Another working tree of the same repository. */
   at(root: string): Repository {
-    return new Repository({ root, commonDir: this.commonDir }, this.env);
+    return new Repository({ root, commonDir: this.commonDir }, this.env, this.main);
   }
 
   /** The path of a record that lasts as long as the repository. */

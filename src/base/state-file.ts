@@ -1,8 +1,8 @@
 import { rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import * as v from 'valibot';
 import { requireFormat } from './append-log.ts';
-import { refused } from './errors.ts';
+import { codeOf, refused } from './errors.ts';
 import { listFolder, readText, writeAtomic } from './files.ts';
 import { fields, number, tryParse } from './json.ts';
 
@@ -31,6 +31,7 @@ export class StateFile<Schema extends v.GenericSchema<object>> {
   }
 
   write(path: string, record: v.InferOutput<Schema>): void {
+    removeAbandoned(dirname(path));
     writeAtomic(path, `${JSON.stringify({ v: this.#version, ...record })}\n`);
   }
 
@@ -42,6 +43,22 @@ export class StateFile<Schema extends v.GenericSchema<object>> {
 
 const recordsIn = (folder: string): string[] =>
   listFolder(folder).flatMap(({ name }) => (name.endsWith('.json') ? join(folder, name) : []));
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) !== 'ESRCH';
+  }
+}
+
+/** Deletes what killed writers left. No one lock covers these folders, so a temporary file's name says whose it is. */
+export function removeAbandoned(folder: string): void {
+  for (const { name } of listFolder(folder)) {
+    const writer = /\.(\d+)-[a-z0-9]+\.tmp$/.exec(name)?.[1];
+    if (writer && !isRunning(Number(writer))) removeRecord(join(folder, name));
+  }
+}
 
 export const removeRecord = (path: string): void => rmSync(path, { force: true });
 

@@ -57,29 +57,34 @@ function withOurBlock(worktree: Repository, path: string): Buffer | null {
   return block && isInside ? encode(text.replace(BLOCK, () => block)) : null;
 }
 
-/** Leaves the merge uncommitted, with or without conflicts. The flags overrule settings that would make it another kind. */
-export function beginMerge(worktree: Repository, commit: string): void {
-  const args = [
-    '-c',
-    'rerere.enabled=false',
-    'merge',
-    '--ff',
-    '--no-commit',
-    '--no-squash',
-    '--no-autostash',
-    '--no-edit',
-    commit,
-  ];
-  const answer = worktree.attempt(args);
-  if (!answer.ok && !conflictsIn(worktree).length) throw worktree.failure(args, answer);
-}
-
 /** The conflicts that no command can settle. */
 export async function realConflicts(worktree: Repository): Promise<string[]> {
   const conflicts = conflictsIn(worktree);
   if (!conflicts.length || conflicts.includes(PATHS.config)) return conflicts;
   const isGenerated = generatedBy((await configIn(worktree)).config);
   return conflicts.filter((path) => !isGenerated(path) && !withOurBlock(worktree, path));
+}
+
+/** The merge driver keeps one side of a generated file. With no command to make it again, the other's change is lost. */
+async function droppedByDriver(worktree: Repository, commit: string): Promise<string[]> {
+  const { generated } = (await configIn(worktree)).config;
+  const patterns = Object.values(generated).flatMap(({ paths, run }) => (run ? [] : paths));
+  const base = patterns.length && unfinishedOperation(worktree) && worktree.ask(['merge-base', 'HEAD', commit]);
+  if (!base) return [];
+  const sides = ['HEAD', commit].map((tip) => new Set(worktree.changedPaths(base, tip)));
+  const differing = worktree.changedPaths('HEAD', commit).filter(matcher(patterns));
+  return differing.filter((path) => sides.every((side) => side.has(path)));
+}
+
+/** Leaves the merge uncommitted, and returns its real conflicts. */
+export async function beginMerge(worktree: Repository, commit: string): Promise<string[]> {
+  // These overrule the settings that would make it another kind of merge, or replay an old resolution.
+  const options = ['--ff', '--no-commit', '--no-squash', '--no-autostash', '--no-edit'];
+  const args = ['-c', 'rerere.enabled=false', 'merge', ...options, commit];
+  const answer = worktree.attempt(args);
+  if (!answer.ok && !conflictsIn(worktree).length) throw worktree.failure(args, answer);
+  const conflicts = await realConflicts(worktree);
+  return conflicts.length ? conflicts : droppedByDriver(worktree, commit);
 }
 
 export const conflictError = (opening: string, paths: string[], advice: string, next: string): Error =>

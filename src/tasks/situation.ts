@@ -94,6 +94,6 @@ export function reproducer(root: string, values: Record<string, string>): (comma
     const all = command.includes('REINS_WORKTREE_PATH')
       ? [...settings, `REINS_WORKTREE_PATH=${shellWord(root)}`]
       : settings;
-    return `${goTo(root)} && ${all.length ? `${all.join(' ')} sh -c ${shellWord(command)}` : command}`;
+    return `${goTo(root)} && ${all.length ? `${all.join(' ')} /bin/sh -c ${shellWord(command)}` : command}`;
   };
 }

@@ -11,6 +11,7 @@ export {
   ifIdle,
   type Parked,
   parkedTasks,
+  removeHalfWritten,
   retiredPaths,
   saveParked,
   type Task,

@@ -8,7 +8,7 @@ import { shortHash } from '../base/hash.ts';
 import { withLock } from '../base/lock.ts';
 import { STATE } from '../base/ownership.ts';
 import type { Repository } from '../base/repository.ts';
-import { keepNewest, objectName, removeRecord, StateFile } from '../base/state-file.ts';
+import { keepNewest, objectName, removeAbandoned, removeRecord, StateFile } from '../base/state-file.ts';
 import { TASK_STATE } from '../base/task-ownership.ts';
 
 // These records are the only evidence on which reins deletes anything.
@@ -125,6 +125,11 @@ export const allPending = (repository: Repository): Pending[] =>
 
 export const savePending = (repository: Repository, record: Pending): void =>
   PENDING.write(pendingPath(repository, record.id), record);
+
+export function removeHalfWritten(repository: Repository): void {
+  for (const folder of ['pending', 'integrations', 'resources', 'parked', 'retired'] as const)
+    removeAbandoned(repository.shared(TASK_STATE[folder]));
+}
 
 const taskLock = (repository: Repository, name: string): string =>
   repository.shared(TASK_STATE.locks, `task-${name}.lock`);

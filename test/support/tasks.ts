@@ -16,12 +16,13 @@ destroy = '/bin/rm -f "$HOME/@resource@.db"'
 /** Someone at a terminal, who gives this answer. `meanwhile` happens while they read the preview. */
 export const person = (answer, meanwhile = () => {}) => {
   const seen = [];
-  return { seen, show: (text) => seen.push(text), confirm: async () => (await meanwhile(), answer) };
+  return { seen, show: (text) => seen.push(text), confirm: () => Promise.resolve(meanwhile()).then(() => answer) };
 };
 
 /** A repository with one commit, whose commands run in this process. */
 export function project(config = JOBS, files = {}) {
   const box = sandbox();
+  box.program('true', ''); // The merge driver of generated files.
   const call = (args, json, cwd, { env, terminal = null, now = Date.now }) => {
     const context = {
       cwd,

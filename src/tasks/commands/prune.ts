@@ -4,7 +4,7 @@ import type { Context } from '../../base/context.ts';
 import { failed } from '../../base/errors.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { plural } from '../../base/text.ts';
-import { type Leftover, planPrune } from '../../worktree/index.ts';
+import { type Leftover, planPrune, removeHalfWritten } from '../../worktree/index.ts';
 import { openLandings } from '../landing/journal.ts';
 import { goTo, situate, trunkOf } from '../situation.ts';
 
@@ -45,6 +45,7 @@ export async function run({ contained, dryRun, yes }: Input, context: Context): 
     ),
   );
   const command = `reins worktree prune${contained ? ' --contained' : ''}`;
+  if (!dryRun) removeHalfWritten(home);
   if (dryRun || !leftovers.length)
     return { applied: false, leftovers, warnings, next: leftovers.length ? command : null };
   const question = `Clear away ${plural(leftovers.length, 'leftover')}?`;

@@ -36,8 +36,7 @@ async function begin(here: Repository, trunk: Trunk, modified: string[], added: 
       'dirty_tree',
       `${trunk.name} adds files where you have untracked or ignored ones. Move them away:${pathLines(untracked)}`,
     ).with({ paths: untracked });
-  beginMerge(here, trunk.commit);
-  const conflicts = await realConflicts(here);
+  const conflicts = await beginMerge(here, trunk.commit);
   if (!conflicts.length) return;
   here.run(['merge', '--abort']);
   const merge = `git merge ${shellWord(trunk.ref.replace(/^refs\/(?:heads|remotes)\//, ''))}`;

@@ -3,7 +3,7 @@ import type { Repository } from '../../base/repository.ts';
 import { configAt } from '../../base/task-config.ts';
 import { missingFrom, type Proof } from '../../gate/index.ts';
 import { type Identity, idFor, withIntegration } from '../../worktree/index.ts';
-import { beginMerge, concludeMerge, conflictError, realConflicts } from '../merge.ts';
+import { beginMerge, concludeMerge, conflictError } from '../merge.ts';
 import { proveCheckout } from '../proving.ts';
 import type { Situation } from '../situation.ts';
 import { commandFor, type Submission } from './submission.ts';
@@ -26,8 +26,7 @@ async function proveMerge(
   const { branch, trunk, proof } = submission;
   const update = commandFor(situation, submission, 'reins update');
   const reproduce = (command: string): string => `${update} && ${command}`;
-  beginMerge(worktree, proof.commit);
-  const conflicts = await realConflicts(worktree);
+  const conflicts = await beginMerge(worktree, proof.commit);
   if (conflicts.length)
     throw conflictError(
       `${trunk.name} has moved, and ${branch} now conflicts with it in`,

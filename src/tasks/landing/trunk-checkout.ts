@@ -15,7 +15,13 @@ const LOCK_POLLS = 20;
 /** Null if the trunk is not checked out anywhere. */
 export function trunkCheckout(home: Repository, trunk: string): Repository | null {
   const holder = holderOf(home, trunk);
-  return holder?.present ? home.at(holder.root) : null;
+  if (!holder || holder.present) return holder ? home.at(holder.root) : null;
+  throw refused(
+    'trunk_checkout_missing',
+    holder.gitDir === home.commonDir
+      ? `${trunk} is checked out in the main checkout, and Git keeps no record of where that is. Run "reins accept NAME" there.`
+      : `${trunk} is checked out in ${holder.root}, which is not there. Bring it back, or run "git worktree prune".`,
+  );
 }
 
 /** Editors and prompts take the index's lock for a moment all the time. */

@@ -250,3 +250,25 @@ test("submodules are named when empty, and a commit that only a task's submodule
   ]);
   expect((await shop.ask('worktree drop b --force --yes')).error).toBe('nested_work');
 });
+
+test('with a separate Git directory, a task lands only from the main checkout, which nothing else leads to', async () => {
+  const shop = project();
+  shop.git(['init', '-q', '--separate-git-dir', join(shop.root, 'store')]);
+  const path = await shop.proved('a');
+  expect((await shop.ask('accept --yes', path)).error).toBe('trunk_checkout_missing');
+  await shop.must('accept a --yes');
+  expect([shop.read(shop.repo, 'a.txt'), shop.git(['status', '--porcelain'])]).toEqual(['a', '']);
+});
+
+test('a project that is itself a submodule keeps its worktrees outside the superproject', async () => {
+  const [shop, outer] = [project(), project()];
+  outer.env.PATH += ':/usr/bin:/bin';
+  outer.git(['-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', shop.repo, 'lib']);
+  const lib = join(outer.repo, 'lib');
+  const { path } = await outer.must('start --name a', lib);
+  expect(path).toBe(`${outer.repo}-lib.worktrees/a`);
+  outer.commit(path, { 'app.txt': 'two\n' });
+  await outer.must('done', path);
+  await outer.must('accept --yes', path);
+  expect([outer.read(lib, 'app.txt'), outer.git(['status', '--porcelain'], lib)]).toEqual(['two\n', '']);
+});

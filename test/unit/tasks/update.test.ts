@@ -78,3 +78,12 @@ test.each([[''], [' --generate']])(
     expect(shop.git(['ls-files', 'reins/saved'])).toBe('');
   },
 );
+
+test('a generated file with no command to make it again is a real conflict, though the merge driver hides it', async () => {
+  const shop = project(`${JOBS}[generated.index]\npaths = ["gen/"]\n`, FILES);
+  await shop.must('setup --agents codex --yes');
+  shop.commit(shop.repo, {});
+  const path = await shop.proved('a', { 'gen/index': 'a\n' });
+  shop.commit(shop.repo, { 'gen/index': 'z\n' });
+  expect(await shop.ask('accept --yes', path)).toMatchObject({ error: 'merge_conflict', paths: ['gen/index'] });
+});
