@@ -1,4 +1,4 @@
-// Builds dist/: the program in lazy chunks, the hook, the WebAssembly scanner, and the licences of what is bundled.
+// Builds dist/: the program in lazy chunks, the quick commands, the WebAssembly scanner, and the licences of what is bundled.
 import {
   chmodSync,
   copyFileSync,
@@ -9,8 +9,8 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
-import { join } from 'node:path';
-import { type BuildOptions, build, type Metafile } from 'esbuild';
+import { basename, join, resolve } from 'node:path';
+import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
 import { shortHash } from '../src/base/hash.ts';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { version: string };
@@ -78,23 +78,43 @@ async function buildProgram(): Promise<Metafile> {
   return metafile;
 }
 
-/** An agent waits for each hook, and one file loads in a fraction of the time of the thirty chunks that it would share. */
-async function buildHook(): Promise<void> {
-  await build({
+/** What the quick commands seldom need. Each stands alone, so nothing that it throws is known by its class. */
+const PARTS = ['src/base/yaml.ts', 'src/cli/crash.ts', 'src/hooks/deciding.ts', 'src/hooks/homework.ts'];
+
+const partsOnDemand: Plugin = {
+  name: 'parts-on-demand',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /\.ts$/ }, ({ kind, path, resolveDir }) =>
+      kind === 'dynamic-import' && PARTS.some((part) => resolve(part) === resolve(resolveDir, path))
+        ? { path: `./${basename(path, '.ts')}.cjs`, external: true }
+        : null,
+    ),
+};
+
+/** Agents wait for hooks and refreshes, and one file loads in a fraction of the time of the chunks that it would share. */
+async function buildQuickCommands(): Promise<void> {
+  const options = {
     ...COMMON,
-    entryPoints: ['src/cli/hook.ts'],
-    outfile: 'dist/hook.cjs',
+    outdir: 'dist/quick',
+    entryNames: '[name]',
+    outExtension: { '.js': '.cjs' },
     format: 'cjs',
     minifyWhitespace: true,
     lineLimit: 200,
+    supported: { 'dynamic-import': false },
     define: { 'import.meta.dirname': '__dirname', 'import.meta.url': '__filename' },
-    // Each client's entry can load these, and no hook does.
-    external: ['*/reader.ts', '*/headless.ts', '*/wiring.ts'],
-  });
+    plugins: [partsOnDemand],
+  } satisfies BuildOptions;
+  // The code can reach these, and the commands never do.
+  const unused = ['*/reader.ts', '*/headless.ts', '@clack/prompts'];
+  await Promise.all([
+    build({ ...options, entryPoints: ['src/cli/refresh.ts', ...PARTS], external: unused }),
+    build({ ...options, entryPoints: ['src/cli/hook.ts'], external: [...unused, '*/wiring.ts'] }),
+  ]);
 }
 
 rmSync('dist', { recursive: true, force: true });
-const [metafile] = await Promise.all([buildProgram(), buildHook()]);
+const [metafile] = await Promise.all([buildProgram(), buildQuickCommands()]);
 await compileScanner();
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licences(metafile));
 chmodSync('dist/reins.js', 0o755);

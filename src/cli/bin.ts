@@ -4,14 +4,16 @@
 /** Put in by the build. */
 declare const REINS_VERSION: string;
 
+/** The build makes one file each of hook.ts and refresh.ts, for speed. */
+const quick = (name: string): unknown =>
+  process.getBuiltinModule('node:module').createRequire(import.meta.url)(`./quick/${name}.cjs`);
+
 const args = process.argv.slice(2);
 const isHook = args[0] === 'hook' && args.length > 2 && !args.some((arg) => /^(?:--json|--help|-h)$/.test(arg));
 
-if (isHook) {
-  // The build makes that file of hook.ts.
-  const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);
-  await (require('./hook.cjs') as typeof import('./hook.ts')).runHook(args);
-} else if (args.length === 1 && args[0] === '--version') process.stdout.write(`${REINS_VERSION}\n`);
-else await (await import('./main.ts')).main(args);
+if (isHook) await (quick('hook') as typeof import('./hook.ts')).runHook(args);
+else if (args[0] === 'refresh') await (quick('refresh') as typeof import('./refresh.ts')).runRefresh(args);
+else if (args.length === 1 && args[0] === '--version') process.stdout.write(`${REINS_VERSION}\n`);
+else await (await import('./program.ts')).runProgram(args);
 
 export {};

@@ -1,8 +1,8 @@
 import { posix, resolve } from 'node:path';
-import { type Config, parseConfig } from '../base/config.ts';
+import { type Config, configPath, parseConfig } from '../base/config.ts';
 import type { Context } from '../base/context.ts';
 import { failed } from '../base/errors.ts';
-import { readOptional } from '../base/files.ts';
+import { readOptional, readText } from '../base/files.ts';
 import { type Layout, PATHS } from '../base/ownership.ts';
 import { didYouMean } from '../base/suggest.ts';
 import { CLIENT_NAMES, type ClientName } from '../clients/names.ts';
@@ -52,8 +52,12 @@ const tidy = (path: string): string => posix.normalize(path).replace(/\/$/, '');
 export async function openInstallation(context: Context, scope: Scope): Promise<Installation> {
   const draft = new Draft(scope);
   const root = scope.checkout?.root ?? null;
-  const read = (path: string): string | null => readOptional(resolve(scope.base, path));
-  const { config, warnings } = await parseConfig(root && read(PATHS.config), PATHS.config);
+  const texts = new Map<string, string | null>();
+  function read(path: string): string | null {
+    if (!texts.has(path)) texts.set(path, readOptional(resolve(scope.base, path)));
+    return texts.get(path) ?? null;
+  }
+  const { config, warnings } = await parseConfig(root && readText(configPath(root)), PATHS.config);
   draft.warnings.push(...warnings);
   const receipt = readReceipt(draft);
   const { agents } = config.project;

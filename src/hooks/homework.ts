@@ -15,7 +15,11 @@ async function isChosen(context: Context, user: boolean): Promise<boolean> {
   if (user) return chosenIn(join(dataHome(context), USER_STATE.receipt));
   const root = findCheckout(context.cwd)?.root;
   if (!root) return false;
-  return (await readSettings(root, 'hooks')).settings.homework ?? chosenIn(join(root, PATHS.receipt));
+  // Settings that cannot be read ask for nothing. Doctor names the fault.
+  return readSettings(root, 'hooks').then(
+    ({ settings }) => settings.homework ?? chosenIn(join(root, PATHS.receipt)),
+    () => false,
+  );
 }
 
 /** Saves the session's draft, if the person has asked for that. Clients allow a second or so here, so it runs on alone. */

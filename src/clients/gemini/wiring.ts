@@ -53,6 +53,7 @@ export const wiring: Wiring = {
   instructions: {
     own: 'GEMINI.md',
     loads(_, site) {
+      if (!site.read('.gemini/settings.json')?.includes('fileName')) return ['GEMINI.md'];
       const { fileName } = fields(settingsAt(site, '.gemini/settings.json').context);
       return [...new Set([...[fileName, ...items(fileName)].map(string).filter(Boolean), 'GEMINI.md'])];
     },
