@@ -1,4 +1,4 @@
-// Builds dist/: the program in lazy chunks, the quick commands, the WebAssembly scanner, and the licences of what is bundled.
+// Builds dist/: the program in lazy chunks, the quick commands, the WebAssembly scanner, and the bundled licences.
 import {
   chmodSync,
   copyFileSync,
@@ -91,7 +91,10 @@ const partsOnDemand: Plugin = {
     ),
 };
 
-/** Agents wait for hooks and refreshes, and one file loads in a fraction of the time of the chunks that it would share. */
+/**
+ * Agents wait for hooks and refreshes, and one file loads in a fraction of the time of the chunks that it would
+ * share.
+ */
 async function buildQuickCommands(): Promise<void> {
   const options = {
     ...COMMON,

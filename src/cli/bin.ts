@@ -1,5 +1,7 @@
 #!/usr/bin/env node
-// Nothing is imported up here: what this file loads, every command pays for.
+// Only types are imported up here: what this file loads, every command pays for.
+import type { runHook } from './hook.ts';
+import type { runRefresh } from './refresh.ts';
 
 /** Put in by the build. */
 declare const REINS_VERSION: string;
@@ -11,9 +13,7 @@ const quick = (name: string): unknown =>
 const args = process.argv.slice(2);
 const isHook = args[0] === 'hook' && args.length > 2 && !args.some((arg) => /^(?:--json|--help|-h)$/.test(arg));
 
-if (isHook) await (quick('hook') as typeof import('./hook.ts')).runHook(args);
-else if (args[0] === 'refresh') await (quick('refresh') as typeof import('./refresh.ts')).runRefresh(args);
+if (isHook) await (quick('hook') as { runHook: typeof runHook }).runHook(args);
+else if (args[0] === 'refresh') await (quick('refresh') as { runRefresh: typeof runRefresh }).runRefresh(args);
 else if (args.length === 1 && args[0] === '--version') process.stdout.write(`${REINS_VERSION}\n`);
 else await (await import('./program.ts')).runProgram(args);
-
-export {};

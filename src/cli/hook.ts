@@ -55,4 +55,6 @@ export async function runHook(args: string[]): Promise<void> {
     const expected = error instanceof ReinsError || isSystemError(error);
     print(2, `reins: ${messageOf(expected ? error : (await import('./crash.ts')).recordCrash(error, args, context))}`);
   }
+  // All is written, and the agent need not wait while Node tidies up.
+  process.exit(0);
 }

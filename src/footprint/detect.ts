@@ -19,7 +19,10 @@ export function foldersWith(program: string, env: Env): string[] {
   });
 }
 
-/** The agents that have files in the project, settings on this machine or a program on the PATH, or that are calling. */
+/**
+ * The agents that have files in the project, settings on this machine or a program on the PATH, or that are
+ * calling.
+ */
 export function detectAgents({ site, scope, wirings }: Installation): ClientName[] {
   const calling = callingAgents(site.env).map(({ client }) => client);
   return CLIENT_NAMES.filter((name) => {

@@ -16,7 +16,10 @@ const REMIND_AFTER_DAYS = 14;
 
 const recordAt = (path: string): Fields => fields(tryParse(readOptional(path)));
 
-/** Removes reins's own temporary files once they are a day old: one page an hour, going on from where the last ended. */
+/**
+ * Removes reins's own temporary files once they are a day old: one page an hour, going on from where the last
+ * ended.
+ */
 export function sweepTemporaries(context: Context, { checkout }: Scope): void {
   if (!checkout) return;
   const [stamp, now, folder] = [join(checkout.commonDir, STATE.sweep), context.now(), tempFolder(context)];

@@ -25,7 +25,7 @@ const OWNERSHIP: Record<Artifact['kind'], Pick<Owned, 'bucket' | 'provenance' | 
   provider: { bucket: 'provider-local', provenance: null, lifetime: 'user' },
 };
 
-export function clientRows(wirings: Wirings, site: Site): Listed[] {
+function clientRows(wirings: Wirings, site: Site): Listed[] {
   const area = site.root ? 'project' : 'user';
   const rows = new Map<string, Listed>();
   for (const agent of CLIENT_NAMES) {

@@ -38,8 +38,9 @@ function driverChange({ scope, config }: Installation, placed: Placed, removing:
   if (!scope.checkout) return null;
   const settings = readOptional(join(scope.checkout.commonDir, 'config')) ?? '';
   const section = new RegExp(`^\\s*\\[merge "${MERGE_DRIVER}"\\]([^[]*)`, 'm').exec(settings)?.[1];
-  if (removing || !(placed.generated.length || Object.keys(config.generated).length))
-    return section === undefined ? null : 'unset';
+  if (removing) return section === undefined ? null : 'unset';
+  // Once set it stays until uninstall, because another branch or worktree may need it.
+  if (!placed.generated.length && !Object.keys(config.generated).length) return null;
   return /^\s*driver = true$/m.test(section ?? '') ? null : 'set';
 }
 
@@ -94,7 +95,10 @@ function withReceipt({ draft, scope, receipt }: Installation, next: Receipt | nu
   return [...draft.changes.slice(0, from), ...opening, ...draft.changes.slice(from), ...step(next)];
 }
 
-/** Adoption comes before the receipt says that a file is ours, and a file is handed back before its text is released. */
+/**
+ * Adoption comes before the receipt says that a file is ours, and a file is handed back before its text is
+ * released.
+ */
 function settleOwnership(installation: Installation, adopting: boolean): string[] {
   const { generate } = installation.choices;
   const generated = generatedNow(installation, generate && adopting);
@@ -112,7 +116,10 @@ interface Aim {
   adopting?: boolean;
 }
 
-/** What it takes to bring the files into line with the installation's choices. It follows what is already in the draft. */
+/**
+ * What it takes to bring the files into line with the installation's choices. It follows what is already in the
+ * draft.
+ */
 export async function makePlan(given: Installation, { removing = false, adopting = false }: Aim = {}): Promise<Plan> {
   const installation = removing ? { ...given, choices: { agents: [], generate: false, homework: false } } : given;
   const { draft, scope, receipt, choices } = installation;

@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { requireFormat } from '../base/append-log.ts';
 import { decodeText } from '../base/encoding.ts';
 import { failed, messageOf } from '../base/errors.ts';
 import { listFolder, readBytes, temporaryFor } from '../base/files.ts';
-import { fields, string, tryParse } from '../base/json.ts';
+import { fields, number, string, tryParse } from '../base/json.ts';
 import { packageFile } from '../base/package.ts';
 import { didYouMean } from '../base/suggest.ts';
 import type { Skill } from '../clients/wiring.ts';
@@ -84,7 +85,10 @@ function isPersons(draft: Draft, folder: string): boolean {
   return names.includes('SKILL.md') && !names.includes(MANIFEST);
 }
 
-/** The skills that the agents are to get. One of the person's own is never replaced, or hidden by another of its name. */
+/**
+ * The skills that the agents are to get. One of the person's own is never replaced, or hidden by another of its
+ * name.
+ */
 export async function chooseSkills(installation: Installation): Promise<SkillSource[]> {
   const { draft, config, choices, wirings, site, layout } = installation;
   const skills = await allSkills(installation);
@@ -108,7 +112,9 @@ function planCopy(draft: Draft, folder: string, skill: SkillSource | undefined):
   const recorded = draft.text(manifest);
   const present = filesIn(draft.locate(folder)).map((path) => temporaryFor(path) ?? path);
   if (recorded === null && !skill) return;
-  const hashes = fields(fields(tryParse(recorded)).files);
+  const stored = fields(tryParse(recorded));
+  requireFormat(manifest, number(stored.v), 1);
+  const hashes = fields(stored.files);
   const files = skill?.files ?? new Map();
   const listed = { v: 1, files: Object.fromEntries([...files].map(([path, { bytes }]) => [path, hashOf(bytes)])) };
   const why = { what: 'skill', local: true, group: `${folder}/` };

@@ -22,7 +22,10 @@ async function isChosen(context: Context, user: boolean): Promise<boolean> {
   );
 }
 
-/** Saves the session's draft, if the person has asked for that. Clients allow a second or so here, so it runs on alone. */
+/**
+ * Saves the session's draft, if the person has asked for that. Clients allow a second or so here, so it runs on
+ * alone.
+ */
 export async function startHomework(context: Context, session: string, user: boolean): Promise<void> {
   if (!session || !(await isChosen(context, user))) return;
   const args = [packageFile('dist/reins.js'), 'homework', `--session=${session}`, '--dry-run'];

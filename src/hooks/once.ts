@@ -9,8 +9,8 @@ import { USER_STATE } from '../base/ownership.ts';
 const CLAIM_MS = 24 * 3_600_000;
 
 /**
- * With both a project's setup and the user's, a client calls two hooks. Neither can defer to the other, which may not be
- * trusted. So the first to arrive claims the event for that session, with a link, whose creation is atomic.
+ * With both a project's setup and the user's, a client calls two hooks. Neither can defer to the other, which may not
+ * be trusted. So the first to arrive claims the event for that session, with a link, whose creation is atomic.
  */
 export function servesSession(context: Context, key: string[], user: boolean): boolean {
   if (!key.every(Boolean) || !existsSync(join(dataHome(context), USER_STATE.receipt))) return true;

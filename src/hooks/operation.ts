@@ -5,7 +5,10 @@ import { defineOperation, type Implementation, type Outcome } from '../base/oper
 import { CLIENT_NAMES } from '../clients/names.ts';
 import type { HookRequest } from './respond.ts';
 
-/** Clients reach the same code by a shorter way, in cli/hook.ts. This one serves help and `--json`, and shows failures. */
+/**
+ * Clients reach the same code by a shorter way, in cli/hook.ts. This one serves help and `--json`, and shows
+ * failures.
+ */
 export const hookOperation = defineOperation({
   name: 'hook',
   summary: 'Answer an event of an agent. Its client runs this, not you.',

@@ -25,7 +25,10 @@ commandRegex = '.*reins (${DECIDING_COMMANDS.join('|')}|.*--yes)'
 decision = "ask_user"
 priority = 999`;
 
-/** Gemini offers every enabled skill to the model. So one that is the person's to start is disabled, and is a command. */
+/**
+ * Gemini offers every enabled skill to the model. So one that is the person's to start is disabled, and is a
+ * command.
+ */
 function commandFor(site: Site, { name, description, body }: Skill): Artifact {
   // `!{…}` would run a command, and `@{…}` would read a file.
   const text = body.replace(/([!@])\{/g, '$1 {');

@@ -84,7 +84,10 @@ export class JsonFile {
     return node !== undefined && sorted(getNodeValue(node)) === sorted(value);
   }
 
-  /** Says `theirs` if the person has their own in its place, which stays. Throws if their settings have no room for it. */
+  /**
+   * Says `theirs` if the person has their own in its place, which stays. Throws if their settings have no room for
+   * it.
+   */
   put(entry: JsonEntry): 'ours' | 'theirs' {
     const { at, value, inList } = entry;
     const pointer = pointerOf(at);

@@ -59,7 +59,10 @@ export function isAsAdopted({ draft }: Installation, name: string): boolean {
   return copy !== null && text !== null && copy === withoutBlock(text, 'html', name);
 }
 
-/** What the person's file would be now, with the text that they added around the generated one. Null if there was none. */
+/**
+ * What the person's file would be now, with the text that they added around the generated one. Null if there was
+ * none.
+ */
 export function handedBack(installation: Installation, name: string, [before, after] = ['', '']): Buffer | null {
   const { draft } = installation;
   const original = draft.bytes(copyOf(name));

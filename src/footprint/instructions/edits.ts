@@ -36,7 +36,10 @@ function isBehindSources({ context, scope, layout, draft }: Installation, name: 
   );
 }
 
-/** Whether `current`, which is about to become `wanted`, is a person's work rather than an earlier compile. In doubt it is. */
+/**
+ * Whether `current`, which is about to become `wanted`, is a person's work rather than an earlier compile. In
+ * doubt it is.
+ */
 export function isHandEdit(installation: Installation, name: string, current: string, wanted: string): boolean {
   if (current === wanted) return false;
   const known = knownHashes(installation.scope);

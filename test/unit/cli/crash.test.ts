@@ -1,8 +1,9 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as v from 'valibot';
 import { expect, test } from 'vitest';
 import { expired, failed, refused } from '../../../src/base/errors.ts';
+import { covers, TEMPORARY } from '../../../src/base/ownership.ts';
 import { execute } from '../../../src/cli/execute.ts';
 import { sandbox } from '../../support/sandbox.ts';
 
@@ -53,6 +54,16 @@ test('outside a repository, or where Git has no room for it, the report goes wit
     const { stderr } = await running(box, throwing(new Error('Oops')), { cwd });
     expect(dirname(reportIn(stderr))).toBe(join(box.home, '.local/share/reins/crash'));
   }
+});
+
+test('with nowhere else to go, it is a private temporary file that the sweep knows', async () => {
+  const box = sandbox();
+  box.write('.local', 'A file in the way.');
+  const { stderr } = await running(box, throwing(new Error('Oops')), { cwd: box.home });
+  const [name] = readdirSync(box.env.TMPDIR);
+  expect(stderr).toContain(join(box.env.TMPDIR, name));
+  expect(statSync(join(box.env.TMPDIR, name)).mode & 0o777).toBe(0o600);
+  expect(TEMPORARY.some((row) => covers(row, name))).toBe(true);
 });
 
 test('only the newest twenty reports are kept', async () => {

@@ -197,7 +197,7 @@ test('adopted text is handed back even if its source was written anew, and on ge
   box.put('reins.toml', box.read('reins.toml').replace('generate = true', 'generate = false'));
   await box.must('refresh');
   expect(box.read('AGENTS.md')).toMatch(/^Mine.\n\n<!-- reins:begin -->.*Orders are archived/s);
-  expect(box.read('.git/config')).not.toContain('reins');
+  expect(box.git(['check-attr', 'merge', 'AGENTS.md'])).toContain('unspecified');
   expect(savedEdits(box)).toEqual([]);
 });
 

@@ -3,6 +3,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { asksForDecision } from '../../../src/hooks/deciding.ts';
+import { privateNotesText } from '../../../src/memory/index.ts';
+import { openAuditText } from '../../../src/ponder/index.ts';
 import { project, snapshot } from '../../support/project.ts';
 import { claudeSession, jsonl } from '../../support/transcripts.ts';
 
@@ -40,13 +42,15 @@ test.each([
   expect(snapshot(box.root, /^$/)).toEqual(before);
 });
 
-test("it delivers the session's project's private notes and open audit, and no shared note", () => {
+test("it delivers the session's project's private notes and open audit, and no shared note", async () => {
   const box = withNote();
   box.note('Prices are in cents.');
   box.ok(['ponder', 'start', 'Shop', '--lens', 'code']);
   const text = box.hook('cursor sessionStart', { workspace_roots: [box.repo] }, { cwd: box.root }).additional_context;
   expect(text).toMatch(/reins ponder.*Prices are in cents.*Never use emoji/s);
-  expect(text).toContain(box.run(['memory', 'context', '--private']).stdout.split('\n\nNext')[0].trim());
+  // The hook goes past the features' entry points for speed, and must say what they would.
+  const context = { cwd: box.repo, home: box.home, env: box.env, now: Date.now };
+  for (const source of [openAuditText, privateNotesText]) expect(text).toContain((await source(context)).trim());
   expect(text).not.toContain('A shared note');
 });
 
