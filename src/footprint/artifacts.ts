@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { ReinsError } from '../base/errors.ts';
+import { ReinsError, refused } from '../base/errors.ts';
 import { listFolder } from '../base/files.ts';
 import { covers } from '../base/ownership.ts';
 import { CLIENT_NAMES, type ClientName } from '../clients/names.ts';
@@ -87,6 +87,19 @@ function planJson(draft: Draft, artifact: JsonArtifact, history: JsonHistory | u
 const entriesFor = (artifacts: Artifact[], path: string): JsonEntry[] =>
   artifacts.flatMap((artifact) => (artifact.kind === 'json' && artifact.path === path ? artifact.entries : []));
 
+/** A client's variable can move the user's settings. Going on would drop the record of what is in the old place. */
+function requireSameHomes({ site, receipt }: Installation, possible: Artifact[]): void {
+  const recorded = site.root ? [] : Object.keys(receipt?.json ?? {});
+  const moved = recorded.find(
+    (path) => !possible.some((artifact) => artifact.path === path) && site.read(path) !== null,
+  );
+  if (moved)
+    throw refused(
+      'settings_moved',
+      `reins was set up in ${moved}, and its client's folder is now elsewhere. Run this with the variables of that time, such as CODEX_HOME or CLAUDE_CONFIG_DIR.`,
+    );
+}
+
 /** Returns the artifacts that are now in place, and the history of each JSON file for the receipt. */
 export async function planArtifacts(
   installation: Installation,
@@ -99,6 +112,7 @@ export async function planArtifacts(
     wirings[agent].artifacts({ site, agents, skills, homework: withHomework, hidden: hidden[agent] ?? [] });
   const wanted = agents.flatMap((agent) => artifactsOf(agent));
   const possible = CLIENT_NAMES.flatMap((agent) => possibleArtifacts(wirings, agent, site));
+  requireSameHomes(installation, possible);
   const likely = installed && !receipt ? CLIENT_NAMES.flatMap((agent) => artifactsOf(agent, true)) : [];
   const json: Record<string, JsonHistory> = {};
   const done = new Set<string>();

@@ -27,11 +27,12 @@ export interface Examination {
 const PATHS_A_CALL = 500;
 
 function drift(plan: Plan): Diagnosis[] {
-  const command = commandIn(plan.installation.scope, 'refresh');
+  const { scope } = plan.installation;
+  const command = commandIn(scope, 'refresh');
   const stale = driftOf(plan);
-  const absent = stepsOf(plan).filter(
-    ({ path, action }) => action === 'create' && path !== PATHS.schema && !stale.some((step) => step.path === path),
-  );
+  const isNoLack = (path: string): boolean =>
+    path === PATHS.schema || path.startsWith(scope.saved) || stale.some((step) => step.path === path);
+  const absent = stepsOf(plan).filter(({ path, action }) => action === 'create' && !isNoLack(path));
   const about = { check: 'files', fix: `Run "${command}".`, command };
   return [
     ...stale.map(

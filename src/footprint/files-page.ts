@@ -26,7 +26,7 @@ no attribution.
 
 Uninstall removes what has the lifetime \`installation\`; in a shared file, that is the part of reins. With
 \`setup --generate\`, the agent files are generated rather than shared. A killed run can leave a \`NAME.PID-RANDOM.tmp\`
-beside a file.`;
+beside a file. A file that you name yourself, as for \`memory export\`, is not listed.`;
 
 const FOLDERS: Record<string, string> = {
   git: 'From the directory that all worktrees share, usually `.git`.',

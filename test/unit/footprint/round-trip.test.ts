@@ -187,6 +187,7 @@ test('--user writes only in the home folder, follows its variables and links, an
   expect((await box.must('refresh --user', { env })).changes).toEqual([]);
   expect(snapshot(box.home)).toEqual(installed);
 
+  expect(await box.reins('uninstall --user --yes')).toMatchObject({ status: 2, error: 'settings_moved' });
   await box.must('uninstall --user --yes', { env, cwd: box.root });
   expect(snapshot(box.home)).toEqual(before[0]);
 });
