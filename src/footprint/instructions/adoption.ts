@@ -47,7 +47,7 @@ export function adopt({ draft, layout }: Installation, name: string): boolean {
   return true;
 }
 
-const sourceHolding = ({ draft, layout }: Installation, name: string): string | undefined =>
+export const sourceHolding = ({ draft, layout }: Installation, name: string): string | undefined =>
   layout.sources.find((path) => sectionOf(name).test(draft.text(path) ?? ''));
 
 export const isAdopted = (installation: Installation, name: string): boolean =>

@@ -7,7 +7,7 @@ import { CLIENTS } from '../../clients/registry.ts';
 import { findBlock, withBlock, withoutBlock } from '../edit/block.ts';
 import type { Installation } from '../installation.ts';
 import { saveEdit } from '../saving.ts';
-import { adopt, isAdopted, isAsAdopted } from './adoption.ts';
+import { adopt, isAdopted, isAsAdopted, sourceHolding } from './adoption.ts';
 import { compile, SIGNATURE } from './compile.ts';
 import { isHandEdit } from './edits.ts';
 import { giveBack, IMPORT_LINE } from './give-back.ts';
@@ -56,8 +56,10 @@ export function generatedNow(installation: Installation, strictly: boolean): str
   function isGenerated(name: string): boolean {
     const text = draft.text(name) ?? '';
     if (!receipt) return text.startsWith(SIGNATURE) || (text === `${IMPORT_LINE}\n` && isAdopted(installation, name));
-    const looksOurs = text.includes(SIGNATURE) || text.startsWith(IMPORT_LINE) || isAdopted(installation, name);
-    return layout.generated.includes(name) && (looksOurs || !strictly);
+    if (!strictly || !layout.generated.includes(name)) return layout.generated.includes(name);
+    // An uninstall that was cut short may have handed it back.
+    if (isAsAdopted(installation, name)) return sourceHolding(installation, name) !== undefined;
+    return text.includes(SIGNATURE) || text.startsWith(IMPORT_LINE) || isAdopted(installation, name);
   }
   return groupsOf(installation).flatMap(([name = '']) =>
     canGenerate(installation, name) && isGenerated(name) ? name : [],
