@@ -56,22 +56,20 @@ export function prune(start: string, top: string, kept: string[] = [], leftovers
   }
 }
 
-/** Removes what a killed run left, and the folders that removals have emptied. */
-function tidy({ installation, changes, keptFolders }: Plan): void {
-  const { draft, scope } = installation;
-  const emptied = changes.flatMap(({ file, after }) => (after ? [] : dirname(file)));
-  const seen = new Set(draft.seen);
-  for (const folder of new Set(draft.seen.map(dirname))) {
-    for (const { name } of listFolder(folder)) {
-      if (!seen.has(join(folder, temporaryFor(name) ?? '/'))) continue;
-      rmSync(join(folder, name), { force: true });
-      emptied.push(folder);
-    }
+function pruneIn({ installation, keptFolders }: Plan, folder: string): void {
+  const top = realPath(installation.scope.base);
+  const kept = keptFolders.map((path) => resolve(top, path));
+  prune(folder, top, kept, leftoversOf(installation));
+}
+
+/** Removes the temporary files of a run that was killed. */
+function tidy(plan: Plan): void {
+  const seen = new Set(plan.installation.draft.seen);
+  for (const folder of new Set([...seen].map(dirname))) {
+    const left = listFolder(folder).filter(({ name }) => seen.has(join(folder, temporaryFor(name) ?? '/')));
+    for (const { name } of left) rmSync(join(folder, name), { force: true });
+    if (left.length) pruneIn(plan, folder);
   }
-  const top = realPath(scope.base);
-  const kept = keptFolders.map((folder) => resolve(top, folder));
-  const leftovers = emptied.length ? leftoversOf(installation) : [];
-  for (const folder of emptied) prune(folder, top, kept, leftovers);
 }
 
 function configureDriver({ installation: { scope, context }, driver, warnings }: Plan): void {
@@ -128,6 +126,7 @@ export function carryOut(scope: Scope, plan: () => Promise<Plan>): Promise<Plan>
         for (const change of current.changes) {
           write(change, scope.checkout !== null);
           made.push(change);
+          if (!change.after) pruneIn(current, dirname(change.file));
         }
       } catch (error) {
         if (attempt === ATTEMPTS || !(error instanceof ReinsError && error.kind === 'concurrent_change')) throw error;
