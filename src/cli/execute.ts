@@ -40,7 +40,8 @@ const nextJson = (next: Next): object | null => (typeof next === 'string' ? { co
 function nextLine(next: Next, style: Style): string {
   if (!next) return '';
   if (typeof next === 'string') return `\n${style.dim('Next:')} ${plain(next)}\n`;
-  return `\n${style.bold('NEXT:')} ${plain(`${next.phase} - ${next.command}${next.note ? `   # ${next.note}` : ''}`)}\n`;
+  const step = `${next.phase} - ${next.command}${next.note ? `   # ${next.note}` : ''}`;
+  return `\n${style.bold('NEXT:')} ${plain(step).replaceAll('\n', ' ')}\n`;
 }
 
 async function dispatch(groups: Group[], args: string[], context: Context, display: Display): Promise<Printed> {

@@ -1,3 +1,42 @@
-import type { FlaggedFiles } from '../records/flagged.ts';
+import type { FlaggedFile, FlaggedFiles } from '../records/flagged.ts';
+import { parseCitation } from './evidence/check.ts';
+import { Sources } from './evidence/sources.ts';
+import type { Audit } from './store/audit.ts';
+import { Catalogue } from './store/catalogue.ts';
+import { readLedger } from './store/ledger.ts';
+import type { Severity } from './vocabulary.ts';
 
-export const flaggedFiles: FlaggedFiles = async () => [];
+const WEIGHTS: Record<Severity, number> = { must: 1, should: 0.6, could: 0.3, note: 0 };
+
+/** A finding concerns the files that it cites, or else its unit's. */
+function flaggedBy(audit: Audit): FlaggedFile[] {
+  const { state, problems } = readLedger(audit);
+  if (problems.length) return [];
+  const sources = new Sources(audit.project);
+  const filesAmong = (places: string[]): string[] =>
+    places.flatMap((place) => {
+      const { path } = parseCitation(place);
+      return (sources.get(path).kind === 'file' && sources.locate(path)) || [];
+    });
+  return [...state.findings.values()].flatMap(({ status, unit, evidence, title, severity }) => {
+    if (status !== 'open') return [];
+    const cited = filesAmong(evidence);
+    const files = cited.length ? cited : filesAmong([state.units.get(unit)?.path ?? '.']);
+    return [...new Set(files)].map((path) => ({ path, title, weight: WEIGHTS[severity] }));
+  });
+}
+
+/** This only adds weight to another feature's answer, so what cannot be read counts for nothing. */
+function orNone<T>(read: () => T[]): T[] {
+  try {
+    return read();
+  } catch {
+    return [];
+  }
+}
+
+/** An aborted audit is left out: nobody finished arguing with its findings. */
+export const flaggedFiles: FlaggedFiles = async (context) =>
+  orNone(() => new Catalogue(context).local())
+    .filter(({ session }) => session.status !== 'aborted')
+    .flatMap((audit) => orNone(() => flaggedBy(audit)));

@@ -2,8 +2,9 @@ import * as v from 'valibot';
 import type { Context } from '../base/context.ts';
 import { choice, flag, text, wholeNumber } from '../base/inputs.ts';
 import { defineOperation, type Operation, type Suite } from '../base/operation.ts';
+import { HEADLESS_CLIENTS } from '../clients/names.ts';
 import type { FlaggedFiles } from '../records/flagged.ts';
-import { DECISIONS, LENSES } from './vocabulary.ts';
+import { DECISIONS, LENSES, REPORT_FORMATS } from './vocabulary.ts';
 
 const suite: Suite = {
   name: 'ponder',
@@ -173,6 +174,23 @@ const operations: Operation[] = [
     load: () => import('./commands/decide.ts'),
   }),
   defineOperation({
+    name: 'ponder run',
+    summary: 'Have your agent take an open audit to its end, unattended.',
+    details:
+      'The agent gets no tools: reins sends it the numbered source, checks what it replies, and follows the advice of every judgement. After an interruption, run it again; no finished call is repeated.',
+    input: v.object({
+      agent: choice(HEADLESS_CLIENTS, 'The client to run.'),
+      scan: list('DIR', 'If there are no units yet, find them in this folder. Default: the whole project.'),
+      diff: v.optional(text('REF', 'If there are no units yet, find them in the files changed since this Git ref.')),
+      parallel: v.optional(wholeNumber('N', 'How many calls may run at once. Default: 3.', 1, 16), 3),
+      timeout: v.optional(wholeNumber('SECONDS', 'How long each call may take. Default: 600.', 1, 86_400), 600),
+      maxCalls: v.optional(wholeNumber('N', 'Pause once the agent has been asked N times. Default: 100.', 1), 100),
+      ...target,
+    }),
+    examples: ['reins ponder run --agent claude --scan src', 'reins ponder run --agent codex --diff main --parallel 6'],
+    load: () => import('./commands/run.ts'),
+  }),
+  defineOperation({
     name: 'ponder status',
     summary: 'Show where an audit stands, what it owes, and which evidence has aged.',
     input: v.object(target),
@@ -188,9 +206,13 @@ const operations: Operation[] = [
   }),
   defineOperation({
     name: 'ponder report',
-    summary: 'Write the whole audit as Markdown.',
-    input: v.object({ out: v.optional(text('FILE', "Write here in place of the audit's report.md.")), ...target }),
-    examples: ['reins ponder report', 'reins ponder report --out docs/audit.md'],
+    summary: 'Write the whole audit as Markdown, as one HTML page or as SARIF.',
+    input: v.object({
+      format: v.optional(choice(REPORT_FORMATS, 'Default: what the name given to --out implies, or else markdown.')),
+      out: v.optional(text('FILE', "Write here in place of the audit's report.md, report.html or report.sarif.")),
+      ...target,
+    }),
+    examples: ['reins ponder report', 'reins ponder report --format html', 'reins ponder report --out audit.sarif'],
     load: () => import('./commands/report.ts'),
   }),
   defineOperation({
@@ -236,6 +258,15 @@ const operations: Operation[] = [
     input: v.object(target),
     examples: ['reins ponder doctor'],
     load: () => import('./commands/doctor.ts'),
+  }),
+  defineOperation({
+    name: 'ponder oca-init',
+    summary: 'Create the tables of the OCA, an optional memory of audits in PostgreSQL.',
+    details:
+      'The database is PONDER_OCA_DSN, by default postgres://localhost/oneiro. Tables that exist are left alone.',
+    input: v.object({ dryRun: flag('Print the SQL and connect to nothing.'), ...target }),
+    examples: ['reins ponder oca-init', 'reins ponder oca-init --dry-run'],
+    load: () => import('./commands/oca-init.ts'),
   }),
   defineOperation({
     name: 'ponder version',

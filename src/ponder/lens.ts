@@ -31,7 +31,7 @@ function scaleOf(given: unknown): Rubric['scale'] | null {
     : null;
 }
 
-export function parseLens(text: string, source: string): Lens {
+function parseLens(text: string, source: string): Lens {
   const bad = (problem: string) => failed('bad_rubric', `The rubric ${oneLine(source)} ${problem}.`);
   const lines = text.split('\n');
   const start = lines.findIndex((line) => line.trim());

@@ -107,7 +107,9 @@ function stepAfter(audit: Audit, error: ReinsError | null, place: Place): Step {
         note: 'after restoring the files named above; or abort the session',
       };
     default:
-      return owedStep(audit, place);
+      return error?.next?.startsWith('reins ponder run ')
+        ? { phase: audit.session.phase, command: error.next, note: 'goes on from the last finished call' }
+        : owedStep(audit, place);
   }
 }
 

@@ -1,22 +1,22 @@
 import { plural } from '../base/text.ts';
+import type { Session } from './model.ts';
 import type { Audit } from './store/audit.ts';
-import type { Catalogue } from './store/catalogue.ts';
 import { slugOf } from './store/create.ts';
 
 const MOST_EPISODES = 5;
 const FILLER = new Set('a all an and every for in its my of on or our the their these this to with your'.split(' '));
 
-/** An earlier audit of a like subject. */
+/** An earlier audit of a like subject. What another program told the OCA has no slug or subject of its own. */
 export interface Episode {
-  source: 'local';
-  slug: string;
-  subject: string;
+  source: 'local' | 'oca';
+  slug: string | null;
+  subject: string | null;
   status: string;
   at: string;
   summary: string;
 }
 
-const keywords = (subject: string): Set<string> =>
+export const keywords = (subject: string): Set<string> =>
   new Set(
     slugOf(subject)
       .split('-')
@@ -29,21 +29,30 @@ function likeness(a: Set<string>, b: Set<string>): number {
   return [...a].filter((word) => b.has(word)).length / Math.max(1, Math.min(a.size, b.size));
 }
 
-function episodeOf({ slug, session }: Audit): Episode {
-  const { subject, status, updatedAt, outcome, pass, tally, history } = session;
+/** How far an audit got, and the last reason that it gave. */
+export function progressOf({ outcome, pass, tally, history }: Session): string {
   const why = outcome?.why ?? history.at(-1)?.why;
   const state = `${outcome?.status ?? 'still open'} in pass ${pass}, with ${plural(tally.open, 'open finding')} (${tally.openMust} must)`;
-  return { source: 'local', slug, subject, status, at: updatedAt, summary: why ? `${state}: ${why}` : state };
+  return why ? `${state}: ${why}` : state;
 }
 
-/** This project's earlier audits of a like subject: the most alike first, and of those the latest. */
-export function priorPondering(subject: string, catalogue: Catalogue): Episode[] {
+function episodeOf({ slug, session }: Audit): Episode {
+  const { subject, status, updatedAt } = session;
+  return { source: 'local', slug, subject, status, at: updatedAt, summary: progressOf(session) };
+}
+
+/** One episode for each earlier audit of a like subject, the most alike first. Both lists come latest first. */
+export function priorPondering(subject: string, local: Audit[], remembered: Episode[]): Episode[] {
   const wanted = keywords(subject);
-  return catalogue
-    .local()
-    .map((audit) => ({ audit, score: likeness(wanted, keywords(audit.session.subject)) }))
+  const latest = new Map<string, Episode>();
+  for (const episode of [...local.map(episodeOf), ...remembered]) {
+    const key = episode.slug ?? episode.summary;
+    if (!latest.has(key)) latest.set(key, episode);
+  }
+  return [...latest.values()]
+    .map((episode) => ({ episode, score: likeness(wanted, keywords(episode.subject ?? episode.summary)) }))
     .filter(({ score }) => score >= 0.5)
     .sort((a, b) => b.score - a.score)
     .slice(0, MOST_EPISODES)
-    .map(({ audit }) => episodeOf(audit));
+    .map(({ episode }) => episode);
 }

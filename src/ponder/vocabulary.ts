@@ -4,6 +4,8 @@
 export const PROTOCOL = '1.0.0';
 /** The version of every stored file and ledger record. */
 export const FORMAT = 1;
+/** The folder that holds a project's audits. */
+export const STORE = '.ponder';
 
 export const LENSES = ['ui', 'architecture', 'docs', 'tests', 'product', 'copy', 'code', 'security'] as const;
 export const VOICES = ['skeptic', 'builder', 'dreamer', 'empath'] as const;
@@ -16,6 +18,7 @@ export const FINDING_STATUSES = ['open', 'resolved', 'deferred', 'retracted'] as
 export const DECISIONS = ['continue', 'stop', 'escalate'] as const;
 export const PHASES = ['predict', 'survey', 'appraise', 'deliberate', 'revise', 'judge', 'decide', 'done'] as const;
 export const STATUSES = ['open', 'converged', 'stopped', 'aborted', 'applied'] as const;
+export const REPORT_FORMATS = ['markdown', 'html', 'sarif'] as const;
 
 export type Voice = (typeof VOICES)[number];
 export type Op = (typeof OPS)[number];
@@ -24,4 +27,5 @@ export type Effort = (typeof EFFORTS)[number];
 export type FindingStatus = (typeof FINDING_STATUSES)[number];
 export type Decision = (typeof DECISIONS)[number];
 export type Phase = (typeof PHASES)[number];
+export type ReportFormat = (typeof REPORT_FORMATS)[number];
 export type Status = (typeof STATUSES)[number];

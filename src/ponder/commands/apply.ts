@@ -5,6 +5,8 @@ import type { Style } from '../../base/operation.ts';
 import { oneLine } from '../../base/text.ts';
 import { markApplied } from '../lifecycle.ts';
 import { commandFor, finished, reply } from '../next.ts';
+import { Bridge } from '../oca/bridge.ts';
+import { noteApplied } from '../oca/memory.ts';
 import { buildPlan, type Plan, planHeadline, planMarkdown } from '../report/plan.ts';
 import { shown } from '../rules/fields.ts';
 import { type Audit, timeOf } from '../store/audit.ts';
@@ -40,19 +42,26 @@ function planFor(audit: Audit, severities: Severity[], dryRun: boolean): Plan {
   return buildPlan(audit, severities);
 }
 
+async function savePlan(audit: Audit, severities: Severity[], path: string, context: Context): Promise<Plan> {
+  const bridge = new Bridge(context);
+  await bridge.ready(audit);
+  const { plan, isFirst } = await audit.locked(() => {
+    const plan = planFor(audit, severities, false);
+    const isFirst = audit.session.status !== 'applied';
+    writeStored(path, planMarkdown(plan));
+    markApplied(audit, timeOf(context));
+    return { plan, isFirst };
+  });
+  if (isFirst) await bridge.write(audit, 'apply', (sql) => noteApplied(sql, audit, plan.count));
+  return plan;
+}
+
 export async function run(input: Target & { severity: string; dryRun: boolean }, context: Context) {
   const { dryRun } = input;
   const severities = severitiesFrom(input.severity);
   const audit = findAudit(input, context);
   const path = dryRun ? null : audit.file('apply-plan.md');
-  const plan = await (path === null
-    ? planFor(audit, severities, dryRun)
-    : audit.locked(() => {
-        const plan = planFor(audit, severities, dryRun);
-        writeStored(path, planMarkdown(plan));
-        markApplied(audit, timeOf(context));
-        return plan;
-      }));
+  const plan = path === null ? planFor(audit, severities, true) : await savePlan(audit, severities, path, context);
 
   const { status } = audit.session;
   const result = reply(audit, context, { dryRun, status, path, ...plan });

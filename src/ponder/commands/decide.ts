@@ -4,6 +4,8 @@ import { fields, items, number, string } from '../../base/json.ts';
 import { assess } from '../assess.ts';
 import { finishPass } from '../lifecycle.ts';
 import { reply } from '../next.ts';
+import { Bridge } from '../oca/bridge.ts';
+import { noteEnd, noteEscalation } from '../oca/memory.ts';
 import { type Metrics, signalsOf } from '../rules/metrics.ts';
 import { requirePhase } from '../rules/phases.ts';
 import { isOverride, type Observation, voiceWarnings } from '../rules/verdict.ts';
@@ -16,10 +18,14 @@ import { shareFigure, ungradedSection } from '../wording.ts';
 const SHORTEST_OVERRIDE = 12;
 
 /** These are all that is taken from verdict.json, and they can only tip the advice towards another pass. */
-const observationsAtJudgement = (audit: Audit): Observation[] =>
+export const observationsAtJudgement = (audit: Audit): Observation[] =>
   items(readPassDocument(audit, 'verdict')?.observations)
     .map(fields)
-    .map(({ severity, description }) => ({ severity: number(severity) ?? 0, description: string(description) }));
+    .map(({ type, severity, description }) => ({
+      type: string(type),
+      severity: number(severity) ?? 0,
+      description: string(description),
+    }));
 
 function requireCoverage(metrics: Metrics, noun: string): void {
   const { coverage, ungraded, removedUngraded } = metrics;
@@ -35,9 +41,12 @@ function warningsFor(decision: Decision, { ungraded, voiceNames }: Metrics): str
     : [];
 }
 
-export function run(input: Target & { decision: Decision; why: string }, context: Context) {
-  const { decision, why } = input;
-  const audit = findAudit(input, context);
+interface Choice {
+  decision: Decision;
+  why: string;
+}
+
+function recordDecision(audit: Audit, { decision, why }: Choice, context: Context) {
   return audit.locked(() => {
     requirePhase(audit.session, 'decide');
     const { pass } = audit.session;
@@ -62,6 +71,18 @@ export function run(input: Target & { decision: Decision; why: string }, context
     return reply(audit, context, { ...decided, status: audit.session.status }, warnings);
   });
 }
+
+export async function decidePass(audit: Audit, choice: Choice, bridge: Bridge, context: Context) {
+  requirePhase(audit.session, 'decide');
+  await bridge.ready(audit);
+  const result = await recordDecision(audit, choice, context);
+  if (choice.decision === 'stop') await bridge.write(audit, 'end', (sql) => noteEnd(sql, audit));
+  if (choice.decision === 'escalate') await bridge.write(audit, 'escalation', (sql) => noteEscalation(sql, audit));
+  return result;
+}
+
+export const run = (input: Target & Choice, context: Context) =>
+  decidePass(findAudit(input, context), input, new Bridge(context), context);
 
 export function render({ pass, verdict, reason, decision, override, status }: Awaited<ReturnType<typeof run>>): string {
   const decided = `Pass ${pass} decided: ${decision}${override ? `, an override of the advice to ${verdict}` : ''}.`;

@@ -4,6 +4,9 @@ import { takeDeliberation } from '../input/deliberation.ts';
 import { hasInput, type Inputs, readEntries } from '../input/read.ts';
 import type { Deliberation } from '../model.ts';
 import { reply } from '../next.ts';
+import { Bridge } from '../oca/bridge.ts';
+import { skippedDeliberation } from '../oca/lessons.ts';
+import { noteConcern } from '../oca/memory.ts';
 import { voicesOf } from '../rules/metrics.ts';
 import { phaseAfter, requirePhase } from '../rules/phases.ts';
 import { voiceWarnings } from '../rules/verdict.ts';
@@ -28,14 +31,22 @@ export function recordDeliberation(audit: Audit, deliberation: Deliberation, con
   });
 }
 
+async function skipDeliberation(audit: Audit, why: string, context: Context) {
+  const bridge = new Bridge(context);
+  await bridge.ready(audit);
+  const result = await recordDeliberation(audit, { question: null, skipped: true, why }, context);
+  await bridge.write(audit, 'skip', (sql) => noteConcern(sql, audit, skippedDeliberation(result.pass, why)));
+  return result;
+}
+
 export async function run(input: Target & Inputs & { skip: boolean; why?: string }, context: Context) {
   const { skip, why = null } = input;
   if (skip && hasInput(input)) throw failed('usage', '--skip takes no --file or --stdin.');
   if (skip !== (why !== null)) throw failed('usage', skip ? '--skip needs a --why.' : '--why goes with --skip.');
   const audit = findAudit(input, context);
-  if (skip) return recordDeliberation(audit, { question: null, skipped: true, why }, context);
-
   requirePhase(audit.session, 'deliberate');
+  if (why !== null) return skipDeliberation(audit, why, context);
+
   const { deliberation, warnings } = takeDeliberation(await readEntries(input, 'arguments', context));
   const result = await recordDeliberation(audit, deliberation, context);
   return { ...result, warnings: [...warnings, ...result.warnings] };

@@ -6,11 +6,12 @@ import type { Style } from '../../base/operation.ts';
 import { openDatabase } from '../../base/sqlite.ts';
 import { plural } from '../../base/text.ts';
 import { commandFor, stepFromHere } from '../next.ts';
+import { Bridge, ocaLine, ocaWarnings } from '../oca/bridge.ts';
 import type { Audit } from '../store/audit.ts';
 import { Catalogue, homeStore, type Target } from '../store/catalogue.ts';
 import { diagnose } from '../store/reconcile.ts';
-import { isFolder, rootWarnings, STORE } from '../store/root.ts';
-import { PROTOCOL } from '../vocabulary.ts';
+import { isFolder, rootWarnings } from '../store/root.ts';
+import { PROTOCOL, STORE } from '../vocabulary.ts';
 import { originLine, paragraphs, section, sheet } from '../wording.ts';
 
 /** Why `check` fails, or null. */
@@ -46,11 +47,13 @@ function examine(audit: Audit, context: Context) {
   return { slug, status: session.status, reconciles, problems };
 }
 
-export function run(input: Target, context: Context) {
+export async function run(input: Target, context: Context) {
   const catalogue = new Catalogue(context, input.project);
   const { root } = catalogue;
   const { audits, unreadable } = catalogue.all();
   const sessions = audits.map((audit) => examine(audit, context));
+  const bridge = new Bridge(context);
+  const oca = await bridge.probe();
   const lockFault = faultOf(() => openDatabase(':memory:').close());
   return {
     session: null,
@@ -58,8 +61,11 @@ export function run(input: Target, context: Context) {
     node: process.versions.node,
     ...root,
     store: canKeepAudits(root.project) ? join(root.project, STORE) : homeStore(context),
+    oca,
     sessions,
     problems: [
+      ...bridge.settings.warnings,
+      ...ocaWarnings(oca),
       ...(lockFault ? [`Audits cannot be locked. ${lockFault}`] : []),
       ...rootWarnings(root),
       ...unreadable.map(({ problem }) => problem),
@@ -71,13 +77,15 @@ export function run(input: Target, context: Context) {
 }
 
 export function render(
-  { node, project, projectFrom, store, sessions, problems }: ReturnType<typeof run>,
+  { node, project, projectFrom, store, oca, sessions, problems }: Awaited<ReturnType<typeof run>>,
   style: Style,
 ): string {
   const rows = [
     ['node', node],
     ['project', `${project} (${originLine(projectFrom)})`],
     ['store', store],
+    ['psql', 'not needed: the PostgreSQL driver is built in'],
+    ['oca', oca.mode === 'off' ? `off - ${oca.dsn}` : ocaLine(oca)],
     ['sessions', `${sessions.length} found, ${sessions.filter(({ reconciles }) => reconciles).length} reconciled`],
   ] as const;
   return paragraphs(sheet('ponder doctor', rows, style), section('Problems', problems, 100) || 'Nothing is wrong.');

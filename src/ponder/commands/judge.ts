@@ -3,18 +3,27 @@ import type { Style } from '../../base/operation.ts';
 import { oneLine, plural } from '../../base/text.ts';
 import { assess } from '../assess.ts';
 import { reply } from '../next.ts';
+import { Bridge } from '../oca/bridge.ts';
+import { notePass, readObservations } from '../oca/memory.ts';
 import { type Metrics, STILL_CHURN, SURE_CONFIDENCE, signalsOf } from '../rules/metrics.ts';
 import { requirePhase } from '../rules/phases.ts';
 import type { Observation } from '../rules/verdict.ts';
 import { type Audit, timeOf } from '../store/audit.ts';
 import { findAudit, type Target } from '../store/catalogue.ts';
-import { lacksJudgement, writePassDocument } from '../store/passes.ts';
+import { lacksJudgement, readDeliberation, writePassDocument } from '../store/passes.ts';
 import { FORMAT } from '../vocabulary.ts';
 import { columns, counted, figure, paragraphs, section, shareFigure, ungradedSection } from '../wording.ts';
 
-export function judgePass(audit: Audit, observations: Observation[], context: Context) {
+/** A pass may be judged again if its judgement was lost. Returns whether this is the first time. */
+function requireJudging(audit: Audit): boolean {
+  if (lacksJudgement(audit)) return false;
+  requirePhase(audit.session, 'judge');
+  return true;
+}
+
+function recordJudgement(audit: Audit, observations: Observation[], context: Context) {
   return audit.locked(() => {
-    if (!lacksJudgement(audit)) requirePhase(audit.session, 'judge');
+    const isFirst = requireJudging(audit);
     const at = timeOf(context);
     const { metrics: measured, advice } = assess(audit, observations);
     const { pass, ...rest } = measured;
@@ -31,11 +40,23 @@ export function judgePass(audit: Audit, observations: Observation[], context: Co
       advisedAt: at,
     });
     audit.save({ phase: 'decide' }, at);
-    return reply(audit, context, { unit: audit.noun, metrics, ...advice, ungraded, observations });
+    return { isFirst, metrics, advice, deliberation: readDeliberation(audit) };
   });
 }
 
-export const run = (input: Target, context: Context) => judgePass(findAudit(input, context), [], context);
+/** The server is never waited for with the lock held. */
+export async function judgePass(audit: Audit, bridge: Bridge, context: Context) {
+  requireJudging(audit);
+  await bridge.ready(audit);
+  const observations = (await bridge.read(audit, 'observations', (sql) => readObservations(sql, audit))) ?? [];
+  const { isFirst, ...judged } = await recordJudgement(audit, observations, context);
+  if (isFirst) await bridge.write(audit, 'pass', (sql) => notePass(sql, audit, judged));
+  const { metrics, advice } = judged;
+  return reply(audit, context, { unit: audit.noun, metrics, ...advice, ungraded: metrics.ungraded, observations });
+}
+
+export const run = (input: Target, context: Context) =>
+  judgePass(findAudit(input, context), new Bridge(context), context);
 
 function signalRows(metrics: Metrics, noun: string): string[][] {
   const { units, deltas, findings, reversals, predictedChurn, churn, shakyMustFindings } = metrics;

@@ -6,15 +6,25 @@ import { realPath } from '../../base/git.ts';
 import { isWithin } from '../../base/project.ts';
 import { oneLine } from '../../base/text.ts';
 import { commandFor, finished, reply } from '../next.ts';
-import { reportMarkdown } from '../report/markdown.ts';
-import { buildReport } from '../report/model.ts';
+import { buildReport, type Report } from '../report/model.ts';
 import type { Audit } from '../store/audit.ts';
 import { findAudit, type Target } from '../store/catalogue.ts';
 import { RUBRIC_FILE } from '../store/create.ts';
 import { writeStored } from '../store/documents.ts';
+import type { ReportFormat } from '../vocabulary.ts';
 
-function destination(audit: Audit, out: string | undefined, cwd: string): string {
-  if (out === undefined) return audit.file('report.md');
+const FORMATS: Record<ReportFormat, { file: string; load(): Promise<(report: Report) => string> }> = {
+  markdown: { file: 'report.md', load: async () => (await import('../report/markdown.ts')).reportMarkdown },
+  html: { file: 'report.html', load: async () => (await import('../report/page/page.ts')).reportPage },
+  sarif: { file: 'report.sarif', load: async () => (await import('../report/sarif.ts')).reportSarif },
+};
+
+function impliedBy(out = ''): ReportFormat {
+  if (/\.sarif(?:\.json)?$/i.test(out)) return 'sarif';
+  return /\.html?$/i.test(out) ? 'html' : 'markdown';
+}
+
+function destination(audit: Audit, out: string, cwd: string): string {
   const path = realPath(resolve(realPath(cwd), out));
   if (!existsSync(path)) return path;
   if (!statSync(path).isFile()) throw failed('bad_output', `--out must name a file, and ${oneLine(out)} is not one.`);
@@ -23,12 +33,12 @@ function destination(audit: Audit, out: string | undefined, cwd: string): string
   return path;
 }
 
-export function run(input: Target & { out?: string }, context: Context) {
-  const audit = findAudit(input, context);
-  const path = destination(audit, input.out, context.cwd);
+export async function writeReport(audit: Audit, format: ReportFormat, out: string | undefined, context: Context) {
+  const path = out === undefined ? audit.file(FORMATS[format].file) : destination(audit, out, context.cwd);
+  const write = await FORMATS[format].load();
   return audit.locked(() => {
-    writeStored(path, reportMarkdown(buildReport(audit)));
-    const result = reply(audit, context, { path });
+    writeStored(path, write(buildReport(audit)));
+    const result = reply(audit, context, { format, path });
     const { status } = audit.session;
     if (status === 'converged' || status === 'stopped')
       result.next = {
@@ -40,5 +50,8 @@ export function run(input: Target & { out?: string }, context: Context) {
     return result;
   });
 }
+
+export const run = (input: Target & { format?: ReportFormat; out?: string }, context: Context) =>
+  writeReport(findAudit(input, context), input.format ?? impliedBy(input.out), input.out, context);
 
 export const render = ({ path }: Awaited<ReturnType<typeof run>>): string => `Wrote ${oneLine(path)}`;

@@ -7,6 +7,8 @@ import { Sources } from '../evidence/sources.ts';
 import { type Lens, packedLens, readLens } from '../lens.ts';
 import type { Session } from '../model.ts';
 import { reply } from '../next.ts';
+import { Bridge } from '../oca/bridge.ts';
+import { noteStart, readEpisodes } from '../oca/memory.ts';
 import { priorPondering } from '../prior.ts';
 import { type Audit, timeOf } from '../store/audit.ts';
 import { Catalogue, type Target } from '../store/catalogue.ts';
@@ -58,7 +60,7 @@ function requireChanges(earlier: Audit): void {
     );
 }
 
-export function run(input: Input, context: Context) {
+export async function run(input: Input, context: Context) {
   const here = new Catalogue(context, input.project);
   const earlier = input.followUp === undefined ? null : here.find(input.followUp);
   // A follow-up takes over units whose paths start from the earlier audit's root.
@@ -71,8 +73,11 @@ export function run(input: Input, context: Context) {
   if (slug !== undefined) requireSlug(slug);
   if (earlier) requireChanges(earlier);
 
+  const bridge = new Bridge(context);
+  await bridge.ready(null);
+  const remembered = await bridge.read(null, 'recall', (sql) => readEpisodes(sql, subject));
+  const prior = priorPondering(subject, catalogue.local(), remembered ?? []);
   const at = timeOf(context);
-  const prior = priorPondering(subject, catalogue);
   const session: Omit<Session, 'store'> = {
     version: FORMAT,
     engine: 'reins',
@@ -94,7 +99,9 @@ export function run(input: Input, context: Context) {
     updatedAt: at,
   };
   const audit = createAudit({ session, rubricText: text, exactSlug: slug !== undefined }, catalogue, context);
+  await bridge.write(audit, 'start', (sql) => noteStart(sql, audit));
   return reply(audit, context, { ...identityOf(audit), prior }, [
+    ...bridge.settings.warnings,
     ...rootWarnings(catalogue.root),
     ...(audit.session.store === 'home'
       ? [`The project cannot be written to, so this audit is kept in ${audit.folder}.`]
@@ -105,7 +112,7 @@ export function run(input: Input, context: Context) {
   ]);
 }
 
-export function render(result: ReturnType<typeof run>, style: Style): string {
+export function render(result: Awaited<ReturnType<typeof run>>, style: Style): string {
   const { minPasses, maxPasses, rubricFile, prior } = result;
   const rows = [
     ...identityRows(result),
@@ -117,7 +124,10 @@ export function render(result: ReturnType<typeof run>, style: Style): string {
     sheet(`ponder start - ${result.session}`, rows, style),
     section(
       'Prior pondering',
-      prior.map(({ slug, subject, summary }) => `${slug} (${brief(subject, 40)}) - ${brief(summary, 240)}`),
+      prior.map(
+        ({ slug, subject, at, summary }) =>
+          `${subject === null ? at.slice(0, 10) : `${slug} (${brief(subject, 40)})`} - ${brief(summary, 240)}`,
+      ),
     ),
   );
 }

@@ -5,6 +5,7 @@ import { describeDrift, standingOf } from '../evidence/ageing.ts';
 import { Sources } from '../evidence/sources.ts';
 import type { FinishedPass, Signals } from '../model.ts';
 import { reply, verifyStep } from '../next.ts';
+import { Bridge, ocaLine, ocaWarnings } from '../oca/bridge.ts';
 import { countFindings, coverageOf, liveFindings } from '../rules/coverage.ts';
 import { findAudit, type Target } from '../store/catalogue.ts';
 import { isInterrupted, readLedger } from '../store/ledger.ts';
@@ -24,9 +25,10 @@ import {
 } from '../wording.ts';
 import { identityOf, identityRows, placeRows } from './identity.ts';
 
-export function run(input: Target, context: Context) {
+export async function run(input: Target, context: Context) {
   const audit = findAudit(input, context);
   const { history, outcome, projectFrom } = audit.session;
+  const oca = await new Bridge(context).probe();
   const ledger = readLedger(audit);
   const { state, problems } = ledger;
   const result = reply(
@@ -41,8 +43,9 @@ export function run(input: Target, context: Context) {
       prediction: readPrediction(audit),
       lastVerdict: readJudgement(audit) ?? history.at(-1) ?? null,
       history,
+      oca,
     },
-    rootWarnings({ project: audit.project, projectFrom }),
+    [...rootWarnings({ project: audit.project, projectFrom }), ...ocaWarnings(oca)],
   );
   if (problems.length || isInterrupted(ledger)) {
     result.warnings.push(
@@ -55,7 +58,7 @@ export function run(input: Target, context: Context) {
   return result;
 }
 
-type Result = ReturnType<typeof run>;
+type Result = Awaited<ReturnType<typeof run>>;
 
 const signalsLine = ({ novelty, churn, thrash, surprise, stall, confidenceFloor, voices }: Signals): string =>
   `novelty ${figure(novelty)}, churn ${figure(churn)}, thrash ${figure(thrash)}, surprise ${figure(surprise)}, ` +
@@ -98,6 +101,7 @@ export function render(result: Result, style: Style): string {
     ],
     ['prediction', prediction && `churn ${figure(prediction.churn)} - "${brief(prediction.claim, 200)}"`],
     ...verdictRows(result),
+    ['oca', ocaLine(result.oca)],
     ...placeRows(result),
   ];
   return paragraphs(

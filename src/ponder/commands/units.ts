@@ -88,6 +88,16 @@ function followUpWarnings({ gone, untracked }: Changes): string[] {
   ];
 }
 
+const carriedOver = (changes: Changes | null): object[] =>
+  changes?.changed.map(({ id, label, path, kind, meta }) => ({ id, label, path, kind, meta })) ?? [];
+
+/** Seeds a follow-up with the changed units alone, and returns what to warn of. */
+export async function seedChanged(audit: Audit, context: Context): Promise<string[]> {
+  const changes = changesToFollow(audit, context);
+  const { warnings } = await seedUnits(audit, entriesOf(carriedOver(changes), 'the scope'), null, context);
+  return [...warnings, ...followUpWarnings(changes)];
+}
+
 export async function run(input: Input, context: Context) {
   const audit = findAudit(input, context);
   requirePhase(audit.session, 'units');
@@ -97,9 +107,8 @@ export async function run(input: Input, context: Context) {
   const isListed = hasInput(input) || changes !== null;
   if (!isListed && !files) throw failed('usage', 'Give the units with --file FILE, --stdin, --scan DIR or --diff REF.');
 
-  const carried = changes?.changed.map(({ id, label, path, kind, meta }) => ({ id, label, path, kind, meta })) ?? [];
   const entries = [
-    ...entriesOf(isListed ? carried : unitsOfFiles(files ?? [], audit.noun), 'the scope'),
+    ...entriesOf(isListed ? carriedOver(changes) : unitsOfFiles(files ?? [], audit.noun), 'the scope'),
     ...(hasInput(input) ? await readEntries(input, 'units', context) : []),
   ];
   const result = await seedUnits(

@@ -17,7 +17,7 @@ export interface Standing {
   moved: { id: string; unit: string; drift: Drift[] }[];
 }
 
-const cite = (path: string, from: number | null, to: number | null): string =>
+export const cite = (path: string, from: number | null, to: number | null): string =>
   from === null ? path : `${path}:${from}${to === from ? '' : `-${to}`}`;
 
 /** The first line, from 1, of a run of `count` lines with the anchor's content. Only runs of its size are hashed. */

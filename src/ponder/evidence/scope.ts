@@ -5,7 +5,9 @@ import { failed } from '../../base/errors.ts';
 import { listFolder } from '../../base/files.ts';
 import { findCheckout, git } from '../../base/git.ts';
 import { shown } from '../rules/fields.ts';
-import { isFolder, STORE } from '../store/root.ts';
+import { isFolder } from '../store/root.ts';
+import { STORE } from '../vocabulary.ts';
+import { parseCitation } from './check.ts';
 
 // Which files an inventory has to cover. All paths are from the project root, with forward slashes.
 
@@ -13,7 +15,7 @@ export const MOST_UNITS = 50_000;
 
 const NEVER_UNITS = new Set(['.git', '.hg', '.svn', STORE, 'node_modules', '.DS_Store']);
 
-export const fromRoot = (root: string, path: string): string =>
+const fromRoot = (root: string, path: string): string =>
   relative(root, resolve(root, path.replaceAll('\\', '/')))
     .split(sep)
     .join('/')
@@ -88,7 +90,9 @@ export function filesInScope({ scan, diff }: Scope, root: string, env: Env): str
 
 /** The files that none of `paths` names, either itself or by a folder above it. */
 export function omittedFiles(files: string[], paths: string[], root: string): string[] {
-  const covered = new Set(paths.map((path) => fromRoot(root, path)));
+  const covered = new Set(
+    paths.flatMap((path) => [path, parseCitation(path).path]).map((path) => fromRoot(root, path)),
+  );
   return files.filter((file) => {
     const parts = file.normalize('NFC').split('/');
     return !parts.some((_, index) => covered.has(parts.slice(0, index + 1).join('/')));

@@ -2,17 +2,20 @@ import { plural } from '../../base/text.ts';
 import { describePhantom } from '../evidence/phantom.ts';
 import type { Finding, LedgerRecord, Session, Unit } from '../model.ts';
 import { VOICES } from '../vocabulary.ts';
-import { counted, coverageLine, figure, findingsLine, many, shareFigure } from '../wording.ts';
+import { counted, coverageLine, figure, findingsLine, many } from '../wording.ts';
 import { code, codeBlock, document, grid, paragraph, prose, quoted } from './markup.ts';
-import { caveatsOf, type Report, type ReportedFinding, type ReportedPass } from './model.ts';
-
-const ENDINGS: Record<string, string> = {
-  converged: 'Two passes in a row were quiet, fully reviewed and confident.',
-  budget: 'It ran out of passes, and did not converge.',
-  perseveration: 'Nothing was moving, but it did not converge.',
-  override: "It was stopped against the engine's advice, and did not converge.",
-  aborted: 'It was given up unfinished.',
-};
+import {
+  capitalised,
+  caveatsOf,
+  ENDINGS,
+  evidenceCounts,
+  type Report,
+  type ReportedFinding,
+  type ReportedPass,
+  retractionOf,
+  SIGNAL_HEADINGS,
+  signalCells,
+} from './model.ts';
 
 const titled = (heading: string, blocks: string[], otherwise = 'None.'): string[] => [
   heading,
@@ -22,21 +25,20 @@ const titled = (heading: string, blocks: string[], otherwise = 'None.'): string[
 function statusLine({ status, outcome, pass, phase }: Session): string {
   if (!outcome) return `open, in pass ${pass} and owing ${phase}. These findings are not final.`;
   const reason = outcome.status === 'stopped' ? ` (${prose(outcome.reason)})` : '';
-  return `${outcome.status}${reason} in pass ${pass}${status === 'applied' ? ', then applied' : ''}. ${ENDINGS[outcome.reason] ?? ''}`;
+  return `${outcome.status}${reason} in pass ${pass}${status === 'applied' ? ', then applied' : ''}. ${ENDINGS.get(outcome.reason) ?? ''}`;
 }
 
-function opening({ slug, session, coverage, counts, groups }: Report): string[] {
+function opening(report: Report): string[] {
+  const { slug, session, coverage, counts } = report;
   const { subject, lens, rubric, outcome, follows } = session;
-  const live = groups.flatMap(({ findings }) => findings);
-  const unverified = live.filter(({ evidenceCheck }) => !evidenceCheck.verified).length;
-  const changed = live.filter(({ drift }) => drift.some(({ state }) => state !== 'moved')).length;
+  const { verified, unverified, changed } = evidenceCounts(report);
   const facts = [
     `Session: ${code(slug)}, with the ${prose(lens)} lens${follows ? `, following up ${code(follows)}` : ''}`,
     `Status: ${statusLine(session)}`,
     ...(outcome ? [`Why: ${prose(outcome.why)}`] : []),
     `Coverage: ${prose(coverageLine(coverage, rubric.unit))}`,
     `Findings: ${findingsLine(counts)}`,
-    `Evidence: ${live.length - unverified} verified · ${unverified} unverified · ${changed} changed since`,
+    `Evidence: ${verified} verified · ${unverified} unverified · ${changed} changed since`,
   ];
   return [`# Audit of ${prose(subject)}`, facts.map((fact) => `- ${fact}`).join('\n')];
 }
@@ -44,29 +46,10 @@ function opening({ slug, session, coverage, counts, groups }: Report): string[] 
 function convergence(passes: ReportedPass[]): string[] {
   const rows = passes.flatMap(({ pass, judged, decided }) => {
     if (!judged) return [];
-    const { coverage, novelty, churn, thrash, surprise, stall, confidenceFloor, voices } = judged.signals;
-    const signals = [
-      shareFigure(coverage),
-      ...[novelty, churn, thrash, surprise].map(figure),
-      String(stall),
-      shareFigure(confidenceFloor),
-      `${voices}/4`,
-    ];
+    const signals = signalCells(judged.signals);
     return [[String(pass), ...signals, `${judged.verdict} (${prose(judged.reason)})`, decided?.decision ?? '-']];
   });
-  const heading = [
-    'Pass',
-    'Coverage',
-    'Novelty',
-    'Churn',
-    'Thrash',
-    'Surprise',
-    'Stall',
-    'Confidence floor',
-    'Voices',
-    'Advice',
-    'Decision',
-  ];
+  const heading = ['Pass', ...SIGNAL_HEADINGS, 'Advice', 'Decision'];
   const reasons = passes.flatMap(({ pass, decided }) =>
     decided ? `- Pass ${pass}, ${decided.decision}: ${prose(decided.why)}` : [],
   );
@@ -169,9 +152,10 @@ const unitBlocks = ({ id, label, path, removedInPass }: Unit): string[] => [
   [code(id), ...(path ? [code(path)] : []), ...(removedInPass ? [`removed in pass ${removedInPass}`] : [])].join(' · '),
 ];
 
-function retraction({ id, unit, title, history }: Finding): string {
-  const last = history.findLast(({ op }) => op === 'delete') ?? history.at(-1);
-  return `- ${id} ${prose(title)} (${code(unit)}), pass ${last?.pass}, ${last?.perspective}\n${quoted(last?.why ?? '', '  ')}`;
+function retraction(finding: Finding): string {
+  const { id, unit, title } = finding;
+  const { pass, perspective, why } = retractionOf(finding);
+  return `- ${id} ${prose(title)} (${code(unit)}), pass ${pass}, ${perspective}\n${quoted(why, '  ')}`;
 }
 
 function deliberationBlocks({ pass, deliberation }: ReportedPass): string[] {
@@ -180,7 +164,7 @@ function deliberationBlocks({ pass, deliberation }: ReportedPass): string[] {
   if (skipped) return [`### Pass ${pass}`, 'Deliberation was skipped.', quoted(why ?? '')];
   const speeches = VOICES.flatMap((voice) => {
     const speech = deliberation[voice];
-    const name = `**${voice[0]?.toUpperCase()}${voice.slice(1)}**`;
+    const name = `**${capitalised(voice)}**`;
     if (!speech) return `${name} was silent.`;
     return [
       `${name}${speech.confidence === null ? '' : ` (confidence ${speech.confidence})`}`,

@@ -1,12 +1,22 @@
 import { type Drift, describeDrift, standingOf } from '../evidence/ageing.ts';
 import { Sources } from '../evidence/sources.ts';
-import type { Deliberation, Finding, FinishedPass, LedgerRecord, Prediction, Session, Unit } from '../model.ts';
+import type {
+  Deliberation,
+  Finding,
+  FinishedPass,
+  LedgerRecord,
+  Prediction,
+  Session,
+  Signals,
+  Unit,
+} from '../model.ts';
 import { type Coverage, countFindings, coverageOf, type FindingCounts, liveFindings } from '../rules/coverage.ts';
 import type { State } from '../rules/state.ts';
 import type { Audit } from '../store/audit.ts';
 import { readDeliberation, readJudgement, readPrediction } from '../store/passes.ts';
 import { reconciledLedger } from '../store/reconcile.ts';
 import { EFFORTS, SEVERITIES } from '../vocabulary.ts';
+import { figure, shareFigure } from '../wording.ts';
 
 export interface ReportedFinding extends Finding {
   /** How the code that it cites differs now. */
@@ -73,6 +83,45 @@ export function caveatsOf({ evidenceCheck, drift }: ReportedFinding): string[] {
     ...(drift.length ? [`Since it was cited, ${describeDrift(drift)}.`] : []),
   ];
 }
+
+/** What each way of ending means. */
+export const ENDINGS = new Map([
+  ['converged', 'Two passes in a row were quiet, fully reviewed and confident.'],
+  ['budget', 'It ran out of passes, and did not converge.'],
+  ['perseveration', 'Nothing was moving, but it did not converge.'],
+  ['override', "It was stopped against the engine's advice, and did not converge."],
+  ['aborted', 'It was given up unfinished.'],
+]);
+
+export const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
+
+export const SIGNAL_HEADINGS = [
+  'Coverage',
+  'Novelty',
+  'Churn',
+  'Thrash',
+  'Surprise',
+  'Stall',
+  'Confidence floor',
+  'Voices',
+];
+
+export function signalCells(signals: Signals): string[] {
+  const { coverage, novelty, churn, thrash, surprise, stall, confidenceFloor, voices } = signals;
+  const changes = [novelty, churn, thrash, surprise].map(figure);
+  return [shareFigure(coverage), ...changes, String(stall), shareFigure(confidenceFloor), `${voices}/4`];
+}
+
+export function evidenceCounts({ groups }: Report): Record<'verified' | 'unverified' | 'changed', number> {
+  const live = groups.flatMap(({ findings }) => findings);
+  const verified = live.filter(({ evidenceCheck }) => evidenceCheck.verified).length;
+  const changed = live.filter(({ drift }) => drift.some(({ state }) => state !== 'moved')).length;
+  return { verified, unverified: live.length - verified, changed };
+}
+
+/** The entry of a retracted finding's history that withdrew it: a delete, or else a change of its status. */
+export const retractionOf = ({ history }: Finding) =>
+  (history.findLast(({ op }) => op === 'delete') ?? history.at(-1)) as Finding['history'][number];
 
 /** Refuses an audit that does not reconcile. */
 export function buildReport(audit: Audit): Report {

@@ -1,4 +1,4 @@
-export const LARGEST_BATCH = 12;
+const LARGEST_BATCH = 12;
 
 /**
  * As few batches as will do, in order, and even in size. That gives 8 to 12 each, except for fewer than 8 items

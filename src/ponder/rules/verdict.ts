@@ -5,14 +5,15 @@ import { counted, figure, some } from '../wording.ts';
 import { type Metrics, SURE_CONFIDENCE } from './metrics.ts';
 
 const ENOUGH_VOICES = 3;
-const MOST_THRASH = 0.25;
+export const MOST_THRASH = 0.25;
 const QUIET_NOVELTY = 0.05;
-const QUIET_CHURN = 0.1;
-const STALLED_PASSES = 2;
+export const QUIET_CHURN = 0.1;
+export const STALLED_PASSES = 2;
 const HIGH_SEVERITY = 0.7;
 
 /** Something that an outside memory holds against this audit. */
 export interface Observation {
+  type: string;
   severity: number;
   description: string;
 }

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
-import { failed, messageOf, ReinsError } from '../../base/errors.ts';
-import { removeTemporaries } from '../../base/files.ts';
+import { failed, messageOf, ReinsError, refused } from '../../base/errors.ts';
+import { listFolder, removeTemporaries } from '../../base/files.ts';
 import { withLock } from '../../base/lock.ts';
 import { isUnwritable } from '../../base/sqlite.ts';
 import type { Session } from '../model.ts';
@@ -17,16 +17,18 @@ export class Audit {
   /** The folder's name, which is what `--session` takes even if the folder was renamed. */
   readonly slug: string;
   session: Session;
+  readonly #isInHomeStore: boolean;
 
-  constructor(folder: string, session = readSession(folder)) {
+  constructor(folder: string, isInHomeStore: boolean, session = readSession(folder)) {
     this.folder = folder;
+    this.#isInHomeStore = isInHomeStore;
     this.slug = basename(folder);
     this.session = session;
   }
 
-  /** An audit that is kept in its project follows the project when that is moved or cloned. */
+  /** An audit that is kept in its project follows it when it is moved or cloned, and cannot claim another. */
   get project(): string {
-    return this.session.store === 'project' ? dirname(dirname(this.folder)) : this.session.project;
+    return this.#isInHomeStore && this.session.store === 'home' ? this.session.project : dirname(dirname(this.folder));
   }
 
   /** The lens's word for a unit. */
@@ -46,6 +48,23 @@ export class Audit {
     const session = { ...this.session, ...changes, updatedAt: at };
     writeDocument(this.file(SESSION_FILE), session);
     this.session = session;
+  }
+
+  /**
+   * An audit can arrive with a cloned repository. A link in it would turn our reads and writes on any file of the
+   * user's, and the lock empties a file that it cannot open.
+   */
+  requireNoLinks(): this {
+    const folders = [this.folder];
+    for (const folder of folders) {
+      for (const entry of listFolder(folder)) {
+        const path = join(folder, entry.name);
+        if (entry.isDirectory()) folders.push(path);
+        else if (entry.isSymbolicLink())
+          throw refused('unreadable_session', `${path} is a symbolic link, and an audit holds only its own files.`);
+      }
+    }
+    return this;
   }
 
   /** Runs `work` as the only writer, on the session as it stands once the lock is held. */

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { failed, isSystemError, messageOf, ReinsError, refused } from '../../base/errors.ts';
 import { listFolder } from '../../base/files.ts';
 import { realPath } from '../../base/git.ts';
@@ -7,8 +7,9 @@ import type { Place } from '../../base/locations.ts';
 import { isWithin } from '../../base/project.ts';
 import { didYouMean } from '../../base/suggest.ts';
 import { shown } from '../rules/fields.ts';
+import { STORE } from '../vocabulary.ts';
 import { Audit } from './audit.ts';
-import { ancestry, type Root, resolveRoot, STORE } from './root.ts';
+import { ancestry, type Root, resolveRoot } from './root.ts';
 import { SESSION_FILE } from './session.ts';
 
 /** How every command names its audit. */
@@ -32,16 +33,18 @@ export class Catalogue {
   readonly stores: string[];
   /** The root, and the folders between it and here, which `start --project` may have made roots too. */
   readonly #projects: string[];
+  readonly #homeStore: string;
 
   constructor(place: Place, project?: string) {
     this.root = resolveRoot(place, project);
+    this.#homeStore = homeStore(place);
     const start = project === undefined ? this.root.projectFrom.cwd : this.root.project;
     this.#projects = ancestry(start).filter(
       (folder) => folder === this.root.project || isWithin(folder, this.root.project),
     );
     const nearer = this.#projects.slice(0, -1).map((folder) => join(folder, STORE));
     this.stores = [
-      ...new Set([...nearer.filter((store) => existsSync(store)), join(this.root.project, STORE), homeStore(place)]),
+      ...new Set([...nearer.filter((store) => existsSync(store)), join(this.root.project, STORE), this.#homeStore]),
     ];
   }
 
@@ -51,13 +54,17 @@ export class Catalogue {
       .filter(({ folder }) => existsSync(join(folder, SESSION_FILE)));
   }
 
+  #open(folder: string): Audit {
+    return new Audit(folder, dirname(folder) === this.#homeStore).requireNoLinks();
+  }
+
   /** Every audit in the stores, the most recently touched first. */
   all(): { audits: Audit[]; unreadable: Unreadable[] } {
     const audits: Audit[] = [];
     const unreadable: Unreadable[] = [];
     for (const { slug, folder } of this.#folders()) {
       try {
-        audits.push(new Audit(folder));
+        audits.push(this.#open(folder));
       } catch (error) {
         if (!(error instanceof ReinsError || isSystemError(error))) throw error;
         unreadable.push({ slug, folder, problem: messageOf(error) });
@@ -80,7 +87,7 @@ export class Catalogue {
   find(slug?: string): Audit {
     if (slug !== undefined) {
       const folder = this.folderOf(slug);
-      if (folder) return new Audit(folder);
+      if (folder) return this.#open(folder);
       const hint = didYouMean(
         slug,
         this.#folders().map((entry) => entry.slug),

@@ -5,11 +5,11 @@ import type { Place } from '../../base/locations.ts';
 import { shellWord } from '../../base/text.ts';
 import type { Session } from '../model.ts';
 import { shown } from '../rules/fields.ts';
+import { STORE } from '../vocabulary.ts';
 import { Audit, LOCK_FILE } from './audit.ts';
 import { type Catalogue, homeStore } from './catalogue.ts';
 import { writeStored } from './documents.ts';
 import { LEDGER_FILE } from './ledger.ts';
-import { STORE } from './root.ts';
 import { VIEWS, writeView } from './views.ts';
 
 export const RUBRIC_FILE = 'rubric.md';
@@ -17,6 +17,8 @@ export const RUBRIC_FILE = 'rubric.md';
 export const STAGING = 'tmp';
 
 const LEADING_STOPWORDS = /^(?:(?:the|a|an|our|my|your|their|its|this|that|these|those|all|every|of)-)+/;
+/** An audit may be committed. These parts of it belong to one machine. */
+const UNTRACKED = '/.lock\n/oca.log\n/run/\n*.tmp\n';
 const UNWRITABLE = ['EACCES', 'EPERM', 'EROFS', 'ENOTDIR', 'EEXIST'];
 
 /** Lowercase words of any script, joined by hyphens. */
@@ -33,8 +35,11 @@ export function defaultSlug(subject: string, at: string): string {
   return `${words || 'audit'}-${at.slice(0, 10)}`;
 }
 
+export const isSlug = (slug: string): boolean =>
+  Buffer.byteLength(slug) <= 200 && slug !== STAGING && /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]*$/u.test(slug);
+
 export function requireSlug(slug: string): void {
-  if (Buffer.byteLength(slug) <= 200 && slug !== STAGING && /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]*$/u.test(slug)) return;
+  if (isSlug(slug)) return;
   throw failed(
     'bad_slug',
     `--slug takes up to 200 letters, digits, dots, hyphens and underscores, other than "${STAGING}" (got ${shown(slug)}).`,
@@ -80,7 +85,8 @@ export function createAudit({ session, rubricText, exactSlug }: NewAudit, catalo
     store = 'home';
     folder = claimFolder(homeStore(place), catalogue, session.slug, exactSlug);
   }
-  const audit = new Audit(folder, { ...session, store });
+  const audit = new Audit(folder, store === 'home', { ...session, store });
+  writeStored(audit.file('.gitignore'), UNTRACKED);
   writeStored(audit.file(LOCK_FILE), '');
   writeStored(audit.file(LEDGER_FILE), '');
   writeStored(audit.file(RUBRIC_FILE), rubricText);

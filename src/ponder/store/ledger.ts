@@ -24,10 +24,16 @@ export interface Ledger {
   unfinished: LedgerRecord | null;
 }
 
+const isTextList = (value: unknown): boolean => Array.isArray(value) && value.every((item) => typeof item === 'string');
+
+function isAnchor(value: unknown): boolean {
+  const { path, from, to } = fields(value);
+  return typeof path === 'string' && (from === null ? to === null : Number.isInteger(from) && Number.isInteger(to));
+}
+
 function isEvidenceCheck(value: unknown): boolean {
   const { verified, problems, anchors } = fields(value);
-  const isAnchor = (anchor: unknown): boolean => typeof fields(anchor).path === 'string';
-  return typeof verified === 'boolean' && Array.isArray(problems) && Array.isArray(anchors) && anchors.every(isAnchor);
+  return typeof verified === 'boolean' && isTextList(problems) && Array.isArray(anchors) && anchors.every(isAnchor);
 }
 
 function payloadProblems(record: Fields): string[] {
@@ -47,8 +53,9 @@ function payloadProblems(record: Fields): string[] {
     case 'edit':
     case 'change':
       return patchProblems(record.set, FINDING_PATCH, 'finding');
-    case 'delete':
     case 'unit-delete':
+      return isTextList(record.pathsChecked ?? []) ? [] : ['its checked paths are malformed.'];
+    case 'delete':
       return [];
     default:
       return ['its op is unknown.'];
@@ -56,8 +63,9 @@ function payloadProblems(record: Fields): string[] {
 }
 
 function shapeProblem(record: Fields): string | undefined {
-  const { pass, why, perspective, evidenceCheck } = record;
-  if (!Number.isInteger(pass) || typeof why !== 'string') return 'it lacks a pass or a why.';
+  const { pass, at, why, perspective, evidenceCheck } = record;
+  if (!Number.isInteger(pass) || typeof at !== 'string' || typeof why !== 'string')
+    return 'it lacks a pass, a time or a why.';
   if (perspective !== null && !VOICES.includes(perspective as Voice)) return 'its perspective is unknown.';
   if (evidenceCheck !== undefined && !isEvidenceCheck(evidenceCheck)) return 'its evidence check is malformed.';
   return payloadProblems(record)[0];

@@ -4,9 +4,8 @@ import { failed } from '../../base/errors.ts';
 import { realPath } from '../../base/git.ts';
 import type { Place } from '../../base/locations.ts';
 import type { Origin } from '../model.ts';
+import { STORE } from '../vocabulary.ts';
 import { originLine } from '../wording.ts';
-
-export const STORE = '.ponder';
 
 const MARKERS = [
   '.git',
