@@ -1,16 +1,11 @@
 // Times every `reins ponder` command on an audit of 228 units and 760 findings, and on one ten times that size.
-// Each time is the best of several runs, taken in turn with `node -e 0` so that both meet the same machine.
-// Usage: npm run build && npx tsx bench/ponder.ts [RUNS]. It exits 1 if a target is missed.
-import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { cpus, tmpdir } from 'node:os';
+import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { table } from '../src/base/layout.ts';
+import { type Command, cleanEnv, REINS, race, runOnce, show } from './measure.ts';
 
-const BIN = join(import.meta.dirname, '../dist/reins.js');
-const RUNS = Number(process.argv[2] ?? 7);
 const UNITS = 228;
 const FINDINGS = 760;
+const DELTAS = 70;
 const LINES = 160;
 const GROWTH = 10;
 const MOST_TIMES_NODE = 3;
@@ -41,18 +36,20 @@ function writeSubject(folder: string, scale: number): void {
   const units = UNITS * scale;
   const write = (name: string, lines: string[]): void => writeFileSync(join(folder, name), `${lines.join('\n')}\n`);
   mkdirSync(join(folder, 'src'), { recursive: true });
+  mkdirSync(join(folder, '.ponder'));
   for (const file of range(units))
     write(
       `src/m${file}.ts`,
       range(LINES).map((line) => sourceLine(file, line + 1)),
     );
-  write('findings.json', [
-    JSON.stringify({ findings: range(FINDINGS * scale).map((index) => finding(index, units)) }, null, 2),
-  ]);
+  write(
+    'findings.jsonl',
+    range(FINDINGS * scale).map((index) => JSON.stringify(finding(index, units))),
+  );
   const speech = { argument: 'The same fault recurs in every module that calls out.', confidence: 0.8 };
   write('voices.json', [JSON.stringify({ skeptic: speech, builder: speech, dreamer: speech, empath: speech })]);
   for (const pass of [1, 2]) {
-    const deltas = range(70 * scale).map((index) => ({
+    const deltas = range(DELTAS * scale).map((index) => ({
       op: 'change',
       target: `f-${String(index * 10 + pass).padStart(4, '0')}`,
       perspective: 'empath',
@@ -66,75 +63,65 @@ function writeSubject(folder: string, scale: number): void {
   }
 }
 
-const pass = (number: number, decision: string): string[] => [
-  'deliberate --file voices.json',
-  `delta --file deltas-${number}.jsonl`,
-  'judge',
-  `decide ${decision} --why the-benchmark-goes-on`,
+/** A `step` is timed and moves the audit on, an `aside` is timed and undone, and `setup` is not timed. */
+const SCRIPT: [role: 'step' | 'aside' | 'setup', ...lines: string[]][] = [
+  ['step', 'start modules --lens code --strict-evidence'],
+  ['setup', 'predict --churn 0.5 --claim first'],
+  ['step', 'units --scan src', 'batches', 'grade --file findings.jsonl'],
+  ['setup', 'deliberate --file voices.json', 'delta --file deltas-1.jsonl', 'judge', 'decide continue --why more'],
+  ['step', 'predict --churn 0.1 --claim second', 'deliberate --file voices.json', 'delta --file deltas-2.jsonl'],
+  ['aside', 'judge [no server]'],
+  ['step', 'judge'],
+  ['aside', 'abort --why undone'],
+  ['step', 'decide stop --why the-benchmark-is-over'],
+  ['aside', 'status', 'status [no server]', 'status --json', 'verify', 'verify --repair'],
+  ['aside', 'report', 'report --format html', 'report --format sarif', 'apply --dry-run', 'apply --severity note'],
+  ['aside', 'list', 'doctor', 'lens code', 'help', 'version'],
 ];
 
-/** Pass 1 only sets the scene for the commands that pass 2 repeats at full size. */
-const SCRIPT: [commands: string[], timed: boolean][] = [
-  [['start modules --lens code --strict-evidence'], true],
-  [['predict --churn 0.5 --claim first'], false],
-  [['units --scan src', 'batches', 'grade --file findings.json'], true],
-  [pass(1, 'continue'), false],
-  [['predict --churn 0.1 --claim second', ...pass(2, 'continue').slice(0, -1), 'abort --why undone'], true],
-  [['decide stop --why the-benchmark-is-over', 'status', 'status --json', 'verify', 'verify --repair', 'report'], true],
-  [['apply --dry-run', 'apply --severity note', 'list', 'doctor', 'lens code', 'help', 'version'], true],
-];
-
-/** The best time of each command, and of Node doing nothing beside it. */
-function measure(scale: number, runs: number): Map<string, { command: number; node: number }> {
-  const root = mkdtempSync(join(tmpdir(), 'reins-bench-'));
-  const [cwd, saved] = [join(root, 'project'), join(root, 'saved')];
-  const store = join(cwd, '.ponder');
-  const env = { PATH: process.env.PATH, HOME: root, PONDER_OCA: 'off' };
-  const time = (args: string[]): number => {
-    const start = performance.now();
-    const { status, stderr } = spawnSync(process.execPath, args, { cwd, env, stdio: ['ignore', 'ignore', 'pipe'] });
-    if (status !== 0) throw new Error(`${args.join(' ')} failed: ${stderr}`);
-    return performance.now() - start;
-  };
-  const copy = (from: string, to: string): void => {
-    rmSync(to, { recursive: true, force: true });
-    if (existsSync(from)) cpSync(from, to, { recursive: true });
-  };
-
-  const times = new Map<string, { command: number; node: number }>();
-  try {
-    writeSubject(cwd, scale);
-    execFileSync('git', ['init', '-q'], { cwd, env });
-    for (const [line, timed] of SCRIPT.flatMap(([lines, timed]) => lines.map((line) => [line, timed] as const))) {
-      copy(store, saved);
-      const best = { command: Infinity, node: Infinity };
-      for (const run of range(timed ? runs : 1)) {
-        if (run) copy(saved, store);
-        best.node = Math.min(best.node, time(['-e', '0']));
-        best.command = Math.min(best.command, time([BIN, 'ponder', ...line.split(' ')]));
-      }
-      if (line.startsWith('abort')) copy(saved, store);
-      if (timed) times.set(line.replace(/ --(?:why|file|churn|lens) .*/, ''), best);
-    }
-  } finally {
-    rmSync(root, { recursive: true, force: true });
-  }
-  return times;
+function replace(target: string, source: string): void {
+  rmSync(target, { recursive: true, force: true });
+  cpSync(source, target, { recursive: true });
 }
 
-export function benchPonder(_scratch: string, _rounds: number): void {
-  const [small, large] = [measure(1, RUNS), measure(GROWTH, Math.ceil(RUNS / 2))];
-  const rows = [...small].map(([name, { command, node }]) => {
-    const grown = large.get(name) ?? { command: NaN, node: NaN };
-    const ratio = command / node;
-    const growth = grown.command / grown.node / ratio;
-    const met = ratio <= MOST_TIMES_NODE && growth <= GROWTH;
-    if (!met) process.exitCode = 1;
-    return [name, command.toFixed(0), node.toFixed(0), ratio.toFixed(2), growth.toFixed(2), met ? '' : 'MISSED'];
-  });
-  console.log(`Node ${process.versions.node}, ${cpus().length} × ${cpus()[0]?.model}; best of ${RUNS}`);
-  console.log(
-    `Targets: ${MOST_TIMES_NODE} × node at ${UNITS} units and ${FINDINGS} findings; ${GROWTH} × that at ${GROWTH} × the size\n`,
-  );
-  console.log(table([['command', 'ms', 'node ms', '× node', `× at ${GROWTH} × size`, ''], ...rows]).join('\n'));
+/** An audit of one size. It gives commands that each start from the audit as it stood when they were asked for. */
+function auditAt(scratch: string, scale: number): (line: string) => Command {
+  const cwd = join(scratch, `size-${scale}`);
+  const [store, saved] = [join(cwd, '.ponder'), join(scratch, `saved-${scale}`)];
+  writeSubject(cwd, scale);
+  runOnce({ words: ['git', 'init', '-q'], cwd, env: cleanEnv(scratch) });
+  const noServer = { PONDER_OCA: 'auto', PONDER_OCA_DSN: `postgres:///oneiro?host=${scratch}` };
+  return (line) => {
+    replace(saved, store);
+    return {
+      words: [process.execPath, REINS, 'ponder', ...line.replace(' [no server]', '').split(' ')],
+      cwd,
+      env: { ...cleanEnv(scratch), ...(line.endsWith('[no server]') ? noServer : {}) },
+      prepare: () => replace(store, saved),
+    };
+  };
+}
+
+export function benchPonder(scratch: string, rounds: number): void {
+  const [atSmall, atLarge] = [auditAt(scratch, 1), auditAt(scratch, GROWTH)];
+  const node: Command = { words: [process.execPath, '-e', '0'], cwd: scratch, env: cleanEnv(scratch) };
+  const growths: [name: string, times: number][] = [];
+
+  console.log(`\nponder at ${UNITS} units and ${FINDINGS} findings`);
+  for (const [role, ...lines] of SCRIPT) {
+    for (const line of lines) {
+      const [small, large] = [atSmall(line), atLarge(line)];
+      if (role === 'setup') {
+        [small, large].forEach(runOnce);
+        continue;
+      }
+      const times = race({ node, small, large }, rounds);
+      const name = line.replace(/ --(?:why|file|churn|lens) .*/, '');
+      show(name, times.small / times.node, '× node -e 0', MOST_TIMES_NODE);
+      growths.push([name, times.large / times.small]);
+      if (role === 'aside') for (const { prepare } of [small, large]) prepare?.();
+    }
+  }
+  console.log(`\nponder at ${GROWTH} times that size`);
+  for (const [name, times] of growths) show(name, times, '× as long', GROWTH);
 }

@@ -1,0 +1,93 @@
+import { rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { checkEvidence } from '../../../src/ponder/evidence/check.ts';
+import { Sources } from '../../../src/ponder/evidence/sources.ts';
+import { add, edit, finding, ponderBox, seeded, sourceOf, unit } from '../../support/ponder.ts';
+
+test('evidence is verified only if every place exists and one holds the quote', () => {
+  const shop = ponderBox();
+  shop.put('a.js', sourceOf('a'));
+  shop.put('wide.js', Buffer.from(`\ufeff${sourceOf('값').replaceAll('\n', '\r\n')}`, 'utf16le'));
+  symlinkSync(shop.write('private.txt', 'private\n'), join(shop.repo, 'link.txt'));
+  const problems = (evidence, quote = null) =>
+    checkEvidence(evidence, quote, new Sources(shop.repo)).problems.join('; ');
+
+  for (const place of ['a.js:3', 'a.js:1-4', './a.js:3:7', 'a.js#L2-L3', 'a.js:1,3', 'a.js', join(shop.repo, 'a.js:3')])
+    expect(problems([place], 'return value.a;')).toBe('');
+  expect(problems(['a.js:2-3'], 'load(input); return   value.a;')).toBe('');
+  expect(problems(['wide.js:3', 'a.js:1'], 'value.값')).toBe('');
+  expect(problems(['a.js:1-2'], 'return value.a;')).toMatch(/not in the cited lines.*"a.js:3"/);
+  expect(problems(['a.js:3'], 'return value.b;')).toBe('the quote is not in the cited lines');
+  for (const place of ['a.js:5', 'a.js:0', 'a.js:3-2']) expect(problems([place])).toContain('has lines 1-4');
+  expect(problems(['a.js:3', 'b.js:1'], 'return')).toBe('"b.js" does not exist');
+  for (const place of ['../home/private.txt', 'link.txt'])
+    expect(problems([place], 'private')).toContain('outside the project');
+  expect(problems([])).toBe('it cites no evidence');
+});
+
+test('by default a false quote is accepted, and marked in status and report until it is corrected', async () => {
+  const shop = await seeded({ findings: [finding('a', { quote: 'eval(input)' }), finding('b'), finding('c')] });
+  expect((await shop.text('status')).stdout).toMatch(/2 verified · 1 unverified.*f-0001 - the quote is not/s);
+  await shop.must('report');
+  expect(shop.read('report.md').match(/Unverified: /g)).toHaveLength(1);
+  await shop.feed('delta', [edit('f-0001', { quote: 'load(input)' })]);
+  expect((await shop.must('status')).evidence.unverified).toEqual([]);
+});
+
+test('--strict-evidence refuses it in a grade, an add and an edit', async () => {
+  const first = ponderBox();
+  await first.begin('--strict-evidence');
+  await first.feed('units', [unit('a')]);
+  expect(await first.send('grade', [finding('a'), finding('a', { evidence: [] })])).toMatchObject({
+    exit: 1,
+    problems: [{ line: 2 }],
+  });
+
+  const shop = await seeded({ flags: '--strict-evidence' });
+  const deltas = [add(finding('a', { quote: 'eval(input)' })), edit('f-0002', { evidence: ['src/b.js:1'] })];
+  expect(await shop.send('delta', deltas)).toMatchObject({ exit: 1, problems: [{ line: 1 }, { line: 2 }] });
+});
+
+test('a secret in a quote is verified, and not stored', async () => {
+  const token = `ghp_${'a1B2c3D4e5'.repeat(3)}f6G7h8`;
+  const shop = await seeded({ flags: '--strict-evidence' });
+  shop.put('src/key.js', `const token = '${token}';\n`);
+  await shop.feed('delta', [
+    add(finding('a', { evidence: ['src/key.js:1'], quote: `token = '${token}'` })),
+    edit('f-0004', { evidence: ['src/key.js'] }),
+  ]);
+  expect(JSON.stringify(shop.snapshot())).not.toContain(token);
+});
+
+test('findings age with their code, and a follow-up takes only the units that changed', async () => {
+  const names = ['edited', 'moved', 'gone', 'indented', 'same'];
+  const shop = await seeded({ names });
+  await shop.revise();
+  await shop.decide('stop');
+  expect(await shop.ask('start --follow-up audit')).toMatchObject({ exit: 2, error: 'nothing_changed' });
+
+  shop.put('src/edited.js', sourceOf('edited').replace('value.', 'value?.'));
+  shop.put('src/moved.js', `// A heading.\n${sourceOf('moved')}`);
+  shop.put('src/indented.js', sourceOf('indented').replaceAll('  ', '\t'));
+  rmSync(join(shop.repo, 'src/gone.js'));
+  expect((await shop.must('status')).evidence).toMatchObject({
+    changed: [
+      { id: 'f-0001', drift: [{ state: 'changed' }] },
+      { id: 'f-0003', drift: [{ state: 'gone' }] },
+    ],
+    moved: [{ id: 'f-0002', drift: [{ now: 'src/moved.js:3-4' }] }],
+  });
+  await shop.must('report');
+  expect(shop.read('report.md')).toMatch(/src\/edited.js:2-3 has changed.*is now at.*is gone/s);
+
+  expect(await shop.must('start --follow-up audit --slug again')).toMatchObject({
+    lens: 'code',
+    prior: [{ slug: 'audit', source: 'local' }],
+  });
+  expect((await shop.must('predict --churn 0.5 --claim x')).next.command).toContain('units --changed');
+  const { units, earlierFindings, warnings } = await shop.must('units --changed');
+  expect(units.map(({ id }) => id)).toEqual(['u.edited', 'u.moved', 'u.indented']);
+  expect(earlierFindings).toHaveLength(3);
+  expect(warnings).toEqual([expect.stringContaining('u.gone')]);
+});
