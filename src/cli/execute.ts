@@ -30,7 +30,9 @@ function withPlainText<T>(value: T): T {
   if (typeof value === 'string') return plain(value) as T;
   if (Array.isArray(value)) return value.map(withPlainText) as T;
   if (!isFields(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withPlainText(item)])) as T;
+  const copy: Record<string, unknown> = { ...value };
+  for (const key in copy) copy[key] = withPlainText(copy[key]);
+  return copy as T;
 }
 
 type Next = string | Step | null;

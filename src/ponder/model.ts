@@ -50,6 +50,8 @@ export interface Anchor {
   hash: string;
   /** The characters that were hashed, which narrows the search for lines that have moved. */
   size: number;
+  /** The file's size and change time. While they stand, it is not read again. */
+  stamp?: string;
 }
 
 export interface EvidenceCheck {

@@ -1,6 +1,6 @@
 import type { Context } from '../../base/context.ts';
 import { failed, refused } from '../../base/errors.ts';
-import { indent, wrap } from '../../base/layout.ts';
+import { widthOf, wrap } from '../../base/layout.ts';
 import type { Style } from '../../base/operation.ts';
 import { oneLine } from '../../base/text.ts';
 import { markApplied } from '../lifecycle.ts';
@@ -75,7 +75,11 @@ export async function run(input: Target & { severity: string; dryRun: boolean },
 
 export function render(result: Awaited<ReturnType<typeof run>>, style: Style): string {
   const { plan, path } = result;
-  const body = (text: string): string => indent(wrap(oneLine(text), Math.max(40, style.width - 4)).join('\n'), 4);
+  const body = (text: string): string => {
+    const line = oneLine(text);
+    const width = Math.max(40, style.width - 4);
+    return `    ${widthOf(line) <= width ? line : wrap(line, width).join('\n    ')}`;
+  };
   const groups = plan.slice(0, MOST_UNITS_SHOWN).map(({ unit, label, findings }, index) => {
     const steps = findings.flatMap(({ id, severity, effort, title, recommendation, evidence, caveats }) => [
       `  ${id} ${severity}${effort ? `, effort ${effort}` : ''} - ${oneLine(title)}`,

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Context } from '../../base/context.ts';
-import { failed } from '../../base/errors.ts';
+import { failed, ReinsError } from '../../base/errors.ts';
 import { realPath } from '../../base/git.ts';
 import { isWithin } from '../../base/project.ts';
 import { oneLine } from '../../base/text.ts';
@@ -33,22 +33,27 @@ function destination(audit: Audit, out: string, cwd: string): string {
   return path;
 }
 
+/** Files that disagree may only be halfway through another command, so the lock is waited for before that is believed. */
+async function steadyReport(audit: Audit): Promise<Report> {
+  try {
+    return buildReport(audit);
+  } catch (error) {
+    if (!(error instanceof ReinsError)) throw error;
+    return audit.locked(() => buildReport(audit));
+  }
+}
+
 export async function writeReport(audit: Audit, format: ReportFormat, out: string | undefined, context: Context) {
   const path = out === undefined ? audit.file(FORMATS[format].file) : destination(audit, out, context.cwd);
   const write = await FORMATS[format].load();
-  return audit.locked(() => {
-    writeStored(path, write(buildReport(audit)));
-    const result = reply(audit, context, { format, path });
-    const { status } = audit.session;
-    if (status === 'converged' || status === 'stopped')
-      result.next = {
-        phase: 'done',
-        command: commandFor(audit, 'apply --dry-run', context),
-        note: 'a work plan, if one is wanted',
-      };
-    else if (status !== 'open') result.next = finished(status);
-    return result;
-  });
+  writeStored(path, write(await steadyReport(audit)));
+  const result = reply(audit, context, { format, path });
+  const { status } = audit.session;
+  if (status === 'converged' || status === 'stopped') {
+    const command = commandFor(audit, 'apply --dry-run', context);
+    result.next = { phase: 'done', command, note: 'a work plan, if one is wanted' };
+  } else if (status !== 'open') result.next = finished(status);
+  return result;
 }
 
 export const run = (input: Target & { format?: ReportFormat; out?: string }, context: Context) =>

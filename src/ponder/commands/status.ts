@@ -90,7 +90,12 @@ export function render(result: Result, style: Style): string {
   const rows: Row[] = [
     ...identityRows(result),
     ['pass', `${pass} of ${maxPasses} (min ${minPasses})`],
-    outcome ? ['closed', `${outcome.status} (${outcome.reason}) - "${brief(outcome.why, 200)}"`] : ['owes', phase],
+    outcome
+      ? [
+          'closed',
+          `${outcome.status}${outcome.status === 'stopped' ? ` (${outcome.reason})` : ''} - "${brief(outcome.why, 200)}"`,
+        ]
+      : ['owes', phase],
     ['coverage', coverageLine(result, unit)],
     ['findings', findingsLine(findings)],
     [

@@ -33,7 +33,8 @@ function findRun(lines: string[], count: number, { hash, size }: Anchor): number
 }
 
 function driftOf(anchor: Anchor, sources: Sources): Drift | [] {
-  const { path, from, to, hash } = anchor;
+  const { path, from, to, hash, stamp } = anchor;
+  if (stamp !== undefined && stamp === sources.stampOf(path)) return [];
   const { kind, lines } = sources.get(path);
   if (lines && imprint(lines.slice((from ?? 1) - 1, to ?? undefined)).hash === hash) return [];
   const evidence = cite(path, from, to);

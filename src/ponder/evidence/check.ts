@@ -33,6 +33,7 @@ export function parseCitation(evidence: string): Citation {
 const comparable = (text: string): string => oneLine(text).normalize('NFC');
 
 function holds(lines: string[], quote: string): boolean {
+  if (lines.some((line) => line.includes(quote))) return true;
   const text = lines.join('\n');
   if (text.includes(quote) || comparable(text).includes(comparable(quote))) return true;
   // A stored quote has had its secrets removed.
@@ -45,7 +46,8 @@ export function checkEvidence(evidence: string[], quote: string | null, sources:
   const anchors: Anchor[] = [];
   const excerpts: string[][] = [];
   const keep = (path: string, from: number | null, to: number | null, lines: string[]): void => {
-    anchors.push({ path, from, to, ...imprint(lines) });
+    const { hash, size } = imprint(lines);
+    anchors.push({ path, from, to, hash, size, stamp: sources.get(path).stamp ?? undefined });
     excerpts.push(lines);
   };
 

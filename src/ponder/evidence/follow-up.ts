@@ -12,8 +12,8 @@ import type { Sources } from './sources.ts';
 const MOST_FILES = 2000;
 
 const contentHash = (path: string, sources: Sources): string | null => {
-  const { lines } = sources.get(path);
-  return lines ? shortHash(lines.join('\n'), 16) : null;
+  const { text } = sources.get(path);
+  return text === undefined ? null : shortHash(text, 16);
 };
 
 /** A hash of the file or folder that a unit stands for; null if there is none, or it is too large to read. */

@@ -1,18 +1,50 @@
-import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { lstatSync, type Stats, statSync } from 'node:fs';
+import { basename, dirname, resolve, sep } from 'node:path';
 import { isSystemError, ReinsError } from '../../base/errors.ts';
-import { readText } from '../../base/files.ts';
+import { isMissing, MIB } from '../../base/files.ts';
 import { realPath } from '../../base/git.ts';
 import { shortHash } from '../../base/hash.ts';
 import { isWithin } from '../../base/project.ts';
+import { readSized } from '../store/documents.ts';
 
-export type Source =
-  { kind: 'file'; lines: string[] } | { kind: 'folder' | 'missing' | 'outside' | 'unreadable'; lines?: undefined };
+const LARGEST_SOURCE = 16 * MIB;
+/** The coarsest clock of a file system in use. A file changed more recently could change again and look the same. */
+const SETTLED_MS = 2000;
+
+class SourceFile {
+  readonly kind = 'file';
+  /** Without its last line end. */
+  readonly text: string;
+  /** What `Sources.stampOf` gave when it was read; null if it had only just been changed. */
+  readonly stamp: string | null;
+  #lines: string[] | undefined;
+
+  constructor(text: string, stamp: string | null) {
+    this.text = text.endsWith('\n') ? text.slice(0, -1) : text;
+    this.stamp = stamp;
+  }
+
+  get lines(): string[] {
+    this.#lines ??= this.text.split('\n');
+    return this.#lines;
+  }
+}
+
+type Absent = { kind: 'folder' | 'missing' | 'outside' | 'unreadable' } & Partial<
+  Record<'text' | 'lines' | 'stamp', undefined>
+>;
+
+export type Source = SourceFile | Absent;
+
+/** No program can set a file's change time back, and a copy of the file has another. */
+const stampFrom = ({ size, ctimeMs }: Stats): string => `${size}@${ctimeMs}`;
 
 /** The files of the subject, each read at most once. Nothing outside the project is opened. */
 export class Sources {
   readonly root: string;
   readonly #read = new Map<string, Source>();
+  readonly #stamps = new Map<string, string | undefined>();
+  readonly #folders = new Map<string, string>();
 
   constructor(root: string) {
     this.root = realPath(root);
@@ -21,7 +53,7 @@ export class Sources {
   /** The absolute path without links; null if it leaves the project. */
   locate(path: string): string | null {
     const real = realPath(resolve(this.root, path));
-    return this.root === '/' || isWithin(real, this.root) ? real : null;
+    return this.#holds(real) ? real : null;
   }
 
   get(path: string): Source {
@@ -30,19 +62,46 @@ export class Sources {
     return source;
   }
 
-  #open(path: string): Source {
+  /** While this stays the same, the file has not been written to, and need not be read. Git relies on the same. */
+  stampOf(path: string): string | undefined {
+    if (!this.#stamps.has(path)) {
+      try {
+        this.#stamps.set(path, stampFrom(statSync(`${this.root}${sep}${path}`)));
+      } catch {
+        this.#stamps.set(path, undefined); // Reading it will say what is wrong.
+      }
+    }
+    return this.#stamps.get(path);
+  }
+
+  #holds(real: string): boolean {
+    return this.root === '/' || isWithin(real, this.root);
+  }
+
+  /** As `locate` and then `stat`, but the links of each folder are followed once. */
+  #inspect(path: string): [real: string, stats: Stats] | null {
+    const absolute = resolve(this.root, path);
+    const folder = this.#folders.get(dirname(absolute)) ?? realPath(dirname(absolute));
+    this.#folders.set(dirname(absolute), folder);
+    const file = `${folder}${sep}${basename(absolute)}`;
+    const stats = this.#holds(folder) ? lstatSync(file) : null;
+    if (stats && !stats.isSymbolicLink()) return [file, stats];
     const real = this.locate(path);
-    if (!real) return { kind: 'outside' };
+    return real === null ? null : [real, statSync(real)];
+  }
+
+  #open(path: string): Source {
     try {
-      const text = readText(real);
-      if (text === null) return path.includes('\\') ? this.get(path.replaceAll('\\', '/')) : { kind: 'missing' };
-      const lines = text.split('\n');
-      if (lines.length > 1 && lines.at(-1) === '') lines.pop();
-      return { kind: 'file', lines };
+      const found = this.#inspect(path);
+      if (!found) return { kind: 'outside' };
+      const [real, stats] = found;
+      if (stats.isDirectory()) return { kind: 'folder' };
+      const stamp = Date.now() - stats.ctimeMs > SETTLED_MS ? stampFrom(stats) : null;
+      return new SourceFile(readSized(real, stats, LARGEST_SOURCE), stamp);
     } catch (error) {
-      if (isSystemError(error)) return { kind: 'unreadable' };
-      if (!(error instanceof ReinsError)) throw error;
-      return { kind: statSync(real).isDirectory() ? 'folder' : 'unreadable' };
+      if (isMissing(error)) return path.includes('\\') ? this.get(path.replaceAll('\\', '/')) : { kind: 'missing' };
+      if (isSystemError(error) || error instanceof ReinsError) return { kind: 'unreadable' };
+      throw error;
     }
   }
 }

@@ -4,10 +4,13 @@ import { oneLine, plain } from '../../base/text.ts';
 // Little is escaped beyond that, since the file is read as it stands as often as it is rendered.
 
 const ACTIVE = /[\\`*<|~$]|&(?=#?\w+;)|\](?=[([:])|(?<![A-Za-z\d])_|_(?![A-Za-z\d])/g;
+/** Most text has none of this, and one test is much quicker than three replacements. */
+const NEEDS_CARE = /[^ !-#%'-)+-;=-[^a-{}]| {2}|^ | $/;
 const BLOCK_START = /^(\d+(?=[.)](?: |$)))?([#>+=.)-])/;
 
 /** Text for within a line. */
-export const prose = (text: string): string => oneLine(plain(text)).replace(ACTIVE, '\\$&');
+export const prose = (text: string): string =>
+  NEEDS_CARE.test(text) ? oneLine(plain(text)).replace(ACTIVE, '\\$&') : text;
 
 /** Text that starts a line. */
 export const paragraph = (text: string): string => prose(text).replace(BLOCK_START, '$1\\$2');
@@ -23,6 +26,7 @@ const fenceFor = (text: string, shortest: number): string =>
   '`'.repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), shortest));
 
 export function code(text: string): string {
+  if (!NEEDS_CARE.test(text)) return `\`${text}\``;
   const line = oneLine(plain(text));
   const fence = fenceFor(line, 1);
   return fence.length > 1 ? `${fence} ${line} ${fence}` : `\`${line}\``;

@@ -25,8 +25,10 @@ export const oneOf = (options: readonly string[]): Rule =>
 export const orNull = ({ accepts, expects }: Rule): Rule =>
   rule(`${expects}, or null`, (value) => value === null || accepts(value));
 
-const TEXT = rule('text', (value) => typeof value === 'string' && value.length <= LONGEST_TEXT);
-export const WORDS = rule('text that is not empty', (value) => TEXT.accepts(value) && /\S/.test(value as string));
+const isText = (value: unknown): value is string => typeof value === 'string' && value.length <= LONGEST_TEXT;
+
+const TEXT = rule('text', isText);
+export const WORDS = rule('text that is not empty', (value) => isText(value) && value.trim() !== '');
 export const FRACTION = rule('a number from 0 to 1', (value) => typeof value === 'number' && value >= 0 && value <= 1);
 
 const PATH = rule('a path', (value) => WORDS.accepts(value) && !(value as string).includes('\0'));

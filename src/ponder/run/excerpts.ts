@@ -29,8 +29,7 @@ export interface Page {
   part: [number, number] | null;
 }
 
-export const isText = (path: string, sources: Sources): boolean =>
-  sources.get(path).lines?.every((line) => !line.includes('\0')) ?? false;
+export const isText = (path: string, sources: Sources): boolean => sources.get(path).text?.includes('\0') === false;
 
 /** Secrets are removed after the lines are numbered, because a key may span many of them. */
 function excerptsOf(path: string, sources: Sources): Excerpt[] {

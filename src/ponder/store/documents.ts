@@ -1,3 +1,4 @@
+import { existsSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { requireFormat } from '../../base/append-log.ts';
 import { MIB, readText, writeAtomic } from '../../base/files.ts';
 import { type Fields, isFields, number, tryParse } from '../../base/json.ts';
@@ -6,7 +7,15 @@ import { FORMAT } from '../vocabulary.ts';
 /** Above anything that a ledger within its own limit can produce. */
 const LARGEST_FILE = 500 * MIB;
 
-export const readStored = (path: string): string | null => readText(path, LARGEST_FILE);
+/** What `readText` gives, at a third of its cost for plain UTF-8. An audit reads hundreds of files in one command. */
+export function readSized(path: string, stats: Stats, limit: number): string {
+  const text = stats.isFile() && stats.size <= limit ? readFileSync(path, 'utf8') : null;
+  const isPlain = text !== null && text[0] !== '\ufeff' && text[0] !== '\ufffd' && !text.slice(0, 2).includes('\0');
+  return isPlain && !text.includes('\r') ? text : (readText(path, limit) ?? '');
+}
+
+export const readStored = (path: string): string | null =>
+  existsSync(path) ? readSized(path, statSync(path), LARGEST_FILE) : readText(path, LARGEST_FILE);
 
 export const writeStored = (path: string, text: string): void => writeAtomic(path, text, { shared: true });
 

@@ -3,9 +3,11 @@ import type { Finding, Unit } from '../../model.ts';
 import type { Report } from '../model.ts';
 import { html, type Markup } from './markup.ts';
 
+const EMPTY = html`<td></td>`;
+
 function cell(findings: Finding[]): Markup {
-  const [worst] = findings.toSorted((a, b) => a.score - b.score);
-  if (!worst) return html`<td></td>`;
+  if (!findings.length) return EMPTY;
+  const worst = findings.reduce((a, b) => (b.score < a.score ? b : a));
   const others = findings.length > 1 ? `, and ${plural(findings.length - 1, 'more finding')}` : '';
   return html`<td><a class="score s${worst.score}" href="#${worst.id}" title="${worst.title}${others}">${worst.score}</a></td>`;
 }

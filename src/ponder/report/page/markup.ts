@@ -13,16 +13,28 @@ export type { Markup };
 
 export type Content = Markup | string | number | false | null | undefined | readonly Content[];
 
+/** Anything but printable ASCII that means nothing to HTML. */
+const NEEDS_CARE = /[^ !#-%(-;=?-~]/;
+
+const escaped = (text: string): string =>
+  plain(text).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+
 function sourceOf(content: Content): string {
+  if (typeof content === 'string') return NEEDS_CARE.test(content) ? escaped(content) : content;
   if (content instanceof Markup) return content.source;
-  if (Array.isArray(content)) return content.map(sourceOf).join('');
   if (content === false || content === null || content === undefined) return '';
-  return plain(String(content)).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+  if (!Array.isArray(content)) return escaped(String(content));
+  let source = '';
+  for (const part of content) source += sourceOf(part);
+  return source;
 }
 
 /** Whatever is put into the template is escaped, unless this function made it. Quote every attribute. */
-export const html = (parts: TemplateStringsArray, ...values: Content[]): Markup =>
-  new Markup(parts.map((part, index) => part + sourceOf(values[index])).join(''));
+export function html(parts: TemplateStringsArray, ...values: Content[]): Markup {
+  let source = '';
+  for (let index = 0; index < parts.length; index++) source += parts[index] + sourceOf(values[index]);
+  return new Markup(source);
+}
 
 /** A wide table scrolls within its own frame, which the keyboard can reach. */
 export const table = (label: string, heading: Content[], rows: Content[][]): Markup =>

@@ -96,7 +96,10 @@ function findings({ groups }: Report): Markup {
 
 function amendmentOf(record: LedgerRecord): string | null {
   if (record.op === 'unit-add') return 'added';
-  if (record.op === 'unit-edit') return `corrected: ${JSON.stringify(record.set)}`;
+  if (record.op === 'unit-edit') {
+    const settings = Object.entries(record.set).map(([name, value]) => `${name} to ${JSON.stringify(value)}`);
+    return `corrected its ${settings.join(', ')}`;
+  }
   if (record.op !== 'unit-delete') return null;
   return record.phantom ? `a phantom, ${describePhantom(record)}` : `removed (${record.removalKind})`;
 }

@@ -52,6 +52,7 @@ nav, .legend, .filters, .facts { display: flex; flex-wrap: wrap; align-items: ce
 .thrash { color: var(--must); } .thrash line { stroke-dasharray: 2 3; }
 .frame { overflow: auto; } .tall { max-height: 85vh; }
 table { width: 100%; border-spacing: 0; font-size: .875rem; font-variant-numeric: tabular-nums; overflow-wrap: normal; }
+table:not(.grid) { white-space: nowrap; }
 th, td { padding: .4rem .7rem; text-align: left; vertical-align: top; }
 thead th { color: var(--soft); font-weight: 500; }
 tbody th, tbody td { border-top: 1px solid var(--line); }
