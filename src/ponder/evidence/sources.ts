@@ -1,5 +1,5 @@
 import { lstatSync, type Stats, statSync } from 'node:fs';
-import { basename, dirname, resolve, sep } from 'node:path';
+import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { isSystemError, ReinsError } from '../../base/errors.ts';
 import { isMissing, MIB } from '../../base/files.ts';
 import { realPath } from '../../base/git.ts';
@@ -10,6 +10,8 @@ import { readSized } from '../store/documents.ts';
 const LARGEST_SOURCE = 16 * MIB;
 /** The coarsest clock of a file system in use. A file changed more recently could change again and look the same. */
 const SETTLED_MS = 2000;
+
+const PLAIN_PATH = /^\w[\w.-]*(?:\/\w[\w.-]*)*$/;
 
 class SourceFile {
   readonly kind = 'file';
@@ -54,6 +56,13 @@ export class Sources {
   locate(path: string): string | null {
     const real = realPath(resolve(this.root, path));
     return this.#holds(real) ? real : null;
+  }
+
+  /** A path as it is written from the root, with forward slashes; null if it leaves the project. */
+  fromRoot(path: string): string | null {
+    if (PLAIN_PATH.test(path)) return path;
+    const real = this.locate(path.replaceAll('\\', '/'));
+    return real && relative(this.root, real).split(sep).join('/');
   }
 
   get(path: string): Source {

@@ -33,7 +33,8 @@ export function code(text: string): string {
 }
 
 /** An indented block cannot be closed from within, and none of its lines can pass for a heading. */
-export const codeBlock = (text: string): string => plain(text).trimEnd().replace(/^/gm, '    ');
+export const codeBlock = (text: string): string =>
+  NEEDS_CARE.test(text) ? plain(text).trimEnd().replace(/^/gm, '    ') : `    ${text}`;
 
 /** The cells are Markdown already. */
 export const grid = (heading: string[], rows: string[][]): string =>

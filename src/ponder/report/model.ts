@@ -54,21 +54,22 @@ export interface Report {
 }
 
 /** By severity, then the lower score, the surer finding, and the smaller effort. */
-function byUrgency(a: Finding, b: Finding): number {
-  const effort = ({ effort }: Finding): number => EFFORTS.indexOf(effort ?? 'm');
-  return (
-    SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
-    a.score - b.score ||
-    b.confidence - a.confidence ||
-    effort(a) - effort(b)
-  );
+function byUrgency(findings: Finding[]): Finding[] {
+  const ranked = findings.map((finding) => ({
+    finding,
+    grade: SEVERITIES.indexOf(finding.severity) * 10 + finding.score,
+    effort: EFFORTS.indexOf(finding.effort ?? 'm'),
+  }));
+  return ranked
+    .sort((a, b) => a.grade - b.grade || b.finding.confidence - a.finding.confidence || a.effort - b.effort)
+    .map(({ finding }) => finding);
 }
 
 export function groupByUnit(findings: Finding[], state: State, project: string): UnitFindings[] {
   const { changed, moved } = standingOf(findings, new Sources(project));
   const drifts = new Map([...changed, ...moved].map(({ id, drift }) => [id, drift]));
   const groups = new Map<string, UnitFindings>();
-  for (const finding of findings.toSorted(byUrgency)) {
+  for (const finding of byUrgency(findings)) {
     const group = groups.get(finding.unit) ?? { unit: state.units.get(finding.unit) as Unit, findings: [] };
     group.findings.push({ ...finding, drift: drifts.get(finding.id) ?? [] });
     groups.set(finding.unit, group);

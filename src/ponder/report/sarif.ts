@@ -1,4 +1,3 @@
-import { relative, sep } from 'node:path';
 import { shortHash } from '../../base/hash.ts';
 import { version } from '../../base/package.ts';
 import { cite } from '../evidence/ageing.ts';
@@ -20,28 +19,31 @@ const message = (...parts: string[]) => ({
     .replace(/[\\[\]]/g, '\\$&'),
 });
 
-/** Viewers open what a result names, so a place that is not a file of the project is left to its properties. */
-function placesOf(citation: string, sources: Sources): object[] {
-  const { path, ranges } = parseCitation(citation.replaceAll('\\', '/'));
-  const { lines } = sources.get(path);
-  if (!lines) return [];
-  const parts = relative(sources.root, sources.locate(path) as string).split(sep);
-  const artifactLocation = { uri: parts.map(encodeURIComponent).join('/'), uriBaseId: ROOT };
-  const regions = ranges.filter(([from, to]) => from >= 1 && from <= to && from <= lines.length);
-  // Code scanning services drop a result that has no line.
-  return (regions.length ? regions : [[1, 1] as const]).map(([startLine, to]) => ({
-    physicalLocation: { artifactLocation, region: { startLine, endLine: Math.min(to, lines.length) } },
-  }));
+function placeOf(path: string, startLine: number, endLine: number, sources: Sources): object[] {
+  const inProject = sources.fromRoot(path);
+  if (inProject === null) return [];
+  const artifactLocation = { uri: inProject.split('/').map(encodeURIComponent).join('/'), uriBaseId: ROOT };
+  return [{ physicalLocation: { artifactLocation, region: { startLine, endLine } } }];
 }
 
-function locationsOf({ evidence, drift }: ReportedFinding, unit: Unit, sources: Sources) {
-  const moves = new Map(drift.flatMap(({ evidence, now }) => (now ? [[evidence, now] as const] : [])));
-  const cited = evidence
-    .map(parseCitation)
-    .flatMap(({ path, ranges }) => (ranges.length ? ranges.map(([from, to]) => cite(path, from, to)) : path))
-    .flatMap((citation) => placesOf(moves.get(citation) ?? citation, sources));
-  const distinct = [...new Map(cited.map((place) => [JSON.stringify(place), place])).values()];
-  const [first = placesOf(unit.path ?? '.', sources)[0], ...related] = distinct;
+/**
+ * Viewers open what a result names, so only places that were found in the project are given, at their present lines.
+ * Code scanning services drop a result that has no line, so a whole file is its first.
+ */
+function placesOf({ evidenceCheck, drift }: ReportedFinding, sources: Sources): object[] {
+  const distinct = new Map(evidenceCheck.anchors.map((anchor) => [cite(anchor.path, anchor.from, anchor.to), anchor]));
+  return [...distinct].flatMap(([citation, { path, from, to }]) => {
+    const { state, now } = drift.find(({ evidence }) => evidence === citation) ?? {};
+    if (state === 'gone') return [];
+    const [start, end] = (now && parseCitation(now).ranges[0]) || [from ?? 1, to ?? 1];
+    const last = state === 'changed' ? (sources.get(path).lines?.length ?? 1) : end;
+    return placeOf(path, Math.min(start, last), Math.min(end, last), sources);
+  });
+}
+
+function locationsOf(finding: ReportedFinding, unit: Unit, sources: Sources) {
+  const [cited, ...related] = placesOf(finding, sources);
+  const first = cited ?? (unit.path && sources.get(unit.path).lines ? placeOf(unit.path, 1, 1, sources)[0] : {});
   const logicalLocations = [{ name: unit.label, fullyQualifiedName: unit.id }];
   return { locations: [{ ...first, logicalLocations }], ...(related.length ? { relatedLocations: related } : {}) };
 }

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import { type Fields, isFields } from '../../base/json.ts';
 import { brief } from '../../base/text.ts';
 import { EFFORTS, FINDING_STATUSES, SEVERITIES } from '../vocabulary.ts';
@@ -9,6 +8,7 @@ import { EFFORTS, FINDING_STATUSES, SEVERITIES } from '../vocabulary.ts';
 const LONGEST_TEXT = 20_000;
 const MOST_EVIDENCE = 100;
 const DEEPEST_META = 16;
+const SCORES = [1, 2, 3, 4, 5];
 
 export interface Rule {
   accepts(value: unknown): boolean;
@@ -61,7 +61,7 @@ export const FINDING: Rules = {
   title: WORDS,
   detail: TEXT,
   dimension: WORDS,
-  score: rule('a whole number from 1 to 5', (value) => [1, 2, 3, 4, 5].includes(value as number)),
+  score: rule('a whole number from 1 to 5', (value) => SCORES.includes(value as number)),
   severity: oneOf(SEVERITIES),
   confidence: FRACTION,
   effort: orNull(oneOf(EFFORTS)),
@@ -113,6 +113,12 @@ export function patchProblems(set: unknown, rules: Rules, noun: 'unit' | 'findin
 }
 
 /** Equality of stored values, whatever the order of their keys. A missing field equals null. */
-export const same = (a: unknown, b: unknown): boolean =>
-  (a ?? null) === (b ?? null) ||
-  (typeof a === 'object' && (JSON.stringify(a) === JSON.stringify(b) || isDeepStrictEqual(a, b)));
+export function same(a: unknown, b: unknown): boolean {
+  if ((a ?? null) === (b ?? null)) return true;
+  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, at) => same(item, b[at]));
+  if (!isFields(a) || !isFields(b)) return false;
+  const names = Object.keys(a);
+  return (
+    names.length === Object.keys(b).length && names.every((name) => Object.hasOwn(b, name) && same(a[name], b[name]))
+  );
+}

@@ -1,6 +1,6 @@
 import { type Fields, fields } from '../../base/json.ts';
-import type { LedgerRecord } from '../model.ts';
-import { same, shown, UNIT_PATCH } from './fields.ts';
+import type { LedgerRecord, UnitFields } from '../model.ts';
+import { same, shown } from './fields.ts';
 import type { State } from './state.ts';
 
 const RECENT_PASSES = 2;
@@ -15,8 +15,7 @@ export interface Reversal {
 /** Units and findings may share an id. */
 const keyOf = (op: string, target: string): string => (op.startsWith('unit-') ? `unit ${target}` : target);
 
-const unitFields = (unit: object): Fields =>
-  Object.fromEntries(Object.entries(unit).filter(([name]) => name in UNIT_PATCH));
+const unitFields = ({ label, path, kind, meta }: UnitFields): Fields => ({ label, path, kind, meta });
 
 /** The values that a record gives to fields, for each thing that it touches. */
 function settingsOf(record: LedgerRecord): [key: string, values: Fields][] {
@@ -39,6 +38,7 @@ class Timelines {
   /** Notes a record's values. Describes those that bring back what an earlier pass had moved away from. */
   follow(record: LedgerRecord, isEarlier: boolean): string[] {
     const reverts: string[] = [];
+    if (record.op !== 'unit-seed' && !this.#watched.has(keyOf(record.op, record.target))) return reverts;
     for (const [key, values] of settingsOf(record)) {
       const timelines = this.#watched.get(key);
       if (!timelines) continue;

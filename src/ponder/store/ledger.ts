@@ -26,9 +26,11 @@ export interface Ledger {
 
 const isTextList = (value: unknown): boolean => Array.isArray(value) && value.every((item) => typeof item === 'string');
 
+const isLine = (value: unknown): boolean => Number.isInteger(value) && (value as number) >= 1;
+
 function isAnchor(value: unknown): boolean {
   const { path, from, to } = fields(value);
-  return typeof path === 'string' && (from === null ? to === null : Number.isInteger(from) && Number.isInteger(to));
+  return typeof path === 'string' && (from === null ? to === null : isLine(from) && isLine(to));
 }
 
 function isEvidenceCheck(value: unknown): boolean {
@@ -88,7 +90,7 @@ function takeTorn(lines: Line[], endsInNewline: boolean, session: Session): Line
   const last = lines.at(-1);
   // After a power cut, the end of a file may be zeros.
   if (last && last.value === undefined && !endsInNewline && ['{', '\0'].includes(last.text[0] ?? '')) start--;
-  const [index = 0, size = 0] = placeOf(lines[start - 1]).map(Number);
+  const [index = 0, size = 0] = placeOf(lines[start - 1]).map(number);
   const batch = lines.slice(Math.max(0, start - index), start);
   const isBeginning = batch.every((line, at) => placeOf(line)[0] === at + 1 && owesBatch(session, fields(line.value)));
   return lines.splice(index < size && batch.length === index && isBeginning ? start - index : start);
@@ -114,7 +116,8 @@ class Sequence {
     if (pass < this.#pass) return `pass ${pass} comes after pass ${this.#pass}.`;
     if (pass > this.#lastPass) return `the session has not reached pass ${pass}.`;
     this.#pass = pass;
-    const [index = 1, size = 1] = items(batch).map(Number);
+    const index = number(items(batch)[0]) ?? 1;
+    const size = number(items(batch)[1]) ?? 1;
     const name = batch ? `${source} in pass ${pass}` : null;
     const fits = this.#open
       ? name === this.#open && index === this.#expected

@@ -63,7 +63,7 @@ export function compareView(audit: Audit, view: View, entries: unknown[] | null,
     else if (!derived) diverges(false, id, null, `no ledger record created ${shown(id)}`);
     else
       for (const field of RECONCILED[view]) {
-        if (same(derived[field], stored[field])) continue;
+        if (derived[field] === stored[field] || same(derived[field], stored[field])) continue;
         diverges(
           true,
           id,
