@@ -1,4 +1,3 @@
-import colors from 'picocolors';
 import type { Context } from '../base/context.ts';
 import { EXIT, failed, isSystemError, messageOf, ReinsError } from '../base/errors.ts';
 import { isFields } from '../base/json.ts';
@@ -20,8 +19,12 @@ export interface Printed {
   exitCode: number;
 }
 
-function styleOf({ colour, width }: Display, { home }: Context): Style {
-  const { bold, dim, red, yellow, green, cyan } = colors.createColors(colour);
+const NO_COLOURS = { bold: String, dim: String, red: String, yellow: String, green: String, cyan: String };
+
+async function styleOf({ colour, width }: Display, { home }: Context): Promise<Style> {
+  const { bold, dim, red, yellow, green, cyan } = colour
+    ? (await import('picocolors')).default.createColors(true)
+    : NO_COLOURS;
   return { bold, dim, red, yellow, green, cyan, width, path: (path) => tilde(path, home) };
 }
 
@@ -47,7 +50,7 @@ function nextLine(next: Next, style: Style): string {
 }
 
 async function dispatch(groups: Group[], args: string[], context: Context, display: Display): Promise<Printed> {
-  const style = styleOf(display, context);
+  const style = await styleOf(display, context);
   const answer = (command: string, payload: object, text: string, next: Next): Printed => ({
     stdout: display.json
       ? `${safeJson({ ok: true, command, ...payload, warnings: [], next: nextJson(next) })}\n`
@@ -106,7 +109,7 @@ export async function report(
       exitCode,
     };
   }
-  const style = styleOf(display, context);
+  const style = await styleOf(display, context);
   const complaint = `${style.red('reins:')} ${plain(message)}\n`;
   if (step) return { stdout: nextLine(step, style), stderr: complaint, exitCode };
   return { stdout: '', stderr: complaint + nextLine(next, style), exitCode };
