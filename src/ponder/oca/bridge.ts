@@ -6,7 +6,7 @@ import { type Audit, timeOf } from '../store/audit.ts';
 import type { Sql } from './server.ts';
 import { type OcaSettings, ocaSettings } from './settings.ts';
 
-export const OCA_LOG = 'oca.log';
+const OCA_LOG = 'oca.log';
 
 export interface OcaState {
   mode: OcaSettings['mode'];

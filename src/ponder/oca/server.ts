@@ -10,9 +10,6 @@ const TIMEOUT_MS = 5000;
 
 export type Sql = postgres.TransactionSql;
 
-/** Why a call failed, as part of a sentence. */
-export class ServerFault extends Error {}
-
 export async function missingTables(sql: Sql): Promise<Table[]> {
   const rows = await sql`SELECT name FROM unnest(${TABLES}::text[]) AS name WHERE to_regclass(name) IS NULL`;
   return rows.map(({ name }) => name);
@@ -20,10 +17,10 @@ export async function missingTables(sql: Sql): Promise<Table[]> {
 
 /**
  * Runs `work` as one transaction on a connection of its own, within one time limit. Nothing stays open afterwards,
- * however the server behaves.
+ * however the server behaves. The message of what it throws is part of a sentence.
  */
 export async function callServer<T>(dsn: string, work: (sql: Sql) => Promise<T>): Promise<T> {
-  if (!isPostgresUrl(dsn)) throw new ServerFault('it is not a URL such as postgres://localhost/oneiro');
+  if (!isPostgresUrl(dsn)) throw new Error('it is not a URL such as postgres://localhost/oneiro');
   let pool: postgres.Sql | undefined;
   let timer: NodeJS.Timeout | undefined;
   const deadline = new Promise<never>((_, reject) => {
@@ -39,7 +36,7 @@ export async function callServer<T>(dsn: string, work: (sql: Sql) => Promise<T>)
     });
     return (await Promise.race([transaction, deadline])).result;
   } catch (error) {
-    throw new ServerFault(brief(messageOf(error) || codeOf(error) || 'the call failed', 300));
+    throw new Error(brief(messageOf(error) || codeOf(error) || 'the call failed', 300));
   } finally {
     clearTimeout(timer);
     await pool?.end({ timeout: 0 });

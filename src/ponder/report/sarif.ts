@@ -11,12 +11,9 @@ const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schem
 const ROOT = '%SRCROOT%';
 const LEVELS: Record<Severity, string> = { must: 'error', should: 'warning', could: 'note', note: 'note' };
 
-/** In a SARIF message, square brackets make a link. */
+/** In a SARIF message, braces mark a placeholder unless they are doubled, and `[text](target)` is a link. */
 const message = (...parts: string[]) => ({
-  text: parts
-    .filter(Boolean)
-    .join('\n\n')
-    .replace(/[\\[\]]/g, '\\$&'),
+  text: parts.filter(Boolean).join('\n\n').replace(/[{}]/g, '$&$&').replaceAll('](', '] ('),
 });
 
 function placeOf(path: string, startLine: number, endLine: number, sources: Sources): object[] {

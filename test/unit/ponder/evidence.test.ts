@@ -1,6 +1,6 @@
-import { rmSync, symlinkSync } from 'node:fs';
+import { rmSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { checkEvidence } from '../../../src/ponder/evidence/check.ts';
 import { Sources } from '../../../src/ponder/evidence/sources.ts';
 import { add, edit, finding, ponderBox, seeded, sourceOf, unit } from '../../support/ponder.ts';
@@ -10,6 +10,7 @@ test('evidence is verified only if every place exists and one holds the quote', 
   shop.put('a.js', sourceOf('a'));
   shop.put('wide.js', Buffer.from(`\ufeff${sourceOf('값').replaceAll('\n', '\r\n')}`, 'utf16le'));
   symlinkSync(shop.write('private.txt', 'private\n'), join(shop.repo, 'link.txt'));
+  symlinkSync(shop.home, join(shop.repo, 'linked'));
   const problems = (evidence, quote = null) =>
     checkEvidence(evidence, quote, new Sources(shop.repo)).problems.join('; ');
 
@@ -21,7 +22,7 @@ test('evidence is verified only if every place exists and one holds the quote', 
   expect(problems(['a.js:3'], 'return value.b;')).toBe('the quote is not in the cited lines');
   for (const place of ['a.js:5', 'a.js:0', 'a.js:3-2']) expect(problems([place])).toContain('has lines 1-4');
   expect(problems(['a.js:3', 'b.js:1'], 'return')).toBe('"b.js" does not exist');
-  for (const place of ['../home/private.txt', 'link.txt'])
+  for (const place of ['../home/private.txt', 'link.txt', 'linked/private.txt'])
     expect(problems([place], 'private')).toContain('outside the project');
   expect(problems([])).toBe('it cites no evidence');
 });
@@ -58,6 +59,20 @@ test('a secret in a quote is verified, and not stored', async () => {
     edit('f-0004', { evidence: ['src/key.js'] }),
   ]);
   expect(JSON.stringify(shop.snapshot())).not.toContain(token);
+});
+
+test('a file that had long been still is trusted only until it is written to, whatever its size and date', async () => {
+  vi.setSystemTime(Date.now() + 60_000);
+  onTestFinished(() => vi.useRealTimers());
+  const shop = await seeded();
+  expect(shop.stored('findings.json').findings[0].evidenceCheck.anchors[0].stamp).toMatch(/^\d+@/);
+  const file = join(shop.repo, 'src/a.js');
+  const { atime, mtime, ctimeMs } = statSync(file);
+  // The file system's clock moves in steps.
+  while (statSync(file).ctimeMs === ctimeMs) shop.put('src/a.js', sourceOf('z'));
+  utimesSync(file, atime, mtime);
+  shop.put('src/b.js', sourceOf('b'));
+  expect((await shop.must('status')).evidence).toMatchObject({ changed: [{ id: 'f-0001' }], moved: [] });
 });
 
 test('findings age with their code, and a follow-up takes only the units that changed', async () => {

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer } from 'node:net';
+import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { ocaSettings } from '../../../src/ponder/oca/settings.ts';
@@ -40,6 +40,22 @@ test.each([
   const [line, ...rest] = shop.read('oca.log').trimEnd().split('\n');
   expect([line.split(`${shop.root}: `)[1], rest]).toEqual([expect.stringMatching(cause), []]);
   expect(line).not.toContain('hunter2');
+});
+
+test('a port where nothing listens is given up on at its first refusal', async () => {
+  const shop = await owingJudgement(null);
+  // The near end of a connection holds a port without listening on it.
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const held = connect(server.address().port, '127.0.0.1');
+  onTestFinished(() => {
+    held.destroy();
+    server.close();
+  });
+  await once(held, 'connect');
+  const env = { PONDER_OCA: undefined, PONDER_OCA_DSN: `postgres://127.0.0.1:${held.localPort}/oneiro` };
+  const { oca, warnings } = await shop.start(['ponder', 'status'], { env });
+  expect([oca.problem, warnings]).toEqual([expect.stringContaining('ECONNREFUSED'), []]);
 });
 
 test('off never connects', async () => {

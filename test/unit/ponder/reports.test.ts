@@ -6,7 +6,8 @@ import { flaggedByPonder, openAuditText } from '../../../src/ponder/index.ts';
 import { add, change, finding, ponderBox, retract, seeded, sourceOf } from '../../support/ponder.ts';
 
 // The package carries the schema, and a validator of the old draft that the schema is written in.
-const fromPackage = createRequire(createRequire(import.meta.url).resolve('@microsoft/jest-sarif'));
+const require = createRequire(import.meta.url);
+const fromPackage = createRequire(require.resolve('@microsoft/jest-sarif'));
 const ajv = new (fromPackage('ajv'))({ schemaId: 'auto', format: 'full' });
 ajv.addMetaSchema(fromPackage('ajv/lib/refs/json-schema-draft-04.json'));
 const isSarif = ajv.compile(fromPackage('./schemas/sarif-2.1.0-rtm.5.json'));
@@ -30,7 +31,7 @@ test('SARIF validates, and points at the code as it is now', async () => {
     change('f-0003', { status: 'resolved' }),
     add(
       finding('b', {
-        title: 'See [here](https://example.invalid)',
+        title: 'See {0} [here](https://example.invalid)',
         evidence: ['src/값 #1.js:3', 'src/b.js:1', 'src/b.js:1'],
       }),
     ),
@@ -55,7 +56,7 @@ test('SARIF validates, and points at the code as it is now', async () => {
   ]);
   expect(results[1].suppressions).toHaveLength(1);
   expect(results[2]).toMatchObject({
-    message: { text: expect.stringContaining('\\[here\\]') },
+    message: { text: expect.stringContaining('{{0}} [here] (') },
     relatedLocations: [{}],
   });
   expect(results[3].properties.verified).toBe(false);
