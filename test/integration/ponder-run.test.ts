@@ -64,3 +64,14 @@ test('a run that is interrupted within a batch converges later, without redoing 
   expect(tasksOf(last)).not.toContain('Grade batch 1 of 2.');
   await shop.must('verify');
 });
+
+// Claude Code holds a reply to its schema, so the script's one reply for all prompts cannot serve it.
+test.each(['gemini', 'opencode', 'copilot'])('%s grades two batches at once', async (client) => {
+  const names = Array.from({ length: 16 }, (_, index) => `m${index}`);
+  const { box, shop } = await auditOf(client, names, '--max-passes 1');
+  await shop.must('predict --churn 0 --claim Seeding.');
+  // Each batch is asked twice, because the reply also names the other's units.
+  const result = box.jsonWithModel(replying(graded(names)), ['ponder', 'run', '--agent', client, '--max-calls', '4']);
+  expect(result).toMatchObject({ error: 'too_many_calls', survivors: [] });
+  expect((await shop.must('status')).findings.total).toBe(16);
+});
