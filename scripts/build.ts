@@ -22,7 +22,7 @@ async function compileScanner(): Promise<void> {
 function licences({ inputs }: Metafile): string {
   const folders = Object.keys(inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
   const notices = [...new Set(folders)].sort().map((folder) => {
-    const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
+    const file = readdirSync(folder).find((name) => /^(?:un)?licen[cs]e/i.test(name));
     if (!file) throw new Error(`${folder} has no licence file`);
     return `${folder.replace(/^.*node_modules\//, '')}\n\n${readFileSync(join(folder, file), 'utf8').trim()}\n`;
   });
