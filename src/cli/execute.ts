@@ -1,4 +1,3 @@
-import colors from 'picocolors';
 import type { Context } from '../base/context.ts';
 import { EXIT, failed, isSystemError, messageOf, ReinsError } from '../base/errors.ts';
 import { isFields } from '../base/json.ts';
@@ -20,8 +19,12 @@ export interface Printed {
   exitCode: number;
 }
 
-function styleOf({ colour, width }: Display, { home }: Context): Style {
-  const { bold, dim, red, yellow, green, cyan } = colors.createColors(colour);
+const NO_COLOURS = { bold: String, dim: String, red: String, yellow: String, green: String, cyan: String };
+
+async function styleOf({ colour, width }: Display, { home }: Context): Promise<Style> {
+  const { bold, dim, red, yellow, green, cyan } = colour
+    ? (await import('picocolors')).default.createColors(true)
+    : NO_COLOURS;
   return { bold, dim, red, yellow, green, cyan, width, path: (path) => tilde(path, home) };
 }
 
@@ -30,7 +33,9 @@ function withPlainText<T>(value: T): T {
   if (typeof value === 'string') return plain(value) as T;
   if (Array.isArray(value)) return value.map(withPlainText) as T;
   if (!isFields(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withPlainText(item)])) as T;
+  const copy: Record<string, unknown> = { ...value };
+  for (const key in copy) copy[key] = withPlainText(copy[key]);
+  return copy as T;
 }
 
 type Next = string | Step | null;
@@ -40,11 +45,12 @@ const nextJson = (next: Next): object | null => (typeof next === 'string' ? { co
 function nextLine(next: Next, style: Style): string {
   if (!next) return '';
   if (typeof next === 'string') return `\n${style.dim('Next:')} ${plain(next)}\n`;
-  return `\n${style.bold('NEXT:')} ${plain(`${next.phase} - ${next.command}${next.note ? `   # ${next.note}` : ''}`)}\n`;
+  const step = `${next.phase} - ${next.command}${next.note ? `   # ${next.note}` : ''}`;
+  return `\n${style.bold('NEXT:')} ${plain(step).replaceAll('\n', ' ')}\n`;
 }
 
 async function dispatch(groups: Group[], args: string[], context: Context, display: Display): Promise<Printed> {
-  const style = styleOf(display, context);
+  const style = await styleOf(display, context);
   const answer = (command: string, payload: object, text: string, next: Next): Printed => ({
     stdout: display.json
       ? `${safeJson({ ok: true, command, ...payload, warnings: [], next: nextJson(next) })}\n`
@@ -103,7 +109,7 @@ export async function report(
       exitCode,
     };
   }
-  const style = styleOf(display, context);
+  const style = await styleOf(display, context);
   const complaint = `${style.red('reins:')} ${plain(message)}\n`;
   if (step) return { stdout: nextLine(step, style), stderr: complaint, exitCode };
   return { stdout: '', stderr: complaint + nextLine(next, style), exitCode };
