@@ -25,7 +25,10 @@ commandRegex = '.*reins (${DECIDING_COMMANDS.join('|')}|.*--yes)'
 decision = "ask_user"
 priority = 999`;
 
-/** Gemini offers every enabled skill to the model. So one that is the person's to start is disabled, and is a command. */
+/**
+ * Gemini offers every enabled skill to the model. So one that is the person's to start is disabled, and is a
+ * command.
+ */
 function commandFor(site: Site, { name, description, body }: Skill): Artifact {
   // `!{…}` would run a command, and `@{…}` would read a file.
   const text = body.replace(/([!@])\{/g, '$1 {');
@@ -53,6 +56,7 @@ export const wiring: Wiring = {
   instructions: {
     own: 'GEMINI.md',
     loads(_, site) {
+      if (!site.read('.gemini/settings.json')?.includes('fileName')) return ['GEMINI.md'];
       const { fileName } = fields(settingsAt(site, '.gemini/settings.json').context);
       return [...new Set([...[fileName, ...items(fileName)].map(string).filter(Boolean), 'GEMINI.md'])];
     },

@@ -1,10 +1,12 @@
 import type { Context } from '../../base/context.ts';
 import { failed, refused } from '../../base/errors.ts';
-import { indent, wrap } from '../../base/layout.ts';
+import { widthOf, wrap } from '../../base/layout.ts';
 import type { Style } from '../../base/operation.ts';
 import { oneLine } from '../../base/text.ts';
 import { markApplied } from '../lifecycle.ts';
 import { commandFor, finished, reply } from '../next.ts';
+import { Bridge } from '../oca/bridge.ts';
+import { noteApplied } from '../oca/memory.ts';
 import { buildPlan, type Plan, planHeadline, planMarkdown } from '../report/plan.ts';
 import { shown } from '../rules/fields.ts';
 import { type Audit, timeOf } from '../store/audit.ts';
@@ -40,19 +42,26 @@ function planFor(audit: Audit, severities: Severity[], dryRun: boolean): Plan {
   return buildPlan(audit, severities);
 }
 
+async function savePlan(audit: Audit, severities: Severity[], path: string, context: Context): Promise<Plan> {
+  const bridge = new Bridge(context);
+  await bridge.ready(audit);
+  const { plan, isFirst } = await audit.locked(() => {
+    const plan = planFor(audit, severities, false);
+    const isFirst = audit.session.status !== 'applied';
+    writeStored(path, planMarkdown(plan));
+    markApplied(audit, timeOf(context));
+    return { plan, isFirst };
+  });
+  if (isFirst) await bridge.write(audit, 'apply', (sql) => noteApplied(sql, audit, plan.count));
+  return plan;
+}
+
 export async function run(input: Target & { severity: string; dryRun: boolean }, context: Context) {
   const { dryRun } = input;
   const severities = severitiesFrom(input.severity);
   const audit = findAudit(input, context);
   const path = dryRun ? null : audit.file('apply-plan.md');
-  const plan = await (path === null
-    ? planFor(audit, severities, dryRun)
-    : audit.locked(() => {
-        const plan = planFor(audit, severities, dryRun);
-        writeStored(path, planMarkdown(plan));
-        markApplied(audit, timeOf(context));
-        return plan;
-      }));
+  const plan = path === null ? planFor(audit, severities, true) : await savePlan(audit, severities, path, context);
 
   const { status } = audit.session;
   const result = reply(audit, context, { dryRun, status, path, ...plan });
@@ -66,7 +75,11 @@ export async function run(input: Target & { severity: string; dryRun: boolean },
 
 export function render(result: Awaited<ReturnType<typeof run>>, style: Style): string {
   const { plan, path } = result;
-  const body = (text: string): string => indent(wrap(oneLine(text), Math.max(40, style.width - 4)).join('\n'), 4);
+  const body = (text: string): string => {
+    const line = oneLine(text);
+    const width = Math.max(40, style.width - 4);
+    return `    ${widthOf(line) <= width ? line : wrap(line, width).join('\n    ')}`;
+  };
   const groups = plan.slice(0, MOST_UNITS_SHOWN).map(({ unit, label, findings }, index) => {
     const steps = findings.flatMap(({ id, severity, effort, title, recommendation, evidence, caveats }) => [
       `  ${id} ${severity}${effort ? `, effort ${effort}` : ''} - ${oneLine(title)}`,
