@@ -27,3 +27,60 @@ export const NOTES_REF = 'refs/notes/reins';
 export const RECOVERY_REFS = 'refs/reins/recovery/';
 export const LANDING_MARKERS = 'refs/worktree/reins/acceptance-transactions/';
 export const FETCH_MARKER = 'reins.proofNotesFetchRemote';
+
+export type Row = [path: string, purpose: string, format?: number];
+
+const inCommon = (rows: Row[]): Row[] => rows.map(([path, ...rest]) => [`reins/${path}`, ...rest]);
+
+/** The main checkout's own directory is the common one. */
+const inEachCheckout = (rows: Row[]): Row[] =>
+  inCommon(rows).flatMap(([path, ...rest]): Row[] => [
+    [path, ...rest],
+    [`worktrees/*/${path}`, ...rest],
+  ]);
+
+const inEachTask = (rows: Row[]): Row[] => inCommon(rows).map(([path, ...rest]) => [`worktrees/*/${path}`, ...rest]);
+
+export const TASK_ROWS = {
+  repository: inCommon([
+    [`${TASK_STATE.proofs}/*`, 'The newest 256 Proofs.', 1],
+    [`${TASK_STATE.passes}/*`, 'The newest 512 passes of jobs that declare their inputs.', 1],
+    [`${TASK_STATE.resources}/*`, "Each task's resources, with the commands that destroy them.", 1],
+    [`${TASK_STATE.parked}/*`, 'The title and brief of each parked task.', 1],
+    [`${TASK_STATE.pending}/**`, 'Worktrees that are being made or removed.', 1],
+    [`${TASK_STATE.integrations}/**`, 'Integration worktrees, live or interrupted.', 1],
+    [`${TASK_STATE.retired}/*`, 'The newest 256 paths of removed worktrees. They count for 90 days.', 1],
+    [TASK_STATE.recoveryLock, 'Lets one command change the recovery refs at a time.'],
+    [`${TASK_STATE.locks}/*`, 'Empty locks: for landing, notes, the list of worktrees, and each task.'],
+  ]),
+  worktree: [
+    ...inEachCheckout([
+      [TASK_STATE.lastProof, 'The commit that was last proved in this checkout.', 1],
+      [TASK_STATE.lastRun, 'The last verdict of done in this checkout.', 1],
+      [TASK_STATE.gateLock, 'Lets one done run in this checkout at a time.'],
+      [TASK_STATE.approval, "The changes to the trunk's checks that a person approved.", 1],
+      [TASK_STATE.landing, 'The journal of a landing, until it is finished.', 1],
+      ['shim/**', 'Makes `reins` in a job the program that is running.'],
+    ]),
+    ...inEachTask([
+      [TASK_STATE.task, "A task's id, title, brief, branch and port.", 1],
+      [TASK_STATE.ready, 'Says that set-up finished.', 1],
+      [TASK_STATE.baseline, 'The ignored paths that set-up made.', 1],
+    ]),
+  ],
+  settings: [
+    ['remote.**.fetch', 'One mapping that fetches Proof notes, with proof_notes_mode = "fetch".'],
+    [FETCH_MARKER.toLowerCase(), 'The remotes to which reins added that mapping.'],
+  ] as Row[],
+  lastingRefs: [
+    [NOTES_REF, 'Proofs, as notes on their commits.'],
+    ['refs/reins/remotes/**', 'The Proofs that a fetch brought.'],
+    [`${RECOVERY_REFS}*`, 'The newest 32 dropped tasks.'],
+  ] as Row[],
+  markers: [[`${LANDING_MARKERS}*`, 'Says that a landing moved the trunk, until it is finished.']] as Row[],
+  temporary: [
+    ['reins-job-*.log', 'The output of a job or set-up command that is running or has failed.'],
+    ['reins-index-*', 'A private Git index, left by a command that was killed.'],
+    ['reins-reclaim-*', 'A stand-in for a vanished worktree, left by a command that was killed.'],
+  ] as Row[],
+};

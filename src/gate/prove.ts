@@ -6,7 +6,7 @@ import { version } from '../base/package.ts';
 import { type Repository, short } from '../base/repository.ts';
 import { TASK_STATE } from '../base/task-ownership.ts';
 import { plural } from '../base/text.ts';
-import type { Check } from './checks.ts';
+import { type Check, checksOf, unproved } from './checks.ts';
 import { attachNote, removeNote } from './notes.ts';
 import { type Candidate, type GatePlan, missingFrom, planGate, sizeOf } from './plan.ts';
 import { type Approval, lastFailure, type Proof, recordOf, saveFailure, saveProof } from './proof.ts';
@@ -73,9 +73,18 @@ async function record(repository: Repository, proof: Proof): Promise<string[]> {
 }
 
 async function reuse(attempt: Attempt): Promise<Proved | null> {
-  const { repository, commit, trunk, mode } = attempt;
+  const { repository, commit, trunk, config, mode } = attempt;
   const proof = mode === 'usual' ? currentProof(repository, commit) : null;
-  if (!proof || (proof.trunk.commit !== trunk.commit && (await missingFrom(proof, attempt)).length)) return null;
+  if (!proof) return null;
+  // Against the same trunk there is no need to ask Git, and only a reins.toml that it ignores can have changed.
+  const missing =
+    proof.trunk.commit === trunk.commit
+      ? unproved(
+          checksOf(config).filter(({ when }) => !when),
+          proof.jobs,
+        )
+      : await missingFrom(proof, attempt);
+  if (missing.length) return null;
   return { proof, reused: true, warnings: recordOf(repository, commit)?.noted ? [] : await record(repository, proof) };
 }
 

@@ -1,4 +1,6 @@
 import * as v from 'valibot';
+import type { Context } from '../base/context.ts';
+import type { Diagnosis } from '../base/diagnosis.ts';
 import { choice, flag, text, yes } from '../base/inputs.ts';
 import { defineOperation, type Operation } from '../base/operation.ts';
 
@@ -149,3 +151,7 @@ export const taskOperations: Operation[] = [
     load: () => import('./commands/prune.ts'),
   }),
 ];
+
+/** For doctor: what is wrong with this repository's tasks. Null where it has neither checks nor tasks. */
+export const examineTasks = async (context: Context): Promise<Diagnosis[] | null> =>
+  (await import('./examine.ts')).examine(context);

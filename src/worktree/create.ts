@@ -16,6 +16,7 @@ import {
   forgetParked,
   forgetRetired,
   INTEGRATION,
+  ifIdle,
   type Metadata,
   markReady,
   type Pending,
@@ -164,6 +165,20 @@ export async function createTask<T>(
   return result;
 }
 
+const stays = (path: string, error: unknown): string[] => [
+  `The integration worktree ${path} stays until "reins worktree prune". ${messageOf(error)}`,
+];
+
+/** Removes the integration worktrees of landings that were killed. Returns warnings. */
+export async function clearIntegrations(context: Context, home: Repository): Promise<string[]> {
+  const warnings: string[] = [];
+  for (const { id, path } of allPending(home).filter((pending) => pending.id.startsWith(INTEGRATION))) {
+    const clear = async (): Promise<string[]> => (await settle(context, home, id))?.warnings ?? [];
+    warnings.push(...((await ifIdle(home, id, clear).catch((error) => stays(path, error))) ?? []));
+  }
+  return warnings;
+}
+
 /** Lends `work` a detached worktree at `tip`, and removes it afterwards. What could not be removed goes to `warnings`. */
 export function withIntegration<T>(
   context: Context,
@@ -184,10 +199,9 @@ export function withIntegration<T>(
         port: pending.port,
       });
     } finally {
-      const left = (error: unknown): string[] => [
-        `The integration worktree ${pending.path} stays until "reins worktree prune". ${messageOf(error)}`,
-      ];
-      warnings.push(...(await undoCreation(context, home, pending, false).catch(left)));
+      warnings.push(
+        ...(await undoCreation(context, home, pending, false).catch((error) => stays(pending.path, error))),
+      );
     }
   });
 }

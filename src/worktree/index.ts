@@ -1,4 +1,4 @@
-export { createTask, type Order, withIntegration } from './create.ts';
+export { clearIntegrations, createTask, type Order, withIntegration } from './create.ts';
 export { type Identity, idFor, requireId } from './identity.ts';
 export { ignoredChanges } from './ignored.ts';
 export { requireRemovable, requireUnlocked, uncommittedIn } from './obstacles.ts';

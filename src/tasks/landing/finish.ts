@@ -4,7 +4,15 @@ import { type Repository, short } from '../../base/repository.ts';
 import { configIn } from '../../base/task-config.ts';
 import { shellWord } from '../../base/text.ts';
 import { attachNote, checksOf, hasPassed, jobEnv, jobFailure, runChecks } from '../../gate/index.ts';
-import { ignoredChanges, provision, removeTask, settle, taskCalled, uncommittedIn } from '../../worktree/index.ts';
+import {
+  clearIntegrations,
+  ignoredChanges,
+  provision,
+  removeTask,
+  settle,
+  taskCalled,
+  uncommittedIn,
+} from '../../worktree/index.ts';
 import { materialize } from '../agent-files.ts';
 import { goTo, reproducer, type Situation } from '../situation.ts';
 import { type Landing, removeJournal, removeMarker } from './journal.ts';
@@ -101,6 +109,7 @@ export function finishLanding(situation: Situation, landing: Landing): Promise<L
     await attachNote(home, proof);
     const checkout = trunkCheckout(home, trunk);
     if (checkout) warnings.push(...(await tendCheckout(situation, checkout)));
+    warnings.push(...(await clearIntegrations(situation.context, home)));
     removeMarker(home, landing);
     const outcome = await cleanUp(situation, landing);
     removeJournal(landing);

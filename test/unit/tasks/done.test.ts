@@ -231,3 +231,12 @@ test("the variables that Git sets for a hook do not reach the jobs or reins's ow
   const env = { GIT_DIR: join(shop.repo, '.git'), GIT_INDEX_FILE: join(shop.repo, '.git/index') };
   expect((await shop.must('done', path, { env })).proof.branch).toBe('agent/a');
 });
+
+test('a change to a reins.toml that Git ignores makes the Proof stale too', async () => {
+  const shop = project();
+  shop.git(['rm', '-q', '--cached', 'reins.toml']);
+  shop.commit(shop.repo, { '.gitignore': 'reins.toml\n' });
+  await shop.must('done');
+  shop.put(shop.repo, { 'reins.toml': `${JOBS}lint = "false"` });
+  expect((await shop.ask('done')).error).toBe('job_failed');
+});

@@ -1,0 +1,65 @@
+import type { Context } from '../base/context.ts';
+import { type Diagnosis, diagnosed } from '../base/diagnosis.ts';
+import { ReinsError } from '../base/errors.ts';
+import { findCheckout } from '../base/git.ts';
+import { openRepository, type Repository } from '../base/repository.ts';
+import { shellWord } from '../base/text.ts';
+import { checksOf } from '../gate/index.ts';
+import { allPending, ifIdle, ledgerOf, tasksOf } from '../worktree/index.ts';
+import { openLandings } from './landing/journal.ts';
+import { ownConfig, situate, trunkOf } from './situation.ts';
+
+const check = 'tasks';
+const PRUNE = 'reins worktree prune';
+
+const leftover = (file: string | null, problem: string, command: string): Diagnosis => ({
+  check,
+  severity: 'warning',
+  file,
+  problem,
+  fix: `Run "${command}".`,
+  command,
+});
+
+async function leftovers(repository: Repository): Promise<Diagnosis[]> {
+  const [tasks, pending] = [tasksOf(repository), allPending(repository)];
+  const abandoned = [];
+  for (const record of pending) if (await ifIdle(repository, record.id, () => true)) abandoned.push(record);
+  const orphans = ledgerOf(repository).filter(({ task }) => ![...tasks, ...pending].some(({ id }) => id === task));
+  return [
+    ...openLandings(repository).map(({ journal: { task, branch } }) =>
+      leftover(
+        null,
+        `A landing of ${branch} has begun and is not finished.`,
+        `reins accept ${shellWord(task ?? branch)}`,
+      ),
+    ),
+    ...abandoned.map(({ path }) => leftover(path, 'The command that was making or removing it was cut short.', PRUNE)),
+    ...tasks
+      .filter(({ present }) => !present)
+      .map(({ id, root }) => leftover(root, `The worktree of the task ${id} has gone.`, PRUNE)),
+    ...orphans.map(({ handle, task }) =>
+      leftover(null, `The resource ${handle} has outlived its task, ${task}.`, PRUNE),
+    ),
+  ];
+}
+
+export async function examine(context: Context): Promise<Diagnosis[] | null> {
+  if (!findCheckout(context.cwd)) return null;
+  const repository = openRepository(context);
+  const found: Diagnosis[] = [];
+  try {
+    found.push(...(await leftovers(repository)));
+    // A reins.toml that cannot be read is already among the findings on files.
+    const situation = await situate(context).catch(() => null);
+    const config = situation && (await ownConfig(situation).catch(() => null));
+    if (!situation || !config || !(checksOf(config).length || tasksOf(repository).length))
+      return found.length ? found : null;
+    trunkOf(situation);
+  } catch (error) {
+    const kind = error instanceof ReinsError ? error.kind : '';
+    if (kind !== 'no_commit')
+      found.push({ check, severity: kind === 'no_trunk' ? 'warning' : 'error', ...diagnosed(error) });
+  }
+  return found;
+}
