@@ -38,13 +38,14 @@ export function pickLines(text: string): string {
     .map((line) => line.slice(0, 2000).trimEnd())
     .filter((line) => line && !NOISE.test(line));
   const kept = new Set<number>();
-  const keep = (from: number, to: number): void => {
-    for (let at = Math.max(0, from); at <= to && at < lines.length && kept.size < MOST_LINES; at++) kept.add(at);
+  const keep = (from: number, to: number, unless?: RegExp): void => {
+    for (let at = Math.max(0, from); at <= to && at < lines.length && kept.size < MOST_LINES; at++)
+      if (!unless?.test(lines[at] ?? '')) kept.add(at);
   };
   keep(lines.length - LAST_LINES, lines.length);
   for (const [at, line] of lines.entries()) {
     if (kept.size === MOST_LINES) break;
-    if (TROUBLE.test(line) && !FINE.test(line)) keep(at - 1, at + LINES_AFTER);
+    if (TROUBLE.test(line) && !FINE.test(line)) keep(at - 1, at + LINES_AFTER, FINE);
   }
   if (lines.length <= MOST_LINES || kept.size === LAST_LINES) keep(lines.length - MOST_LINES, lines.length);
   const shown = [...kept]

@@ -22,7 +22,7 @@ export function jobTable(jobs: Pick<JobResult, 'name' | 'source' | 'status' | 'm
 
 export const TRUNK_RULE =
   "This branch changes the trunk's checks, so the trunk's versions run too. " +
-  'If that change is meant, the person can allow it with "reins approve".';
+  'If that change is meant, the person can allow it with "reins done approve".';
 
 /** `reproduce` turns a job's command into one that can be pasted. */
 export function jobFailure(jobs: JobResult[], reproduce: (command: string) => string, next: string): ReinsError {

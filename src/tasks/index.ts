@@ -39,7 +39,8 @@ export const taskOperations: Operation[] = [
   }),
   defineOperation({
     name: 'prepare',
-    summary: 'Run the fixers, generators, refresh and quick checks on uncommitted work.',
+    summary: 'Run the fixers, generators and quick checks on uncommitted work.',
+    details: "It also refreshes the agents' files.",
     input: none,
     examples: ['reins prepare'],
     load: async () => (await import('./commands/quick.ts')).quickForm('prepare'),
@@ -53,7 +54,7 @@ export const taskOperations: Operation[] = [
   }),
   defineOperation({
     name: 'update',
-    summary: 'Merge the trunk into this branch, and regenerate what is generated.',
+    summary: 'Merge the trunk in, and regenerate what is generated.',
     details:
       'Any other conflict leaves the branch as it was. It also finishes a merge of the trunk that you began by hand.',
     input: none,
@@ -74,12 +75,12 @@ export const taskOperations: Operation[] = [
     load: () => import('./commands/done.ts'),
   }),
   defineOperation({
-    name: 'approve',
+    name: 'done approve',
     summary: "Allow this branch to drop or change some of the trunk's checks.",
     details:
       "Until a person does, done runs the trunk's versions too. An approval covers the exact change that it shows.",
     input: v.object({ trunk, dryRun, yes }),
-    examples: ['reins approve --dry-run', 'reins approve'],
+    examples: ['reins done approve --dry-run', 'reins done approve'],
     load: () => import('./commands/approve.ts'),
   }),
   defineOperation({

@@ -36,14 +36,14 @@ export async function run({ trunk: named, dryRun, yes }: Input, context: Context
   const approved =
     changes.length > 0 &&
     !dryRun &&
-    (await consent(context, { yes, preview: listing(result), question, next: 'reins approve --dry-run' }));
+    (await consent(context, { yes, preview: listing(result), question, next: 'reins done approve --dry-run' }));
   if (approved)
     saveApprovals(
       here,
       branch,
       changes.map((change) => ({ ...change, ...decisionNow(context) })),
     );
-  return { ...result, approved, next: dryRun && changes.length ? 'reins approve' : 'reins done' };
+  return { ...result, approved, next: dryRun && changes.length ? 'reins done approve' : 'reins done' };
 }
 
 export function render(result: Result): string {

@@ -82,7 +82,7 @@ test.each([
     ),
   );
   expect(shown).toContain(`\n${failure}\nits detail\n`);
-  expect(shown).toMatch(/^… 499 lines …\n.*the summary$/s);
+  expect(shown).toMatch(/^… (?:499|500) lines …\n.*the summary$/s);
   expect(shown.split('\n').length).toBeLessThan(45);
 });
 

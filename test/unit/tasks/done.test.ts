@@ -144,12 +144,12 @@ test.each(['--assume-unchanged', '--skip-worktree'])('an edit hidden by %s is no
 test("the trunk's job runs on a branch that drops it, until a person approves that very change", async () => {
   const shop = project();
   const path = await shop.task('a', { broken: '', 'reins.toml': '[jobs]\ntest = "true"\n' });
-  expect((await shop.ask('done', path)).detail).toMatch(/test \(the trunk's\) failed.*reins approve/s);
-  expect(await shop.ask('approve', path)).toMatchObject({ status: 2, error: 'confirmation_required' });
-  expect(await shop.ask('approve', path, { terminal: person(false) })).toMatchObject({ approved: false });
+  expect((await shop.ask('done', path)).detail).toMatch(/test \(the trunk's\) failed.*reins done approve/s);
+  expect(await shop.ask('done approve', path)).toMatchObject({ status: 2, error: 'confirmation_required' });
+  expect(await shop.ask('done approve', path, { terminal: person(false) })).toMatchObject({ approved: false });
   expect((await shop.ask('done', path)).error).toBe('job_failed');
 
-  await shop.must('approve --yes', path, { env: { CLAUDECODE: '1' } });
+  await shop.must('done approve --yes', path, { env: { CLAUDECODE: '1' } });
   shop.commit(path, { 'reins.toml': '[jobs]\ntest = ":"\n' });
   expect((await shop.ask('done', path)).error).toBe('job_failed');
   shop.commit(path, { 'reins.toml': '[jobs]\ntest = "true"\n' });

@@ -41,7 +41,7 @@ test("done --ci runs the base branch's jobs afresh, and keeps nothing", async ()
   expect(shop.runs()).toHaveLength(2);
   const clone = checkedOutInCi(shop, shop.commit(path, { broken: '', 'reins.toml': '[jobs]\ntest = "true"' }));
   expect((await shop.ask('done --ci', clone)).error).toBe('job_failed');
-  await shop.must('approve --yes', clone);
+  await shop.must('done approve --yes', clone);
   await shop.must('done --ci --trunk origin/main', clone);
   expect((await shop.ask('proof show', clone)).error).toBe('no_proof');
 });
