@@ -30,6 +30,9 @@ function branchIn(repository: Repository, gitDir: string): string | null {
   return ref?.replace(/^refs\/heads\//, '') ?? null;
 }
 
+/** Null on a detached HEAD. */
+export const branchOf = (repository: Repository): string | null => branchIn(repository, repository.gitDir);
+
 /** Every working tree that Git has on record, the main one first unless the repository is bare. */
 export function checkoutsOf(repository: Repository): Registered[] {
   const { commonDir } = repository;

@@ -20,11 +20,21 @@ export interface TreeStatus {
 const FIELDS: Record<string, number> = { '1': 8, u: 10 };
 
 /** The flags overrule every setting that would hide a change. */
-export function statusOf(repository: Repository, { submodules = true } = {}): TreeStatus {
-  const entries = repository.list([
-    ...['status', '--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '--no-renames', '--untracked-files=normal'],
-    `--ignore-submodules=${submodules ? 'none' : 'all'}`,
-  ]);
+const asking = (submodules: boolean): string[] => [
+  ...['status', '--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '--no-renames', '--untracked-files=normal'],
+  `--ignore-submodules=${submodules ? 'none' : 'all'}`,
+];
+
+export const statusOf = (repository: Repository, { submodules = true } = {}): TreeStatus =>
+  parse(repository.list(asking(submodules)));
+
+/** Starts Git now, and returns a function that waits for it. A failure is asked again, so that it is thrown in Git's words. */
+export function statusSoon(repository: Repository): () => Promise<TreeStatus> {
+  const answer = repository.askSoon(asking(true));
+  return () => answer.then((output) => (output === null ? statusOf(repository) : parse(output.split('\0'))));
+}
+
+function parse(entries: string[]): TreeStatus {
   const header = (name: string, none: string): string | null => {
     const value = entries.find((entry) => entry.startsWith(`# branch.${name} `))?.split(' ')[2];
     return value && value !== none ? value : null;
@@ -42,7 +52,7 @@ export function statusOf(repository: Repository, { submodules = true } = {}): Tr
 
 export const uncommitted = ({ modified, untracked }: TreeStatus): string[] => [...modified, ...untracked];
 
-export function requireCommit({ commit }: TreeStatus): string {
+export function requireCommit({ commit }: Pick<TreeStatus, 'commit'>): string {
   if (commit) return commit;
   throw refused('no_commit', 'This branch has no commit yet. Make the first one, and run this again.');
 }

@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Env } from './context.ts';
@@ -78,15 +78,22 @@ export class Repository implements Checkout {
     return join(this.gitDir, STATE.folder, ...names);
   }
 
+  #options(env?: Env): { cwd: string; env: Env; maxBuffer: number } {
+    // Messages are read below. Without optional locks, looking never stands in a writer's way or leaves a lock.
+    const all = { ...this.env, LANGUAGE: 'en', GIT_OPTIONAL_LOCKS: '0', ...env };
+    return { cwd: this.root, env: all, maxBuffer: 256 * MIB };
+  }
+
+  /** For a slow question, while other work goes on. Null if Git fails. */
+  askSoon(args: string[]): Promise<string | null> {
+    return new Promise((answer) =>
+      execFile('git', args, this.#options(), (error, stdout) => answer(error ? null : stdout)),
+    );
+  }
+
   attempt(args: string[], { input = '', env, encoding = 'utf8' }: Call = {}): Answer {
-    const { status, stdout, stderr, error } = spawnSync('git', args, {
-      cwd: this.root,
-      // Messages are read below. Without optional locks, looking never stands in a writer's way or leaves a lock.
-      env: { ...this.env, LANGUAGE: 'en', GIT_OPTIONAL_LOCKS: '0', ...env },
-      input: Buffer.from(input),
-      encoding,
-      maxBuffer: 256 * MIB,
-    });
+    const options = { ...this.#options(env), input: Buffer.from(input), encoding };
+    const { status, stdout, stderr, error } = spawnSync('git', args, options);
     if (codeOf(error) === 'ENOENT')
       throw refused('no_git', `Git could not be started in ${this.root}. Check that both are there.`);
     return { ok: status === 0, stdout: stdout ?? '', stderr: stderr || (error?.message ?? '') };

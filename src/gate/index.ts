@@ -13,6 +13,6 @@ export {
   recordOf,
   saveApprovals,
 } from './proof.ts';
-export { type Attempt, currentProof, type Proved, prove, requireClean } from './prove.ts';
+export { type Attempt, currentProof, prove, requireClean, standingProof } from './prove.ts';
 export { jobFailure, jobTable, labelOf, proofMarkdown, proofText, remarksOn } from './report.ts';
 export { hasPassed, type JobResult, jobEnv, runChecks } from './schedule.ts';

@@ -72,7 +72,8 @@ async function record(repository: Repository, proof: Proof): Promise<string[]> {
   return [];
 }
 
-async function reuse(attempt: Attempt): Promise<Proved | null> {
+/** The Proof that stands for this commit, if any. It does not look at the working tree. */
+export async function standingProof(attempt: Attempt): Promise<Proved | null> {
   const { repository, commit, trunk, config, mode } = attempt;
   const proof = mode === 'usual' ? currentProof(repository, commit) : null;
   if (!proof) return null;
@@ -164,9 +165,8 @@ function requireRunnable({ empty, outdated }: GatePlan, { trunk }: Attempt): voi
 
 async function proveAfresh(context: Context, attempt: Attempt, env: Env): Promise<Proved> {
   const { repository, commit, branch, trunk, mode } = attempt;
-  // It may have waited for another run.
-  requireClean(statusOf(repository));
   requireSettled(repository);
+  requireClean(statusOf(repository));
   requireNothingHidden(repository);
   const plan = await planGate(attempt, attempt.approvals, mode === 'ci' || branch === trunk.name);
   requireRunnable(plan, attempt);
@@ -199,14 +199,12 @@ async function proveAfresh(context: Context, attempt: Attempt, env: Env): Promis
   return { proof, reused: false, warnings: [...warnings, ...(mode === 'ci' ? [] : await record(repository, proof))] };
 }
 
-/** Proves the commit that a clean working tree has checked out, or throws why it cannot. */
+/** Proves the commit that is checked out, or throws why it cannot. A run that it waited for may have done so. */
 export async function prove(context: Context, attempt: Attempt): Promise<Proved> {
-  const earlier = await reuse(attempt);
-  if (earlier) return earlier;
   const env = jobEnv(attempt.repository, attempt.values);
   return withLock(
     attempt.repository.own(TASK_STATE.gateLock),
-    async () => (await reuse(attempt)) ?? proveAfresh(context, attempt, env),
+    async () => (await standingProof(attempt)) ?? proveAfresh(context, attempt, env),
     {
       waitMs: Number.POSITIVE_INFINITY,
       onWait: () => context.progress('Waiting for another reins done in this checkout'),

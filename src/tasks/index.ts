@@ -72,7 +72,7 @@ export const taskOperations: Operation[] = [
       trunk,
     }),
     examples: ['reins done', 'reins done --ci'],
-    load: () => import('./commands/done.ts'),
+    load: async () => (await import('./commands/done-early.ts')).done(),
   }),
   defineOperation({
     name: 'done approve',

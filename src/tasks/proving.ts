@@ -1,9 +1,8 @@
 import type { Context } from '../base/context.ts';
-import { requireCommit, statusOf, type TreeStatus } from '../base/git-status.ts';
 import type { Repository } from '../base/repository.ts';
 import type { TaskConfig } from '../base/task-config.ts';
 import type { Trunk } from '../base/trunk.ts';
-import { type Attempt, approvalsOn, type Proved, prove, requireClean } from '../gate/index.ts';
+import { type Attempt, approvalsOn } from '../gate/index.ts';
 import { type Identity, valuesFor } from '../worktree/index.ts';
 import { reproducer } from './situation.ts';
 
@@ -14,26 +13,24 @@ interface Subject {
   config: TaskConfig;
   trunk: Trunk;
   mode: Attempt['mode'];
-  status?: TreeStatus;
+  commit: string;
+  branch: string | null;
 }
 
-/** The gate, with what the other features ask of a commit. Both done and accept prove through here. */
-export function proveCheckout(subject: Subject, overrides: Partial<Attempt> = {}): Promise<Proved> {
-  const { context, worktree, config, trunk, mode, status = statusOf(worktree) } = subject;
-  const commit = requireCommit(status);
-  requireClean(status);
+/** The gate's input, with what the other features ask of a commit. Both done and accept prove through here. */
+export function attemptOn(subject: Subject): Attempt {
+  const { context, worktree, commit, branch, config, trunk, mode } = subject;
   const values = valuesFor(subject);
-  return prove(context, {
+  return {
     repository: worktree,
     commit,
-    branch: status.branch,
+    branch,
     trunk,
     config,
     mode,
     values,
-    approvals: approvalsOn(worktree, status.branch),
+    approvals: approvalsOn(worktree, branch),
     requirements: [async () => (await import('./agent-files.ts')).requireFreshAgentFiles(context, worktree)],
     reproduce: reproducer(worktree.root, values),
-    ...overrides,
-  });
+  };
 }

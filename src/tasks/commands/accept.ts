@@ -1,4 +1,4 @@
-import { checkoutsOf } from '../../base/checkouts.ts';
+import { branchOf } from '../../base/checkouts.ts';
 import { consent } from '../../base/consent.ts';
 import type { Context } from '../../base/context.ts';
 import { pathLines } from '../../base/git-status.ts';
@@ -49,7 +49,7 @@ async function previewOf(situation: Situation, submission: Submission): Promise<
 function wantedBy({ here, task: current }: Situation, name: string | undefined, trunk: string): Wanted {
   if (name) return (task, branch) => branch === name || task === idFor(name);
   if (current) return (task) => task === current.id;
-  const own = checkoutsOf(here).find(({ root }) => root === here.root)?.branch;
+  const own = branchOf(here);
   return (_, branch) => own === trunk || branch === own;
 }
 

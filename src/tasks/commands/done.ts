@@ -1,19 +1,21 @@
+import { branchOf } from '../../base/checkouts.ts';
 import type { Context } from '../../base/context.ts';
-import { requireCommit, statusOf } from '../../base/git-status.ts';
+import { failed } from '../../base/errors.ts';
+import { requireCommit, requireSettled, type TreeStatus } from '../../base/git-status.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { plural } from '../../base/text.ts';
-import { type Proof, proofText, requireClean } from '../../gate/index.ts';
+import { type Proof, proofText, prove, requireClean, standingProof } from '../../gate/index.ts';
 import { judgingTrunk } from '../judging-trunk.ts';
-import { proveCheckout } from '../proving.ts';
+import { attemptOn } from '../proving.ts';
 import { ciTrunk, ownConfig, situate } from '../situation.ts';
 
-interface Input {
+export interface Input {
   rerun: boolean;
   ci: boolean;
   trunk?: string;
 }
 
-interface Result extends Outcome {
+export interface Result extends Outcome {
   proof: Proof;
   /** Nothing was run, because the commit had this Proof already. */
   reused: boolean;
@@ -21,33 +23,30 @@ interface Result extends Outcome {
   recorded: boolean;
 }
 
-export async function run({ rerun, ci, trunk: named }: Input, context: Context): Promise<Result> {
+/** Everything that does not need the working tree is done while Git is still looking at that. */
+export async function run(input: Input, context: Context, awaitStatus: () => Promise<TreeStatus>): Promise<Result> {
+  const { rerun, ci, trunk: named } = input;
   const situation = await situate(context);
   const { here, task, warnings } = situation;
-  const status = statusOf(here);
-  const commit = requireCommit(status);
-  requireClean(status);
+  const [commit, branch] = [requireCommit({ commit: here.commitOf('HEAD') }), branchOf(here)];
   const config = await ownConfig(situation);
-  const trunk = await judgingTrunk(situation, status.branch, named ?? (ci ? ciTrunk(context) : undefined));
+  const trunk = await judgingTrunk(situation, branch, named ?? (ci ? ciTrunk(context) : undefined));
   const mode = ci ? 'ci' : rerun ? 'rerun' : 'usual';
-  const { proof, reused, ...proved } = await proveCheckout({
-    context,
-    worktree: here,
-    identity: task ?? null,
-    config,
-    trunk,
-    mode,
-    status,
-  });
-  const [behind = 0, ahead = 0] = here
-    .run(['rev-list', '--count', '--left-right', `${trunk.commit}...${commit}`, '--'])
-    .split('\t')
-    .map(Number);
+  const attempt = attemptOn({ context, worktree: here, identity: task ?? null, commit, branch, config, trunk, mode });
+  const standing = await standingProof(attempt);
+  const counts = here.run(['rev-list', '--count', '--left-right', `${trunk.commit}...${commit}`, '--']);
+  const [behind = 0, ahead = 0] = counts.split('\t').map(Number);
+
+  const status = await awaitStatus();
+  requireSettled(here);
+  requireClean(status);
+  if (status.commit !== commit) throw failed('head_moved', 'HEAD moved while reins was looking at it.', 'reins done');
+  const { proof, reused, ...proved } = standing ?? (await prove(context, attempt));
   if (behind && ahead && !ci)
     warnings.push(
       `${trunk.name} has ${plural(behind, 'commit')} that this branch lacks. accept will prove the merge; "reins update" merges now.`,
     );
-  const canLand = status.branch !== null && trunk.ref.startsWith('refs/heads/');
+  const canLand = branch !== null && trunk.ref.startsWith('refs/heads/');
   const next = ci ? null : !ahead ? 'reins status' : canLand ? 'reins accept' : 'reins proof show --format markdown';
   return { proof, reused, recorded: !ci, warnings: [...warnings, ...proved.warnings], next };
 }

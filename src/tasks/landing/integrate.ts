@@ -1,10 +1,10 @@
 import { ReinsError } from '../../base/errors.ts';
 import type { Repository } from '../../base/repository.ts';
 import { configAt } from '../../base/task-config.ts';
-import { missingFrom, type Proof } from '../../gate/index.ts';
+import { missingFrom, type Proof, prove } from '../../gate/index.ts';
 import { type Identity, idFor, withIntegration } from '../../worktree/index.ts';
 import { beginMerge, concludeMerge, conflictError } from '../merge.ts';
-import { proveCheckout } from '../proving.ts';
+import { attemptOn } from '../proving.ts';
 import type { Situation } from '../situation.ts';
 import { commandFor, type Submission } from './submission.ts';
 
@@ -35,7 +35,7 @@ async function proveMerge(
       update,
     );
   try {
-    const { config } = await concludeMerge({
+    const { config, ...merged } = await concludeMerge({
       context,
       worktree,
       identity,
@@ -43,11 +43,10 @@ async function proveMerge(
       message: `Merge branch '${branch}' into ${trunk.name}`,
       reproduce,
     });
-    const proved = await proveCheckout(
-      { context, worktree, identity, config, trunk, mode: 'usual' },
-      { branch, approvals: proof.approved, reproduce },
-    );
-    warnings.push(...proved.warnings);
+    const commit = worktree.run(['rev-parse', 'HEAD']);
+    const attempt = attemptOn({ context, worktree, identity, config, trunk, commit, branch, mode: 'usual' });
+    const proved = await prove(context, { ...attempt, approvals: proof.approved, reproduce });
+    warnings.push(...merged.warnings, ...proved.warnings);
     return proved.proof;
   } catch (error) {
     if (!(error instanceof ReinsError)) throw error;
