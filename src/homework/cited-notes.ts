@@ -25,10 +25,10 @@ export const noteRules = (context: Context, project: Project, here: Project): Ru
 
 /** A failure's note has its error in a code span. */
 function warnedOf({ quotes }: Sighting, { text }: Rule): boolean {
-  const error = /fails with (`+) ?(.+?) ?\1\./.exec(text)?.[2];
+  const error = /fails with (`+) ?(.+?) ?\1\./.exec(text)?.[2]?.split('…')[0];
   const shape = (line: string): string => line.replace(/\d+/g, '0');
   return (
-    error !== undefined && quotes.some(({ role, quote }) => role === 'output' && shape(quote).includes(shape(error)))
+    Boolean(error) && quotes.some(({ role, quote }) => role === 'output' && shape(quote).includes(shape(error ?? '')))
   );
 }
 

@@ -143,6 +143,14 @@ const reviewOperations = [
 
 const noteOperations = [
   defineOperation({
+    name: 'memory',
+    summary: 'List, search, add to and carry over the notes that agents are given.',
+    details: 'Alone, it is "memory list".',
+    input: v.object(listing),
+    examples: ['reins memory'],
+    load: () => import('./notes/list.ts'),
+  }),
+  defineOperation({
     name: 'memory list',
     summary: 'List the notes that apply here.',
     input: v.object(listing),

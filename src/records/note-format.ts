@@ -2,7 +2,7 @@ import { tryParse } from '../base/json.ts';
 
 // Every session starts by reading its notes, so this reads flat front matter itself and loads no YAML library.
 
-export const NOTE_FORMAT = 1;
+const NOTE_FORMAT = 1;
 
 export interface NoteParts {
   /** The front matter's top-level values, as text. */

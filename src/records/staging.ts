@@ -32,7 +32,7 @@ export const meaningOf = ({ body, signature }: Pick<Claim, 'body' | 'signature'>
   signature?.key ?? shortHash(gistOf(body).key, 16);
 
 /** A name that says what the note is about, and that the same claim always gets. */
-export function noteName(claim: Pick<Claim, 'kind' | 'body' | 'signature'>): string {
+function noteName(claim: Pick<Claim, 'kind' | 'body' | 'signature'>): string {
   const words =
     maskIdentity(claim.body, '')
       .toLowerCase()

@@ -61,10 +61,13 @@ export function culpritOf({ action, tool, text }: ToolEvent, error: string): Att
   return culprit && attempts.length === 1 ? { ...culprit, text: shownAs(text, culprit) } : culprit;
 }
 
+/** The operands that are not a message or a script. */
+const namesIn = ({ args }: Attempt): string[] => operands(args).filter((arg) => !/\s/.test(arg));
+
 /** Whether `next` does the job that `failed` was for, in the same way or another. */
 export function triesAgain(failed: Attempt, error: string, next: Attempt): boolean {
   if (next.args.some((arg) => /^(?:--help|-h|--version)$/.test(arg))) return false;
-  const [before, after] = [operands(failed.args), operands(next.args)];
+  const [before, after] = [namesIn(failed), namesIn(next)];
   const shared = before.filter((word) => after.includes(word)).length;
   if (next.head === failed.head) {
     const keepsOptions = failed.args.every((arg) => !arg.startsWith('-') || next.args.includes(arg));

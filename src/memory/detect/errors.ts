@@ -71,6 +71,7 @@ const ORDINARY = anyOf(
 /** A compiler's or linter's remark on a place in the code, or an exception from it. */
 const ABOUT_CODE =
   /^(?:\[[\w:-]+\] )?\S+\.\w+(?::\d+|\(\d+,\d+\))|^error(?:\[E\d+\]| TS\d+|: could not compile)|^(?:Syntax|Type|Reference|Name|Attribute|Indentation|Index)Error\b|^\d+:\d+ /;
+const HTTP_STATUS = /\b(?:HTTP|status|error:) 404\b|\b404 not found/i;
 /** Words that any error has. */
 const VAGUE =
   /\b(?:error|errors|fatal|failed|failure|exit|code|argument|validation|invalid|request|unknown|the|occurred)\b/g;
@@ -99,7 +100,11 @@ export function lineThatMatters(output: string, activity: Activity): string | nu
 const PLACE = /^(?:\[[^\]]{1,40}\] ?|\d{4}-\d\d-\d\d[T ][\d:.,Z+-]+ |\S+\.\w+(?:(?::\d+)+|\(\d+,\d+\)):? (?:- )?)+/;
 
 /** Without the time, the task or the place in the code where it came up this once. */
-export const withoutPlace = (line: string): string => line.replace(PLACE, '');
+const withoutPlace = (line: string): string => line.replace(PLACE, '');
+
+/** An error as a note has it. Of a long path, only the end is the same next time. */
+export const forNote = (line: string): string =>
+  withoutPlace(line).replace(/(?<=^|[\s'"(])(?:\/[^\s/'":]+){3,}(?=(?:\/[^\s/'":]+){2})/g, '…');
 
 /** Whether the way to get past it is to leave out or change an option. */
 export const blamesOption = (line: string): boolean => /\b(?:flag|option|argument|switch|arg)\b/i.test(line);
@@ -125,8 +130,10 @@ function normalised(line: string): string {
 }
 
 /** `program:error`, as `sameFailure` compares them. Null if the line has too few real words to be known again. */
-export function failureKey(program: string, line: string): string | null {
+export function failureKey(program: string, line: string, args: string[] = []): string | null {
   const error = normalised(line);
   if ((error.replace(VAGUE, '').match(/\p{L}{3,}|[가-힣]{2}/gu)?.length ?? 0) < 2) return null;
-  return `${ENVIRONMENT.test(line) ? '' : program}:${shortHash(error, 12)}`;
+  // A status says nothing without the address that gave it.
+  const address = HTTP_STATUS.test(line) ? (args.find((arg) => /^\S+\/\S+$/.test(arg)) ?? '') : '';
+  return `${ENVIRONMENT.test(line) ? '' : program}:${shortHash(error + address.replace(/\d+|\?.*/g, '#'), 12)}`;
 }

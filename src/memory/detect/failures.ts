@@ -4,7 +4,7 @@ import type { Digest, Digester } from '../../history/digest.ts';
 import { FAILURES, type Mishap, type Stumble } from '../digested.ts';
 import { inlineCode } from '../markdown.ts';
 import { type Attempt, attemptsIn, culpritOf, shownAs, triesAgain } from './attempts.ts';
-import { type Activity, failureKey, lineThatMatters, withoutPlace } from './errors.ts';
+import { type Activity, failureKey, forNote, lineThatMatters } from './errors.ts';
 
 /** A success more calls than this after a failure has too many other explanations. */
 const PATIENCE = 8;
@@ -36,9 +36,17 @@ function retryIn({ attempt, call, stumble }: Open, event: ToolEvent): string | u
   return retry && shownAs(event.text, retry);
 }
 
+/** A pipe or `|| true` can hide that it failed again. */
+const reallyPassed = ({ text, output = '' }: ToolEvent, { error }: Stumble): boolean =>
+  !text.includes('||') && !output.includes(error.split('…')[0] || error) && !lineThatMatters(output, 'checking');
+
 function remedyOf({ attempt, call, steps }: Open, event: ToolEvent, retry: string): string | undefined {
   // Another call of a tool that succeeds is mostly about something else.
-  if (event.action !== 'shell' && retry !== attempt.text) return undefined;
+  if (
+    event.action !== 'shell' &&
+    !attempt.args.every((subject) => subject.split(' ').every((word) => retry.includes(word)))
+  )
+    return undefined;
   if (retry !== attempt.text && event.text !== call.text) return inlineCode(retry);
   return steps.length && steps.length <= MOST_STEPS ? `${steps.join(' and ')}, then the same command` : undefined;
 }
@@ -67,7 +75,7 @@ class Failures implements Digester<Mishap> {
     const { output = '', error: marked = '' } = call;
     const error = lineThatMatters(output.includes(marked) ? output : `${output}\n${marked}`, activityOf(call));
     const attempt = error ? culpritOf(call, error) : undefined;
-    const key = error && attempt && attempt.program !== 'reins' && failureKey(attempt.program, error);
+    const key = error && attempt && attempt.program !== 'reins' && failureKey(attempt.program, error, attempt.args);
     if (!key) return;
     const stumble: Stumble = {
       at: this.#at,
@@ -76,7 +84,7 @@ class Failures implements Digester<Mishap> {
       key,
       head: detached(attempt.head),
       command: detached(attempt.text),
-      error: detached(withoutPlace(error)),
+      error: detached(forNote(error)),
     };
     this.#mishaps.push(stumble);
     const others = this.#open.filter((open) => open.stumble.key !== key).slice(-PATIENCE);
@@ -87,8 +95,7 @@ class Failures implements Digester<Mishap> {
     this.#open = this.#open.filter((open) => {
       if (event.viewing && !open.call.viewing) return ++open.calls < PATIENCE * 3;
       const retry = retryIn(open, event);
-      // A pipe can hide that it failed again.
-      if (retry && !event.output?.includes(open.stumble.error)) {
+      if (retry && reallyPassed(event, open.stumble)) {
         const remedy = remedyOf(open, event, retry);
         open.stumble.remedy = remedy && detached(remedy);
         return false;

@@ -29,7 +29,7 @@ export interface Acceptance {
 
 const BODY_CHARACTERS = 8000;
 
-export const decisionNow = (context: Context): Decision => ({
+const decisionNow = (context: Context): Decision => ({
   at: new Date(context.now()).toISOString(),
   relayedBy: callingAgents(context.env)[0]?.client ?? null,
 });

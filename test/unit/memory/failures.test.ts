@@ -61,6 +61,13 @@ test('ports and folders vary within a failure, and names tell failures apart', a
   ]);
 });
 
+test('a 404 is the same failure only at the same kind of address', async () => {
+  const get = (path) => [`gh api repos/acme/shop/${path}`, 'gh: Not Found (HTTP 404)', 1];
+  expect(await lessons([get('pulls/1/replies'), get('labels/a')], [get('pulls/22/replies'), get('tags/v')])).toEqual([
+    '`gh api repos/acme/shop/pulls/1/replies` fails with `gh: Not Found (HTTP 404)`.',
+  ]);
+});
+
 test('what goes wrong in ordinary work is not a lesson', async () => {
   const ordinary = [
     ['npm test', 'FAIL cart.test.ts\nAssertionError: expected 3 to be 4\nTests: 1 failed', 1],
@@ -91,6 +98,7 @@ test.each([
   ['a step before', [['pip install -e .'], ['pytest -q']], '`pip install -e .`, then the same command'],
   ['nothing, if another command passes', [['git status'], ['npm run lint']], null],
   ['nothing, if it passes by itself', [['pytest -q']], null],
+  ['nothing, if its exit code is thrown away', [['pytest -x || true']], null],
   ['nothing, if a pipe hides the same error', [['pytest -x | tail', NO_MODULE[1]]], null],
 ])('what worked: %s', async (_, after, remedy) => {
   const [note] = await lessons([NO_MODULE, ...after], [NO_MODULE]);
