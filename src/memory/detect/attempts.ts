@@ -1,3 +1,4 @@
+import { remembering } from '../../base/remembering.ts';
 import { gitCall, type Invocation, invocationsOf, operands } from '../../base/shell.ts';
 import { brief, shellWord } from '../../base/text.ts';
 import { purposeOf } from '../../clients/commands.ts';
@@ -32,10 +33,11 @@ function attemptOf(invocation: Invocation): Attempt {
 
 const verbAt = (invocation: Invocation): number => invocation.args.indexOf(gitCall(invocation)?.verb ?? '');
 
-export const attemptsIn = (command: string): Attempt[] =>
+export const attemptsIn = remembering((command): Attempt[] =>
   invocationsOf(command)
     .filter(({ program }) => !PREPARES.test(program))
-    .map(attemptOf);
+    .map(attemptOf),
+);
 
 /** A short line is shown as it was typed, because its `cd` or its quoting may be what matters. */
 export const shownAs = (command: string, attempt: Attempt): string =>
@@ -50,15 +52,17 @@ export function culpritOf({ action, tool, text }: ToolEvent, error: string): Att
     return { program: tool, head: tool, args: [subject], text: subject ? `${tool}: ${subject}` : tool };
   }
   const attempts = attemptsIn(text);
+  const [first] = attempts;
+  if (attempts.length === 1 && first) return { ...first, text: shownAs(text, first) };
   const missing = missingProgram(error);
   const words = new Set(error.split(/[\s:'"`]+/));
-  const culprit =
+  return (
     attempts.find(({ program }) => program === missing) ??
     attempts.find(({ args }) => args.some((arg) => arg.length > 3 && /^-|\W/.test(arg) && words.has(arg))) ??
     attempts.find(({ program }) => error.startsWith(`${program}:`)) ??
     attempts.findLast((attempt) => !purposeOf(attempt.text).viewing) ??
-    attempts[0];
-  return culprit && attempts.length === 1 ? { ...culprit, text: shownAs(text, culprit) } : culprit;
+    first
+  );
 }
 
 /** The operands that are not a message or a script. */

@@ -1,4 +1,5 @@
 import { shortHash } from '../../base/hash.ts';
+import { remembering } from '../../base/remembering.ts';
 import { anyOf, brief } from '../../base/text.ts';
 
 // Which line of a failure matters, whether there is anything to learn from it, and when two are the same.
@@ -111,7 +112,9 @@ export const blamesOption = (line: string): boolean => /\b(?:flag|option|argumen
 
 /** The program that a shell could not find. */
 export const missingProgram = (line: string): string | undefined =>
-  /command not found: (\S+)|([^\s:]+): (?:command )?not found$/.exec(line)?.slice(1).find(Boolean);
+  line.includes('not found')
+    ? /command not found: (\S+)|([^\s:]+): (?:command )?not found$/.exec(line)?.slice(1).find(Boolean)
+    : undefined;
 
 /** An error without what differs from one run, machine or shell to the next. */
 function normalised(line: string): string {
@@ -129,11 +132,13 @@ function normalised(line: string): string {
     .trim();
 }
 
+const hashed = remembering((error) => ({ hash: shortHash(error, 12) }));
+
 /** `program:error`, as `sameFailure` compares them. Null if the line has too few real words to be known again. */
 export function failureKey(program: string, line: string, args: string[] = []): string | null {
   const error = normalised(line);
   if ((error.replace(VAGUE, '').match(/\p{L}{3,}|[가-힣]{2}/gu)?.length ?? 0) < 2) return null;
   // A status says nothing without the address that gave it.
   const address = HTTP_STATUS.test(line) ? (args.find((arg) => /^\S+\/\S+$/.test(arg)) ?? '') : '';
-  return `${ENVIRONMENT.test(line) ? '' : program}:${shortHash(error + address.replace(/\d+|\?.*/g, '#'), 12)}`;
+  return `${ENVIRONMENT.test(line) ? '' : program}:${hashed(error + address.replace(/\d+|\?.*/g, '#')).hash}`;
 }

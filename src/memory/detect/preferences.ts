@@ -44,7 +44,7 @@ const cuesFor = (hints: number, long: boolean): typeof CUES =>
   CUES.filter(({ bits, strength }) => (hints & bits) === bits && (!long || strength === 'explicit'));
 const FRAMES = [...ENGLISH_FRAMES, ...OTHER_FRAMES];
 
-const SENTENCE = /\S(?:[^\n.!?。！？]|(?<=\b(?:e\.g|i\.e|etc|vs))\.|[.!?](?![.!?]*(?:\s|$)))*[.!?。！？]*/g;
+const SENTENCE = /\S(?:[^\n.!?。！？]|(?<=\b(?:e\.g|i\.e|etc|vs))\.|[.!?](?=\S))*[.!?。！？]*/g;
 const BULLET = /^[ \t]*(?:[-*•]|\d+[.)])[ \t]+/gm;
 const QUESTION =
   /[?？]$|^(?:why|how|what|where|which|who|is|are|does|did|should|shall|do (?:you|we|i)|(?:can|could) (?:we|i))\b/i;
@@ -101,7 +101,9 @@ function sentencesOf(message: string): Placed[] {
 }
 
 const isAfterthought = ({ text }: Sentence): boolean =>
-  (HINTS.in(text) & AFTERTHOUGHT) !== 0 && (ENGLISH_AFTERTHOUGHT.test(text) || OTHER_AFTERTHOUGHT.test(text));
+  text.length <= LONGEST_RULE &&
+  (HINTS.in(text) & AFTERTHOUGHT) !== 0 &&
+  (ENGLISH_AFTERTHOUGHT.test(text) || OTHER_AFTERTHOUGHT.test(text));
 
 const isForNow = ({ text }: Sentence): boolean => ENGLISH_ONE_OFF.test(text) || OTHER_ONE_OFF.test(text);
 
@@ -111,6 +113,7 @@ const couldBeRule = (sentence: Sentence): boolean =>
   !isForNow(sentence);
 
 function strengthOf(sentence: Sentence, long: boolean): Cue['strength'] | undefined {
+  if (sentence.text.length > LONGEST_RULE) return undefined;
   const cue = cuesFor(HINTS.in(`^${sentence.text}\n${sentence.original.slice(0, 40).toLowerCase()}`), long).find(
     ({ test }) => test(sentence),
   );

@@ -4,15 +4,15 @@ import { OWN_PROMPT_MARKER } from '../../clients/names.ts';
 
 /** What reins gives an agent or writes into an instruction file, and any other block in tags or a comment. */
 const INJECTED =
-  /<(reins-[\w-]+)[^>\n]*>[\s\S]*?(?:<\/\1>|$)|<!--[^>]{0,80}\breins\b[\s\S]*?(?:<!--[^>]{0,40}(?:\bend\b|\/ ?reins)[^>]*-->|$)|<([a-z][\w-]{2,40})(?: [^>\n]{0,200})?>\n[\s\S]{0,20000}?<\/\2>/gi;
+  /<(reins-[\w-]+)[^>\n]*>[\s\S]*?(?:<\/\1>|$)|<!--[^>]{0,80}\breins\b[\s\S]*?(?:<!--[^>]{0,40}(?:\bend\b|\/ ?reins)[^>]*-->|$)|(?<![^\n])<([a-z][\w-]{2,40})(?: [^>\n]{0,200})?>\n[\s\S]*?(?:<\/\2>|$)/gi;
 
 /** A line from a log, a diff, a table, a program or another speaker, or one that reins printed. */
 const NOT_PROSE = anyOf(
   [
-    /^(?: {4,}|\t)(?![-*] |\d\. )|^\s*(?:\/\/|\/\*|#|\$ |[|│⎿⏺●❯]|[+-](?![ -])|[+-] {2,}|\d+[:→\t])/,
-    /^\s*(?:\[[^\]\n]{1,40}\]|\d{4}-\d\d-\d\d|\d\d:\d\d|npm (?:WARN|ERR|warn|error|notice)|\S+\.\w+:\d*)/,
-    /^\s*(?:[A-Z]{4,7}\b(?<!NEVER|ALWAYS|PLEASE|STOP|FROM|DONT|RULE|NOTE)|\w*(?:[Ww]arning|[Ee]rror):|hint:|remote:)/,
-    /^\s*(?:Assistant|Claude|Codex|Copilot|Gemini|AI|Bot|System|User|Customer):|^.*[;{}]\s*$/,
+    /^(?: {4,}|\t)(?![-*] |\d\. )|^[ \t]*(?:\/\/|\/\*|#|\$ |[|│⎿⏺●❯]|[+-](?![ -])|[+-] {2,}|\d+[:→\t])/,
+    /^[ \t]*(?:\[[^\]\n]{1,40}\]|\d{4}-\d\d-\d\d|\d\d:\d\d|npm (?:WARN|ERR|warn|error|notice)|\S+\.\w+:\d*)/,
+    /^[ \t]*(?:[A-Z]{4,7}\b(?<!NEVER|ALWAYS|PLEASE|STOP|FROM|DONT|RULE|NOTE)|\w*(?:[Ww]arning|[Ee]rror):|hint:|remote:)/,
+    /^[ \t]*(?:Assistant|Claude|Codex|Copilot|Gemini|AI|Bot|System|User|Customer):|^.*[;{}] *$/,
     /^(?:[0-9a-f]{10} {2}(?:preference|failure|guard|expiry)|(?:pref|failure)-\S+\.md )(?:.*\n {2})*/,
   ].map(({ source }) => new RegExp(`(?:${source}).*`)),
   'gm',
@@ -46,8 +46,8 @@ export function spokenPart(message: string): string {
   const lead = LEAD_IN.exec(text);
   if (!lead) return text;
   const end = lead.index + lead[0].length;
-  const sentence = text.slice(text.slice(0, lead.index).search(/[^.!?\n]*$/), end);
+  const opening = text.slice(Math.max(0, lead.index - 200), lead.index).replace(/^.*[.!?\n]/s, '');
   // What it introduced is already blank if it was fenced or quoted, and the person may go on after that.
   const shown = /^\s*(?:```|>|["“])/.test(message.slice(end));
-  return OWN_RULES.test(sentence) || shown ? text : text.slice(0, end) + blank(text.slice(end));
+  return OWN_RULES.test(opening + lead[0]) || shown ? text : text.slice(0, end) + blank(text.slice(end));
 }

@@ -313,6 +313,11 @@ test('a long message gives only what it calls lasting', () => {
   expect(firm(`${plan}Never skip the tests. From now on, keep commits small.`)).toEqual(['Keep commits small.']);
 });
 
+test.each(['\n', '.', '?.', 'and ', '<tag>\n'])('a rule is found before 60,000 characters of %j', (filler) => {
+  const message = `From now on, keep commits small.\n${filler.repeat(60_000 / filler.length)}x`;
+  expect(firm(message)).toEqual(['Keep commits small.']);
+});
+
 test('a plain prohibition may be meant for the moment', () => {
   expect(preferencesIn("don't run the e2e suite locally")).toMatchObject([{ tentative: true }]);
 });
