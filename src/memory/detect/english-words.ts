@@ -30,15 +30,15 @@ export const VERB = `(?:use|run|write|keep|put|add|ask|show|tell|give|make|check
   |default|bump|tag|sign|end|list|link|cite|speak|talk|indent|stop|assume|delete|remove|pass|regenerate|back|lint
   |always|never|don'?t|do not|only)`;
 
-/** What people say before they get to the point. */
-const FILLER = `(?:(?:no+|nope|ok(?:ay)?|yes|yeah|also|and|but|so(?! you know)|oh|hey|well|btw|fyi|ps|again
-  |just(?! so)|ugh
+/** What people say before they get to the point. Words that can also be part of it, such as "no", need a comma. */
+const FILLER = `(?:(?:(?:nope|ok(?:ay)?|yeah|also|and|but|so(?! you know)|oh|hey|btw|fyi|ps|again|just(?! so)|ugh
   |(?:please|pls|plz)(?!,? (?:remember|keep in mind|bear in mind|don'?t forget|make a note))
-  |seriously|actually|honestly|personally|thanks|great|good|important|note|heads up|one more thing|by the way
-  |how many times (?:do|must) i (?:have to )?(?:say|tell you)(?: it| this)?|(?:just )?so you know|one thing to note
-  |for the (?:record|last time)|(?:like|as) i (?:said|told you)(?: before| earlier)?
+  |seriously|actually|honestly|personally|heads up|one more thing|one thing to note|by the way|(?:just )?so you know
+  |how many times (?:do|must) i (?:have to )?(?:say|tell you)(?: it| this)?|for the (?:record|last time)
+  |(?:like|as) i (?:said|told you)(?: before| earlier)?
   |i(?:'ve| have)?(?: already)? (?:told you|said)(?: this)?(?: before| already| earlier)?(?: to| that)?
-  )\\b(?<!\\bno(?= (?:more|exceptions?|emojis?|\\w+s in)\\b))[,:!.]?\\s+(?:[-–—] )?)*`;
+  |no(?= (?:don'?t|do not|never|always|use|we|you|i|please|from now)\\b))\\b[,:!.]?
+  |(?:no+|yes|well|thanks|great|good|(?:this is )?important|note)(?:[,:!.]+| [-–—]))\\s+(?:[-–—] )?)*`;
 export const LEADING_FILLER = pattern(`^${FILLER}`, 'i');
 export const CLAUSE = `(?:^|[,;:–—] | - | (?:and|but|so) )(?:(?:and|but|so|also|just|please) )*`;
 
@@ -87,7 +87,8 @@ export const ENGLISH_FRAMES = [
 /** It is meant for now. */
 export const ENGLISH_ONE_OFF =
   pattern(`\\b(?:for now|right now|(?:this|that) (?:once|time|one)|just once|today(?! on)|tonight
-  |yet|temporar\\w+|for (?:the moment|the time being|the rest of)|until (?:i (?:say|tell|am|get)|we|the|this|it)
+  |yet|temporar\\w+|for (?:the moment|the time being|the rest of)
+  |until (?:i (?:say|tell|am|get)|we|this|tomorrow|\\w+day|further|the (?:demo|end|launch|migration))
   |(?:for|in|during|on) this(?:[,.]|$| (?:task|run|session|change|pr|commit|ticket|fix|case|chat|conversation|demo|file
   |function|test|branch|step|spike|repro|bug|refactor|script|migration|review|story|game)\\b))`);
 

@@ -52,7 +52,7 @@ const remember = any(
   all(
     `${CLAUSE}(?:(?:please|pls|always|i want you to) ${REMEMBER}(?: this)?[:,]?|remember(?: this)?(?::| [-–—])
       |never forget
-      |make a note that) (?!(?:when|how|what|where|the time|me|my)\\b)\\S+ \\S`,
+      |make a note that) (?!(?<![:,] )(?:when|how|what|where|the time|me|my)\\b)\\S+ \\S`,
     none(`\\b(?:yesterday|last (?:week|time)|earlier)\\b`),
   ),
   // A long "remember that" is an argument in the discussion at hand.

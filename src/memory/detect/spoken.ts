@@ -10,8 +10,8 @@ const INJECTED =
 const NOT_PROSE = anyOf(
   [
     /^(?: {4,}|\t)(?![-*] |\d\. )|^[ \t]*(?:\/\/|\/\*|#|\$ |[|│⎿⏺●❯]|[+-](?![ -])|[+-] {2,}|\d+[:→\t])/,
-    /^[ \t]*(?:\[[^\]\n]{1,40}\]|\d{4}-\d\d-\d\d|\d\d:\d\d|npm (?:WARN|ERR|warn|error|notice)|\S+\.\w+:\d*)/,
-    /^[ \t]*(?:[A-Z]{4,7}\b(?<!NEVER|ALWAYS|PLEASE|STOP|FROM|DONT|RULE|NOTE)|\w*(?:[Ww]arning|[Ee]rror):|hint:|remote:)/,
+    /^[ \t]*(?:\[(?!Image|Pasted)[^\]\n]{1,40}\]|\d{4}-\d\d-\d\d|\d\d:\d\d|npm (?:WARN|ERR|warn|error|notice)|\S+\.\w+:\d*)/,
+    /^[ \t]*(?:(?:INFO|WARN(?:ING)?|ERROR|DEBUG|TRACE|FATAL|FAIL|PASS|TODO)\b|\w*(?:[Ww]arning|[Ee]rror):|hint:|remote:)/,
     /^[ \t]*(?:Assistant|Claude|Codex|Copilot|Gemini|AI|Bot|System|User|Customer):|^.*[;{}] *$/,
     /^(?:[0-9a-f]{10} {2}(?:preference|failure|guard|expiry)|(?:pref|failure)-\S+\.md )(?:.*\n {2})*/,
   ].map(({ source }) => new RegExp(`(?:${source}).*`)),
@@ -30,7 +30,7 @@ const LEAD_IN = anyOf(
 );
 /** The same words can introduce the person's own rules. */
 const OWN_RULES =
-  /\b(?:remember|from now on|going forward|in (?:the )?future|(?:my|our|ground|house) (?:rules?|preferences?)|(?:i|i've) (?:said|told|wrote)|always|never)\b|기억|앞으로/i;
+  /\b(?:remember|from now on|going forward|in (?:the )?future|(?:my|our|ground|house) (?:rules?|preferences?)|(?:i|i've) (?:said|told|wrote)|always|never|important|the (?:thing|deal|rule))\b|기억|앞으로/i;
 
 /** Blanks out what reins or another program put into a message. */
 export function withoutInjected(message: string): string {
@@ -42,7 +42,8 @@ export function withoutInjected(message: string): string {
 export function spokenPart(message: string): string {
   const text = ownWords(withoutInjected(message))
     .replace(/`[^`\n]{1,200}`/g, (span) => `\`${'x'.repeat(span.length - 2)}\``)
-    .replace(NOT_PROSE, blank);
+    .replace(NOT_PROSE, blank)
+    .replace(/\[(?:Image|Pasted)[^\]\n]{0,40}\]/g, blank);
   const lead = LEAD_IN.exec(text);
   if (!lead) return text;
   const end = lead.index + lead[0].length;

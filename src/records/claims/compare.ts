@@ -1,6 +1,6 @@
 import { remembering } from '../../base/remembering.ts';
 import { type Term, termsOf } from './terms.ts';
-import { ALTERNATIVES } from './vocabulary.ts';
+import { ALTERNATIVES, MEASURES } from './vocabulary.ts';
 
 // Merging two different claims loses one of them, while missing a rewording only costs a key press in review.
 // So claims are the same only if every word that matters is, in the same role.
@@ -14,6 +14,8 @@ interface Gist {
   conditions: string[];
   /** Every term with its sign, in the order that it was said. */
   sequence: string[];
+  /** Neighbours that a preposition joins, as `word preposition word`. */
+  links: string[];
 }
 
 /** No rule that a person states is this long, and comparing costs time. */
@@ -33,7 +35,8 @@ export const gistOf = remembering((claim): Gist => {
   const conditions = [...signed, ...spelt(terms.filter(({ relation }) => relation))];
   const whole = terms.length && claim.length <= COMPARED ? '' : claim.toLowerCase();
   const key = [wanted.join(' '), unwanted.join(' '), conditions.join(' '), whole].join('|');
-  return { key, wanted, unwanted, conditions, sequence: terms.map(({ word, wanted }) => `${wanted}${word}`) };
+  const links = terms.flatMap(({ word, link }, at) => (link && at ? `${terms[at - 1]?.word} ${link} ${word}` : []));
+  return { key, wanted, unwanted, conditions, links, sequence: terms.map(({ word, wanted }) => `${wanted}${word}`) };
 });
 
 const without = (a: string[], b: string[]): string[] => a.filter((item) => !b.includes(item));
@@ -46,7 +49,8 @@ const areAlternatives = (a: string, b: string): boolean =>
 function swapsChoices(a: Gist, b: Gist): boolean {
   const isChoice = (term: string): boolean =>
     term.startsWith('true') && a.wanted.some((other) => isRival(term.slice('true'.length), other));
-  return a.sequence.some(isChoice) && !equal(a.sequence, b.sequence);
+  const reversed = a.links.some((link) => b.links.includes(link.split(' ').reverse().join(' ')));
+  return (reversed || a.sequence.some(isChoice)) && !equal(a.sequence, b.sequence);
 }
 
 const isRival = (a: string, b: string): boolean => areAlternatives(a, b) || (a !== b && /^\d/.test(a) && /^\d/.test(b));
@@ -105,7 +109,8 @@ export function contradicts(first: string, second: string): boolean {
   const [one = '', other = ''] = [mine[0], theirs[0]];
   // "Use tabs in TypeScript" and "use tabs in JavaScript" differ in where they apply.
   const isPlace = /^(?:typescript|javascript|python3?|main|master|develop|trunk)$/.test(one) && a.wanted.length > 1;
-  return mine.length === 1 && theirs.length === 1 && isRival(one, other) && !isPlace;
+  const isLabel = /^\d/.test(one) && !a.wanted.some((word) => MEASURES.has(word));
+  return mine.length === 1 && theirs.length === 1 && isRival(one, other) && !isPlace && !isLabel;
 }
 
 /** Whether a claim picks one of several well-known alternatives over another. */

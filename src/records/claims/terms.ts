@@ -1,4 +1,4 @@
-import { BANS, FRAMING, NEGATIONS, PHRASES, RELATIONS, SYNONYMS, stem, wordsOf } from './vocabulary.ts';
+import { BANS, FRAMING, LINKS, NEGATIONS, PHRASES, RELATIONS, SYNONYMS, stem, wordsOf } from './vocabulary.ts';
 
 /** One word of a claim that matters. */
 export interface Term {
@@ -6,11 +6,13 @@ export interface Term {
   wanted: boolean;
   /** The word, such as `before`, that governs it. */
   relation: string;
+  /** The preposition that joins it to the term before. */
+  link?: string;
 }
 
 /** Why a rule holds is no part of the rule. */
 const REASON =
-  /,? (?:because|since|as it|so that|otherwise)\b.*|[,;] (?:it'?s|it is|they'?re|they are|that'?s|too) .*/i;
+  /(?:, since|,? (?:because|as it|so that|otherwise))\b.*|[,;] (?:it'?s|it is|they'?re|they are|that'?s|too) .*/i;
 const CLAUSE_END = /[,;:!?]|\.(?=\s|$)|\s(?:but|[-–—])\s|(?<=말고|대신|대신에)\s/;
 const TOKEN = /(?<![\p{L}\p{N}])--?[A-Za-z][\w-]*|[가-힣]+|[/.@]?(?:(?![가-힣])[\p{L}\p{N}_])+(?:[.'/]\w+)*[+#]*/gu;
 
@@ -19,7 +21,7 @@ const KOREAN_ENDING =
   /(?:(?:해|하)(?:줘|줘요|주세요|세요|라|요|고|지|기|자|면|도록|십시오|는|ㄹ)?|합니다|할|주세요|줘|에서는|에서|으로|에는|에게|[은는이가을를에로도와과의])$/;
 const KOREAN_FRAMING = wordsOf(`
   앞으로 앞으 이제부터 지금부터 다음부터 항상 언제나 늘 꼭 반드시 무조건 절대 제발 좀 먼저 나서 주세요 줘 마 마세요 말고 말아 말 것 대신 금지
-  써 써줘 써라 쓰세요 쓰지 쓰고 사용 작성 실행 돌려 돌려줘 돌리고 기억 모든 때 은 는 을 를 이 가 로 으로 에 만
+  써 써줘 써라 쓰세요 쓰지 쓰고 사용 작성 기억 모든 때 은 는 을 를 이 가 로 으로 에 만
 `);
 const KOREAN_RELATIONS: Record<string, string> = { 전: 'before', 후: 'after', 뒤: 'after' };
 
@@ -40,6 +42,7 @@ function termsOfClause(clause: string): Term[] {
   const banned = BANS.test(clause) || KOREAN_NEGATION.test(clause);
   let wanted = !banned;
   let relation = '';
+  let link = '';
   for (const token of clause.replace(BANS, '').match(TOKEN) ?? []) {
     const lower = token.toLowerCase();
     // `any` is a word of no weight, except as the type.
@@ -49,8 +52,9 @@ function termsOfClause(clause: string): Term[] {
     else if (NEGATIONS.has(lower)) wanted = !terms.length && /^(?:disable|skip|avoid|stop)$/.test(lower) && !wanted;
     else if (RELATIONS.has(lower)) relation = lower;
     else if (postposition) for (const term of terms) term.relation = postposition;
-    else if (lower === 'to') relation = relation === 'from' ? lower : relation;
-    else if (word) terms.push({ word, wanted, relation });
+    else if (lower === 'to' && relation === 'from') relation = lower;
+    else if (word) terms.push({ word, wanted, relation, link });
+    if (LINKS.has(lower) || word) link = LINKS.has(lower) ? lower : '';
   }
   // "Before the code" still says before.
   if (relation && terms.at(-1)?.relation !== relation) terms.push({ word: '', wanted, relation });
@@ -63,5 +67,8 @@ export function termsOf(claim: string): Term[] {
     (spelt, [phrase, meaning]) => spelt.replace(phrase, meaning),
     claim.normalize('NFKC').replace(/[‘’]/g, "'").replace(REASON, ''),
   );
-  return text.split(CLAUSE_END).flatMap(termsOfClause);
+  const terms = text.split(CLAUSE_END).flatMap(termsOfClause);
+  // To run the linter is to lint, but to run tests is not to write them.
+  const namesTool = terms.some(({ word }) => /^(?:lint|format|build)$/.test(word));
+  return namesTool ? terms.filter(({ word }) => word !== 'run') : terms;
 }

@@ -17,18 +17,24 @@ export const FRAMING = stemsOf(`
   a an the this that these those it its them their they any all every each some one ones you your i me my we our us
   is are be been being am was do does doing have has had get gets got will would shall should must may can could need
   needs ought want like prefer please pls kindly thanks thank btw ok okay also just really actually again still so
-  and or then of for in on at as by with about up out here there when whenever while if time times ever always
-  remember note mind sure make ensure try use using used go goes stick keep run write written add put come give
-  include start state thing stuff code repo repository project codebase new default general generally everywhere
+  and or then of to for in on at as by with about here there when whenever while if time times ever always
+  remember note mind sure make ensure try use using used go goes stick keep write written add put come give
+  include start state thing stuff code repo repository project codebase general generally everywhere
   anywhere anything everything now future forward enable i'd i'm we're you're it's that's let's lets let
   bitte immer grundsätzlich stets auf der die das siempre por favor el la los las de en usa usar uses y toujours le les
 `);
 
 /** Phrases with one meaning, as they are spelt before a claim is split into words. */
 export const PHRASES: [RegExp, string][] = [
-  [/\b(?:from (?:now|here) on(?: out)?|(?:going|moving) forward|at all times|across the board|no exceptions)\b/gi, ''],
+  [
+    /\b(?:from (?:now|here) on(?: out)?|(?:going|moving) forward|at all times|by default|across the board|no exceptions)\b/gi,
+    '',
+  ],
   [/\b(?:don'?t|do not|never) forget\b|\bkeep in mind\b|\bi(?:'ve)? told you(?: before| already)?\b/gi, ''],
   [/\b(?:pull|merge) requests?\b/gi, 'pr'],
+  [/(?<=\w )Go\b/g, 'golang'],
+  [/\bout of\b/gi, 'not'],
+  [/(?<=\b(?:replace|swap) .{1,60})\bwith\b/gi, 'to'],
   [/\bby hand\b/gi, 'manually'],
   [/\b(?:uk|british) english\b/gi, 'british'],
   [/\b(?:us|american) english\b/gi, 'american'],
@@ -53,6 +59,7 @@ const SYNONYM_LISTS = `
   | message msg 메시지 메세지 | commit 커밋 | push 푸시 푸쉬 | test 테스트 | branch 브랜치 | comment 주석 | build 빌드
   | english 영어 | korean 한국어 한글 | merge 머지 병합 | rebase 리베이스 | tab 탭 | space 스페이스 | file 파일 | main 메인
   | indent indentation 들여쓰기 | force 강제 | ask 물어 물어봐 | manually manual | directly direct straight | store save
+  | run execute 실행 돌려 돌려줘 돌리고
 `;
 
 export const SYNONYMS = new Map(
@@ -81,6 +88,14 @@ export const NEGATIONS = wordsOf(`
 /** They do the same to the whole of it. */
 export const BANS =
   /\b(?:forbidden|banned|prohibited|(?:must|should|may|can|are|is)(?: not|n'?t| never) (?:be|to be)\b)/i;
+
+/** "Callbacks to promises" is not "promises to callbacks". */
+export const LINKS = wordsOf('to for in on than as over');
+
+/** With one of these, a number is a setting, of which there can be only one. */
+export const MEASURES = stemsOf(
+  'under limit max maximum least length width space character line column second minute timeout port version node python coverage',
+);
 
 /** What follows one of these has another role than what went before it. */
 export const RELATIONS = wordsOf('before after unless except until from into');
