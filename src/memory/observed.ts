@@ -8,14 +8,17 @@ import { FAILURES, isStumble, type Mishap } from './digested.ts';
 
 /** The mishaps of every session that counts, with those of its subagents. */
 export function mishapsIn(history: History): Map<Session, Located<Mishap>[]> {
-  const byId = new Map(history.sessions.map((session) => [session.id, session]));
-  const mishaps = new Map(history.sessions.filter(isCounted).map((session) => [session, [] as Located<Mishap>[]]));
-  for (const [session, items] of history.digested<Mishap>(FAILURES, history.sessions)) {
-    let owner: Session | undefined = session;
+  const mishaps = history.digested<Mishap>(FAILURES, history.sessions.filter(isCounted));
+  const subagents = history.sessions.filter(({ mode }) => mode === 'subagent');
+  let byId: Map<string, Session> | undefined;
+  history.digested<Mishap>(FAILURES, subagents).forEach((items, subagent) => {
+    if (!items.length) return;
+    byId ??= new Map(history.sessions.map((session) => [session.id, session]));
+    let owner: Session | undefined = subagent;
     // The bound stops a transcript that names itself as its own ancestor.
     for (let depth = 0; owner?.mode === 'subagent' && depth < 20; depth++) owner = byId.get(owner.parent ?? '');
     if (owner) mishaps.get(owner)?.push(...items);
-  }
+  });
   return mishaps;
 }
 
@@ -30,14 +33,18 @@ function tallyOf({ id, client, model, project, started, ended }: Session, mishap
   return { session: id, client, model, project: project.name, started, ended, ...counted };
 }
 
-const sameCounts = (a: Record<string, number>, b: Record<string, number>): boolean =>
-  Object.keys(a).length === Object.keys(b).length && Object.keys(a).every((key) => a[key] === b[key]);
-
-const sameTally = (a: Tally, b: Tally): boolean =>
-  a.ended === b.ended &&
-  a.project === b.project &&
-  sameCounts(a.failures, b.failures) &&
-  sameCounts(a.blocked, b.blocked);
+/** There are thousands to check on every run, and nearly all are. */
+function isCurrent({ ended, project, failures, blocked }: Tally, session: Session, mishaps: Mishap[]): boolean {
+  let counted = 0;
+  for (const key in failures) counted += failures[key] ?? 0;
+  for (const command in blocked) counted += blocked[command] ?? 0;
+  return (
+    ended === session.ended &&
+    project === session.project.name &&
+    counted === mishaps.length &&
+    mishaps.every((mishap) => !isStumble(mishap) || mishap.key in failures)
+  );
+}
 
 /** Brings the kept counts up to date, and returns all of them, including those of transcripts that are gone. */
 export function keepTallies(
@@ -47,11 +54,15 @@ export function keepTallies(
   const log = tallyLog(context);
   return log.locked(() => {
     const { entries, warnings } = log.read();
-    const kept = new Map(entries.map((tally) => [tally.session, tally]));
-    const changed = [...mishaps].flatMap(([session, items]) => {
-      const [earlier, tally] = [kept.get(session.id), tallyOf(session, items)];
+    const kept = new Map<string, Tally>();
+    for (const tally of entries) kept.set(tally.session, tally);
+    const changed: Tally[] = [];
+    mishaps.forEach((items, session) => {
+      const earlier = kept.get(session.id);
+      if (earlier && isCurrent(earlier, session, items)) return;
+      const tally = tallyOf(session, items);
       kept.set(session.id, tally);
-      return earlier && sameTally(earlier, tally) ? [] : tally;
+      changed.push(tally);
     });
     if (changed.length) log.append(changed);
     return { tallies: [...kept.values()], warnings };

@@ -23,8 +23,11 @@ export interface Tally {
 function isTally(value: unknown): value is Tally {
   const { session, client, project, started, ended, failures, blocked } = fields(value);
   return (
-    [session, client, project].every((text) => typeof text === 'string') &&
-    [started, ended].every((time) => typeof time === 'number') &&
+    typeof session === 'string' &&
+    typeof client === 'string' &&
+    typeof project === 'string' &&
+    typeof started === 'number' &&
+    typeof ended === 'number' &&
     isFields(failures) &&
     isFields(blocked)
   );

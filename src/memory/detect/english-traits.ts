@@ -1,5 +1,5 @@
 import type { Cue } from './cues.ts';
-import { CLAUSE, CONDUCT, pattern, VERB, WORK } from './english-words.ts';
+import { CLAUSE, CONDUCT, IMPERATIVE, pattern, VERB, WORK } from './english-words.ts';
 
 // What can be true of a sentence, and ways to combine those. A string stands for a pattern that it must have.
 
@@ -48,6 +48,7 @@ export const speculates =
   |we(?:'ll| will| may| can| plan)|i(?:'ll| will))\\b`);
 export const instructs = has(`${CLAUSE}(?:(?:can|could|would) you |you (?:should|must|can|need to)\\s
   |i(?: want| need|'d like) you to |let'?s )?${VERB}\\b`);
+export const commands = any(instructs, `^${IMPERATIVE}`);
 export const normative = has(`\\b(?:should|must|always|never|only|have to|has to|needs? to
   |we (?:\\w+ly )?(?:use|keep|put|prefer|write|follow|squash|rebase|name|run|store|pin|avoid|don'?t|do not)
   |(?:go|goes|live|lives|belongs?) (?:in|under|next|beside|through|alongside))\\b`);

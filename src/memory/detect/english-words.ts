@@ -42,6 +42,16 @@ const FILLER = `(?:(?:(?:nope|ok(?:ay)?|yeah|also|and|but|so(?! you know)|oh|hey
 export const LEADING_FILLER = pattern(`^${FILLER}`, 'i');
 export const CLAUSE = `(?:^|[,;:–—] | - | (?:and|but|so) )(?:(?:and|but|so|also|just|please) )*`;
 
+/** Verbs are an open class, so an order is known by what its first word is not. */
+export const IMPERATIVE = `(?!(?:i|we|you|it|he|she|they|there|the|an?|this|that|these|those|my|our|your|some|all|no|not|is|are|was
+  |will|can|maybe|if|when|in|on|at|for|to|with|around|then|\\w+[^su]s|\\w+ed(?<!eed)|\\w{3,}ing|\\w+'(?:ll|re|m|ve|d))\\b)[a-z]`;
+
+export const MISSPELT: [RegExp, string][] = [
+  [/\b(?:alwasy|allways|alway|alwyas|awlays)\b/gi, 'always'],
+  [/\b(?:nevr|nver|neevr)\b/gi, 'never'],
+  [/\b(?:remeber|rember|remmeber|remmember|rememeber)\b/gi, 'remember'],
+];
+
 /** After "always" or "never": any word but one that makes it a report or an idiom. */
 export const AN_ORDER = `(?!(?:mind|been|seen|heard|had|was|were|did|done|got|knew|thought|saw|said|the|a|an|on|in|at
   |for
@@ -87,7 +97,7 @@ export const ENGLISH_FRAMES = [
 /** It is meant for now. */
 export const ENGLISH_ONE_OFF =
   pattern(`\\b(?:for now|right now|(?:this|that) (?:once|time|one)|just once|today(?! on)|tonight
-  |yet|temporar\\w+|for (?:the moment|the time being|the rest of)
+  |yet|temporar\\w+|for (?:the moment|the time being|the rest of(?! (?:this|the) project))
   |until (?:i (?:say|tell|am|get)|we|this|tomorrow|\\w+day|further|the (?:demo|end|launch|migration))
   |(?:for|in|during|on) this(?:[,.]|$| (?:task|run|session|change|pr|commit|ticket|fix|case|chat|conversation|demo|file
   |function|test|branch|step|spike|repro|bug|refactor|script|migration|review|story|game)\\b))`);
@@ -96,6 +106,9 @@ export const ENGLISH_ONE_OFF =
 export const ENGLISH_TASK = pattern(`^(?:(?:can|could) you |let'?s |(?:we|i) (?:need|want) )?
   (?:add|implement|build|create|write|make(?! sure)|design|change|refactor|an?) (?:an? |the |new )?\\w`);
 
+/** It does the same after an order. After a report, it says how often something goes wrong. */
+export const ENGLISH_EMPHASIS = /^(?:always|every (?:single )?time|everywhere|for good|permanently|in general)[.!]*$/;
+
 /** It says that the sentence before was a rule. */
 export const ENGLISH_AFTERTHOUGHT = anyOf(
   [
@@ -103,6 +116,8 @@ export const ENGLISH_AFTERTHOUGHT = anyOf(
     `^(?:(?:treat|consider) (?:that|this|it)|make (?:that|this|it)(?= a (?:rule|habit))|(?:that|this)(?:'?s| is))
       \\s(?:as )?(?:a|the|my|our) (?:\\w+[ -]){0,2}(?:rule|standing order|policy|convention|habit|preference
         |bar for)\\b(?! (?:that|i|we|you|in)\\b)`,
+    `^make (?:that|this|it) your default|^(?:write|note|jot) (?:that|this|it) down(?: somewhere)?[.!]*$|^don'?t make me repeat`,
+    `^not (?:just|only) (?:here|now|this \\w+|for this(?: \\w+)?)(?:[.!]*$|, (?:but )?(?:every|always|in general))`,
     `^(?:that|this|same) (?:goes|applies|holds) (?:everywhere|(?:for|to|in) (?:every|all|any))`,
     `^(?:that|this)(?:'?s| is) how (?:we|i) (?:work|do|like)\\b|^(?:no exceptions|ever|${HENCEFORTH})[.!]*$`,
   ].map((source) => pattern(source)),

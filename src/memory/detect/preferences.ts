@@ -5,12 +5,16 @@ import type { Digest, Digester } from '../../history/digest.ts';
 import { PREFERENCES, type Statement } from '../digested.ts';
 import type { Cue, Sentence } from './cues.ts';
 import { ENGLISH } from './english.ts';
+import { ENGLISH_HABITS } from './english-habits.ts';
+import { instructs } from './english-traits.ts';
 import {
   ENGLISH_AFTERTHOUGHT,
+  ENGLISH_EMPHASIS,
   ENGLISH_FRAMES,
   ENGLISH_ONE_OFF,
   ENGLISH_TASK,
   LEADING_FILLER,
+  MISSPELT,
 } from './english-words.ts';
 import { OTHER_AFTERTHOUGHT, OTHER_FRAMES, OTHER_LANGUAGES, OTHER_ONE_OFF } from './other-languages.ts';
 import { spokenPart } from './spoken.ts';
@@ -33,12 +37,14 @@ function bitsOf(lists: string[]): number {
   }, 0);
 }
 
-const CUES = [...ENGLISH, ...OTHER_LANGUAGES]
+const CUES = [...ENGLISH, ...ENGLISH_HABITS, ...OTHER_LANGUAGES]
   .map((cue) => ({ ...cue, bits: bitsOf(cue.hints) }))
   .sort((a, b) => Number(a.strength === 'tentative') - Number(b.strength === 'tentative'));
 const AFTERTHOUGHT = bitsOf([
-  'remember|note th|memoris|memoriz|in mind|rule|standing order|policy|convention|habit|preference|bar for|goes |applies|holds |s how |no exceptions|ever.|ever!|m now|앞으로|ing forward|기억|명심|잊지',
+  'remember|note th|memoris|memoriz|in mind|rule|standing order|policy|convention|habit|preference|bar for|goes |applies|holds |s how |your default| down|me repeat|not just|not only|always|y time|e time|everywhere|for good|permanently|in general|no exceptions|ever.|ever!|m now|앞으로|ing forward|기억|명심|잊지',
 ]);
+
+const TYPO = bitsOf(['alwasy|allways|alway |alwyas|awlays|nevr| nver|neevr|remeb|rember|remme|rememe']);
 
 const cuesFor = (hints: number, long: boolean): typeof CUES =>
   CUES.filter(({ bits, strength }) => (hints & bits) === bits && (!long || strength === 'explicit'));
@@ -100,10 +106,12 @@ function sentencesOf(message: string): Placed[] {
   return sentences;
 }
 
-const isAfterthought = ({ text }: Sentence): boolean =>
+const isAfterthought = ({ text }: Sentence, previous: Sentence | undefined): boolean =>
   text.length <= LONGEST_RULE &&
   (HINTS.in(text) & AFTERTHOUGHT) !== 0 &&
-  (ENGLISH_AFTERTHOUGHT.test(text) || OTHER_AFTERTHOUGHT.test(text));
+  (ENGLISH_AFTERTHOUGHT.test(text) ||
+    OTHER_AFTERTHOUGHT.test(text) ||
+    (ENGLISH_EMPHASIS.test(text) && previous !== undefined && instructs(previous)));
 
 const isForNow = ({ text }: Sentence): boolean => ENGLISH_ONE_OFF.test(text) || OTHER_ONE_OFF.test(text);
 
@@ -129,6 +137,8 @@ const opensList = (sentence: Sentence): boolean =>
 /** The lasting instructions in one message. */
 export function preferencesIn(whole: string): Stated[] {
   const hints = ANYWHERE.in(whole.toLowerCase().replaceAll('’', "'"));
+  const corrected = hints & TYPO ? MISSPELT.reduce((text, [typo, word]) => text.replace(typo, word), whole) : whole;
+  if (corrected !== whole) return preferencesIn(corrected);
   const pasted = whole.length > TYPED_CHARACTERS && !whole.includes('```');
   if (!hints || !(cuesFor(hints, pasted).length || (!pasted && hints & AFTERTHOUGHT))) return [];
   const all = sentencesOf(whole);
@@ -155,7 +165,7 @@ export function preferencesIn(whole: string): Stated[] {
     inList &&= sentence.listed || (previous?.text.endsWith(':') ?? false);
     if (inList && couldBeRule(sentence)) keep(sentence);
     else if (opensList(sentence)) inList = true;
-    else if (isAfterthought(sentence)) {
+    else if (isAfterthought(sentence, previous)) {
       const named = sentence.text.endsWith('?') || (long && !/remember|기억/i.test(sentence.text));
       const rule = previous ?? all[index + 1];
       if (!named && rule && couldBeRule(rule)) keep(rule);

@@ -54,7 +54,9 @@ export async function run(input: Input, context: Context): Promise<Result> {
   const claims = [
     ...preferenceClaims(seen.statements),
     ...failureClaims(
-      sessions.map((session) => [session, mishaps.get(session) ?? []]),
+      sessions
+        .filter((session) => mishaps.get(session)?.length)
+        .map((session) => [session, mishaps.get(session) ?? []]),
       survey,
     ),
   ];
