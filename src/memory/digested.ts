@@ -1,7 +1,6 @@
 /** What the history index keeps of each session for memory. */
 
-export const PREFERENCES = 'preferences';
-export const FAILURES = 'failures';
+export const DIGEST_NAME = 'memory';
 
 /** A lasting instruction, in the person's words. */
 export interface Statement {

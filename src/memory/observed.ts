@@ -4,22 +4,44 @@ import type { History } from '../history/history.ts';
 import type { Session } from '../history/session.ts';
 import { type Tally, tallyLog } from '../records/tallies.ts';
 import { isCounted } from '../records/window.ts';
-import { FAILURES, isStumble, type Mishap } from './digested.ts';
+import { DIGEST_NAME, isStumble, type Mishap, type Statement } from './digested.ts';
 
-/** The mishaps of every session that counts, with those of its subagents. */
-export function mishapsIn(history: History): Map<Session, Located<Mishap>[]> {
-  const mishaps = history.digested<Mishap>(FAILURES, history.sessions.filter(isCounted));
-  const subagents = history.sessions.filter(({ mode }) => mode === 'subagent');
+export interface Observed {
+  /** Every session that counts. */
+  sessions: Session[];
+  /** These have only the sessions with something in them. A subagent's mishaps are its parent's. */
+  statements: Map<Session, Located<Statement>[]>;
+  mishaps: Map<Session, Located<Mishap>[]>;
+}
+
+export function observe(history: History): Observed {
+  const observed: Observed = {
+    sessions: history.sessions.filter(isCounted),
+    statements: new Map(),
+    mishaps: new Map(),
+  };
   let byId: Map<string, Session> | undefined;
-  history.digested<Mishap>(FAILURES, subagents).forEach((items, subagent) => {
-    if (!items.length) return;
-    byId ??= new Map(history.sessions.map((session) => [session.id, session]));
-    let owner: Session | undefined = subagent;
+  const ownerOf = (session: Session): Session | undefined => {
+    let owner: Session | undefined = session;
     // The bound stops a transcript that names itself as its own ancestor.
-    for (let depth = 0; owner?.mode === 'subagent' && depth < 20; depth++) owner = byId.get(owner.parent ?? '');
-    if (owner) mishaps.get(owner)?.push(...items);
+    for (let depth = 0; owner?.mode === 'subagent' && depth < 20; depth++) {
+      byId ??= new Map(history.sessions.map((one) => [one.id, one]));
+      owner = byId.get(owner.parent ?? '');
+    }
+    return owner && isCounted(owner) ? owner : undefined;
+  };
+  const add = <Item>(lists: Map<Session, Item[]>, session: Session, item: Item): void => {
+    if (!lists.get(session)?.push(item)) lists.set(session, [item]);
+  };
+  history.digested<Statement | Mishap>(DIGEST_NAME, history.sessions).forEach((items, session) => {
+    const owner = items.length ? ownerOf(session) : undefined;
+    if (!owner) return;
+    for (const item of items) {
+      if ('instruction' in item) add(observed.statements, owner, item);
+      else add(observed.mishaps, owner, item);
+    }
   });
-  return mishaps;
+  return observed;
 }
 
 function tallyOf({ id, client, model, project, started, ended }: Session, mishaps: Mishap[]): Tally {
@@ -49,7 +71,7 @@ function isCurrent({ ended, project, failures, blocked }: Tally, session: Sessio
 /** Brings the kept counts up to date, and returns all of them, including those of transcripts that are gone. */
 export function keepTallies(
   context: Context,
-  mishaps: Map<Session, Mishap[]>,
+  { sessions, mishaps }: Observed,
 ): Promise<{ tallies: Tally[]; warnings: string[] }> {
   const log = tallyLog(context);
   return log.locked(() => {
@@ -57,13 +79,14 @@ export function keepTallies(
     const kept = new Map<string, Tally>();
     for (const tally of entries) kept.set(tally.session, tally);
     const changed: Tally[] = [];
-    mishaps.forEach((items, session) => {
+    for (const session of sessions) {
+      const items = mishaps.get(session) ?? [];
       const earlier = kept.get(session.id);
-      if (earlier && isCurrent(earlier, session, items)) return;
+      if (earlier && isCurrent(earlier, session, items)) continue;
       const tally = tallyOf(session, items);
       kept.set(session.id, tally);
       changed.push(tally);
-    });
+    }
     if (changed.length) log.append(changed);
     return { tallies: [...kept.values()], warnings };
   });

@@ -103,9 +103,11 @@ class Planner {
 
   #enter(claim: Claim): void {
     const said = claim.project === undefined ? scopeOf(claim.evidence) : claim.project;
-    // The same claim waiting in another project shows that it was said in several.
+    // The same claim waiting in another project shows that it was said in several. It does not spread to where
+    // it was rejected, though.
+    const spreads = claim.project === undefined && !this.#precedents.rejected(claim, meaningOf(claim), [null]);
     const joins = ({ project, action, evidence }: Proposal): boolean =>
-      project === said || (claim.project === undefined ? action === 'create' && evidence.length > 0 : false);
+      project === said || (spreads && action === 'create' && evidence.length > 0);
     const covers = ({ project }: Proposal): boolean => project === null && !this.#precedents.contradicted(claim, said);
     const twins = this.#pending.filter((one) => isAbout(claim, one) && (joins(one) || covers(one)));
     const project = twins.every((twin) => twin.project === said) ? said : null;
@@ -114,19 +116,20 @@ class Planner {
 
     // What is waiting keeps its words, unless history has since shown more: the command, or a remedy.
     const worded = twins.find((twin) => detailOf(twin) >= detailOf(claim)) ?? claim;
-    const draft = this.#draft({ ...claim, body: worded.body, signature: worded.signature }, project);
+    const old = this.#precedents.contradicted(claim, project) ?? this.#precedents.contradicted(claim, null);
     const kept = twins.find(
       (twin) =>
         twin.project === project &&
-        twin.body === draft.body &&
-        twin.baseHash === draft.baseHash &&
-        twin.replaces?.target === draft.replaces?.target,
+        twin.body === worded.body &&
+        twin.replaces?.target === old?.target &&
+        (twin.baseHash === ABSENT || twin.baseHash === hashOf(old?.text ?? null)),
     );
+    const draft = kept ?? this.#draft({ ...claim, body: worded.body, signature: worded.signature }, project, old);
     if (!kept && draft.baseHash === ABSENT && this.#precedents.exists(draft.targetPath)) {
       this.suppressed.known++;
       return;
     }
-    const proposal = { ...(kept ?? draft), ...counted };
+    const proposal = { ...draft, ...counted };
     const absorbed = this.entries.filter((entry) => twins.includes(entry.proposal));
     for (const entry of absorbed) this.entries.splice(this.entries.indexOf(entry), 1);
     const stored = twins.filter((twin) => !absorbed.some((entry) => entry.proposal === twin));
@@ -134,9 +137,8 @@ class Planner {
     this.#pending = [...this.#pending.filter((one) => !twins.includes(one)), proposal];
   }
 
-  #draft(claim: Claim, project: string | null): Proposal {
+  #draft(claim: Claim, project: string | null, old: Note | undefined): Proposal {
     const { kind, body, source, signature } = claim;
-    const old = this.#precedents.contradicted(claim, project) ?? this.#precedents.contradicted(claim, null);
     // One project's word does not rewrite a global note: it gets a note of its own, which stands in for that one.
     const rewritten = old?.project === project ? old : undefined;
     return newProposal(

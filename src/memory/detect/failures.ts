@@ -1,7 +1,6 @@
 import { brief, detached } from '../../base/text.ts';
-import type { DenialEvent, SessionEvent, ToolEvent } from '../../clients/events.ts';
-import type { Digest, Digester } from '../../history/digest.ts';
-import { FAILURES, type Mishap, type Stumble } from '../digested.ts';
+import type { DenialEvent, ToolEvent } from '../../clients/events.ts';
+import type { Mishap, Stumble } from '../digested.ts';
 import { inlineCode } from '../markdown.ts';
 import { type Attempt, attemptsIn, culpritOf, shownAs, triesAgain } from './attempts.ts';
 import { type Activity, failureKey, forNote, lineThatMatters } from './errors.ts';
@@ -51,34 +50,27 @@ function remedyOf({ attempt, call, steps }: Open, event: ToolEvent, retry: strin
   return steps.length && steps.length <= MOST_STEPS ? `${steps.join(' and ')}, then the same command` : undefined;
 }
 
-class Failures implements Digester<Mishap> {
-  readonly #mishaps: Mishap[] = [];
+/** The failures that a note could prevent, each with what worked afterwards, and the calls that a hook refused. */
+export class Failures {
+  readonly mishaps: Mishap[] = [];
   #open: Open[] = [];
-  #at = -1;
 
-  push(event: SessionEvent): void {
-    this.#at++;
-    if (event.kind === 'tool') {
-      if (event.outcome === 'failed') this.#failed(event);
-      else if (this.#open.length && event.outcome === 'ok' && event.action !== 'read') this.#succeeded(event);
-    } else if (event.kind === 'denial') this.#denied(event);
+  call(event: ToolEvent, at: number): void {
+    if (event.outcome === 'failed') this.#failed(event, at);
+    else if (this.#open.length && event.outcome === 'ok' && event.action !== 'read') this.#succeeded(event);
   }
 
-  finish(): Mishap[] {
-    return this.#mishaps;
-  }
-
-  #failed(call: ToolEvent): void {
+  #failed(call: ToolEvent, at: number): void {
     // A path that is not there or an edit that does not apply is a slip, and the client's message says what to do.
     if (call.action === 'read' || call.action === 'edit' || LOOKING.test(call.tool)) return;
-    if (this.#mishaps.length >= MOST_MISHAPS) return;
+    if (this.mishaps.length >= MOST_MISHAPS) return;
     const { output = '', error: marked = '' } = call;
     const error = lineThatMatters(output.includes(marked) ? output : `${output}\n${marked}`, activityOf(call));
     const attempt = error ? culpritOf(call, error) : undefined;
     const key = error && attempt && attempt.program !== 'reins' && failureKey(attempt.program, error, attempt.args);
     if (!key) return;
     const stumble: Stumble = {
-      at: this.#at,
+      at,
       line: call.resultLine ?? call.line,
       time: call.time,
       key,
@@ -86,7 +78,7 @@ class Failures implements Digester<Mishap> {
       command: detached(attempt.text),
       error: detached(forNote(error)),
     };
-    this.#mishaps.push(stumble);
+    this.mishaps.push(stumble);
     const others = this.#open.filter((open) => open.stumble.key !== key).slice(-PATIENCE);
     this.#open = [...others, { stumble, attempt, call, calls: 0, steps: [] }];
   }
@@ -108,12 +100,9 @@ class Failures implements Digester<Mishap> {
     });
   }
 
-  #denied({ by, action, text, tool }: DenialEvent): void {
-    if ((by !== 'hook' && by !== 'policy') || this.#mishaps.length >= MOST_MISHAPS) return;
+  denial({ by, action, text, tool }: DenialEvent, at: number): void {
+    if ((by !== 'hook' && by !== 'policy') || this.mishaps.length >= MOST_MISHAPS) return;
     const heads = action === 'shell' ? attemptsIn(text).map(({ head }) => head) : [tool];
-    for (const head of new Set(heads)) this.#mishaps.push({ at: this.#at, blocked: detached(head) });
+    for (const head of new Set(heads)) this.mishaps.push({ at, blocked: detached(head) });
   }
 }
-
-/** The failures that a note could prevent, each with what worked afterwards, and the calls that a hook refused. */
-export const failuresDigest: Digest<Mishap> = { name: FAILURES, start: () => new Failures() };

@@ -1,8 +1,7 @@
 import { Hints } from '../../base/hints.ts';
 import { blank } from '../../base/prose.ts';
-import { clip, detached, oneLine } from '../../base/text.ts';
-import type { Digest, Digester } from '../../history/digest.ts';
-import { PREFERENCES, type Statement } from '../digested.ts';
+import { clip, oneLine } from '../../base/text.ts';
+import type { Statement } from '../digested.ts';
 import type { Cue, Sentence } from './cues.ts';
 import { ENGLISH } from './english.ts';
 import { ENGLISH_HABITS } from './english-habits.ts';
@@ -73,11 +72,7 @@ interface Placed extends Sentence {
   listed: boolean;
 }
 
-export interface Stated {
-  instruction: string;
-  quote: string;
-  tentative: boolean;
-}
+type Stated = Pick<Statement, 'instruction' | 'quote' | 'tentative'>;
 
 /** The sentence as a note would have it. */
 function instructionOf(sentence: string): string {
@@ -178,20 +173,3 @@ export function preferencesIn(whole: string): Stated[] {
   }
   return found.size && !PING.test(whole) ? [...found.values()].slice(0, MOST_RULES) : [];
 }
-
-function start(): Digester<Statement> {
-  const statements: Statement[] = [];
-  let at = -1;
-  return {
-    push(event) {
-      at++;
-      if (event.kind !== 'human') return;
-      const { line, time } = event;
-      for (const { instruction, quote, tentative } of preferencesIn(event.text))
-        statements.push({ at, line, time, instruction: detached(instruction), quote: detached(quote), tentative });
-    },
-    finish: () => statements,
-  };
-}
-
-export const preferencesDigest: Digest<Statement> = { name: PREFERENCES, start };

@@ -57,8 +57,8 @@ function rewordings(seen: Seen<Statement>[]): Seen<Statement>[][] {
 }
 
 /** What the person asked for, however long ago. A script's prompt is not the person. */
-export function preferenceClaims(statements: Map<Session, Located<Statement>[]>): Claim[] {
-  const seen = [...statements].flatMap(([session, items]) =>
+export function preferenceClaims(statements: [Session, Located<Statement>[]][]): Claim[] {
+  const seen = statements.flatMap(([session, items]) =>
     session.automated ? [] : items.map((item) => ({ item, session })),
   );
   return rewordings(seen).flatMap((group): Claim[] => {

@@ -4,12 +4,12 @@ import { plural } from '../../base/text.ts';
 import type { ClientName } from '../../clients/names.ts';
 import { withHistory } from '../../history/history.ts';
 import { explainNothing, sessionsIn } from '../../history/select.ts';
+import type { Session } from '../../history/session.ts';
 import { type Skipped, skipWarnings } from '../../history/skipped.ts';
 import { stage } from '../../records/staging.ts';
 import { isCounted, Survey } from '../../records/window.ts';
 import { scopeName } from '../describe.ts';
-import { PREFERENCES, type Statement } from '../digested.ts';
-import { keepTallies, mishapsIn } from '../observed.ts';
+import { keepTallies, observe } from '../observed.ts';
 import type { AgentReading } from './by-agent.ts';
 import { failureClaims, preferenceClaims } from './claims.ts';
 import { type Receipt, receiptLines, receiptOf, reviewCommand, stagedList } from './receipt.ts';
@@ -43,22 +43,18 @@ export async function run(input: Input, context: Context): Promise<Result> {
       skipped,
       project: allProjects ? null : history.here.name,
       survey: new Survey(history.sessions, maxSessions),
-      statements: history.digested<Statement>(PREFERENCES, sessions),
-      mishaps: mishapsIn(history),
+      observed: observe(history),
       nothing: sessions.length ? null : explainNothing(history, { allProjects }, 'reins dream'),
       warnings: [...history.warnings, ...skipWarnings(skipped)],
     };
   });
-  const { sessions, project, survey, mishaps, nothing, skipped } = seen;
-  const kept = await keepTallies(context, mishaps);
+  const { sessions, project, survey, observed, nothing, skipped } = seen;
+  const kept = await keepTallies(context, observed);
+  const inScope = <Item>(found: Map<Session, Item>): [Session, Item][] =>
+    [...found].filter(([session]) => project === null || session.project.name === project);
   const claims = [
-    ...preferenceClaims(seen.statements),
-    ...failureClaims(
-      sessions
-        .filter((session) => mishaps.get(session)?.length)
-        .map((session) => [session, mishaps.get(session) ?? []]),
-      survey,
-    ),
+    ...preferenceClaims(inScope(observed.statements)),
+    ...failureClaims(inScope(observed.mishaps), survey),
   ];
   const options = client && { client, timeoutMs: input.timeout * 1000, maxPages: input.maxPages };
   const byAgent = options && (await (await import('./by-agent.ts')).readByAgent(context, sessions, options));

@@ -1,5 +1,8 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { preferencesIn } from '../../../src/memory/detect/preferences.ts';
+import { ROOT } from '../../support/sandbox.ts';
 
 const firm = (message: string) =>
   preferencesIn(message)
@@ -268,6 +271,10 @@ const CUES: Record<string, [rules: string[], others: string[]]> = {
     ['siempre falla en producción', 'das passiert immer beim Start', '以后再说吧', 'ça plante toujours'],
   ],
 };
+
+/** The same for rules with no set phrase: `+` opens a rule, and `-` a message that only looks like one. */
+const LOOSE = readFileSync(join(ROOT, 'test/fixtures/rules.txt'), 'utf8');
+CUES['no set phrase'] = [LOOSE.match(/(?<=^\+ ).+/gm), LOOSE.match(/(?<=^- ).+/gm)];
 
 describe.each(Object.entries(CUES))('%s', (_, [rules, others]) => {
   test('finds the rules', () => expect(rules.filter((message) => firm(message).length !== 1)).toEqual([]));
