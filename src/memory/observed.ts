@@ -1,4 +1,10 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Context } from '../base/context.ts';
+import { isSystemError } from '../base/errors.ts';
+import { readOptional, writeAtomic } from '../base/files.ts';
+import { cacheHome } from '../base/locations.ts';
+import { buildId } from '../base/package.ts';
 import type { Located } from '../history/events.ts';
 import type { History } from '../history/history.ts';
 import type { Session } from '../history/session.ts';
@@ -90,4 +96,26 @@ export function keepTallies(
     if (changed.length) log.append(changed);
     return { tallies: [...kept.values()], warnings };
   });
+}
+
+/** Changes whenever a session does, or the log. */
+function stampOf(context: Context, { sessions, mishaps }: Observed): string {
+  const log = statSync(tallyLog(context).path, { throwIfNoEntry: false });
+  let sum = 0;
+  for (const { ended, events, project } of sessions) sum = (sum * 31 + ended + events + project.name.length) % 2 ** 47;
+  const found = [...mishaps.values()].reduce((count, { length }) => count + length, 0);
+  return [buildId(), log?.ino, log?.size, sessions.length, sum, found].join(' ');
+}
+
+/** The same for a caller that needs no counts back. The log is long, so it is not read if nothing has changed. */
+export async function refreshTallies(context: Context, observed: Observed): Promise<string[]> {
+  const path = join(cacheHome(context), 'tallies.stamp');
+  if (readOptional(path) === stampOf(context, observed)) return [];
+  const { warnings } = await keepTallies(context, observed);
+  try {
+    if (!warnings.length) writeAtomic(path, stampOf(context, observed));
+  } catch (error) {
+    if (!isSystemError(error)) throw error; // A cache that cannot be written only costs time.
+  }
+  return warnings;
 }

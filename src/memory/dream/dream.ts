@@ -9,7 +9,7 @@ import { type Skipped, skipWarnings } from '../../history/skipped.ts';
 import { stage } from '../../records/staging.ts';
 import { isCounted, Survey } from '../../records/window.ts';
 import { scopeName } from '../describe.ts';
-import { keepTallies, observe } from '../observed.ts';
+import { observe, refreshTallies } from '../observed.ts';
 import type { AgentReading } from './by-agent.ts';
 import { failureClaims, preferenceClaims } from './claims.ts';
 import { type Receipt, receiptLines, receiptOf, reviewCommand, stagedList } from './receipt.ts';
@@ -49,7 +49,7 @@ export async function run(input: Input, context: Context): Promise<Result> {
     };
   });
   const { sessions, project, survey, observed, nothing, skipped } = seen;
-  const kept = await keepTallies(context, observed);
+  const unkept = await refreshTallies(context, observed);
   const inScope = <Item>(found: Map<Session, Item>): [Session, Item][] =>
     [...found].filter(([session]) => project === null || session.project.name === project);
   const claims = [
@@ -79,7 +79,7 @@ export async function run(input: Input, context: Context): Promise<Result> {
     warnings: [
       ...seen.warnings,
       ...(nothing ? [nothing.message] : []),
-      ...kept.warnings,
+      ...unkept,
       ...outcome.warnings,
       ...(byAgent?.warnings ?? []),
     ],

@@ -82,6 +82,16 @@ test('the counts outlive the transcripts, a rerun changes nothing, and forget ta
   expect([(await score()).after, records()[0]]).toEqual([{ k: 0, n: 0 }, '']);
 });
 
+test('dream alone keeps the counts of each new session', async () => {
+  const { shop, later, score } = await withNote();
+  for (const _ of [1, 2]) {
+    later(1, MISSING_PYTHON);
+    await shop.dream();
+  }
+  rmSync(join(shop.home, '.claude'), { recursive: true });
+  expect((await score()).after).toEqual({ k: 2, n: 2 });
+});
+
 test('expiry is only ever proposed, once, and not again after a no', async () => {
   const { shop, later } = await withNote();
   const propose = async () => (await shop.ok(['efficacy', '--propose-expiry', 'environment-changed'])).proposals;
