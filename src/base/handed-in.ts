@@ -46,7 +46,7 @@ async function inputText({ cwd, stdin }: Context, file: string | undefined, form
 }
 
 /** V8 quotes the input in some messages, cut anywhere, so only the place is passed on. */
-function syntaxFault(text: string): string {
+export function syntaxFault(text: string): string {
   try {
     JSON.parse(text);
   } catch (error) {

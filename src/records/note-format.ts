@@ -33,7 +33,7 @@ export function parseNote(text: string): NoteParts {
     return { fields: {}, body: text.trim(), fault };
   }
   const note: NoteParts = { fields: {}, body: text.slice(whole.length).trim(), fault: null };
-  for (const [index, line] of lines.split('\n').entries()) {
+  for (const [index, line] of lines.replaceAll('\u00a0', ' ').split('\n').entries()) {
     const [, name, raw = ''] = FIELD.exec(line.trim()) ?? [];
     if (OTHER_YAML.test(line)) continue;
     const value = name ? scalar(raw) : null;

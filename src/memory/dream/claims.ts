@@ -81,7 +81,8 @@ function failureClaim(group: Seen<Stumble>[], survey: Survey): Claim[] {
   if (sessionsIn(recent) < RECURRING) return [];
   // A remedy belongs to the command that it followed, so both come from one occurrence.
   const remedied = group.filter(({ item }) => item.remedy);
-  const notes = (remedied.length ? remedied : recent).map(({ item }) =>
+  const meant = recent.filter(({ item }) => !/ --(?:version|help)\b/.test(item.command));
+  const notes = ([remedied, meant].find(({ length }) => length) ?? recent).map(({ item }) =>
     failureNote(item.command, item.error, item.remedy),
   );
   const firsts = groupBy(recent, ({ session }) => session.id).flatMap((ofSession) => ofSession.slice(0, 1));

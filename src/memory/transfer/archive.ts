@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { requireFormat } from '../../base/append-log.ts';
 import { failed } from '../../base/errors.ts';
+import { syntaxFault } from '../../base/handed-in.ts';
 import { fields, number, tryParse } from '../../base/json.ts';
 import { isShared, NOTE_BYTES } from '../../records/notes.ts';
 import { PROPOSAL, TARGET } from '../../records/proposals.ts';
@@ -24,9 +25,15 @@ const ARCHIVE = v.object({
 export type Archive = v.InferOutput<typeof ARCHIVE>;
 
 export function parseArchive(text: string, path: string): Archive {
-  const value = fields(tryParse(text));
+  const parsed = tryParse(text);
+  if (parsed === undefined)
+    throw failed(
+      'bad_archive',
+      `${path} is ${text.trim() ? `not valid JSON${syntaxFault(text)}` : 'empty'}. Nothing was imported.`,
+    );
+  const value = fields(parsed);
   if (value.format !== ARCHIVE_NAME)
-    throw failed('bad_archive', `${path} is not a whole export of reins or gotcontext-memory. Nothing was imported.`);
+    throw failed('bad_archive', `${path} is not an export of reins or gotcontext-memory. Nothing was imported.`);
   requireFormat(path, number(value.v), ARCHIVE_FORMAT);
   const result = v.safeParse(ARCHIVE, value);
   if (result.success) return result.output;

@@ -16,6 +16,7 @@ test('a note gives the same result however it was saved', async () => {
   const text = '---\nexpires: "2999-01-01" # far off\ntags:\n  - style\n---\n\n주석은 영어로.\n';
   const forms = [
     text,
+    text.replace(': ', ':\u00a0'),
     `\ufeff${text}`,
     text.replaceAll('\n', '\r\n'),
     Buffer.from(`\ufeff${text}`, 'utf16le'),
