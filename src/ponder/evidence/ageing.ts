@@ -17,7 +17,7 @@ export interface Standing {
   moved: { id: string; unit: string; drift: Drift[] }[];
 }
 
-const cite = (path: string, from: number | null, to: number | null): string =>
+export const cite = (path: string, from: number | null, to: number | null): string =>
   from === null ? path : `${path}:${from}${to === from ? '' : `-${to}`}`;
 
 /** The first line, from 1, of a run of `count` lines with the anchor's content. Only runs of its size are hashed. */
@@ -33,7 +33,8 @@ function findRun(lines: string[], count: number, { hash, size }: Anchor): number
 }
 
 function driftOf(anchor: Anchor, sources: Sources): Drift | [] {
-  const { path, from, to, hash } = anchor;
+  const { path, from, to, hash, stamp } = anchor;
+  if (stamp !== undefined && stamp === sources.stampOf(path)) return [];
   const { kind, lines } = sources.get(path);
   if (lines && imprint(lines.slice((from ?? 1) - 1, to ?? undefined)).hash === hash) return [];
   const evidence = cite(path, from, to);
