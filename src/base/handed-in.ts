@@ -35,7 +35,12 @@ interface Form<Schema> {
 
 const bad = ({ noun, help }: Form<unknown>, message: string): ReinsError => failed(`bad_${noun}s`, message, help);
 
-async function inputText({ cwd, stdin }: Context, file: string | undefined, form: Form<unknown>): Promise<string> {
+/** The text of a file, or of standard input. */
+export async function readHandedIn(
+  { cwd, stdin }: Context,
+  file: string | undefined,
+  form: Form<unknown>,
+): Promise<string> {
   if (file && file !== '-') {
     const text = readText(resolve(cwd, file), INPUT_BYTES);
     if (text === null) throw failed('no_such_file', `There is no file ${file}.`);
@@ -67,13 +72,11 @@ function valuesIn(source: string, form: Form<unknown>): unknown[] {
   return values.flatMap((value) => fields(value)[nouns] ?? value);
 }
 
-/** The items in a file, or on standard input. If any does not fit, every problem is named and none is taken. */
-export async function handedIn<Schema extends v.GenericSchema>(
-  context: Context,
-  file: string | undefined,
+/** If any item does not fit, every problem is named and none is taken. */
+export function parseHandedIn<Schema extends v.GenericSchema>(
+  text: string,
   form: Form<Schema>,
-): Promise<v.InferOutput<Schema>[]> {
-  const text = await inputText(context, file, form);
+): v.InferOutput<Schema>[] {
   const fault = encodingFault(text);
   if (fault) throw bad(form, `Nothing was added: ${fault}`);
   const results = valuesIn(text, form).map((value) => v.safeParse(form.schema, value));

@@ -1,17 +1,15 @@
 import type { Context } from '../../base/context.ts';
 import { failed } from '../../base/errors.ts';
-import { handedIn } from '../../base/handed-in.ts';
+import { readHandedIn } from '../../base/handed-in.ts';
 import type { Outcome } from '../../base/operation.ts';
 import { plural, shellWord } from '../../base/text.ts';
 import { withHistory } from '../../history/history.ts';
 import { chooseSession } from '../choose.ts';
 import type { Finding } from '../finding.ts';
 import { fromStored } from '../stored.ts';
-import { OFFERED } from './offered.ts';
+import { FINDINGS, parseFindings } from './offered.ts';
 import { keepFindings, recordOf } from './record.ts';
 import { describeRefusal, verify } from './verify.ts';
-
-const FINDINGS = { noun: 'finding', schema: OFFERED, help: 'reins homework add --help' };
 
 interface Result extends Outcome {
   session: string | null;
@@ -19,7 +17,7 @@ interface Result extends Outcome {
 }
 
 export async function run(input: { file?: string; session?: string }, context: Context): Promise<Result> {
-  const offered = await handedIn(context, input.file, FINDINGS);
+  const offered = parseFindings(await readHandedIn(context, input.file, FINDINGS));
   const { session, here, warnings } = await withHistory(context, (history) => {
     const choice = chooseSession(history, context, input.session);
     return { session: choice.session, here: history.here, warnings: [...history.warnings, ...choice.warnings] };

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { lineNumber, listOf, trimmed } from '../../base/handed-in.ts';
+import { lineNumber, listOf, parseHandedIn, trimmed } from '../../base/handed-in.ts';
 import { AGENT_CATEGORIES, CODE_CATEGORIES, SEVERITIES } from '../finding.ts';
 
 const CATEGORIES = [...AGENT_CATEGORIES, ...CODE_CATEGORIES];
@@ -45,3 +45,7 @@ export const REQUESTED = v.strictObject({
     }),
   ),
 });
+
+export const FINDINGS = { noun: 'finding', schema: OFFERED, help: 'reins homework add --help' };
+
+export const parseFindings = (text: string): Offered[] => parseHandedIn(text, FINDINGS);

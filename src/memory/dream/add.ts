@@ -1,6 +1,6 @@
 import type { Context } from '../../base/context.ts';
 import { failed } from '../../base/errors.ts';
-import { handedIn } from '../../base/handed-in.ts';
+import { parseHandedIn, readHandedIn } from '../../base/handed-in.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { brief, plural } from '../../base/text.ts';
 import { withHistory } from '../../history/history.ts';
@@ -10,6 +10,8 @@ import { isCounted, Survey } from '../../records/window.ts';
 import { describeRefusal, OFFERED, Verifier } from './offered.ts';
 import { type Receipt, receiptLines, receiptOf, reviewCommand, stagedList } from './receipt.ts';
 import { saveBookmarks, Unread } from './unread.ts';
+
+const CLAIMS = { noun: 'claim', schema: OFFERED, help: 'reins dream add --help' };
 
 interface Input {
   file?: string;
@@ -29,7 +31,7 @@ export async function run({ file, batch, allProjects, maxSessions }: Input, cont
     .entries.filter((bookmark) => bookmark.batch === batch);
   if (batch && !bookmarks.length)
     throw failed('unknown_batch', `No batch "${brief(batch, 40)}" was handed out.`, readCommand);
-  const offered = await handedIn(context, file, { noun: 'claim', schema: OFFERED, help: 'reins dream add --help' });
+  const offered = parseHandedIn(await readHandedIn(context, file, CLAIMS), CLAIMS);
   const { all, project, warnings } = await withHistory(context, (history) => ({
     all: history.sessions,
     project: allProjects ? null : history.here.name,
