@@ -1,7 +1,8 @@
 import { TEXT_HINTS } from '../../base/hints.ts';
+import { ownWords } from '../../base/prose.ts';
 import { anyOf } from '../../base/text.ts';
 import type { Check } from '../../clients/events.ts';
-import { ownWords, sentenceAt } from './prose.ts';
+import { sentenceAt } from './prose.ts';
 
 /** The agent's statement that a check passed. */
 export interface Claim {

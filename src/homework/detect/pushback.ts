@@ -1,11 +1,12 @@
 import { TEXT_HINTS } from '../../base/hints.ts';
+import { ownWords } from '../../base/prose.ts';
 import { gitCall, invocationsOf, operands } from '../../base/shell.ts';
 import { anyOf, brief, lineAround } from '../../base/text.ts';
 import type { DenialEvent, HumanEvent } from '../../clients/events.ts';
 import type { Quote, Sighting } from '../sighting.ts';
 import { type Detector, quote, type Scene } from './detector.ts';
 import { objectionIn } from './objections/index.ts';
-import { ownWords, sentenceAround } from './prose.ts';
+import { sentenceAround } from './prose.ts';
 
 const MAY_ADMIT = TEXT_HINTS.add(
   'orry|polog|istak|wrong|y error|n error|ncorrect|ccident|I should|y bad|I mis|forgot|overlook|y fault|versight|죄송|실수|잘못'.split(

@@ -1,4 +1,4 @@
-import { ownWords } from '../prose.ts';
+import { ownWords } from '../../../base/prose.ts';
 import type { Cues } from './cues.ts';
 import { ENGLISH, MERE_REPLY, normalize, PRAISE, REDIRECT } from './english.ts';
 import { EUROPEAN, JAPANESE_AND_CHINESE, KOREAN } from './other-languages.ts';
