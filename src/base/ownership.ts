@@ -139,6 +139,7 @@ const PRIVATE: Owned[] = [
   ]),
   ...rows('cache', 'generated', null, 'disposable', [
     ['history.*', 'The history index and its lock.'],
+    ['tallies.stamp', 'Shows that the counts for each session are up to date.'],
     ['agents/**', 'Empty folders in which `--agent` runs a client.'],
   ]),
   ...rows('cache', 'generated', null, '24 hours', [

@@ -7,11 +7,9 @@ export const firstWord = ({ name }: Pick<Operation, 'name'>): string => name.spl
 export const subcommandsOf = (operations: Operation[], word: string): Operation[] =>
   operations.filter(({ name }) => name.startsWith(`${word} `));
 
-/** For the words that only group commands. Any other gets a list of them. */
-const SUMMARIES: Record<string, string> = { memory: 'List, search, propose, retire, export and import notes.' };
-
+/** For a word that only groups commands. */
 export const summaryOfWord = (word: string, members: Operation[]): string =>
-  SUMMARIES[word] ?? `${members.map(({ name }) => name.slice(word.length + 1)).join(', ')}.`;
+  `Commands: ${members.map(({ name }) => name.slice(word.length + 1)).join(', ')}.`;
 
 function listing(word: string, members: Operation[]): Operation {
   const commands = members.map(({ name, summary }) => ({ name, summary }));
@@ -28,7 +26,7 @@ function listing(word: string, members: Operation[]): Operation {
   };
 }
 
-/** Makes a command of each word that only groups others, such as `memory`: it lists them. */
+/** Makes a command of each word that only groups others: it lists them. */
 export function withGroupWords(groups: Group[]): Group[] {
   const all = groups.flatMap(({ operations }) => operations);
   const isBare = (operation: Operation): boolean =>

@@ -50,7 +50,13 @@ test.each(FIRST_WORDS)('"reins %s --help" lists its subcommands', async (word) =
 });
 
 test('a word that only groups commands lists them', async () => {
-  expect((await reins('memory')).stdout).toMatch(/^Usage: reins memory COMMAND.*\n {2}memory search +Find/s);
+  const groups = withGroupWords([
+    { title: 'Notes', operations: OPERATIONS.filter(({ name }) => /^memory /.test(name)) },
+  ]);
+  const printed = async (...args) => (await execute(groups, args, CONTEXT, { width: 200 })).stdout;
+  expect(await printed('memory')).toMatch(/^Usage: reins memory COMMAND.*\n {2}memory search +Find/s);
+  expect(await printed('memory', '--help')).toMatch(/\n {2}memory search +Find/);
+  expect(await printed('--help')).toContain('  memory  Commands: list, show,');
 });
 
 test.each(BY_NAME)('the help of %s explains every option', async (name, operation) => {

@@ -69,7 +69,7 @@ test('every feature writes only where the registry says', () => {
     'demo',
   ])
     box.ok(line.split(' '));
-  if (OPERATIONS.some(({ name }) => name === 'own start')) box.ok(['own', 'start']);
+  box.ok(['own', 'start']);
   box.note('Deploy on weekdays.', '--store', 'project');
   box.note('Write short commits.');
   box.ok(['hook', 'claude', 'SessionStart'], { input: '{"session_id": "a"}' });
