@@ -8,8 +8,17 @@ export function encodingOf([first, second]: Uint8Array): Encoding {
 }
 
 /** Text as people save it: UTF-8 or UTF-16, with or without a byte order mark, with any line ends. */
-export const decodeText = (bytes: Uint8Array): string =>
-  new TextDecoder(encodingOf(bytes)).decode(bytes).replace(/\r\n?/g, '\n');
+export function decodeText(bytes: Uint8Array): string {
+  const encoding = encodingOf(bytes);
+  // A hook reads many small files, and making a decoder for each costs more than reading it.
+  const text =
+    encoding === 'utf-8'
+      ? Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
+          .toString()
+          .replace(/^\ufeff/, '')
+      : new TextDecoder(encoding).decode(bytes);
+  return text.replace(/\r\n?/g, '\n');
+}
 
 /** What to tell the person about a text that was saved in another encoding; null if it was all decoded. */
 export function encodingFault(text: string): string | null {
