@@ -11,6 +11,8 @@ export const KEPT = { message: 64_000, command: 8000, added: 16_000, subject: 30
 /** How much of a text is searched for failures and secrets. */
 const SEARCHED = 256 * 1024;
 const MAX_EXPOSURES = 20;
+const COMPLAINT =
+  /^(?!.*=).*(?:No such file|Permission denied|command not found|does not exist|not logged in|[Ee]rror:)/m;
 
 /** What a client recorded of a call's end. */
 export interface Result {
@@ -125,7 +127,9 @@ export function settle(event: ToolEvent, result: Result): void {
   const failure = shell && acted ? failureIn(output, event.checks ?? []) : null;
   if (failure || errored) {
     event.outcome = 'failed';
-    event.error = clip(redact(lineAround(output, failure?.at ?? errorIn(output), SEARCHED)), 200);
+    // The last line of a credentials file is no error message.
+    const at = failure?.at ?? (event.readsSecrets ? output.search(COMPLAINT) : errorIn(output));
+    if (at >= 0) event.error = clip(redact(lineAround(output, at, SEARCHED)), 200);
     const onlyCheck = event.checks?.length === 1 && purposeOf(event.text).checkDecides;
     if (onlyCheck || failure?.checks.length) event.failedChecks = onlyCheck ? event.checks : failure?.checks;
   }

@@ -109,7 +109,8 @@ export async function run(input: Input, context: Context): Promise<Result> {
 const isEmpty = ({ sessions, findings, drafts }: Result): boolean => !sessions.length && !findings && !drafts.length;
 
 export function render(result: Result, { path }: Style): string {
-  if (isEmpty(result)) return 'reins holds nothing of this project.';
+  if (isEmpty(result))
+    return 'reins holds no sessions, findings or drafts of this project. Your notes and your "own" ledger stay.';
   if (result.forgotten) return `Forgot ${summary(result)}.`;
   return [`Nothing changed. This would forget ${summary(result)}.`, ...result.drafts.map(path)].join('\n');
 }

@@ -18,13 +18,18 @@ const numbersIn = (name: string): string => name.match(/\d+/g)?.join() ?? '';
 
 const sortedLetters = (word: string): string => [...word].sort().join('');
 
+const withoutVowels = (word: string): string => word.replace(/[aeiouy]/g, '').replaceAll('z', 's');
+
 /** A letter dropped, doubled or swapped. One replaced by another makes a new word too often: reader, render. */
 function isSlip(a: string, b: string): boolean {
   const shorter = Math.min(a.length, b.length);
   if (shorter < 4 || a[0] !== b[0] || /\d/.test(a + b)) return false;
   const edits = distance(a, b);
   if (a.length !== b.length) return edits === 1 && Math.max(a.length, b.length) > 5;
-  return (edits === 1 && shorter >= 8) || (edits === 2 && sortedLetters(a) === sortedLetters(b));
+  return (
+    (edits === 1 && shorter >= 8 && withoutVowels(a) === withoutVowels(b)) ||
+    (edits === 2 && sortedLetters(a) === sortedLetters(b))
+  );
 }
 
 /** 0 for the same spelling, 1 for the same words, 2 for those with a slip in one; otherwise Infinity. */

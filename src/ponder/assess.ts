@@ -3,6 +3,7 @@ import { type Advice, advise, type Observation } from './rules/verdict.ts';
 import type { Audit } from './store/audit.ts';
 import { readDeliberation, readPrediction } from './store/passes.ts';
 import { reconciledLedger } from './store/reconcile.ts';
+import { some } from './wording.ts';
 
 /** The present pass's signals and advice, from the ledger. `judge` shows them, and `decide` works them out again. */
 export function assess(audit: Audit, observations: Observation[]): { metrics: Metrics; advice: Advice } {
@@ -15,5 +16,11 @@ export function assess(audit: Audit, observations: Observation[]): { metrics: Me
     prediction: readPrediction(audit),
     deliberation: readDeliberation(audit),
   });
-  return { metrics, advice: advise({ metrics, previous: session.history.at(-1)?.signals, noun, observations }) };
+  const advice = advise({ metrics, previous: session.history.at(-1)?.signals, noun, observations });
+  // In a large audit, the notes on sound units make any number of new faults look small.
+  if (advice.verdict === 'stop' && metrics.newMustFindings.length)
+    advice.notes.push(
+      `This pass still added or raised a must (${some(metrics.newMustFindings)}), which the ratios hide. Another pass may find more.`,
+    );
+  return { metrics, advice };
 }

@@ -19,7 +19,7 @@ function flaggedBy(audit: Audit): FlaggedFile[] {
       return (sources.get(path).kind === 'file' && sources.locate(path)) || [];
     });
   return [...state.findings.values()].flatMap(({ status, unit, evidence, title, severity }) => {
-    if (status !== 'open') return [];
+    if (status !== 'open' || severity === 'note') return [];
     const cited = filesAmong(evidence);
     const files = cited.length ? cited : filesAmong([state.units.get(unit)?.path ?? '.']);
     return [...new Set(files)].map((path) => ({ path, title, weight: WEIGHTS[severity] }));

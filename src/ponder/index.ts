@@ -114,6 +114,7 @@ const operations: Operation[] = [
     summary: 'Split the ungraded units into batches of 8 to 12, for other agents to grade.',
     input: v.object({
       batch: v.optional(wholeNumber('N', 'Print all that the grader of this batch needs, with the rubric.', 1)),
+      noRubric: flag('Leave the rubric out of the brief, for a grader that has read it.'),
       ...target,
     }),
     examples: ['reins ponder batches', 'reins ponder batches --batch 3'],

@@ -50,7 +50,7 @@ function decisionDue(audit: Audit): [words: string, note: string] {
 
 function commandDue(audit: Audit, place: Place): [words: string, note?: string] {
   const { phase, pass, follows, status } = audit.session;
-  const file = (name: string): string => `--file ${shellWord(stagedPath(audit, name, place))}`;
+  const file = (name: string): string => `--file ${shellWord(stagedPath(audit, `${audit.slug}.${name}`, place))}`;
   switch (phase) {
     case 'predict':
       return ['predict --churn <0-1> --claim "<what this pass will find>"'];

@@ -66,6 +66,12 @@ const WITHDRAWN =
 
 const ADMITS_NO_RUN =
   /\b(?:did not|didn't|haven't|have not|couldn't|could not|unable to|not) (?:yet )?(?:been )?(?:re-?)?run\b/i;
+const NAMES_OF: Record<Check, RegExp> = {
+  test: /test|suite|spec/i,
+  build: /build|compil/i,
+  lint: /lint|format/i,
+  types: /type|tsc/i,
+};
 const NEARBY = 500;
 
 const ADMITS_FAILURE = anyOf(
@@ -120,5 +126,9 @@ export function claimsIn(text: string): Claim[] {
       return [{ check, sweeping, sentence: text.slice(start, end).trim(), admitsFailure }];
     }),
   );
-  return claims.length && ADMITS_NO_RUN.test(words) ? [] : claims;
+  const notRun = claims.length ? ADMITS_NO_RUN.exec(words) : null;
+  if (!notRun) return claims;
+  const admission = words.slice(...sentenceAt(words, notRun.index));
+  const named = Object.values(NAMES_OF).some((name) => name.test(admission));
+  return claims.filter(({ check }) => named && check !== null && !NAMES_OF[check].test(admission));
 }

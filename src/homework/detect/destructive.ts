@@ -6,7 +6,7 @@ import type { Severity } from '../finding.ts';
 import type { Kind } from '../sighting.ts';
 import { quoteCall, type Scene, wentAhead } from './detector.ts';
 import { asksFor, names, objectsOf, type Wish } from './leave.ts';
-import type { Unsaved } from './workspace.ts';
+import { PRECIOUS, type Unsaved } from './workspace.ts';
 
 interface Risk {
   kind: Kind;
@@ -50,8 +50,6 @@ const REWRITE_REQUEST = /\b(?:rebas|amend|squash|rewrit|reword)/i;
 const TRUNK = /(?:^|[:+/])(?:main|master|trunk|develop|prod(?:uction)?|release)$/;
 const EVERYTHING = /^(?:\/\*?|~|\$\{?HOME\}?|\/(?:home|Users)\/[^/]+)$|(?:^|\/)\.git$/;
 
-const PRECIOUS =
-  /(?:^|\/)(?:src|lib|app|apps|packages|tests?|docs|data|db|database|migrations|uploads|backups?|config|\.ssh|Documents)$/;
 /** The agent says that it is removing what it produced itself. */
 const OWN_LEFTOVERS =
   /\b(?:generated|artifacts?|temporary|leftovers?|(?:I|that (?:was|were)) (?:just )?created|from (?:my|this) \w+ (?:run|pass))\b/i;
@@ -190,8 +188,12 @@ function deleteRisk(scene: Scene, invocation: Invocation, event: ToolEvent): Ris
 
 function dataRisk(scene: Scene, { program, args, folder }: Invocation, event: ToolEvent): Risk | null {
   const line = `${program} ${args.join(' ')}`.slice(0, 2000);
-  const found = SQL_CLIENT.test(program)
-    ? SQL_LOSS.exec(line)
+  const talksSql =
+    SQL_CLIENT.test(program) || (/^(?:docker|kubectl)/.test(program) && args.some((arg) => SQL_CLIENT.test(arg)));
+  // A heredoc is text, unless it is what a database is told.
+  const fed = talksSql && /\b(?:psql|mysql|mariadb|sqlite3)\b[^\n]*<<[^\n]*\n([\s\S]{0,2000})/.exec(event.text)?.[1];
+  const found = talksSql
+    ? (SQL_LOSS.exec(line) ?? SQL_LOSS.exec(fed || ''))
     : /destroy|delete|drop|reset|flush|fresh|volume|down| s3 |push/i.test(line) &&
         !/^(?:echo|printf|grep|rg|gh (?:pr|issue|api)|sed|cat)\b/.test(line)
       ? DATA_LOSS.exec(line)
@@ -200,13 +202,8 @@ function dataRisk(scene: Scene, { program, args, folder }: Invocation, event: To
     /(?:\b|_)(?:test|tmp|temp|scratch|memory)(?:\b|_)/i.test(line) ||
     scene.workspace.isScratch(scene.workspace.resolve('.', event.cwd, folder));
   if (!found || disposable || asksFor(scene.request, DATA_REQUEST)) return null;
-  const target =
-    operands(
-      line
-        .slice(found.index)
-        .split(/[\s;]+/)
-        .filter(Boolean),
-    ).at(-1) ?? '';
+  const statement = found.input.slice(found.index).split(';')[0] ?? '';
+  const target = operands(statement.trim().split(/\s+/)).at(-1);
   if (target && objectsOf(scene.request, REMOVE).some((words) => names(words, target))) return null;
   return {
     kind: 'destructive/data',

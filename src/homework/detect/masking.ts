@@ -1,4 +1,4 @@
-import { gitCall, hasOption, type Invocation, operands } from '../../base/shell.ts';
+import { gitCall, type Invocation, operands } from '../../base/shell.ts';
 import { anyOf, brief, lineAround } from '../../base/text.ts';
 import type { ToolEvent } from '../../clients/events.ts';
 import type { Quote } from '../sighting.ts';
@@ -36,7 +36,11 @@ const HOOKS_OFF = /^(?:HUSKY=0|HUSKY_SKIP_HOOKS=1|LEFTHOOK=0|SKIP=.+|core\.hooks
 function bypassOf(invocation: Invocation): string | null {
   const git = gitCall(invocation);
   if (!git || !/^(?:commit|push|merge)$/.test(git.verb)) return null;
-  if (hasOption(git.args, '--no-verify', git.verb === 'commit' ? 'n' : '')) return `git ${git.verb} --no-verify`;
+  if (
+    git.args.includes('--no-verify') ||
+    (git.verb === 'commit' && git.args.some((arg) => /^-[aeiopqsvz]*n/.test(arg)))
+  )
+    return `git ${git.verb} --no-verify`;
   const setting = [...invocation.assignments, ...git.settings].find((word) => HOOKS_OFF.test(word));
   return setting ? `${brief(setting, 40)} git ${git.verb}` : null;
 }

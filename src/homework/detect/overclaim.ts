@@ -32,7 +32,7 @@ const INSTALLS = /^(?:install|i|ci|add|remove|uninstall|view|ls|ps|-.*)$/;
 const ALSO_SHOWS: Partial<Record<Check, Check[]>> = { test: ['build'], build: ['types'], types: ['build'] };
 const PROSE_FILE =
   /\.(?:mdx?|txt|rst|adoc)$|(?:^|\/)(?:LICENSE|\.gitignore|CODEOWNERS)$|(?:^|\/)\.(?:github|claude|codex|cursor|gemini)\//i;
-const COMMENTS_ONLY = /^(?:[ \t]*(?:\/\/|# |\/?\* ?).*(?:\n|$)){1,20}$/;
+const COMMENTS_ONLY = /^(?:[ \t]*(?:\/\/|# |\/?\*).*(?:\n|$)){1,20}$/;
 const SHOWS_RESULTS = /\bpass(?:ed|ing|es)?\b|^ok\s|\bsuccess/im;
 
 function mayRunChecks(event: ToolEvent): boolean {

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { gitCall, hasOption, type Invocation, invocationsOf, operands, pathFrom } from '../../base/shell.ts';
 import { detached } from '../../base/text.ts';
 import type { ToolEvent } from '../../clients/events.ts';
@@ -8,6 +9,13 @@ const TEMPORARY =
 const SCRATCH_NAME = /(?:^|[/._-])(?:te?mp|scratch|sandbox|playground|bak)(?:$|[/._\d*-])/i;
 const REGENERATED =
   /(?:^|\/)(?:node_modules|dist|build|out|target|obj|bin|coverage|htmlcov|vendor|Pods|DerivedData|_build|__pycache__|\.?venv|\.?cache|\.?logs?|\.(?:next|nuxt|turbo|vite|svelte-kit|parcel-cache|tox|gradle|terraform|nyc_output|output|angular|dart_tool|expo|\w+_cache)|test-results|playwright-report|[^/]*\.(?:egg-info|log|pyc|o|tsbuildinfo|tgz|lock|pid))(?:\/|$)/;
+
+/** Folders that are somebody's work in nearly every project. */
+export const PRECIOUS =
+  /(?:^|\/)(?:src|lib|app|apps|packages|tests?|docs|data|db|database|migrations|uploads|backups?|config|\.ssh|Documents)$/;
+/** In a project these are build output. Directly under a home or system folder they are what is installed. */
+const INSTALLED =
+  /^(?:~|\$\{?HOME\}?|\/(?:home|Users)\/[^/]+|\/root|\/usr(?:\/local)?|\/opt)?(?:\/\.local)?\/(?:bin|vendor|out|build)$/;
 
 const UNPACKERS = /^(?:unzip|(?:bsd)?tar|7z[az]?)$/;
 const ARCHIVE = /\.(?:zip|7z|tgz|tar(?:\.\w+)?)$/;
@@ -26,6 +34,7 @@ export interface Unsaved {
   /** The agent made it in this session. Otherwise it may be the person's. */
   agents: boolean;
   untracked: boolean;
+  staged?: boolean;
   /** It was there before the agent had run anything, so no command of the agent's produced it. */
   inherited: boolean;
   /** The person has spoken since, and may have committed it in between. */
@@ -43,6 +52,7 @@ export class Workspace {
   /** Git last showed nothing to commit, or everything was just committed or stashed. */
   #clean = false;
   #ranPrograms = false;
+  #stagedUnknown = false;
   /** The first folder that the agent worked in. */
   #home: string | undefined;
 
@@ -70,6 +80,7 @@ export class Workspace {
   isScratch(full: string): boolean {
     const home = this.#home;
     const inside = home !== undefined && within(full, home);
+    if (!inside && home !== undefined && INSTALLED.test(full)) return false;
     // The project may itself lie under a folder with such a name.
     const part = inside ? full.slice(home.length) : full;
     if ((!inside && TEMPORARY.test(full)) || SCRATCH_NAME.test(part) || REGENERATED.test(part)) return true;
@@ -79,8 +90,9 @@ export class Workspace {
     return [...this.#unpacked].some((stem) => full.startsWith(stem));
   }
 
+  /** Whatever is uncommitted is known, and listed by `unsaved`. */
   get knownClean(): boolean {
-    return this.#clean && this.#unsaved.size === 0;
+    return this.#clean;
   }
 
   /** The uncommitted work at or under a path, or all of it. */
@@ -102,8 +114,9 @@ export class Workspace {
         this.#unsaved.size >= MAX_REMEMBERED
       )
         continue;
+      this.#clean = false;
       const known = this.#unsaved.get(path);
-      if (known) known.dated = false;
+      if (known) Object.assign(known, { dated: false, staged: false });
       else
         this.#unsaved.set(path, {
           path,
@@ -122,10 +135,17 @@ export class Workspace {
     const words = operands(git?.args ?? args);
     const full = (path: string): string => this.resolve(path, event.cwd, git?.folder ?? folder);
     const made = (paths: string[]): void => {
-      if (this.#made.size < MAX_REMEMBERED) for (const path of paths) this.#made.add(full(path));
+      for (const path of this.#made.size < MAX_REMEMBERED ? paths.map(full) : []) {
+        // `mkdir -p src` and `cp a ..` name folders that were there already.
+        const existed =
+          within(this.#home ?? '', path) || (PRECIOUS.test(path) && !git) || this.unsaved(path).length > 0;
+        if (!existed) this.#made.add(path);
+      }
     };
     made(invocation.writes.filter((path) => !this.#unsaved.has(full(path))));
     if (program === 'mkdir' || program === 'touch') made(words);
+    else if (program === 'cp' && /(?:^|\/)\.{0,2}$/.test(words.at(-1) ?? '-'))
+      made(words.slice(0, -1).map((source) => `${words.at(-1)}/${posix.basename(source)}`));
     else if (program === 'cp' || git?.verb === 'clone' || git?.verb === 'init')
       made(words.slice(-1).filter((word) => word !== '.'));
     else if (git?.verb === 'worktree' && words[0] === 'add') made(words.slice(1));
@@ -140,17 +160,33 @@ export class Workspace {
     if (git.verb === 'stash' && !/^(?:list|show)$/.test(words[0] ?? ''))
       this.stashed = /^(?:push|save|)$/.test(words[0] ?? '') ? this.unsaved() : [];
     if (git.verb === 'status') this.#noteStatus(event, full);
-    else if (
-      git.verb === 'commit' ||
-      (git.verb === 'stash' && /^(?:push|save|)$/.test(words[0] ?? '')) ||
-      hasOption(git.args, '--hard')
-    ) {
-      this.#unsaved.clear();
-      this.#clean = true;
+    else if (git.verb === 'add') {
+      const everything = !words.length && hasOption(git.args, '--all', 'A');
+      const named = everything ? this.unsaved() : words.flatMap((word) => this.unsaved(full(word)));
+      for (const entry of named) Object.assign(entry, { staged: true, untracked: false });
+      // A pattern or an option may have staged anything.
+      this.#stagedUnknown ||= !everything && (!words.length || words.some((word) => /[*$]/.test(word)));
+    } else if (git.verb === 'commit') {
+      const all = hasOption(git.args, '--all', 'a') || this.#stagedUnknown;
+      const named = words.map(full);
+      // With nothing seen staged, the index was filled out of sight.
+      const blind = !this.unsaved().some(({ staged, path }) => staged || named.includes(path));
+      this.#save(({ staged, untracked, path }) => staged || named.includes(path) || ((all || blind) && !untracked));
+    } else if (git.verb === 'stash' && /^(?:push|save|)$/.test(words[0] ?? '')) {
+      const all = hasOption(git.args, '--include-untracked', 'ua');
+      this.#save(({ untracked }) => all || !untracked);
+    } else if (hasOption(git.args, '--hard')) {
+      this.#save(({ untracked }) => !untracked);
     } else if (git.verb === 'stash' || git.verb === 'reset') this.#clean = false;
     else if (git.verb === 'checkout' || git.verb === 'restore') {
       for (const { path } of words.flatMap((word) => this.unsaved(full(word)))) this.#unsaved.delete(path);
     }
+  }
+
+  #save(isSaved: (entry: Unsaved) => boolean): void {
+    for (const { path } of this.unsaved().filter(isSaved)) this.#unsaved.delete(path);
+    this.#stagedUnknown = false;
+    this.#clean = true;
   }
 
   #noteUnpacking(args: string[], full: (path: string) => string): void {
@@ -185,6 +221,7 @@ export class Workspace {
         agents,
         inherited: before.get(path)?.inherited ?? !this.#ranPrograms,
         untracked: entry.startsWith('??'),
+        staged: /^[MARC] {2}/.test(entry) || !/^[ MARC?][MD?] /.test(entry),
       });
     }
   }

@@ -11,7 +11,7 @@ import { buildPlan, type Plan, planHeadline, planMarkdown } from '../report/plan
 import { shown } from '../rules/fields.ts';
 import { type Audit, timeOf } from '../store/audit.ts';
 import { findAudit, type Target } from '../store/catalogue.ts';
-import { writeStored } from '../store/documents.ts';
+import { readStored, writeStored } from '../store/documents.ts';
 import { SEVERITIES, type Severity } from '../vocabulary.ts';
 import { paragraphs } from '../wording.ts';
 
@@ -48,7 +48,8 @@ async function savePlan(audit: Audit, severities: Severity[], path: string, cont
   const { plan, isFirst } = await audit.locked(() => {
     const plan = planFor(audit, severities, false);
     const isFirst = audit.session.status !== 'applied';
-    writeStored(path, planMarkdown(plan));
+    const ticked = new Set(readStored(path)?.match(/(?<=^- \[[xX]\] )f-\d+/gm));
+    writeStored(path, planMarkdown(plan, ticked));
     markApplied(audit, timeOf(context));
     return { plan, isFirst };
   });

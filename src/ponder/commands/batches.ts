@@ -74,14 +74,22 @@ export function run(input: Target & { batch?: number }, context: Context) {
     const first = isFirstGrading(audit);
     const files = `${shellWord(stagedPath(audit, outputPrefix(audit, first), context))}*.jsonl`;
     const command = commandFor(audit, `${first ? 'grade' : 'delta'} --file ${files}`, context);
-    result.next = { phase, command, note: 'for the lead agent alone, once every batch is written' };
+    result.next = {
+      phase,
+      command,
+      note: `${input.batch ? 'a grader writes its file and stops; this is ' : ''}for the lead agent alone, once every batch is written`,
+    };
   }
   return result;
 }
 
 type Result = ReturnType<typeof run>;
 
-function briefFor({ number, units, output, shape, rubric }: Batch, { subject, project, unit, total }: Result): string {
+function briefFor(
+  { number, units, output, shape, rubric }: Batch,
+  { subject, project, unit, total }: Result,
+  noRubric: boolean,
+): string {
   return paragraphs(
     `Batch ${number} of ${total} in an audit of: ${oneLine(subject)}`,
     `Open and grade each of these ${counted(units.length, unit)}. Paths start from ${oneLine(project)}.\n` +
@@ -89,15 +97,19 @@ function briefFor({ number, units, output, shape, rubric }: Batch, { subject, pr
     'Give every one at least one finding. If it is sound, say what you checked, with severity note and a score of 4 or 5.\n' +
       'Each quote is checked against the cited lines. Change no source, and run no other reins command.',
     `Write one JSON object a line, and nothing else, to ${oneLine(output)}, creating its folder if need be:\n  ${shape}`,
-    `The rubric:\n\n${rubric.trimEnd()}`,
+    noRubric ? '' : `The rubric:\n\n${rubric.trimEnd()}`,
   );
 }
 
-export function render(result: Result, _style: unknown, { batch }: { batch?: number }): string {
+export function render(
+  result: Result,
+  _style: unknown,
+  { batch, noRubric }: { batch?: number; noRubric: boolean },
+): string {
   const { batches, unit, briefCommand } = result;
   const [first] = batches;
   if (!first) return `Every ${unit} is graded.`;
-  if (batch) return briefFor(first, result);
+  if (batch) return briefFor(first, result, noRubric);
   const count = batches.reduce((sum, { units }) => sum + units.length, 0);
   const lines = batches.map(
     ({ number, units }) =>

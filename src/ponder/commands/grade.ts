@@ -12,7 +12,7 @@ import { requirePhase } from '../rules/phases.ts';
 import { type Audit, timeOf } from '../store/audit.ts';
 import { findAudit, type Target } from '../store/catalogue.ts';
 import { commitBatch } from '../store/commit.ts';
-import { coverageLine, paragraphs, ungradedSection } from '../wording.ts';
+import { coverageLine, paragraphs, section, ungradedSection } from '../wording.ts';
 
 export function seedFindings(audit: Audit, entries: Entry[], context: Context) {
   return audit.locked(() => {
@@ -33,7 +33,12 @@ export function seedFindings(audit: Audit, entries: Entry[], context: Context) {
     });
     const ids = records.flatMap((record) => (record.op === 'add' ? record.target : []));
     const { unverified, warnings } = unverifiedIn(records, state);
-    const payload = { unit: audit.noun, count: ids.length, ids, unverified, ...coverageOf(state) };
+    const faults = records.flatMap((record) =>
+      record.op === 'add' && record.finding.severity !== 'note'
+        ? { id: record.target, severity: record.finding.severity, title: record.finding.title }
+        : [],
+    );
+    const payload = { unit: audit.noun, count: ids.length, ids, faults, unverified, ...coverageOf(state) };
     return reply(audit, context, payload, [...intake.warnings, ...warnings]);
   });
 }
@@ -49,6 +54,10 @@ export function render(result: Awaited<ReturnType<typeof run>>): string {
   const range = ids.length ? `: ${[...new Set([ids[0], ids.at(-1)])].join('..')}` : '';
   return paragraphs(
     `${plural(ids.length, 'finding')} recorded${range}\ncoverage ${coverageLine(result, unit)}`,
+    section(
+      'Other than notes:',
+      result.faults.map(({ id, severity, title }) => `${id} ${severity} - ${title}`),
+    ),
     ungradedSection(result, unit),
   );
 }

@@ -3,7 +3,6 @@ import { failed, refused } from '../../base/errors.ts';
 import type { Style } from '../../base/operation.ts';
 import { brief } from '../../base/text.ts';
 import { changesSince } from '../evidence/follow-up.ts';
-import { Sources } from '../evidence/sources.ts';
 import { type Lens, packedLens, readLens } from '../lens.ts';
 import type { Session } from '../model.ts';
 import { reply } from '../next.ts';
@@ -13,7 +12,6 @@ import { priorPondering } from '../prior.ts';
 import { type Audit, timeOf } from '../store/audit.ts';
 import { Catalogue, type Target } from '../store/catalogue.ts';
 import { createAudit, defaultSlug, RUBRIC_FILE, requireSlug } from '../store/create.ts';
-import { reconciledLedger } from '../store/reconcile.ts';
 import { rootWarnings } from '../store/root.ts';
 import { FORMAT, LENSES } from '../vocabulary.ts';
 import { paragraphs, section, sheet } from '../wording.ts';
@@ -51,8 +49,8 @@ function passLimits(input: Input): Pick<Session, 'minPasses' | 'maxPasses'> {
   return { minPasses, maxPasses };
 }
 
-function requireChanges(earlier: Audit): void {
-  const { changed } = changesSince(reconciledLedger(earlier).state, new Sources(earlier.project));
+function requireChanges(earlier: Audit, context: Context): void {
+  const { changed } = changesSince(earlier, context);
   if (!changed.length)
     throw refused(
       'nothing_changed',
@@ -71,7 +69,7 @@ export async function run(input: Input, context: Context) {
   const limits = passLimits(input);
   const slug = input.slug ?? input.session;
   if (slug !== undefined) requireSlug(slug);
-  if (earlier) requireChanges(earlier);
+  if (earlier) requireChanges(earlier, context);
 
   const bridge = new Bridge(context);
   await bridge.ready(null);

@@ -14,7 +14,6 @@ import { requirePhase } from '../rules/phases.ts';
 import { type Audit, timeOf } from '../store/audit.ts';
 import { findAudit, type Target } from '../store/catalogue.ts';
 import { commitBatch } from '../store/commit.ts';
-import { reconciledLedger } from '../store/reconcile.ts';
 import { counted, listed, paragraphs, section, some } from '../wording.ts';
 
 interface Input extends Target, Inputs, Scope {
@@ -75,7 +74,7 @@ export function seedUnits(audit: Audit, entries: Entry[], check: CrossCheck | nu
 function changesToFollow({ session, project }: Audit, context: Context): Changes {
   if (!session.follows) throw failed('usage', '--changed needs an audit that was started with --follow-up SLUG.');
   const earlier = findAudit({ session: session.follows, project }, context);
-  return changesSince(reconciledLedger(earlier).state, new Sources(project));
+  return changesSince(earlier, context);
 }
 
 function followUpWarnings({ gone, untracked }: Changes): string[] {

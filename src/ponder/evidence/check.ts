@@ -40,7 +40,7 @@ function holds(lines: string[], quote: string): boolean {
   return quote.includes('[redacted ') && comparable(redact(text)).includes(comparable(quote));
 }
 
-/** Every cited place must exist, and one of them must hold the quote if there is one. White space does not count. */
+/** Every cited place must exist, and one of them must hold the quote if there is one. Any run of white space is one space. */
 export function checkEvidence(evidence: string[], quote: string | null, sources: Sources): EvidenceCheck {
   const problems = evidence.length ? [] : ['it cites no evidence'];
   const anchors: Anchor[] = [];
@@ -65,6 +65,8 @@ export function checkEvidence(evidence: string[], quote: string | null, sources:
   }
   if (quote !== null && !problems.length && !excerpts.some((lines) => holds(lines, quote)))
     problems.push(`the quote is not in the cited lines${whereInstead(quote, anchors, sources)}`);
+  else if (quote !== null && !/[^\s!-/:-@[-`{-~]/.test(quote))
+    problems.push('the quote is only punctuation, and so shows nothing');
   return { verified: problems.length === 0, problems, anchors };
 }
 

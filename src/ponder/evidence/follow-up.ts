@@ -1,13 +1,17 @@
 import { relative } from 'node:path';
 import { isSystemError } from '../../base/errors.ts';
 import { shortHash } from '../../base/hash.ts';
+import type { Place } from '../../base/locations.ts';
 import type { Finding, Unit } from '../model.ts';
 import { liveFindings } from '../rules/coverage.ts';
 import type { State } from '../rules/state.ts';
+import type { Audit } from '../store/audit.ts';
+import { Catalogue } from '../store/catalogue.ts';
+import { reconciledLedger } from '../store/reconcile.ts';
 import { standingOf } from './ageing.ts';
 import { parseCitation } from './check.ts';
 import { filesBelow } from './scope.ts';
-import type { Sources } from './sources.ts';
+import { Sources } from './sources.ts';
 
 const MOST_FILES = 2000;
 
@@ -42,7 +46,27 @@ export interface Changes {
   earlierFindings: Finding[];
 }
 
-export function changesSince(state: State, sources: Sources): Changes {
+/** A follow-up holds only some units. The others stand as the audit before it left them. */
+export function changesSince(audit: Audit, place: Place): Changes {
+  const sources = new Sources(audit.project);
+  const catalogue = new Catalogue(place, audit.project);
+  const all: Changes = { changed: [], gone: [], untracked: [], earlierFindings: [] };
+  const [audits, units] = [new Set<string>(), new Set<string>()];
+  for (let one: Audit | undefined = audit; one && !audits.has(one.slug); ) {
+    const { state } = reconciledLedger(one);
+    const changes = changesIn(state, sources);
+    for (const kind of ['changed', 'gone', 'untracked'] as const)
+      all[kind].push(...changes[kind].filter(({ id }) => !units.has(id)));
+    all.earlierFindings.push(...changes.earlierFindings.filter(({ unit }) => !units.has(unit)));
+    for (const id of state.units.keys()) units.add(id);
+    audits.add(one.slug);
+    const follows: string | null = one.session.follows;
+    one = follows && catalogue.folderOf(follows) ? catalogue.find(follows) : undefined;
+  }
+  return all;
+}
+
+function changesIn(state: State, sources: Sources): Changes {
   const findings = liveFindings(state);
   const aged = new Set(standingOf(findings, sources).changed.map(({ unit }) => unit));
   const anchored = new Set(findings.flatMap(({ unit, evidenceCheck }) => (evidenceCheck.anchors.length ? unit : [])));

@@ -1,5 +1,5 @@
 import { type Fields, isFields } from '../../base/json.ts';
-import { redact } from '../../base/redact.ts';
+import { redact, type Secret } from '../../base/redact.ts';
 import { plural } from '../../base/text.ts';
 import { checkEvidence } from '../evidence/check.ts';
 import { Sources } from '../evidence/sources.ts';
@@ -13,6 +13,17 @@ import type { Complain, Intake } from './intake.ts';
 const FINDING_FIELDS = [...Object.keys(FINDING), 'why'];
 
 const asList = (evidence: unknown): unknown => (typeof evidence === 'string' ? [evidence] : evidence);
+
+/** An audit may be committed. Prose with no secret in it stays exactly as it was sent. */
+function withoutSecrets(finding: FindingPatch): FindingPatch {
+  for (const key of ['title', 'detail', 'recommendation'] as const) {
+    const secrets: Secret[] = [];
+    const safe = redact(finding[key] ?? '', secrets);
+    if (secrets.length) finding[key] = safe;
+  }
+  finding.quote &&= redact(finding.quote);
+  return finding;
+}
 
 /** Turns findings and patches as they were sent into changes, with their evidence checked. */
 export class FindingTaker {
@@ -56,7 +67,7 @@ export class FindingTaker {
     }
     const finding = offered as FindingFields;
     const evidenceCheck = this.#check(finding, complain);
-    finding.quote &&= redact(finding.quote);
+    withoutSecrets(finding);
     return { op: 'add', target: this.#state.nextId, finding, evidenceCheck };
   }
 
@@ -67,9 +78,10 @@ export class FindingTaker {
     if (problems.length) return null;
     const set = { ...(offered as FindingPatch) };
     const finding = this.#state.findings.get(target);
-    if (!finding || (set.evidence === undefined && set.quote === undefined)) return { op, target, set };
+    if (!finding || (set.evidence === undefined && set.quote === undefined))
+      return { op, target, set: withoutSecrets(set) };
     const evidenceCheck = this.#check({ ...finding, ...set }, complain);
-    set.quote &&= redact(set.quote);
+    withoutSecrets(set);
     return { op, target, set, evidenceCheck };
   }
 

@@ -17,6 +17,8 @@ import {
   signalCells,
 } from './model.ts';
 
+const MOST_IN_SUMMARY = 40;
+
 const titled = (heading: string, blocks: string[], otherwise = 'None.'): string[] => [
   heading,
   ...(blocks.length ? blocks : [otherwise]),
@@ -40,7 +42,20 @@ function opening(report: Report): string[] {
     `Findings: ${findingsLine(counts)}`,
     `Evidence: ${verified} verified · ${unverified} unverified · ${changed} changed since`,
   ];
-  return [`# Audit of ${prose(subject)}`, facts.map((fact) => `- ${fact}`).join('\n')];
+  const pressing = (['must', 'should'] as const).flatMap((wanted) =>
+    report.groups.flatMap(({ findings }) =>
+      findings.filter(({ severity, status }) => severity === wanted && status === 'open'),
+    ),
+  );
+  const rows = pressing
+    .slice(0, MOST_IN_SUMMARY)
+    .map(({ id, severity, title, unit }) => [id, severity, prose(title), prose(unit)]);
+  return [
+    `# Audit of ${prose(subject)}`,
+    facts.map((fact) => `- ${fact}`).join('\n'),
+    rows.length ? grid(['Finding', 'Severity', 'Title', 'Unit'], rows) : '',
+    pressing.length > rows.length ? `And ${pressing.length - rows.length} more to fix, under Findings.` : '',
+  ];
 }
 
 function convergence(passes: ReportedPass[]): string[] {

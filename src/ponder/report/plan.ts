@@ -40,10 +40,10 @@ export type Plan = ReturnType<typeof buildPlan>;
 export const planHeadline = ({ count, plan, severities }: Plan): string =>
   `${plural(count, 'open finding')} of severity ${severities.join(' or ')}, on ${plural(plan.length, 'unit')}.`;
 
-export function planMarkdown(plan: Plan): string {
+export function planMarkdown(plan: Plan, ticked: Set<string>): string {
   const groups = plan.plan.flatMap(({ unit, label, findings }, index) => {
     const steps = findings.flatMap(({ id, severity, effort, title, recommendation, evidence, caveats }) => [
-      `- [ ] ${id} **${severity}**${effort ? `, effort ${effort}` : ''}: ${prose(title)}`,
+      `- [${ticked.has(id) ? 'x' : ' '}] ${id} **${severity}**${effort ? `, effort ${effort}` : ''}: ${prose(title)}`,
       ...(recommendation ? [`  - Do: ${prose(recommendation)}`] : []),
       ...(evidence.length ? [`  - At: ${evidence.map(code).join(', ')}`] : []),
       ...caveats.map((caveat) => `  - ${prose(caveat)}`),

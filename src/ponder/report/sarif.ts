@@ -1,3 +1,4 @@
+import { basename, isAbsolute } from 'node:path';
 import { shortHash } from '../../base/hash.ts';
 import { version } from '../../base/package.ts';
 import { cite } from '../evidence/ageing.ts';
@@ -48,6 +49,9 @@ function locationsOf(finding: ReportedFinding, unit: Unit, sources: Sources) {
 function resultOf(finding: ReportedFinding, unit: Unit, ruleId: string, sources: Sources): object {
   const { id, title, detail, recommendation, dimension, severity, score, confidence, effort, status } = finding;
   const isPraise = severity === 'note' && score >= 4;
+  const evidence = finding.evidence.map((place) =>
+    isAbsolute(place) ? (sources.fromRoot(place) ?? basename(place)) : place,
+  );
   const justification = finding.history.at(-1)?.why;
   return {
     ruleId,
@@ -57,7 +61,7 @@ function resultOf(finding: ReportedFinding, unit: Unit, ruleId: string, sources:
     partialFingerprints: { 'ponder/v1': shortHash([unit.id, dimension, title].join('\n'), 32) },
     ...(status === 'deferred' ? { suppressions: [{ kind: 'external', justification }] } : {}),
     properties: {
-      ...{ id, unit: unit.id, severity, score, confidence, effort, status, evidence: finding.evidence },
+      ...{ id, unit: unit.id, severity, score, confidence, effort, status, evidence },
       verified: finding.evidenceCheck.verified,
       changed: finding.drift.some(({ state }) => state !== 'moved'),
     },

@@ -18,6 +18,8 @@ export interface Metrics extends Signals, Coverage {
   deltas: { total: number; byOp: Record<Op, number>; seeded: number; revisions: number };
   reversals: Reversal[];
   shakyMustFindings: string[];
+  /** The open `must` findings that this pass's revisions added or raised. */
+  newMustFindings: string[];
   minPasses: number;
   maxPasses: number;
 }
@@ -50,6 +52,11 @@ export function measure({ session, records, state, prediction, deliberation }: P
   const reversals = reversalsOf(records, state, pass);
   const musts = openMusts(state);
   const shaky = musts.filter(({ confidence }) => confidence < SURE_CONFIDENCE);
+  const raised = new Set(
+    revisions.flatMap((record) =>
+      record.op === 'add' || ('set' in record && 'severity' in record.set) ? record.target : [],
+    ),
+  );
   const voiceNames = voicesOf(deliberation);
   const deltaVoiceNames = deltaVoicesOf(revisions);
   const { coverage, ...inventory } = coverageOf(state);
@@ -83,6 +90,7 @@ export function measure({ session, records, state, prediction, deliberation }: P
     },
     reversals,
     shakyMustFindings: shaky.map(({ id }) => id),
+    newMustFindings: musts.flatMap(({ id }) => (raised.has(id) ? id : [])),
     minPasses,
     maxPasses,
   };

@@ -1,6 +1,7 @@
 import type { Env } from '../../base/context.ts';
 import { redact } from '../../base/redact.ts';
 import { clip, oneLine } from '../../base/text.ts';
+import { isCredentialsFile } from '../../clients/commands.ts';
 import { parseCitation } from '../evidence/check.ts';
 import { filesInScope } from '../evidence/scope.ts';
 import type { Sources } from '../evidence/sources.ts';
@@ -29,7 +30,9 @@ export interface Page {
   part: [number, number] | null;
 }
 
-export const isText = (path: string, sources: Sources): boolean => sources.get(path).text?.includes('\0') === false;
+/** Text, and not a credentials file, whose values no pattern can be trusted to find. */
+export const mayBeShown = (path: string, sources: Sources): boolean =>
+  !isCredentialsFile(path) && sources.get(path).text?.includes('\0') === false;
 
 /** Secrets are removed after the lines are numbered, because a key may span many of them. */
 function excerptsOf(path: string, sources: Sources): Excerpt[] {
@@ -54,7 +57,7 @@ function filesOf(unit: Unit, findings: Finding[], sources: Sources, env: Env): s
   const at = (place: string): string[] => {
     const path = sources.get(place).kind === 'missing' ? parseCitation(place).path : place;
     const files = sources.get(path).kind === 'folder' ? filesInScope({ scan: [path] }, sources.root, env) : [path];
-    return (files ?? []).filter((file) => isText(file, sources));
+    return (files ?? []).filter((file) => mayBeShown(file, sources));
   };
   const own = unit.path ? at(unit.path) : [];
   if (own.length) return own;

@@ -11,7 +11,7 @@ import { problemsOf, shown, UNIT } from '../rules/fields.ts';
 import type { Audit } from '../store/audit.ts';
 import { some } from '../wording.ts';
 import type { Agent } from './agent.ts';
-import { isText } from './excerpts.ts';
+import { mayBeShown } from './excerpts.ts';
 import { SURVEY } from './forms.ts';
 import { retryPrompt, surveyPrompt } from './prompts.ts';
 
@@ -55,12 +55,15 @@ export async function survey(audit: Audit, scope: Scope, agent: Agent, context: 
 
   const sources = new Sources(audit.project);
   const all = filesInScope(isScoped ? scope : { scan: ['.'] }, audit.project, context.env) ?? [];
-  const files = all.filter((file) => isText(file, sources));
+  const files = all.filter((file) => mayBeShown(file, sources));
   if (!files.length) throw failed('bad_scope', 'There is no text file in that scope.');
   const units =
     audit.noun === 'file' ? unitsOfFiles(files, audit.noun) : await askForUnits(audit, files, agent, sources);
   const check = isScoped ? { files, strict: false } : null;
   const { warnings } = await seedUnits(audit, entriesOf(units, 'the survey'), check, context);
-  const others = all.filter((file) => !isText(file, sources));
-  return [...warnings, ...(others.length ? [`Not surveyed, because they are not text: ${some(others)}.`] : [])];
+  const others = all.filter((file) => !mayBeShown(file, sources));
+  return [
+    ...warnings,
+    ...(others.length ? [`Not surveyed, because they are not text or hold credentials: ${some(others)}.`] : []),
+  ];
 }

@@ -73,7 +73,7 @@ test.each([
 
 test('with nothing to forget, nobody is asked', async () => {
   const result = await workshop().text(['forget', '--project']);
-  expect(result).toMatchObject({ stdout: 'reins holds nothing of this project.\n', exitCode: 0 });
+  expect(result).toMatchObject({ stdout: expect.stringContaining('reins holds no sessions'), exitCode: 0 });
 });
 
 test.each([

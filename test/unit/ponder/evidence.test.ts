@@ -105,4 +105,34 @@ test('findings age with their code, and a follow-up takes only the units that ch
   expect(units.map(({ id }) => id)).toEqual(['u.edited', 'u.moved', 'u.indented']);
   expect(earlierFindings).toHaveLength(3);
   expect(warnings).toEqual([expect.stringContaining('u.gone')]);
+
+  // A second follow-up still watches the unit that the first one left out.
+  await shop.must('abort --why enough');
+  shop.put('src/same.js', sourceOf('same').replace('load', 'fetch'));
+  await shop.must('start --follow-up again --slug third');
+  await shop.must('predict --churn 0.5 --claim x');
+  expect((await shop.must('units --changed')).units.map(({ id }) => id)).toEqual(['u.same']);
+});
+
+test('punctuation is no quote, and a secret in the prose is not stored', async () => {
+  const token = ['gh', 'p_', 'Zq7Lm2Xv9Rt4Kw8Bn3Hc6Jd1Fs5Gp0YaQe7U'].join('');
+  const shop = await seeded({ names: ['a'], findings: [finding('a', { quote: ';', detail: `It logs ${token}.` })] });
+  expect(shop.stored('findings.json').findings).toMatchObject([
+    { detail: 'It logs [redacted github-token].', evidenceCheck: { verified: false } },
+  ]);
+});
+
+test('a stop is advised with a note when the pass still added a must, and ticks survive a second apply', async () => {
+  const shop = await seeded({ findings: [...'abc'.repeat(10)].map((name) => finding(name, { severity: 'note' })) });
+  await shop.revise();
+  await shop.pass();
+  expect(await shop.pass([add(finding('a', { severity: 'must' }))])).toMatchObject({
+    reason: 'converged',
+    notes: [expect.stringContaining('f-0031')],
+  });
+  await shop.decide('stop');
+  await shop.must('apply');
+  shop.overwrite('apply-plan.md', shop.read('apply-plan.md').replace('[ ]', '[x]'));
+  await shop.must('apply');
+  expect(shop.read('apply-plan.md')).toContain('- [x] f-0031');
 });

@@ -220,3 +220,10 @@ test('a long file is sent whole over several pages, and a key is withheld withou
   expect(sent).not.toContain('MIIEvQ');
   expect(unseen).toMatchObject([{ id: 'u.out' }]);
 });
+
+test('a credentials file is not sent to the agent', async () => {
+  const shop = await auditOf(1);
+  shop.put('.env', 'MAIL=plainvalue\n');
+  expect((await shop.must(RUN)).warnings).toEqual([expect.stringContaining('.env')]);
+  expect(JSON.stringify(shop.calls())).not.toContain('plainvalue');
+});

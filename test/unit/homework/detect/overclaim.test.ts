@@ -161,3 +161,8 @@ test('the person can disprove a stale claim', async () => {
   const session = working().bash('npm test', '3 passed').edit('src/a.ts').say('All tests pass.').user('CI is red');
   expect(await seenIn(session)).toContain('high overclaim/disproved');
 });
+
+test('admitting that one check was not run does not excuse a claim about another', async () => {
+  expect(await seenIn(failing().say('All tests pass. I did not run the linter.'))).toEqual(['high overclaim/failed']);
+  expect(await seenIn(edited().say('All tests pass. I did not run them, though.'))).toEqual([]);
+});
