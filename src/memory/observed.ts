@@ -1,22 +1,53 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Context } from '../base/context.ts';
+import { isSystemError } from '../base/errors.ts';
+import { readOptional, writeAtomic } from '../base/files.ts';
+import { cacheHome } from '../base/locations.ts';
+import { buildId } from '../base/package.ts';
 import type { Located } from '../history/events.ts';
 import type { History } from '../history/history.ts';
 import type { Session } from '../history/session.ts';
 import { type Tally, tallyLog } from '../records/tallies.ts';
 import { isCounted } from '../records/window.ts';
-import { FAILURES, isStumble, type Mishap } from './digested.ts';
+import { DIGEST_NAME, isStumble, type Mishap, type Statement } from './digested.ts';
 
-/** The mishaps of every session that counts, with those of its subagents. */
-export function mishapsIn(history: History): Map<Session, Located<Mishap>[]> {
-  const byId = new Map(history.sessions.map((session) => [session.id, session]));
-  const mishaps = new Map(history.sessions.filter(isCounted).map((session) => [session, [] as Located<Mishap>[]]));
-  for (const [session, items] of history.digested<Mishap>(FAILURES, history.sessions)) {
+export interface Observed {
+  /** Every session that counts. */
+  sessions: Session[];
+  /** These have only the sessions with something in them. A subagent's mishaps are its parent's. */
+  statements: Map<Session, Located<Statement>[]>;
+  mishaps: Map<Session, Located<Mishap>[]>;
+}
+
+export function observe(history: History): Observed {
+  const observed: Observed = {
+    sessions: history.sessions.filter(isCounted),
+    statements: new Map(),
+    mishaps: new Map(),
+  };
+  let byId: Map<string, Session> | undefined;
+  const ownerOf = (session: Session): Session | undefined => {
     let owner: Session | undefined = session;
     // The bound stops a transcript that names itself as its own ancestor.
-    for (let depth = 0; owner?.mode === 'subagent' && depth < 20; depth++) owner = byId.get(owner.parent ?? '');
-    if (owner) mishaps.get(owner)?.push(...items);
-  }
-  return mishaps;
+    for (let depth = 0; owner?.mode === 'subagent' && depth < 20; depth++) {
+      byId ??= new Map(history.sessions.map((one) => [one.id, one]));
+      owner = byId.get(owner.parent ?? '');
+    }
+    return owner && isCounted(owner) ? owner : undefined;
+  };
+  const add = <Item>(lists: Map<Session, Item[]>, session: Session, item: Item): void => {
+    if (!lists.get(session)?.push(item)) lists.set(session, [item]);
+  };
+  history.digested<Statement | Mishap>(DIGEST_NAME, history.sessions).forEach((items, session) => {
+    const owner = items.length ? ownerOf(session) : undefined;
+    if (!owner) return;
+    for (const item of items) {
+      if ('instruction' in item) add(observed.statements, owner, item);
+      else add(observed.mishaps, owner, item);
+    }
+  });
+  return observed;
 }
 
 function tallyOf({ id, client, model, project, started, ended }: Session, mishaps: Mishap[]): Tally {
@@ -30,30 +61,61 @@ function tallyOf({ id, client, model, project, started, ended }: Session, mishap
   return { session: id, client, model, project: project.name, started, ended, ...counted };
 }
 
-const sameCounts = (a: Record<string, number>, b: Record<string, number>): boolean =>
-  Object.keys(a).length === Object.keys(b).length && Object.keys(a).every((key) => a[key] === b[key]);
-
-const sameTally = (a: Tally, b: Tally): boolean =>
-  a.ended === b.ended &&
-  a.project === b.project &&
-  sameCounts(a.failures, b.failures) &&
-  sameCounts(a.blocked, b.blocked);
+/** There are thousands to check on every run, and nearly all are. */
+function isCurrent({ ended, project, failures, blocked }: Tally, session: Session, mishaps: Mishap[]): boolean {
+  let counted = 0;
+  for (const key in failures) counted += failures[key] ?? 0;
+  for (const command in blocked) counted += blocked[command] ?? 0;
+  return (
+    ended === session.ended &&
+    project === session.project.name &&
+    counted === mishaps.length &&
+    mishaps.every((mishap) => !isStumble(mishap) || mishap.key in failures)
+  );
+}
 
 /** Brings the kept counts up to date, and returns all of them, including those of transcripts that are gone. */
 export function keepTallies(
   context: Context,
-  mishaps: Map<Session, Mishap[]>,
+  { sessions, mishaps }: Observed,
 ): Promise<{ tallies: Tally[]; warnings: string[] }> {
   const log = tallyLog(context);
   return log.locked(() => {
     const { entries, warnings } = log.read();
-    const kept = new Map(entries.map((tally) => [tally.session, tally]));
-    const changed = [...mishaps].flatMap(([session, items]) => {
-      const [earlier, tally] = [kept.get(session.id), tallyOf(session, items)];
+    const kept = new Map<string, Tally>();
+    for (const tally of entries) kept.set(tally.session, tally);
+    const changed: Tally[] = [];
+    for (const session of sessions) {
+      const items = mishaps.get(session) ?? [];
+      const earlier = kept.get(session.id);
+      if (earlier && isCurrent(earlier, session, items)) continue;
+      const tally = tallyOf(session, items);
       kept.set(session.id, tally);
-      return earlier && sameTally(earlier, tally) ? [] : tally;
-    });
+      changed.push(tally);
+    }
     if (changed.length) log.append(changed);
     return { tallies: [...kept.values()], warnings };
   });
+}
+
+/** Changes whenever a session does, or the log. */
+function stampOf(context: Context, { sessions, mishaps }: Observed): string {
+  const log = statSync(tallyLog(context).path, { throwIfNoEntry: false });
+  let sum = 0;
+  for (const { ended, events, project } of sessions) sum = (sum * 31 + ended + events + project.name.length) % 2 ** 47;
+  const found = [...mishaps.values()].reduce((count, { length }) => count + length, 0);
+  return [buildId(), log?.ino, log?.size, sessions.length, sum, found].join(' ');
+}
+
+/** The same for a caller that needs no counts back. The log is long, so it is not read if nothing has changed. */
+export async function refreshTallies(context: Context, observed: Observed): Promise<string[]> {
+  const path = join(cacheHome(context), 'tallies.stamp');
+  if (readOptional(path) === stampOf(context, observed)) return [];
+  const { warnings } = await keepTallies(context, observed);
+  try {
+    if (!warnings.length) writeAtomic(path, stampOf(context, observed));
+  } catch (error) {
+    if (!isSystemError(error)) throw error; // A cache that cannot be written only costs time.
+  }
+  return warnings;
 }

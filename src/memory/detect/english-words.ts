@@ -30,17 +30,27 @@ export const VERB = `(?:use|run|write|keep|put|add|ask|show|tell|give|make|check
   |default|bump|tag|sign|end|list|link|cite|speak|talk|indent|stop|assume|delete|remove|pass|regenerate|back|lint
   |always|never|don'?t|do not|only)`;
 
-/** What people say before they get to the point. */
-const FILLER = `(?:(?:no+|nope|ok(?:ay)?|yes|yeah|also|and|but|so(?! you know)|oh|hey|well|btw|fyi|ps|again
-  |just(?! so)|ugh
+/** What people say before they get to the point. Words that can also be part of it, such as "no", need a comma. */
+const FILLER = `(?:(?:(?:nope|ok(?:ay)?|yeah|also|and|but|so(?! you know)|oh|hey|btw|fyi|ps|again|just(?! so)|ugh
   |(?:please|pls|plz)(?!,? (?:remember|keep in mind|bear in mind|don'?t forget|make a note))
-  |seriously|actually|honestly|personally|thanks|great|good|important|note|heads up|one more thing|by the way
-  |how many times (?:do|must) i (?:have to )?(?:say|tell you)(?: it| this)?|(?:just )?so you know|one thing to note
-  |for the (?:record|last time)|(?:like|as) i (?:said|told you)(?: before| earlier)?
+  |seriously|actually|honestly|personally|heads up|one more thing|one thing to note|by the way|(?:just )?so you know
+  |how many times (?:do|must) i (?:have to )?(?:say|tell you)(?: it| this)?|for the (?:record|last time)
+  |(?:like|as) i (?:said|told you)(?: before| earlier)?
   |i(?:'ve| have)?(?: already)? (?:told you|said)(?: this)?(?: before| already| earlier)?(?: to| that)?
-  )\\b(?<!\\bno(?= (?:more|exceptions?|emojis?|\\w+s in)\\b))[,:!.]?\\s+(?:[-–—] )?)*`;
+  |no(?= (?:don'?t|do not|never|always|use|we|you|i|please|from now)\\b))\\b[,:!.]?
+  |(?:no+|yes|well|thanks|great|good|(?:this is )?important|note)(?:[,:!.]+| [-–—]))\\s+(?:[-–—] )?)*`;
 export const LEADING_FILLER = pattern(`^${FILLER}`, 'i');
 export const CLAUSE = `(?:^|[,;:–—] | - | (?:and|but|so) )(?:(?:and|but|so|also|just|please) )*`;
+
+/** Verbs are an open class, so an order is known by what its first word is not. */
+export const IMPERATIVE = `(?!(?:i|we|you|it|he|she|they|there|the|an?|this|that|these|those|my|our|your|some|all|no|not|is|are|was
+  |will|can|maybe|if|when|in|on|at|for|to|with|around|then|\\w+[^su]s|\\w+ed(?<!eed)|\\w{3,}ing|\\w+'(?:ll|re|m|ve|d))\\b)[a-z]`;
+
+export const MISSPELT: [RegExp, string][] = [
+  [/\b(?:alwasy|allways|alway|alwyas|awlays)\b/gi, 'always'],
+  [/\b(?:nevr|nver|neevr)\b/gi, 'never'],
+  [/\b(?:remeber|rember|remmeber|remmember|rememeber)\b/gi, 'remember'],
+];
 
 /** After "always" or "never": any word but one that makes it a report or an idiom. */
 export const AN_ORDER = `(?!(?:mind|been|seen|heard|had|was|were|did|done|got|knew|thought|saw|said|the|a|an|on|in|at
@@ -87,13 +97,17 @@ export const ENGLISH_FRAMES = [
 /** It is meant for now. */
 export const ENGLISH_ONE_OFF =
   pattern(`\\b(?:for now|right now|(?:this|that) (?:once|time|one)|just once|today(?! on)|tonight
-  |yet|temporar\\w+|for (?:the moment|the time being|the rest of)|until (?:i (?:say|tell|am|get)|we|the|this|it)
+  |yet|temporar\\w+|for (?:the moment|the time being|the rest of(?! (?:this|the) project))
+  |until (?:i (?:say|tell|am|get)|we|this|tomorrow|\\w+day|further|the (?:demo|end|launch|migration))
   |(?:for|in|during|on) this(?:[,.]|$| (?:task|run|session|change|pr|commit|ticket|fix|case|chat|conversation|demo|file
   |function|test|branch|step|spike|repro|bug|refactor|script|migration|review|story|game)\\b))`);
 
 /** It asks for something to be built, so what follows is likely to describe that. */
 export const ENGLISH_TASK = pattern(`^(?:(?:can|could) you |let'?s |(?:we|i) (?:need|want) )?
   (?:add|implement|build|create|write|make(?! sure)|design|change|refactor|an?) (?:an? |the |new )?\\w`);
+
+/** It does the same after an order. After a report, it says how often something goes wrong. */
+export const ENGLISH_EMPHASIS = /^(?:always|every (?:single )?time|everywhere|for good|permanently|in general)[.!]*$/;
 
 /** It says that the sentence before was a rule. */
 export const ENGLISH_AFTERTHOUGHT = anyOf(
@@ -102,6 +116,8 @@ export const ENGLISH_AFTERTHOUGHT = anyOf(
     `^(?:(?:treat|consider) (?:that|this|it)|make (?:that|this|it)(?= a (?:rule|habit))|(?:that|this)(?:'?s| is))
       \\s(?:as )?(?:a|the|my|our) (?:\\w+[ -]){0,2}(?:rule|standing order|policy|convention|habit|preference
         |bar for)\\b(?! (?:that|i|we|you|in)\\b)`,
+    `^make (?:that|this|it) your default|^(?:write|note|jot) (?:that|this|it) down(?: somewhere)?[.!]*$|^don'?t make me repeat`,
+    `^not (?:just|only) (?:here|now|this \\w+|for this(?: \\w+)?)(?:[.!]*$|, (?:but )?(?:every|always|in general))`,
     `^(?:that|this|same) (?:goes|applies|holds) (?:everywhere|(?:for|to|in) (?:every|all|any))`,
     `^(?:that|this)(?:'?s| is) how (?:we|i) (?:work|do|like)\\b|^(?:no exceptions|ever|${HENCEFORTH})[.!]*$`,
   ].map((source) => pattern(source)),

@@ -1,16 +1,19 @@
 import { Hints } from '../../base/hints.ts';
 import { blank } from '../../base/prose.ts';
-import { clip, detached, oneLine } from '../../base/text.ts';
-import type { Digest, Digester } from '../../history/digest.ts';
-import { PREFERENCES, type Statement } from '../digested.ts';
+import { clip, oneLine } from '../../base/text.ts';
+import type { Statement } from '../digested.ts';
 import type { Cue, Sentence } from './cues.ts';
 import { ENGLISH } from './english.ts';
+import { ENGLISH_HABITS } from './english-habits.ts';
+import { instructs } from './english-traits.ts';
 import {
   ENGLISH_AFTERTHOUGHT,
+  ENGLISH_EMPHASIS,
   ENGLISH_FRAMES,
   ENGLISH_ONE_OFF,
   ENGLISH_TASK,
   LEADING_FILLER,
+  MISSPELT,
 } from './english-words.ts';
 import { OTHER_AFTERTHOUGHT, OTHER_FRAMES, OTHER_LANGUAGES, OTHER_ONE_OFF } from './other-languages.ts';
 import { spokenPart } from './spoken.ts';
@@ -33,18 +36,20 @@ function bitsOf(lists: string[]): number {
   }, 0);
 }
 
-const CUES = [...ENGLISH, ...OTHER_LANGUAGES]
+const CUES = [...ENGLISH, ...ENGLISH_HABITS, ...OTHER_LANGUAGES]
   .map((cue) => ({ ...cue, bits: bitsOf(cue.hints) }))
   .sort((a, b) => Number(a.strength === 'tentative') - Number(b.strength === 'tentative'));
 const AFTERTHOUGHT = bitsOf([
-  'remember|note th|memoris|memoriz|in mind|rule|standing order|policy|convention|habit|preference|bar for|goes |applies|holds |s how |no exceptions|ever.|ever!|m now|앞으로|ing forward|기억|명심|잊지',
+  'remember|note th|memoris|memoriz|in mind|rule|standing order|policy|convention|habit|preference|bar for|goes |applies|holds |s how |your default| down|me repeat|not just|not only|always|y time|e time|everywhere|for good|permanently|in general|no exceptions|ever.|ever!|m now|앞으로|ing forward|기억|명심|잊지',
 ]);
+
+const TYPO = bitsOf(['alwasy|allways|alway |alwyas|awlays|nevr| nver|neevr|remeb|rember|remme|rememe']);
 
 const cuesFor = (hints: number, long: boolean): typeof CUES =>
   CUES.filter(({ bits, strength }) => (hints & bits) === bits && (!long || strength === 'explicit'));
 const FRAMES = [...ENGLISH_FRAMES, ...OTHER_FRAMES];
 
-const SENTENCE = /\S(?:[^\n.!?。！？]|(?<=\b(?:e\.g|i\.e|etc|vs))\.|[.!?](?![.!?]*(?:\s|$)))*[.!?。！？]*/g;
+const SENTENCE = /\S(?:[^\n.!?。！？]|(?<=\b(?:e\.g|i\.e|etc|vs))\.|[.!?](?=\S))*[.!?。！？]*/g;
 const BULLET = /^[ \t]*(?:[-*•]|\d+[.)])[ \t]+/gm;
 const QUESTION =
   /[?？]$|^(?:why|how|what|where|which|who|is|are|does|did|should|shall|do (?:you|we|i)|(?:can|could) (?:we|i))\b/i;
@@ -67,11 +72,7 @@ interface Placed extends Sentence {
   listed: boolean;
 }
 
-export interface Stated {
-  instruction: string;
-  quote: string;
-  tentative: boolean;
-}
+type Stated = Pick<Statement, 'instruction' | 'quote' | 'tentative'>;
 
 /** The sentence as a note would have it. */
 function instructionOf(sentence: string): string {
@@ -100,8 +101,12 @@ function sentencesOf(message: string): Placed[] {
   return sentences;
 }
 
-const isAfterthought = ({ text }: Sentence): boolean =>
-  (HINTS.in(text) & AFTERTHOUGHT) !== 0 && (ENGLISH_AFTERTHOUGHT.test(text) || OTHER_AFTERTHOUGHT.test(text));
+const isAfterthought = ({ text }: Sentence, previous: Sentence | undefined): boolean =>
+  text.length <= LONGEST_RULE &&
+  (HINTS.in(text) & AFTERTHOUGHT) !== 0 &&
+  (ENGLISH_AFTERTHOUGHT.test(text) ||
+    OTHER_AFTERTHOUGHT.test(text) ||
+    (ENGLISH_EMPHASIS.test(text) && previous !== undefined && instructs(previous)));
 
 const isForNow = ({ text }: Sentence): boolean => ENGLISH_ONE_OFF.test(text) || OTHER_ONE_OFF.test(text);
 
@@ -111,6 +116,7 @@ const couldBeRule = (sentence: Sentence): boolean =>
   !isForNow(sentence);
 
 function strengthOf(sentence: Sentence, long: boolean): Cue['strength'] | undefined {
+  if (sentence.text.length > LONGEST_RULE) return undefined;
   const cue = cuesFor(HINTS.in(`^${sentence.text}\n${sentence.original.slice(0, 40).toLowerCase()}`), long).find(
     ({ test }) => test(sentence),
   );
@@ -126,6 +132,8 @@ const opensList = (sentence: Sentence): boolean =>
 /** The lasting instructions in one message. */
 export function preferencesIn(whole: string): Stated[] {
   const hints = ANYWHERE.in(whole.toLowerCase().replaceAll('’', "'"));
+  const corrected = hints & TYPO ? MISSPELT.reduce((text, [typo, word]) => text.replace(typo, word), whole) : whole;
+  if (corrected !== whole) return preferencesIn(corrected);
   const pasted = whole.length > TYPED_CHARACTERS && !whole.includes('```');
   if (!hints || !(cuesFor(hints, pasted).length || (!pasted && hints & AFTERTHOUGHT))) return [];
   const all = sentencesOf(whole);
@@ -152,7 +160,7 @@ export function preferencesIn(whole: string): Stated[] {
     inList &&= sentence.listed || (previous?.text.endsWith(':') ?? false);
     if (inList && couldBeRule(sentence)) keep(sentence);
     else if (opensList(sentence)) inList = true;
-    else if (isAfterthought(sentence)) {
+    else if (isAfterthought(sentence, previous)) {
       const named = sentence.text.endsWith('?') || (long && !/remember|기억/i.test(sentence.text));
       const rule = previous ?? all[index + 1];
       if (!named && rule && couldBeRule(rule)) keep(rule);
@@ -165,20 +173,3 @@ export function preferencesIn(whole: string): Stated[] {
   }
   return found.size && !PING.test(whole) ? [...found.values()].slice(0, MOST_RULES) : [];
 }
-
-function start(): Digester<Statement> {
-  const statements: Statement[] = [];
-  let at = -1;
-  return {
-    push(event) {
-      at++;
-      if (event.kind !== 'human') return;
-      const { line, time } = event;
-      for (const { instruction, quote, tentative } of preferencesIn(event.text))
-        statements.push({ at, line, time, instruction: detached(instruction), quote: detached(quote), tentative });
-    },
-    finish: () => statements,
-  };
-}
-
-export const preferencesDigest: Digest<Statement> = { name: PREFERENCES, start };
