@@ -49,5 +49,7 @@ export function benchTasks(scratch: string, rounds: number): void {
   show('the first done, with two jobs', first, 'ms');
   writeFileSync(join(repo, 'other.txt'), 'other\n');
   commit(repo);
+  const again = runOnce(reins(path, 'done')).ms;
   measure('The same once the trunk has moved');
+  show('the first done after the move', again, 'ms');
 }

@@ -1,17 +1,25 @@
 import { statusSoon } from '../../base/git-status.ts';
 import type { Implementation } from '../../base/operation.ts';
-import { openRepository } from '../../base/repository.ts';
+import { openRepository, short } from '../../base/repository.ts';
+import { LastAnswer } from '../last-answer.ts';
 import type * as Done from './done.ts';
 
-/** In a large repository `git status` is most of a repeated done, so it starts before the rest has even loaded. */
+/** In a large repository `git status` is most of a repeated done, so it starts first, and the gate loads only if needed. */
 export function done(): Implementation<Done.Input, Done.Result> {
   let rest: typeof Done;
   return {
     async run(input, context) {
-      const awaitStatus = statusSoon(openRepository(context));
+      const here = openRepository(context);
+      const awaitStatus = statusSoon(here);
+      const last = input.rerun || input.ci || input.trunk ? null : new LastAnswer<Done.Result>(here);
+      const answer = await last?.recall(awaitStatus);
+      if (answer) return answer;
       rest = await import('./done.ts');
-      return rest.run(input, context, awaitStatus);
+      return rest.run(input, context, awaitStatus, last);
     },
-    render: (result, style) => rest.render(result, style),
+    render: (result, style) =>
+      result.reused
+        ? `${style.green(`${short(result.proof.commit)} has a current Proof, so nothing was run.`)} "reins proof show" prints it.`
+        : rest.render(result, style),
   };
 }

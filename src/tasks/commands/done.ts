@@ -3,9 +3,11 @@ import type { Context } from '../../base/context.ts';
 import { failed } from '../../base/errors.ts';
 import { requireCommit, requireSettled, type TreeStatus } from '../../base/git-status.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
+import { branchPrefix } from '../../base/task-config.ts';
 import { plural } from '../../base/text.ts';
 import { type Proof, proofText, prove, requireClean, standingProof } from '../../gate/index.ts';
 import { judgingTrunk } from '../judging-trunk.ts';
+import type { Basis, LastAnswer } from '../last-answer.ts';
 import { attemptOn } from '../proving.ts';
 import { ciTrunk, ownConfig, situate } from '../situation.ts';
 
@@ -24,7 +26,12 @@ export interface Result extends Outcome {
 }
 
 /** Everything that does not need the working tree is done while Git is still looking at that. */
-export async function run(input: Input, context: Context, awaitStatus: () => Promise<TreeStatus>): Promise<Result> {
+export async function run(
+  input: Input,
+  context: Context,
+  awaitStatus: () => Promise<TreeStatus>,
+  last: LastAnswer<Result> | null,
+): Promise<Result> {
   const { rerun, ci, trunk: named } = input;
   const situation = await situate(context);
   const { here, task, warnings } = situation;
@@ -48,14 +55,12 @@ export async function run(input: Input, context: Context, awaitStatus: () => Pro
     );
   const canLand = branch !== null && trunk.ref.startsWith('refs/heads/');
   const next = ci ? null : !ahead ? 'reins status' : canLand ? 'reins accept' : 'reins proof show --format markdown';
-  return { proof, reused, recorded: !ci, warnings: [...warnings, ...proved.warnings], next };
+  const result = { proof, reused, recorded: !ci, warnings: [...warnings, ...proved.warnings], next };
+  const search: Basis['search'] = [situation.homeConfig.repository.trunk ?? null, branchPrefix(situation.homeConfig)];
+  // A warning of the gate's may be about something that the next run should try again.
+  if (!proved.warnings.length) last?.keep({ commit, branch, trunk, search }, { ...result, reused: true });
+  return result;
 }
 
-export function render({ proof, reused, recorded }: Result, style: Style): string {
-  const verdict = reused
-    ? 'Nothing has changed since this Proof, so nothing was run.'
-    : recorded
-      ? 'Every check passed.'
-      : 'Every check passed. With --ci, no Proof is kept.';
-  return `${proofText(proof, style)}\n\n${style.green(verdict)}`;
-}
+export const render = ({ proof, recorded }: Result, style: Style): string =>
+  `${proofText(proof, style)}\n\n${style.green(`Every check passed.${recorded ? '' : ' With --ci, no Proof is kept.'}`)}`;
