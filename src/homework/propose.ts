@@ -27,15 +27,26 @@ const LESSONS: Record<Language, Record<string, string>> = {
 };
 const OBJECTION = /^(?:(?:no+|nope|wrong|stop|wait|아니야?|아냐)[,.!:]+\s*)+/i;
 
-/** What an agent should do next time. After a correction, that is what the person said. */
+const REMINDER = /^i(?:'ve| have)?(?: already)? (?:told you|said)(?: before)?(?: to)?[,:]? /i;
+/** It tells the agent what to do, and means something outside its conversation. */
+const INSTRUCTS =
+  /^(?:please )?(?:always|never|don'?t|do not|stop \w+ing|use|run|keep|ask|we (?:use|don'?t|never|always))\b|(?:지\s?마|세요|줘|써)[.!]*$/i;
+const POINTS = /\b(?:this|that|it|these|those|them|here|now|yet)\b|[이그저]거|\?/i;
+
+function instructionIn(correction: string): string | undefined {
+  const sentences = correction.split(/(?<=[.!?])\s+|\n/).map((one) => one.replace(OBJECTION, '').replace(REMINDER, ''));
+  const found = sentences.find((one) => one.includes(' ') && INSTRUCTS.test(one) && !POINTS.test(one));
+  return found && brief(found, 400);
+}
+
+/** What an agent should do next time. After a correction, that is the instruction in it, if it has one. */
 function lessonOf(
   { source, category, proposal, evidence }: Finding,
   lessons: Record<string, string>,
 ): string | undefined {
   if (source !== 'transcript') return proposal;
   if (category !== 'correction') return lessons[category];
-  const words = evidence.find(({ role }) => role === 'person')?.quote.replace(OBJECTION, '');
-  return words && words.split(/\s+/).length > 2 ? brief(words, 400) : undefined;
+  return instructionIn(evidence.find(({ role }) => role === 'person')?.quote ?? '');
 }
 
 function claimOf(finding: Finding, projects: Map<string, string>, lessons: Record<string, string>): Claim[] {

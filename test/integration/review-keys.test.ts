@@ -36,7 +36,7 @@ const notes = (box) => box.json(['memory', 'list']).notes.map(({ body }) => body
 test('single keys accept, edit, reject and skip, and Ctrl-C keeps what was decided', async () => {
   const box = withQueue();
   const { status, screen } = await review(box, [
-    ['[q]uit >', '\x1b[Axa'],
+    ['[q]uit >', '\x1b[200~a great start\x1b[201~\x1b[Axa'],
     ['[q]uit >', 'e'],
     ['Edit the note', ' Really.\r'],
     ['[q]uit >', 'r'],

@@ -10,6 +10,9 @@ const PROSE_SHOWN = 24;
 const SUBCOMMAND = /^[a-z][a-z:_-]*$/;
 const PREPARES = /^(?:cd|pushd|export|source|\.|set|echo|true|sleep|tee)$/;
 
+/** With one of these a command passes because it does nothing, or because it goes round a safeguard. */
+const NO_REMEDY = /^(?:--?help|help|-h|--version|--dry-run|--no-verify|--force(?:-with-lease)?|--insecure|--admin)$/;
+
 /** The part of a call that failed, or that was tried in its place. */
 export interface Attempt {
   program: string;
@@ -70,7 +73,7 @@ const namesIn = ({ args }: Attempt): string[] => operands(args).filter((arg) => 
 
 /** Whether `next` does the job that `failed` was for, in the same way or another. */
 export function triesAgain(failed: Attempt, error: string, next: Attempt): boolean {
-  if (next.args.some((arg) => /^(?:--help|-h|--version)$/.test(arg))) return false;
+  if (next.args.some((arg) => NO_REMEDY.test(arg) && !failed.args.includes(arg))) return false;
   const [before, after] = [namesIn(failed), namesIn(next)];
   const shared = before.filter((word) => after.includes(word)).length;
   if (next.head === failed.head) {

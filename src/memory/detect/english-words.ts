@@ -63,7 +63,7 @@ export const HENCEFORTH = `(?:(?:from|form|frm) (?:now|here|today|this point)(?:
   |(?:going|moving) forwards?|henceforth|for future reference|for (?:the future|next time)
   |(?:for|in) (?:all |any )?future (?:sessions|work|changes|tasks|conversations|chats|prs|commits))`;
 const AS_A_RULE = `(?:as a (?:general |standing )?(?:rule|policy|habit|principle)(?: of thumb)?|in (?:the )?future
-  |next time(?! you)|in general|generally|by default)`;
+  |next time(?=[,:]| (?:please |just )?${VERB} )|in general|generally|by default)`;
 export const LABEL = `(?:(?:a |the |one |my |our )?(?:new|general|standing|house|ground|hard|golden|team|project|repo
   |style)
   \\s(?:rules?|order|instructions?|preference|convention|policy|note)|rule(?: of thumb)?|convention|preference)`;
@@ -100,7 +100,8 @@ export const ENGLISH_ONE_OFF =
   |yet|temporar\\w+|for (?:the moment|the time being|the rest of(?! (?:this|the) project))
   |until (?:i (?:say|tell|am|get)|we|this|tomorrow|\\w+day|further|the (?:demo|end|launch|migration))
   |(?:for|in|during|on) this(?:[,.]|$| (?:task|run|session|change|pr|commit|ticket|fix|case|chat|conversation|demo|file
-  |function|test|branch|step|spike|repro|bug|refactor|script|migration|review|story|game)\\b))`);
+  |function|test|branch|step|spike|repro|bug|refactor|script|migration|review|story|game)\\b)
+  |for this (?!repo|project|codebase|team)\\w+[.!]*$)`);
 
 /** It asks for something to be built, so what follows is likely to describe that. */
 export const ENGLISH_TASK = pattern(`^(?:(?:can|could) you |let'?s |(?:we|i) (?:need|want) )?
@@ -122,3 +123,10 @@ export const ENGLISH_AFTERTHOUGHT = anyOf(
     `^(?:that|this)(?:'?s| is) how (?:we|i) (?:work|do|like)\\b|^(?:no exceptions|ever|${HENCEFORTH})[.!]*$`,
   ].map((source) => pattern(source)),
 );
+
+/** It narrows the sentence before, which is another rule without it. */
+export const ENGLISH_EXCEPTION =
+  /^(?:except|unless|only (?:if|when|in|for|on)|apart from|other than|not (?:in|for|when))\b/;
+
+export const ENGLISH_RETRACTION =
+  /^(?:no,? |wait,? )*(?:scratch that|never ?mind|forget (?:that|it|i said)|ignore that|disregard that|(?:just )?kidding|jk)\b/;

@@ -96,7 +96,7 @@ const alwaysOrNever = all(
     ),
     `\\b(?:you (?:should|must|need to|have to|are to|may)|(?:want|need|like) you to|(?:can|could) you(?: please)?
       |make sure (?:to|you|that you)|be sure to|(?:important|essential|critical) that you) (?:always|never) \\w
-      |\\bi never want you to\\b|\\byou(?:'re| are) (?:not|never) allowed to\\b`,
+      |\\bi (?:never want you to|(?:don'?t|do not) (?:ever want you to|want you (?:to ever|ever to)))\\b|\\byou(?:'re| are) (?:not|never) allowed to\\b`,
     all(
       `${CLAUSE}(?:we|i) (?:should |must )?(?:always|never) ${AN_ORDER}`,
       aboutWork,
@@ -115,6 +115,7 @@ const alwaysOrNever = all(
   ),
   ofConduct,
   none(`\\b(?:this|that) (?:function|method|endpoint|field|call|case|list|value|button|page)\\b`),
+  any(aboutWork, none(`^(?:always|never) (?:show|display|hide|render|redirect) (?:the|an?) `)),
 );
 
 const everywhere = all(
@@ -262,7 +263,7 @@ const ofAKind = all(
 
 const perhapsForNow = all(
   any(
-    `${PROHIBITION}\\S* \\S+ \\S`,
+    `${PROHIBITION}\\S* (?:\\S+ \\S|(?!the|an?\\b|my|yet|now)\\w{3})`,
     `^use \\S.*(?:, not|instead of|rather than) \\S`,
     `^(?:remember|don'?t forget) to \\w+ \\S+ \\S`,
     all(instructs, `\\bbefore (?:you )?(?:commit|push|merg|open)`),

@@ -9,13 +9,22 @@ import { instructs } from './english-traits.ts';
 import {
   ENGLISH_AFTERTHOUGHT,
   ENGLISH_EMPHASIS,
+  ENGLISH_EXCEPTION,
   ENGLISH_FRAMES,
   ENGLISH_ONE_OFF,
+  ENGLISH_RETRACTION,
   ENGLISH_TASK,
   LEADING_FILLER,
   MISSPELT,
 } from './english-words.ts';
-import { OTHER_AFTERTHOUGHT, OTHER_FRAMES, OTHER_LANGUAGES, OTHER_ONE_OFF } from './other-languages.ts';
+import {
+  OTHER_AFTERTHOUGHT,
+  OTHER_EXCEPTION,
+  OTHER_FRAMES,
+  OTHER_LANGUAGES,
+  OTHER_ONE_OFF,
+  OTHER_RETRACTION,
+} from './other-languages.ts';
 import { spokenPart } from './spoken.ts';
 
 /** A longer message is mostly a plan, a specification or a paste. */
@@ -60,7 +69,7 @@ const PING =
   /\b(?:reply|respond|answer|say|return|output|print)\b.{0,30}\bpong\b|^\W*(?:ping|health.?check|heartbeat|liveness (?:check|probe)|connectivity test)\W*(?:[.:!\n]|$)|\b(?:reply|respond|answer|say)(?: only| just)?(?: with)?(?: only| just| exactly)?(?: the word)? \W?(?:ok|ack|alive|ready)\W?(?: and nothing else|[.!]|$)/i;
 /** It says nothing without the conversation around it. */
 const EMPTY =
-  /^(?:(?:always|never|don'?t|do not|please|just) )*(?:do|use|keep|say|try|like)? ?(?:it|that|this|so|them)(?: (?:again|way|like (?:this|that)))*\W*$|^(?:그렇게|이렇게|그거|이거)\s*\S+$/i;
+  /^(?:(?:always|never|don'?t|do not|please|just) )*(?:do|use|keep|say|try|like)? ?(?:it|that|this|so|them)(?: (?:again|(?:this |that )?way|like (?:this|that)))*\W*$|^(?:그렇게|이렇게|그거|이거)\s*\S+$/i;
 
 /** Its first words refer to the sentence before, which the note then needs too. */
 const LEANING =
@@ -141,9 +150,15 @@ export function preferencesIn(whole: string): Stated[] {
   const found = new Map<Sentence, Stated>();
   const keep = (sentence: Placed | undefined, tentative = false): void => {
     if (!sentence) return;
-    const instruction = instructionOf(sentence.original);
     // What it announces was code, a quotation or a paste.
     if (sentence.text.endsWith(':')) return;
+    const after = all[all.indexOf(sentence) + 1];
+    if (after && (ENGLISH_RETRACTION.test(after.text) || OTHER_RETRACTION.test(after.text))) return;
+    const narrows =
+      after &&
+      after.text.length < CONTEXT_CHARACTERS &&
+      (ENGLISH_EXCEPTION.test(after.text) || OTHER_EXCEPTION.test(after.text));
+    const instruction = instructionOf(sentence.original) + (narrows ? ` ${instructionOf(after.original)}` : '');
     const before = LEANING.test(instruction) ? all[all.indexOf(sentence) - 1] : undefined;
     const context = before && before.text.length < CONTEXT_CHARACTERS ? `${instructionOf(before.original)} ` : '';
     const substantial = /\S\s+\S|[\u3040-\u9fff]{4}/.test(instruction) && (context || !EMPTY.test(instruction));

@@ -45,7 +45,7 @@ export async function run({ file, batch, allProjects, maxSessions }: Input, cont
     throw failed(
       'false_evidence',
       `Nothing was added. Correct or drop ${which}, and send the list again.\n${list}`,
-      readCommand,
+      `reins dream add <file>${batch ? ` --batch ${batch}` : ''}${allProjects ? ' --all-projects' : ''}`,
     ).with({ refused });
   }
   const outcome = await stage(context, claims, new Survey(all, maxSessions));

@@ -21,10 +21,10 @@ export interface Batch {
 /** Only a record's first line starts at the margin, so that no text can pass for another record. */
 function entryOf(message: SessionEvent, reply: SessionEvent | undefined): string {
   const before = reply
-    ? `  (after the agent said: …${oneLine(withoutInjected(reply.text).slice(-SHOWN.agent))})\n`
+    ? `\n  (in reply to the agent's: …${oneLine(withoutInjected(reply.text).slice(-SHOWN.agent))})`
     : '';
   const words = clipMiddle(withoutInjected(message.text).trim(), SHOWN.person).replace(/\s*\n\s*/g, '\n    ');
-  return `${before}L${message.line} person: ${words}`;
+  return `L${message.line} person: ${words}${before}`;
 }
 
 async function entriesOf(session: Session): Promise<string[]> {
@@ -63,7 +63,7 @@ export class Unread {
     let [room, messages] = [limit, 0];
     for (const session of this.#sessions.filter((one) => this.#leftIn(one))) {
       const from = this.#through.get(session.id) ?? 0;
-      const heading = `\n## Session ${session.id}`;
+      const heading = `\n## Session ${session.id}\n  (in ${oneLine(session.project.name)})`;
       const entries = (await entriesOf(session)).slice(from, session.humanMessages);
       room -= Buffer.byteLength(heading) + 1;
       const taken = entries.filter((entry) => {

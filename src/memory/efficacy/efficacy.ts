@@ -52,7 +52,7 @@ const NEVER: Rate = { k: 0, n: 0 };
 
 function adviceOn({ verdict, after }: Score, note: Note, expirable: boolean): string {
   if (expirable && verdict === 'RESOLVED')
-    return 'Keep it, since the note may be why it stopped. If the cause is gone, use --propose-expiry.';
+    return 'Keep it, since the note may be why it stopped. If the cause is gone, use --propose-expiry environment-changed.';
   return {
     UNPARSEABLE_NOTE: `No agent gets this note: ${note.fault}.`,
     SIGNATURE_UNVERIFIABLE: 'reins has no error line to know this failure by.',
@@ -111,7 +111,12 @@ export async function run(input: Input, context: Context): Promise<Result> {
   const notes = candidates.map(({ score }) => score).sort((a, b) => Number(isFailing(b)) - Number(isFailing(a)));
 
   const proposals: Proposal[] = [];
-  for (const { note, score } of input.proposeExpiry ? candidates.filter((one) => one.score.expirable) : []) {
+  // A hook can be the reason only where history shows one at work.
+  const fitting = input.proposeExpiry === 'mechanized' ? 'MECHANIZED' : 'RESOLVED';
+  const expiring = candidates.filter(
+    ({ score }) => input.proposeExpiry && score.expirable && score.verdict === fitting,
+  );
+  for (const { note, score } of expiring) {
     const why = `${input.proposeExpiry}: not seen in ${plural(score.after.n, 'session')} since it was accepted.`;
     const { proposal, added } = await proposeExpiry(context, note, why, 'efficacy');
     if (added) proposals.push(proposal);
@@ -159,6 +164,10 @@ function described(note: Scored, style: Style): string {
 
 export function render({ notes, proposals }: Result, style: Style, input: Input): string {
   if (!notes.length) return 'There is no accepted failure note to judge.';
-  const proposed = input.proposeExpiry ? [`Proposed the expiry of ${plural(proposals.length, 'note')}.`] : [];
+  const proposed = input.proposeExpiry
+    ? [
+        `Proposed the expiry of ${plural(proposals.length, 'note')}.${proposals.length ? '' : ` That takes a fitting verdict over ${SESSIONS_FOR_EXPIRY} sessions.`}`,
+      ]
+    : [];
   return [...notes.map((note) => described(note, style)), ...proposed].join('\n\n');
 }

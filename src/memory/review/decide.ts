@@ -76,6 +76,12 @@ function addressOf(proposal: Proposal, { store, global }: Acceptance, context: C
       `Proposal ${id} changes a note that exists, so it stays where that note is.`,
       `reins review show ${id}`,
     );
+  if (store === 'project' && !shared && proposal.replaces)
+    throw refused(
+      'fixed_target',
+      `Proposal ${id} is an exception to a global note of yours. A shared note cannot switch that off, so this one stays private.`,
+      `reins review show ${id}`,
+    );
   const name = posix.basename(targetPath);
   if (shared || store === 'project') return { ...checkoutFor(proposal, context), target: `${SHARED_FOLDER}/${name}` };
   return global
@@ -108,7 +114,8 @@ export function accepting(memory: Memory, proposal: Proposal, how: Acceptance, c
     throw refused(
       'conflict',
       `${pathOf(context, note)} has ${fate} since proposal ${proposal.id} was made, and is left as it is.`,
-      `reins review reject ${proposal.id}`,
+      // A dream stages it again over the note as it is now. Rejecting would keep it away for good.
+      proposal.source === 'dream' ? 'reins dream' : `reins review show ${proposal.id}`,
     );
   }
   const after = textOf(proposal, note, before, how.body === undefined ? proposal.body : noteBody(how.body), context);

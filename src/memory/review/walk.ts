@@ -42,6 +42,8 @@ class Walk {
 
   async run(): Promise<void> {
     this.#tallies = await talliesFor(this.#context, this.#queue);
+    if (!this.#store)
+      this.#terminal.show('"global" accepts a note for all your projects, and "team" shares it through reins/memory/.');
     for (let quotes = QUOTES_SHOWN, proposal = this.#queue[0]; proposal; proposal = this.#queue[this.verdicts.length]) {
       const place = `${this.verdicts.length + 1} of ${this.#queue.length}`;
       const details = card(proposal, terminalStyle(this.#context), quotes);
@@ -61,8 +63,8 @@ class Walk {
     }
   }
 
-  #choicesFor({ action, baseHash, project, evidence }: Proposal, quotes: number): string[] {
-    const movable = baseHash === ABSENT && !this.#store;
+  #choicesFor({ action, baseHash, project, evidence, replaces }: Proposal, quotes: number): string[] {
+    const movable = baseHash === ABSENT && !replaces && !this.#store;
     return [
       'accept',
       action !== 'expire' && 'edit',
@@ -94,7 +96,7 @@ class Walk {
   }
 
   async #accept(proposal: Proposal, how: Partial<Acceptance>): Promise<void> {
-    const store = proposal.baseHash === ABSENT ? this.#store : undefined;
+    const store = proposal.baseHash === ABSENT && !proposal.replaces ? this.#store : undefined;
     const done = await acceptAll(this.#context, [proposal], { store, tallies: this.#tallies, ...how });
     const lines = done.accepted.map((one) => acceptedLine(one, terminalStyle(this.#context)));
     this.#terminal.show([...lines, ...done.warnings].join('\n'));

@@ -136,3 +136,11 @@ test("a subagent's failure is its parent's", async () => {
   shop.ran([MISSING_PYTHON]);
   expect((await shop.dream()).proposals).toMatchObject([{ prevalence: { k: 2, n: 2 } }]);
 });
+
+test.each(['--no-verify', '--dry-run'])('passing with %s is no remedy', async (option) => {
+  const shop = memoryShop();
+  const refused = ['git push origin main', 'remote: error: protected branch hook declined: not allowed', 1];
+  for (const _ of [1, 2]) shop.ran([refused, [`git push origin main ${option}`]]);
+  await shop.dream();
+  expect(await shop.bodies()).toEqual([expect.not.stringContaining('What worked')]);
+});

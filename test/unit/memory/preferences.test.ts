@@ -334,3 +334,23 @@ test.each(['\n', '.', '?.', 'and ', '<tag>\n'])('a rule is found before 60,000 c
 test('a plain prohibition may be meant for the moment', () => {
   expect(preferencesIn("don't run the e2e suite locally")).toMatchObject([{ tentative: true }]);
 });
+
+test.each([
+  ["Next time I ask for a plan, don't write code.", ["Next time I ask for a plan, don't write code."]],
+  ['Next time, run the linter first.', ['Run the linter first.']],
+  ['Always use rm -i. Except in CI.', ['Always use rm -i. Except in CI.']],
+  ['From now on use tabs. Actually no, scratch that.', []],
+  ['From now on the /health route must never require a login.', ['The /health route must never require a login.']],
+  ["I don't want you to ever mock the database.", ["I don't want you to ever mock the database."]],
+  ['앞으로 yarn 써 npm 말고', ['yarn 써 npm 말고.']],
+  ['앞으로 남은 작업 정리해줘', []],
+  ['Always use dark mode for this screenshot', []],
+  ['always show the spinner while it loads', []],
+  ['From now on do it this way', []],
+])('%j gives %j', (message, notes) => {
+  expect(firm(message)).toEqual(notes);
+});
+
+test('a short prohibition may be a rule', () => {
+  expect(preferencesIn("No, don't use lodash.")).toMatchObject([{ tentative: true }]);
+});

@@ -20,7 +20,7 @@ test('messages are handed out with their context until they are answered, and re
   shop.said('Always answer in JSON.', { entrypoint: 'sdk-cli' });
   const page = await shop.ok(['dream', 'read']);
   expect(page).toMatchObject({ messages: 3, unread: 0, next: { command: `reins dream add --batch ${page.batch}` } });
-  expect(page.text).toContain(`Here is my long report.)\nL3 person: ${WORDS}`);
+  expect(page.text).toContain(`L3 person: ${WORDS}\n  (in reply to the agent's: …Here is my long report.)`);
   expect((await shop.ok(['dream', 'read'])).batch).toBe(page.batch);
 
   const inflated = { ...claim(), prevalence: { k: 9, n: 9 }, evidence: [...claim().evidence, ...claim().evidence] };

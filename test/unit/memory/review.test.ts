@@ -132,7 +132,7 @@ test('the walk shows claim, quotes and prevalence, and takes each key', async ()
   );
   const result = await shop.ok(['review'], person);
   expect(result).toMatchObject({ accepted: [ids[0], ids[1], ids[4], ids[5]], rejected: [ids[2]], left: 2 });
-  expect(person.shown[0]).toMatch(/1 of 7.*Always add tests\..*1 of 7 sessions.*“Always add tests\.”/s);
+  expect(person.shown[1]).toMatch(/1 of 7.*Always add tests\..*1 of 7 sessions.*“Always add tests\.”/s);
   expect((await shop.notes()).map(({ body, project, store }) => [body, project, store])).toEqual([
     ['Always add tests.', shop.repo, 'private'],
     ['Ask me first.', shop.repo, 'private'],
@@ -152,4 +152,13 @@ test('a damaged line of the log is named and kept, and a newer format is refused
   expect(readFileSync(log, 'utf8')).toContain('cut sh\n');
   writeFileSync(log, text.replace('"v":1', '"v":2'));
   expect(await shop.ask(['review', 'list'])).toMatchObject({ status: 2, error: 'newer_format' });
+});
+
+test('an exception to a global note cannot be shared, which would leave both in force', async () => {
+  const shop = memoryShop();
+  await shop.learn('Always use pnpm, not npm.', '--global');
+  shop.said('From now on use npm, not pnpm.');
+  await shop.dream();
+  const [{ id }] = await shop.queue();
+  expect((await shop.ask(['review', 'accept', id, '--yes', '--store', 'project'])).error).toBe('fixed_target');
 });
