@@ -1,5 +1,6 @@
 import type { Repository } from './repository.ts';
 import { FETCH_MARKER, NOTES_REF } from './task-ownership.ts';
+import { shellWord } from './text.ts';
 
 // With a star, a fetch does not fail on a remote that has no notes yet.
 const mappingFor = (remote: string): string => `+${NOTES_REF}*:refs/reins/remotes/${remote}/notes*`;
@@ -37,4 +38,11 @@ export function planFetchMapping(repository: Repository, wanted: boolean): strin
         add(`remote.${remote}.fetch`, mappingFor(remote)),
       ]),
   ];
+}
+
+/** Returns a warning if Git's settings could not be changed. */
+export function applyFetchMapping(repository: Repository, commands: string[][]): string[] {
+  // Each depends on the one before it, so the first failure is the last attempt.
+  const failing = commands.find((args) => !repository.attempt(args).ok);
+  return failing ? [`Git's settings could not be changed. Run: git ${failing.map(shellWord).join(' ')}`] : [];
 }

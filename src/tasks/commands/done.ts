@@ -1,6 +1,7 @@
 import { branchOf } from '../../base/checkouts.ts';
 import type { Context } from '../../base/context.ts';
 import { failed } from '../../base/errors.ts';
+import { applyFetchMapping, planFetchMapping } from '../../base/fetch-mapping.ts';
 import { requireCommit, requireSettled, type TreeStatus } from '../../base/git-status.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { branchPrefix } from '../../base/task-config.ts';
@@ -53,6 +54,8 @@ export async function run(
     warnings.push(
       `${trunk.name} has ${plural(behind, 'commit')} that this branch lacks. accept will prove the merge; "reins update" merges now.`,
     );
+  if (config.repository.proof_notes_mode === 'fetch' && !ci)
+    warnings.push(...applyFetchMapping(here, planFetchMapping(here, true)));
   const canLand = branch !== null && trunk.ref.startsWith('refs/heads/');
   const next = ci ? null : !ahead ? 'reins status' : canLand ? 'reins accept' : 'reins proof show --format markdown';
   const result = { proof, reused, recorded: !ci, warnings: [...warnings, ...proved.warnings], next };

@@ -84,3 +84,22 @@ test('a note needs no Git identity, and one that could not be written is written
   expect(await shop.must('done', shop.repo, { env })).toMatchObject({ reused: true, warnings: [] });
   expect(note(shop, 'HEAD').signatures).toEqual([]);
 });
+
+test('with the fetch mapping, two clones share their Proofs as the manual says', async () => {
+  const shop = project(`repository.proof_notes_mode = "fetch"\n${JOBS}`);
+  const [origin, one, two] = ['origin.git', 'one', 'two'].map((name) => join(shop.root, name));
+  shop.git(['clone', '-q', '--bare', '.', origin]);
+  const commits = [];
+  for (const clone of [one, two]) {
+    shop.git(['clone', '-q', origin, clone]);
+    shop.git(['switch', '-qc', `by-${commits.length}`], clone);
+    commits.push(shop.commit(clone, { name: clone }));
+    await shop.must('done', clone);
+    shop.git(['fetch', '-q'], clone);
+    if (clone === two)
+      shop.git(['notes', '--ref=reins', 'merge', '--strategy=ours', 'refs/reins/remotes/origin/notes'], clone);
+    shop.git(['push', '-q', 'origin', 'HEAD', 'refs/notes/reins'], clone);
+  }
+  shop.git(['fetch', '-q'], one);
+  for (const commit of commits) for (const clone of [one, two]) await shop.must(['proof', 'verify', commit], clone);
+});
