@@ -12,7 +12,9 @@ const word = v.pipe(v.string('must be text'), v.regex(/^[^\0]*\S[^\0]*$/, 'must 
 const listOf = <Item extends v.GenericSchema>(item: Item) => v.array(item, 'must be a list, such as ["a", "b"]');
 const commands = v.union([word, listOf(word)], 'must be a command or a list of commands');
 const patterns = listOf(v.pipe(word, v.regex(/^[^!\r\n][^\r\n]*$/, 'must be one line, and not start with "!"')));
-const variables = listOf(v.pipe(word, v.regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable')));
+const variables = listOf(
+  v.pipe(v.string('must be text'), v.regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable')),
+);
 
 function whole(most: number) {
   const message = `must be a whole number from 0 to ${most}`;
