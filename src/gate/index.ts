@@ -2,9 +2,7 @@ export { type Check, checksOf, withNeeds } from './checks.ts';
 export { attachNote, noteOn } from './notes.ts';
 export { missingFrom, planGate } from './plan.ts';
 export {
-  type Approval,
   approvalsOn,
-  decision,
   forgetProof,
   lastFailure,
   lastProved,
@@ -14,5 +12,5 @@ export {
   saveApprovals,
 } from './proof.ts';
 export { type Attempt, currentProof, prove, requireClean, standingProof } from './prove.ts';
-export { jobFailure, jobTable, labelOf, proofMarkdown, proofText, remarksOn } from './report.ts';
+export { jobFailure, jobTable, labelOf, proofMarkdown, proofText } from './report.ts';
 export { hasPassed, type JobResult, jobEnv, runChecks } from './schedule.ts';

@@ -10,9 +10,9 @@ const text = v.string();
 const count = v.number();
 
 /** A person's decision. `relayedBy` is the agent that passed it on. */
-export const decision = { time: text, relayedBy: v.nullable(text) };
+const decision = { time: text, relayedBy: v.nullable(text) };
 
-export const approvalSchema = v.object({ name: text, change: text, digest: text, ...decision });
+const approvalSchema = v.object({ name: text, change: text, digest: text, ...decision });
 
 export const proofSchema = v.object({
   commit: objectName,

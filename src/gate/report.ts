@@ -47,7 +47,7 @@ const relayed = ({ relayedBy }: { relayedBy: string | null }, quote: (text: stri
   relayedBy ? ` (relayed by ${quote(relayedBy)})` : '';
 
 /** What a reader should know besides the jobs. `quote` wraps text that came from the project. */
-export function remarksOn(proof: Proof, quote: (text: string) => string = oneLine): string[] {
+function remarksOn(proof: Proof, quote: (text: string) => string = oneLine): string[] {
   const { checkChanges, approved, failedRuns, scopes, landing, trunk } = proof;
   return [
     ...checkChanges.map((change) => `This branch ${quote(change)}. Landing it makes that the rule.`),

@@ -32,7 +32,10 @@ export function withValue(text: string, key: string, value: string): string {
   return text + (!text || /[\r\n]$/.test(text) ? '' : lineEnd) + lines.join(lineEnd) + lineEnd;
 }
 
-const textAt = (path: string): string => exactText(readBytes(path) ?? Buffer.alloc(0)).text;
+/** Python's virtual environments are often called `.env` too. */
+const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+
+const textAt = (path: string): string => (isFolder(path) ? '' : exactText(readBytes(path) ?? Buffer.alloc(0)).text);
 
 const isBlank = (value: string | undefined): boolean => /^(?:""|'')?\s*(?:#.*)?$/.test(value ?? '');
 
@@ -57,8 +60,9 @@ export function writeEnvFiles(
   managed: Record<string, string>,
   mayCreate: boolean,
 ): string[] {
-  const { env_files: names = DEFAULT_FILES, inherit_env: keys = [] } = config.worktree;
+  const { env_files: given = DEFAULT_FILES, inherit_env: keys = [] } = config.worktree;
   const pathOf = (name: string): string => join(worktree.root, name);
+  const names = given.filter((name) => !isFolder(pathOf(name)));
   const read = (root: string, files: string[]): string[] => files.map((name) => textAt(join(root, name)));
   const texts = new Map(names.map((name) => [name, textAt(pathOf(name))]));
   const tracked = names.length ? worktree.list(['--literal-pathspecs', 'ls-files', '-z', '--', ...names]) : [];
@@ -92,6 +96,8 @@ export function writeEnvFiles(
     const [value, present] = [valueIn(sources, key), valueIn([...texts.values()], key)];
     if (value === undefined)
       warnings.push(`inherit_env names ${key}, which is not in ${names.join(' or ')} in the main checkout.`);
+    else if (/\p{Surrogate}/u.test(value))
+      warnings.push(`${key} was not copied, because its value is not UTF-8. Save the env file as UTF-8.`);
     else if (isBlank(present) || examples.some((example) => valueIn([example], key) === present)) set(key, value, true);
   }
   for (const [key, value] of Object.entries(managed)) set(key, value, mayCreate);

@@ -44,8 +44,7 @@ const slugOf = (project: string): string => handle(idFor(project) || 'project');
 export const resourceHandle = ({ project, id }: Identity, name: string): string =>
   handle(slugOf(project), id, name.replaceAll('_', '-'));
 
-export const resourceVariable = (name: string): string =>
-  `REINS_RESOURCE_${name.toUpperCase().replace(/[^A-Z0-9]/g, '_')}`;
+const resourceVariable = (name: string): string => `REINS_RESOURCE_${name.toUpperCase().replace(/[^A-Z0-9]/g, '_')}`;
 
 /** What every command that runs in a task's worktree finds in its environment. */
 export const valuesOf = (identity: Identity, root: string, resources: string[]): Record<string, string> => ({

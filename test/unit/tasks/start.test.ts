@@ -151,3 +151,14 @@ test('a record that is damaged or from a later release is named, and nothing is 
   }
   expect(shop.refs('refs/heads/agent')).toHaveLength(1);
 });
+
+test('a folder called .env is passed over, and a value that would be garbled is not copied', async () => {
+  const shop = project(`${JOBS}[worktree]\ninherit_env = ["KEY", "NAME"]\n`, {
+    '.gitignore': '.env.local\n',
+    '.env/pyvenv.cfg': '',
+  });
+  shop.put(shop.repo, { '.env.local': Buffer.from('KEY=1\nNAME=café\n', 'latin1') });
+  const { path, warnings } = await shop.must('start --name a');
+  expect(warnings).toEqual([expect.stringContaining('NAME was not copied')]);
+  expect(shop.read(path, '.env.local')).toMatch(/\nKEY=1\nREINS_WORKTREE=a\n$/);
+});
