@@ -103,6 +103,11 @@ export class Repository implements Checkout {
   failure(args: string[], { stdout, stderr }: Answer): ReinsError {
     const lock = /[Uu]nable to create '(.+\.lock)': File exists/.exec(stderr)?.[1];
     if (lock) return lockLeft(resolve(this.root, lock));
+    // With the reftable format, Git does not say which file it is.
+    const table = [this.commonDir, this.gitDir]
+      .map((folder) => join(folder, 'reftable/tables.list.lock'))
+      .find(existsSync);
+    if (table && /\block/.test(stderr)) return lockLeft(table);
     const verb = args.find((arg) => /^[a-z-]+$/.test(arg) && !arg.startsWith('-'));
     const said = clipMiddle(redact(`${stdout.trim()}\n${stderr.trim()}`.trim()), 3000);
     const unwritable = /Read-only file system|Permission denied|Operation not permitted/.test(stderr);

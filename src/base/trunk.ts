@@ -1,6 +1,4 @@
-import { join } from 'node:path';
 import { refused } from './errors.ts';
-import { readOptional } from './files.ts';
 import type { Repository } from './repository.ts';
 
 /** The shared branch that work lands on. */
@@ -15,9 +13,19 @@ const USUAL = ['main', 'master', 'trunk', 'develop'];
 const LOCAL = 'refs/heads/';
 const ORIGIN = 'refs/remotes/origin/';
 
-/** Whether the repository began with this branch, as far as its reflog remembers. */
-const cameFirst = ({ commonDir }: Repository, name: string): boolean =>
-  /^[^\t\n]*\t(?:commit \(initial\)|clone):/.test(readOptional(join(commonDir, 'logs', LOCAL, name)) ?? '');
+/** The branches that the repository began with, as far as their reflogs remember. */
+function firstBranches(repository: Repository): string[] {
+  const beginnings = ['--basic-regexp', '--grep-reflog=^commit (initial):', '--grep-reflog=^clone:'];
+  const entries = repository.ask([
+    'log',
+    '--walk-reflogs',
+    '--no-show-signature',
+    '--format=%gd',
+    ...beginnings,
+    '--branches',
+  ]);
+  return (entries ?? '').split('\n').map((entry) => entry.replace(/@\{.*$/, ''));
+}
 
 /** `named` is the person's choice. Branches that start with `taskPrefix` are never taken for the trunk. */
 export function findTrunk(repository: Repository, named: string | undefined, taskPrefix: string): Trunk {
@@ -41,8 +49,11 @@ export function findTrunk(repository: Repository, named: string | undefined, tas
     .flatMap(([ref]) => (ref.startsWith(LOCAL) ? ref.slice(LOCAL.length) : []))
     .filter((name) => !name.startsWith(taskPrefix) && name !== 'reins-setup');
   const usual = (named ? [named] : [...(remoteDefault ? [remoteDefault] : []), ...USUAL]).flatMap(trunkCalled);
-  const original = (): string[] =>
-    others.length === 1 ? others : others.filter((name) => cameFirst(repository, name));
+  const original = (): string[] => {
+    const first = others.length === 1 ? others : firstBranches(repository).filter((name) => others.includes(name));
+    // An orphan branch, such as gh-pages, begins in the same way.
+    return first.length === 1 ? first : [];
+  };
   const [trunk] = named || usual.length ? usual : original().flatMap(trunkCalled);
   if (trunk) return trunk;
   if (!repository.commitOf('HEAD') && !refs.length)
