@@ -7,7 +7,7 @@ import { MIB, readOptional } from './files.ts';
 import { type Checkout, findCheckout, realPath } from './git.ts';
 import { STATE } from './ownership.ts';
 import { redact } from './redact.ts';
-import { clipMiddle } from './text.ts';
+import { clipMiddle, shellWord } from './text.ts';
 
 interface Call {
   input?: string;
@@ -178,5 +178,13 @@ export class Repository implements Checkout {
 export function openRepository({ cwd, env }: { cwd: string; env: Env }): Repository {
   const checkout = findCheckout(cwd);
   if (checkout) return new Repository(checkout, env);
+  // A shell is still in a task's folder after that has been removed.
+  const project = /^(.+)\.worktrees\//.exec(cwd)?.[1];
+  if (project && existsSync(join(project, '.git')))
+    throw refused(
+      'not_a_project',
+      `${cwd} is not a worktree, or not any more.`,
+      `cd ${shellWord(project)} && reins status`,
+    );
   throw refused('not_a_project', `${cwd} is not in a Git repository. Run this in a project's checkout.`);
 }

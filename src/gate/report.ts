@@ -13,7 +13,7 @@ const FAILURES_SHOWN = 5;
 const duration = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
 
 export const labelOf = ({ name, source }: { name: string; source: string }): string =>
-  source === 'trunk' ? `${name} (the trunk's)` : name;
+  source === 'trunk' ? `${oneLine(name)} (the trunk's)` : oneLine(name);
 
 export function jobTable(jobs: Pick<JobResult, 'name' | 'source' | 'status' | 'ms' | 'run'>[]): string {
   const rows = jobs.map((job) => [job.status, labelOf(job), job.ms ? duration(job.ms) : '', brief(commandOf(job), 60)]);

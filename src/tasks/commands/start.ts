@@ -85,13 +85,14 @@ function orderFor(situation: Situation, id: string, input: Input): { order: Orde
   return { order: { ...wording, branch, from: earlier?.from ?? tip, tip, resumed: false }, heir: earlier?.id };
 }
 
-async function begin(situation: Situation, id: string, input: Input): Promise<boolean> {
+async function begin(situation: Situation, id: string, input: Input): Promise<Pick<Result, 'commit' | 'resumed'>> {
   const { context, home, homeConfig, warnings } = situation;
   const earlier = await settle(context, home, id);
   warnings.push(...(earlier?.warnings ?? []));
   const existing = taskCalled(home, id);
   // A start that was killed just before it could say that it had finished.
-  if (existing && earlier?.pending.doing === 'creating') return false;
+  if (existing && earlier?.pending.doing === 'creating')
+    return { commit: home.at(existing.root).run(['rev-parse', 'HEAD']), resumed: false };
   if (existing)
     throw refused(
       'name_taken',
@@ -99,15 +100,16 @@ async function begin(situation: Situation, id: string, input: Input): Promise<bo
       existing.present ? goTo(existing.root) : 'reins worktree prune',
     ).with({ path: existing.root, branch: existing.branch });
   const { order, heir } = orderFor(situation, id, input);
-  await createTask(context, home, homeConfig, order, async (worktree, identity) => {
+  const commit = await createTask(context, home, homeConfig, order, async (worktree, identity) => {
     const { config } = await configIn(worktree);
     warnings.push(
       ...(await provision({ context, worktree, config, identity }, true)),
       ...(await materialize(context, worktree)),
     );
+    return worktree.run(['rev-parse', 'HEAD']);
   });
   if (heir) forgetParked(home, heir);
-  return order.resumed;
+  return { commit, resumed: order.resumed };
 }
 
 export async function run(input: Input, context: Context): Promise<Result> {
@@ -120,16 +122,15 @@ export async function run(input: Input, context: Context): Promise<Result> {
       `This is the worktree of the task ${current.id}. Start another from the main checkout.`,
       goTo(home.root),
     );
-  const resumed = await withTask(context, home, id, () => begin(situation, id, input));
-  const { title, brief, branch, port, root } = taskCalled(home, id) as Task;
   if (here.ask(['status', '--porcelain', '--untracked-files=normal', '--', PATHS.config]))
     warnings.push(
       `${PATHS.config} has changes here that are not committed, so the task does not have them. Commit them, then run "reins update" in the task.`,
     );
+  const { commit, resumed } = await withTask(context, home, id, () => begin(situation, id, input));
+  const { title, brief, branch, port, root } = taskCalled(home, id) as Task;
   const resources = ledgerOf(home).flatMap(({ task, name, handle, created }) =>
     task === id && created ? { name, handle } : [],
   );
-  const commit = home.at(root).run(['rev-parse', 'HEAD']);
   return {
     id,
     path: root,

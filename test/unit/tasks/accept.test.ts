@@ -40,6 +40,7 @@ test('with consent, it fast-forwards the trunk with its marker, attaches the Pro
     commit,
     landing: { from: before, relayedBy: 'claude' },
   });
+  expect((await shop.ask('accept', path)).next.command).toBe(`cd ${shop.repo} && reins status`);
   expect(await shop.ask('accept a')).toMatchObject({ landed: true, resumed: true, commit });
   expect(await shop.ask('accept')).toMatchObject({ status: 2, error: 'no_task' });
 });
