@@ -10,8 +10,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
 import { shortHash } from '../src/base/hash.ts';
+import { bytecodeOf, scriptOf } from '../src/cli/quick.ts';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { version: string };
 
@@ -74,7 +76,11 @@ async function buildProgram(): Promise<Metafile> {
     write: false,
   });
   mkdirSync('dist/chunks', { recursive: true });
-  for (const { path, text } of outputFiles) writeFileSync(path, withoutBuiltInImports(text));
+  for (const { path, text } of outputFiles) {
+    // esbuild has every entry import its own helpers, and bin.ts uses none.
+    const code = basename(path) === 'reins.js' ? text.replace(/^import "\.\/chunks\/.*\n/m, '') : text;
+    writeFileSync(path, withoutBuiltInImports(code));
+  }
   return metafile;
 }
 
@@ -116,8 +122,17 @@ async function buildQuickCommands(): Promise<void> {
   ]);
 }
 
+/** V8 compiles a function when it is first called, unless told otherwise, and takes bytecode only under equal flags. */
+function saveBytecode(file: string): void {
+  setFlagsFromString('--no-lazy');
+  const script = scriptOf(file);
+  setFlagsFromString('--lazy');
+  writeFileSync(bytecodeOf(file), script.createCachedData());
+}
+
 rmSync('dist', { recursive: true, force: true });
 const [metafile] = await Promise.all([buildProgram(), buildQuickCommands()]);
+for (const name of ['hook', 'refresh']) saveBytecode(`dist/quick/${name}.cjs`);
 await compileScanner();
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licences(metafile));
 chmodSync('dist/reins.js', 0o755);
