@@ -16,8 +16,8 @@ export const scriptOf = (file: string, cachedData?: Buffer): Script =>
 
 /** What the file exports. */
 export function loadQuick<Exports>(file: string): Exports {
-  const module = { exports: {} };
+  const loaded = { exports: {} };
   const bytecode = existsSync(bytecodeOf(file)) ? readFileSync(bytecodeOf(file)) : undefined;
-  scriptOf(file, bytecode).runInThisContext()(module, createRequire(file), file, dirname(file));
-  return module.exports as Exports;
+  scriptOf(file, bytecode).runInThisContext()(loaded, createRequire(file), file, dirname(file));
+  return loaded.exports as Exports;
 }
