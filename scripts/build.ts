@@ -1,17 +1,10 @@
-// Builds dist/: the program in lazy chunks, the quick commands, the WebAssembly scanner, and the bundled licences.
-import {
-  chmodSync,
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
-import { basename, join, resolve } from 'node:path';
-import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
+// Builds dist/: the program in lazy chunks with their bytecode, the WebAssembly scanner, and the bundled licences.
+import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { build, type OutputChunk } from 'rolldown';
 import { shortHash } from '../src/base/hash.ts';
+import { bytecodePath, compileChunk } from '../src/cli/chunks.ts';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { version: string };
 
@@ -28,8 +21,10 @@ async function compileScanner(): Promise<void> {
   copyFileSync(cached, 'dist/prune.wasm');
 }
 
-function licences({ inputs }: Metafile): string {
-  const folders = Object.keys(inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
+function licences(chunks: OutputChunk[]): string {
+  const folders = chunks
+    .flatMap(({ moduleIds }) => moduleIds)
+    .flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
   const notices = [...new Set(folders)].sort().map((folder) => {
     const file = readdirSync(folder).find((name) => /^(?:un)?licen[cs]e/i.test(name));
     if (!file) throw new Error(`${folder} has no licence file`);
@@ -38,86 +33,39 @@ function licences({ inputs }: Metafile): string {
   return notices.join('\n----\n\n');
 }
 
-const COMMON = {
-  bundle: true,
-  platform: 'node',
-  target: 'node20.19',
-  mainFields: ['module', 'main'],
-} satisfies BuildOptions;
-
-/**
- * Importing a built-in module reads every one of its exports, which loads much of Node that reins never uses: about
- * a fifth of a short command's time. Taking the same names from the module itself does not.
- */
-function withoutBuiltInImports(code: string): string {
-  return code.replace(
-    /^import (\{[^}]*\}) from ("node:[^"]+");$/gm,
-    (_, names: string, module: string) =>
-      `var ${names.replaceAll(' as ', ': ')} = process.getBuiltinModule(${module});`,
-  );
-}
-
-async function buildProgram(): Promise<Metafile> {
-  const { metafile, outputFiles } = await build({
-    ...COMMON,
-    entryPoints: {
-      reins: 'src/cli/bin.ts',
-      'history-worker': 'src/history/worker.ts',
-      digests: 'src/cli/digests.ts',
-    },
-    outdir: 'dist',
-    chunkNames: 'chunks/[name]-[hash]',
-    splitting: true,
-    format: 'esm',
-    define: { REINS_VERSION: JSON.stringify(version) },
-    metafile: true,
-    write: false,
+async function bundle(dir: string, input: Record<string, string>): Promise<OutputChunk[]> {
+  const { output } = await build({
+    input,
+    platform: 'node',
+    resolve: { mainFields: ['module', 'main'] },
+    transform: { target: 'node20.19', define: { REINS_VERSION: JSON.stringify(version) } },
+    output: { dir, format: 'cjs', strict: true, dynamicImportInCjs: false, comments: false },
   });
-  mkdirSync('dist/chunks', { recursive: true });
-  for (const { path, text } of outputFiles) writeFileSync(path, withoutBuiltInImports(text));
-  return metafile;
+  return output.filter((file) => file.type === 'chunk');
 }
 
-/** What the quick commands seldom need. Each stands alone, so nothing that it throws is known by its class. */
-const PARTS = ['src/base/yaml.ts', 'src/cli/crash.ts', 'src/hooks/deciding.ts', 'src/hooks/homework.ts'];
+/** Larger chunks are libraries of which little runs, so compiling on demand is as quick. */
+const LARGEST_COMPILED = 300_000;
 
-const partsOnDemand: Plugin = {
-  name: 'parts-on-demand',
-  setup: ({ onResolve }) =>
-    onResolve({ filter: /\.ts$/ }, ({ kind, path, resolveDir }) =>
-      kind === 'dynamic-import' && PARTS.some((part) => resolve(part) === resolve(resolveDir, path))
-        ? { path: `./${basename(path, '.ts')}.cjs`, external: true }
-        : null,
-    ),
-};
-
-/**
- * Agents wait for hooks and refreshes, and one file loads in a fraction of the time of the chunks that it would
- * share.
- */
-async function buildQuickCommands(): Promise<void> {
-  const options = {
-    ...COMMON,
-    outdir: 'dist/quick',
-    entryNames: '[name]',
-    outExtension: { '.js': '.cjs' },
-    format: 'cjs',
-    minifyWhitespace: true,
-    lineLimit: 200,
-    supported: { 'dynamic-import': false },
-    define: { 'import.meta.dirname': '__dirname', 'import.meta.url': '__filename' },
-    plugins: [partsOnDemand],
-  } satisfies BuildOptions;
-  // The code can reach these, and the commands never do.
-  const unused = ['*/reader.ts', '*/headless.ts', '@clack/prompts'];
-  await Promise.all([
-    build({ ...options, entryPoints: ['src/cli/refresh.ts', ...PARTS], external: unused }),
-    build({ ...options, entryPoints: ['src/cli/hook.ts'], external: [...unused, '*/wiring.ts'] }),
-  ]);
+function storeBytecode(filename: string): void {
+  setFlagsFromString('--no-lazy');
+  const script = compileChunk(filename);
+  // The bytecode records the flags, and is refused under any others.
+  setFlagsFromString('--lazy');
+  writeFileSync(bytecodePath(filename), script.createCachedData());
 }
 
 rmSync('dist', { recursive: true, force: true });
-const [metafile] = await Promise.all([buildProgram(), buildQuickCommands()]);
+await bundle('dist', { reins: 'src/cli/bin.ts' });
+await bundle('dist', { 'history-worker': 'src/cli/thread-bin.ts' });
+const chunks = await bundle('dist/chunks', {
+  main: 'src/cli/main.ts',
+  hook: 'src/cli/hook.ts',
+  thread: 'src/cli/thread.ts',
+});
+for (const { fileName, code } of chunks)
+  if (code.length <= LARGEST_COMPILED) storeBytecode(resolve('dist/chunks', fileName));
 await compileScanner();
-writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licences(metafile));
+writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licences(chunks));
 chmodSync('dist/reins.js', 0o755);

@@ -24,8 +24,8 @@ export interface Context {
   terminal: Terminal | null;
   /** Replaces the line of progress; empty text clears it. Does nothing without a terminal. */
   progress(text: string): void;
-  /** The module that lists what the features want worked out for each session. See history/digest.ts. */
-  digestModule: string;
+  /** What the features want worked out for each session: each a `Digest`, of history/digest.ts. */
+  digests(): Promise<object[]>;
   /** Null when standard input is a terminal. */
   stdin: AsyncIterable<Uint8Array> | null;
 }

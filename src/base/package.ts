@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 /** A file that ships with reins, by its path from the package's root. */
 export function packageFile(path: string): string {
   let folder = import.meta.dirname;
-  while (!existsSync(join(folder, 'package.json')) && folder !== dirname(folder)) folder = dirname(folder);
+  while (!existsSync(join(folder, 'skills')) && folder !== dirname(folder)) folder = dirname(folder);
   return join(folder, path);
 }
 

@@ -1,19 +1,16 @@
 #!/usr/bin/env node
-// Only types are imported up here: what this file loads, every command pays for.
-import type { runHook } from './hook.ts';
-import type { runRefresh } from './refresh.ts';
+// Only the loader and types are imported here: what this file loads, every command pays for.
+import { chunksIn } from './chunks.ts';
+import type * as Hook from './hook.ts';
+import type * as Main from './main.ts';
 
 /** Put in by the build. */
 declare const REINS_VERSION: string;
 
-/** The build makes one file each of hook.ts and refresh.ts, for speed. */
-const quick = (name: string): unknown =>
-  process.getBuiltinModule('node:module').createRequire(import.meta.url)(`./quick/${name}.cjs`);
-
+const load = chunksIn(`${import.meta.dirname}/chunks`);
 const args = process.argv.slice(2);
 const isHook = args[0] === 'hook' && args.length > 2 && !args.some((arg) => /^(?:--json|--help|-h)$/.test(arg));
 
-if (isHook) await (quick('hook') as { runHook: typeof runHook }).runHook(args);
-else if (args[0] === 'refresh') await (quick('refresh') as { runRefresh: typeof runRefresh }).runRefresh(args);
+if (isHook) void (load('./hook.js') as typeof Hook).runHook(args);
 else if (args.length === 1 && args[0] === '--version') process.stdout.write(`${REINS_VERSION}\n`);
-else await (await import('./program.ts')).runProgram(args);
+else void (load('./main.js') as typeof Main).main(args);

@@ -1,6 +1,5 @@
 import { homedir } from 'node:os';
 import type { Context } from '../base/context.ts';
-import { packageFile } from '../base/package.ts';
 
 function currentFolder(): string {
   try {
@@ -23,6 +22,6 @@ export function quietContext(): Context {
     terminal: null,
     stdin: null,
     progress: () => {},
-    digestModule: packageFile('dist/digests.js'),
+    digests: async () => (await import('./digests.ts')).loadDigests(),
   };
 }

@@ -4,6 +4,5 @@ import { loadMemoryDigests } from '../memory/index.ts';
 import { loadOwnDigests } from '../own/index.ts';
 
 /** Every feature's digest. All are computed whenever a transcript is read, so that none has to read it again. */
-export const DIGESTS: Digest[] = (
-  await Promise.all([loadHomeworkDigest(), loadMemoryDigests(), loadOwnDigests()])
-).flat();
+export const loadDigests = async (): Promise<Digest[]> =>
+  (await Promise.all([loadHomeworkDigest(), loadMemoryDigests(), loadOwnDigests()])).flat();

@@ -1,11 +1,12 @@
 import type { Context } from '../base/context.ts';
 import { codeOf, EXIT } from '../base/errors.ts';
-import type { Group } from '../base/operation.ts';
 import { plain } from '../base/text.ts';
 import { quietContext } from './context.ts';
 import { type Display, execute, type Printed, report } from './execute.ts';
 import { explainingReadOnly } from './read-only.ts';
+import { GROUPS } from './table.ts';
 import { terminalOf } from './terminal.ts';
+import { withGroupWords } from './words.ts';
 
 // Only this folder touches the process: its environment, its streams and its exit code.
 
@@ -34,7 +35,7 @@ const contextOf = (json: boolean): Context => ({
   progress: progressLine(),
 });
 
-export async function main(groups: Group[], args: string[]): Promise<void> {
+export async function main(args: string[]): Promise<void> {
   const { stdout, env } = process;
   const json = args.includes('--json');
   const context = contextOf(json);
@@ -57,5 +58,5 @@ export async function main(groups: Group[], args: string[]): Promise<void> {
     finish(await report(error, args, context, display));
     process.exit();
   });
-  finish(await execute(explainingReadOnly(groups), args, context, display));
+  finish(await execute(explainingReadOnly(withGroupWords(GROUPS)), args, context, display));
 }

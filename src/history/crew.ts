@@ -5,6 +5,7 @@ import type { Context } from '../base/context.ts';
 import { MIB } from '../base/files.ts';
 import { packageFile } from '../base/package.ts';
 import type { Source } from '../clients/client.ts';
+import type { Digest } from './digest.ts';
 import type { Shift } from './reading.ts';
 import type { Reading } from './store.ts';
 
@@ -42,14 +43,13 @@ export class Crew {
     if (working >= Math.min(MAX_THREADS, availableParallelism())) return;
     const { MessageChannel, Worker } = threads();
     const { port1, port2 } = new MessageChannel();
-    const workerData = { port: port2, digestModule: this.#context.digestModule };
-    const worker = new Worker(packageFile('dist/history-worker.js'), { workerData, transferList: [port2] });
+    const worker = new Worker(packageFile('dist/history-worker.js'), { workerData: port2, transferList: [port2] });
     this.#helpers.push({ port: port1, finished: once(worker, 'message') });
   }
 
   /** Hands each reading to `keep`, in no fixed order. */
   async read(sources: Source[], keep: (reading: Reading) => void): Promise<void> {
-    const { progress, digestModule } = this.#context;
+    const { progress, digests } = this.#context;
     // The largest go first, so that the threads finish together.
     const shift: Shift = {
       sources: sources.toSorted((a, b) => b.bytes - a.bytes),
@@ -63,9 +63,8 @@ export class Crew {
       }
     };
     const own = async (): Promise<void> => {
-      const { prepare } = await import('./reading.ts');
-      const work = await prepare(digestModule);
-      await work(shift, (readings) => {
+      const { work } = await import('./reading.ts');
+      await work(shift, (await digests()) as Digest[], (readings) => {
         readings.forEach(keep);
         collect();
         progress(`Reading history: ${Math.min(Atomics.load(shift.next, 0), sources.length)} of ${sources.length}`);

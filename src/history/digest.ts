@@ -1,4 +1,3 @@
-import { pathToFileURL } from 'node:url';
 import type { SessionEvent } from '../clients/events.ts';
 
 /** `at` is the index of the event that an item is about. Items about copied events are dropped. */
@@ -19,9 +18,4 @@ export interface Digester<Item extends Digested = Digested> {
 export interface Digest<Item extends Digested = Digested> {
   name: string;
   start(): Digester<Item>;
-}
-
-/** The list comes from above as a module's path, because a function cannot be sent to a worker thread. */
-export async function importDigests(module: string): Promise<Digest[]> {
-  return ((await import(pathToFileURL(module).href)) as { DIGESTS: Digest[] }).DIGESTS;
 }

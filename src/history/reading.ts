@@ -1,7 +1,6 @@
-import { setFlagsFromString } from 'node:v8';
 import { MIB } from '../base/files.ts';
 import type { Source } from '../clients/client.ts';
-import { type Digest, importDigests } from './digest.ts';
+import type { Digest } from './digest.ts';
 import { readSource } from './events.ts';
 import type { Reading, Summary } from './store.ts';
 
@@ -59,21 +58,23 @@ async function readOne(source: Source, digests: Digest[]): Promise<Reading> {
 /** Readings are handed over once they reach either size. */
 const BATCH = { sources: 32, bytes: 32 * MIB };
 
-type Work = (shift: Shift, hand: (readings: Reading[]) => void) => Promise<void>;
-
-/** Loads what a thread needs for its share of the work. */
-export async function prepare(digestModule: string): Promise<Work> {
-  const digests = await importDigests(digestModule);
-  return async ({ sources, next }, hand) => {
-    setFlagsFromString(SHORT_RUN_FLAGS);
-    const readings: Reading[] = [];
-    let bytes = 0;
-    for (let source = sources[Atomics.add(next, 0, 1)]; source; source = sources[Atomics.add(next, 0, 1)]) {
-      bytes += source.bytes;
-      if (readings.push(await readOne(source, digests)) < BATCH.sources && bytes < BATCH.bytes) continue;
-      hand(readings.splice(0));
-      bytes = 0;
-    }
-    hand(readings);
-  };
+/** One thread's share. */
+export async function work(
+  { sources, next }: Shift,
+  digests: Digest[],
+  hand: (readings: Reading[]) => void,
+): Promise<void> {
+  const readings: Reading[] = [];
+  let bytes = 0;
+  let tuned = false;
+  for (let source = sources[Atomics.add(next, 0, 1)]; source; source = sources[Atomics.add(next, 0, 1)]) {
+    bytes += source.bytes;
+    if (readings.push(await readOne(source, digests)) < BATCH.sources && bytes < BATCH.bytes) continue;
+    // Only now, because V8 takes no more stored bytecode once its flags have changed.
+    if (!tuned) process.getBuiltinModule('node:v8').setFlagsFromString(SHORT_RUN_FLAGS);
+    tuned = true;
+    hand(readings.splice(0));
+    bytes = 0;
+  }
+  hand(readings);
 }

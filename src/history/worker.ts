@@ -1,11 +1,12 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { prepare, type Shift } from './reading.ts';
+import type { Digest } from './digest.ts';
+import { type Shift, work } from './reading.ts';
 
-const { port, digestModule } = workerData as { port: MessagePort; digestModule: string };
-const preparing = prepare(digestModule);
-
-port.once('message', async (shift: Shift) => {
-  const work = await preparing;
-  await work(shift, (readings) => port.postMessage(readings));
-  parentPort?.postMessage('finished');
-});
+/** The other end of a `Crew`'s helper. */
+export function serve(digests: Promise<Digest[]>): void {
+  const port = workerData as MessagePort;
+  port.once('message', async (shift: Shift) => {
+    await work(shift, await digests, (readings) => port.postMessage(readings));
+    parentPort?.postMessage('finished');
+  });
+}

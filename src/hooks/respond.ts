@@ -57,8 +57,8 @@ export async function respond(request: HookRequest, base: Context): Promise<obje
   const moment = Object.hasOwn(dialect.events, request.event) && dialect.events[request.event];
   const call = moment && dialect.read(fields(tryParse(request.input)), base);
   if (!moment || !call) return null;
-  const { env, home, now, progress, digestModule } = base;
-  const context = { cwd: call.cwd || base.cwd, env, home, now, progress, digestModule, terminal: null, stdin: null };
+  const { env, home, now, progress, digests } = base;
+  const context = { cwd: call.cwd || base.cwd, env, home, now, progress, digests, terminal: null, stdin: null };
   if (!servesSession(context, [request.client, request.event, call.session], request.user)) return null;
   return HANDLERS[moment]({ ...request, call, dialect, context });
 }

@@ -57,13 +57,13 @@ export const tour =
       const cwd = join(home, 'shop');
       for (const [path, content] of Object.entries(demoFiles(cwd, context.now())))
         writeAtomic(join(home, path), content);
-      const { now, digestModule } = context;
+      const { now, digests } = context;
       const inside: Context = {
         cwd,
         home,
         env: {},
         now,
-        digestModule,
+        digests,
         terminal: null,
         stdin: null,
         progress: () => {},

@@ -2,7 +2,6 @@ import { expect } from 'vitest';
 import { execute } from '../../../src/cli/execute.ts';
 import { GROUPS } from '../../../src/cli/table.ts';
 import { ALL_AGENTS, project } from '../../support/project.ts';
-import { ROOT } from '../../support/sandbox.ts';
 
 /** A project whose commands run in this process, which is several times as quick. */
 export function shop(files = {}) {
@@ -16,7 +15,7 @@ export function shop(files = {}) {
       terminal: null,
       stdin: null,
       progress() {},
-      digestModule: `${ROOT}/dist/digests.js`,
+      digests: async () => (await import('../../../src/cli/digests.ts')).loadDigests(),
       ...extra,
     };
     const { stdout, exitCode } = await execute(GROUPS, line.split(' '), context, {

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execute } from '../../../src/cli/execute.ts';
 import { GROUPS } from '../../../src/cli/table.ts';
-import { ROOT, sandbox } from '../../support/sandbox.ts';
+import { sandbox } from '../../support/sandbox.ts';
 import { claudeSession } from '../../support/transcripts.ts';
 
 export const DAY = 86_400_000;
@@ -24,7 +24,7 @@ export function workshop() {
       terminal,
       stdin: input === undefined ? null : [Buffer.from(input)],
       progress: () => {},
-      digestModule: join(ROOT, 'src/cli/digests.ts'),
+      digests: async () => (await import('../../../src/cli/digests.ts')).loadDigests(),
     };
     return execute(GROUPS, args, context, { json, colour: false, width: 100 });
   };

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { execute } from '../../../src/cli/execute.ts';
 import { ownOperations } from '../../../src/own/index.ts';
-import { ROOT, sandbox } from '../../support/sandbox.ts';
+import { sandbox } from '../../support/sandbox.ts';
 
 export const DAY = 86_400_000;
 export const NOW = Date.parse('2030-06-01T12:00:00Z');
@@ -48,7 +48,7 @@ export function ownBox(flaggers = { homework: async () => [], ponder: async () =
     terminal: null,
     stdin: null,
     progress() {},
-    digestModule: join(ROOT, 'src/cli/digests.ts'),
+    digests: async () => (await import('../../../src/cli/digests.ts')).loadDigests(),
     ...extra,
     env: { ...box.env, ...extra.env },
   });
