@@ -2,7 +2,7 @@ import { tryParse } from '../base/json.ts';
 
 // Every session starts by reading its notes, so this reads flat front matter itself and loads no YAML library.
 
-export const NOTE_FORMAT = 1;
+const NOTE_FORMAT = 1;
 
 export interface NoteParts {
   /** The front matter's top-level values, as text. */
@@ -33,7 +33,7 @@ export function parseNote(text: string): NoteParts {
     return { fields: {}, body: text.trim(), fault };
   }
   const note: NoteParts = { fields: {}, body: text.slice(whole.length).trim(), fault: null };
-  for (const [index, line] of lines.split('\n').entries()) {
+  for (const [index, line] of lines.replaceAll('\u00a0', ' ').split('\n').entries()) {
     const [, name, raw = ''] = FIELD.exec(line.trim()) ?? [];
     if (OTHER_YAML.test(line)) continue;
     const value = name ? scalar(raw) : null;

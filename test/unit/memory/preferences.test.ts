@@ -1,5 +1,8 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { preferencesIn } from '../../../src/memory/detect/preferences.ts';
+import { ROOT } from '../../support/sandbox.ts';
 
 const firm = (message: string) =>
   preferencesIn(message)
@@ -269,6 +272,10 @@ const CUES: Record<string, [rules: string[], others: string[]]> = {
   ],
 };
 
+/** The same for rules with no set phrase: `+` opens a rule, and `-` a message that only looks like one. */
+const LOOSE = readFileSync(join(ROOT, 'test/fixtures/rules.txt'), 'utf8');
+CUES['no set phrase'] = [LOOSE.match(/(?<=^\+ ).+/gm), LOOSE.match(/(?<=^- ).+/gm)];
+
 describe.each(Object.entries(CUES))('%s', (_, [rules, others]) => {
   test('finds the rules', () => expect(rules.filter((message) => firm(message).length !== 1)).toEqual([]));
   test('passes over the rest', () => expect(others.flatMap(firm)).toEqual([]));
@@ -301,6 +308,12 @@ test.each([
   ['ok please remember to run `make check` before pushing, thanks', ['Run `make check` before pushing.']],
   ['From now on start commit subjects with "fix:" or "feat:".', ['Start commit subjects with "fix:" or "feat:".']],
   ['From now on:\n- use tabs\n- sort imports\n\nNow fix the header.', ['Use tabs.', 'Sort imports.']],
+  ['No, from now on no default exports', ['No default exports.']],
+  ['Please remember: good names beat comments.', ['Good names beat comments.']],
+  ['Please remember: my editor is vim', ['My editor is vim.']],
+  ["Please remember: don't merge until the build is green", ["Don't merge until the build is green."]],
+  ['[Image #1] from now on use the grid layout', ['Use the grid layout.']],
+  ['this is important: never push to main', ['Never push to main.']],
   ['Never push to main. Always open a PR.', ['Never push to main.', 'Always open a PR.']],
   ['You reformatted the lockfile. Never do that again.', ['You reformatted the lockfile. Never do that again.']],
   ['Here is the log:\n```\nboom\n```\nFrom now on read logs first.', ['Read logs first.']],
@@ -311,6 +324,11 @@ test.each([
 test('a long message gives only what it calls lasting', () => {
   const plan = 'The importer reads the nightly feed and writes one row for each product that it finds. '.repeat(10);
   expect(firm(`${plan}Never skip the tests. From now on, keep commits small.`)).toEqual(['Keep commits small.']);
+});
+
+test.each(['\n', '.', '?.', 'and ', '<tag>\n'])('a rule is found before 60,000 characters of %j', (filler) => {
+  const message = `From now on, keep commits small.\n${filler.repeat(60_000 / filler.length)}x`;
+  expect(firm(message)).toEqual(['Keep commits small.']);
 });
 
 test('a plain prohibition may be meant for the moment', () => {
