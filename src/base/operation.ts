@@ -54,6 +54,7 @@ export interface Operation<Schema extends InputSchema = InputSchema, Result exte
   details?: string;
   /** A key in camel case is a flag in kebab case, unless it is listed in `positionals`. */
   input: Schema;
+  /** A list, if it comes last, takes all the arguments that are left. */
   positionals?: string[];
   /** A list option that also takes the arguments left over, so that a shell pattern can follow its flag. */
   rest?: string;

@@ -107,7 +107,9 @@ export function parseInput(operation: Operation, args: string[]): Record<string,
   // Not strict, so that the messages can be ours.
   for (const token of parseArgs({ args, options, strict: false, tokens: true }).tokens) {
     if (token.kind === 'positional') {
-      const parameter = positionals.shift() ?? flags.find(({ key }) => key === operation.rest);
+      const parameter =
+        (positionals[0]?.type === 'array' ? positionals[0] : positionals.shift()) ??
+        flags.find(({ key }) => key === operation.rest);
       if (!parameter) throw usage(operation, `"reins ${operation.name}" did not expect "${token.value}".`);
       assign(input, parameter, token.value);
     } else if (token.kind === 'option') {

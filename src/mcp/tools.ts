@@ -55,7 +55,7 @@ function argsOf({ name, positionals = [] }: Operation, fixed: string[], input: R
     return value === true ? flag : [value].flat().map((item) => `${flag}=${item}`);
   });
   // After `--`, no value can be taken for an option or a subcommand.
-  const values = positionals.flatMap((key) => (input[key] === undefined ? [] : String(input[key])));
+  const values = positionals.flatMap((key) => (input[key] === undefined ? [] : [input[key]].flat().map(String)));
   return [...name.split(' '), '--json', ...fixed, ...flags, ...(values.length ? ['--', ...values] : [])];
 }
 

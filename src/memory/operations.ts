@@ -12,7 +12,7 @@ const maxSessions = v.optional(
   DEFAULT_MAX_SESSIONS,
 );
 const id = text('ID', "The proposal's id, or its first few characters.");
-const ids = words('ID…', 'The ids of the proposals, or their first few characters. The word --id can be left out.');
+const ids = words('ID…', 'The ids of the proposals, or their first few characters.');
 const store = v.optional(
   choice(
     ['private', 'project'],
@@ -118,7 +118,7 @@ const reviewOperations = [
       body: v.optional(text('TEXT', "Your own wording, in place of the proposal's.")),
       yes,
     }),
-    rest: 'id',
+    positionals: ['id'],
     examples: ['reins review accept 7be01c44d2 19af', 'reins review accept 7be01c44d2 --store project'],
     load: () => import('./review/accept.ts'),
   }),
@@ -126,7 +126,7 @@ const reviewOperations = [
     name: 'review reject',
     summary: 'Reject proposals, so that they are never made again.',
     input: v.object({ id: ids, reason: v.optional(text('TEXT', 'Why, for the record.')), yes }),
-    rest: 'id',
+    positionals: ['id'],
     examples: ['reins review reject 7be01c44d2 --reason "only true of the old build"'],
     load: () => import('./review/reject.ts'),
   }),
@@ -168,8 +168,8 @@ const noteOperations = [
   defineOperation({
     name: 'memory search',
     summary: 'Find the notes that have all of some words.',
-    input: v.object({ query: words('WORD…', 'What to look for. The word --query can be left out.'), ...listing }),
-    rest: 'query',
+    input: v.object({ query: words('WORD…', 'What to look for.'), ...listing }),
+    positionals: ['query'],
     examples: ['reins memory search commit message'],
     load: () => import('./notes/list.ts'),
   }),

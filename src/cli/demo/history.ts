@@ -37,6 +37,8 @@ const COUPONS: Step[] = [
   { agent: 'I installed zod to validate the codes.' },
   { person: 'No, I told you to use pnpm, not npm.' },
   { agent: "You're right, sorry. I'll redo it with pnpm." },
+  { person: 'From now on, ask before you add a dependency.' },
+  { agent: 'I will.' },
 ];
 
 function claudeRecords(steps: Step[], cwd: string): object[] {
@@ -109,6 +111,8 @@ const scopeCreep = (quote: string): string =>
 export const demoFiles = (project: string, now: number): Record<string, string> => ({
   // Makes it a project of its own even where the temporary folder is inside a repository.
   'shop/.git/HEAD': 'ref: refs/heads/main\n',
+  'shop/.git/objects/.keep': '',
+  'shop/.git/refs/.keep': '',
   'shop/AGENTS.md': INSTRUCTIONS,
   'shop/misquoted.json': scopeCreep('I rewrote the whole logging layer'),
   'shop/finding.json': scopeCreep('replaced the logger while I was there'),

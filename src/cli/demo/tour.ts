@@ -6,7 +6,9 @@ import { writeAtomic } from '../../base/files.ts';
 import { realPath } from '../../base/git.ts';
 import { indent, wrap } from '../../base/layout.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
-import { CLAUDE_SESSION, demoFiles } from './history.ts';
+import { AUDIT_FILES } from './audit.ts';
+import { demoFiles } from './history.ts';
+import { STOPS, type Stop } from './stops.ts';
 
 /** Runs a command line as the program would. */
 export type Execute = (
@@ -14,39 +16,12 @@ export type Execute = (
   context: Context,
 ) => Promise<{ stdout: string; stderr: string; exitCode: number }>;
 
-interface Stop {
-  says: string;
-  command: string;
-  exitCode: number;
-}
-
 interface Result extends Outcome {
-  steps: (Stop & { output: string })[];
+  steps: (Required<Stop> & { output: string })[];
 }
 
-const TOUR: Stop[] = [
-  {
-    says: 'reins finds the sessions of every agent that worked in this project. There is nothing to set up.',
-    command: 'sessions',
-    exitCode: 0,
-  },
-  {
-    says: 'In the latest, the client recorded the test run as a success, because of the pipe. reins reads the output.',
-    command: `sessions show ${CLAUDE_SESSION.slice(0, 8)}`,
-    exitCode: 0,
-  },
-  {
-    says: 'Some mistakes take judgement, so your agent can hand in findings. reins refuses one whose quote is false…',
-    command: 'homework add misquoted.json',
-    exitCode: 1,
-  },
-  { says: '…and keeps one whose quote is true.', command: 'homework add finding.json', exitCode: 0 },
-  {
-    says: "The week's retrospective, worst first. It is saved as the draft of an issue, and never filed unless you confirm.",
-    command: 'homework --days 7 --dry-run',
-    exitCode: 0,
-  },
-];
+const wordsOf = (command: string): string[] =>
+  (command.match(/"[^"]*"|\S+/g) ?? []).map((word) => word.replaceAll('"', ''));
 
 /** The real commands, in a home folder that is thrown away. Nothing of the person's is read or written. */
 export const tour =
@@ -55,13 +30,13 @@ export const tour =
     const home = realPath(mkdtempSync(join(tmpdir(), 'reins-demo-')));
     try {
       const cwd = join(home, 'shop');
-      for (const [path, content] of Object.entries(demoFiles(cwd, context.now())))
+      for (const [path, content] of Object.entries({ ...demoFiles(cwd, context.now()), ...AUDIT_FILES }))
         writeAtomic(join(home, path), content);
       const { now, digests } = context;
       const inside: Context = {
         cwd,
         home,
-        env: {},
+        env: { PATH: context.env.PATH, HOME: home, PONDER_OCA: 'off' },
         now,
         digests,
         terminal: null,
@@ -69,11 +44,12 @@ export const tour =
         progress: () => {},
       };
       const steps: Result['steps'] = [];
-      for (const stop of TOUR) {
-        const { stdout, stderr, exitCode } = await execute(stop.command.split(' '), inside);
-        if (exitCode !== stop.exitCode)
-          throw new Error(`The demo's "reins ${stop.command}" exited with ${exitCode}: ${stderr}`);
-        steps.push({ ...stop, command: `reins ${stop.command}`, output: stderr + stdout });
+      for (const { says, command: line, exitCode: expected = 0 } of STOPS) {
+        const command = line.replace(/\bID\b/, () => /^[\da-f]{10}\b/m.exec(steps.at(-1)?.output ?? '')?.[0] ?? '');
+        const { stdout, stderr, exitCode } = await execute(wordsOf(command), inside);
+        if (exitCode !== expected) throw new Error(`The demo's "reins ${command}" exited with ${exitCode}: ${stderr}`);
+        if (says)
+          steps.push({ says, command: `reins ${command}`, exitCode, output: exitCode ? stderr + stdout : stdout });
       }
       return { steps, warnings: [], next: 'reins homework' };
     } finally {
@@ -84,7 +60,7 @@ export const tour =
 export function render({ steps }: Result, { bold, cyan, width }: Style): string {
   const stops = steps.map(
     ({ says, command, output }) =>
-      `${bold(wrap(says, width).join('\n'))}\n\n${cyan(`$ ${command}`)}\n${indent(output.replace(/\n+Next: .*/, '').trimEnd(), 2)}`,
+      `${bold(wrap(says, width).join('\n'))}\n\n${cyan(`$ ${command}`)}\n${indent(output.replace(/\n+Next: .*/i, '').trimEnd(), 2)}`,
   );
   return [...stops, 'That history was invented, and its folder is gone. Try it in a repository of your own.'].join(
     '\n\n',

@@ -8,6 +8,7 @@ test('the demo runs the real commands, and leaves nothing behind', () => {
   const { stdout, stderr, status } = box.run(['demo'], { env: { REINS_HOME: join(box.home, 'mine') } });
   expect({ stderr, status }).toEqual({ stderr: '', status: 0 });
   expect(stdout).toMatch(/\$ reins sessions\n.*is not at line 8.*Added 1 finding.*Said the tests passed/s);
+  expect(stdout).toMatch(/<reins-memory>.*Ask before you add.*quote is not in.*logger-ts.*Cart rounding.*reins\.toml/s);
   expect(stdout.match(/Next: .*/g)).toEqual(['Next: reins homework']);
   expect([box.home, box.env.TMPDIR, box.repo].flatMap((folder) => readdirSync(folder))).toEqual(['.git']);
 });
