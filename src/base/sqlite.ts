@@ -38,17 +38,6 @@ export function openDatabase(path: string, { readOnly = false, waitMs = 5000 } =
   return database;
 }
 
-export function transaction(database: Database, work: () => void): void {
-  database.exec('BEGIN IMMEDIATE');
-  try {
-    work();
-    database.exec('COMMIT');
-  } catch (error) {
-    if (database.isTransaction) database.exec('ROLLBACK');
-    throw error;
-  }
-}
-
 // The two drivers put their codes in different fields, but both pass on SQLite's own messages.
 export const isBusy = (error: unknown): boolean => /database is locked/.test(messageOf(error));
 
