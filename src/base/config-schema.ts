@@ -1,26 +1,10 @@
 import * as v from 'valibot';
+import { about, listOf, pathInProject, pattern, toggle, word } from './config-values.ts';
+import { TASK_COLLECTIONS, TASK_TABLES } from './task-schema.ts';
 
 // The shape of reins.toml. The published JSON Schema comes from here.
 
 export const CONFIG_VERSION = 1;
-
-const about = <Schema extends v.GenericSchema>(schema: Schema, description: string) =>
-  v.optional(v.pipe(schema, v.description(description)));
-
-const toggle = v.boolean('must be true or false');
-const word = v.string('must be text');
-const listOf = <Item extends v.GenericSchema>(item: Item) => v.array(item, 'must be a list, such as ["a", "b"]');
-
-const pathInProject = v.pipe(
-  word,
-  v.regex(
-    // biome-ignore lint/suspicious/noControlCharactersInRegex: refusing them is the point
-    /^(?![/~]|[A-Za-z]:|\.?\/?$|(?:.*\/)?(?:\.\.|\.git)(?:\/|$))[^\\\x00-\x1f]+$/,
-    'must be a path from the top of the project, with forward slashes, that stays inside it',
-  ),
-);
-
-const pattern = v.pipe(word, v.regex(/^[^!\r\n][^\r\n]*$/, 'must be one line, and not start with "!"'));
 
 export const TABLES = {
   project: v.object({
@@ -47,14 +31,12 @@ export const TABLES = {
     repo: about(v.string('must be text, such as "owner/name"'), 'The GitHub repository that issues are filed in.'),
     lang: about(v.picklist(['en', 'ko'], 'must be "en" or "ko"'), 'The language of findings and drafts.'),
   }),
+  ...TASK_TABLES,
 };
 
 /** Tables whose keys the project chooses, each with the shape of one entry. */
 export const COLLECTIONS = {
-  jobs: v.pipe(
-    v.union([word, listOf(word), v.looseObject({})], 'must be a command, a list of commands or a table'),
-    v.description('A command that checks the project.'),
-  ),
+  ...TASK_COLLECTIONS,
   generated: v.object(
     {
       paths: v.pipe(listOf(pattern), v.description('The generated files: folders ending in /, patterns or paths.')),
@@ -73,5 +55,6 @@ export const strictConfig = (): v.GenericSchema =>
       Object.entries(TABLES).map(([name, { entries }]) => [name, v.optional(v.strictObject(entries))]),
     ),
     jobs: v.optional(v.record(v.string(), COLLECTIONS.jobs)),
+    scopes: v.optional(v.record(v.string(), v.strictObject(COLLECTIONS.scopes.entries))),
     generated: v.optional(v.record(v.string(), v.strictObject(COLLECTIONS.generated.entries))),
   });

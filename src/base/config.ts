@@ -33,6 +33,26 @@ export async function parseToml(source: string, path: string, kind = 'bad_config
 
 export const configPath = (root: string): string => join(root, 'reins.toml');
 
+/** The ways in which one schema holds others. */
+interface Nesting {
+  wrapped?: object;
+  getter?(value: unknown): object;
+  value?: object;
+  entries?: Record<string, object>;
+}
+
+/** A sentence for each key, at any depth, that the schema does not have. */
+function unknownKeys(schema: object, given: unknown, name: string): string[] {
+  const { wrapped, getter, value, entries } = schema as Nesting;
+  const inner = wrapped ?? getter?.(given);
+  if (inner) return unknownKeys(inner, given, name);
+  return Object.entries(fields(given)).flatMap(([key, item]) => {
+    const member = entries && Object.hasOwn(entries, key) ? entries[key] : value;
+    if (member) return unknownKeys(member, item, `${name}.${key}`);
+    return entries ? `[${name}] has no setting "${key}".${didYouMean(key.toLowerCase(), Object.keys(entries))}` : [];
+  });
+}
+
 /** Checks the parts of one reins.toml, and collects what has no effect. */
 class Reading {
   readonly warnings: string[] = [];
@@ -85,18 +105,14 @@ class Reading {
   }
 
   #checked<Schema extends v.GenericSchema>(schema: Schema, value: unknown, name: string): v.InferOutput<Schema> {
-    const known = 'entries' in schema ? Object.keys(schema.entries as object) : null;
-    const unknown = Object.keys(fields(value))
-      .filter((key) => known && !known.includes(key))
-      .map((key) => `[${name}] has no setting "${key}".${didYouMean(key.toLowerCase(), known ?? [])}`);
+    const unknown = unknownKeys(schema, value, name);
     const result = v.safeParse(schema, value);
     if (!result.success) {
       const [issue] = result.issues;
-      const key = issue.input === undefined ? undefined : issue.path?.[0]?.key;
-      throw failed(
-        'bad_config',
-        [`${this.#path}: ${name}${key ? `.${key}` : ''} ${issue.message}.`, ...unknown].join(' '),
-      );
+      const keys = (issue.path ?? []).flatMap(({ key }) => (typeof key === 'string' ? key : []));
+      // A missing key is the fault of its table.
+      const place = [name, ...(issue.input === undefined ? keys.slice(0, -1) : keys)].join('.');
+      throw failed('bad_config', [`${this.#path}: ${place} ${issue.message}.`, ...unknown].join(' '));
     }
     for (const warning of unknown) this.#warn(warning);
     return result.output;

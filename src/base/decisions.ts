@@ -10,6 +10,10 @@ export const DECIDING_COMMANDS = [
   'memory expire',
   'own merge',
   'forget',
+  'accept',
+  'done approve',
+  'worktree drop',
+  'worktree prune',
   'setup',
   'uninstall',
 ];

@@ -1,4 +1,5 @@
-import type { Repository } from './repository.ts';
+import type { Env } from './context.ts';
+import { type Checkout, git } from './git.ts';
 import { FETCH_MARKER, NOTES_REF } from './task-ownership.ts';
 import { shellWord } from './text.ts';
 
@@ -9,8 +10,10 @@ const mappingFor = (remote: string): string => `+${NOTES_REF}*:refs/reins/remote
  * The Git commands that make each remote fetch Proof notes, or stop. The marker says which mappings are reins's:
  * it is added before its mapping and removed after it, and a mapping without one is the person's and is left alone.
  */
-export function planFetchMapping(repository: Repository, wanted: boolean): string[][] {
-  const settings = repository.list(['config', '--local', '--list', '-z']).map((entry) => entry.split('\n'));
+export function planFetchMapping({ root }: Checkout, env: Env, wanted: boolean): string[][] {
+  const settings = (git(['config', '--local', '--list', '-z'], root, env) ?? '')
+    .split('\0')
+    .map((entry) => entry.split('\n'));
   const values = (name: string): string[] => settings.flatMap(([key, value = '']) => (key === name ? value : []));
   const remotes = new Set(settings.flatMap(([key = '']) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []));
   const marked = values(FETCH_MARKER.toLowerCase());
@@ -41,8 +44,8 @@ export function planFetchMapping(repository: Repository, wanted: boolean): strin
 }
 
 /** Returns a warning if Git's settings could not be changed. */
-export function applyFetchMapping(repository: Repository, commands: string[][]): string[] {
+export function applyFetchMapping({ root }: Checkout, env: Env, commands: string[][]): string[] {
   // Each depends on the one before it, so the first failure is the last attempt.
-  const failing = commands.find((args) => !repository.attempt(args).ok);
+  const failing = commands.find((args) => git(args, root, env) === null);
   return failing ? [`Git's settings could not be changed. Run: git ${failing.map(shellWord).join(' ')}`] : [];
 }

@@ -1,3 +1,5 @@
+import { type Row, TASK_ROWS } from './task-ownership.ts';
+
 // Everything that reins writes, apart from each client's files, which its wiring lists. A new record needs a row here.
 
 /** Who may edit it, and whether reins may overwrite it. */
@@ -9,8 +11,8 @@ export type Provenance = 'context-loaded' | 'comment-incapable' | 'comment-capab
 /** What `path` starts from, or what it names if it is not a file. */
 export type Area = 'project' | 'user' | 'git' | 'git-setting' | 'ref' | 'data' | 'cache' | 'temp';
 
-/** What it lasts as long as. Uninstall removes what lasts for the installation, and nothing else. */
-export type Lifetime = 'installation' | 'project' | 'user' | 'disposable' | '24 hours';
+/** What it lasts as long as. Uninstall removes what lasts for the installation or for a worktree, and nothing else. */
+export type Lifetime = 'installation' | 'worktree' | 'project' | 'user' | 'disposable' | '24 hours';
 
 export interface Owned {
   area: Area;
@@ -52,8 +54,6 @@ export const SETUP_BRANCH = 'reins-setup';
 
 /** The files at a project's top that may hold the compiled instructions. */
 export const AGENT_FILES = ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md', 'AGENTS.override.md'];
-
-type Row = [path: string, purpose: string, format?: number];
 
 const rows = (area: Area, bucket: Bucket, provenance: Provenance | null, lifetime: Lifetime, list: Row[]): Owned[] =>
   list.map(([path, purpose, format]) => ({
@@ -115,6 +115,24 @@ const IN_GIT: Owned[] = [
   ...rows('ref', 'project-owned', null, 'project', [[`refs/heads/${SETUP_BRANCH}`, 'The branch of `setup begin`.']]),
 ];
 
+const OF_TASKS: Owned[] = [
+  ...rows('project', 'project-owned', null, 'worktree', [
+    ['../*.worktrees/**', "The tasks' worktrees. [worktree].root moves them."],
+  ]),
+  ...rows('project', 'shared', 'comment-capable', 'worktree', [
+    ['.env', "In a task's worktree only: inherited values, and those of its identity and resources."],
+    ['.env.local', 'The same. [worktree].env_files names others.'],
+  ]),
+  ...rows('git', 'generated', null, 'installation', TASK_ROWS.repository),
+  ...rows('git', 'generated', null, 'worktree', TASK_ROWS.worktree),
+  ...rows('git-setting', 'shared', null, 'installation', TASK_ROWS.settings),
+  ...rows('ref', 'project-owned', null, 'project', [
+    ['refs/heads/agent/*', "The tasks' branches. Each goes when its task lands or is dropped."],
+    ...TASK_ROWS.lastingRefs,
+  ]),
+  ...rows('ref', 'generated', null, 'disposable', TASK_ROWS.markers),
+];
+
 const PRIVATE: Owned[] = [
   ...rows('data', 'project-owned', null, 'user', [
     ['findings.jsonl', 'Findings that an agent made.', 1],
@@ -151,9 +169,16 @@ const PRIVATE: Owned[] = [
 export const TEMPORARY = rows('temp', 'generated', null, '24 hours', [
   ['reins-crash-*.log', 'A crash report that had nowhere else to go.'],
   ['reins-demo-*', 'The folder of a demo that was cut short.'],
+  ...TASK_ROWS.temporary,
 ]);
 
-export const coreRows = (layout: Layout): Owned[] => [...inProject(layout), ...IN_GIT, ...PRIVATE, ...TEMPORARY];
+export const coreRows = (layout: Layout): Owned[] => [
+  ...inProject(layout),
+  ...IN_GIT,
+  ...OF_TASKS,
+  ...PRIVATE,
+  ...TEMPORARY,
+];
 
 const WILDCARDS: Record<string, string> = { '**/': '(?:.*/)?', '**': '.*', '*': '[^/]*' };
 

@@ -1,21 +1,11 @@
-import * as v from 'valibot';
-import { type Config, configPath, parseConfig, parseToml } from './config.ts';
+import { type Config, configPath, parseConfig } from './config.ts';
 import { decodeText, encodingFault } from './encoding.ts';
 import { failed } from './errors.ts';
 import { readText } from './files.ts';
 import { PATHS } from './ownership.ts';
 import type { Repository } from './repository.ts';
-import { TASK_COLLECTIONS, TASK_TABLES } from './task-schema.ts';
 
-const SCHEMA = v.object({
-  repository: v.optional(TASK_TABLES.repository, {}),
-  gate: v.optional(TASK_TABLES.gate, {}),
-  worktree: v.optional(TASK_TABLES.worktree, {}),
-  jobs: v.optional(v.record(v.string(), TASK_COLLECTIONS.jobs), {}),
-  scopes: v.optional(v.record(v.string(), TASK_COLLECTIONS.scopes), {}),
-});
-
-export type TaskConfig = v.InferOutput<typeof SCHEMA> & Pick<Config, 'generated'>;
+export type TaskConfig = Pick<Config, 'repository' | 'gate' | 'worktree' | 'jobs' | 'scopes' | 'generated'>;
 
 export interface Loaded {
   config: TaskConfig;
@@ -26,14 +16,7 @@ async function parse(source: string | null, path: string): Promise<Loaded> {
   // A command with a misread character is another command.
   const fault = encodingFault((source ?? '').replace(/^\s*#.*$/gm, ''));
   if (fault) throw failed('bad_config', `${path}: ${fault}`);
-  const { config, warnings } = await parseConfig(source, path);
-  const result = v.safeParse(SCHEMA, source ? await parseToml(source, path) : {});
-  if (!result.success)
-    throw failed('bad_config', `${path}: ${v.getDotPath(result.issues[0])} ${result.issues[0].message}.`);
-  return {
-    config: { ...result.output, generated: config.generated },
-    warnings: warnings.filter((warning) => !/no table \[(?:repository|gate|worktree|scopes)\]/.test(warning)),
-  };
+  return parseConfig(source, path);
 }
 
 /** The settings in a working tree. */

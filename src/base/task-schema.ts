@@ -1,17 +1,13 @@
 import * as v from 'valibot';
+import { about, listOf, pathInProject, pattern, toggle } from './config-values.ts';
 
 // The tables of reins.toml that the gate and worktrees read.
 
-export const STAGES = ['fix', 'build', 'check', 'test'] as const;
+const STAGES = ['fix', 'build', 'check', 'test'] as const;
 
-const about = <Schema extends v.GenericSchema>(schema: Schema, description: string) =>
-  v.optional(v.pipe(schema, v.description(description)));
-
-const toggle = v.boolean('must be true or false');
-const word = v.pipe(v.string('must be text'), v.regex(/^[^\0]*\S[^\0]*$/, 'must not be empty'));
-const listOf = <Item extends v.GenericSchema>(item: Item) => v.array(item, 'must be a list, such as ["a", "b"]');
+const word = v.pipe(v.string('must be text'), v.regex(/^\s*[^\s\0][^\0]*$/, 'must not be empty'));
 const commands = v.union([word, listOf(word)], 'must be a command or a list of commands');
-const patterns = listOf(v.pipe(word, v.regex(/^[^!\r\n][^\r\n]*$/, 'must be one line, and not start with "!"')));
+const patterns = listOf(pattern);
 const variables = listOf(
   v.pipe(v.string('must be text'), v.regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable')),
 );
@@ -51,14 +47,6 @@ const resource = v.object(
   'must be a table with "create"',
 );
 
-const fileInProject = v.pipe(
-  word,
-  v.regex(
-    /^(?![/~]|(?:.*\/)?(?:\.\.|\.git)(?:\/|$)).+$/,
-    'must be a path from the top of the project that stays inside it',
-  ),
-);
-
 export const TASK_TABLES = {
   repository: v.object({
     trunk: about(word, "The branch that work lands on. Default: origin's default, or main, master, trunk or develop."),
@@ -78,7 +66,7 @@ export const TASK_TABLES = {
   worktree: v.object({
     root: about(word, "The folder of the tasks' worktrees, from the main checkout. Default: ../NAME.worktrees."),
     branch_prefix: about(word, "What the tasks' branches start with. Default: agent/."),
-    env_files: about(listOf(fileInProject), 'Where env values are read and written. Default: .env, .env.local.'),
+    env_files: about(listOf(pathInProject), 'Where env values are read and written. Default: .env, .env.local.'),
     inherit_env: about(variables, 'The env values that a task copies from the main checkout.'),
     export_port: about(toggle, 'Write REINS_WORKTREE_PORT to the env file. Default: false.'),
     ensure: about(commands, "Like [repository].ensure, but only in a task's worktree."),

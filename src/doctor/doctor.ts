@@ -6,6 +6,7 @@ import { tilde } from '../base/locations.ts';
 import type { Implementation, Operation, Outcome, Style } from '../base/operation.ts';
 import { plural } from '../base/text.ts';
 import { examineInstallations } from '../footprint/index.ts';
+import { examineTasks } from '../tasks/index.ts';
 import { unreadHistory } from './history.ts';
 import { damagedRecords } from './records.ts';
 
@@ -22,6 +23,7 @@ const WHEN_WELL: Record<string, string> = {
   files: 'the instructions, skills and settings are up to date',
   attributes: 'Git gives each file the right merge attribute',
   hooks: 'the agents can find and run them',
+  tasks: 'the trunk is known, and nothing was left half done',
   history: 'every transcript was read',
   records: 'the notes, proposals, ledgers and audits can be read',
 };
@@ -58,13 +60,19 @@ function describe({ installed, checks, problems, reminder }: Report, paint: Pain
 
 async function examine(operations: Operation[], context: Context): Promise<Report> {
   const { installed, checked, diagnoses, reminder } = await examineInstallations(context);
-  const problems = [...diagnoses, ...(await unreadHistory(context)), ...(await damagedRecords(operations, context))];
-  const checks = [...new Set([...checked, ...diagnoses.map(({ check }) => check), 'history', 'records'])].map(
-    (name) => {
-      const severities = problems.flatMap(({ check, severity }) => (check === name ? severity : []));
-      return { name, status: severities.includes('error') ? ('error' as const) : (severities[0] ?? ('ok' as const)) };
-    },
-  );
+  const tasks = await examineTasks(context);
+  const problems = [
+    ...diagnoses,
+    ...(tasks ?? []),
+    ...(await unreadHistory(context)),
+    ...(await damagedRecords(operations, context)),
+  ];
+  const checks = [
+    ...new Set([...checked, ...diagnoses.map(({ check }) => check), ...(tasks ? ['tasks'] : []), 'history', 'records']),
+  ].map((name) => {
+    const severities = problems.flatMap(({ check, severity }) => (check === name ? severity : []));
+    return { name, status: severities.includes('error') ? ('error' as const) : (severities[0] ?? ('ok' as const)) };
+  });
   return { installed, checks, problems, reminder };
 }
 

@@ -1,6 +1,7 @@
 import { accessSync, constants, existsSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { failed, isSystemError, ReinsError, refused } from '../base/errors.ts';
+import { applyFetchMapping } from '../base/fetch-mapping.ts';
 import { listFolder, readBytes, temporaryFor, writeAtomic } from '../base/files.ts';
 import { git, realPath } from '../base/git.ts';
 import { withLock } from '../base/lock.ts';
@@ -134,6 +135,8 @@ export function carryOut(scope: Scope, plan: () => Promise<Plan>): Promise<Plan>
         continue;
       }
       configureDriver(current);
+      if (scope.checkout)
+        current.warnings.push(...applyFetchMapping(scope.checkout, current.installation.context.env, current.mapping));
       const done = { ...current, changes: made, warnings: [...new Set([...warnings, ...current.warnings])] };
       tidy(done);
       return done;

@@ -24,8 +24,8 @@ no attribution.
 | comment-incapable | None. \`installed.json\` lists the entries. |
 | comment-capable | A comment that names the source, and a byline unless \`REINS_NO_ATTRIBUTION=1\`. |
 
-Uninstall removes what has the lifetime \`installation\`; in a shared file, that is the part of reins. With
-\`setup --generate\`, the agent files are generated rather than shared. A killed run can leave a \`NAME.PID-RANDOM.tmp\`
+Uninstall removes what has the lifetime \`installation\`; in a shared file, that is the part of reins. It also removes
+the records with the lifetime \`worktree\`, which otherwise go with their worktree. With \`setup --generate\`, the agent files are generated rather than shared. A killed run can leave a \`NAME.PID-RANDOM.tmp\`
 beside a file. A file that you name yourself, as for \`memory export\`, is not listed.`;
 
 const FOLDERS: Record<string, string> = {
@@ -33,7 +33,7 @@ const FOLDERS: Record<string, string> = {
   user: "Each client's variable for its home folder, such as `CODEX_HOME`, moves its files.",
   data: 'From `$REINS_HOME`, which is `$XDG_DATA_HOME/reins` or `~/.local/share/reins` by default.',
   cache: 'From `$XDG_CACHE_HOME/reins`, or `~/.cache/reins`.',
-  temp: "From the system's temporary folder. Setup, refresh and upgrade sweep up to 500 of these an hour.",
+  temp: "From the system's temporary folder. Setup, refresh, upgrade and done sweep up to 500 of these an hour.",
 };
 
 const rowOf = ({ path, bucket, provenance, lifetime, purpose, agents }: Listed): string =>

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { MERGE_DRIVER, PATHS } from '../base/ownership.ts';
 import type { Artifact } from '../clients/wiring.ts';
 import { planBlock } from './artifacts.ts';
@@ -63,7 +64,9 @@ export async function planGitFiles(installation: Installation, surfaces: GitSurf
     artifact.kind === 'provider' ? artifact.ignore : artifact.kind === 'file' && Boolean(artifact.local);
   const ignoring = (paths: string[], suffix = ''): string[] =>
     paths.filter((path) => draft.reaches(path)).map((path) => exactly(draft.tracked(path)) + suffix);
+  const worktrees = posix.normalize(installation.config.worktree.root ?? '..').replace(/\/$/, '');
   const ignores = surfaces && [
+    ...ignoring(/^(?:[/~]|\.$|$)/.test(worktrees) ? [] : [worktrees], '/'),
     ...ignoring(surfaces.skillCopies, '/'),
     ...ignoring([...surfaces.artifacts.filter(isLocal).map(({ path }) => path), PATHS.schema]),
   ];

@@ -71,3 +71,13 @@ export const footprintOperations = [
 /** For doctor: the state of this project's installation and of the user's. It writes nothing. */
 export const examineInstallations = async (context: Context): Promise<Examination> =>
   (await import('./examine.ts')).examine(context);
+
+/** For the commands that leave logs: removes the temporary files of reins that have expired. */
+export async function sweepExpired(context: Context): Promise<void> {
+  const [{ sweepTemporaries }, { findProjectScope }] = await Promise.all([
+    import('./housekeeping.ts'),
+    import('./scope.ts'),
+  ]);
+  const scope = findProjectScope(context);
+  if (scope) sweepTemporaries(context, scope);
+}

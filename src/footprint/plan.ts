@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative } from 'node:path';
+import { planFetchMapping } from '../base/fetch-mapping.ts';
 import { listFolder, readBytes, readOptional } from '../base/files.ts';
 import { realPath } from '../base/git.ts';
 import { dataHome } from '../base/locations.ts';
 import { covers, MERGE_DRIVER, PATHS } from '../base/ownership.ts';
 import { packageFile } from '../base/package.ts';
+import { FETCH_MARKER } from '../base/task-ownership.ts';
 import { CLIENT_NAMES } from '../clients/names.ts';
 import { planArtifacts } from './artifacts.ts';
 import type { Change } from './draft.ts';
@@ -25,6 +27,8 @@ export interface Plan {
   changes: Change[];
   /** What is to be done to the merge driver in Git's own settings. */
   driver: 'set' | 'unset' | null;
+  /** The Git commands that add or remove the fetch mapping of Proof notes. */
+  mapping: string[][];
   placed: Placed;
   /** Folders that stay even when they are left empty. */
   keptFolders: string[];
@@ -42,6 +46,14 @@ function driverChange({ scope, config }: Installation, placed: Placed, removing:
   // Once set it stays until uninstall, because another branch or worktree may need it.
   if (!placed.generated.length && !Object.keys(config.generated).length) return null;
   return /^\s*driver = true$/m.test(section ?? '') ? null : 'set';
+}
+
+/** Git is started only where the mapping is wanted, or was once. */
+function mappingChange({ scope: { checkout }, config, context }: Installation, removing: boolean): string[][] {
+  const wanted = !removing && config.repository.proof_notes_mode === 'fetch';
+  const settings = (checkout && readOptional(join(checkout.commonDir, 'config'))) ?? '';
+  if (!checkout || !(wanted || settings.includes(FETCH_MARKER.replace('reins.', '')))) return [];
+  return planFetchMapping(checkout, context.env, wanted);
 }
 
 /** Files that a client writes on finding one of ours. They go with the folder, if they are all that is left in it. */
@@ -148,10 +160,11 @@ export async function makePlan(given: Installation, { removing = false, adopting
     installation,
     changes,
     driver: driverChange(installation, placed, removing),
+    mapping: mappingChange(installation, removing),
     placed,
     keptFolders,
     warnings: draft.warnings,
   };
 }
 
-export const isIdle = ({ changes, driver }: Plan): boolean => !changes.length && !driver;
+export const isIdle = ({ changes, driver, mapping }: Plan): boolean => !changes.length && !driver && !mapping.length;

@@ -35,8 +35,15 @@ function stepsFor(changes: Change[]): Step[] {
   }));
 }
 
-export const stepsOf = ({ changes, driver }: Plan): Step[] => [
+export const stepsOf = ({ changes, driver, mapping }: Plan): Step[] => [
   ...stepsFor(changes).sort((a, b) => (a.path < b.path ? -1 : 1)),
+  ...mapping.map(
+    (args): Step => ({
+      path: `Git setting ${args.at(-2)}`,
+      action: args.includes('--add') ? 'create' : 'delete',
+      what: 'for fetching Proofs',
+    }),
+  ),
   ...(driver
     ? [{ path: DRIVER, action: driver === 'set' ? 'create' : 'delete', what: 'for generated files' } as const]
     : []),

@@ -34,6 +34,8 @@ const OFFERS: Record<string, Offer> = {
   'memory search': { keys: ['query'] },
   'memory propose': { keys: ['text', 'kind'], stages: true, description: 'Stage a note for the person to review.' },
   'ponder status': { keys: ['session'] },
+  // Not start or done: they run the repository's commands, and a server may be outside its client's sandbox.
+  status: { keys: [] },
   doctor: { keys: [] },
 };
 

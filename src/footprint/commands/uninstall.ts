@@ -8,6 +8,7 @@ import { type Checkout, git, realPath } from '../../base/git.ts';
 import { dataHome, tilde } from '../../base/locations.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { PATHS, STATE } from '../../base/ownership.ts';
+import { TASK_STATE } from '../../base/task-ownership.ts';
 import { shellWord } from '../../base/text.ts';
 import { carryOut, prune } from '../apply.ts';
 import { openInstallation } from '../installation.ts';
@@ -31,7 +32,7 @@ interface Result extends Outcome {
 }
 
 /** Either of these in a worktree's state shows that reins made it. */
-const MADE_BY_REINS = ['worktree-ready', 'task-metadata.json'];
+const MADE_BY_REINS = [TASK_STATE.ready, TASK_STATE.task];
 
 const worktreeRecords = ({ commonDir }: Checkout): string[] =>
   listFolder(join(commonDir, 'worktrees')).map(({ name }) => join(commonDir, 'worktrees', name));
@@ -45,13 +46,28 @@ function requireNoTasks(checkout: Checkout): void {
     throw refused(
       'worktrees_remain',
       `reins made these worktrees, so land or remove them first: ${worktrees.join(', ')}`,
-      'git worktree list',
+      'reins worktree list',
     ).with({ worktrees });
-  const ledger = join(checkout.commonDir, STATE.folder, 'resources');
-  if (listFolder(ledger).some(({ name }) => !name.endsWith('.lock')))
+  const shared = join(checkout.commonDir, STATE.folder);
+  const holdsRecords = (folder: string): boolean =>
+    listFolder(join(shared, folder)).some(({ name }) => name.endsWith('.json'));
+  if (
+    [checkout.commonDir, ...worktreeRecords(checkout)].some((record) =>
+      existsSync(join(record, STATE.folder, TASK_STATE.landing)),
+    )
+  )
+    throw refused('landing_unfinished', 'A landing has begun and is not finished.', 'reins accept');
+  if (holdsRecords(TASK_STATE.pending) || holdsRecords(TASK_STATE.integrations))
+    throw refused(
+      'worktrees_remain',
+      'A worktree that reins was making or removing is not finished with.',
+      'reins worktree prune',
+    );
+  if (holdsRecords(TASK_STATE.resources))
     throw refused(
       'resources_remain',
-      `${ledger} holds the only commands that destroy some provisioned resources. Reclaim them first.`,
+      `${join(shared, TASK_STATE.resources)} holds the only commands that destroy some provisioned resources. Reclaim them first.`,
+      'reins worktree prune',
     );
 }
 

@@ -6,6 +6,7 @@ import { requireCommit, requireSettled, type TreeStatus } from '../../base/git-s
 import type { Outcome, Style } from '../../base/operation.ts';
 import { branchPrefix } from '../../base/task-config.ts';
 import { plural } from '../../base/text.ts';
+import { sweepExpired } from '../../footprint/index.ts';
 import { type Proof, proofText, prove, requireClean, standingProof } from '../../gate/index.ts';
 import { judgingTrunk } from '../judging-trunk.ts';
 import type { Basis, LastAnswer } from '../last-answer.ts';
@@ -49,13 +50,14 @@ export async function run(
   requireSettled(here);
   requireClean(status);
   if (status.commit !== commit) throw failed('head_moved', 'HEAD moved while reins was looking at it.', 'reins done');
+  if (!standing) await sweepExpired(context);
   const { proof, reused, ...proved } = standing ?? (await prove(context, attempt));
   if (behind && ahead && !ci)
     warnings.push(
       `${trunk.name} has ${plural(behind, 'commit')} that this branch lacks. accept will prove the merge; "reins update" merges now.`,
     );
   if (config.repository.proof_notes_mode === 'fetch' && !ci)
-    warnings.push(...applyFetchMapping(here, planFetchMapping(here, true)));
+    warnings.push(...applyFetchMapping(here, here.env, planFetchMapping(here, here.env, true)));
   const canLand = branch !== null && trunk.ref.startsWith('refs/heads/');
   const next = ci ? null : !ahead ? 'reins status' : canLand ? 'reins accept' : 'reins proof show --format markdown';
   const result = { proof, reused, recorded: !ci, warnings: [...warnings, ...proved.warnings], next };

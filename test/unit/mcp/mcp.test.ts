@@ -48,6 +48,7 @@ test('the tools are few, described and closed to unknown keys, and the server en
     'reins_review_list',
     'reins_sessions',
     'reins_sessions_show',
+    'reins_status',
   ]);
   for (const tool of tools)
     expect(tool).toMatchObject({
