@@ -111,7 +111,7 @@ test('--check fails on drift and writes nothing, but accepts a missing copy that
 
 test.each([
   [27_000, undefined],
-  [29_000, /^AGENTS.md has 28.\d KiB, and Codex reads only the first 32 KiB\./],
+  [29_000, /^AGENTS.md has 29.\d KiB, and Codex reads only the first 32 KiB\./],
   [33_000, /its end is cut off/],
 ])("%i bytes of AGENTS.md and Codex's limit", async (size, warning) => {
   const box = shop({ 'AGENTS.md': '가'.repeat(size / 3) });
