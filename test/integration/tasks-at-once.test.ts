@@ -87,7 +87,7 @@ test('a copy of this repository takes a change through setup, start, done and ac
     `[jobs]
 build = "npm run build"
 typecheck = "npm run typecheck"
-test = "npx vitest run --project unit test/unit/cli/usage.test.ts"
+test = "npx vitest run --project unit test/unit/cli/contract.test.ts"
 [worktree.setup]
 steps = [${JSON.stringify(`cp -a "${ROOT}/node_modules" .`)}]
 `,
