@@ -1,6 +1,5 @@
-import { createHash } from 'node:crypto';
-
-export const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
+/** Node's crypto module takes milliseconds to load, and most commands that import this hash nothing. */
+export const sha256 = (text: string): string => process.getBuiltinModule('node:crypto').hash('sha256', text);
 
 /** A short, stable name for some content. */
 export const shortHash = (text: string, digits = 8): string => sha256(text).slice(0, digits);

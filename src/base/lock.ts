@@ -1,6 +1,5 @@
 import { truncateSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expired } from './errors.ts';
 import { makePrivateFolder } from './files.ts';
 import { type Database, isBusy, isDamaged, openDatabase } from './sqlite.ts';
@@ -34,14 +33,14 @@ function tryAcquire(path: string): Database | null {
 export async function withLock<T>(path: string, work: () => T | Promise<T>, options: LockOptions = {}): Promise<T> {
   const { waitMs = 30_000, onWait } = options;
   makePrivateFolder(dirname(path));
-  const deadline = performance.now() + waitMs;
+  const deadline = process.uptime() + waitMs / 1000;
   let held = tryAcquire(path);
   while (!held) {
-    if (performance.now() > deadline) {
+    if (process.uptime() > deadline) {
       throw expired('lock_timeout', `Another reins process still holds ${path} after ${waitMs / 1000} s.`);
     }
     onWait?.();
-    await sleep(POLL_MS * (1 + Math.random()));
+    await new Promise((resume) => setTimeout(resume, POLL_MS * (1 + Math.random())));
     held = tryAcquire(path);
   }
   try {

@@ -1,9 +1,10 @@
 import type { Context } from '../base/context.ts';
-import { codeOf, EXIT } from '../base/errors.ts';
+import { codeOf } from '../base/errors.ts';
 import { plain } from '../base/text.ts';
 import { quietContext } from './context.ts';
 import { type Display, execute, type Printed, report } from './execute.ts';
 import { explainingReadOnly } from './read-only.ts';
+import { isTerminal, leaveAfter, print } from './streams.ts';
 import { GROUPS } from './table.ts';
 import { terminalOf } from './terminal.ts';
 import { withGroupWords } from './words.ts';
@@ -16,9 +17,9 @@ const CLEAR_LINE = '\r\x1b[2K';
 function progressLine(): Context['progress'] {
   let shownAt = 0;
   return (text) => {
-    const now = performance.now();
+    const now = process.uptime() * 1000;
     if (text ? now - shownAt < PROGRESS_EVERY_MS : shownAt === 0) return;
-    if (!process.stderr.isTTY || process.env.TERM === 'dumb') return;
+    if (!isTerminal('stderr') || process.env.TERM === 'dumb') return;
     shownAt = text ? now : 0;
     process.stderr.write(CLEAR_LINE + plain(text));
   };
@@ -36,25 +37,25 @@ const contextOf = (json: boolean): Context => ({
 });
 
 export async function main(args: string[]): Promise<void> {
-  const { stdout, env } = process;
+  const { env } = process;
+  const onTerminal = isTerminal('stdout');
   const json = args.includes('--json');
   const context = contextOf(json);
   const display: Display = {
     json,
-    colour: stdout.isTTY && !env.NO_COLOR && env.TERM !== 'dumb',
-    width: Math.min(stdout.columns || 100, 120),
+    colour: onTerminal && !env.NO_COLOR && env.TERM !== 'dumb',
+    width: Math.min((onTerminal && process.stdout.columns) || 100, 120),
   };
 
   const finish = (printed: Printed): void => {
     context.progress('');
     process.exitCode = printed.exitCode;
-    if (printed.stderr) process.stderr.write(printed.stderr);
+    if (printed.stderr) print('stderr', printed.stderr);
     // Not even a blank line may get into the stream of the MCP server.
-    if (printed.stdout.trim()) stdout.write(printed.stdout);
+    if (printed.stdout.trim()) print('stdout', printed.stdout);
   };
-  // A reader that has seen enough, such as `head`, is not a failure.
-  stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? process.exitCode : EXIT.failed));
   process.on('uncaughtException', async (error) => {
+    if (codeOf(error) === 'EPIPE') leaveAfter(error);
     finish(await report(error, args, context, display));
     process.exit();
   });
