@@ -13,7 +13,10 @@ const NESTED_DISPLAY = { json: false, colour: false, width: 96 };
 
 /** Every operation, under the heading that `reins --help` shows it. */
 export const GROUPS: Group[] = [
-  { title: 'What did the agent get wrong?', operations: homeworkOperations },
+  {
+    title: 'What did the agent get wrong?',
+    operations: [...homeworkOperations, ...historyOperations, forgetOperation],
+  },
   { title: 'What should it remember?', operations: memoryOperations },
   { title: 'Was everything really looked at?', operations: ponderOperations },
   {
@@ -22,7 +25,6 @@ export const GROUPS: Group[] = [
   },
   { title: 'Is this change done, and may it land?', operations: taskOperations },
   { title: 'How does it get into my agents?', operations: installationOperations(() => GROUPS) },
-  { title: 'What happened?', operations: [...historyOperations, forgetOperation] },
   {
     title: 'New here?',
     operations: [demoOperation((args, context) => execute(GROUPS, args, context, NESTED_DISPLAY))],
