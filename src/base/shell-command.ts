@@ -104,7 +104,8 @@ function runOne(command: string, log: number, deadline: number, run: ShellRun): 
 }
 
 function reasonOf({ ended, exitCode, cause }: Ending, seconds: number): string {
-  if (ended === 'timeout') return `was stopped at its limit of ${seconds} s ("timeout" under [gate] sets it)`;
+  if (ended === 'timeout')
+    return `was stopped at its limit of ${seconds} s (the job's "timeout" sets it, or else that under [gate])`;
   if (ended === 'overflow') return `was stopped after printing more than ${LOG_LIMIT / MIB} MiB`;
   if (ended === 'cancelled') return 'was cancelled';
   if (exitCode === 127) return 'failed with exit code 127, which means that a program was not found';

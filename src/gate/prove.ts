@@ -159,7 +159,7 @@ function requireRunnable({ empty, outdated }: GatePlan, { trunk }: Attempt): voi
   if (empty)
     throw refused(
       'no_jobs',
-      'There is nothing to prove a commit with. Commit a reins.toml that names a check:\n\n  [jobs]\n  test = "npm test"',
+      'There is nothing to prove a commit with. Commit a reins.toml that names a check:\n\n  [jobs]\n  test = "npm test"\n\nIf you commit it on the trunk, "reins update" brings it into a task.',
     );
 }
 

@@ -1,6 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
+import { listFolder } from '../base/files.ts';
 import type { Repository } from '../base/repository.ts';
 import { StateFile } from '../base/state-file.ts';
 import { TASK_STATE } from '../base/task-ownership.ts';
@@ -23,7 +24,19 @@ const survey = (worktree: Repository): [path: string, stamp: string][] =>
 export const saveBaseline = (worktree: Repository): void =>
   BASELINE.write(worktree.own(TASK_STATE.baseline), { paths: survey(worktree) });
 
+const hasEntryAfter = (folder: string, time: number): boolean =>
+  listFolder(folder).some((entry) => {
+    const path = join(folder, entry.name);
+    const changed = lstatSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0;
+    return changed > time || (entry.isDirectory() && hasEntryAfter(path, time));
+  });
+
 export function ignoredChanges(worktree: Repository): string[] {
-  const baseline = new Map(BASELINE.read(worktree.own(TASK_STATE.baseline))?.paths);
-  return survey(worktree).flatMap(([path, stamp]) => (baseline.get(path) === stamp ? [] : path));
+  const file = worktree.own(TASK_STATE.baseline);
+  const baseline = new Map(BASELINE.read(file)?.paths);
+  const since = lstatSync(file, { throwIfNoEntry: false })?.ctimeMs ?? 0;
+  // A folder's own stamp does not show what was written further down.
+  const isSame = (path: string, stamp: string): boolean =>
+    baseline.get(path) === stamp && !(path.endsWith('/') && hasEntryAfter(join(worktree.root, path), since));
+  return survey(worktree).flatMap(([path, stamp]) => (isSame(path, stamp) ? [] : path));
 }

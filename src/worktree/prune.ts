@@ -76,7 +76,7 @@ function taskItem({ context, home, trunk, contained }: Pruning, task: Task, othe
     requireRemovable(home, task);
     return item(
       'vanished',
-      `its folder is gone: forget it${merged ? ', and delete its merged branch' : ', and keep its branch as a parked task'}`,
+      `its folder is gone: forget it${merged ? ', and delete its merged branch' : ', and keep its branch as a parked task'}. If you moved the folder, run "git worktree repair" in it instead`,
       merged,
     );
   }

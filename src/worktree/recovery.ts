@@ -26,7 +26,7 @@ export function snapshot(worktree: Repository, head: string): string {
     : commit(files, 'Uncommitted work, saved by reins', [head, ...index]);
 }
 
-/** Keeps a commit reachable, and lets go of the oldest beyond the cap. Returns the ref. */
+/** Keeps a commit reachable, and lets go of the oldest beyond the cap: first of those that hold only landed work. Returns the ref. */
 export function saveRecovery(repository: Repository, id: string, commit: string, now: number): Promise<string> {
   return withLock(repository.shared(TASK_STATE.recoveryLock), () => {
     const ref = `${RECOVERY_REFS}${new Date(now).toISOString().replace(/[-:.]/g, '')}-${id}-${commit.slice(0, 8)}`;
@@ -34,6 +34,12 @@ export function saveRecovery(repository: Repository, id: string, commit: string,
       .run(['for-each-ref', '--sort=-refname', '--format=%(refname) %(objectname)', RECOVERY_REFS])
       .split('\n')
       .filter((line) => /^\d{8}T\d{9}Z-/.test(line.slice(RECOVERY_REFS.length)) && !line.startsWith(`${ref} `));
+    const landed = new Set(
+      repository
+        .ask(['for-each-ref', '--merged=HEAD', '--format=%(refname) %(objectname)', RECOVERY_REFS])
+        ?.split('\n'),
+    );
+    older.sort((a, b) => Number(landed.has(a)) - Number(landed.has(b)));
     repository.updateRefs('reins: save dropped work', [
       `update ${ref} ${commit}`,
       ...older.slice(KEPT - 1).map((line) => `delete ${line}`),

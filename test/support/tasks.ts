@@ -2,7 +2,7 @@ import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execute } from '../../src/cli/execute.ts';
 import { GROUPS } from '../../src/cli/table.ts';
-import { ROOT, sandbox } from './sandbox.ts';
+import { sandbox } from './sandbox.ts';
 
 /** The test job of most tests: it fails if there is a file called `broken`, and counts its runs in `$HOME/runs`. */
 export const JOBS = `[jobs]\ntest = 'echo test >> "$HOME/runs"; test ! -e broken'\n`;
@@ -32,7 +32,7 @@ export function project(config = JOBS, files = {}) {
       terminal,
       stdin: null,
       progress: () => {},
-      digestModule: join(ROOT, 'dist/digests.js'),
+      digests: async () => (await import('../../src/cli/digests.ts')).loadDigests(),
     };
     return execute(GROUPS, typeof args === 'string' ? args.split(' ') : args, context, {
       json,

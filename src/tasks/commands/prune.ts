@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { consent } from '../../base/consent.ts';
 import type { Context } from '../../base/context.ts';
-import { failed } from '../../base/errors.ts';
+import { failed, refused } from '../../base/errors.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { plural } from '../../base/text.ts';
-import { type Leftover, planPrune, removeHalfWritten } from '../../worktree/index.ts';
+import { type Leftover, planPrune, removeHalfWritten, tasksOf } from '../../worktree/index.ts';
 import { openLandings } from '../landing/journal.ts';
 import { goTo, situate, trunkOf } from '../situation.ts';
 
@@ -30,6 +30,12 @@ const listing = (leftovers: Leftover[], path: Style['path'] = String): string =>
 export async function run({ contained, dryRun, yes }: Input, context: Context): Promise<Result> {
   const situation = await situate(context);
   const { here, home, warnings } = situation;
+  if (tasksOf(home).some(({ gitDir, present }) => !present && gitDir === here.gitDir))
+    throw refused(
+      'broken_worktree',
+      `${here.root} has been moved, and Git has yet to learn of that.`,
+      'git worktree repair',
+    );
   const landings = openLandings(home);
   const { leftovers, spared, apply } = await planPrune({
     context,

@@ -48,6 +48,14 @@ async function begin(here: Repository, trunk: Trunk, modified: string[], added: 
   );
 }
 
+/** Files that were added before their conflicts were resolved. */
+function stagedWithMarkers(here: Repository, overlap: string[]): string[] {
+  const marked = (...where: string[]): string[] =>
+    here.attempt(['grep', '-z', '-l', '-I', '--full-name', '-E', '-e', '^(<{7}|>{7}) ', ...where]).stdout.split('\0');
+  const before = marked('HEAD', 'MERGE_HEAD').map((name) => name.slice(name.indexOf(':') + 1));
+  return marked('--cached').filter((path) => overlap.includes(path) && !before.includes(path));
+}
+
 export async function run(_: object, context: Context): Promise<Result> {
   const situation = await situate(context);
   const { here, task, warnings } = situation;
@@ -68,7 +76,7 @@ export async function run(_: object, context: Context): Promise<Result> {
   const overlap = here.changedPaths(base, theirs).filter((path) => ours.has(path));
 
   if (resuming) {
-    const conflicts = await realConflicts(here);
+    const conflicts = [...(await realConflicts(here)), ...stagedWithMarkers(here, overlap)];
     if (conflicts.length)
       throw conflictError(
         `The merge of ${trunk.name} still has conflicts in`,
@@ -102,7 +110,7 @@ export async function run(_: object, context: Context): Promise<Result> {
     };
   } catch (error) {
     if (!(error instanceof ReinsError) || !unfinishedOperation(here)) throw error;
-    const text = `${error.message}\n\nThe merge is not committed yet. Fix that, stage the fix and run "reins update" again, or give up with "git merge --abort".`;
+    const text = `${error.message}\n\nThe merge is not committed yet. Fix that, stage the fix and run "reins update" again; or commit it yourself; or give up with "git merge --abort".`;
     throw new ReinsError(error.kind, error.exitCode, text, 'reins update').with(error.payload);
   }
 }

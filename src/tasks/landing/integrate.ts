@@ -50,7 +50,7 @@ async function proveMerge(
     return proved.proof;
   } catch (error) {
     if (!(error instanceof ReinsError)) throw error;
-    const message = `${trunk.name} has moved, and ${branch} did not pass once merged with it. Nothing has landed.\n\n${error.message}`;
+    const message = `${trunk.name} has moved, and ${error.kind === 'git_failed' ? `Git or a hook refused to commit its merge with ${branch}` : `${branch} did not pass once merged with it`}. Nothing has landed.\n\n${error.message}`;
     throw new ReinsError('integration_failed', error.exitCode, message, update).with({
       ...error.payload,
       cause: error.kind,

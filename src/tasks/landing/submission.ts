@@ -62,7 +62,7 @@ export function submissionOf(situation: Situation, name: string | undefined): Su
     throw refused(
       'wrong_branch',
       `${task.root} is on ${branch ?? 'a detached HEAD'}, not on its task's branch ${task.branch}.`,
-      `git switch ${shellWord(task.branch)}`,
+      `git ${home.commitOf(`refs/heads/${task.branch}`) ? 'switch' : branch ? 'branch --move' : 'switch --create'} ${shellWord(task.branch)}`,
     );
   if (!branch)
     throw refused(

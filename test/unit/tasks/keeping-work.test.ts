@@ -1,0 +1,87 @@
+import { existsSync, mkdirSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { JOBS, project } from '../../support/tasks.ts';
+
+const DROP = 'worktree drop --force --yes';
+const LOCAL = ['-c', 'protocol.file.allow=always'];
+
+function withSubmodule() {
+  const shop = project();
+  shop.env.PATH += ':/usr/bin:/bin'; // `git submodule` is a shell script.
+  const library = join(shop.root, 'library');
+  mkdirSync(library);
+  shop.git(['init', '-q'], library);
+  shop.commit(library, { 'lib.txt': 'one' });
+  shop.git(['tag', 'v1'], library);
+  shop.git([...LOCAL, 'submodule', 'add', '-q', library, 'lib']);
+  shop.commit(shop.repo, {});
+  return shop;
+}
+
+test("a submodule's commit that only a new tag holds stops a removal, and a cloned tag does not", async () => {
+  const shop = withSubmodule();
+  const [kept, clean] = [await shop.task('kept'), await shop.task('clean')];
+  for (const task of [kept, clean]) shop.git([...LOCAL, 'submodule', 'update', '-q', '--init'], task);
+  shop.commit(join(kept, 'lib'), { 'lib.txt': 'two' });
+  shop.git(['tag', 'v2'], join(kept, 'lib'));
+  shop.commit(kept, {});
+  expect((await shop.ask(DROP, kept)).error).toBe('nested_work');
+  expect((await shop.ask(DROP, clean)).dropped).toBe(true);
+});
+
+test('files in a submodule that was never filled stop a removal', async () => {
+  const shop = withSubmodule();
+  const task = await shop.task('a');
+  shop.put(task, { 'lib/work.txt': 'mine' });
+  expect((await shop.ask('worktree park', task)).error).toBe('nested_work');
+});
+
+test('so do an autostash, and a repository in an ignored folder', async () => {
+  const shop = project(JOBS, { 'b.txt': 'one\n' });
+  const [stashed, vendored] = [await shop.task('a', { 'app.txt': 'two\n' }), await shop.task('b')];
+  shop.commit(shop.repo, { 'app.txt': 'three\n' });
+  shop.put(stashed, { 'b.txt': 'mine\n' });
+  expect(() => shop.git(['rebase', '--autostash', 'main'], stashed)).toThrow();
+  shop.git(['init', '-q', 'build/dep'], vendored);
+  shop.commit(join(vendored, 'build/dep'), { only: 'here' });
+  for (const task of [stashed, vendored]) expect((await shop.ask(DROP, task)).error).toBe('nested_work');
+});
+
+test('park asks before it loses a change deep in an ignored folder that set-up made', async () => {
+  const shop = project(`${JOBS}[worktree]\nsetup.steps = '/bin/mkdir -p build/db; echo seed > build/db/x'\n`);
+  const [changed, untouched] = [await shop.task('a'), await shop.task('b')];
+  shop.put(changed, { 'build/db/x': 'mine' });
+  expect((await shop.ask('worktree park', changed)).error).toBe('confirmation_required');
+  expect((await shop.ask('worktree park', untouched)).parked).toBe(true);
+});
+
+test('the recovery refs of landed commits make room before one that holds work', async () => {
+  const shop = project();
+  const { recovery } = await shop.must(DROP, await shop.task('work', { 'mine.txt': 'mine' }), { now: () => 0 });
+  for (let day = 10; day <= 40; day++)
+    shop.git(['update-ref', `refs/reins/recovery/202001${day}T000000000Z-old-00000000`, 'main']);
+  await shop.must(DROP, await shop.task('empty'));
+  expect(shop.refs('refs/reins/recovery')).toHaveLength(32);
+  expect(shop.refs('refs/reins/recovery')).toContain(recovery);
+});
+
+test('prune does not forget the moved folder that it runs in', async () => {
+  const shop = project();
+  const moved = join(shop.root, 'moved');
+  renameSync(await shop.task('a'), moved);
+  expect((await shop.ask('worktree prune --yes', moved)).next).toEqual({ command: 'git worktree repair' });
+  expect(existsSync(join(shop.repo, '.git/worktrees/a'))).toBe(true);
+});
+
+test('update does not commit conflict markers', async () => {
+  const shop = project();
+  const task = await shop.task('a', { 'app.txt': 'two\n' });
+  shop.commit(shop.repo, { 'app.txt': 'three\n' });
+  expect(() => shop.git(['merge', 'main'], task)).toThrow();
+  shop.git(['add', 'app.txt'], task);
+  expect(await shop.ask('update', task)).toMatchObject({ ok: false, detail: expect.stringContaining('app.txt') });
+  shop.put(task, { 'app.txt': 'both\n' });
+  shop.git(['add', 'app.txt'], task);
+  expect((await shop.ask('update', task)).merged).toBe(1);
+});
