@@ -43,6 +43,12 @@ type Request =
 const HELP_FLAG = /^(?:--help|-h)$/;
 const VERSION = /^(?:(?:--)?version|-[vV])$/;
 
+/** After `--`, nothing is a flag. */
+function splitAtDashes(args: string[]): [string[], string[]] {
+  const at = args.indexOf('--');
+  return at < 0 ? [args, []] : [args.slice(0, at), args.slice(at)];
+}
+
 /** The suite that a command line addresses, however wrong the rest of it is. */
 export function suiteOf(args: string[], operations: Operation[]): Suite | undefined {
   const word = args.find((arg) => arg !== '--json' && arg !== 'help' && !HELP_FLAG.test(arg));
@@ -51,7 +57,8 @@ export function suiteOf(args: string[], operations: Operation[]): Suite | undefi
 
 /** Finds the operation with the longest name that the arguments start with. */
 export function route(allArgs: string[], operations: Operation[]): Request {
-  const given = allArgs.filter((arg) => arg !== '--json');
+  const [words, literal] = splitAtDashes(allArgs);
+  const given = words.filter((arg) => arg !== '--json');
   const suite = suiteOf(given, operations);
   const isHelp = (arg: string, index: number): boolean =>
     HELP_FLAG.test(arg) || (arg === 'help' && index <= (suite ? 1 : 0));
@@ -82,7 +89,9 @@ export function route(allArgs: string[], operations: Operation[]): Request {
     const typed = `${operation.name} ${rest[0]}`;
     throw usage(operation, `There is no command "${typed}".${didYouMean(typed, subcommands)}`);
   }
-  return args.length < given.length ? { wants: 'help', operation } : { wants: 'run', operation, rest };
+  return args.length < given.length
+    ? { wants: 'help', operation }
+    : { wants: 'run', operation, rest: [...rest, ...literal] };
 }
 
 const usage = ({ name }: Operation, message: string): ReinsError => failed('usage', message, `reins ${name} --help`);
