@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { DECIDING_COMMANDS } from '../../base/decisions.ts';
+import { fields } from '../../base/json.ts';
 import { xdgConfigHome } from '../../base/locations.ts';
+import { settingsAt } from '../settings.ts';
 import { type Artifact, type JsonEntry, listEntry, type Site, sharedSkills, type Wiring } from '../wiring.ts';
 import { pluginSource } from './plugin.ts';
 
@@ -23,6 +25,38 @@ const rule = (tool: string, pattern: string, value: string): JsonEntry => ({
 });
 
 const ASK = [...DECIDING_COMMANDS.map((command) => `reins ${command}*`), '*reins *--yes*'];
+
+const matches = (pattern: string, text: string): boolean =>
+  new RegExp(
+    `^${pattern
+      .replace(/[.+^${}()|[\]\\]/g, '\\$&')
+      .replace(/\*+/g, '.*')
+      .replaceAll('?', '.')
+      .replace(/ \.\*$/, '( .*)?')}$`,
+    's',
+  ).test(text);
+
+/** The last rule that matches decides, so one of ours would turn the person's `deny` into a question. */
+function askRules(site: Site): JsonEntry[] {
+  const theirs = Object.entries(fields(settingsAt(site, settingsFile(site)).permission))
+    .filter(([tool]) => matches(tool, 'bash'))
+    .flatMap(([, rules]) => Object.entries(typeof rules === 'string' ? { '*': rules } : fields(rules)))
+    .filter(([pattern, action]) => !(action === 'ask' && ASK.includes(pattern)));
+  const isDenied = (command: string): boolean =>
+    theirs.findLast(([pattern]) => matches(pattern, command))?.[1] === 'deny';
+  const denials = theirs.flatMap(([pattern, action]) => (action === 'deny' ? pattern : []));
+  /** Commands that both our pattern and a denial may match. */
+  const samples = (ours: string): string[] => [
+    ours.replaceAll('*', ''),
+    ...denials
+      .filter((pattern) => pattern.includes('reins'))
+      .flatMap((pattern) => [pattern.replaceAll('*', ''), `${pattern.replaceAll('*', '')} --yes`]),
+    ...(ours.startsWith('*') ? [`npx ${ours.replaceAll('*', '')}`] : []),
+  ];
+  return ASK.filter((ours) => !samples(ours).some((command) => matches(ours, command) && isDenied(command))).map(
+    (pattern) => rule('bash', pattern, 'ask'),
+  );
+}
 
 const OWN_IGNORES: Artifact = {
   kind: 'provider',
@@ -51,7 +85,7 @@ export const wiring: Wiring = {
       entries: [
         { at: ['mcp', 'reins'], value: { type: 'local', command: ['reins', 'mcp'] } },
         ...hidden.map((file) => listEntry(['instructions'], file)),
-        ...ASK.map((pattern) => rule('bash', pattern, 'ask')),
+        ...askRules(site),
         ...skills.flatMap(({ name, userInvoked }) => (userInvoked ? rule('skill', name, 'deny') : [])),
       ],
     },
@@ -64,5 +98,17 @@ export const wiring: Wiring = {
     },
     ...(site.root ? [OWN_IGNORES] : []),
   ],
-  troubles: () => [],
+  troubles(site) {
+    // A tracked file cannot follow one person's settings, so they are told.
+    const own = { ...site, root: null };
+    const allowed = askRules(own).map(({ at }) => at.join());
+    if (!site.root || askRules(site).every(({ at }) => allowed.includes(at.join()))) return [];
+    return [
+      {
+        file: settingsFile(own),
+        problem: "Your own OpenCode settings deny reins commands, and the project's rules make it ask instead.",
+        fix: `To keep them denied, repeat the rule in ${settingsFile(site)} and run "reins refresh".`,
+      },
+    ];
+  },
 };
