@@ -3,6 +3,8 @@ import { failed, refused } from '../../base/errors.ts';
 import { git } from '../../base/git.ts';
 import type { Style } from '../../base/operation.ts';
 import { SETUP_BRANCH } from '../../base/ownership.ts';
+import { run as runProgram } from '../../base/process.ts';
+import { redact } from '../../base/redact.ts';
 import type { Plan } from '../plan.ts';
 import { scopeOf } from '../scope.ts';
 import { type Input, render as renderSetup, type Result as SetupResult, setUp } from './setup.ts';
@@ -12,6 +14,10 @@ interface Result extends SetupResult {
   /** Null if nothing was committed. */
   commit: string | null;
 }
+
+/** A commit hook may run the project's tests. */
+const COMMIT_MS = 1_800_000;
+const MOST_OUTPUT = 4000;
 
 type Git = (...args: string[]) => string | null;
 
@@ -31,20 +37,33 @@ function requireCleanStart(ask: Git): void {
 }
 
 /** Commits what reins maintains and nothing else, with what an interrupted run wrote. */
-function commit(ask: Git, plan: Plan): string | null {
-  const { draft } = plan.installation;
+async function commit(ask: Git, plan: Plan): Promise<string | null> {
+  const { draft, scope, context } = plan.installation;
   const written = new Set([...draft.seen, ...plan.changes.map(({ file }) => file)].map((file) => draft.tracked(file)));
   const paths = (ask('status', '--porcelain', '-z', '--untracked-files=all', '--no-renames') ?? '')
     .split('\0')
     .map((line) => line.slice(3))
     .filter((path) => written.has(path));
   if (!paths.length) return null;
-  if (ask('add', '--', ...paths) !== null && ask('commit', '--quiet', '-m', 'Set up reins', '--', ...paths) !== null)
-    return ask('rev-parse', 'HEAD');
-  plan.warnings.push(
-    'Git did not commit the files, which a hook or a missing user.name can cause. Run "git commit" to see why.',
-  );
-  return null;
+  for (const args of [['add'], ['commit', '--quiet', '-m', 'Set up reins']]) {
+    const options = { cwd: scope.base, env: context.env, timeoutMs: COMMIT_MS };
+    const { ended, exitCode, stdout, stderr } = await runProgram(
+      'git',
+      [...args, '--', ...paths.map((path) => `:(literal)${path}`)],
+      options,
+    );
+    if (exitCode !== 0)
+      throw failed(
+        'git_failed',
+        `The files are written on the branch ${SETUP_BRANCH}, but Git did not commit them:\n${
+          redact(stdout + stderr)
+            .trim()
+            .slice(-MOST_OUTPUT) || `git ${args[0]}: ${ended}, with no output`
+        }`,
+        'reins setup begin',
+      ).with({ warnings: plan.warnings });
+  }
+  return ask('rev-parse', 'HEAD');
 }
 
 export async function run(input: Input, context: Context): Promise<Result> {
@@ -63,8 +82,8 @@ export async function run(input: Input, context: Context): Promise<Result> {
           `git switch --create ${SETUP_BRANCH}`,
         );
     },
-    after(plan) {
-      made = commit(ask, plan);
+    async after(plan) {
+      made = await commit(ask, plan);
     },
   });
   return { ...result, branch: SETUP_BRANCH, commit: made };

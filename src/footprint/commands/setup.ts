@@ -41,7 +41,7 @@ export interface Result extends Outcome {
 export interface Around {
   question: string;
   before(): void;
-  after(plan: Plan): void;
+  after(plan: Plan): Promise<void>;
 }
 
 const DEFAULT_AGENTS: ClientName[] = ['claude', 'codex'];
@@ -126,9 +126,9 @@ export async function setUp(input: Input, context: Context, around?: Around): Pr
     const { warnings } = plan;
     plan = await carryOut(scope, () => planSetup(agreed, context, scope));
     plan.warnings = [...new Set([...warnings, ...plan.warnings])];
-    around?.after(plan);
     startReleaseClock(context, scope, changing);
     sweepTemporaries(context, scope);
+    await around?.after(plan);
   }
   const launcher = launcherTrouble(context.env);
   return {
