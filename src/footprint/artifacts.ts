@@ -8,26 +8,35 @@ import type { Draft } from './draft.ts';
 import { findBlock, withBlock, withoutBlock } from './edit/block.ts';
 import { JsonFile, type JsonHistory, pointerOf } from './edit/json.ts';
 import { tableBlock, withoutTable, withTable } from './edit/toml.ts';
+import { checksumOf, hasForeignLine, isEdited, withChecksum } from './hand-edits.ts';
 import type { Installation } from './installation.ts';
 import { possibleArtifacts } from './inventory.ts';
-import { isMarked, marker } from './marker.ts';
+import { isMarked, marker, withoutMarker } from './marker.ts';
+import { personalAmong } from './personal.ts';
+import { saveEdit } from './saving.ts';
 
 // Brings the clients' own files into line with what their wirings ask for.
 
 const whatOf = ({ purpose }: Artifact): string =>
   purpose.replace(/^(?!MCP)\w/, (first) => first.toLowerCase()).replace(/\.$/, '');
 
-/** With an empty body, it takes the block out. */
-export async function planBlock(installation: Installation, artifact: Omit<BlockArtifact, 'kind'>): Promise<void> {
+/** With an empty body, it takes the block out. `usual` is what the block holds when it is wanted. */
+export async function planBlock(
+  installation: Installation,
+  artifact: Omit<BlockArtifact, 'kind'>,
+  usual = artifact.body,
+): Promise<void> {
   const { draft } = installation;
   const { path, body, table } = artifact;
   const why = { what: whatOf({ kind: 'block', ...artifact }) };
   const text = draft.exact(path);
+  const block = table ? tableBlock(text ?? '', table, path) : findBlock(text ?? '', 'hash', path);
+  if (block && hasForeignLine(installation, path, block.body, usual))
+    saveEdit(draft, path, body && 'To keep a line of your own, put it outside the reins block.');
   if (!body) {
     if (text) draft.edit(path, table ? await withoutTable(text, table, path) : withoutBlock(text, 'hash', path), why);
     return;
   }
-  const block = table ? tableBlock(text ?? '', table, path) : findBlock(text ?? '', 'hash', path);
   const marked = marker(installation, '#', block?.body ?? null) + body;
   const edited = table ? await withTable(text, table, marked, path) : withBlock(text, 'hash', marked, path);
   if (edited === null)
@@ -35,13 +44,21 @@ export async function planBlock(installation: Installation, artifact: Omit<Block
   else draft.edit(path, edited, why);
 }
 
-function planFile(installation: Installation, artifact: FileArtifact): void {
+function planFile(installation: Installation, artifact: FileArtifact): 'ours' | 'theirs' {
   const { draft } = installation;
   const { path, body, comment, local } = artifact;
   const current = draft.text(path);
-  if (current !== null && !isMarked(current))
+  if (current !== null && !isMarked(current)) {
     draft.warn(`${path} is your own file, so reins does not write its own there.`);
-  else draft.replace(path, `${marker(installation, comment, current)}${body}\n`, { what: whatOf(artifact), local });
+    return 'theirs';
+  }
+  const opening = marker(installation, comment, current);
+  if (current === opening + withoutMarker(current ?? '') && checksumOf(current, comment) === checksumOf(body, comment))
+    return 'ours';
+  if (current !== null && isEdited(current, artifact))
+    saveEdit(draft, path, 'To make the file your own, delete its first line.');
+  draft.replace(path, opening + withChecksum(artifact), { what: whatOf(artifact), local });
+  return 'ours';
 }
 
 function removeFiles(draft: Draft, artifact: FileArtifact, wanted: Artifact[]): void {
@@ -49,8 +66,10 @@ function removeFiles(draft: Draft, artifact: FileArtifact, wanted: Artifact[]): 
   for (const entry of draft.reaches(folder) ? listFolder(draft.locate(folder)) : []) {
     const path = `${folder}/${entry.name}`;
     const stale = entry.isFile() && covers(artifact, path) && !wanted.some((other) => other.path === path);
-    if (stale && isMarked(draft.text(path) ?? ''))
-      draft.write(path, null, { what: whatOf(artifact), local: artifact.local });
+    const text = (stale && draft.text(path)) || '';
+    if (!isMarked(text)) continue;
+    if (isEdited(text, artifact)) saveEdit(draft, path, '');
+    draft.write(path, null, { what: whatOf(artifact), local: artifact.local });
   }
 }
 
@@ -73,13 +92,22 @@ function recovered(draft: Draft, artifact: JsonArtifact, likely: JsonEntry[]): J
   return added.length ? { added } : undefined;
 }
 
-function planJson(draft: Draft, artifact: JsonArtifact, history: JsonHistory | undefined): JsonHistory | null {
+function planJson(
+  draft: Draft,
+  artifact: JsonArtifact,
+  history: JsonHistory | undefined,
+  possible: JsonEntry[],
+): JsonHistory | null {
   const { path, entries } = artifact;
   if ((!entries.length && !history) || !draft.admits(path)) return null;
   const file = new JsonFile(path, draft.exact(path), history, artifact);
   const wanted = entries.map(({ at }) => pointerOf(at));
   for (const entry of entries) put(draft, file, path, entry);
-  for (const pointer of file.history.added.filter((added) => !wanted.includes(added))) file.remove(pointer);
+  for (const pointer of file.history.added.filter((added) => !wanted.includes(added))) {
+    const alike = possible.find(({ at }) => pointer.startsWith(`${pointerOf(at.slice(0, -1))}/`));
+    if (file.remove(pointer, alike?.value) === 'theirs')
+      draft.warn(`${path} has its own version of ${pointer}, which reins leaves as it is.`);
+  }
   draft.edit(path, file.text, { what: whatOf(artifact) });
   return file.history.added.length ? file.history : null;
 }
@@ -116,18 +144,20 @@ export async function planArtifacts(
   const likely = installed && !receipt ? CLIENT_NAMES.flatMap((agent) => artifactsOf(agent, true)) : [];
   const json: Record<string, JsonHistory> = {};
   const done = new Set<string>();
+  const theirs: string[] = [];
 
   for (const artifact of [...wanted, ...possible]) {
     const { path } = artifact;
     const isWanted = wanted.includes(artifact);
     if (artifact.kind === 'file') {
-      if (isWanted) planFile(installation, artifact);
-      else removeFiles(draft, artifact, wanted);
+      if (!isWanted) removeFiles(draft, artifact, wanted);
+      else if (planFile(installation, artifact) === 'theirs') theirs.push(path);
     }
     // Two clients may share a file, by its name or through a link.
     if (artifact.kind === 'file' || artifact.kind === 'provider' || done.has(draft.locate(path))) continue;
     done.add(draft.locate(path));
-    if (artifact.kind === 'block') await planBlock(installation, { ...artifact, body: isWanted ? artifact.body : '' });
+    if (artifact.kind === 'block')
+      await planBlock(installation, { ...artifact, body: isWanted ? artifact.body : '' }, artifact.body);
     else {
       const names = [...new Set(possible.map((other) => other.path))].filter(
         (other) => draft.locate(other) === draft.locate(path),
@@ -136,9 +166,11 @@ export async function planArtifacts(
       const earlier = likely.length
         ? recovered(draft, artifact, entriesFor(likely, path))
         : names.map((name) => receipt?.json[name]).find(Boolean);
-      const history = planJson(draft, { ...artifact, entries }, earlier);
+      const history = planJson(draft, { ...artifact, entries }, earlier, entriesFor(possible, path));
       if (history) json[path] = history;
     }
   }
-  return { artifacts: wanted, json };
+  // Where the person's file is on this machine alone, teammates still get ours.
+  const personal = personalAmong(installation, theirs);
+  return { artifacts: wanted.filter(({ path }) => !theirs.includes(path) || personal.includes(path)), json };
 }

@@ -9,6 +9,7 @@ import { forChecking, foreseen } from './commands/refresh.ts';
 import { attributePatterns } from './git-files.ts';
 import { updateReminder } from './housekeeping.ts';
 import { type Installation, openInstallation } from './installation.ts';
+import { droppedByMerges } from './instructions/merges.ts';
 import { launcherTrouble } from './launcher.ts';
 import { makePlan, type Plan } from './plan.ts';
 import { commandIn, findProjectScope, type Scope, userScope } from './scope.ts';
@@ -107,8 +108,19 @@ async function examineScope(context: Context, scope: Scope): Promise<Diagnosis[]
         : null;
     }
     found.push(...(await clients(installation)));
+    if (scope.checkout && installation.draft.bytes(PATHS.config) === null)
+      found.push({
+        check: 'files',
+        severity: 'warning',
+        file: PATHS.config,
+        problem: 'It is missing, so every setting that it held is at its default.',
+        fix: 'Restore it, or run "reins setup" for a new one.',
+      });
     const plan = await makePlan(installation);
-    return [...drift(plan), ...(scope.checkout ? attributes(plan) : []), ...found];
+    const merging = scope.checkout
+      ? [...attributes(plan), ...droppedByMerges(installation, plan.placed.generated)]
+      : [];
+    return [...drift(plan), ...merging, ...found];
   } catch (error) {
     return [
       { check: 'files', severity: 'error', ...diagnosed(error, 'Correct the file; reins changes nothing until then.') },

@@ -20,5 +20,8 @@ export function marker({ scope, context }: Installation, comment: string, curren
   return lines.map((line) => `${comment} ${line}\n`).join('');
 }
 
+export const withoutMarker = (text: string): string =>
+  text.replace(/^(?:#|\/\/) (?:Generated from .* Edits here are replaced\.|Maintained by reins; .*)$\n?/gm, '');
+
 /** Whether reins wrote this whole file. */
 export const isMarked = (text: string): boolean => /^(?:#|\/\/) Generated from "?reins[. ]/.test(text);

@@ -11,6 +11,7 @@ import type { Skill } from '../clients/wiring.ts';
 import type { Draft } from './draft.ts';
 import { frontMatterOf } from './front-matter.ts';
 import type { Installation } from './installation.ts';
+import { personalAmong } from './personal.ts';
 import { hashOf, saveEdit } from './saving.ts';
 
 /** In each copy: the hash of every file that reins put there. A folder without it is the person's. */
@@ -20,6 +21,8 @@ const CODEX_POLICY = { path: 'agents/openai.yaml', text: 'policy:\n  allow_impli
 
 export interface SkillSource extends Skill {
   files: Map<string, { bytes: Buffer; executable: boolean }>;
+  /** The person has their own on this machine alone. Tracked files provide for ours, but it is not copied here. */
+  shadowed?: boolean;
 }
 
 function filesIn(folder: string, prefix = ''): string[] {
@@ -99,11 +102,14 @@ export async function chooseSkills(installation: Installation): Promise<SkillSou
   const folders = [...new Set(choices.agents.flatMap((agent) => wirings[agent].skillFolders(site)))];
   if (site.root && folders.includes(layout.skills))
     throw failed('bad_config', `reins.toml: skills.dir must not be ${layout.skills}, where reins puts its copies.`);
-  return skills.filter(({ name }) => {
-    if (exclude.includes(name)) return false;
-    const taken = folders.map((folder) => `${folder}/${name}`).find((folder) => isPersons(draft, folder));
-    if (taken) draft.warn(`${taken} is your own skill, so reins does not install its "${name}".`);
-    return !taken;
+  return skills.flatMap((skill) => {
+    const { name } = skill;
+    if (exclude.includes(name)) return [];
+    const taken = folders.map((folder) => `${folder}/${name}`).filter((folder) => isPersons(draft, folder));
+    if (!taken.length) return skill;
+    draft.warn(`${taken[0]} is your own skill, so reins does not install its "${name}".`);
+    const pages = taken.map((folder) => `${folder}/SKILL.md`);
+    return personalAmong(installation, pages).length === pages.length ? { ...skill, shadowed: true } : [];
   });
 }
 
@@ -147,7 +153,7 @@ export function planSkills({ draft, choices, wirings, site }: Installation, skil
     done.add(draft.locate(folder));
     const copies = wanted.has(folder) ? skills : [];
     for (const name of new Set([...copies.map((skill) => skill.name), ...foldersIn(draft.locate(folder))])) {
-      const skill = copies.find((copy) => copy.name === name);
+      const skill = copies.find((copy) => copy.name === name && !copy.shadowed);
       const target = draft.locate(`${folder}/${name}`);
       // A link in here is the person's, and so is whatever it leads to.
       if (target === join(draft.locate(folder), name) && (skill || !isPersons(draft, target)))

@@ -17,18 +17,27 @@ const MARKERS: Record<Comments, RegExp> = {
 export interface Block {
   start: number;
   end: number;
-  /** Between the markers, with line feeds and no last one. */
+  /** Between the markers, with line feeds and no last one, and without the padding of Markdown. */
   body: string;
   /** The text before it had no line end until the block was added. */
   unended: boolean;
 }
 
-const FENCE = /^ {0,3}(?:```|~~~)/gm;
+const FENCE = /^ {0,3}(`{3,}(?!.*`)|~{3,})(.*)/gm;
+
+/** Where the code fence starts that is still open at the end of the text. */
+function openFence(text: string): number | undefined {
+  let open: RegExpExecArray | undefined;
+  for (const fence of text.matchAll(FENCE)) {
+    if (!open) open = fence;
+    else if (fence[1]?.startsWith(open[1] ?? '') && !fence[2]?.trim()) open = undefined;
+  }
+  return open?.index;
+}
 
 /** A page that shows what the markers look like has them in a code fence. */
 const isQuoted = (text: string, { start, end }: Block): boolean =>
-  (text.slice(0, start).match(FENCE)?.length ?? 0) % 2 === 1 &&
-  /^\s*(?:```|~~~)\s*$/m.test(text.slice(end).split('\n')[0] ?? '');
+  openFence(text.slice(0, start)) !== undefined && /^\s*(?:```|~~~)\s*$/m.test(text.slice(end).split('\n')[0] ?? '');
 
 /** Markers that do not pair up are refused: a guess at where the block ends could take the person's text with it. */
 export function findBlock(text: string, style: Comments, path: string): Block | null {
@@ -45,7 +54,7 @@ export function findBlock(text: string, style: Comments, path: string): Block | 
     const body = text
       .slice(begin.index + begin[0].length, end.index)
       .replaceAll('\r\n', '\n')
-      .replace(/\n$/, '');
+      .replace(style === 'html' ? /^\n|\n?\n$/g : /\n$/g, '');
     const block = { start: begin.index, end: end.index + end[0].length, body, unended: Boolean(end[2]) };
     if (style === 'hash' || !isQuoted(text, block)) blocks.push(block);
   }
@@ -53,13 +62,16 @@ export function findBlock(text: string, style: Comments, path: string): Block | 
   return blocks[0] ?? null;
 }
 
+/** Formatters put a blank line between a comment and Markdown. */
+const padded = (style: Comments, body: string): string => (style === 'html' ? `\n${body}\n` : body);
+
 const render = (style: Comments, body: string, unended: boolean, lineEnd: string): string =>
-  `${comment(style, 'reins:begin')}\n${body}\n${comment(style, `reins:end${unended ? UNENDED : ''}`)}\n`.replaceAll(
+  `${comment(style, 'reins:begin')}\n${padded(style, body)}\n${comment(style, `reins:end${unended ? UNENDED : ''}`)}\n`.replaceAll(
     '\n',
     lineEnd,
   );
 
-/** `text` is null for a file that does not exist. A new block goes at the end, after a blank line. */
+/** `text` is null for a file that does not exist. A new block goes at the end, or above a fence left open. */
 export function withBlock(text: string | null, style: Comments, body: string, path: string): string {
   if (text === null) return render(style, body, false, '\n');
   const block = findBlock(text, style, path);
@@ -69,6 +81,9 @@ export function withBlock(text: string | null, style: Comments, body: string, pa
     return text.slice(0, block.start) + render(style, body, block.unended, lineEnd) + text.slice(block.end);
   }
   const lineEnd = lineEndOf(text);
+  const fence = style === 'html' ? openFence(text) : undefined;
+  if (fence !== undefined)
+    return text.slice(0, fence) + lineEnd + render(style, body, false, lineEnd) + text.slice(fence);
   const unended = text !== '' && !text.endsWith('\n');
   return text + lineEnd.repeat(unended ? 2 : 1) + render(style, body, unended, lineEnd);
 }

@@ -4,6 +4,7 @@ import { lineAt, lineEndOf } from '../../base/exact-text.ts';
 import { fields, items } from '../../base/json.ts';
 import type { JsonEntry } from '../../clients/wiring.ts';
 import { append, cut, endOf, insideOf, replace, splice, treeOf } from './json-tree.ts';
+import { hookIn, isPlainHook, looksOurs } from './recognition.ts';
 
 /** What the edited text no longer shows, and removal needs. */
 export interface JsonHistory {
@@ -37,24 +38,35 @@ const sorted = (value: unknown): string =>
     fields(part) === part ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part,
   );
 
-/** A hook is known by a command that starts with the words, so one of the person's that only mentions them is not. */
-const mentions = (node: Node, words: string): boolean =>
-  node.type === 'string'
-    ? String(node.value).startsWith(`${words} `)
-    : Boolean(node.children?.some((child) => mentions(child, words)));
-
 function childOf(container: Node, key: string): Node | undefined {
   // Of two equal keys, clients read the last.
   if (container.type === 'object')
     return container.children?.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1];
   if (container.type !== 'array') return undefined;
-  return container.children?.findLast((item) => (item.type === 'string' ? item.value === key : mentions(item, key)));
+  const list = container.children ?? [];
+  return list.findLast((item) => item.value === key) ?? hookIn(list, key);
 }
 
 /** If the person has added a hook to our group, only our own hook in it is ours. */
 function narrowed(node: Node, key: string): Node {
   const hooks = node.parent?.type === 'array' ? childOf(node, 'hooks') : undefined;
   return (hooks && (hooks.children?.length ?? 0) > 1 && childOf(hooks, key)) || node;
+}
+
+/** The text with one step made towards `wanted`: a missing key, or an older hook command. Null if none is left. */
+function mended(text: string, node: Node, wanted: unknown, hook: string): string | null {
+  if (isPlainHook(node.value))
+    return node.value === wanted || !isPlainHook(wanted) ? null : replace(text, node, wanted);
+  if (node.type === 'array') {
+    const own = hookIn(node.children ?? [], hook);
+    return own ? mended(text, own, items(wanted)[0], hook) : null;
+  }
+  for (const [key, value] of node.type === 'object' ? Object.entries(fields(wanted)) : []) {
+    const child = childOf(node, key);
+    const edited = child ? mended(text, child, value, hook) : append(text, node, key, value);
+    if (edited !== null) return edited;
+  }
+  return null;
 }
 
 const nested = (keys: string[], { value, inList }: JsonEntry): unknown =>
@@ -86,7 +98,7 @@ export class JsonFile {
 
   /**
    * Says `theirs` if the person has their own in its place, which stays. Throws if their settings have no room for
-   * it.
+   * it. Keys that they have added to ours stay, and so do values that they have tuned.
    */
   put(entry: JsonEntry): 'ours' | 'theirs' {
     const { at, value, inList } = entry;
@@ -96,10 +108,13 @@ export class JsonFile {
     const [node, depth, text] = [nodes.at(-1) as Node, nodes.length - 1, this.text as string];
     if (depth === at.length) {
       if (!this.history.added.includes(pointer)) return 'theirs';
-      const own = narrowed(node, at[depth - 1] as string);
-      const wanted = own === node ? value : items(fields(value).hooks)[0];
-      if (sorted(getNodeValue(own)) !== sorted(wanted)) this.text = replace(text, own, wanted);
-      return 'ours';
+      const key = at[depth - 1] as string;
+      // A hook that the person has wrapped still runs ours.
+      if (!looksOurs(node, key, value)) return inList ? 'ours' : 'theirs';
+      const edited = mended(text, node, value, key);
+      if (edited === null) return 'ours';
+      this.text = edited;
+      return this.put(entry);
     }
     const isList = inList && depth === at.length - 1;
     if (node.type !== (isList ? 'array' : 'object'))
@@ -111,16 +126,21 @@ export class JsonFile {
     return 'ours';
   }
 
-  /** Removes an entry, and the containers and the file that were made for it if they are left empty. */
-  remove(pointer: string): void {
+  /**
+   * Removes an entry, and the containers and the file that were made for it if they are left empty. One that the
+   * person has made their own stays: `expected` is our value, where that is a single word.
+   */
+  remove(pointer: string, expected?: unknown): 'removed' | 'theirs' {
     this.history.added = this.history.added.filter((added) => added !== pointer);
     const keys = keysOf(pointer);
     const node = this.#walk(keys)[keys.length];
+    if (node && !looksOurs(node, keys.at(-1) as string, expected ?? node.value)) return 'theirs';
     if (node) this.#cut(narrowed(node, keys.at(-1) as string));
     for (let depth = keys.length - 1; depth >= 0; depth--) {
       const container = this.#walk(keys)[depth];
-      if (container && !this.#tidy(container, pointerOf(keys.slice(0, depth)))) return;
+      if (container && !this.#tidy(container, pointerOf(keys.slice(0, depth)))) break;
     }
+    return 'removed';
   }
 
   /** Returns whether the container has gone. */

@@ -50,6 +50,8 @@ export function adopt({ draft, layout }: Installation, name: string): boolean {
 export const sourceHolding = ({ draft, layout }: Installation, name: string): string | undefined =>
   layout.sources.find((path) => sectionOf(name).test(draft.text(path) ?? ''));
 
+export const adoptedText = ({ draft }: Installation, name: string): string => draft.text(copyOf(name)) ?? '';
+
 export const isAdopted = (installation: Installation, name: string): boolean =>
   installation.draft.bytes(copyOf(name)) !== null || sourceHolding(installation, name) !== undefined;
 

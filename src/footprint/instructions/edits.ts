@@ -10,6 +10,16 @@ import type { Scope } from '../scope.ts';
 
 const HASHES_KEPT = 100;
 
+/** Markdown without what a formatter changes: spacing, wrapping, list markers, emphasis, rules, quotes and escapes. */
+export const unformatted = (text: string): string =>
+  text
+    .replace(/^[ \t]*(?:[*+-]|\d+[.)])[ \t]+/gm, '•')
+    .replace(/^[ \t|:]*[-*_][-*_ \t|:]*$/gm, '-')
+    .replace(/[,;]$/gm, '')
+    .replace(/[\s\\]/g, '')
+    .replaceAll('_', '*')
+    .replaceAll('"', "'");
+
 export const compiledRecord = ({ checkout }: Scope): string => join(checkout?.commonDir ?? '', STATE.compiled);
 
 const knownHashes = (scope: Scope): string[] =>
@@ -18,9 +28,13 @@ const knownHashes = (scope: Scope): string[] =>
 /** The record with these texts in it; null if they already are. */
 export function recordWith(scope: Scope, texts: string[]): string | null {
   const known = knownHashes(scope);
-  const fresh = [...new Set(texts.map(hashOf))].filter((hash) => !known.includes(hash));
+  const fresh = [...new Set([...texts, ...texts.map(unformatted)].map(hashOf))].filter((hash) => !known.includes(hash));
   return fresh.length ? JSON.stringify({ v: 1, hashes: [...known, ...fresh].slice(-HASHES_KEPT) }) : null;
 }
+
+/** Whether a formatter made `current` of `wanted`. An earlier compile is stale, however little it differs. */
+export const isReformatted = ({ scope }: Installation, current: string, wanted: string): boolean =>
+  current !== wanted && unformatted(current) === unformatted(wanted) && !knownHashes(scope).includes(hashOf(current));
 
 /** Whether the file is as committed while its sources are not, which makes it an old copy. */
 function isBehindSources({ context, scope, layout, draft }: Installation, name: string): boolean {
@@ -41,10 +55,10 @@ function isBehindSources({ context, scope, layout, draft }: Installation, name: 
  * doubt it is.
  */
 export function isHandEdit(installation: Installation, name: string, current: string, wanted: string): boolean {
-  if (current === wanted) return false;
+  if (unformatted(current) === unformatted(wanted)) return false;
   const known = knownHashes(installation.scope);
-  if (known.includes(hashOf(current))) return false;
-  const kept = new Set(wanted.split('\n'));
-  const losesLines = current.split('\n').some((line) => line.trim() && !kept.has(line));
+  if ([current, unformatted(current)].some((text) => known.includes(hashOf(text)))) return false;
+  const kept = new Set(wanted.split('\n').map(unformatted));
+  const losesLines = current.split('\n').some((line) => line.trim() && !kept.has(unformatted(line)));
   return (losesLines || known.includes(hashOf(wanted))) && !isBehindSources(installation, name);
 }

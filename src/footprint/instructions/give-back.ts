@@ -4,6 +4,7 @@ import { saveEdit } from '../saving.ts';
 import { handedBack } from './adoption.ts';
 import { SIGNATURE } from './compile.ts';
 import { isHandEdit } from './edits.ts';
+import { isOnlyCopy, lostSource, personsPart } from './lost-source.ts';
 import { IMPORTED } from './placement.ts';
 
 export const IMPORT_LINE = `@${IMPORTED}`;
@@ -19,6 +20,14 @@ export function giveBack(installation: Installation, name: string, whole: string
     draft.write(name, theirs, why);
     return;
   }
+  if (current.includes(SIGNATURE) && isOnlyCopy(installation, current, whole)) {
+    draft.replace(name, `${personsPart(current)}\n`, why);
+    draft.warn(`${lostSource(installation)} is missing, so ${name} keeps the text that was compiled from it.`);
+    return;
+  }
+  // Its own text may now be only in the file that it imports.
+  if (!theirs && current.startsWith(IMPORT_LINE) && lostSource(installation) && personsPart(draft.text(IMPORTED) ?? ''))
+    return;
   const generated = [whole, `${IMPORT_LINE}\n`].find((text) =>
     text === whole ? current.includes(text) : current.startsWith(text),
   );

@@ -124,7 +124,7 @@ const everyPlacement = (files: AgentFile[]): Placement[] =>
   );
 
 /** `current` stays unless it does harm, so that a person's daily edits do not move our text about. */
-export function place(files: AgentFile[], readers: Readers, current: Placement | null): Placement {
+function place(files: AgentFile[], readers: Readers, current: Placement | null): Placement {
   const allowed = current && [...current].every(([file, mode]) => file.modes.includes(mode));
   const standing = allowed ? harms(current, readers) : null;
   if (current && standing && sum(standing) === 0) return current;
@@ -132,8 +132,32 @@ export function place(files: AgentFile[], readers: Readers, current: Placement |
     .filter((placement) => [...placement].every(([, mode]) => mode !== 'import' || holdsText(placement)))
     .map((placement) => ({ placement, harm: harms(placement, readers), waste: wastes(placement, readers) }))
     .sort((a, b) => compare(a.harm, b.harm) || compare(a.waste, b.waste));
-  const [best] = ranked as [(typeof ranked)[number]];
+  const [best] = ranked;
+  if (!best) return new Map(files.map((file) => [file, file.modes[0] ?? 'none']));
   return current && standing && compare(standing, best.harm) <= 0 ? current : best.placement;
+}
+
+/**
+ * Places the text as a fresh clone would, and only then in the `personal` files, which Git ignores. `shared` is what
+ * that clone has.
+ */
+export function placeAround(
+  current: Placement,
+  personal: AgentFile[],
+  readers: Readers,
+  settled: boolean,
+): { shared: Placement; placement: Placement } {
+  const carried = new Map([...current].filter(([file]) => !personal.includes(file)));
+  const shared = place([...carried.keys()], readers, settled ? carried : null);
+  if (!personal.length) return { shared, placement: shared };
+  const fixed: Placement = new Map(
+    [...current].map(([file, held]) => {
+      const mode = shared.get(file);
+      return mode ? [{ ...file, modes: [mode] }, mode] : [file, held];
+    }),
+  );
+  const modes = [...place([...fixed.keys()], readers, settled ? fixed : null).values()];
+  return { shared, placement: new Map([...current.keys()].map((file, at) => [file, modes[at] ?? 'none'])) };
 }
 
 const holdsText = (placement: Placement): boolean =>

@@ -1,16 +1,18 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { git } from '../../base/git.ts';
 import { AGENT_FILES } from '../../base/ownership.ts';
 import { CLIENT_NAMES, type ClientName } from '../../clients/names.ts';
 import { CLIENTS } from '../../clients/registry.ts';
 import { findBlock, withBlock, withoutBlock } from '../edit/block.ts';
 import type { Installation } from '../installation.ts';
+import { personalAmong } from '../personal.ts';
 import { saveEdit } from '../saving.ts';
 import { adopt, isAdopted, isAsAdopted, sourceHolding } from './adoption.ts';
 import { compile, SIGNATURE } from './compile.ts';
-import { isHandEdit } from './edits.ts';
+import { isHandEdit, isReformatted } from './edits.ts';
 import { giveBack, IMPORT_LINE } from './give-back.ts';
+import { rescue } from './lost-source.ts';
+import { warnOfMerges } from './merges.ts';
 import {
   type AgentFile,
   copiesFor,
@@ -18,7 +20,7 @@ import {
   IMPORTED,
   type Mode,
   type Placement,
-  place,
+  placeAround,
   type Readers,
 } from './placement.ts';
 
@@ -68,10 +70,10 @@ export function generatedNow(installation: Installation, strictly: boolean): str
 
 /** Adopts the person's agent files. One that Git ignores is private, and stays out of the tracked sources. */
 export function adoptAll(installation: Installation, generated: string[]): string[] {
-  const { draft, scope, context } = installation;
+  const { draft } = installation;
   return groupsOf(installation).flatMap(([name = '']) => {
     if (!canGenerate(installation, name) || generated.includes(name) || !draft.bytes(name)) return [];
-    if (git(['check-ignore', '-q', '--', name], scope.base, context.env) !== null) return [];
+    if (personalAmong(installation, [name]).length) return [];
     if (!adopt(installation, name)) draft.write(name, null, { what: 'instructions' });
     return draft.bytes(name) ? name : [];
   });
@@ -125,7 +127,7 @@ function warnOf(installation: Installation, placement: Placement, { site, habits
     }
     if (!copiesFor(placement, its, site) && loaded.every((name) => draft.admits(name)))
       draft.warn(
-        `${label} reads ${loaded.join(', ')}, which reins does not write, so it gets no instructions from reins.`,
+        `${label} reads ${loaded.join(', ')}, which reins does not write, so it gets no instructions from reins.${loaded.some((name) => its.importsIn.includes(name)) && draft.bytes(IMPORTED) ? ` Add the line "${IMPORT_LINE}" there.` : ''}`,
       );
     for (const name of its.byteLimit ? loaded : []) {
       const [size, limit] = [draft.bytes(name)?.length ?? 0, its.byteLimit ?? 0];
@@ -139,7 +141,8 @@ function warnOf(installation: Installation, placement: Placement, { site, habits
 
 const WHY = { import: { what: `imports ${IMPORTED}` }, text: { what: 'instructions and shared notes' } };
 
-const adviceFor = ({ layout }: Installation): string => `Move it to ${layout.sources[0]} to keep it.`;
+const adviceFor = ({ layout }: Installation): string =>
+  `That is the whole file: copy only your own lines to ${layout.sources[0]} to keep them.`;
 
 function writeWhole(installation: Installation, name: string, mode: 'text' | 'import', whole: string): void {
   const { draft } = installation;
@@ -149,7 +152,10 @@ function writeWhole(installation: Installation, name: string, mode: 'text' | 'im
     if (was !== wanted) draft.write(name, Buffer.from(wanted), WHY[mode]);
     return;
   }
-  if (was !== `${IMPORT_LINE}\n` && was !== whole && isHandEdit(installation, name, was, wanted))
+  if (isReformatted(installation, was, wanted)) return;
+  const holdsText = was !== `${IMPORT_LINE}\n` && was !== whole;
+  const rescued = was.includes(SIGNATURE) && rescue(installation, name, was, whole);
+  if (holdsText && !rescued && isHandEdit(installation, name, was, wanted))
     saveEdit(draft, name, adviceFor(installation));
   draft.replace(name, wanted, WHY[mode]);
 }
@@ -158,7 +164,13 @@ function writeBlock(installation: Installation, name: string, mode: Mode, block:
   const { draft } = installation;
   const text = draft.exact(name);
   const was = findBlock(text ?? '', 'html', name)?.body;
-  if (was && was !== IMPORT_LINE && isHandEdit(installation, name, was, block))
+  if (was && mode === 'text' && isReformatted(installation, was, block)) return;
+  if (
+    was &&
+    was !== IMPORT_LINE &&
+    !rescue(installation, name, was, block) &&
+    isHandEdit(installation, name, was, block)
+  )
     saveEdit(draft, name, adviceFor(installation));
   if (mode !== 'none')
     draft.edit(name, withBlock(text, 'html', mode === 'import' ? IMPORT_LINE : block, name), WHY[mode]);
@@ -167,7 +179,7 @@ function writeBlock(installation: Installation, name: string, mode: Mode, block:
 
 /** Puts the compiled instructions where each agent will find them. `generated` are the files that are wholly ours. */
 export function planInstructions(installation: Installation, generated: string[]): Placed {
-  const { choices, receipt, site, wirings } = installation;
+  const { choices, receipt, site, wirings, draft } = installation;
   const { agents, generate } = choices;
   const habits = Object.fromEntries(
     CLIENT_NAMES.map((name) => [name, wirings[name].instructions]),
@@ -175,7 +187,14 @@ export function planInstructions(installation: Installation, generated: string[]
   const readers = { site, habits, agents };
   const current = new Map(groupsOf(installation).map((names) => describe(installation, names, generated)));
   const unchanged = receipt?.agents.join() === agents.join() && receipt.generate === generate;
-  const placement = place([...current.keys()], readers, unchanged ? current : null);
+  const ignored = personalAmong(
+    installation,
+    [...current.keys()].map(({ names: [name = ''] }) => name),
+  );
+  const personal = [...current.keys()].filter(({ names: [name = ''] }) => ignored.includes(name));
+  for (const file of personal) file.whole &&= generated.includes(file.names[0] ?? '');
+  const { shared, placement } = placeAround(current, personal, readers, unchanged);
+  const attributes = findBlock(draft.text('.gitattributes') ?? '', 'hash', '.gitattributes')?.body ?? '';
   const { block, whole } = compile(installation);
   const placed: Placed = { agentFiles: [], generated: [], hidden: {}, compiled: generate ? [block, whole] : [block] };
 
@@ -183,15 +202,23 @@ export function planInstructions(installation: Installation, generated: string[]
   for (const [file, mode] of [...placement].reverse()) {
     const [name = ''] = file.names;
     if (file.modes.every((allowed) => allowed === 'none')) continue;
-    if (mode !== 'none') placed.agentFiles.unshift(name);
+    // A personal file neither adds a line to the tracked attributes nor takes one away.
+    if (personal.includes(file) ? attributes.includes(`/${draft.tracked(name)} diff=`) : mode !== 'none')
+      placed.agentFiles.unshift(name);
     if (file.whole && mode !== 'none') {
       writeWhole(installation, name, mode, whole);
       placed.generated.unshift(name);
     } else if (generated.includes(name)) giveBack(installation, name, whole);
     else writeBlock(installation, name, mode, block);
   }
-  for (const agent of agents)
-    if (habits[agent].recoversHidden) placed.hidden[agent] = hiddenFrom(placement, habits[agent], site);
+  for (const agent of agents.filter((name) => habits[name].recoversHidden)) {
+    placed.hidden[agent] = hiddenFrom(shared, habits[agent], site);
+    for (const name of hiddenFrom(placement, habits[agent], site).filter((hidden) => ignored.includes(hidden)))
+      draft.warn(
+        `${CLIENTS[agent].label} reads ${IMPORTED} in place of your ${name}, which Git ignores. Name it in your own settings.`,
+      );
+  }
+  if (!receipt?.generate) warnOfMerges(installation, placed.generated);
   if (agents.length) warnOf(installation, placement, readers);
   return placed;
 }
