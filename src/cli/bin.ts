@@ -9,7 +9,7 @@ declare const REINS_VERSION: string;
 
 const load = chunksIn(`${import.meta.dirname}/chunks`);
 const args = process.argv.slice(2);
-const isHook = args[0] === 'hook' && args.length > 2 && !args.some((arg) => /^(?:--json|--help|-h)$/.test(arg));
+const isHook = args[0] === 'hook' && args.length > 1 && !args.some((arg) => /^(?:--json|--help|-h)$/.test(arg));
 
 if (isHook) void (load('./hook.js') as typeof Hook).runHook(args);
 else if (args.length === 1 && args[0] === '--version') process.stdout.write(`${REINS_VERSION}\n`);

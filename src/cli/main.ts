@@ -3,6 +3,7 @@ import { codeOf } from '../base/errors.ts';
 import { plain } from '../base/text.ts';
 import { quietContext } from './context.ts';
 import { type Display, execute, type Printed, report } from './execute.ts';
+import { splitAtDashes } from './parse.ts';
 import { explainingReadOnly } from './read-only.ts';
 import { isTerminal, leaveAfter, print } from './streams.ts';
 import { GROUPS } from './table.ts';
@@ -39,7 +40,7 @@ const contextOf = (json: boolean): Context => ({
 export async function main(args: string[]): Promise<void> {
   const { env } = process;
   const onTerminal = isTerminal('stdout');
-  const json = args.includes('--json');
+  const json = splitAtDashes(args)[0].includes('--json');
   const context = contextOf(json);
   const display: Display = {
     json,

@@ -44,7 +44,7 @@ const HELP_FLAG = /^(?:--help|-h)$/;
 const VERSION = /^(?:(?:--)?version|-[vV])$/;
 
 /** After `--`, nothing is a flag. */
-function splitAtDashes(args: string[]): [string[], string[]] {
+export function splitAtDashes(args: string[]): [string[], string[]] {
   const at = args.indexOf('--');
   return at < 0 ? [args, []] : [args.slice(0, at), args.slice(at)];
 }

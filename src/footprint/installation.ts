@@ -1,7 +1,7 @@
 import { posix, resolve } from 'node:path';
 import { type Config, configPath, parseConfig } from '../base/config.ts';
 import type { Context } from '../base/context.ts';
-import { failed } from '../base/errors.ts';
+import { failed, ReinsError } from '../base/errors.ts';
 import { readOptional, readText } from '../base/files.ts';
 import { type Layout, PATHS } from '../base/ownership.ts';
 import { didYouMean } from '../base/suggest.ts';
@@ -49,7 +49,12 @@ export function agentsNamed(names: string[], kind: string, source: string): Clie
 
 const tidy = (path: string): string => posix.normalize(path).replace(/\/$/, '');
 
-export async function openInstallation(context: Context, scope: Scope): Promise<Installation> {
+/** When `leaving`, a reins.toml that cannot be read is passed over: the receipt says what to take out. */
+export async function openInstallation(
+  context: Context,
+  scope: Scope,
+  { leaving = false } = {},
+): Promise<Installation> {
   const draft = new Draft(scope);
   const root = scope.checkout?.root ?? null;
   const texts = new Map<string, string | null>();
@@ -57,7 +62,15 @@ export async function openInstallation(context: Context, scope: Scope): Promise<
     if (!texts.has(path)) texts.set(path, readOptional(resolve(scope.base, path)));
     return texts.get(path) ?? null;
   }
-  const { config, warnings } = await parseConfig(root && readText(configPath(root)), PATHS.config);
+  const { config, warnings } = await parseConfig(root && readText(configPath(root)), PATHS.config).catch(
+    async (error: unknown) => {
+      if (!(leaving && error instanceof ReinsError && error.kind === 'bad_config')) throw error;
+      return {
+        ...(await parseConfig(null, PATHS.config)),
+        warnings: [`${error.message} Uninstall goes on without it.`],
+      };
+    },
+  );
   draft.warnings.push(...warnings);
   const receipt = readReceipt(draft);
   const { agents } = config.project;

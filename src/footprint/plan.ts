@@ -18,6 +18,7 @@ import { giveBack } from './instructions/give-back.ts';
 import { adoptAll, generatedNow, type Placed, planInstructions } from './instructions/plan.ts';
 import { inventory, possibleArtifacts } from './inventory.ts';
 import { bridging, type Receipt, receiptBytes, sameReceipt } from './receipt.ts';
+import { sharesGitState } from './scope.ts';
 import { chooseSkills, planSkills } from './skills.ts';
 
 /** Everything that a command would write, as data. */
@@ -42,14 +43,16 @@ function driverChange({ scope, config }: Installation, placed: Placed, removing:
   if (!scope.checkout) return null;
   const settings = readOptional(join(scope.checkout.commonDir, 'config')) ?? '';
   const section = new RegExp(`^\\s*\\[merge "${MERGE_DRIVER}"\\]([^[]*)`, 'm').exec(settings)?.[1];
-  if (removing) return section === undefined ? null : 'unset';
+  if (removing) return section === undefined || sharesGitState(scope) ? null : 'unset';
   // Once set it stays until uninstall, because another branch or worktree may need it.
   if (!placed.generated.length && !Object.keys(config.generated).length) return null;
   return /^\s*driver = true$/m.test(section ?? '') ? null : 'set';
 }
 
 /** Git is started only where the mapping is wanted, or was once. */
-function mappingChange({ scope: { checkout }, config, context }: Installation, removing: boolean): string[][] {
+function mappingChange({ scope, config, context }: Installation, removing: boolean): string[][] {
+  const { checkout } = scope;
+  if (removing && sharesGitState(scope)) return [];
   const wanted = !removing && config.repository.proof_notes_mode === 'fetch';
   const settings = (checkout && readOptional(join(checkout.commonDir, 'config'))) ?? '';
   if (!checkout || !(wanted || settings.includes(FETCH_MARKER.replace('reins.', '')))) return [];

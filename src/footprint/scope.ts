@@ -1,6 +1,7 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { refused } from '../base/errors.ts';
-import { type Checkout, findCheckout, realPath } from '../base/git.ts';
+import { type Checkout, findCheckout, linkedWorktrees, mainCheckout, realPath } from '../base/git.ts';
 import { dataHome, type Place } from '../base/locations.ts';
 import { PATHS, STATE, USER_STATE } from '../base/ownership.ts';
 
@@ -44,6 +45,14 @@ export function scopeOf(place: Place, user: boolean): Scope {
   throw refused(
     'not_a_project',
     `${where}. Run this in a project's repository ("git init" makes one), or add --user for your own settings.`,
+  );
+}
+
+/** Whether this is a linked worktree and another checkout, which shares Git's directory with it, is still set up. */
+export function sharesGitState({ checkout }: Scope): boolean {
+  if (!checkout || mainCheckout(checkout) === checkout.root) return false;
+  return [mainCheckout(checkout), ...linkedWorktrees(checkout)].some(
+    (root) => realPath(root) !== checkout.root && existsSync(join(root, PATHS.receipt)),
   );
 }
 

@@ -64,7 +64,9 @@ export function driftOf({ changes, installation: { scope, context } }: Plan): St
 function folded(steps: Step[]): Step[] {
   const lines = new Map<string, Step>();
   for (const step of steps) {
-    const [, folder, name] = (step.what === 'skill' && /^(.*\/)([^/]+)\/$/.exec(step.path)) || [];
+    // The folder itself is never deleted: the person's own skills are in it.
+    const [, folder, name] =
+      (step.what === 'skill' && step.action !== 'delete' && /^(.*\/)([^/]+)\/$/.exec(step.path)) || [];
     const key = `${step.action} ${folder ?? step.path}`;
     const earlier = lines.get(key)?.what;
     lines.set(

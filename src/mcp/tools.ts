@@ -66,7 +66,11 @@ export const toolsFor = (operations: Operation[]): Tool[] =>
     const offer = OFFERS[operation.name];
     if (!offer) return [];
     const entries = Object.entries(operation.input.entries).filter(([key]) => offer.keys.includes(key));
-    const schema = v.strictObject(Object.fromEntries(entries));
+    const schema = v.strictObject(Object.fromEntries(entries), ({ expected, received }) =>
+      expected === 'never'
+        ? `This tool has no input ${received}. It takes: ${offer.keys.join(', ') || 'nothing'}.`
+        : `${expected} is missing.`,
+    );
     const { $schema: _, ...described } = toJsonSchema(schema, { errorMode: 'ignore' });
     // Placeholders and remarks on flags are for the command line.
     const json = JSON.stringify(described, (key, value) => (key === 'placeholder' ? undefined : value)).replace(

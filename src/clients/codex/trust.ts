@@ -43,11 +43,12 @@ export async function distrust(site: Site, home: string, hooksFile: string): Pro
   if ((hooks ?? codex_hooks) === false)
     troubles.push({ file, problem: 'Codex runs no hooks.', fix: 'Remove "hooks = false" from [features].' });
   const events = unapproved(site, hooksFile, fields(fields(config.hooks).state));
+  const them = events.length > 1 ? 'them' : 'it';
   if (events.length)
     troubles.push({
       file: hooksFile,
-      problem: `Codex skips the ${events.join(' and ')} hook in silence until you have reviewed and trusted it.`,
-      fix: 'Start codex and approve it under /hooks.',
+      problem: `Codex skips the ${events.join(' and ')} ${events.length > 1 ? 'hooks' : 'hook'} in silence until you have reviewed and trusted ${them}.`,
+      fix: `Start codex and approve ${them} under /hooks.`,
     });
   return troubles;
 }

@@ -13,7 +13,7 @@ import { shellWord } from '../../base/text.ts';
 import { carryOut, prune } from '../apply.ts';
 import { openInstallation } from '../installation.ts';
 import { makePlan, type Plan } from '../plan.ts';
-import { commandIn, type Scope, scopeOf } from '../scope.ts';
+import { commandIn, type Scope, scopeOf, sharesGitState } from '../scope.ts';
 import { listSteps, type Step, stepsOf } from '../summary.ts';
 import { foreseen } from './refresh.ts';
 
@@ -71,9 +71,11 @@ function requireNoTasks(checkout: Checkout): void {
     );
 }
 
-const stateFolders = ({ checkout }: Scope): string[] =>
-  checkout
-    ? [checkout.commonDir, ...worktreeRecords(checkout)].map((folder) => join(folder, STATE.folder)).filter(existsSync)
+const stateFolders = (scope: Scope): string[] =>
+  scope.checkout && !sharesGitState(scope)
+    ? [scope.checkout.commonDir, ...worktreeRecords(scope.checkout)]
+        .map((folder) => join(folder, STATE.folder))
+        .filter(existsSync)
     : [];
 
 function privateRefs({ checkout }: Scope, context: Context): Result['refs'] {
@@ -92,7 +94,8 @@ function removeState(scope: Scope, context: Context): void {
 export async function run({ user, dryRun, yes }: Input, context: Context): Promise<Result> {
   const scope = scopeOf(context, user);
   if (scope.checkout) requireNoTasks(scope.checkout);
-  const planRemoval = async (): Promise<Plan> => makePlan(await openInstallation(context, scope), { removing: true });
+  const planRemoval = async (): Promise<Plan> =>
+    makePlan(await openInstallation(context, scope, { leaving: true }), { removing: true });
   let plan = await planRemoval();
   const state = stateFolders(scope).map(
     (folder): Step => ({

@@ -85,7 +85,7 @@ test('shared notes in force are compiled, and private ones never', async () => {
   });
   box.write('.local/share/reins/memory/global/c.md', 'I like tea.\n');
   await box.setup('codex');
-  expect(box.read('AGENTS.md')).toContain('## Shared notes\n\n- Use pnpm.\n  Everywhere.\n<!-- reins:end -->');
+  expect(box.read('AGENTS.md')).toContain('## Shared notes\n\n- Use pnpm.\n  Everywhere.\n\n<!-- reins:end -->');
   expect(box.read('AGENTS.md')).not.toMatch(/yarn|tea\b|kind:|Write below/);
 });
 

@@ -185,6 +185,21 @@ test("setup says when the project's rules soften a denial in the person's own se
   expect((await box.setup('opencode')).remaining).toEqual([expect.stringContaining('deny reins commands')]);
 });
 
+test('uninstall passes over a broken reins.toml, and spares what another checkout uses', async () => {
+  const box = shop({ 'AGENTS.md': 'Mine.\n' });
+  await box.setup('codex', '--generate');
+  box.commit();
+  const cwd = join(box.home, 'linked');
+  box.git(['worktree', 'add', '-q', cwd]);
+  await box.uninstall({ cwd });
+  expect(box.read('.git/config')).toContain('reins-generated');
+  expect(box.has('.git/reins/compiled.json')).toBe(true);
+  box.append('reins.toml', '[oops');
+  await box.uninstall();
+  expect(box.read('AGENTS.md')).toBe('Mine.\n');
+  expect(box.has('.git/reins')).toBe(false);
+});
+
 test('after --, nothing is a flag', () => {
   const rest = ['--', '--help', '--json', '-h'];
   const operations = GROUPS.flatMap((group) => group.operations);
