@@ -32,13 +32,15 @@ interface WriteOptions {
   shared?: boolean;
   /** Exact permissions, in place of those for a new file. */
   mode?: number;
+  /** It can be made again from another file, so it is not worth a wait for the disk. */
+  derived?: boolean;
   /** Runs at the last moment before the file is replaced, and throws to leave it alone. */
   guard?(): void;
 }
 
 /** Replaces a file whole, or not at all. */
 export function writeAtomic(path: string, content: string | Uint8Array, options: WriteOptions = {}): void {
-  const { shared = false, mode, guard } = options;
+  const { shared = false, derived = false, mode, guard } = options;
   if (shared) mkdirSync(dirname(path), { recursive: true });
   else makePrivateFolder(dirname(path));
   const temporary = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
@@ -47,7 +49,7 @@ export function writeAtomic(path: string, content: string | Uint8Array, options:
     try {
       if (mode !== undefined) fchmodSync(descriptor, mode);
       writeFileSync(descriptor, content);
-      fsyncSync(descriptor);
+      if (!derived) fsyncSync(descriptor);
     } finally {
       closeSync(descriptor);
     }

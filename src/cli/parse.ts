@@ -4,7 +4,7 @@ import { failed, type ReinsError } from '../base/errors.ts';
 import { items } from '../base/json.ts';
 import type { Group, Operation, Suite } from '../base/operation.ts';
 import { didYouMean } from '../base/suggest.ts';
-import { oneLine } from '../base/text.ts';
+import { oneLine, shellWord } from '../base/text.ts';
 
 /** One key of an operation's input, as the command line spells it. */
 export interface Parameter {
@@ -119,7 +119,11 @@ export function parseInput(operation: Operation, args: string[]): Record<string,
       const parameter =
         (positionals[0]?.type === 'array' ? positionals[0] : positionals.shift()) ??
         flags.find(({ key }) => key === operation.rest);
-      if (!parameter) throw usage(operation, `"reins ${operation.name}" did not expect "${token.value}".`);
+      if (!parameter) {
+        const lacking = flags.find(({ key, required }) => required && !(key in input) && !args.includes(`--${key}`));
+        const hint = lacking ? ` Did you mean ${spelling(lacking)} ${shellWord(token.value)}?` : '';
+        throw usage(operation, `"reins ${operation.name}" did not expect "${token.value}".${hint}`);
+      }
       assign(input, parameter, token.value);
     } else if (token.kind === 'option') {
       const { name, rawName, value, inlineValue } = token;

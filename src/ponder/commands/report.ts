@@ -46,7 +46,7 @@ async function steadyReport(audit: Audit): Promise<Report> {
 export async function writeReport(audit: Audit, format: ReportFormat, out: string | undefined, context: Context) {
   const path = out === undefined ? audit.file(FORMATS[format].file) : destination(audit, out, context.cwd);
   const write = await FORMATS[format].load();
-  writeStored(path, write(await steadyReport(audit)));
+  writeStored(path, write(await steadyReport(audit)), { derived: true });
   const result = reply(audit, context, { format, path });
   const { status } = audit.session;
   if (status === 'converged' || status === 'stopped') {

@@ -17,7 +17,8 @@ export function readSized(path: string, stats: Stats, limit: number): string {
 export const readStored = (path: string): string | null =>
   existsSync(path) ? readSized(path, statSync(path), LARGEST_FILE) : readText(path, LARGEST_FILE);
 
-export const writeStored = (path: string, text: string): void => writeAtomic(path, text, { shared: true });
+export const writeStored = (path: string, text: string, { derived = false } = {}): void =>
+  writeAtomic(path, text, { shared: true, derived });
 
 /** A stored JSON object; null if it is missing or does not parse. */
 export function readDocument(path: string): Fields | null {
@@ -27,5 +28,5 @@ export function readDocument(path: string): Fields | null {
   return document;
 }
 
-export const writeDocument = (path: string, content: object): void =>
-  writeStored(path, `${JSON.stringify({ version: FORMAT, ...content }, null, 2)}\n`);
+export const writeDocument = (path: string, content: object, options?: { derived: boolean }): void =>
+  writeStored(path, `${JSON.stringify({ version: FORMAT, ...content }, null, 2)}\n`, options);

@@ -40,7 +40,7 @@ export function readView(audit: Audit, view: View): unknown[] | null {
 
 export function writeView(audit: Audit, view: View, entries: Iterable<unknown>): void {
   const heading = view === 'units' ? { lens: audit.session.lens } : {};
-  writeDocument(audit.file(`${view}.json`), { ...heading, [view]: [...entries] });
+  writeDocument(audit.file(`${view}.json`), { ...heading, [view]: [...entries] }, { derived: true });
 }
 
 export function compareView(audit: Audit, view: View, entries: unknown[] | null, state: State): Divergence[] {

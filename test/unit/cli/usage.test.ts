@@ -28,6 +28,8 @@ test.each([
   ['homework --session=', '--session must not be empty.'],
   ['homework --yes=no', '--yes takes no value.'],
   ['homework submit', 'DRAFT is missing.'],
+  ['start fix-login', 'Did you mean --name fix-login?'],
+  ['review accept --yes', 'ID… is missing.'],
   ['homework add a.json b.json', 'did not expect "b.json"'],
 ])('"reins %s" is exit 1, with the fault and where to get help', async (line, message) => {
   const { stdout, stderr, exitCode } = await reins(line);
