@@ -13,17 +13,27 @@ export interface Checkout {
   commonDir: string;
 }
 
+/**
+ * How to start Git with this input. Node feeds a child through a socket, and Codex's sandbox does not let it signal the
+ * end, so Git would wait for ever. There `head` counts the bytes instead.
+ */
+export function gitCommand(args: string[], env: Env, input = ''): [program: string, args: string[]] {
+  if (!input || !(env.CODEX_SANDBOX || env.CODEX_SANDBOX_NETWORK_DISABLED)) return ['git', args];
+  const script = 'bytes=$1; shift; command -p head -c "$bytes" | git "$@"';
+  return ['/bin/sh', ['-c', script, 'sh', String(Buffer.byteLength(input)), ...args]];
+}
+
 /** Runs Git. Null if it fails or is not installed. */
 export function git(args: string[], cwd: string, env: Env, input?: string): string | null {
   // Loaded here, because most commands never start Git.
   const { execFileSync } = process.getBuiltinModule('node:child_process');
   try {
-    return execFileSync('git', args, {
+    return execFileSync(...gitCommand(args, env, input), {
       cwd,
       env,
       encoding: 'utf8',
       input,
-      stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'ignore'],
+      stdio: [input ? 'pipe' : 'ignore', 'pipe', 'ignore'],
       maxBuffer: 256 * MIB,
     }).trimEnd();
   } catch {

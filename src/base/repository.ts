@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import type { Env } from './context.ts';
 import { codeOf, failed, type ReinsError, refused } from './errors.ts';
 import { MIB, readOptional } from './files.ts';
-import { type Checkout, findCheckout, realPath } from './git.ts';
+import { type Checkout, findCheckout, gitCommand, realPath } from './git.ts';
 import { STATE } from './ownership.ts';
 import { redact } from './redact.ts';
 import { clipMiddle, shellWord } from './text.ts';
@@ -92,8 +92,11 @@ export class Repository implements Checkout {
   }
 
   attempt(args: string[], { input = '', env, encoding = 'utf8' }: Call = {}): Answer {
-    const options = { ...this.#options(env), input: Buffer.from(input), encoding };
-    const { status, stdout, stderr, error } = spawnSync('git', args, options);
+    const options = { ...this.#options(env), input: input ? Buffer.from(input) : undefined, encoding };
+    const { status, stdout, stderr, error } = spawnSync(...gitCommand(args, this.env, input), {
+      ...options,
+      stdio: [input ? 'pipe' : 'ignore', 'pipe', 'pipe'],
+    });
     if (codeOf(error) === 'ENOENT')
       throw refused('no_git', `Git could not be started in ${this.root}. Check that both are there.`);
     return { ok: status === 0, stdout: stdout ?? '', stderr: stderr || (error?.message ?? '') };

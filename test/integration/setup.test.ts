@@ -160,6 +160,7 @@ test("in Codex's sandbox, a command works or names the folder to allow", () => {
   box.configure({ files: { '.codex/config.toml': { sandbox_mode: 'workspace-write', sandbox_workspace_write } } });
   box.setup('codex');
   box.append('reins/instructions.md', 'Stock is counted nightly.\n');
+  box.git(['commit', '-q', '--allow-empty', '-m', 'First']);
   const commands = [
     'refresh',
     'sessions',
@@ -168,6 +169,7 @@ test("in Codex's sandbox, a command works or names the folder to allow", () => {
     'review list',
     'doctor',
     'files',
+    'status',
     'ponder start x --lens code',
     'memory propose Hello.',
     'dream',
@@ -187,7 +189,8 @@ test("in Codex's sandbox, a command works or names the folder to allow", () => {
   const confined = results(commands);
   const data = join(box.home, '.local/share/reins');
   expect(box.read('AGENTS.md')).toContain('Stock is counted nightly.');
-  expect(confined.map(({ ok, folder }) => ok || folder)).toEqual([
+  expect(confined.map(({ ok, folder, detail }) => ok || folder || detail)).toEqual([
+    true,
     true,
     true,
     true,
