@@ -93,6 +93,15 @@ async function runClient(
   }
 }
 
+let preparing: Promise<unknown> = Promise.resolve();
+
+/** A client's first start may create or migrate its database, which OpenCode cannot do twice at once. */
+function inTurn<T>(prepare: () => Promise<T>): Promise<T> {
+  const turn = preparing.then(prepare, prepare);
+  preparing = turn;
+  return turn;
+}
+
 async function prepareCall(
   place: Place,
   client: Client,
@@ -125,7 +134,7 @@ export async function askAgent<Schema extends v.GenericSchema>(
   const client = CLIENTS[question.client];
   const { $schema: _, ...replySchema } = toJsonSchema(question.requested ?? question.schema, { errorMode: 'ignore' });
   const place = { ...context, env: withoutMarkers(context.env) };
-  const call = await prepareCall(place, client, replySchema, question.timeoutMs);
+  const call = await inTurn(() => prepareCall(place, client, replySchema, question.timeoutMs));
   const prompt = `${question.prompt}\n\nReply with one JSON object and nothing else. Its JSON Schema:\n${JSON.stringify(replySchema)}`;
 
   let problem = '';

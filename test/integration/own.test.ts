@@ -21,7 +21,7 @@ const REPLIES = [
       { name: 'Delivery loop', description: 'A timer sends each job', files: ['deliver.ts'] },
     ],
   },
-  { verdict: 'present', question: QUESTION, expected: 'At once, because the count is in memory.' },
+  { verdict: 'present', description: '', question: QUESTION, expected: 'At once, because the count is in memory.' },
   { outcome: 'fail' },
   { card: 'Retry backoff', lesson: 'The count is lost with the process.', reveal: '' },
 ];

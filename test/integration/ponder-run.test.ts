@@ -72,6 +72,6 @@ test.each(['gemini', 'opencode', 'copilot'])('%s grades two batches at once', as
   await shop.must('predict --churn 0 --claim Seeding.');
   // Each batch is asked twice, because the reply also names the other's units.
   const result = box.jsonWithModel(replying(graded(names)), ['ponder', 'run', '--agent', client, '--max-calls', '4']);
-  expect(result).toMatchObject({ error: 'too_many_calls', survivors: [] });
+  expect(result, result.detail).toMatchObject({ error: 'too_many_calls', survivors: [] });
   expect((await shop.must('status')).findings.total).toBe(16);
 });
