@@ -9,6 +9,7 @@ import { tryParse } from '../base/json.ts';
 import { cacheHome, type Place } from '../base/locations.ts';
 import { run } from '../base/process.ts';
 import { redact } from '../base/redact.ts';
+import { isBusy } from '../base/sqlite.ts';
 import { brief } from '../base/text.ts';
 import type { Client, HeadlessCall } from './client.ts';
 import { type ClientName, OWN_PROMPT_MARKER } from './names.ts';
@@ -141,7 +142,9 @@ export async function askAgent<Schema extends v.GenericSchema>(
   for (let attempt = 0; attempt < 2; attempt++) {
     const retry = problem && `\n\nAn earlier reply was refused: ${problem}`;
     const input = `${OWN_PROMPT_MARKER}\n${withoutFileMentions(prompt + retry)}`;
-    const reply = await runClient(place, client, call, input, question.timeoutMs);
+    const start = (): Promise<string> => runClient(place, client, call, input, question.timeoutMs);
+    // Calls that run side by side share the client's database.
+    const reply = await start().catch((error) => (isBusy(error) ? start() : Promise.reject(error)));
     const value = jsonIn(reply);
     const result = v.safeParse(question.schema, value);
     if (result.success) return result.output;
