@@ -44,6 +44,13 @@ async function bundle(dir: string, input: Record<string, string>): Promise<Outpu
   return output.filter((file) => file.type === 'chunk');
 }
 
+/** The loader copies a chunk's exports once, so none may be a variable that is set later. */
+function requireFixedExports({ fileName, code }: OutputChunk): void {
+  for (const [, name] of code.matchAll(/^\tget: function\(\) \{\n\t\treturn (\w+);/gm))
+    if (new RegExp(`^(?:let ${name}\\b|var (?:\\w+, )*${name}[,;])`, 'm').test(code))
+      throw new Error(`${fileName} exports ${name}, which can change`);
+}
+
 /** Larger chunks are libraries of which little runs, so compiling on demand is as quick. */
 const LARGEST_COMPILED = 300_000;
 
@@ -63,6 +70,7 @@ const chunks = await bundle('dist/chunks', {
   hook: 'src/cli/hook.ts',
   thread: 'src/cli/thread.ts',
 });
+chunks.forEach(requireFixedExports);
 for (const { fileName, code } of chunks)
   if (code.length <= LARGEST_COMPILED) storeBytecode(resolve('dist/chunks', fileName));
 await compileScanner();

@@ -5,7 +5,7 @@ import { Script } from 'node:vm';
 // a third of the time that Node's own loaders do. V8 refuses bytecode from another version, and compiles the source.
 
 interface Module {
-  exports: unknown;
+  exports: object;
 }
 
 type Require = (name: string) => unknown;
@@ -38,6 +38,8 @@ export function chunksIn(folder: string): Require {
     loaded.set(name, module);
     const filename = folder + name.slice(1);
     compileChunk(filename, bytecodeOf(filename)).runInThisContext()(module.exports, require, module, filename, folder);
+    // The exports are getters, and a call through one costs twice. The build makes sure that their values never change.
+    module.exports = { ...module.exports };
     return module.exports;
   };
 }
