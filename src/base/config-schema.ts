@@ -12,6 +12,7 @@ export const TABLES = {
       listOf(word),
       'The agents that reins is set up in: claude, codex, gemini, opencode, copilot, cursor.',
     ),
+    record_logbook: about(toggle, 'Keep the timings and outcomes that `reins patterns` reads. Default: true.'),
   }),
   instructions: v.object({
     sources: about(
@@ -54,7 +55,10 @@ export const strictConfig = (): v.GenericSchema =>
     ...Object.fromEntries(
       Object.entries(TABLES).map(([name, { entries }]) => [name, v.optional(v.strictObject(entries))]),
     ),
-    jobs: v.optional(v.record(v.string(), COLLECTIONS.jobs)),
-    scopes: v.optional(v.record(v.string(), v.strictObject(COLLECTIONS.scopes.entries))),
-    generated: v.optional(v.record(v.string(), v.strictObject(COLLECTIONS.generated.entries))),
+    ...Object.fromEntries(
+      Object.entries(COLLECTIONS).map(([name, entry]) => [
+        name,
+        v.optional(v.record(v.string(), 'entries' in entry ? v.strictObject(entry.entries) : entry)),
+      ]),
+    ),
   });

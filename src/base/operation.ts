@@ -59,6 +59,8 @@ export interface Operation<Schema extends InputSchema = InputSchema, Result exte
   /** A list option that also takes the arguments left over, so that a shell pattern can follow its flag. */
   rest?: string;
   suite?: Suite;
+  /** `reins --help` gives its first word no line of its own, and only names it. */
+  minor?: boolean;
   examples: string[];
   load(): Promise<Implementation<v.InferOutput<Schema>, Result>>;
 }

@@ -1,30 +1,12 @@
-import { type Row, TASK_ROWS } from './task-ownership.ts';
+import { GATE_ROWS } from './owned/gate.ts';
+import { GUARD_ROWS } from './owned/guards.ts';
+import { OPERATION_ROWS } from './owned/operations.ts';
+import { type Owned, type Row, rows } from './owned/row.ts';
+import { TASK_ROWS } from './task-ownership.ts';
+
+export type { Area, Bucket, Lifetime, Owned, Provenance } from './owned/row.ts';
 
 // Everything that reins writes, apart from each client's files, which its wiring lists. A new record needs a row here.
-
-/** Who may edit it, and whether reins may overwrite it. */
-export type Bucket = 'project-owned' | 'shared' | 'generated' | 'provider-local';
-
-/** How it says where it came from. */
-export type Provenance = 'context-loaded' | 'comment-incapable' | 'comment-capable';
-
-/** What `path` starts from, or what it names if it is not a file. */
-export type Area = 'project' | 'user' | 'git' | 'git-setting' | 'ref' | 'data' | 'cache' | 'temp';
-
-/** What it lasts as long as. Uninstall removes what lasts for the installation or for a worktree, and nothing else. */
-export type Lifetime = 'installation' | 'worktree' | 'project' | 'user' | 'disposable' | '24 hours';
-
-export interface Owned {
-  area: Area;
-  /** `*` stands for part of a name, and `**` for everything in a folder. */
-  path: string;
-  bucket: Bucket;
-  provenance: Provenance | null;
-  lifetime: Lifetime;
-  purpose: string;
-  /** The newest version of a JSON or JSON Lines record that carries it as `v`. `doctor` reads these. */
-  format?: number;
-}
 
 export const PATHS = {
   config: 'reins.toml',
@@ -54,17 +36,6 @@ export const SETUP_BRANCH = 'reins-setup';
 
 /** The files at a project's top that may hold the compiled instructions. */
 export const AGENT_FILES = ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md', 'AGENTS.override.md'];
-
-const rows = (area: Area, bucket: Bucket, provenance: Provenance | null, lifetime: Lifetime, list: Row[]): Owned[] =>
-  list.map(([path, purpose, format]) => ({
-    area,
-    path,
-    bucket,
-    provenance,
-    lifetime,
-    purpose,
-    ...(format && { format }),
-  }));
 
 /** What a project's settings change in the registry. */
 export interface Layout {
@@ -169,6 +140,7 @@ const PRIVATE: Owned[] = [
 export const TEMPORARY = rows('temp', 'generated', null, '24 hours', [
   ['reins-crash-*.log', 'A crash report that had nowhere else to go.'],
   ['reins-demo-*', 'The folder of a demo that was cut short.'],
+  ['reins-checkpoint-input-*.json', "What a checkpoint's `when` command reads, left by a command that was killed."],
   ...TASK_ROWS.temporary,
 ]);
 
@@ -176,6 +148,9 @@ export const coreRows = (layout: Layout): Owned[] => [
   ...inProject(layout),
   ...IN_GIT,
   ...OF_TASKS,
+  ...GATE_ROWS,
+  ...OPERATION_ROWS,
+  ...GUARD_ROWS,
   ...PRIVATE,
   ...TEMPORARY,
 ];

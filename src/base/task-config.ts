@@ -5,7 +5,10 @@ import { readText } from './files.ts';
 import { PATHS } from './ownership.ts';
 import type { Repository } from './repository.ts';
 
-export type TaskConfig = Pick<Config, 'repository' | 'gate' | 'worktree' | 'jobs' | 'scopes' | 'generated'>;
+export type TaskConfig = Pick<
+  Config,
+  'repository' | 'project' | 'gate' | 'acceptance' | 'worktree' | 'jobs' | 'scopes' | 'generated'
+>;
 
 export interface Loaded {
   config: TaskConfig;

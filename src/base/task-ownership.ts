@@ -1,3 +1,5 @@
+import { inCommon, inEachCheckout, inEachTask, type Row } from './owned/row.ts';
+
 // Where the gate and the tasks keep their state, and their rows in the ownership registry.
 
 /** Under `reins/` in one of Git's administrative directories. */
@@ -28,19 +30,6 @@ export const NOTES_REF = 'refs/notes/reins';
 export const RECOVERY_REFS = 'refs/reins/recovery/';
 export const LANDING_MARKERS = 'refs/worktree/reins/acceptance-transactions/';
 export const FETCH_MARKER = 'reins.proofNotesFetchRemote';
-
-export type Row = [path: string, purpose: string, format?: number];
-
-const inCommon = (rows: Row[]): Row[] => rows.map(([path, ...rest]) => [`reins/${path}`, ...rest]);
-
-/** The main checkout's own directory is the common one. */
-const inEachCheckout = (rows: Row[]): Row[] =>
-  inCommon(rows).flatMap(([path, ...rest]): Row[] => [
-    [path, ...rest],
-    [`worktrees/*/${path}`, ...rest],
-  ]);
-
-const inEachTask = (rows: Row[]): Row[] => inCommon(rows).map(([path, ...rest]) => [`worktrees/*/${path}`, ...rest]);
 
 export const TASK_ROWS = {
   repository: inCommon([

@@ -62,6 +62,10 @@ export const TASK_TABLES = {
   gate: v.object({
     timeout: about(seconds, 'The limit for each job or set-up command, in seconds. 0 is none. Default: 600.'),
     fail_fast: about(toggle, 'Stop the other jobs when one fails. Default: true.'),
+    concurrent_test_runs: about(whole(256), 'How many checkouts may run tests at once. 0 is any number. Default: 1.'),
+  }),
+  acceptance: v.object({
+    pre_authorized: about(listOf(word), "Scopes in which a proved change may land unasked. The trunk's list counts."),
   }),
   worktree: v.object({
     root: about(word, "The folder of the tasks' worktrees, from the main checkout. Default: ../NAME.worktrees."),

@@ -42,11 +42,15 @@ function firstWords(operations: Operation[]): string[][] {
 
 function overview(groups: Group[], style: Style): string[] {
   const column = Math.max(...operationsOf(groups).map((operation) => firstWord(operation).length));
-  const sections = groups
-    .filter(({ operations }) => operations.length)
-    .map(
-      ({ title, operations }) => `${style.bold(title)}\n${definitions(firstWords(operations), style.width, column)}`,
+  const section = ({ title, operations }: Group): string => {
+    const minor = new Set(operations.filter((operation) => operation.minor).map(firstWord));
+    const major = operations.filter((operation) => !minor.has(firstWord(operation)));
+    const rest = wrap(`Also: ${[...minor].join(', ')}`, style.width - 2).map((line) => `  ${style.dim(line)}`);
+    return [style.bold(title), definitions(firstWords(major), style.width, column), ...(minor.size ? rest : [])].join(
+      '\n',
     );
+  };
+  const sections = groups.filter(({ operations }) => operations.length).map(section);
   return [
     `reins keeps you in charge of what your coding agents build.\n${style.bold('Usage:')} reins COMMAND [options]`,
     sections.join('\n'),

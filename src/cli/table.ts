@@ -1,4 +1,5 @@
 import type { Group } from '../base/operation.ts';
+import { guardOperations } from '../guard/index.ts';
 import { historyOperations } from '../history/operations.ts';
 import { flaggedByHomework, forgetOperation, homeworkOperations } from '../homework/index.ts';
 import { memoryOperations } from '../memory/index.ts';
@@ -7,17 +8,19 @@ import { flaggedByPonder, ponderOperations } from '../ponder/index.ts';
 import { taskOperations } from '../tasks/index.ts';
 import { demoOperation } from './demo/operation.ts';
 import { execute } from './execute.ts';
+import { inboxOperations } from './inbox.ts';
 import { installationOperations } from './installation.ts';
 
 const NESTED_DISPLAY = { json: false, colour: false, width: 96 };
 
 /** Every operation, under the heading that `reins --help` shows it. */
 export const GROUPS: Group[] = [
+  { title: 'What needs me?', operations: inboxOperations(() => GROUPS) },
   {
     title: 'What did the agent get wrong?',
     operations: [...homeworkOperations, ...historyOperations, forgetOperation],
   },
-  { title: 'What should it remember?', operations: memoryOperations },
+  { title: 'What should it remember?', operations: [...memoryOperations, ...guardOperations] },
   { title: 'Was everything really looked at?', operations: ponderOperations },
   {
     title: 'Do I still understand this code?',

@@ -38,6 +38,7 @@ export const footprintOperations = [
   }),
   defineOperation({
     name: 'refresh',
+    minor: true,
     summary: "Compile the instructions, shared notes and skills into the agents' files.",
     input: converging,
     examples: ['reins refresh', 'reins refresh --check'],
@@ -45,6 +46,7 @@ export const footprintOperations = [
   }),
   defineOperation({
     name: 'upgrade',
+    minor: true,
     summary: 'Bring reins.toml and the managed blocks up to this release.',
     details: 'It does not replace the program.',
     input: converging,
@@ -53,6 +55,7 @@ export const footprintOperations = [
   }),
   defineOperation({
     name: 'files',
+    minor: true,
     summary: 'List everything that reins writes, and who owns it.',
     input: v.object({}),
     examples: ['reins files'],

@@ -1,4 +1,5 @@
 export { type Check, checksOf, withNeeds } from './checks.ts';
+export * from './landing-record.ts';
 export { attachNote, noteOn } from './notes.ts';
 export { missingFrom, planGate } from './plan.ts';
 export {
@@ -12,5 +13,6 @@ export {
   saveApprovals,
 } from './proof.ts';
 export { type Attempt, currentProof, prove, requireClean, standingProof } from './prove.ts';
+export * from './receipt.ts';
 export { jobFailure, jobTable, labelOf, proofMarkdown, proofText } from './report.ts';
 export { hasPassed, type JobResult, jobEnv, runChecks } from './schedule.ts';

@@ -2,6 +2,8 @@ import * as v from 'valibot';
 import type { Repository } from '../base/repository.ts';
 import { keepNewest, objectName, removeRecord, StateFile } from '../base/state-file.ts';
 import { TASK_STATE } from '../base/task-ownership.ts';
+import { landingSchema } from './landing-record.ts';
+import { receiptSchema } from './receipt.ts';
 
 export const PROOF_FORMAT = 1;
 const KEPT = 256;
@@ -33,8 +35,13 @@ export const proofSchema = v.object({
   failedRuns: count,
   time: text,
   reins: text,
+  /** The answers to the checkpoints that the change met. `why` explains an unmet one. */
+  checkpoints: v.optional(v.array(v.object({ name: text, question: text, met: v.boolean(), why: v.nullable(text) }))),
+  /** Looser limits that the branch asks for. Only the person can land them. */
+  limitProposals: v.optional(v.array(v.object({ name: text, from: count, to: count, reason: text, token: text }))),
+  receipt: v.optional(receiptSchema),
   /** Only in the note of a landed commit. */
-  landing: v.optional(v.object({ from: objectName, submitted: objectName, ...decision })),
+  landing: v.optional(landingSchema),
 });
 
 export type Proof = v.InferOutput<typeof proofSchema>;

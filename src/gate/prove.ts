@@ -23,6 +23,8 @@ export interface Attempt extends Candidate {
   approvals: Approval[];
   /** What other features require of a commit before any job runs. Each throws its objection. */
   requirements: (() => Promise<void>)[];
+  /** What the sessions behind the commit show. */
+  receipt(): Promise<Proof['receipt']>;
   reproduce(command: string): string;
 }
 
@@ -192,6 +194,7 @@ async function proveAfresh(context: Context, attempt: Attempt, env: Env): Promis
     ),
     approved: plan.approved,
     failedRuns: lastFailure(repository, commit)?.failedRuns ?? 0,
+    receipt: await attempt.receipt(),
     time: new Date(context.now()).toISOString(),
     reins: version(),
   };

@@ -5,7 +5,9 @@ import { short } from '../base/repository.ts';
 import { explained } from '../base/shell-command.ts';
 import { brief, oneLine, plural } from '../base/text.ts';
 import { commandOf } from './checks.ts';
+import { landingRemarks } from './landing-record.ts';
 import type { Proof } from './proof.ts';
+import { receiptRemarks } from './receipt.ts';
 import { hasFailed, type JobResult } from './schedule.ts';
 
 const FAILURES_SHOWN = 5;
@@ -57,11 +59,8 @@ function remarksOn(proof: Proof, quote: (text: string) => string = oneLine): str
     ),
     ...(failedRuns ? [`This same commit failed ${plural(failedRuns, 'time')} before it passed.`] : []),
     ...scopes.flatMap(({ name, preview }) => (preview ? `To see the change to ${quote(name)}: ${quote(preview)}` : [])),
-    ...(landing
-      ? [
-          `Landed on ${quote(trunk.name)} at ${quote(landing.time)} with the person's consent${relayed(landing, quote)}.`,
-        ]
-      : []),
+    ...(proof.receipt ? receiptRemarks(proof.receipt, quote) : []),
+    ...(landing ? landingRemarks(landing, trunk.name, quote) : []),
   ];
 }
 

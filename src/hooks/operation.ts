@@ -11,6 +11,7 @@ import type { HookRequest } from './respond.ts';
  */
 export const hookOperation = defineOperation({
   name: 'hook',
+  minor: true,
   summary: 'Answer an event of an agent. Its client runs this, not you.',
   details:
     'It reads the event from standard input, and exits with 0 whatever happens. With --json it reports failures.',

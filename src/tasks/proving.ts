@@ -1,21 +1,7 @@
-import type { Context } from '../base/context.ts';
-import type { Repository } from '../base/repository.ts';
-import type { TaskConfig } from '../base/task-config.ts';
-import type { Trunk } from '../base/trunk.ts';
 import { type Attempt, approvalsOn } from '../gate/index.ts';
-import { type Identity, valuesFor } from '../worktree/index.ts';
+import { valuesFor } from '../worktree/index.ts';
 import { reproducer } from './situation.ts';
-
-interface Subject {
-  context: Context;
-  worktree: Repository;
-  identity: Identity | null;
-  config: TaskConfig;
-  trunk: Trunk;
-  mode: Attempt['mode'];
-  commit: string;
-  branch: string | null;
-}
+import type { Subject } from './subject.ts';
 
 /** The gate's input, with what the other features ask of a commit. Both done and accept prove through here. */
 export function attemptOn(subject: Subject): Attempt {
@@ -30,7 +16,12 @@ export function attemptOn(subject: Subject): Attempt {
     mode,
     values,
     approvals: approvalsOn(worktree, branch),
-    requirements: [async () => (await import('./agent-files.ts')).requireFreshAgentFiles(context, worktree)],
+    requirements: [
+      async () => (await import('./agent-files.ts')).requireFreshAgentFiles(context, worktree),
+      async () => (await import('./map/check.ts')).requireSoundMap(context, worktree),
+      async () => (await import('./guard-check.ts')).requireGuardsHeld(subject),
+    ],
+    receipt: async () => (await import('./receipt/receipt.ts')).receiptFor(subject),
     reproduce: reproducer(worktree.root, values),
   };
 }

@@ -86,21 +86,34 @@ export async function run({ name, dryRun, yes }: Input, context: Context): Promi
     [given && landedBefore(situation, given, branchPrefix(homeConfig))].filter((found) => !!found) as Landed[];
 
   // Consent to a landing that has moved the trunk is in its journal, so finishing it needs none.
-  if (hasUnfinished(situation, wanted)) {
-    if (dryRun)
-      return unchanged(
-        'An earlier landing was cut short. accept finishes it if it moved the trunk, and otherwise starts again.',
-        again,
-      );
-    const finished = await inTurn(situation, () => finishEarlier(situation, wanted));
-    if (finished.length) return landed(finished, true);
-  }
-  const before = completed(name ?? task?.id);
-  if (before.length) return landed(before, true);
+  const earlier = async (): Promise<Result | null> => {
+    if (hasUnfinished(situation, wanted)) {
+      if (dryRun)
+        return unchanged(
+          'An earlier landing was cut short. accept finishes it if it moved the trunk, and otherwise starts again.',
+          again,
+        );
+      const finished = await inTurn(situation, () => finishEarlier(situation, wanted));
+      if (finished.length) return landed(finished, true);
+    }
+    const before = completed(name ?? task?.id);
+    return before.length ? landed(before, true) : null;
+  };
+  const resumed = await earlier();
+  if (resumed) return resumed;
 
-  const submission = submissionOf(situation, name);
+  let submission: Submission;
+  let preview: string;
+  try {
+    submission = submissionOf(situation, name);
+    preview = yes && !dryRun ? '' : await previewOf(situation, submission);
+  } catch (error) {
+    // Another accept may have landed the task, or begun to remove it, while this one was looking at it.
+    const overtaken = await earlier();
+    if (overtaken) return overtaken;
+    throw error;
+  }
   const { branch, proof } = submission;
-  const preview = yes && !dryRun ? '' : await previewOf(situation, submission);
   if (dryRun) return unchanged(preview, again);
   if (!(await consent(context, { yes, preview, question: `Land ${branch} on ${trunk}?`, next: `${again} --dry-run` })))
     return unchanged(preview, null);

@@ -41,7 +41,10 @@ test.each([
 test.each(['', '--help', '-h', 'help'])('"reins %s" lists every first word on one screen', async (line) => {
   const { stdout, exitCode } = await reins(line, 100);
   expect(exitCode).toBe(0);
-  expect(stdout.match(/(?<=^ {2})\S+/gm)).toEqual(FIRST_WORDS);
+  const named = [...stdout.matchAll(/^ {2}(?:Also: (.*(?:,\n.*)*)|(\S+))/gm)].flatMap(([, minor, major]) =>
+    (minor ?? major).split(/,\s+/),
+  );
+  expect(named.sort()).toEqual([...FIRST_WORDS].sort());
   expect(stdout.split('\n').length).toBeLessThanOrEqual(40);
 });
 

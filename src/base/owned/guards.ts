@@ -1,0 +1,3 @@
+import type { Owned } from './row.ts';
+
+export const GUARD_ROWS: Owned[] = [];

@@ -1,0 +1,3 @@
+import type { Subject } from './subject.ts';
+
+export async function requireGuardsHeld(_subject: Subject): Promise<void> {}

@@ -1,0 +1,3 @@
+import type { Operation } from '../../base/operation.ts';
+
+export const parallelOperations: Operation[] = [];
