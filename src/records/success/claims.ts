@@ -2,7 +2,7 @@ import { TEXT_HINTS } from '../../base/hints.ts';
 import { ownWords } from '../../base/prose.ts';
 import { anyOf } from '../../base/text.ts';
 import type { Check } from '../../clients/events.ts';
-import { sentenceAt } from './prose.ts';
+import { sentenceAt } from './sentences.ts';
 
 /** The agent's statement that a check passed. */
 export interface Claim {

@@ -1,0 +1,57 @@
+import { gitCall, invocationsOf, operands, pathFrom } from '../../base/shell.ts';
+import type { ToolEvent } from '../../clients/events.ts';
+
+export const TEMPORARY =
+  /^(?:(?:\/private)?\/(?:var\/)?tmp|(?:\/private)?\/var\/folders|\/dev\/shm|\$\{?\w*(?:TE?MP|te?mp|TEST|SCRATCH)\w*(?::-[^}]*)?\}?)(?:\/|$)/;
+
+/** Programs that run a project's own tasks, under any name. */
+const RUNS_TASKS = /^(?:make|just|task|mise|npm|pnpm|yarn|bun|docker|tmux|ssh|(?:ba|z)?sh|.*\.sh)$/;
+const INSTALLS = /^(?:install|i|ci|add|remove|uninstall|view|ls|ps|-.*)$/;
+export const PROSE_FILE =
+  /\.(?:mdx?|txt|rst|adoc)$|(?:^|\/)(?:LICENSE|\.gitignore|CODEOWNERS)$|(?:^|\/)\.(?:github|claude|codex|cursor|gemini)\//i;
+export const COMMENTS_ONLY = /^(?:[ \t]*(?:\/\/|# |\/?\*).*(?:\n|$)){1,20}$/;
+export const SHOWS_RESULTS = /\bpass(?:ed|ing|es)?\b|^ok\s|\bsuccess/im;
+
+/** The call is no known check, but may have run one out of sight. */
+export function mayRunChecks(event: ToolEvent): boolean {
+  if (event.action === 'delegate') return true;
+  if (event.action === 'other')
+    return /test|check|lint|build|diagnost|exec|run|output|shell|bash|wait/i.test(event.tool);
+  if (event.action !== 'shell' || event.checks) return false;
+  if (event.outcome === 'failed') return false;
+  // A commit hook, or a look at CI, prints results too.
+  if (SHOWS_RESULTS.test(event.output ?? '')) return true;
+  return invocationsOf(event.text).some(
+    ({ program, args }) =>
+      (RUNS_TASKS.test(program) && !INSTALLS.test(args[0] ?? '')) ||
+      (program === 'gh' && /^(?:pr (?:checks|view)|run)/.test(args.join(' '))),
+  );
+}
+
+const SOURCE_FILE =
+  /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kts?|swift|scala|cs|php|[ch](?:pp)?|cc|exs?|lua|dart|vue|svelte)$/;
+
+/** The source files that a command writes by redirection, `tee`, or an edit in place. */
+export function sourcesWrittenBy({ action, text }: ToolEvent): string[] {
+  if (action !== 'shell') return [];
+  return invocationsOf(text).flatMap(({ program, args, writes, folder }) => {
+    const edits =
+      program === 'tee' || (/^(?:g?sed|perl)$/.test(program) && args.some((arg) => /^-[a-z]*i|^--in-place/.test(arg)));
+    return [...writes, ...(edits ? operands(args) : [])]
+      .filter((path) => SOURCE_FILE.test(path))
+      .map((path) => pathFrom(folder, path));
+  });
+}
+
+export const testFilesIn = ({ text }: ToolEvent): string[] =>
+  invocationsOf(text).flatMap(({ args }) => operands(args).filter((word) => SOURCE_FILE.test(word)));
+
+/** The subcommands of `git stash` in a command. */
+export const stashesIn = ({ text }: ToolEvent): string[] =>
+  text.includes('stash')
+    ? invocationsOf(text).flatMap((call) => (gitCall(call)?.verb === 'stash' ? (gitCall(call)?.args[0] ?? 'push') : []))
+    : [];
+
+/** The call only looked at something. */
+export const isView = ({ viewing, action, outcome }: ToolEvent): boolean =>
+  outcome !== 'failed' && (viewing === true || action === 'read');
