@@ -1,0 +1,33 @@
+import { appendFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { makePrivateFolder } from '../../base/files.ts';
+import { dataHome, type Place } from '../../base/locations.ts';
+import type { RuleKind } from './rule.ts';
+
+export const BLOCK_FORMAT = 1;
+
+/** One time that a guard stopped an agent. It holds no command and no text. */
+export interface Block {
+  /** Milliseconds since 1970. */
+  time: number;
+  /** The guard's id. */
+  guard: string;
+  kind: RuleKind;
+  project: string;
+  client: string;
+  /** The client's own id. */
+  session: string;
+}
+
+export const blocksPath = (place: Place): string => join(dataHome(place), 'blocks.jsonl');
+
+/**
+ * The agent is waiting, so this takes no lock and does not wait for the disk: the system appends one write whole. It
+ * starts with a line break, in case an editor left none.
+ */
+export function countBlocks(place: Place, blocks: Block[]): void {
+  const path = blocksPath(place);
+  const lines = blocks.map((block) => `${JSON.stringify({ v: BLOCK_FORMAT, ...block })}\n`);
+  makePrivateFolder(dirname(path));
+  appendFileSync(path, `\n${lines.join('')}`, { mode: 0o600 });
+}
