@@ -1,0 +1,127 @@
+import type { Context } from '../base/context.ts';
+import { isSystemError, messageOf, ReinsError } from '../base/errors.ts';
+import { isUnwritable } from '../base/sqlite.ts';
+import { DAY_MS } from '../history/select.ts';
+import type { Session } from '../history/session.ts';
+import { findingLog } from '../records/findings.ts';
+import { type MistakeCount, mistakeCountLog } from '../records/mistake-counts.ts';
+import type { Evidence, Finding } from './finding.ts';
+import { findingsOf, type Gathered, gather } from './gather.ts';
+import type { Sighting } from './sighting.ts';
+import { WORDINGS } from './wording/index.ts';
+
+const EVERY_AGE = { days: 100_000, allProjects: false };
+
+/** One time that a mistake was made. */
+export interface Occurrence {
+  session: string;
+  /** Null once the transcript is gone. */
+  client: string | null;
+  /** Milliseconds since 1970. */
+  time: number;
+  evidence: Pick<Evidence, 'file' | 'line' | 'quote' | 'role'>[];
+}
+
+export interface Mistake extends Omit<Finding, 'evidence' | 'sessions' | 'projects'> {
+  /** Newest first. */
+  occurrences: Occurrence[];
+}
+
+export interface Retrospect {
+  /** Of the last so many days, most important first. */
+  mistakes: Mistake[];
+  /** This project's sessions in those days, and of any age. */
+  sessions: { recent: number; total: number };
+  /** Of any age, including the sessions whose transcripts are gone. */
+  counts: MistakeCount[];
+  warnings: string[];
+}
+
+function countOf({ id, client, project, parent, ended, automated }: Session, sightings: Sighting[]): MistakeCount {
+  const times: MistakeCount['times'] = {};
+  for (const { kind, time } of sightings) {
+    const category = kind.slice(0, kind.indexOf('/'));
+    if (automated && category === 'correction') continue;
+    times[category] ??= [];
+    times[category].push(time || ended);
+  }
+  return { session: id, client, project: project.name, parent, ended, times };
+}
+
+const stampOf = ({ project, ended, times }: MistakeCount): string => `${project} ${ended} ${JSON.stringify(times)}`;
+
+/** Adds what history holds now to the kept counts. Where they cannot be read or written, history alone answers. */
+async function keptCounts(context: Context, { sightings, here }: Gathered, warnings: string[]): Promise<MistakeCount[]> {
+  const fresh = [...sightings].map(([session, seen]) => countOf(session, seen));
+  const log = mistakeCountLog(context);
+  const kept = new Map<string, MistakeCount>();
+  try {
+    const stored = log.read();
+    warnings.push(...stored.warnings);
+    for (const count of stored.entries) kept.set(count.session, count);
+    const changed = fresh.filter((count) => {
+      const earlier = kept.get(count.session);
+      return !earlier || stampOf(earlier) !== stampOf(count);
+    });
+    if (changed.length) await log.locked(() => log.append(changed));
+  } catch (error) {
+    if (error instanceof ReinsError) warnings.push(messageOf(error));
+    else if (!isSystemError(error) && !isUnwritable(error)) throw error;
+  }
+  for (const count of fresh) kept.set(count.session, count);
+  return [...kept.values()].filter(({ project }) => project === here.name);
+}
+
+/** An agent's findings are records of their own, so they join their session's counts only when read. */
+function withAgentFindings(context: Context, counts: MistakeCount[]): MistakeCount[] {
+  const bySession = new Map(counts.map((count) => [count.session, count]));
+  const { entries } = findingLog(context).read();
+  for (const { session, category } of new Map(entries.map((entry) => [entry.id, entry])).values()) {
+    const count = bySession.get(session ?? '');
+    if (count) count.times = { ...count.times, [category]: [...(count.times[category] ?? []), count.ended] };
+  }
+  return counts;
+}
+
+function toMistakes(findings: Finding[], { sightings }: Gathered): Mistake[] {
+  const clients = new Map<string, string>();
+  const times = new Map<string, number>();
+  for (const [{ id, client, ended }, seen] of sightings) {
+    clients.set(id, client);
+    for (const { quotes, time } of seen) times.set(`${id} ${quotes.map(({ line }) => line)}`, time || ended);
+  }
+  return findings.map(({ evidence: all, sessions: _, projects: __, ...finding }) => {
+    const grouped = new Map<number, Evidence[]>();
+    for (const item of all) grouped.set(item.occurrence, [...(grouped.get(item.occurrence) ?? []), item]);
+    const occurrences = [...grouped.values()].map((evidence): Occurrence => {
+      const session = evidence[0]?.session ?? '';
+      return {
+        session,
+        client: clients.get(session) ?? null,
+        time: times.get(`${session} ${evidence.map(({ line }) => line)}`) ?? Date.parse(finding.lastSeen),
+        evidence: evidence.map(({ file, line, quote, role }) => ({ file, line, quote, role })),
+      };
+    });
+    return { ...finding, occurrences };
+  });
+}
+
+/** What `homework --days` finds, with no draft. */
+export async function retrospect(context: Context, days: number): Promise<Retrospect> {
+  const all = await gather(context, EVERY_AGE);
+  const isRecent = ({ ended }: Session): boolean => ended >= context.now() - days * DAY_MS;
+  const recent: Gathered = {
+    ...all,
+    sessions: all.sessions.filter(isRecent),
+    sightings: new Map([...all.sightings].filter(([session]) => isRecent(session))),
+  };
+  const found = findingsOf(context, recent, { days, allProjects: false }, WORDINGS.en);
+  const warnings = [...all.warnings, ...found.warnings];
+  const own = ({ sessions }: Gathered): number => sessions.filter(({ mode }) => mode !== 'subagent').length;
+  return {
+    mistakes: toMistakes(found.findings, recent),
+    sessions: { recent: own(recent), total: own(all) },
+    counts: withAgentFindings(context, await keptCounts(context, all, warnings)),
+    warnings,
+  };
+}

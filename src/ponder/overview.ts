@@ -1,0 +1,76 @@
+import type { Place } from '../base/locations.ts';
+import type { Step } from '../base/operation.ts';
+import { isWithin } from '../base/project.ts';
+import type { Finding, Session, Signals } from './model.ts';
+import { commandFor, owedStep } from './next.ts';
+import { buildReport, caveatsOf, ENDINGS } from './report/model.ts';
+import { QUIET_CHURN } from './rules/verdict.ts';
+import type { Audit } from './store/audit.ts';
+import { Catalogue } from './store/catalogue.ts';
+import { SEVERITIES } from './vocabulary.ts';
+
+export interface AuditSummary
+  extends Pick<Session, 'slug' | 'subject' | 'lens' | 'status' | 'pass' | 'maxPasses' | 'tally' | 'updatedAt'> {
+  /** What an open audit owes. */
+  owes: Step | null;
+}
+
+export interface AuditDetail extends AuditSummary {
+  /** What its way of ending means. */
+  ending: string | null;
+  /** A pass with less churn than this is quiet. */
+  quietChurn: number;
+  passes: { pass: number; signals: Signals; advice: string; decision: string | null; why: string | null }[];
+  /** The open findings, most pressing first. */
+  findings: (Pick<Finding, 'id' | 'title' | 'detail' | 'severity' | 'evidence' | 'quote' | 'recommendation'> & {
+    caveats: string[];
+  })[];
+  reportCommand: string;
+}
+
+function summaryOf(audit: Audit, place: Place): AuditSummary {
+  const { subject, lens, status, pass, maxPasses, tally, updatedAt } = audit.session;
+  const owes = status === 'open' ? owedStep(audit, place) : null;
+  return { slug: audit.slug, subject, lens, status, pass, maxPasses, tally, updatedAt, owes };
+}
+
+/** This project's audits, the most recently touched first. */
+export function listAudits(place: Place): { audits: AuditSummary[]; warnings: string[] } {
+  const catalogue = new Catalogue(place);
+  const damaged = catalogue.all().unreadable.filter(({ folder }) => isWithin(folder, catalogue.root.project));
+  return {
+    audits: catalogue.local().map((audit) => summaryOf(audit, place)),
+    warnings: damaged.map(({ problem }) => problem),
+  };
+}
+
+export function auditDetail(place: Place, slug: string): AuditDetail {
+  const audit = new Catalogue(place).find(slug);
+  const { passes, groups, session } = buildReport(audit);
+  const { outcome } = session;
+  return {
+    ...summaryOf(audit, place),
+    ending: outcome && (ENDINGS.get(outcome.reason) ?? ENDINGS.get(outcome.status) ?? null),
+    quietChurn: QUIET_CHURN,
+    passes: passes.flatMap(({ pass, judged, decided }) =>
+      judged
+        ? {
+            pass,
+            signals: judged.signals,
+            advice: judged.verdict,
+            decision: decided?.decision ?? null,
+            why: decided?.why ?? null,
+          }
+        : [],
+    ),
+    findings: groups
+      .flatMap(({ findings }) => findings)
+      .filter(({ status, severity }) => status === 'open' && severity !== 'note')
+      .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
+      .map((finding) => {
+        const { id, title, detail, severity, evidence, quote, recommendation } = finding;
+        return { id, title, detail, severity, evidence, quote, recommendation, caveats: caveatsOf(finding) };
+      }),
+    reportCommand: commandFor(audit, 'report --format html', place),
+  };
+}
