@@ -1,4 +1,4 @@
-import { truncateSync } from 'node:fs';
+import { existsSync, rmSync, truncateSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expired } from './errors.ts';
 import { makePrivateFolder } from './files.ts';
@@ -47,5 +47,41 @@ export async function withLock<T>(path: string, work: () => T | Promise<T>, opti
     return await work();
   } finally {
     held.close();
+  }
+}
+
+/**
+ * Makes a file that `isHeld` until the returned function removes it, or until this process dies. No other process may
+ * use the same name. Unlike a process id, this cannot be reused, and is seen from outside a sandbox.
+ */
+export function hold(path: string): () => void {
+  makePrivateFolder(dirname(path));
+  const database = openDatabase(path);
+  const release = (): void => {
+    database.close();
+    rmSync(path, { force: true });
+  };
+  try {
+    database.exec('PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE');
+  } catch (error) {
+    release();
+    throw error;
+  }
+  return release;
+}
+
+/** It only reads, so two who ask at once do not take each other for the holder. */
+export function isHeld(path: string): boolean {
+  let database: Database | undefined;
+  try {
+    database = openDatabase(path, { readOnly: true, waitMs: 0 });
+    database.exec('SELECT 1 FROM sqlite_master');
+    return false;
+  } catch (error) {
+    if (isBusy(error)) return true;
+    if (isDamaged(error) || !existsSync(path)) return false;
+    throw error;
+  } finally {
+    database?.close();
   }
 }

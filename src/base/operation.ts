@@ -25,6 +25,8 @@ export interface Outcome<Next = string> {
   warnings: string[];
   /** The command to run next. It never contains `--yes`. */
   next: Next | null;
+  /** From an operation that `passesOn`: the other program's exit code, which becomes that of reins. */
+  exitCode?: number;
 }
 
 type AnyOutcome = Outcome<string | Step>;
@@ -58,6 +60,11 @@ export interface Operation<Schema extends InputSchema = InputSchema, Result exte
   positionals?: string[];
   /** A list option that also takes the arguments left over, so that a shell pattern can follow its flag. */
   rest?: string;
+  /**
+   * From its first argument on, the command line is another program's. The input also gets `json`, so that the
+   * program can be kept off standard output.
+   */
+  passesOn?: boolean;
   suite?: Suite;
   /** `reins --help` gives its first word no line of its own, and only names it. */
   minor?: boolean;

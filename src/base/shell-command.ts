@@ -9,6 +9,7 @@ import { MIB, readOptional, writeAtomic } from './files.ts';
 import { shortHash } from './hash.ts';
 import { indent } from './layout.ts';
 import { tempFolder } from './locations.ts';
+import { MarkedLines, type Marks } from './marked-lines.ts';
 import { packageFile } from './package.ts';
 import { groupsUnder, signalGroups } from './process-tree.ts';
 import type { Repository } from './repository.ts';
@@ -39,6 +40,8 @@ export interface ShellRun {
   signal?: AbortSignal;
   /** What they leave running in the background is meant to stay, if they pass. */
   keepsServices?: boolean;
+  /** For each word, what to do with the rest of every line of output that starts with it, as the lines come. */
+  marks?: Marks;
 }
 
 export interface ShellResult {
@@ -59,6 +62,7 @@ type Ending = Pick<ShellResult, 'ended' | 'exitCode'> & { cause?: string };
 
 function runOne(command: string, log: number, deadline: number, run: ShellRun): Promise<Ending> {
   return new Promise((resolve) => {
+    const marked = run.marks && new MarkedLines(log, run.marks);
     const { cwd, env, signal, keepsServices } = run;
     const child = spawn('/bin/sh', ['-c', GUARDED, 'sh', command], {
       cwd,
@@ -85,6 +89,7 @@ function runOne(command: string, log: number, deadline: number, run: ShellRun): 
     const watch = setInterval(() => {
       if (performance.now() > deadline) stop('timeout');
       else if (fstatSync(log).size > LOG_LIMIT) stop('overflow');
+      else marked?.catchUp();
     }, WATCH_MS);
     signal?.addEventListener('abort', cancel);
 
@@ -95,6 +100,7 @@ function runOne(command: string, log: number, deadline: number, run: ShellRun): 
       const ended = stopped ?? (exitCode === 0 ? 'passed' : 'failed');
       if (!(keepsServices && ended === 'passed')) kill('SIGKILL');
       leash?.end('\n', () => leash.destroy());
+      if (ended !== 'overflow') marked?.finish();
       resolve({ ended, exitCode, cause });
     };
     leash?.on('error', () => {}); // The reader may be dead already.
@@ -117,7 +123,7 @@ export async function runShell(context: Context, run: ShellRun): Promise<ShellRe
   const deadline = run.seconds ? started + run.seconds * 1000 : Number.POSITIVE_INFINITY;
   const label = run.name.replace(/[^\w]+/g, '-').slice(0, 40);
   const path = join(tempFolder(context), `reins-job-${label}-${randomBytes(6).toString('hex')}.log`);
-  const log = openSync(path, 'ax', 0o600);
+  const log = openSync(path, 'ax+', 0o600);
   let [ending, command]: [Ending, string] = [{ ended: 'passed', exitCode: 0 }, ''];
   try {
     for (command of run.commands) {

@@ -5,7 +5,7 @@ import { tilde } from '../base/locations.ts';
 import type { Group, Step, Style, Suite } from '../base/operation.ts';
 import { version } from '../base/package.ts';
 import { plain, safeJson } from '../base/text.ts';
-import { operationsOf, parseInput, route, suiteOf } from './parse.ts';
+import { operationsOf, parseInput, route, splitAtDashes, suiteOf } from './parse.ts';
 
 export interface Display {
   json: boolean;
@@ -70,9 +70,15 @@ async function dispatch(groups: Group[], args: string[], context: Context, displ
   const { operation, rest } = request;
   const input = parseInput(operation, rest);
   const { run, render } = await operation.load();
-  const result = await run(input, context);
+  const result = await run(operation.passesOn ? { ...input, json: display.json } : input, context);
   const { warnings, next, ...payload } = result;
+  const exitCode = (operation.passesOn && result.exitCode) || EXIT.ok;
   if (display.json) {
+    if (exitCode)
+      throw new ReinsError('command_failed', exitCode, `The command ended with exit code ${exitCode}.`).with({
+        ...payload,
+        warnings,
+      });
     const command = operation.name.slice(suite ? suite.name.length + 1 : 0);
     const envelope = { ok: true, command, ...payload, warnings, next: nextJson(next) };
     return { stdout: `${safeJson(envelope)}\n`, stderr: '', exitCode: EXIT.ok };
@@ -82,7 +88,7 @@ async function dispatch(groups: Group[], args: string[], context: Context, displ
   return {
     stdout: `${render(withPlainText(result), style, input)}\n${nextLine(next, style)}`,
     stderr: warnings.map((warning) => `${style.yellow('warning:')} ${shorten(plain(warning))}\n`).join(''),
-    exitCode: EXIT.ok,
+    exitCode,
   };
 }
 
@@ -115,8 +121,19 @@ export async function report(
   return { stdout: '', stderr: complaint + nextLine(next, style), exitCode };
 }
 
+/** Ends reins's own options where another program's command line begins. */
+function fencedOff(groups: Group[], args: string[], display: Display): [string[], Display] {
+  const [name = -1, first] = splitAtDashes(args)[0].flatMap((arg, at) => (arg.startsWith('-') ? [] : at));
+  if (!first || !operationsOf(groups).some((operation) => operation.passesOn && operation.name === args[name]))
+    return [args, display];
+  const [ours, theirs] = [args.slice(0, first), args.slice(first)];
+  const json = display.json && (ours.includes('--json') || !theirs.includes('--json'));
+  return [[...ours, '--', ...theirs], { ...display, json }];
+}
+
 /** Runs one command line, and returns what to print. */
-export async function execute(groups: Group[], args: string[], context: Context, display: Display): Promise<Printed> {
+export async function execute(groups: Group[], line: string[], context: Context, shown: Display): Promise<Printed> {
+  const [args, display] = fencedOff(groups, line, shown);
   try {
     return await dispatch(groups, args, context, display);
   } catch (error) {

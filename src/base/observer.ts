@@ -1,0 +1,37 @@
+import type { Context } from './context.ts';
+import type { Repository } from './repository.ts';
+
+// How the work of a command reaches its journal and the logbook, without knowing of either.
+
+export interface ObservedJob {
+  name: string;
+  source: string;
+  stage: string;
+  run: string[];
+}
+
+export interface Measured {
+  name: string;
+  value: number;
+  /** The way in which it gets better. */
+  direction: 'up' | 'down';
+}
+
+export type Happening =
+  /** These are about to run in this working tree. */
+  | { kind: 'planned'; repository: Repository; jobs: ObservedJob[] }
+  | { kind: 'started'; job: ObservedJob }
+  /** What followed `REINS_PROGRESS` on a line of its output. */
+  | { kind: 'reported'; job: ObservedJob; text: string }
+  | { kind: 'ended'; job: ObservedJob; status: string; reason: string; ms: number; log: string | null }
+  | { kind: 'measured'; measurements: Measured[] }
+  /** For a test slot. */
+  | { kind: 'waited'; ms: number }
+  | { kind: 'warned'; warning: string };
+
+export interface Observed extends Context {
+  observer?(happening: Happening): Promise<void>;
+}
+
+/** It never fails, and does nothing for a command that nobody observes. */
+export const tell = async (context: Observed, happening: Happening): Promise<void> => context.observer?.(happening);
