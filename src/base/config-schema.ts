@@ -13,6 +13,8 @@ export const TABLES = {
       'The agents that reins is set up in: claude, codex, gemini, opencode, copilot, cursor.',
     ),
     record_logbook: about(toggle, 'Keep the timings and outcomes that `reins patterns` reads. Default: true.'),
+    brief: about(pathInProject, 'What the project is for. Agents are told of it. Default: reins/brief.md.'),
+    todo: about(pathInProject, 'The list of deferred work. Agents are told of it. Default: reins/TODO.md.'),
   }),
   instructions: v.object({
     sources: about(
@@ -24,6 +26,12 @@ export const TABLES = {
   skills: v.object({
     dir: about(pathInProject, "The folder of the project's own skills. Default: reins/skills."),
     exclude: about(listOf(word), 'Skills that the agents do not get.'),
+  }),
+  map: v.object({
+    dir: about(pathInProject, 'The folder of Markdown pages whose links `reins done` checks. Default: reins/map.'),
+  }),
+  scripts: v.object({
+    dir: about(pathInProject, 'The folder of the programs that `reins scripts` runs. Default: reins/scripts.'),
   }),
   hooks: v.object({
     homework: about(toggle, 'Save a homework draft when a session ends. Default: false.'),

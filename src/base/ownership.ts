@@ -12,6 +12,10 @@ export const PATHS = {
   config: 'reins.toml',
   instructions: 'reins/instructions.md',
   skills: 'reins/skills',
+  brief: 'reins/brief.md',
+  todo: 'reins/TODO.md',
+  map: 'reins/map',
+  scripts: 'reins/scripts',
   adopted: 'reins/adopted',
   saved: 'reins/saved',
   receipt: 'reins/installed.json',
@@ -41,17 +45,39 @@ export const AGENT_FILES = ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md', 'AGENTS.overr
 export interface Layout {
   sources: string[];
   skills: string;
+  brief: string;
+  todo: string;
+  map: string;
+  scripts: string;
+  worktrees: string;
+  envFiles: string[];
+  branchPrefix: string;
   /** The agent files that are wholly generated. */
   generated: string[];
 }
 
-export const DEFAULT_LAYOUT: Layout = { sources: [PATHS.instructions], skills: PATHS.skills, generated: [] };
+export const DEFAULT_LAYOUT: Layout = {
+  sources: [PATHS.instructions],
+  skills: PATHS.skills,
+  brief: PATHS.brief,
+  todo: PATHS.todo,
+  map: PATHS.map,
+  scripts: PATHS.scripts,
+  worktrees: '../*.worktrees',
+  envFiles: ['.env', '.env.local'],
+  branchPrefix: 'agent/',
+  generated: [],
+};
 
-const inProject = ({ sources, skills, generated }: Layout): Owned[] => [
+const inProject = ({ sources, skills, brief, todo, map, scripts, generated }: Layout): Owned[] => [
   ...rows('project', 'project-owned', null, 'project', [
     ...sources.map((source): Row => [source, 'Instructions for every agent.']),
     ['reins/memory/**', 'Shared notes.'],
     [`${skills}/**`, "The project's own skills."],
+    [brief, 'What the project is for, if you write it.'],
+    [todo, 'Deferred work, if you keep such a list.'],
+    [`${map}/**`, 'Markdown about the project, if you keep a map. `done` checks its links.'],
+    [`${scripts}/**`, 'The programs that `reins scripts` runs, if you have any.'],
     [`${PATHS.adopted}/**`, 'Agent files as they were before `setup --generate`, until they are handed back.'],
     [`${PATHS.saved}/**`, 'Hand edits, saved before a refresh replaced them.'],
     ['**/.ponder/**', 'Audits.'],
@@ -86,19 +112,24 @@ const IN_GIT: Owned[] = [
   ...rows('ref', 'project-owned', null, 'project', [[`refs/heads/${SETUP_BRANCH}`, 'The branch of `setup begin`.']]),
 ];
 
-const OF_TASKS: Owned[] = [
+const ofTasks = ({ worktrees, envFiles, branchPrefix }: Layout): Owned[] => [
   ...rows('project', 'project-owned', null, 'worktree', [
-    ['../*.worktrees/**', "The tasks' worktrees. [worktree].root moves them."],
+    [`${worktrees}/**`, "The tasks' worktrees. [worktree].root moves them."],
   ]),
-  ...rows('project', 'shared', 'comment-capable', 'worktree', [
-    ['.env', "In a task's worktree only: inherited values, and those of its identity and resources."],
-    ['.env.local', 'The same. [worktree].env_files names others.'],
-  ]),
+  ...rows(
+    'project',
+    'shared',
+    'comment-capable',
+    'worktree',
+    envFiles.map(
+      (file): Row => [file, "In a task's worktree only: inherited values, and those of its identity and resources."],
+    ),
+  ),
   ...rows('git', 'generated', null, 'installation', TASK_ROWS.repository),
   ...rows('git', 'generated', null, 'worktree', TASK_ROWS.worktree),
   ...rows('git-setting', 'shared', null, 'installation', TASK_ROWS.settings),
   ...rows('ref', 'project-owned', null, 'project', [
-    ['refs/heads/agent/*', "The tasks' branches. Each goes when its task lands or is dropped."],
+    [`refs/heads/${branchPrefix}*`, "The tasks' branches. Each goes when its task lands or is dropped."],
     ...TASK_ROWS.lastingRefs,
   ]),
   ...rows('ref', 'generated', null, 'disposable', TASK_ROWS.markers),
@@ -112,6 +143,7 @@ const PRIVATE: Owned[] = [
     ['drafts/**', 'Drafts of issues.'],
     ['proposals.jsonl', 'Proposals, and your decisions on them.', 1],
     ['tallies.jsonl', 'Counts for each session, which outlive its transcript.', 1],
+    ['mistake-counts.jsonl', "Each session's mistakes by day and category, as counts that outlive its transcript.", 1],
     ['bookmarks.jsonl', 'How far an agent has read each session for `dream`.', 1],
     ['memory/**', 'Private notes, their index, their earlier revisions and the journal of a change under way.'],
     ['own/*/ledger.json', "A project's ledger of concepts.", 1],
@@ -147,7 +179,7 @@ export const TEMPORARY = rows('temp', 'generated', null, '24 hours', [
 export const coreRows = (layout: Layout): Owned[] => [
   ...inProject(layout),
   ...IN_GIT,
-  ...OF_TASKS,
+  ...ofTasks(layout),
   ...GATE_ROWS,
   ...OPERATION_ROWS,
   ...GUARD_ROWS,

@@ -3,7 +3,7 @@ import { type Config, configPath, parseConfig } from '../base/config.ts';
 import type { Context } from '../base/context.ts';
 import { failed, ReinsError } from '../base/errors.ts';
 import { readOptional, readText } from '../base/files.ts';
-import { type Layout, PATHS } from '../base/ownership.ts';
+import { DEFAULT_LAYOUT, type Layout, PATHS } from '../base/ownership.ts';
 import { didYouMean } from '../base/suggest.ts';
 import { CLIENT_NAMES, type ClientName } from '../clients/names.ts';
 import { CLIENTS } from '../clients/registry.ts';
@@ -91,6 +91,13 @@ export async function openInstallation(
     layout: {
       sources: config.instructions.sources?.map(tidy) ?? [PATHS.instructions],
       skills: tidy(config.skills.dir ?? PATHS.skills),
+      brief: tidy(config.project.brief ?? PATHS.brief),
+      todo: tidy(config.project.todo ?? PATHS.todo),
+      map: tidy(config.map.dir ?? PATHS.map),
+      scripts: tidy(config.scripts.dir ?? PATHS.scripts),
+      worktrees: tidy(config.worktree.root ?? DEFAULT_LAYOUT.worktrees),
+      envFiles: config.worktree.env_files?.map(tidy) ?? DEFAULT_LAYOUT.envFiles,
+      branchPrefix: config.worktree.branch_prefix ?? DEFAULT_LAYOUT.branchPrefix,
       generated: receipt?.generated ?? [],
     },
   };
