@@ -54,6 +54,8 @@ export interface ToolEvent extends Base {
   tool: string;
   action: Action;
   outcome: ToolOutcome;
+  /** The person allowed it in a permission dialog. Not every client says, and see `Recorder.wantsApprovals`. */
+  approved?: true;
   exitCode?: number;
   resultLine?: number;
   /** Both ends of the output. Not kept when a call only looked at something and succeeded. */

@@ -53,6 +53,8 @@ export class Recorder {
   /** The reader recognised at least one record. */
   understood = false;
   startedByReins = false;
+  /** Finding out what the person approved costs a reader time, so the index does without. */
+  wantsApprovals = false;
   /** The time of the newest event. */
   latest = 0;
 
@@ -123,6 +125,12 @@ export class Recorder {
     if (!event) return;
     if (!result.background) this.#pending.delete(id);
     settle(event, result);
+  }
+
+  /** The person allowed the call in a permission dialog. */
+  approval(id: CallId): void {
+    const call = this.#pending.get(id);
+    if (call && this.wantsApprovals) call.approved = true;
   }
 
   /** When `by` is `human`, `reason` is what they typed into the dialog, if anything. */

@@ -41,10 +41,17 @@ function feedbackOf(record: Fields, text: string): string {
   return CLIENTS_OWN_FEEDBACK.test(said) ? '' : typedWords(said.replace(/\n\nNote: The user's next message .*$/s, ''));
 }
 
+function wasApproved(record: Fields): boolean {
+  const { decision, source } = fields(record.permissionDecision);
+  return decision === 'accept' && string(source).startsWith('user');
+}
+
 export function readToolResult(block: Fields, deferred: Deferred, recorder: Recorder): void {
   const id = callId(block.tool_use_id);
   const { line } = recorder;
   const load = (): string => textOf(deferred.value(block.content));
+  if (recorder.wantsApprovals && recorder.pending(id)?.cwd && wasApproved(deferred.more(VERDICT)))
+    recorder.approval(id);
   if (block.is_error !== true) {
     const call = recorder.pending(id);
     const mayLinger = call?.action === 'shell' && !call.viewing;

@@ -20,6 +20,7 @@ const SHAPE: Shape = {
     toolName: true,
     arguments: true,
     success: true,
+    decisionSource: true,
     result: { kind: true, feedback: true, message: true, content: 'defer' },
     error: { message: true, code: true },
     shellExecution: { exitCode: true },
@@ -70,6 +71,8 @@ function readPermission(data: Fields, recorder: Recorder, signs: Signs): void {
     recorder.denial(id, 'human', string(feedback));
   } else if (string(kind).startsWith('denied')) {
     recorder.denial(id, string(kind).includes('hook') ? 'hook' : 'policy', string(message ?? kind));
+  } else if (string(kind).startsWith('approved') && /^$|human|user/.test(string(data.decisionSource))) {
+    recorder.approval(id);
   }
 }
 
