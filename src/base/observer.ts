@@ -1,4 +1,5 @@
 import type { Context } from './context.ts';
+import type { Fields } from './json.ts';
 import type { Repository } from './repository.ts';
 
 // How the work of a command reaches its journal and the logbook, without knowing of either.
@@ -10,21 +11,13 @@ export interface ObservedJob {
   run: string[];
 }
 
-export interface Measured {
-  name: string;
-  value: number;
-  /** The way in which it gets better. */
-  direction: 'up' | 'down';
-}
-
 export type Happening =
   /** These are about to run in this working tree. */
   | { kind: 'planned'; repository: Repository; jobs: ObservedJob[] }
   | { kind: 'started'; job: ObservedJob }
-  /** What followed `REINS_PROGRESS` on a line of its output. */
-  | { kind: 'reported'; job: ObservedJob; text: string }
+  /** It printed a `REINS_PROGRESS` line. */
+  | { kind: 'reported'; job: ObservedJob; report: Fields }
   | { kind: 'ended'; job: ObservedJob; status: string; reason: string; ms: number; log: string | null }
-  | { kind: 'measured'; measurements: Measured[] }
   /** For a test slot. */
   | { kind: 'waited'; ms: number }
   | { kind: 'warned'; warning: string };

@@ -7,11 +7,12 @@ import type { Context, Env } from './context.ts';
 import { usefulLines } from './excerpt.ts';
 import { MIB, readOptional, writeAtomic } from './files.ts';
 import { shortHash } from './hash.ts';
+import type { Fields } from './json.ts';
 import { indent } from './layout.ts';
 import { tempFolder } from './locations.ts';
-import { MarkedLines, type Marks } from './marked-lines.ts';
 import { packageFile } from './package.ts';
 import { groupsUnder, signalGroups } from './process-tree.ts';
+import { ProgressLines } from './progress-lines.ts';
 import type { Repository } from './repository.ts';
 import { shellWord } from './text.ts';
 
@@ -40,8 +41,10 @@ export interface ShellRun {
   signal?: AbortSignal;
   /** What they leave running in the background is meant to stay, if they pass. */
   keepsServices?: boolean;
-  /** For each word, what to do with the rest of every line of output that starts with it, as the lines come. */
-  marks?: Marks;
+  /** Gets the object of a `REINS_PROGRESS` line, while they run. */
+  onProgress?(report: Fields): void;
+  /** Reads the log of commands that passed. A reason that it returns, worded to follow the name, fails them. */
+  judge?(log: string): string | null;
 }
 
 export interface ShellResult {
@@ -62,7 +65,7 @@ type Ending = Pick<ShellResult, 'ended' | 'exitCode'> & { cause?: string };
 
 function runOne(command: string, log: number, deadline: number, run: ShellRun): Promise<Ending> {
   return new Promise((resolve) => {
-    const marked = run.marks && new MarkedLines(log, run.marks);
+    const reports = run.onProgress && new ProgressLines(log, run.onProgress);
     const { cwd, env, signal, keepsServices } = run;
     const child = spawn('/bin/sh', ['-c', GUARDED, 'sh', command], {
       cwd,
@@ -89,7 +92,7 @@ function runOne(command: string, log: number, deadline: number, run: ShellRun): 
     const watch = setInterval(() => {
       if (performance.now() > deadline) stop('timeout');
       else if (fstatSync(log).size > LOG_LIMIT) stop('overflow');
-      else marked?.catchUp();
+      else reports?.catchUp();
     }, WATCH_MS);
     signal?.addEventListener('abort', cancel);
 
@@ -100,7 +103,7 @@ function runOne(command: string, log: number, deadline: number, run: ShellRun): 
       const ended = stopped ?? (exitCode === 0 ? 'passed' : 'failed');
       if (!(keepsServices && ended === 'passed')) kill('SIGKILL');
       leash?.end('\n', () => leash.destroy());
-      if (ended !== 'overflow') marked?.finish();
+      if (ended !== 'overflow') reports?.finish();
       resolve({ ended, exitCode, cause });
     };
     leash?.on('error', () => {}); // The reader may be dead already.
@@ -134,13 +137,15 @@ export async function runShell(context: Context, run: ShellRun): Promise<ShellRe
   } finally {
     closeSync(log);
   }
+  const objection = ending.ended === 'passed' ? run.judge?.(path) : null;
+  if (objection) ending = { ...ending, ended: 'failed' };
   const { ended, exitCode } = ending;
   const kept = ended !== 'passed' && ended !== 'cancelled';
   if (!kept) rmSync(path, { force: true });
   const ms = Math.round(performance.now() - started);
   return {
     ended,
-    reason: reasonOf(ending, run.seconds),
+    reason: objection ?? reasonOf(ending, run.seconds),
     exitCode,
     ms,
     command,

@@ -1,23 +1,23 @@
 import { fstatSync, readSync } from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
 import { MIB } from './files.ts';
+import { type Fields, isFields, tryParse } from './json.ts';
 import { plain } from './text.ts';
 
-export type Marks = Record<string, (rest: string) => void>;
-
+const MARK = 'REINS_PROGRESS ';
 const LONGEST_LINE = 8192;
 
-/** Follows a log as it grows, for the lines in which a command speaks to reins. */
-export class MarkedLines {
+/** Follows a log as it grows, for the lines in which a job says how far it is. */
+export class ProgressLines {
   readonly #log: number;
-  readonly #marks: Marks;
+  readonly #heard: (report: Fields) => void;
   readonly #decoder = new StringDecoder();
   #position: number;
   #unfinished = '';
 
-  constructor(log: number, marks: Marks) {
+  constructor(log: number, heard: (report: Fields) => void) {
     this.#log = log;
-    this.#marks = marks;
+    this.#heard = heard;
     this.#position = fstatSync(log).size;
   }
 
@@ -40,13 +40,14 @@ export class MarkedLines {
     this.#unfinished = '';
   }
 
+  /** Only the newest report is of any use. */
   #tell(text: string): void {
-    for (const [word, heard] of Object.entries(this.#marks)) {
-      if (!text.includes(word)) continue;
-      for (const raw of text.split(/[\r\n]/)) {
-        const line = raw.length <= LONGEST_LINE && raw.includes(word) ? plain(raw).trim() : '';
-        if (line.startsWith(word) && /\s/.test(line.charAt(word.length))) heard(line.slice(word.length).trim());
-      }
-    }
+    if (!text.includes(MARK)) return;
+    const reports = text.split(/[\r\n]/).flatMap((raw) => {
+      const line = raw.length <= LONGEST_LINE && raw.includes(MARK) ? plain(raw).trim() : '';
+      return line.startsWith(MARK) ? line.slice(MARK.length) : [];
+    });
+    const newest = reports.map(tryParse).findLast(isFields);
+    if (newest) this.#heard(newest);
   }
 }
