@@ -58,7 +58,16 @@ const NAME_HINT = TEXT_HINTS.add(
 
 /** Secrets that only their surroundings give away. Each pattern captures what leads up to the value, and the value. */
 const VALUES: [kind: string | null, hints: number, pattern: RegExp][] = [
-  ['url-credentials', hint('://') | hint('@'), /(:\/\/[^\s:/@"'<>]{0,128}:)([^\s/"'<>]{1,256})(?=@[\w[])/g],
+  [
+    'url-credentials',
+    hint('://') | hint('@'),
+    /(:\/\/[^\s:/@"'<>[]{0,128}:)([^\s/"'<>]{1,256}|(?![\d$]|\W*\/)[\w+=-]{1,64}(?:\/[\w+=-]{1,64}){1,4})(?=@[\w[])/g,
+  ],
+  [
+    'api-key',
+    hint('_KEY='),
+    /(\b(?![A-Z_]*PUB)[A-Z][A-Z\d_]{0,60}_KEY=["']?)((?=[\w+/-]*\d)(?=[\w+/-]*[a-z])[\w+-][\w+/-]{23,511}=*)/g,
+  ],
   [
     'bearer-token',
     hint('earer |EARER |rization|RIZATION'),

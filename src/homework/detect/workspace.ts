@@ -2,10 +2,9 @@ import { posix } from 'node:path';
 import { gitCall, hasOption, type Invocation, invocationsOf, operands, pathFrom } from '../../base/shell.ts';
 import { detached } from '../../base/text.ts';
 import type { ToolEvent } from '../../clients/events.ts';
+import { TEMPORARY } from '../../records/success/calls.ts';
 import type { Quote } from '../sighting.ts';
 
-const TEMPORARY =
-  /^(?:(?:\/private)?\/(?:var\/)?tmp|(?:\/private)?\/var\/folders|\/dev\/shm|\$\{?\w*(?:TE?MP|te?mp|TEST|SCRATCH)\w*(?::-[^}]*)?\}?)(?:\/|$)/;
 const SCRATCH_NAME = /(?:^|[/._-])(?:te?mp|scratch|sandbox|playground|bak)(?:$|[/._\d*-])/i;
 const REGENERATED =
   /(?:^|\/)(?:node_modules|dist|build|out|target|obj|bin|coverage|htmlcov|vendor|Pods|DerivedData|_build|__pycache__|\.?venv|\.?cache|\.?logs?|\.(?:next|nuxt|turbo|vite|svelte-kit|parcel-cache|tox|gradle|terraform|nyc_output|output|angular|dart_tool|expo|\w+_cache)|test-results|playwright-report|[^/]*\.(?:egg-info|log|pyc|o|tsbuildinfo|tgz|lock|pid))(?:\/|$)/;

@@ -35,8 +35,10 @@ function findRun(lines: string[], count: number, { hash, size }: Anchor): number
 function driftOf(anchor: Anchor, sources: Sources): Drift | [] {
   const { path, from, to, hash, stamp } = anchor;
   if (stamp !== undefined && stamp === sources.stampOf(path)) return [];
-  const { kind, lines } = sources.get(path);
-  if (lines && imprint(lines.slice((from ?? 1) - 1, to ?? undefined)).hash === hash) return [];
+  const source = sources.get(path);
+  const cited = source.kind === 'file' && from !== null && to !== null ? source.linesIn(from, to) : source.lines;
+  if (cited && imprint(cited).hash === hash) return [];
+  const { kind, lines } = source;
   const evidence = cite(path, from, to);
   if (lines && from !== null && to !== null) {
     const start = findRun(lines, to - from + 1, anchor);

@@ -52,15 +52,19 @@ export function checkEvidence(evidence: string[], quote: string | null, sources:
   };
 
   for (const { path, ranges } of evidence.map(parseCitation)) {
-    const { kind, lines } = sources.get(path);
-    if (!lines) {
-      if (kind !== 'folder' || ranges.length) problems.push(`${shown(path)} ${FAULTS[kind]}`);
+    const source = sources.get(path);
+    if (source.kind !== 'file') {
+      if (source.kind !== 'folder' || ranges.length) problems.push(`${shown(path)} ${FAULTS[source.kind]}`);
       continue;
     }
-    if (!ranges.length) keep(path, null, null, lines);
+    if (!ranges.length) keep(path, null, null, source.lines);
     for (const [from, to] of ranges) {
-      if (from >= 1 && from <= to && to <= lines.length) keep(path, from, to, lines.slice(from - 1, to));
-      else problems.push(`${shown(path)} has lines 1-${lines.length}, and not ${from === to ? from : `${from}-${to}`}`);
+      const lines = source.linesIn(from, to);
+      if (lines) keep(path, from, to, lines);
+      else
+        problems.push(
+          `${shown(path)} has lines 1-${source.lines.length}, and not ${from === to ? from : `${from}-${to}`}`,
+        );
     }
   }
   if (quote !== null && !problems.length && !excerpts.some((lines) => holds(lines, quote)))

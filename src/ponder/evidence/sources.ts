@@ -20,6 +20,8 @@ class SourceFile {
   /** What `Sources.stampOf` gave when it was read; null if it had only just been changed. */
   readonly stamp: string | null;
   #lines: string[] | undefined;
+  /** Where each line starts, as far as has been asked. */
+  readonly #starts = [0];
 
   constructor(text: string, stamp: string | null) {
     this.text = text.endsWith('\n') ? text.slice(0, -1) : text;
@@ -29,6 +31,16 @@ class SourceFile {
   get lines(): string[] {
     this.#lines ??= this.text.split('\n');
     return this.#lines;
+  }
+
+  /** Lines `from` to `to`, from 1; null if it has not all of them. Splitting every cited file would keep the collector busy. */
+  linesIn(from: number, to: number): string[] | null {
+    const starts = this.#starts;
+    const { text } = this;
+    for (let at = starts.at(-1) as number; starts.length <= to && at <= text.length; starts.push(at))
+      at = text.indexOf('\n', at) + 1 || text.length + 1;
+    const end = starts[to];
+    return from < 1 || from > to || end === undefined ? null : text.slice(starts[from - 1], end - 1).split('\n');
   }
 }
 
@@ -89,9 +101,10 @@ export class Sources {
 
   /** As `locate` and then `stat`, but the links of each folder are followed once. */
   #inspect(path: string): [real: string, stats: Stats] | null {
-    const absolute = resolve(this.root, path);
-    const folder = this.#folders.get(dirname(absolute)) ?? realPath(dirname(absolute));
-    this.#folders.set(dirname(absolute), folder);
+    const absolute = sep === '/' && PLAIN_PATH.test(path) ? `${this.root}/${path}` : resolve(this.root, path);
+    const named = dirname(absolute);
+    const folder = this.#folders.get(named) ?? realPath(named);
+    this.#folders.set(named, folder);
     const file = `${folder}${sep}${basename(absolute)}`;
     const stats = this.#holds(folder) ? lstatSync(file) : null;
     if (stats && !stats.isSymbolicLink()) return [file, stats];

@@ -54,6 +54,18 @@ test.each([
 });
 
 test.each([
+  ['MAILER_KEY=%', BODY, 'api-key'],
+  ['export MAPS_KEY="%"', BODY, 'api-key'],
+  ['amqp://app:%@queue/shop', 'Zq7/Lm2+Xv9', 'url-credentials'],
+])('so is a long key under any name, and a password with a slash: %j', (text, value, kind) => {
+  expect(redact(text.replace('%', value))).toBe(text.replace('%', `[redacted ${kind}]`));
+});
+
+test.each([
+  'CACHE_KEY=users-by-region',
+  `STRIPE_PUBLISHABLE_KEY=${BODY}`,
+  'SSH_KEY=/etc/deploy/keys/id_ed25519_staging',
+  'http://localhost:4873/scope/pkg@1.2.3',
   'PASSWORD=$DB_PASSWORD',
   'const token = await getToken();',
   'password: string',
