@@ -1,3 +1,4 @@
+import type { SpawnSyncReturns } from 'node:child_process';
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Env } from './context.ts';
@@ -17,28 +18,43 @@ export interface Checkout {
  * How to start Git with this input. Node feeds a child through a socket, and Codex's sandbox does not let it signal the
  * end, so Git would wait for ever. There `head` counts the bytes instead.
  */
-export function gitCommand(args: string[], env: Env, input = ''): [program: string, args: string[]] {
+function gitCommand(args: string[], env: Env, input: string): [program: string, args: string[]] {
   if (!input || !(env.CODEX_SANDBOX || env.CODEX_SANDBOX_NETWORK_DISABLED)) return ['git', args];
   const script = 'bytes=$1; shift; command -p head -c "$bytes" | git "$@"';
   return ['/bin/sh', ['-c', script, 'sh', String(Buffer.byteLength(input)), ...args]];
 }
 
-/** Runs Git. Null if it fails or is not installed. */
-export function git(args: string[], cwd: string, env: Env, input?: string): string | null {
+export interface GitCall {
+  input?: string;
+  /** `latin1` keeps every byte of the output. */
+  encoding?: 'utf8' | 'latin1';
+}
+
+/** Git's messages are read by code. Without optional locks, looking never stands in a writer's way or leaves a lock. */
+export const gitOptions = (cwd: string, env: Env): { cwd: string; env: Env; maxBuffer: number } => ({
+  cwd,
+  env: { ...env, LANGUAGE: 'en', GIT_OPTIONAL_LOCKS: '0' },
+  maxBuffer: 256 * MIB,
+});
+
+export const runGit = (
+  args: string[],
+  cwd: string,
+  env: Env,
+  { input = '', encoding = 'utf8' }: GitCall,
+): SpawnSyncReturns<string> =>
   // Loaded here, because most commands never start Git.
-  const { execFileSync } = process.getBuiltinModule('node:child_process');
-  try {
-    return execFileSync(...gitCommand(args, env, input), {
-      cwd,
-      env,
-      encoding: 'utf8',
-      input,
-      stdio: [input ? 'pipe' : 'ignore', 'pipe', 'ignore'],
-      maxBuffer: 256 * MIB,
-    }).trimEnd();
-  } catch {
-    return null;
-  }
+  process.getBuiltinModule('node:child_process').spawnSync(...gitCommand(args, env, input), {
+    ...gitOptions(cwd, env),
+    input: input ? Buffer.from(input) : undefined,
+    encoding,
+    stdio: [input ? 'pipe' : 'ignore', 'pipe', 'pipe'],
+  });
+
+/** Git's answer. Null if it fails or is not installed. */
+export function git(args: string[], cwd: string, env: Env, input?: string): string | null {
+  const { status, stdout } = runGit(args, cwd, env, { input });
+  return status === 0 ? stdout.trimEnd() : null;
 }
 
 /** The path without symbolic links, or as given if it does not exist. */

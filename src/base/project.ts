@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import type { Env } from './context.ts';
-import { type Checkout, findCheckout, linkedWorktrees, mainCheckout, originUrl, realPath } from './git.ts';
+import { type Checkout, findCheckout, mainCheckout, originUrl, realPath } from './git.ts';
 
 export interface Project {
   /** `host/owner/repository` from the `origin` URL, or else the main checkout's path. */
@@ -33,7 +33,7 @@ export function remoteName(url: string): string {
   );
 }
 
-function projectOfCheckout(checkout: Checkout, env: Env): Project {
+export function projectOfCheckout(checkout: Checkout, env: Env): Project {
   const main = mainCheckout(checkout);
   const origin = originUrl(checkout, env);
   const name = origin ? remoteName(origin) : main;
@@ -62,44 +62,4 @@ export function pathInProject(
   if (!checkout || projectOfCheckout(checkout, env).name !== name) return null;
   const inside = [path, realPath(path)].find((spelling) => isWithin(spelling, checkout.root));
   return inside ? relative(checkout.root, inside) : null;
-}
-
-/** Names the project of folders that history mentions, which may since have gone. */
-export class ProjectResolver {
-  readonly #env: Env;
-  readonly #known = new Map<string, Project>();
-  readonly #existing: string[];
-  #worktrees: [folder: string, checkout: Checkout][] | undefined;
-
-  /** The repositories among `folders` are the ones searched for records of removed worktrees. */
-  constructor(env: Env, folders: Iterable<string>) {
-    this.#env = env;
-    this.#existing = [...new Set(folders)].filter((folder) => isAbsolute(folder) && existsSync(folder));
-  }
-
-  /** `remote` is the URL that the transcript recorded, if it did. */
-  resolve(folder: string, remote: string | null): Project {
-    const key = `${folder}\0${remote}`;
-    const project = this.#known.get(key) ?? this.#find(folder, remote);
-    this.#known.set(key, project);
-    return project;
-  }
-
-  #find(folder: string, remote: string | null): Project {
-    if (this.#existing.includes(folder)) return projectAt(folder, this.#env);
-    if (remote) return { name: remoteName(remote), root: null };
-    const checkout = isAbsolute(folder) ? (this.#ownerOfRemoved(folder) ?? findCheckout(folder)) : null;
-    return checkout ? projectOfCheckout(checkout, this.#env) : { name: folder, root: null };
-  }
-
-  #ownerOfRemoved(folder: string): Checkout | undefined {
-    if (!this.#worktrees) {
-      const checkouts = this.#existing.flatMap((existing) => findCheckout(existing) ?? []);
-      const repositories = new Map(checkouts.map((checkout) => [checkout.commonDir, checkout]));
-      this.#worktrees = [...repositories.values()].flatMap((checkout) =>
-        linkedWorktrees(checkout).map((worktree): [string, Checkout] => [worktree, checkout]),
-      );
-    }
-    return this.#worktrees.find(([worktree]) => isWithin(folder, worktree))?.[1];
-  }
 }

@@ -1,19 +1,16 @@
-import { execFile, spawnSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Env } from './context.ts';
 import { codeOf, failed, type ReinsError, refused } from './errors.ts';
-import { MIB, readOptional } from './files.ts';
-import { type Checkout, findCheckout, gitCommand, realPath } from './git.ts';
+import { readOptional } from './files.ts';
+import { type Checkout, findCheckout, type GitCall, gitOptions, realPath, runGit } from './git.ts';
 import { STATE } from './ownership.ts';
 import { redact } from './redact.ts';
 import { clipMiddle, shellWord } from './text.ts';
 
-interface Call {
-  input?: string;
+interface Call extends GitCall {
   env?: Env;
-  /** `latin1` keeps every byte of the output. */
-  encoding?: 'utf8' | 'latin1';
 }
 
 export interface Answer {
@@ -78,25 +75,15 @@ export class Repository implements Checkout {
     return join(this.gitDir, STATE.folder, ...names);
   }
 
-  #options(env?: Env): { cwd: string; env: Env; maxBuffer: number } {
-    // Messages are read below. Without optional locks, looking never stands in a writer's way or leaves a lock.
-    const all = { ...this.env, LANGUAGE: 'en', GIT_OPTIONAL_LOCKS: '0', ...env };
-    return { cwd: this.root, env: all, maxBuffer: 256 * MIB };
-  }
-
   /** For a slow question, while other work goes on. Null if Git fails. */
   askSoon(args: string[]): Promise<string | null> {
     return new Promise((answer) =>
-      execFile('git', args, this.#options(), (error, stdout) => answer(error ? null : stdout)),
+      execFile('git', args, gitOptions(this.root, this.env), (error, stdout) => answer(error ? null : stdout)),
     );
   }
 
-  attempt(args: string[], { input = '', env, encoding = 'utf8' }: Call = {}): Answer {
-    const options = { ...this.#options(env), input: input ? Buffer.from(input) : undefined, encoding };
-    const { status, stdout, stderr, error } = spawnSync(...gitCommand(args, this.env, input), {
-      ...options,
-      stdio: [input ? 'pipe' : 'ignore', 'pipe', 'pipe'],
-    });
+  attempt(args: string[], { env, ...call }: Call = {}): Answer {
+    const { status, stdout, stderr, error } = runGit(args, this.root, { ...this.env, ...env }, call);
     if (codeOf(error) === 'ENOENT')
       throw refused('no_git', `Git could not be started in ${this.root}. Check that both are there.`);
     return { ok: status === 0, stdout: stdout ?? '', stderr: stderr || (error?.message ?? '') };

@@ -1,7 +1,8 @@
 import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { isWithin, ProjectResolver, projectAt, remoteName } from '../../../src/base/project.ts';
+import { isWithin, projectAt, remoteName } from '../../../src/base/project.ts';
+import { ProjectResolver } from '../../../src/history/projects.ts';
 import { sandbox } from '../../support/sandbox.ts';
 
 function withWorktree() {
