@@ -1,0 +1,5 @@
+export { allRuns, liveRuns, type Run, runCalled } from './journal.ts';
+export { isEverydayWork, type Patterns, patternsIn } from './patterns.ts';
+export { type Ending, Recorder } from './recorder.ts';
+export { type Stats, statsOf } from './stats.ts';
+export { isRecording, Logbook } from './store.ts';
