@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
 import { MERGE_DRIVER, PATHS } from '../base/ownership.ts';
+import { isMarkdown } from '../base/project-files.ts';
 import type { Artifact } from '../clients/wiring.ts';
 import { planBlock } from './artifacts.ts';
+import type { Extra } from './extras.ts';
 import type { Installation } from './installation.ts';
 
 /** A pattern that matches this path and no other. */
@@ -30,12 +32,17 @@ export function attributePatterns(path: string): string[] {
   });
 }
 
-function attributeLines({ draft, layout, config }: Installation, agentFiles: string[], generated: string[]): string[] {
+function attributeLines(
+  { draft, layout, config }: Installation,
+  { agentFiles, generated, extras }: GitSurfaces,
+): string[] {
   const own = (paths: string[]): string[] =>
     paths.filter((path) => draft.reaches(path)).map((path) => exactly(draft.tracked(path)));
+  const present = (...some: Extra[]): string[] =>
+    some.flatMap((extra) => (extras.includes(extra) ? layout[extra] : []));
   const markdown = [
-    ...own(layout.sources.filter((path) => /\.(?:md|markdown)$/i.test(path))),
-    ...own(['reins/memory', layout.skills]).map((folder) => `${folder}/**/*.md`),
+    ...own([...layout.sources, ...present('brief', 'todo')].filter(isMarkdown)),
+    ...own(['reins/memory', layout.skills, ...present('map', 'scripts')]).map((folder) => `${folder}/**/*.md`),
     ...own(agentFiles),
   ];
   return [
@@ -55,6 +62,7 @@ export interface GitSurfaces {
   /** The agent files that hold something of ours, and those among them that are wholly generated. */
   agentFiles: string[];
   generated: string[];
+  extras: Extra[];
 }
 
 /** With null, it takes both blocks out. */
@@ -70,7 +78,7 @@ export async function planGitFiles(installation: Installation, surfaces: GitSurf
     ...ignoring(surfaces.skillCopies, '/'),
     ...ignoring([...surfaces.artifacts.filter(isLocal).map(({ path }) => path), PATHS.schema]),
   ];
-  const attributes = surfaces && attributeLines(installation, surfaces.agentFiles, surfaces.generated);
+  const attributes = surfaces && attributeLines(installation, surfaces);
   const body = (lines: string[] | null): string => [...new Set(lines)].join('\n');
   await planBlock(installation, {
     path: '.gitattributes',

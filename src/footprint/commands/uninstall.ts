@@ -120,7 +120,14 @@ export async function run({ user, dryRun, yes }: Input, context: Context): Promi
     plan = await carryOut(scope, planRemoval);
     removeState(scope, context);
   }
-  const kept = user ? [dataHome(context)] : [PATHS.config, 'reins/', '.ponder/'];
+  const { layout } = plan.installation;
+  const moved = [
+    ...layout.sources,
+    layout.brief,
+    layout.todo,
+    ...[layout.skills, layout.map, layout.scripts].map((dir) => `${dir}/`),
+  ].filter((path) => !path.startsWith('reins/'));
+  const kept = user ? [dataHome(context)] : [PATHS.config, 'reins/', ...new Set(moved), '.ponder/'];
   const changes = [...stepsOf(plan), ...state];
   return {
     changes,

@@ -4,6 +4,7 @@ import { AGENT_FILES } from '../../base/ownership.ts';
 import { CLIENT_NAMES, type ClientName } from '../../clients/names.ts';
 import { CLIENTS } from '../../clients/registry.ts';
 import { findBlock, withBlock, withoutBlock } from '../edit/block.ts';
+import { type Extra, survey } from '../extras.ts';
 import type { Installation } from '../installation.ts';
 import { personalAmong } from '../personal.ts';
 import { saveEdit } from '../saving.ts';
@@ -36,6 +37,8 @@ export interface Placed {
   hidden: Partial<Record<ClientName, string[]>>;
   /** The texts that were placed. */
   compiled: string[];
+  /** The optional files that they name. */
+  extras: Extra[];
 }
 
 /** Names that lead to one file count as one. A file comes before the links to it. */
@@ -187,7 +190,7 @@ export function planInstructions(installation: Installation, generated: string[]
   const readers = { site, habits, agents };
   const current = new Map(groupsOf(installation).map((names) => describe(installation, names, generated)));
   const unchanged = receipt?.agents.join() === agents.join() && receipt.generate === generate;
-  const ignored = personalAmong(
+  const { extras, ignored } = survey(
     installation,
     [...current.keys()].map(({ names: [name = ''] }) => name),
   );
@@ -195,8 +198,14 @@ export function planInstructions(installation: Installation, generated: string[]
   for (const file of personal) file.whole &&= generated.includes(file.names[0] ?? '');
   const { shared, placement } = placeAround(current, personal, readers, unchanged);
   const attributes = findBlock(draft.text('.gitattributes') ?? '', 'hash', '.gitattributes')?.body ?? '';
-  const { block, whole } = compile(installation);
-  const placed: Placed = { agentFiles: [], generated: [], hidden: {}, compiled: generate ? [block, whole] : [block] };
+  const { block, whole } = compile(installation, extras);
+  const placed: Placed = {
+    agentFiles: [],
+    generated: [],
+    hidden: {},
+    compiled: generate ? [block, whole] : [block],
+    extras,
+  };
 
   // The imported file goes last, so that a run that is cut short leaves a placement that is plainly unfinished.
   for (const [file, mode] of [...placement].reverse()) {
