@@ -26,6 +26,8 @@ export interface Context {
   progress(text: string): void;
   /** What the features want worked out for each session: each a `Digest`, of history/digest.ts. */
   digests(): Promise<object[]>;
+  /** Why the command line would refuse these arguments, or null. It runs nothing. */
+  usageFault?(args: string[]): Promise<string | null>;
   /** Null when standard input is a terminal. */
   stdin: AsyncIterable<Uint8Array> | null;
 }

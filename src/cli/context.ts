@@ -23,5 +23,6 @@ export function quietContext(): Context {
     stdin: null,
     progress: () => {},
     digests: async () => (await import('./digests.ts')).loadDigests(),
+    usageFault: async (args) => (await import('./usage-fault.ts')).usageFault(args),
   };
 }

@@ -84,3 +84,13 @@ export async function sweepExpired(context: Context): Promise<void> {
   const scope = findProjectScope(context);
   if (scope) sweepTemporaries(context, scope);
 }
+
+/** For the map's check: the skills that this project gives its agents. */
+export async function skillNames(context: Context): Promise<string[]> {
+  const [{ openInstallation }, { scopeOf }, { chooseSkills }] = await Promise.all([
+    import('./installation.ts'),
+    import('./scope.ts'),
+    import('./skills.ts'),
+  ]);
+  return (await chooseSkills(await openInstallation(context, scopeOf(context, false)))).map(({ name }) => name);
+}
