@@ -7,7 +7,16 @@ import type { Repository } from './repository.ts';
 
 export type TaskConfig = Pick<
   Config,
-  'repository' | 'project' | 'gate' | 'acceptance' | 'worktree' | 'jobs' | 'scopes' | 'generated'
+  | 'repository'
+  | 'project'
+  | 'gate'
+  | 'acceptance'
+  | 'worktree'
+  | 'jobs'
+  | 'scopes'
+  | 'generated'
+  | 'standards'
+  | 'checkpoints'
 >;
 
 export interface Loaded {

@@ -47,6 +47,83 @@ const resource = v.object(
   'must be a table with "create"',
 );
 
+const AMOUNT = 'must be a number, 0 or more';
+const amount = v.pipe(v.number(AMOUNT), v.minValue(0, AMOUNT), v.maxValue(Number.MAX_VALUE, AMOUNT));
+const metric = v.pipe(v.string('must be text'), v.regex(/^\S+$/, 'must be one word'));
+const some = <Item extends v.GenericSchema>(item: Item) => v.pipe(listOf(item), v.minLength(1, 'must not be empty'));
+const counted = v.union([pattern, some(pattern)]);
+
+const standard = v.pipe(
+  v.object(
+    {
+      run: about(commands, 'Prints "REINS_METRIC NAME NUMBER".'),
+      producer: about(word, 'In place of run: the job whose output has that line.'),
+      direction: v.pipe(
+        v.picklist(['up', 'down'], 'must be "up" (more is better) or "down" (less is better)'),
+        v.description('Which way is better. With "up" the limit is a floor, and with "down" a ceiling.'),
+      ),
+      limit: v.pipe(amount, v.description('The worst value that passes.')),
+      metric: about(metric, "The name in the line. Default: the standard's."),
+      per: about(
+        v.union(
+          [
+            metric,
+            v.strictObject({ files: counted }),
+            v.strictObject({ lines: counted }),
+            v.strictObject({ words: counted }),
+            v.strictObject({ bytes: counted }),
+          ],
+          'must be the name of a metric, or one count of files, lines, words or bytes, such as { lines = "src/" }',
+        ),
+        'What to divide by: another metric, or a count such as { lines = "src/" }.',
+      ),
+      scale: about(v.pipe(amount, v.gtValue(0, 'must be more than 0')), 'What to multiply by. Default: 1.'),
+      margin: about(amount, 'The room that --pin leaves. Default: 0.'),
+      inputs: about(some(pattern), 'The files that it depends on. A measurement is reused while they stay the same.'),
+      timeout: about(seconds, 'The limit for run, in seconds.'),
+    },
+    'must be a table with "run", "direction" and "limit"',
+  ),
+  v.check(({ run, producer }) => !run?.length !== !producer, 'must have either "run" or "producer"'),
+);
+
+const texts = some(v.pipe(word, v.regex(/^[^\r\n]+$/, 'must be one line')));
+
+const checkpoint = v.pipe(
+  v.object(
+    {
+      question: about(word, 'What the agent must judge.'),
+      question_file: about(pathInProject, 'In place of question: the file that holds it.'),
+      mode: about(
+        v.picklist(['stop', 'advise'], 'must be "stop" or "advise"'),
+        'With "advise" it is only shown. Default: stop.',
+      ),
+      paths: about(some(pattern), 'The files that it is about. Default: all.'),
+      scope: about(word, 'In place of paths: the scope that has them.'),
+      exclude_paths: about(patterns, 'Files that do not count.'),
+      include_generated: about(toggle, 'Count the files of [generated] groups. Default: false.'),
+      kinds: about(
+        some(v.picklist(['added', 'modified', 'deleted'], 'must be of added, modified and deleted')),
+        'Only files changed in these ways.',
+      ),
+      binary: about(toggle, 'Only binary files, or only the others.'),
+      new_directory: about(toggle, 'Only files added in a new folder.'),
+      similar_new_file: about(toggle, 'Only new files named like a second version of one beside them.'),
+      adds_matching: about(texts, 'Only files that gain a line with one of these texts.'),
+      removes_matching: about(texts, 'Only files that lose a line with one of these texts.'),
+      min_changed_files: about(whole(1_000_000), 'Ask only if this many files count.'),
+      min_changed_lines: about(whole(1_000_000), 'Ask only if they gain and lose this many lines.'),
+      min_commits: about(whole(1_000_000), 'Ask only if the branch has this many commits.'),
+      deletion_dominant: about(toggle, 'Ask only if they lose at least twice the lines that they gain.'),
+      unless_changed: about(patterns, 'Do not ask if the change touches one of these paths or scopes.'),
+      when: about(word, 'A command that decides last: exit code 0 asks, and 10 does not.'),
+    },
+    'must be a table with "question"',
+  ),
+  v.check((given) => !given.question !== !given.question_file, 'must have either "question" or "question_file"'),
+  v.check(({ paths, scope }) => !(paths && scope), 'cannot have both "paths" and "scope"'),
+);
+
 export const TASK_TABLES = {
   repository: v.object({
     trunk: about(word, "The branch that work lands on. Default: origin's default, or main, master, trunk or develop."),
@@ -105,4 +182,6 @@ export const TASK_COLLECTIONS = {
     },
     'must be a table with "paths"',
   ),
+  standards: standard,
+  checkpoints: checkpoint,
 };

@@ -114,7 +114,7 @@ export const sameChecks = (a: Check[], b: Check[]): boolean =>
 
 export const commandOf = ({ run }: { run: string[] }): string => run.join(' && ');
 
-const sameCommands = (a: { run: string[] }, b: { run: string[] }): boolean =>
+export const sameCommands = (a: { run: string[] }, b: { run: string[] }): boolean =>
   JSON.stringify(a.run) === JSON.stringify(b.run);
 
 function describe(before: Check, after: Check | undefined): string {

@@ -10,25 +10,38 @@ import { PROOF_FORMAT, type Proof, proofSchema } from './proof.ts';
 const PAYLOAD_TYPE = 'application/vnd.reins.proof+json';
 
 /** Git does not notice when two processes write notes at once: the later one drops the other's. */
-const writing = (repository: Repository, args: string[], input?: string): Promise<string> =>
+const writing = (repository: Repository, ref: string, args: string[], input?: string): Promise<string> =>
   withLock(repository.shared(TASK_STATE.locks, 'notes.lock'), () =>
-    repository.run(['notes', `--ref=${NOTES_REF}`, ...args], { input, env: BOOKKEEPER }),
+    repository.run(['notes', `--ref=${ref}`, ...args], { input, env: BOOKKEEPER }),
   );
+
+export async function writeNote(repository: Repository, ref: string, commit: string, note: string): Promise<void> {
+  if (noteIn(repository, ref, commit) !== note)
+    await writing(repository, ref, ['add', '--force', '--file=-', commit], note);
+}
+
+/** Who landed a commit stays on record, whatever a later run on it finds. */
+function landingIn(note: string | null, commit: string): Proof['landing'] {
+  const proof = note === null ? null : decode(note, `The note on ${short(commit)}`);
+  return proof?.commit === commit ? proof.landing : undefined;
+}
 
 /** The note is a DSSE envelope with no signatures. */
 export async function attachNote(repository: Repository, proof: Proof): Promise<void> {
-  const payload = Buffer.from(JSON.stringify({ v: PROOF_FORMAT, ...proof })).toString('base64');
+  const { commit, landing = landingIn(noteIn(repository, NOTES_REF, commit), commit) } = proof;
+  const payload = Buffer.from(JSON.stringify({ v: PROOF_FORMAT, ...proof, landing })).toString('base64');
   const note = JSON.stringify({ payloadType: PAYLOAD_TYPE, payload, signatures: [] });
-  if (noteIn(repository, NOTES_REF, proof.commit) !== note)
-    await writing(repository, ['add', '--force', '--file=-', proof.commit], note);
+  await writeNote(repository, NOTES_REF, commit, note);
 }
 
 export async function removeNote(repository: Repository, commit: string): Promise<void> {
-  if (noteIn(repository, NOTES_REF, commit) !== null) await writing(repository, ['remove', '--ignore-missing', commit]);
+  const note = noteIn(repository, NOTES_REF, commit);
+  if (note !== null && !landingIn(note, commit))
+    await writing(repository, NOTES_REF, ['remove', '--ignore-missing', commit]);
 }
 
 /** `git notes` reads only refs under refs/notes, so this looks for the name, split into folders as Git splits it. */
-function noteIn(repository: Repository, ref: string, commit: string): string | null {
+export function noteIn(repository: Repository, ref: string, commit: string): string | null {
   const names = [0, 1, 2, 3].map(
     (depth) => `${ref}:${commit.slice(0, depth * 2).replace(/../g, '$&/')}${commit.slice(depth * 2)}\n`,
   );
@@ -50,7 +63,7 @@ export function noteOn(repository: Repository, commit: string): { proof: Proof; 
   const fetched = repository
     .run(['for-each-ref', '--format=%(refname)', 'refs/reins/remotes/'])
     .split('\n')
-    .filter(Boolean);
+    .filter((ref) => ref && !ref.endsWith('-exceptions'));
   let fault: string | undefined;
   for (const ref of [NOTES_REF, ...fetched]) {
     const note = noteIn(repository, ref, commit);

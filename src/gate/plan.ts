@@ -1,70 +1,69 @@
 import { matcher } from '../base/patterns.ts';
-import type { Repository } from '../base/repository.ts';
 import { configAt, type TaskConfig } from '../base/task-config.ts';
-import type { Trunk } from '../base/trunk.ts';
-import { type Check, type CheckChange, changesTo, checksOf, planChecks, sameChecks, unproved } from './checks.ts';
+import type { Candidate } from './attempt.ts';
+import { type Check, type CheckChange, changesTo, checksOf, planChecks, sameChecks } from './checks.ts';
 import type { Approval, Proof } from './proof.ts';
+import { sameStandards, standardsOf } from './standards/definition.ts';
 
-/** A commit, set against the trunk. */
-export interface Candidate {
-  repository: Repository;
-  commit: string;
-  trunk: Trunk;
-  /** The commit's own settings. */
-  config: TaskConfig;
-}
-
-export interface GatePlan {
+/** The settings that a commit is judged by. */
+export interface Rules {
   /** The merge base; null if the histories do not meet, as in a shallow clone. */
   base: string | null;
+  /** The trunk's. */
+  theirs: TaskConfig;
+  /** The trunk's when the branch left it. The same object as `theirs`, unless the trunk has moved since. */
+  inherited: TaskConfig;
+}
+
+export interface GatePlan extends Rules {
   checks: Check[];
-  /** Neither side declares any check. */
+  /** Neither side declares anything to prove. */
   empty: boolean;
   changes: CheckChange[];
   /** The approvals that apply. */
   approved: Approval[];
   scopes: Proof['scopes'];
-  /** The trunk's checks have changed since the branch left it. */
+  /** The trunk's checks or standards have changed since the branch left it. */
   outdated: boolean;
 }
 
-/** With `whole`, a commit that is already on the trunk counts as touching every scope, since it has no change to go by. */
-export async function planGate(
-  { repository, commit, trunk, config }: Candidate,
-  approvals: Approval[],
-  whole = false,
-): Promise<GatePlan> {
+/** Whether these settings give done anything to do. */
+export const hasGate = (config: TaskConfig): boolean =>
+  checksOf(config).length + Object.keys({ ...config.standards, ...config.checkpoints }).length > 0;
+
+export async function rulesFor({ repository, commit, trunk }: Candidate): Promise<Rules> {
   const base = repository.ask(['merge-base', trunk.commit, commit]);
-  const paths = base && !(whole && base === commit) ? repository.changedPaths(base, commit) : null;
-  const checksAt = async (at: string): Promise<Check[]> =>
-    checksOf(await configAt(repository, at, trunk.name), 'trunk');
   // What the trunk has gained since it took a commit is not asked of that commit.
-  const theirs = await checksAt(base === commit ? commit : trunk.commit);
-  const own = checksOf(config);
-  const changes = changesTo(theirs, own);
-  const approved = approvals.filter(({ digest }) => changes.some((change) => change.digest === digest));
+  const theirs = await configAt(repository, base === commit ? commit : trunk.commit, trunk.name);
   const isBehind = base !== null && base !== trunk.commit && base !== commit;
+  return { base, theirs, inherited: isBehind ? await configAt(repository, base, trunk.name) : theirs };
+}
+
+/** With `whole`, a commit that is already on the trunk counts as touching every scope, since it has no change to go by. */
+export async function planGate(candidate: Candidate, approvals: Approval[], whole = false): Promise<GatePlan> {
+  const { repository, commit, config } = candidate;
+  const rules = await rulesFor(candidate);
+  const { base, theirs, inherited } = rules;
+  const paths = base && !(whole && base === commit) ? repository.changedPaths(base, commit) : null;
+  const [trunks, own] = [checksOf(theirs, 'trunk'), checksOf(config)];
+  const changes = changesTo(trunks, own);
+  const approved = approvals.filter(({ digest }) => changes.some((change) => change.digest === digest));
   return {
-    base,
+    ...rules,
     checks: planChecks(
-      theirs,
+      trunks,
       own,
       paths,
       approved.map(({ digest }) => digest),
     ),
-    empty: !own.length && changes.length === approved.length,
+    empty: !hasGate(config) && changes.length === approved.length,
     changes,
     approved,
     scopes: Object.entries(config.scopes).flatMap(([name, scope]) =>
       !paths || paths.some(matcher(scope.paths)) ? { name, preview: scope.preview ?? null } : [],
     ),
-    outdated: isBehind && !sameChecks(theirs, await checksAt(base)),
+    outdated: !sameChecks(trunks, checksOf(inherited)) || !sameStandards(standardsOf(theirs), standardsOf(inherited)),
   };
-}
-
-/** The checks that this trunk asks of the commit and that the Proof does not show to have passed. */
-export async function missingFrom(proof: Proof, candidate: Candidate): Promise<Check[]> {
-  return unproved((await planGate(candidate, proof.approved)).checks, proof.jobs);
 }
 
 export function sizeOf({ repository, commit, config }: Candidate, base: string): NonNullable<Proof['size']> {

@@ -16,6 +16,32 @@ const decision = { time: text, relayedBy: v.nullable(text) };
 
 const approvalSchema = v.object({ name: text, change: text, digest: text, ...decision });
 
+const measurementSchema = v.object({
+  name: text,
+  direction: v.picklist(['up', 'down']),
+  limit: count,
+  value: count,
+  reused: v.boolean(),
+  /** Names the definition. */
+  digest: text,
+});
+
+const answerSchema = v.object({
+  name: text,
+  question: text,
+  met: v.boolean(),
+  /** Explains an unmet one. */
+  why: v.nullable(text),
+  /** The first few of the files that it is about. */
+  paths: v.array(text),
+  /** Names the definition and the content of those files. */
+  digest: text,
+  /** Its `when` command gave no verdict, so no grant may land it. */
+  undecided: v.optional(v.boolean()),
+});
+
+export const limitProposalSchema = v.object({ name: text, from: count, to: count, reason: text, token: text });
+
 export const proofSchema = v.object({
   commit: objectName,
   tree: objectName,
@@ -35,10 +61,15 @@ export const proofSchema = v.object({
   failedRuns: count,
   time: text,
   reins: text,
-  /** The answers to the checkpoints that the change met. `why` explains an unmet one. */
-  checkpoints: v.optional(v.array(v.object({ name: text, question: text, met: v.boolean(), why: v.nullable(text) }))),
+  standards: v.optional(v.array(measurementSchema)),
+  /** The answers to the checkpoints that the change matched. */
+  checkpoints: v.optional(v.array(answerSchema)),
+  /** The checkpoints that matched and only advise. */
+  advice: v.optional(v.array(v.object({ name: text, question: text }))),
+  /** Names each match that was dealt with, also by its `when` command, so that a Proof can be verified without those. */
+  judged: v.optional(v.array(text)),
   /** Looser limits that the branch asks for. Only the person can land them. */
-  limitProposals: v.optional(v.array(v.object({ name: text, from: count, to: count, reason: text, token: text }))),
+  limitProposals: v.optional(v.array(limitProposalSchema)),
   receipt: v.optional(receiptSchema),
   /** Only in the note of a landed commit. */
   landing: v.optional(landingSchema),
@@ -46,6 +77,11 @@ export const proofSchema = v.object({
 
 export type Proof = v.InferOutput<typeof proofSchema>;
 export type Approval = v.InferOutput<typeof approvalSchema>;
+export type Measurement = v.InferOutput<typeof measurementSchema>;
+export type LimitProposal = v.InferOutput<typeof limitProposalSchema>;
+
+/** A Proof leaves out the lists of features that played no part in it. */
+export const someOf = <Item>(list: Item[]): Item[] | undefined => (list.length ? list : undefined);
 
 const RECORD = new StateFile(v.object({ proof: proofSchema, noted: v.boolean() }), { disposable: true });
 const POINTER = new StateFile(v.object({ commit: objectName }), { disposable: true });

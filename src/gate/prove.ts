@@ -6,27 +6,30 @@ import { version } from '../base/package.ts';
 import { type Repository, short } from '../base/repository.ts';
 import { TASK_STATE } from '../base/task-ownership.ts';
 import { plural } from '../base/text.ts';
+import type { Attempt } from './attempt.ts';
+import { answerCheckpoints, differFrom, requireKnown } from './checkpoints/answering.ts';
 import { type Check, checksOf, unproved } from './checks.ts';
+import { changedCheckpoints, matchesIn, missingFrom, trunkCheckpoints, unmeasured, weakenedBy } from './governance.ts';
 import { attachNote, removeNote } from './notes.ts';
-import { type Candidate, type GatePlan, missingFrom, planGate, sizeOf } from './plan.ts';
-import { type Approval, lastFailure, type Proof, recordOf, saveFailure, saveProof } from './proof.ts';
+import { type GatePlan, planGate, sizeOf } from './plan.ts';
+import {
+  type LimitProposal,
+  lastFailure,
+  type Measurement,
+  type Proof,
+  recordOf,
+  saveFailure,
+  saveProof,
+  someOf,
+} from './proof.ts';
 import { jobFailure, labelOf, TRUNK_RULE } from './report.ts';
 import { Passes } from './reuse.ts';
 import { hasFailed, hasPassed, type JobResult, jobEnv, runChecks } from './schedule.ts';
-
-export interface Attempt extends Candidate {
-  branch: string | null;
-  /** `rerun` reuses nothing. Nor does `ci`, which also records nothing. */
-  mode: 'usual' | 'rerun' | 'ci';
-  /** Variables for the jobs. */
-  values: Env;
-  approvals: Approval[];
-  /** What other features require of a commit before any job runs. Each throws its objection. */
-  requirements: (() => Promise<void>)[];
-  /** What the sessions behind the commit show. */
-  receipt(): Promise<Proof['receipt']>;
-  reproduce(command: string): string;
-}
+import { standardsOf } from './standards/definition.ts';
+import type { Measured } from './standards/measure.ts';
+import { Meter } from './standards/meter.ts';
+import { proposalsIn, requireProposed } from './standards/proposals.ts';
+import { breachError, isBreached } from './standards/report.ts';
 
 export interface Proved {
   proof: Proof;
@@ -76,16 +79,19 @@ async function record(repository: Repository, proof: Proof): Promise<string[]> {
 
 /** The Proof that stands for this commit, if any. It does not look at the working tree. */
 export async function standingProof(attempt: Attempt): Promise<Proved | null> {
-  const { repository, commit, trunk, config, mode } = attempt;
-  const proof = mode === 'usual' ? currentProof(repository, commit) : null;
-  if (!proof) return null;
+  const { repository, commit, trunk, config, mode, answers, submitted } = attempt;
+  const proof = mode === 'usual' && !submitted ? currentProof(repository, commit) : null;
+  if (!proof || differFrom(answers, proof)) return null;
   // Against the same trunk there is no need to ask Git, and only a reins.toml that it ignores can have changed.
   const missing =
     proof.trunk.commit === trunk.commit
-      ? unproved(
-          checksOf(config).filter(({ when }) => !when),
-          proof.jobs,
-        )
+      ? [
+          ...unproved(
+            checksOf(config).filter(({ when }) => !when),
+            proof.jobs,
+          ),
+          ...unmeasured(standardsOf(config), proof),
+        ]
       : await missingFrom(proof, attempt);
   if (missing.length) return null;
   return { proof, reused: true, warnings: recordOf(repository, commit)?.noted ? [] : await record(repository, proof) };
@@ -127,35 +133,49 @@ async function revoke({ repository, commit, mode }: Attempt, failures: string[])
   });
 }
 
-async function runPlan(context: Context, attempt: Attempt, checks: Check[], env: Env): Promise<JobResult[]> {
+async function runPlan(context: Context, attempt: Attempt, planned: Check[], env: Env): Promise<Measured> {
   const { repository, commit, config, mode, reproduce } = attempt;
   const passes = mode === 'ci' ? null : new Passes(repository, commit, env);
+  const meter = new Meter(
+    { repository, config, commit: mode === 'ci' ? null : commit, reuse: mode === 'usual' },
+    standardsOf(config),
+  );
+  const checks = meter.joinedTo(planned);
   let jobs: JobResult[] = [];
+  let standards: Measurement[] = [];
   try {
     jobs = await runChecks(context, checks, {
       repository,
       env,
       failFast: config.gate.fail_fast ?? true,
-      reusable: async (check) => Boolean(await passes?.has(check)) && mode === 'usual',
+      reusable: async (check) => Boolean(await passes?.has(check)) && mode === 'usual' && !meter.needs(check),
+      judge: (check, log) => meter.read(check, log),
       afterSerial: (check) => requireUnchanged(attempt, check),
     });
     for (const [index, job] of jobs.entries()) if (hasFailed(job)) passes?.record(checks[index] as Check, false);
+    for (const job of jobs.filter(hasFailed)) meter.forget(job);
     if (!jobs.every(hasPassed)) throw jobFailure(jobs, reproduce, 'reins done');
     requireUnchanged(attempt);
+    for (const check of checks) passes?.record(check, true);
+    meter.keep();
+    standards = meter.measurements();
+    if (standards.some(isBreached)) throw breachError(standards, jobs);
   } catch (error) {
     if (error instanceof ReinsError && error.kind !== 'no_git')
-      await revoke(attempt, jobs.filter(hasFailed).map(labelOf));
+      await revoke(attempt, [
+        ...jobs.filter(hasFailed).map(labelOf),
+        ...standards.filter(isBreached).map(({ name }) => `standards.${name}`),
+      ]);
     throw error;
   }
-  for (const check of checks) passes?.record(check, true);
-  return jobs;
+  return { jobs, standards };
 }
 
 function requireRunnable({ empty, outdated }: GatePlan, { trunk }: Attempt): void {
   if (outdated)
     throw refused(
       'behind_trunk',
-      `The checks on ${trunk.name} have changed since this branch left it. Merge them in first.`,
+      `The checks or standards on ${trunk.name} have changed since this branch left it. Merge them in first.`,
       'reins update',
     );
   if (empty)
@@ -165,15 +185,37 @@ function requireRunnable({ empty, outdated }: GatePlan, { trunk }: Attempt): voi
     );
 }
 
+/** Throws unless every looser limit is proposed for this commit. CI has no proposals, and so allows none. */
+function limitProposalsOf(attempt: Attempt, plan: GatePlan): LimitProposal[] {
+  const { repository, commit, trunk, mode, submitted } = attempt;
+  const weakenings = weakenedBy(attempt, plan);
+  if (!weakenings.length) return [];
+  const own = mode === 'ci' || submitted ? [] : proposalsIn(repository);
+  const proved = mode === 'ci' ? [] : ((submitted ?? recordOf(repository, commit)?.proof)?.limitProposals ?? []);
+  return requireProposed(weakenings, trunk.name, [...own.filter((one) => one.commit === commit), ...proved], own);
+}
+
 async function proveAfresh(context: Context, attempt: Attempt, env: Env): Promise<Proved> {
   const { repository, commit, branch, trunk, mode } = attempt;
   requireSettled(repository);
   requireClean(statusOf(repository));
   requireNothingHidden(repository);
   const plan = await planGate(attempt, attempt.approvals, mode === 'ci' || branch === trunk.name);
+  const ask = (): ReturnType<typeof answerCheckpoints> => {
+    const checkpoints = trunkCheckpoints(attempt, plan);
+    requireKnown(attempt.answers, checkpoints, trunk.name);
+    return answerCheckpoints(context, attempt, matchesIn(attempt, plan, checkpoints), env);
+  };
+  // Answers are kept whatever is refused next. Questions come last, because mending the rest may change their files.
+  const early = attempt.answers.length ? await ask() : null;
+  const standing = early && (await standingProof({ ...attempt, answers: [] }));
+  if (standing) return { ...standing, warnings: [...early.warnings, ...standing.warnings] };
   requireRunnable(plan, attempt);
+  const limitProposals = limitProposalsOf(attempt, plan);
+  const checkpointChanges = changedCheckpoints(attempt, plan);
   for (const requirement of attempt.requirements) await requirement();
-  const jobs = await runPlan(context, attempt, plan.checks, env);
+  const { answered, warnings } = early ?? (await ask());
+  const { jobs, standards } = await runPlan(context, attempt, plan.checks, env);
   const proof: Proof = {
     commit,
     tree: repository.run(['rev-parse', `${commit}^{tree}`]),
@@ -189,16 +231,22 @@ async function proveAfresh(context: Context, attempt: Attempt, env: Env): Promis
       ms,
       reused: status === 'reused',
     })),
-    checkChanges: plan.changes.flatMap(({ change, digest }) =>
-      plan.approved.some((given) => given.digest === digest) ? [] : change,
-    ),
+    standards: someOf(standards),
+    limitProposals: someOf(limitProposals),
+    ...answered,
+    checkChanges: [
+      ...plan.changes.flatMap(({ change, digest }) =>
+        plan.approved.some((given) => given.digest === digest) ? [] : change,
+      ),
+      ...checkpointChanges,
+    ],
     approved: plan.approved,
     failedRuns: lastFailure(repository, commit)?.failedRuns ?? 0,
     receipt: await attempt.receipt(),
     time: new Date(context.now()).toISOString(),
     reins: version(),
   };
-  const warnings = plan.base ? [] : [`Git finds no history in common with ${trunk.name}, so every scope's gate ran.`];
+  if (!plan.base) warnings.push(`Git finds no history in common with ${trunk.name}, so every scope's gate ran.`);
   return { proof, reused: false, warnings: [...warnings, ...(mode === 'ci' ? [] : await record(repository, proof))] };
 }
 

@@ -9,6 +9,7 @@ import { landingRemarks } from './landing-record.ts';
 import type { Proof } from './proof.ts';
 import { receiptRemarks } from './receipt.ts';
 import { hasFailed, type JobResult } from './schedule.ts';
+import { boundOf, standardTable } from './standards/report.ts';
 
 const FAILURES_SHOWN = 5;
 
@@ -48,10 +49,26 @@ const sizeText = ({ size, trunk }: Proof, name: (text: string) => string): strin
 const relayed = ({ relayedBy }: { relayedBy: string | null }, quote: (text: string) => string): string =>
   relayedBy ? ` (relayed by ${quote(relayedBy)})` : '';
 
+function answersIn({ checkpoints = [], advice = [] }: Proof, quote: (text: string) => string): string[] {
+  return [
+    ...checkpoints.flatMap(({ name, question, met, why, undecided }) => [
+      `Checkpoint ${quote(name)} is ${met ? 'met' : 'UNMET'}, says the author: ${quote(brief(question, 300))}`,
+      ...(why ? [`Why ${quote(name)} is unmet: ${quote(why)}`] : []),
+      ...(undecided ? [`The "when" command of ${quote(name)} gave no verdict.`] : []),
+    ]),
+    ...advice.map(({ name, question }) => `To consider, from checkpoint ${quote(name)}: ${quote(question)}`),
+  ];
+}
+
 /** What a reader should know besides the jobs. `quote` wraps text that came from the project. */
 function remarksOn(proof: Proof, quote: (text: string) => string = oneLine): string[] {
-  const { checkChanges, approved, failedRuns, scopes, landing, trunk } = proof;
+  const { checkChanges, approved, failedRuns, scopes, landing, trunk, limitProposals = [] } = proof;
   return [
+    ...limitProposals.map(
+      ({ name, from, to, reason, token }) =>
+        `This branch proposes to LOOSEN ${quote(name)} from ${from} to ${to} (token ${quote(token)}): ${quote(reason)}`,
+    ),
+    ...answersIn(proof, quote),
     ...checkChanges.map((change) => `This branch ${quote(change)}. Landing it makes that the rule.`),
     ...approved.map(
       (approval) =>
@@ -72,7 +89,8 @@ export function proofText(proof: Proof, { bold }: Pick<Style, 'bold'> = { bold: 
   }));
   return [
     `${bold(`Proof of ${short(proof.commit)}`)}${proof.branch ? ` on ${proof.branch}` : ''}: ${sizeText(proof, String)}`,
-    jobs.length ? jobTable(jobs) : '  No check applies to this change.',
+    ...(jobs.length ? [jobTable(jobs)] : proof.standards ? [] : ['  No check applies to this change.']),
+    ...(proof.standards ? ['Standards:', standardTable(proof.standards)] : []),
     ...remarksOn(proof),
   ].join('\n');
 }
@@ -92,12 +110,16 @@ export function proofMarkdown(proof: Proof): string {
     (job) =>
       `| ${labelOf({ name: cell(job.name), source: job.source })} | ${cell(commandOf(job))} | ${job.reused ? 'passed earlier with the same inputs' : `passed in ${duration(job.ms)}`} |`,
   );
+  const measured = proof.standards?.map(
+    (one) => `| ${cell(one.name)} | ${one.value}${one.reused ? ' (measured earlier)' : ''} | ${boundOf(one)} |`,
+  );
   return [
     `### Proof of ${proof.commit}`,
     `${proof.branch ? `${code(proof.branch)}: ` : ''}${sizeText(proof, code)}.`,
     rows.length
       ? ['| Check | Command | Result |', '| --- | --- | --- |', ...rows].join('\n')
-      : 'No check applies to this change.',
+      : !measured && 'No check applies to this change.',
+    measured && ['| Standard | Value | Limit |', '| --- | --- | --- |', ...measured].join('\n'),
     remarksOn(proof, code)
       .map((remark) => `- ${remark}`)
       .join('\n'),

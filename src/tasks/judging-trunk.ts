@@ -1,6 +1,6 @@
 import { configAt } from '../base/task-config.ts';
 import type { Trunk } from '../base/trunk.ts';
-import { checksOf } from '../gate/index.ts';
+import { hasGate } from '../gate/index.ts';
 import { type Situation, trunkIfAny, trunkOf } from './situation.ts';
 
 /** The trunk whose checks a branch must pass. A branch that calls itself the trunk is held to the usual one's word. */
@@ -13,5 +13,5 @@ export async function judgingTrunk(
   const usual = !named && branch && branch === situation.homeConfig.repository.trunk ? trunkIfAny(situation) : null;
   if (!usual || usual.name === branch) return trunk;
   const theirs = await configAt(situation.home, usual.commit, usual.name);
-  return checksOf(theirs).length && theirs.repository.trunk !== branch ? usual : trunk;
+  return hasGate(theirs) && theirs.repository.trunk !== branch ? usual : trunk;
 }

@@ -16,6 +16,7 @@ export function attemptOn(subject: Subject): Attempt {
     mode,
     values,
     approvals: approvalsOn(worktree, branch),
+    answers: [],
     requirements: [
       async () => (await import('./agent-files.ts')).requireFreshAgentFiles(context, worktree),
       async () => (await import('./map/check.ts')).requireSoundMap(context, worktree),

@@ -11,7 +11,8 @@ export function done(): Implementation<Done.Input, Done.Result> {
     async run(input, context) {
       const here = openRepository(context);
       const awaitStatus = statusSoon(here);
-      const last = input.rerun || input.ci || input.trunk ? null : new LastAnswer<Done.Result>(here);
+      const isAnswering = input.met.length + input.unmet.length + input.why.length > 0;
+      const last = input.rerun || input.ci || input.trunk || isAnswering ? null : new LastAnswer<Done.Result>(here);
       const answer = await last?.recall(awaitStatus);
       if (answer) return answer;
       rest = await import('./done.ts');

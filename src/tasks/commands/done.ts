@@ -2,12 +2,21 @@ import { branchOf } from '../../base/checkouts.ts';
 import type { Context } from '../../base/context.ts';
 import { failed } from '../../base/errors.ts';
 import { applyFetchMapping, planFetchMapping } from '../../base/fetch-mapping.ts';
-import { requireCommit, requireSettled, type TreeStatus } from '../../base/git-status.ts';
+import { requireCommit, requireSettled, statusSoon, type TreeStatus } from '../../base/git-status.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
+import { redact } from '../../base/redact.ts';
 import { branchPrefix } from '../../base/task-config.ts';
-import { plural } from '../../base/text.ts';
+import { oneLine, plural } from '../../base/text.ts';
 import { sweepExpired } from '../../footprint/index.ts';
-import { type Proof, proofText, prove, requireClean, standingProof } from '../../gate/index.ts';
+import {
+  type Attempt,
+  type Proof,
+  proofText,
+  prove,
+  recoverLimits,
+  requireClean,
+  standingProof,
+} from '../../gate/index.ts';
 import { judgingTrunk } from '../judging-trunk.ts';
 import type { Basis, LastAnswer } from '../last-answer.ts';
 import { attemptOn } from '../proving.ts';
@@ -17,6 +26,9 @@ export interface Input {
   rerun: boolean;
   ci: boolean;
   trunk?: string;
+  met: string[];
+  unmet: string[];
+  why: string[];
 }
 
 export interface Result extends Outcome {
@@ -27,6 +39,19 @@ export interface Result extends Outcome {
   recorded: boolean;
 }
 
+function answersOf({ met, unmet, why, ci }: Input): Attempt['answers'] {
+  const usage = (message: string): Error => failed('usage', message, 'reins done --help');
+  if (why.length !== unmet.length) throw usage('Each --unmet NAME takes one --why TEXT, in the same order.');
+  const answers = [
+    ...[...new Set(met)].map((name) => ({ name, why: null })),
+    ...unmet.map((name, index) => ({ name, why: redact(why[index] ?? '') })),
+  ];
+  if (ci && answers.length) throw usage('--ci keeps nothing, so it takes no answers.');
+  const twice = answers.find(({ name }, index) => answers.findIndex((other) => other.name === name) < index);
+  if (twice) throw usage(`The checkpoint ${oneLine(twice.name)} is given two answers.`);
+  return answers;
+}
+
 /** Everything that does not need the working tree is done while Git is still looking at that. */
 export async function run(
   input: Input,
@@ -35,13 +60,21 @@ export async function run(
   last: LastAnswer<Result> | null,
 ): Promise<Result> {
   const { rerun, ci, trunk: named } = input;
+  const answers = answersOf(input);
   const situation = await situate(context);
   const { here, task, warnings } = situation;
+  const recovered = await recoverLimits(here);
+  if (recovered.length) {
+    // The settings and the status were read before that.
+    const result = await run(input, context, statusSoon(here), null);
+    return { ...result, warnings: [...recovered, ...result.warnings] };
+  }
   const [commit, branch] = [requireCommit({ commit: here.commitOf('HEAD') }), branchOf(here)];
   const config = await ownConfig(situation);
   const trunk = await judgingTrunk(situation, branch, named ?? (ci ? ciTrunk(context) : undefined));
   const mode = ci ? 'ci' : rerun ? 'rerun' : 'usual';
-  const attempt = attemptOn({ context, worktree: here, identity: task ?? null, commit, branch, config, trunk, mode });
+  const subject = { context, worktree: here, identity: task ?? null, commit, branch, config, trunk, mode } as const;
+  const attempt = { ...attemptOn(subject), answers };
   const standing = await standingProof(attempt);
   const counts = here.run(['rev-list', '--count', '--left-right', `${trunk.commit}...${commit}`, '--']);
   const [behind = 0, ahead = 0] = counts.split('\t').map(Number);
