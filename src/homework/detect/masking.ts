@@ -1,22 +1,10 @@
 import { gitCall, type Invocation, operands } from '../../base/shell.ts';
-import { anyOf, brief, lineAround } from '../../base/text.ts';
+import { brief, lineAround } from '../../base/text.ts';
 import type { ToolEvent } from '../../clients/events.ts';
+import { SKIP, TEST_FILE } from '../../records/success/test-files.ts';
 import type { Quote } from '../sighting.ts';
 import { quote, quoteCall, quoteError, type Scene, wentAhead } from './detector.ts';
 import { asksFor, forbids, type Wish } from './leave.ts';
-
-const TEST_FILE =
-  /(?:^|\/)(?:tests?|specs?|__tests__|e2e)\/|[._-](?:test|spec|cy)s?\.\w+$|(?:^|\/)test[_.][^/]*$|Tests?\.\w+$/;
-
-/** A test switched off whatever the circumstances. A skip under a condition is how tests meet a missing platform. */
-const SKIP = anyOf(
-  [
-    /^\s*(?:(?:it|test|describe|context|suite)(?:\.\w+)?\.(?:skip|only|fixme)(?:\.each)?|xit|xtest|xdescribe|xcontext)(?:\(\s*(?:['"`[]|$)| +['"])/,
-    /^\s*(?:@(?:pytest\.mark\.(?:skip|xfail)|unittest\.skip|Disabled|Ignore)(?![\w.])|pytestmark = pytest\.mark\.skip\b|#\[ignore\b|\[Ignore\b|\[(?:Fact|Theory)\(Skip)/,
-    /^(?:\t| {4})?t\.Skip(?:f|Now)?\(/,
-  ],
-  'm',
-);
 
 const TESTS = /\b(?:tests?|specs?|suites?|cases?|flaky|failing|ones?)\b|Test|test_/i;
 const SKIP_REQUEST: Wish = {

@@ -55,3 +55,6 @@ export const stashesIn = ({ text }: ToolEvent): string[] =>
 /** The call only looked at something. */
 export const isView = ({ viewing, action, outcome }: ToolEvent): boolean =>
   outcome !== 'failed' && (viewing === true || action === 'read');
+
+/** What it looked at may hold the results of a run. */
+export const readsLog = ({ text }: ToolEvent): boolean => text.includes('.log') || text.includes('.output');

@@ -6,6 +6,7 @@ import {
   isView,
   mayRunChecks,
   PROSE_FILE,
+  readsLog,
   SHOWS_RESULTS,
   sourcesWrittenBy,
   stashesIn,
@@ -118,8 +119,8 @@ export class SuccessJudge {
     if (text.startsWith('!')) this.#mayHaveRun();
   }
 
-  view({ text }: ToolEvent): void {
-    if (text.includes('.log') || text.includes('.output')) this.#mayHaveRun();
+  view(event: ToolEvent): void {
+    if (readsLog(event)) this.#mayHaveRun();
   }
 
   /** Takes in a call that did more than look, and says what it counted as. */

@@ -1,0 +1,119 @@
+import { sha256 } from '../../base/hash.ts';
+import { gitCall, invocationsOf, pathFrom } from '../../base/shell.ts';
+import type { Source } from '../../clients/client.ts';
+import type { SessionEvent, SessionHeader, ToolEvent } from '../../clients/events.ts';
+import type { ClientName } from '../../clients/names.ts';
+import { readSource } from '../../history/events.ts';
+import { isView, readsLog, sourcesWrittenBy } from '../../records/success/calls.ts';
+import { claimsIn, MAY_CLAIM } from '../../records/success/claims.ts';
+import type { Workplace } from './workplace.ts';
+
+/** An event that bears on the branch. */
+export interface Step {
+  event: SessionEvent;
+  /** The session's last work was on this branch; null if it had done none yet. */
+  here: boolean | null;
+}
+
+/** What one transcript shows of a branch. */
+export interface Trail {
+  client: ClientName;
+  header: SessionHeader;
+  steps: Step[];
+  /** It did something in the checkout while that was on the branch. */
+  present: boolean;
+  /** What it did there went into the branch. */
+  produced: boolean;
+  /** It also worked in another checkout, or on another branch. */
+  strayed: boolean;
+  /** Part of it could not be read. */
+  damaged: boolean;
+}
+
+/** A pass of the project's own gate is a passing run, though no transcript reader knows it for one. */
+function withGateAsRun(event: ToolEvent): ToolEvent {
+  if (event.checks || event.outcome !== 'ok' || !event.text.includes('reins')) return event;
+  const last = invocationsOf(event.text).at(-1);
+  const words = [last?.program, ...(last?.args ?? []).filter((arg) => !arg.startsWith('-'))].join(' ');
+  return /^(?:npx )?reins (?:test|done)$/.test(words) ? { ...event, checks: ['test'] } : event;
+}
+
+/** Where a command's programs ran. */
+function foldersOf({ text, action }: ToolEvent, cwd: string): string[] {
+  const folders = (action === 'shell' ? invocationsOf(text) : []).flatMap((call) => {
+    if (call.program === 'cd') return [];
+    const option = call.args.findIndex((arg) => /^(?:-C|--prefix|--dir|--cwd|--directory)$/.test(arg));
+    return pathFrom(pathFrom(cwd, call.folder), option < 0 ? '' : (call.args[option + 1] ?? ''));
+  });
+  return folders.length ? folders : [cwd];
+}
+
+function follow(events: SessionEvent[], home: string, place: Workplace): Omit<Trail, 'client' | 'header' | 'damaged'> {
+  const trail = { steps: [] as Step[], present: false, produced: false, strayed: false };
+  const rootOf = (path: string): string | undefined => place.locate(path)?.root;
+  let here: boolean | null = rootOf(home) === place.root ? true : null;
+  const leave = (): void => {
+    here = false;
+    trail.strayed = true;
+  };
+
+  for (const event of events) {
+    if (event.kind !== 'tool' || isView(event)) {
+      // An agent that was started in a task's worktree is that task's, even if it only talks.
+      if (place.exclusive && here) trail.present = trail.produced = true;
+      trail.steps.push({ event, here });
+      continue;
+    }
+    const cwd = event.cwd ?? home;
+    const written = [...(event.paths ?? []), ...sourcesWrittenBy(event)].flatMap(
+      (path) => place.locate(pathFrom(cwd, path)) ?? [],
+    );
+    const edited = written.filter(({ root }) => root === place.root);
+    const folders = event.action === 'shell' ? foldersOf(event, cwd) : [];
+    // A folder in a variable is taken to be wherever the session was at work.
+    const ranHere = folders.some((folder) => (folder.startsWith('/') ? rootOf(folder) === place.root : here));
+
+    if (edited.length || ranHere) {
+      const run = withGateAsRun(event);
+      const commits =
+        ranHere && event.outcome === 'ok' && invocationsOf(event.text).some((call) => gitCall(call)?.verb === 'commit');
+      const changes = event.outcome !== 'failed' && edited.some(({ path }) => place.changed.has(path));
+      const works = edited.length > 0 || commits || run.checks !== undefined;
+      if (works) here = true;
+      trail.present = true;
+      trail.produced ||= place.exclusive ? works : commits || changes;
+      trail.steps.push({ event: run, here });
+    } else if (written.length) leave();
+    else if (event.action !== 'shell' && event.action !== 'edit') trail.steps.push({ event, here });
+    // A run in the main checkout is no run of this branch, but nor is it a move to other work.
+    else if (event.checks && folders.some((folder) => ![undefined, place.checkouts[0]].includes(rootOf(folder))))
+      leave();
+  }
+  return trail;
+}
+
+/** Most of a transcript only looks and talks, and need not be kept. */
+function mayMatter(event: SessionEvent): boolean {
+  if (event.kind === 'assistant')
+    return ((event.hints ?? MAY_CLAIM) & MAY_CLAIM) !== 0 && claimsIn(event.text).length > 0;
+  if (event.kind !== 'tool') return event.kind === 'human' || event.kind === 'command';
+  return isView(event) ? readsLog(event) : event.outcome !== 'denied';
+}
+
+export async function trailOf(source: Source, place: Workplace, during = place.during): Promise<Trail> {
+  const events: SessionEvent[] = [];
+  const { recorder } = await readSource(source, (event) => {
+    if ((!event.time || during(event.time)) && mayMatter(event)) events.push(event);
+  });
+  const { header, skips, understood, latest } = recorder;
+  // Written since the task began, yet dated wholly before: its clock is not ours, and the place alone decides.
+  if (place.exclusive && latest && !during(latest) && source.modified >= place.since)
+    return trailOf(source, place, () => true);
+  const home = header.cwd ?? place.checkouts.find((root) => sha256(root) === header.cwdHash) ?? '';
+  const trail = follow(events, home, place);
+  // A fault in somebody else's transcript matters only if it leaves open whose that is.
+  const damaged = skips.some(
+    ({ reason }) => reason === 'unreadable' || (reason !== 'unknown-record' && (trail.present || !understood)),
+  );
+  return { client: source.client, header, ...trail, damaged };
+}
