@@ -26,6 +26,8 @@ export interface Attempt extends Candidate {
   submitted?: Proof;
   /** What other features require of a commit before any job runs. Each throws its objection. */
   requirements: (() => Promise<void>)[];
+  /** Whether what they required of a Proof still holds against a trunk that has moved. */
+  stillHolds(proof: Proof): Promise<boolean>;
   /** What the sessions behind the commit show. */
   receipt(): Promise<Proof['receipt']>;
   reproduce(command: string): string;

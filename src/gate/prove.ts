@@ -93,7 +93,7 @@ export async function standingProof(attempt: Attempt): Promise<Proved | null> {
           ...unmeasured(standardsOf(config), proof),
         ]
       : await missingFrom(proof, attempt);
-  if (missing.length) return null;
+  if (missing.length || (proof.trunk.commit !== trunk.commit && !(await attempt.stillHolds(proof)))) return null;
   return { proof, reused: true, warnings: recordOf(repository, commit)?.noted ? [] : await record(repository, proof) };
 }
 

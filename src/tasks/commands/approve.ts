@@ -6,6 +6,7 @@ import { configAt } from '../../base/task-config.ts';
 import { oneLine, plural } from '../../base/text.ts';
 import { approvalsOn, planGate, saveApprovals } from '../../gate/index.ts';
 import { decisionNow } from '../decision.ts';
+import { guardExceptions } from '../guard-check.ts';
 import { judgingTrunk } from '../judging-trunk.ts';
 import { ciTrunk, situate } from '../situation.ts';
 
@@ -30,9 +31,10 @@ export async function run({ trunk: named, dryRun, yes }: Input, context: Context
   const [commit, { branch }] = [requireCommit(status), status];
   const trunk = await judgingTrunk(situation, branch, named ?? ciTrunk(context));
   const candidate = { repository: here, commit, trunk, config: await configAt(here, commit, branch ?? 'HEAD') };
-  const { changes } = await planGate(candidate, approvalsOn(here, branch));
+  const plan = await planGate(candidate, approvalsOn(here, branch));
+  const changes = [...plan.changes, ...guardExceptions(context, candidate)];
   const result = { changes: changes.map(({ name, change }) => ({ name, change })), warnings };
-  const question = `Allow ${plural(changes.length, 'change')} to the checks of ${trunk.name}, so that the old versions no longer run?`;
+  const question = `Allow ${plural(changes.length, 'exception')} to the checks and guards of ${trunk.name}, which then no longer hold this branch back?`;
   const approved =
     changes.length > 0 &&
     !dryRun &&
@@ -48,6 +50,6 @@ export async function run({ trunk: named, dryRun, yes }: Input, context: Context
 
 export function render(result: Result): string {
   if (!result.changes.length)
-    return "The commits of this branch drop or change none of the trunk's checks, so there is nothing to approve.";
+    return "The commits of this branch drop or change none of the trunk's checks and break none of its guards, so there is nothing to approve.";
   return `${listing(result)}\n\n${result.approved ? 'Approved. The Proof will say so. A further change to one of these needs a new approval.' : 'Nothing was approved.'}`;
 }

@@ -45,9 +45,9 @@ export const provingOperations: Operation[] = [
   }),
   defineOperation({
     name: 'done approve',
-    summary: "Allow this branch to drop or change some of the trunk's checks.",
+    summary: "Allow this branch to change a check of the trunk's, or to break a guard.",
     details:
-      "Until a person does, done runs the trunk's versions too. An approval covers the exact change that it shows.",
+      "Until a person does, done runs the trunk's versions too. An approval covers the exact change that it shows, and never a standard or a checkpoint.",
     input: v.object({ trunk, dryRun, yes }),
     examples: ['reins done approve --dry-run', 'reins done approve'],
     load: () => import('../commands/approve.ts'),
