@@ -24,9 +24,13 @@ export const TASK_STATE = {
   ready: 'worktree-ready',
   baseline: 'ignored-baseline',
   landing: 'acceptance-transaction.json',
+  grant: 'effort-grant',
+  submission: 'submission',
+  blocked: 'last-integration',
 } as const;
 
 export const NOTES_REF = 'refs/notes/reins';
+export const EXCEPTIONS_REF = `${NOTES_REF}-exceptions`;
 export const RECOVERY_REFS = 'refs/reins/recovery/';
 export const LANDING_MARKERS = 'refs/worktree/reins/acceptance-transactions/';
 export const FETCH_MARKER = 'reins.proofNotesFetchRemote';
@@ -41,7 +45,7 @@ export const TASK_ROWS = {
     [`${TASK_STATE.integrations}/**`, 'Integration worktrees, live or interrupted.', 1],
     [`${TASK_STATE.retired}/*`, 'The newest 256 paths of removed worktrees. They count for 90 days.', 1],
     [TASK_STATE.recoveryLock, 'Lets one command change the recovery refs at a time.'],
-    [`${TASK_STATE.locks}/*`, 'Empty locks: for landing, notes, the list of worktrees, and each task.'],
+    [`${TASK_STATE.locks}/*`, 'Empty locks: for landing, grants, notes, the list of worktrees, and each task.'],
   ]),
   worktree: [
     ...inEachCheckout([
@@ -50,13 +54,16 @@ export const TASK_ROWS = {
       [TASK_STATE.lastAnswer, 'What done last answered and on what grounds, for a quick repeat.', 1],
       [TASK_STATE.gateLock, 'Lets one done run in this checkout at a time.'],
       [TASK_STATE.approval, "The changes to the trunk's checks that a person approved.", 1],
-      [TASK_STATE.landing, 'The journal of a landing, until it is finished.', 1],
+      [TASK_STATE.landing, 'The journal of a landing, until it is finished. It is also the claim on a grant.', 1],
+      [TASK_STATE.blocked, 'Why the last merge of this checkout with the trunk did not land.', 1],
       ['shim/**', 'Makes `reins` in a job the program that is running.'],
     ]),
     ...inEachTask([
       [TASK_STATE.task, "A task's id, title, brief, branch and port.", 1],
       [TASK_STATE.ready, 'Says that set-up finished.', 1],
       [TASK_STATE.baseline, 'The ignored paths that set-up made.', 1],
+      [TASK_STATE.grant, "The person's grant to land this task unasked.", 1],
+      [TASK_STATE.submission, 'The commit that this task put in the queue.', 1],
     ]),
   ],
   settings: [
@@ -65,7 +72,8 @@ export const TASK_ROWS = {
   ] as Row[],
   lastingRefs: [
     [NOTES_REF, 'Proofs, as notes on their commits.'],
-    ['refs/reins/remotes/**', 'The Proofs that a fetch brought.'],
+    [EXCEPTIONS_REF, 'Emergency landings, as notes on their commits.'],
+    ['refs/reins/remotes/**', 'The Proofs and exceptions that a fetch brought.'],
     [`${RECOVERY_REFS}*`, 'The newest 32 dropped tasks.'],
   ] as Row[],
   markers: [[`${LANDING_MARKERS}*`, 'Says that a landing moved the trunk, until it is finished.']] as Row[],

@@ -3,11 +3,10 @@ import { type Diagnosis, diagnosed } from '../base/diagnosis.ts';
 import { ReinsError } from '../base/errors.ts';
 import { findCheckout } from '../base/git.ts';
 import { openRepository, type Repository } from '../base/repository.ts';
-import { shellWord } from '../base/text.ts';
 import { checksOf } from '../gate/index.ts';
 import { allPending, ifIdle, ledgerOf, tasksOf } from '../worktree/index.ts';
 import { openLandings } from './landing/journal.ts';
-import { ownConfig, situate, trunkOf } from './situation.ts';
+import { acceptCommand, ownConfig, situate, trunkOf } from './situation.ts';
 
 const check = 'tasks';
 const PRUNE = 'reins worktree prune';
@@ -28,11 +27,7 @@ async function leftovers(repository: Repository): Promise<Diagnosis[]> {
   const orphans = ledgerOf(repository).filter(({ task }) => ![...tasks, ...pending].some(({ id }) => id === task));
   return [
     ...openLandings(repository).map(({ journal: { task, branch } }) =>
-      leftover(
-        null,
-        `A landing of ${branch} has begun and is not finished.`,
-        `reins accept ${shellWord(task ?? branch)}`,
-      ),
+      leftover(null, `A landing of ${branch} has begun and is not finished.`, acceptCommand({ task, branch })),
     ),
     ...abandoned.map(({ path }) => leftover(path, 'The command that was making or removing it was cut short.', PRUNE)),
     ...tasks

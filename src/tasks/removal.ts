@@ -3,6 +3,7 @@ import { pathLines } from '../base/git-status.ts';
 import type { Repository } from '../base/repository.ts';
 import { ignoredChanges, ledgerOf, type Task } from '../worktree/index.ts';
 import { journalIn } from './landing/journal.ts';
+import { acceptCommand } from './situation.ts';
 
 /** For a preview: what the removal of a task takes with it, as indented lines. */
 export function whatGoes(home: Repository, task: Task, withBranch: boolean): string {
@@ -22,7 +23,11 @@ export function whatGoes(home: Repository, task: Task, withBranch: boolean): str
 }
 
 /** The journal would go with the worktree, and it is all that says that the trunk's checkout may be behind. */
-export function requireNotLanding({ id, gitDir }: Task): void {
+export function requireNotLanding({ id, branch, gitDir }: Task): void {
   if (journalIn(gitDir))
-    throw refused('landing_unfinished', `A landing of ${id} has begun and is not finished.`, `reins accept ${id}`);
+    throw refused(
+      'landing_unfinished',
+      `A landing of ${id} has begun and is not finished.`,
+      acceptCommand({ task: id, branch }),
+    );
 }

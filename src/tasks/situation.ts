@@ -6,7 +6,7 @@ import { didYouMean } from '../base/suggest.ts';
 import { branchPrefix, configIn, type TaskConfig } from '../base/task-config.ts';
 import { oneLine, shellWord } from '../base/text.ts';
 import { findTrunk, type Trunk } from '../base/trunk.ts';
-import { idFor, type Task, taskHere } from '../worktree/index.ts';
+import { idFor, type Task, taskCalled, taskHere } from '../worktree/index.ts';
 
 /** Where a command was run. */
 export interface Situation {
@@ -81,6 +81,26 @@ export function chooseTask<T extends Named>({ task }: Situation, candidates: T[]
     'This is not a worktree that reins made. Name a task, or run this in its worktree.',
     'reins worktree list',
   );
+}
+
+/** After `reins accept`, these are commands. */
+const isSubcommand = (name: string | null): boolean => name === 'queue' || name === 'emergency';
+
+/** Lands a task or a plain branch from anywhere. A name that would be taken for a command is spelt as its branch. */
+export function acceptCommand({ task, branch }: { task: string | null; branch: string | null }): string {
+  const name = [task, branch].find((word) => word && !isSubcommand(word));
+  return `reins accept ${name ? shellWord(name) : branch ? `refs/heads/${branch}` : `-- ${task}`}`;
+}
+
+/** Stops `reins accept WORD` where it has nothing to act on, and a task of that name may be what was meant. */
+export function requireNotMeant({ home, task }: Situation, word: string, name: string | undefined): void {
+  const namesake = !name && !task && taskCalled(home, word);
+  if (namesake)
+    throw refused(
+      'no_task',
+      `"reins accept ${word}" is a command, and needs a task. To land the task called ${word}, name its branch.`,
+      acceptCommand({ task: word, branch: namesake.branch }),
+    );
 }
 
 export const goTo = (folder: string): string => `cd ${shellWord(folder)}`;

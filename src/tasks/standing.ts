@@ -2,8 +2,9 @@ import { statusOf, uncommitted } from '../base/git-status.ts';
 import type { Repository } from '../base/repository.ts';
 import type { Trunk } from '../base/trunk.ts';
 import { currentProof, lastFailure, lastProved } from '../gate/index.ts';
-import { allPending, INTEGRATION, parkedTasks, type Task, tasksOf } from '../worktree/index.ts';
+import { allPending, INTEGRATION, parkedTasks, type Task, taskCalled, tasksOf } from '../worktree/index.ts';
 import { journalIn } from './landing/journal.ts';
+import { type Blocked, blockedIn } from './landing/queue.ts';
 
 export type State =
   | 'unfinished'
@@ -29,6 +30,8 @@ export interface Standing {
   proof: 'current' | 'stale' | 'none';
   /** The jobs that failed on this commit. */
   failed: string[];
+  /** It is proved, but its merge with the trunk conflicted or did not pass. */
+  blocked: Blocked | null;
 }
 
 const distance = (
@@ -57,10 +60,11 @@ export function standingOf(worktree: Repository, trunk: Trunk | null, task: Task
   ];
   const proof = isProved && !paths.length ? 'current' : isProved || lastProved(worktree) ? 'stale' : 'none';
   const state = states.find(([, applies]) => applies)?.[0] ?? 'unproved';
-  return { state, branch, commit, ahead, behind, uncommitted: paths, proof, failed: failure?.failed ?? [] };
+  const blocked = state === 'proved' ? blockedIn(worktree.gitDir, commit) : null;
+  return { state, branch, commit, ahead, behind, uncommitted: paths, proof, failed: failure?.failed ?? [], blocked };
 }
 
-export interface Listed extends Pick<Standing, 'state' | 'ahead' | 'behind'> {
+export interface Listed extends Pick<Standing, 'state' | 'commit' | 'ahead' | 'behind' | 'blocked'> {
   id: string;
   title: string;
   brief: string | null;
@@ -69,16 +73,29 @@ export interface Listed extends Pick<Standing, 'state' | 'ahead' | 'behind'> {
   port: number | null;
 }
 
+/** Null if another command took the worktree away while Git was looking at it. */
+function standingIfThere(home: Repository, trunk: Trunk | null, task: Task): Standing | null {
+  try {
+    return standingOf(home.at(task.root), trunk, task);
+  } catch (error) {
+    if (taskCalled(home, task.id)?.present) throw error;
+    return null;
+  }
+}
+
 /** Every task: with a worktree, parked, or half made or removed. */
 export function listTasks(home: Repository, trunk: Trunk | null): Listed[] {
-  const ofBranch = (branch: string): Pick<Standing, 'ahead' | 'behind'> =>
-    distance(home, home.commitOf(`refs/heads/${branch}`), trunk);
-  const live = tasksOf(home).map((task): Listed => {
+  const ofBranch = (branch: string): Pick<Listed, 'commit' | 'ahead' | 'behind' | 'blocked'> => {
+    const commit = home.commitOf(`refs/heads/${branch}`);
+    return { commit, ...distance(home, commit, trunk), blocked: null };
+  };
+  const live = tasksOf(home).flatMap((task): Listed[] => {
     const { id, title, brief, branch, root, port } = task;
-    const { state, ahead, behind } = task.present
-      ? standingOf(home.at(root), trunk, task)
-      : { state: 'missing' as const, ...ofBranch(branch) };
-    return { id, title, brief, branch, path: root, port, state, ahead, behind };
+    const standing = task.present ? standingIfThere(home, trunk, task) : null;
+    // A folder that is being removed has not gone missing.
+    if (!standing && (allPending(home).some((pending) => pending.id === id) || !taskCalled(home, id))) return [];
+    const { state, commit, ahead, behind, blocked } = standing ?? { state: 'missing' as const, ...ofBranch(branch) };
+    return [{ id, title, brief, branch, path: root, port, state, commit, ahead, behind, blocked }];
   });
   const parked = parkedTasks(home).map(
     ({ id, title, brief, branch }): Listed => ({
@@ -103,6 +120,8 @@ export function listTasks(home: Repository, trunk: Trunk | null): Listed[] {
         path,
         port,
         state: landed ? 'landing' : 'unfinished',
+        commit: null,
+        blocked: null,
         ahead: 0,
         behind: 0,
       }),

@@ -1,145 +1,94 @@
-import { branchOf } from '../../base/checkouts.ts';
 import { consent } from '../../base/consent.ts';
 import type { Context } from '../../base/context.ts';
-import { pathLines } from '../../base/git-status.ts';
-import type { Outcome, Style } from '../../base/operation.ts';
-import { short } from '../../base/repository.ts';
-import { branchPrefix } from '../../base/task-config.ts';
-import { plural, shellWord } from '../../base/text.ts';
+import { failed, ReinsError } from '../../base/errors.ts';
+import type { Style } from '../../base/operation.ts';
+import { oneLine } from '../../base/text.ts';
 import { proofText } from '../../gate/index.ts';
-import { idFor } from '../../worktree/index.ts';
 import { decisionNow } from '../decision.ts';
-import type { Landed } from '../landing/finish.ts';
+import { Acceptance, type Accepted, landingsText, whatFollows } from '../landing/acceptance.ts';
+import { type Allowances, allowancesFor, type Coverage, flagsFor, requireExactly } from '../landing/authority.ts';
 import { landsAsItIs } from '../landing/integrate.ts';
-import { finishEarlier, hasUnfinished, inTurn, land, landedBefore, type Wanted } from '../landing/land.ts';
-import { type Submission, submissionOf } from '../landing/submission.ts';
-import { whatGoes } from '../removal.ts';
-import { goTo, type Situation, situate, trunkOf } from '../situation.ts';
+import { land } from '../landing/land.ts';
+import { submittedIn } from '../landing/queue.ts';
+import { type Offer, offerOf, requireSeen, type Submission, submissionOf } from '../landing/submission.ts';
+import { coverageFor, termsOf } from '../prospects.ts';
+import { acceptCommand, type Situation, situate } from '../situation.ts';
 
-interface Input {
+interface Input extends Allowances {
   name?: string;
+  commit?: string;
   dryRun: boolean;
   yes: boolean;
 }
 
-interface Result extends Outcome {
-  landed: boolean;
-  trunk: string;
-  /** The commit that landed; null if none did. */
-  commit: string | null;
-  /** An earlier run moved the trunk, and this one at most finished its work. */
-  resumed: boolean;
-  landings: Landed[];
-  /** What would happen, if nothing did. */
-  preview: string | null;
+function authorityText({ authority, needsPerson }: Coverage, { proof }: Submission): string {
+  if (authority?.scopes) return `The standing grant for ${authority.scopes.join(', ')} covers it, so nobody is asked.`;
+  if (authority) return "This task's grant covers it, so nobody is asked.";
+  const flags = flagsFor(allowancesFor(proof));
+  return [
+    ...(needsPerson.length ? ['Only the person can land this:', ...needsPerson.map((why) => `  ${why}`)] : []),
+    ...(flags.length ? [`Consent that is not given at the prompt also needs ${flags.join(' ')}`] : []),
+  ].join('\n');
 }
 
-async function previewOf(situation: Situation, submission: Submission): Promise<string> {
-  const { proof, trunk, task, branch } = submission;
+async function previewOf(situation: Situation, submission: Submission, coverage: Coverage): Promise<string> {
+  const { proof, trunk } = submission;
   const how = (await landsAsItIs(situation, submission))
     ? `${trunk.name} moves forward to this commit.`
     : `${trunk.name} has moved since, so the merge is proved in a worktree of its own first, and lands only if it passes.`;
-  const after = task
-    ? `Then these are removed:\n${whatGoes(situation.home, task, true)}`
-    : `The branch ${branch} stays.`;
-  return [proofText(proof), `${how} ${after}`].join('\n\n');
+  return [proofText(proof), `${how} ${whatFollows(situation, submission)}`, authorityText(coverage, submission)]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
-/** With no name, a checkout's own branch is meant; on the trunk, every landing that was cut short. */
-function wantedBy({ here, task: current }: Situation, name: string | undefined, trunk: string): Wanted {
-  if (name) return (task, branch) => branch === name || task === idFor(name);
-  if (current) return (task) => task === current.id;
-  const own = branchOf(here);
-  return (_, branch) => own === trunk || branch === own;
+function questionOf({ branch, trunk, proof }: Submission): string {
+  const along = [
+    ...allowancesFor(proof).variance.map((name) => `the unmet checkpoint ${name}`),
+    ...(proof.limitProposals ?? []).map(({ name }) => `the looser limit of ${name}`),
+  ];
+  return oneLine(`Land ${branch} on ${trunk.name}${along.length ? `, with ${along.join(' and ')}` : ''}?`);
 }
 
-export async function run({ name, dryRun, yes }: Input, context: Context): Promise<Result> {
+function requireCommit(situation: Situation, offer: Offer, given: string): void {
+  const seen = situation.here.commitOf(given);
+  if (!seen) throw failed('unknown_commit', `--commit names "${oneLine(given)}", which is not a commit here.`);
+  requireSeen(situation, offer, seen);
+}
+
+export async function run(input: Input, context: Context): Promise<Accepted> {
+  const { dryRun, yes } = input;
   const situation = await situate(context);
-  const { home, homeConfig, task, warnings } = situation;
-  const trunk = trunkOf(situation).name;
-  const wanted = wantedBy(situation, name, trunk);
-  const again = `reins accept${name ? ` ${shellWord(name)}` : ''}`;
-  const unchanged = (preview: string, next: string | null): Result => ({
-    landed: false,
-    trunk,
-    commit: null,
-    resumed: false,
-    landings: [],
-    preview,
-    warnings,
-    next,
-  });
-  const landed = (landings: Landed[], resumed: boolean): Result => {
-    const isGone = landings.some((landing) => landing.removed && landing.task === task?.id);
-    return {
-      landed: true,
-      trunk,
-      commit: landings.at(-1)?.commit ?? null,
-      resumed,
-      landings,
-      preview: null,
-      warnings,
-      next: isGone ? goTo(home.root) : 'reins status',
-    };
-  };
-  const completed = (given: string | undefined): Landed[] =>
-    [given && landedBefore(situation, given, branchPrefix(homeConfig))].filter((found) => !!found) as Landed[];
-
-  // Consent to a landing that has moved the trunk is in its journal, so finishing it needs none.
-  const earlier = async (): Promise<Result | null> => {
-    if (hasUnfinished(situation, wanted)) {
-      if (dryRun)
-        return unchanged(
-          'An earlier landing was cut short. accept finishes it if it moved the trunk, and otherwise starts again.',
-          again,
-        );
-      const finished = await inTurn(situation, () => finishEarlier(situation, wanted));
-      if (finished.length) return landed(finished, true);
+  const acceptance = new Acceptance(situation, input.name, dryRun);
+  const { name } = acceptance;
+  return acceptance.unlessLanded(async () => {
+    const offer = offerOf(situation, name);
+    if (input.commit) requireCommit(situation, offer, input.commit);
+    const submission = submissionOf(situation, offer);
+    const { task, branch, commit, proof } = submission;
+    const again = name ? acceptCommand({ task: task?.id ?? null, branch }) : 'reins accept';
+    if ((yes && !dryRun) || flagsFor(input).length) requireExactly(input, proof, `${again} --dry-run`);
+    if (dryRun || !yes) {
+      const coverage = coverageFor(situation, await termsOf(situation, submission.trunk), submission);
+      if (coverage.authority && !dryRun)
+        return acceptance.carryOut(submission, () => land(situation, submission, null));
+      const preview = await previewOf(situation, submission, coverage);
+      if (dryRun) return acceptance.unchanged(preview, again);
+      const canQueue = task && submittedIn(task.gitDir)?.commit !== commit;
+      const next = canQueue ? `reins accept queue${name ? ` ${task.id}` : ''}` : `${again} --dry-run`;
+      const { needsPerson } = coverage;
+      const agrees = await consent(context, { yes, preview, question: questionOf(submission), next }).catch((error) => {
+        if (!(error instanceof ReinsError)) throw error;
+        error.message = [error.message, authorityText(coverage, submission)].filter(Boolean).join('\n');
+        throw error.with({ needsPerson });
+      });
+      if (!agrees) return acceptance.unchanged(preview, null);
     }
-    const before = completed(name ?? task?.id);
-    return before.length ? landed(before, true) : null;
-  };
-  const resumed = await earlier();
-  if (resumed) return resumed;
-
-  let submission: Submission;
-  let preview: string;
-  try {
-    submission = submissionOf(situation, name);
-    preview = yes && !dryRun ? '' : await previewOf(situation, submission);
-  } catch (error) {
-    // Another accept may have landed the task, or begun to remove it, while this one was looking at it.
-    const overtaken = await earlier();
-    if (overtaken) return overtaken;
-    throw error;
-  }
-  const { branch, proof } = submission;
-  if (dryRun) return unchanged(preview, again);
-  if (!(await consent(context, { yes, preview, question: `Land ${branch} on ${trunk}?`, next: `${again} --dry-run` })))
-    return unchanged(preview, null);
-  const authority = decisionNow(context);
-  warnings.push(...proof.checkChanges.map((change) => `${branch} ${change}.`));
-  return inTurn(situation, async () => {
-    // The same task may have been accepted twice at once.
-    const finished = await finishEarlier(situation, wanted);
-    const meanwhile = finished.length ? finished : completed(submission.task?.id);
-    return meanwhile.length ? landed(meanwhile, true) : landed([await land(situation, submission, authority)], false);
+    situation.warnings.push(...proof.checkChanges.map((change) => `${branch} ${change}.`));
+    return acceptance.carryOut(submission, () => land(situation, submission, decisionNow(context)));
   });
 }
 
-export function render({ trunk, landings, resumed, preview }: Result, { green }: Style, { dryRun }: Input): string {
-  if (preview !== null) return dryRun ? `${preview}\n\nThis is a preview. Nothing has landed.` : 'Nothing has landed.';
-  const told = landings.map(({ task, commit, integrated, removed, ignored }) =>
-    [
-      green(
-        `${task ?? 'The branch'} ${resumed ? 'had' : 'has'} landed on ${trunk} as ${short(commit)}${resumed ? ' already' : ''}.`,
-      ),
-      ...(integrated ? [`${trunk} had moved, so that is a merge, which was proved first.`] : []),
-      ...(removed ? ['Its worktree and branch are removed.'] : []),
-      ...(ignored.length
-        ? [`${plural(ignored.length, 'ignored path')} that set-up had not made went with them:${pathLines(ignored)}`]
-        : []),
-    ].join('\n'),
-  );
-  return told.join('\n\n');
+export function render(result: Accepted, style: Style, { dryRun }: Input): string {
+  if (result.preview === null) return landingsText(result, style);
+  return dryRun ? `${result.preview}\n\nThis is a preview. Nothing has landed.` : 'Nothing has landed.';
 }

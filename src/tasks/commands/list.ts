@@ -3,11 +3,11 @@ import { indent, table } from '../../base/layout.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { RECOVERY_REFS } from '../../base/task-ownership.ts';
 import { brief, plural } from '../../base/text.ts';
+import { type Prospective, prospectsOf, queueOf, termsOf } from '../prospects.ts';
 import { situate, trunkIfAny } from '../situation.ts';
-import { type Listed, listTasks } from '../standing.ts';
 
 interface Result extends Outcome {
-  tasks: Listed[];
+  tasks: Prospective[];
   /** Newest first. */
   recovery: string[];
 }
@@ -15,28 +15,45 @@ interface Result extends Outcome {
 const SHOWN = 50;
 
 /** What most needs doing among the tasks. */
-export function nextFor(tasks: Listed[]): string {
-  const first = (...states: Listed['state'][]): string | undefined =>
-    tasks.find(({ state }) => states.includes(state))?.id;
-  const landable = first('landing') ?? first('proved');
-  if (landable) return `reins accept ${landable}`;
-  return first('missing', 'merged', 'unfinished') ? 'reins worktree prune' : 'reins start --name NAME';
+export function nextFor(tasks: Prospective[]): string {
+  const among = (...states: Prospective['state'][]): Prospective[] =>
+    tasks.filter(({ state }) => states.includes(state));
+  const ready = among('proved').filter(({ blocked }) => !blocked);
+  const [first] = [
+    ...among('landing'),
+    ...queueOf(ready),
+    ...ready,
+    ...among('proved'),
+    ...among('missing', 'merged', 'unfinished'),
+  ];
+  return first?.next ?? 'reins start --name NAME';
 }
 
-export function taskTable(tasks: Listed[], style: Style): string {
-  const rows = tasks
-    .slice(0, SHOWN)
-    .map(({ id, state, ahead, behind, title, path }) => [
-      id,
-      state,
-      `${ahead}`,
-      `${behind}`,
-      path ? style.path(path) : '',
-      title === id ? '' : brief(title, 40),
-    ]);
+const landingNote = ({ queued, grant, authority, blocked }: Prospective): string =>
+  [
+    queued && (queued.stale ? 'stale in queue' : `queue ${queued.position}`),
+    (grant || authority) && 'granted',
+    blocked && (blocked.error === 'merge_conflict' ? 'conflicts' : 'fails merged'),
+  ]
+    .filter(Boolean)
+    .join(', ');
+
+export function taskTable(tasks: Prospective[], style: Style): string {
+  const queue = queueOf(tasks);
+  const shown = [...queue, ...tasks.filter((task) => !queue.includes(task))].slice(0, SHOWN);
+  const columns: [string, (task: Prospective) => string][] = [
+    ['Task', ({ id }) => id],
+    ['State', ({ state }) => state],
+    ['Landing', landingNote],
+    ['Ahead', ({ ahead }) => `${ahead}`],
+    ['Behind', ({ behind }) => `${behind}`],
+    ['Worktree', ({ path }) => (path ? style.path(path) : '')],
+    ['Title', ({ id, title }) => (title === id ? '' : brief(title, 40))],
+  ];
+  const used = columns.filter(([, cell]) => shown.some(cell));
   const [heading = '', ...lines] = table([
-    ['Task', 'State', 'Ahead', 'Behind', 'Worktree', rows.some((row) => row[5]) ? 'Title' : ''],
-    ...rows,
+    used.map(([title]) => title),
+    ...shown.map((task) => used.map(([, cell]) => cell(task))),
   ]);
   const cut = tasks.length > SHOWN ? [`… and ${tasks.length - SHOWN} more; --json lists them all.`] : [];
   return indent([style.dim(heading), ...lines, ...cut].join('\n'), 2);
@@ -45,7 +62,8 @@ export function taskTable(tasks: Listed[], style: Style): string {
 export async function run(_: object, context: Context): Promise<Result> {
   const situation = await situate(context);
   const { home, homeConfig, warnings } = situation;
-  const tasks = listTasks(home, trunkIfAny(situation, homeConfig.repository.trunk));
+  const trunk = trunkIfAny(situation, homeConfig.repository.trunk);
+  const tasks = prospectsOf(situation, trunk && (await termsOf(situation, trunk)));
   const recovery = home
     .run(['for-each-ref', '--sort=-refname', '--format=%(refname)', RECOVERY_REFS])
     .split('\n')

@@ -6,6 +6,7 @@ import { configAt } from '../../base/task-config.ts';
 import { NOTES_REF } from '../../base/task-ownership.ts';
 import { oneLine } from '../../base/text.ts';
 import { labelOf, missingFrom, noteOn, type Proof, proofMarkdown, proofText, recordOf } from '../../gate/index.ts';
+import { requireGuardsKept } from '../guard-check.ts';
 import { ciTrunk, situate, trunkOf } from '../situation.ts';
 
 interface Found {
@@ -67,6 +68,7 @@ export const verify: Implementation<{ commit?: string; trunk?: string }, Found &
         `The Proof of ${short(commit)} lacks checks that this commit or ${trunk.name} asks for: ${missing.map(labelOf).join(', ')}.`,
         'reins update && reins done',
       ).with({ missing: missing.map(({ name }) => name) });
+    requireGuardsKept(context, here, proof, trunk);
     warnings.push(
       ...proof.approved.map(({ change }) => `The Proof says that a person approved this: the branch ${change}.`),
     );

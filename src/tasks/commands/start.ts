@@ -126,8 +126,10 @@ export async function run(input: Input, context: Context): Promise<Result> {
     warnings.push(
       `${PATHS.config} has changes here that are not committed, so the task does not have them. Commit them, then run "reins update" in the task.`,
     );
-  const { commit, resumed } = await withTask(context, home, id, () => begin(situation, id, input));
-  const { title, brief, branch, port, root } = taskCalled(home, id) as Task;
+  const { commit, resumed, title, brief, branch, port, root } = await withTask(context, home, id, async () => ({
+    ...(await begin(situation, id, input)),
+    ...(taskCalled(home, id) as Task),
+  }));
   const resources = ledgerOf(home).flatMap(({ task, name, handle, created }) =>
     task === id && created ? { name, handle } : [],
   );

@@ -5,11 +5,12 @@ import { short } from '../../base/repository.ts';
 import { clip, plural } from '../../base/text.ts';
 import { checksOf } from '../../gate/index.ts';
 import { allPending, ifIdle, type Task } from '../../worktree/index.ts';
+import { type Prospect, type Prospective, prospectOf, prospectsOf, termsOf } from '../prospects.ts';
 import { goTo, ownConfig, situate, trunkOf } from '../situation.ts';
-import { type Listed, listTasks, type Standing, type State, standingOf } from '../standing.ts';
+import { type Standing, type State, standingOf } from '../standing.ts';
 import { nextFor, taskTable } from './list.ts';
 
-interface Result extends Outcome, Standing {
+interface Result extends Outcome, Standing, Prospect {
   trunk: string;
   path: string;
   /** Null outside a task's worktree. */
@@ -17,7 +18,7 @@ interface Result extends Outcome, Standing {
   /** The Git command, such as `merge`, that has been begun and not finished. */
   operation: string | null;
   /** Outside a task's worktree, all the tasks. */
-  tasks: Listed[];
+  tasks: Prospective[];
 }
 
 const NEXT: Partial<Record<State, string>> = {
@@ -33,7 +34,12 @@ export async function run(_: object, context: Context): Promise<Result> {
   const trunk = trunkOf(situation);
   const standing = standingOf(here, trunk, task);
   const operation = unfinishedOperation(here);
-  const tasks = task ? [] : listTasks(home, trunk);
+  const terms = await termsOf(situation, trunk);
+  const tasks = task ? [] : prospectsOf(situation, terms);
+  const { proof: _whole, ...prospect } = prospectOf(situation, terms, task, standing);
+  // Only a place in the queue depends on the other tasks.
+  if (prospect.queued?.stale === false)
+    prospect.queued = prospectsOf(situation, terms).find(({ id }) => id === task?.id)?.queued ?? null;
   if (!operation && !checksOf(await ownConfig(situation)).length)
     warnings.push('reins.toml names no check yet. Add one, such as test = "npm test" under [jobs].');
   for (const { id, path } of allPending(home).filter(
@@ -47,11 +53,50 @@ export async function run(_: object, context: Context): Promise<Result> {
   else if (operation) next = operation === 'merge' ? 'reins update' : 'git status';
   else if (task && standing.state === 'unfinished') next = `${goTo(home.root)} && reins start --name ${task.id}`;
   else if (!standing.branch && standing.state === 'proved') next = 'git switch --create NAME';
+  else if (standing.blocked) next = 'reins update';
+  else if (prospect.authority) next = 'reins land';
   const about = task ? { id: task.id, title: task.title, brief: task.brief, port: task.port } : null;
-  return { ...standing, trunk: trunk.name, path: here.root, task: about, operation, tasks, warnings, next };
+  return {
+    ...standing,
+    ...prospect,
+    trunk: trunk.name,
+    path: here.root,
+    task: about,
+    operation,
+    tasks,
+    warnings,
+    next,
+  };
 }
 
-function verdictOf({ state, proof, failed, trunk, behind, uncommitted, operation }: Result): string {
+function provedText({ blocked, authority, needsPerson, trunk, behind }: Result): string {
+  if (blocked) {
+    const { error, failed } = blocked;
+    const how =
+      error === 'merge_conflict' ? 'conflicted' : `did not pass${failed.length ? `: ${failed.join(', ')}` : ''}`;
+    return `It is proved, but did not land, because its merge with ${trunk} ${how}. Merge ${trunk} in, and fix that here.`;
+  }
+  const who = authority
+    ? `${authority === 'task' ? 'its' : 'the standing'} grant lets it land unasked`
+    : 'waits for the person to accept it';
+  const merging = behind ? ` ${trunk} has moved, so the merge will be proved first.` : '';
+  return [`It is proved, and ${who}.${merging}`, ...needsPerson].join('\n');
+}
+
+function remarksOn({ grant, authority, needsPerson, queued }: Result): string[] {
+  return [
+    ...(grant && !authority && !needsPerson.length
+      ? ['The person has granted it: once it is proved, "reins land" lands it unasked.']
+      : []),
+    ...(queued?.stale
+      ? [`It was queued at ${short(queued.commit)}. That is stale now, so queue it again once proved.`]
+      : []),
+    ...(queued?.position ? [`It is number ${queued.position} in the queue.`] : []),
+  ];
+}
+
+function verdictOf(result: Result): string {
+  const { state, proof, failed, trunk, uncommitted, operation } = result;
   if (operation) return `A ${operation} is under way.`;
   const verdicts: Partial<Record<State, string>> = {
     landing: 'A landing has begun and is not finished.',
@@ -60,7 +105,7 @@ function verdictOf({ state, proof, failed, trunk, behind, uncommitted, operation
     empty: 'There is no commit of its own yet. Make the change and commit it.',
     merged: `${trunk} has all its commits.`,
     failed: `"reins done" failed on this commit${failed.length ? `: ${failed.join(', ')}` : ''}. Fix that, and commit.`,
-    proved: `It is proved, and waits for the person to accept it.${behind ? ` ${trunk} has moved, so accept will prove the merge first.` : ''}`,
+    proved: provedText(result),
   };
   return (
     verdicts[state] ??
@@ -92,5 +137,5 @@ export function render(result: Result, style: Style): string {
       : []),
     `${branch ?? 'A detached HEAD'}${commit ? ` at ${short(commit)}` : ''}: ${plural(ahead, 'commit')} ahead of ${trunk}, ${behind} behind.`,
   ];
-  return [heading.join('\n'), verdictOf(result), ...others].join('\n\n');
+  return [heading.join('\n'), [verdictOf(result), ...remarksOn(result)].join('\n'), ...others].join('\n\n');
 }

@@ -2,8 +2,15 @@ import { EXIT, isSystemError, messageOf, ReinsError } from '../../base/errors.ts
 import { unfinishedOperation } from '../../base/git-status.ts';
 import { type Repository, short } from '../../base/repository.ts';
 import { configIn } from '../../base/task-config.ts';
-import { shellWord } from '../../base/text.ts';
-import { attachNote, checksOf, hasPassed, jobEnv, jobFailure, runChecks } from '../../gate/index.ts';
+import {
+  attachNote,
+  checksOf,
+  hasPassed,
+  jobEnv,
+  jobFailure,
+  type LandingRecord,
+  runChecks,
+} from '../../gate/index.ts';
 import {
   clearIntegrations,
   ignoredChanges,
@@ -14,8 +21,11 @@ import {
   uncommittedIn,
 } from '../../worktree/index.ts';
 import { materialize } from '../agent-files.ts';
-import { goTo, reproducer, type Situation } from '../situation.ts';
-import { type Landing, removeJournal, removeMarker } from './journal.ts';
+import { acceptCommand, goTo, reproducer, type Situation } from '../situation.ts';
+import { recordException } from './exception.ts';
+import { endGrant } from './grant.ts';
+import { type Journal, type Landing, removeJournal, removeMarker, targetOf } from './journal.ts';
+import { leaveQueue } from './queue.ts';
 import { syncCheckout, trunkCheckout } from './trunk-checkout.ts';
 
 // What follows once the trunk has moved. Each step can be run again, and none undoes the landing.
@@ -26,11 +36,25 @@ export interface Landed {
   commit: string;
   /** It is a merge with the trunk, proved in an integration worktree. Null if that is no longer on record. */
   integrated: boolean | null;
+  /** What let it land. Null if that is now only in its note. */
+  authority: LandingRecord['authority'] | 'emergency' | null;
   /** The task's worktree and branch are gone. */
   removed: boolean;
   /** The ignored paths, new or changed since set-up, that went with the worktree. */
   ignored: string[];
 }
+
+export const landedEarlier = (task: string | null, commit: string, removed = true): Landed => ({
+  task,
+  commit,
+  integrated: null,
+  authority: null,
+  removed,
+  ignored: [],
+});
+
+const authorityOf = (journal: Journal): Landed['authority'] =>
+  'proof' in journal ? (journal.proof.landing?.authority ?? 'consent') : 'emergency';
 
 async function tendCheckout({ context }: Situation, worktree: Repository): Promise<string[]> {
   try {
@@ -68,7 +92,7 @@ async function cleanUp(
   const ignored = worktree ? ignoredChanges(worktree) : [];
   try {
     warnings.push(
-      ...(await removeTask(context, home, task, { deleteAt: journal.submitted, landed: journal.proof.commit })),
+      ...(await removeTask(context, home, task, { deleteAt: journal.submitted, landed: targetOf(journal) })),
     );
     return { removed: true, ignored };
   } catch (error) {
@@ -81,7 +105,7 @@ async function cleanUp(
 /** Says that the trunk has moved, whatever went wrong afterwards. */
 export async function afterLanding<T>(
   { home }: Situation,
-  name: string,
+  of: { task: string | null; branch: string | null },
   commit: string,
   work: () => Promise<T>,
 ): Promise<T> {
@@ -89,38 +113,45 @@ export async function afterLanding<T>(
     return await work();
   } catch (error) {
     if (!(error instanceof ReinsError || isSystemError(error))) throw error;
-    const message = `${name} has landed as ${short(commit)}, but the landing is not finished. ${messageOf(error)}`;
+    const message = `${of.task ?? of.branch} has landed as ${short(commit)}, but the landing is not finished. ${messageOf(error)}`;
     const payload = error instanceof ReinsError ? { ...error.payload, cause: error.kind } : {};
-    throw new ReinsError(
-      'partial_acceptance',
-      EXIT.failed,
-      message,
-      `${goTo(home.root)} && reins accept ${shellWord(name)}`,
-    ).with({ ...payload, landed: true, commit });
+    throw new ReinsError('partial_acceptance', EXIT.failed, message, `${goTo(home.root)} && ${acceptCommand(of)}`).with(
+      { ...payload, landed: true, commit },
+    );
   }
+}
+
+/** A landing ends the task's grant and its place in the queue, whatever its authority was, and though the worktree may stay. */
+export function spend({ journal, keeper }: Landing): void {
+  if (!journal.task) return;
+  endGrant(keeper.gitDir);
+  leaveQueue(keeper.gitDir);
 }
 
 /** It needs the landing lock and the task's. */
 export function finishLanding(situation: Situation, landing: Landing): Promise<Landed> {
   const { home, warnings } = situation;
-  const { task, branch, submitted, trunk, proof } = landing.journal;
-  return afterLanding(situation, task ?? branch, proof.commit, async () => {
+  const { journal } = landing;
+  const { task, submitted, trunk } = journal;
+  const commit = targetOf(journal);
+  return afterLanding(situation, journal, commit, async () => {
+    spend(landing);
     warnings.push(...(await syncCheckout(home, landing)));
-    await attachNote(home, proof);
+    await ('proof' in journal ? attachNote(home, journal.proof) : recordException(home, journal.exception));
     const checkout = trunkCheckout(home, trunk);
     if (checkout) warnings.push(...(await tendCheckout(situation, checkout)));
     warnings.push(...(await clearIntegrations(situation.context, home)));
     removeMarker(home, landing);
     const outcome = await cleanUp(situation, landing);
     removeJournal(landing);
-    return { task, commit: proof.commit, integrated: proof.commit !== submitted, ...outcome };
+    return { task, commit, integrated: commit !== submitted, authority: authorityOf(journal), ...outcome };
   });
 }
 
 /** Completes the removal of a landed task, if a kill cut that short after the folder had gone. */
 export async function finishRemoval(situation: Situation, id: string, commit: string): Promise<Landed | null> {
   const { context, home, warnings } = situation;
-  const settled = await afterLanding(situation, id, commit, () => settle(context, home, id));
+  const settled = await afterLanding(situation, { task: id, branch: null }, commit, () => settle(context, home, id));
   warnings.push(...(settled?.warnings ?? []));
-  return taskCalled(home, id) ? null : { task: id, commit, integrated: null, removed: true, ignored: [] };
+  return taskCalled(home, id) ? null : landedEarlier(id, commit);
 }

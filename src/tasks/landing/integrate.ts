@@ -1,16 +1,20 @@
 import { ReinsError } from '../../base/errors.ts';
 import type { Repository } from '../../base/repository.ts';
 import { configAt } from '../../base/task-config.ts';
-import { missingFrom, type Proof, prove } from '../../gate/index.ts';
+import { type JobResult, labelOf, missingFrom, type Proof, prove } from '../../gate/index.ts';
 import { type Identity, idFor, withIntegration } from '../../worktree/index.ts';
+import { requireGuardsKept } from '../guard-check.ts';
 import { beginMerge, concludeMerge, conflictError } from '../merge.ts';
 import { attemptOn } from '../proving.ts';
 import type { Situation } from '../situation.ts';
+import { saveBlocked } from './queue.ts';
 import { commandFor, type Submission } from './submission.ts';
 
 /** Whether the submitted commit can become the trunk as it is. */
-export async function landsAsItIs({ home }: Situation, { proof, trunk, branch }: Submission): Promise<boolean> {
-  const { commit } = proof;
+export async function landsAsItIs(situation: Situation, submission: Submission): Promise<boolean> {
+  const { context, home } = situation;
+  const { proof, commit, trunk, branch } = submission;
+  requireGuardsKept(context, home, proof, trunk, commandFor(situation, submission, 'reins done'));
   if (!home.contains(commit, trunk.commit)) return false;
   return !(await missingFrom(proof, { repository: home, commit, trunk, config: await configAt(home, commit, branch) }))
     .length;
@@ -44,7 +48,17 @@ async function proveMerge(
       reproduce,
     });
     const commit = worktree.run(['rev-parse', 'HEAD']);
-    const attempt = attemptOn({ context, worktree, identity, config, trunk, commit, branch, mode: 'usual' });
+    const attempt = attemptOn({
+      context,
+      worktree,
+      identity,
+      config,
+      trunk,
+      commit,
+      branch,
+      mode: 'usual',
+      submitted: proof,
+    });
     const proved = await prove(context, { ...attempt, approvals: proof.approved, reproduce });
     warnings.push(...merged.warnings, ...proved.warnings);
     return proved.proof;
@@ -56,6 +70,16 @@ async function proveMerge(
       cause: error.kind,
     });
   }
+}
+
+/** So that status does not go on suggesting the same landing. */
+function remember({ worktree, commit, trunk }: Submission, error: unknown): never {
+  if (worktree && error instanceof ReinsError && ['merge_conflict', 'integration_failed'].includes(error.kind)) {
+    const { jobs = [] } = error.payload as { jobs?: (JobResult & { reproduce: string | null })[] };
+    const failed = jobs.filter(({ reproduce }) => reproduce).map(labelOf);
+    saveBlocked(worktree.gitDir, { commit, trunk: trunk.commit, error: error.kind, failed });
+  }
+  throw error;
 }
 
 /** Proves the submission's merge with the trunk in a worktree of its own, and calls `land` while that still holds the commit. */
@@ -71,6 +95,6 @@ export function integrate<T>(
     warnings,
   };
   return withIntegration(context, home, homeConfig, order, async (worktree, identity) =>
-    land(await proveMerge(situation, submission, worktree, identity)),
+    land(await proveMerge(situation, submission, worktree, identity).catch((error) => remember(submission, error))),
   );
 }

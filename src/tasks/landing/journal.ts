@@ -5,11 +5,12 @@ import { STATE } from '../../base/ownership.ts';
 import type { Repository } from '../../base/repository.ts';
 import { objectName, removeRecord, StateFile } from '../../base/state-file.ts';
 import { LANDING_MARKERS, TASK_STATE } from '../../base/task-ownership.ts';
-import { proofSchema } from '../../gate/index.ts';
+import { type Proof, proofSchema } from '../../gate/index.ts';
+import { type Exception, exceptionSchema } from './exception.ts';
 
 const refName = v.pipe(v.string(), v.regex(/^\S+$/));
 
-const schema = v.object({
+const common = {
   /** Names the marker. */
   id: v.pipe(v.string(), v.regex(/^[0-9a-f]+$/)),
   task: v.nullable(v.string()),
@@ -18,10 +19,17 @@ const schema = v.object({
   submitted: objectName,
   trunk: refName,
   from: objectName,
-  proof: proofSchema,
   /** The trunk's checkout has the new files. */
   synced: v.boolean(),
-});
+};
+
+const schema = v.union([
+  v.object({ ...common, proof: proofSchema }),
+  v.object({ ...common, exception: exceptionSchema }),
+]);
+
+/** What a commit lands on the strength of. */
+export type Grounds = { proof: Proof } | { exception: Exception };
 
 /** Written before the trunk moves, and kept until all that follows has been done. */
 export type Journal = v.InferOutput<typeof schema>;
@@ -31,6 +39,9 @@ export interface Landing {
   journal: Journal;
   keeper: Pick<Registered, 'root' | 'gitDir'>;
 }
+
+/** Where the landing takes the trunk. */
+export const targetOf = (journal: Journal): string => ('proof' in journal ? journal.proof : journal.exception).commit;
 
 const JOURNAL = new StateFile(schema);
 
@@ -55,11 +66,9 @@ function asKeeper(home: Repository, { keeper }: Landing, changes: string[]): voi
 
 /** Moves the trunk and writes the marker, both or neither, and only if the trunk is where it was. */
 export function moveTrunk(home: Repository, landing: Landing): void {
-  const { id, trunk, from, proof } = landing.journal;
-  asKeeper(home, landing, [
-    `update refs/heads/${trunk} ${proof.commit} ${from}`,
-    `create ${LANDING_MARKERS}${id} ${proof.commit}`,
-  ]);
+  const { id, trunk, from } = landing.journal;
+  const commit = targetOf(landing.journal);
+  asKeeper(home, landing, [`update refs/heads/${trunk} ${commit} ${from}`, `create ${LANDING_MARKERS}${id} ${commit}`]);
 }
 
 export const hasMarker = (home: Repository, { journal, keeper }: Landing): boolean =>
@@ -70,4 +79,4 @@ export const removeMarker = (home: Repository, landing: Landing): void =>
 
 /** The trunk has the last word: Git writes the two refs one after the other, and a kill can fall between them. */
 export const hasLanded = (home: Repository, { journal }: Landing): boolean =>
-  home.contains(`refs/heads/${journal.trunk}`, journal.proof.commit);
+  home.contains(`refs/heads/${journal.trunk}`, targetOf(journal));

@@ -1,31 +1,21 @@
-import { randomBytes } from 'node:crypto';
 import { refused } from '../../base/errors.ts';
 import { withLock } from '../../base/lock.ts';
 import { short } from '../../base/repository.ts';
 import { TASK_STATE } from '../../base/task-ownership.ts';
 import type { Proof } from '../../gate/index.ts';
 import { allPending, idFor, retiredPaths, tasksOf, withTask } from '../../worktree/index.ts';
-import { findNamed, type Situation } from '../situation.ts';
-import { afterLanding, finishLanding, finishRemoval, type Landed } from './finish.ts';
+import { acceptCommand, findNamed, type Situation } from '../situation.ts';
+import { type Authority, asksMore, consentTo, coverageOf, standingGrantOf } from './authority.ts';
+import { afterLanding, finishLanding, finishRemoval, type Landed, landedEarlier, spend } from './finish.ts';
+import { grantIn } from './grant.ts';
 import { integrate, landsAsItIs } from './integrate.ts';
-import {
-  hasLanded,
-  hasMarker,
-  type Landing,
-  moveTrunk,
-  openLandings,
-  removeJournal,
-  removeMarker,
-  saveJournal,
-} from './journal.ts';
-import { commandFor, type Submission, submissionOf } from './submission.ts';
+import { hasLanded, hasMarker, type Landing, openLandings, removeJournal, removeMarker, targetOf } from './journal.ts';
+import { commandFor, type Offer, offerOf, requireSeen, type Submission, submissionOf } from './submission.ts';
+import { transact } from './transaction.ts';
 import { requireRoom, syncCheckout, trunkCheckout } from './trunk-checkout.ts';
 
 /** Against a trunk that something other than reins keeps moving. */
 const ATTEMPTS = 2;
-
-/** The person's consent, as the Proof's note records it. */
-export type Authority = Pick<NonNullable<Proof['landing']>, 'time' | 'relayedBy'>;
 
 /** Landings take turns from start to finish, so each is proved against the trunk that it lands on. */
 export const inTurn = <T>({ context, home }: Situation, work: () => Promise<T>): Promise<T> =>
@@ -57,15 +47,17 @@ export async function finishEarlier(situation: Situation, wanted: Wanted): Promi
     if (outcome) finished.push(outcome);
   }
   for (const landing of openLandings(home)) {
-    const { task, branch, trunk, proof } = landing.journal;
+    const { task, branch, trunk } = landing.journal;
     if (!wanted(task, branch)) continue;
     if (hasLanded(home, landing))
       finished.push(await holding(situation, task, () => finishLanding(situation, landing)));
     else {
-      if (hasMarker(home, landing))
+      if (hasMarker(home, landing)) {
+        spend(landing);
         warnings.push(
-          `${branch} landed earlier as ${short(proof.commit)}, and ${trunk} has been moved off that commit since.`,
+          `${branch} landed earlier as ${short(targetOf(landing.journal))}, and ${trunk} has been moved off that commit since.`,
         );
+      }
       removeMarker(home, landing);
       removeJournal(landing);
     }
@@ -78,90 +70,87 @@ export function landedBefore({ context, home }: Situation, name: string, prefix:
   if (findNamed(tasksOf(home), name) || home.ask(['show-ref', '--verify', `refs/heads/${name}`])) return null;
   const id = idFor(name.startsWith(prefix) ? name.slice(prefix.length) : name);
   const commit = retiredPaths(home, context.now()).find((retired) => retired.id === id)?.landed;
-  return commit ? { task: id, commit, integrated: null, removed: true, ignored: [] } : null;
+  return commit ? landedEarlier(id, commit) : null;
 }
 
 /** After a kill the trunk's checkout may be behind the trunk, and would look as if it had uncommitted changes. */
 async function catchUp(situation: Situation): Promise<void> {
   const { home, warnings } = situation;
   for (const landing of openLandings(home).filter((open) => hasLanded(home, open))) {
-    const { task, branch, proof } = landing.journal;
-    warnings.push(...(await afterLanding(situation, task ?? branch, proof.commit, () => syncCheckout(home, landing))));
+    const { journal } = landing;
+    warnings.push(...(await afterLanding(situation, journal, targetOf(journal), () => syncCheckout(home, landing))));
   }
 }
 
-/** Moves the trunk to a proved commit. Null if it is no longer where that commit was proved against. */
-async function transact(
-  situation: Situation,
-  submission: Submission,
-  proof: Proof,
-  authority: Authority,
-): Promise<Landing | null> {
-  const { home } = situation;
-  const { branch, trunk, task, worktree } = submission;
-  const hasMoved = (): boolean => home.commitOf(trunk.ref) !== trunk.commit;
-  if (hasMoved()) return null;
-  if (!home.contains(proof.commit, trunk.commit) || !home.contains(proof.commit, submission.proof.commit))
-    throw refused(
-      'not_a_fast_forward',
-      `${short(proof.commit)} lacks commits of ${trunk.name} or ${branch}. A Git hook or a set-up step must have changed HEAD.`,
-    );
-  const checkout = trunkCheckout(home, trunk.name);
-  if (checkout) await requireRoom(checkout, trunk.commit, proof.commit);
-  const [from, submitted] = [trunk.commit, submission.proof.commit];
-  const { root, gitDir } = worktree ?? home;
-  const landing: Landing = {
-    keeper: { root, gitDir },
-    journal: {
-      id: randomBytes(8).toString('hex'),
-      task: task?.id ?? null,
-      branch,
-      submitted,
-      trunk: trunk.name,
-      from,
-      proof: { ...proof, landing: { from, submitted, ...authority } },
-      synced: false,
-    },
-  };
-  saveJournal(landing);
-  try {
-    moveTrunk(home, landing);
-  } catch (error) {
-    if (!hasLanded(home, landing)) {
-      removeJournal(landing);
-      if (hasMoved()) return null;
-      throw error;
-    }
-  }
-  // At once, so that the checkout is behind its branch for as short a time as can be.
-  situation.warnings.push(
-    ...(await afterLanding(situation, task?.id ?? branch, proof.commit, () => syncCheckout(home, landing))),
-  );
-  return landing;
-}
-
-/** Lands the commit that the person agreed to, or its proved merge with the trunk. Call it in turn. */
-export function land(situation: Situation, agreed: Submission, authority: Authority): Promise<Landed> {
+/** Runs `work` on a task or branch that is still at the agreed commit, with every earlier landing out of its way. Call it in turn. */
+export function whenClear<T>(situation: Situation, agreed: Offer, work: (look: () => Offer) => Promise<T>): Promise<T> {
   const { home } = situation;
   return holding(situation, agreed.task?.id, async () => {
     await catchUp(situation);
     // One checkout keeps one journal, and several plain branches may share a checkout.
     const occupant = openLandings(home).find(({ keeper }) => keeper.gitDir === (agreed.worktree ?? home).gitDir);
     if (occupant) await finishEarlier(situation, (_, branch) => branch === occupant.journal.branch);
+    return work(() => {
+      const offer = offerOf(situation, agreed.branch);
+      requireSeen(situation, offer, agreed.commit);
+      return offer;
+    });
+  });
+}
+
+/** The person's consent to the Proof that they saw. */
+export interface Consent {
+  relayedBy: string | null;
+}
+
+/** Returns a function that names the authority for landing a Proof, or throws because there is none any more. */
+async function authorizer(
+  situation: Situation,
+  agreed: Submission,
+  { trunk, task, branch }: Offer,
+  consent: Consent | null,
+): Promise<(proof: Proof) => Authority> {
+  const { home } = situation;
+  const preview = `${acceptCommand({ task: task?.id ?? null, branch })} --dry-run`;
+  if (consent)
+    return (proof) => {
+      if (!asksMore(proof, agreed.proof)) return consentTo(proof, consent.relayedBy);
+      const message = `${branch} now has an unmet checkpoint or a limit proposal that the consent was not for. Nothing has landed.`;
+      throw refused('submission_changed', message, preview);
+    };
+  const standing = await standingGrantOf(home, trunk);
+  return (proof) => {
+    const grant = task ? grantIn(task.gitDir) : null;
+    const { authority, needsPerson } = coverageOf(home, { proof, trunk, standing, grant });
+    if (authority) return authority;
+    const what = proof.commit === agreed.commit ? branch : `the merge of ${branch} with ${trunk.name}`;
+    const message = [`No grant covers ${what} now, so it needs the person. Nothing has landed.`, ...needsPerson];
+    throw refused('confirmation_required', message.join('\n'), preview).with({ needsPerson });
+  };
+}
+
+/** Lands the agreed commit, or its proved merge with the trunk. With no consent it needs a grant. Call it in turn. */
+export function land(situation: Situation, agreed: Submission, consent: Consent | null): Promise<Landed> {
+  const { context, home } = situation;
+  return whenClear(situation, agreed, async (look) => {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-      const submission = submissionOf(situation, agreed.branch);
-      const { proof, trunk, branch } = submission;
-      if (proof.commit !== agreed.proof.commit)
-        throw refused(
-          'submission_changed',
-          `${branch} has moved to ${short(proof.commit)}, and the consent was for ${short(agreed.proof.commit)}.`,
-          commandFor(situation, submission, 'reins accept'),
-        );
-      const checkout = trunkCheckout(home, trunk.name);
+      const submission = submissionOf(situation, look());
+      const { proof, trunk, commit } = submission;
+      const authorize = await authorizer(situation, agreed, submission, consent);
       const asItIs = await landsAsItIs(situation, submission);
-      // Before the jobs take their time.
-      if (checkout && !asItIs) await requireRoom(checkout, trunk.commit, trunk.commit);
-      const move = (proved: Proof): Promise<Landing | null> => transact(situation, submission, proved, authority);
+      if (!asItIs) {
+        // Before the jobs take their time.
+        authorize(proof);
+        const checkout = trunkCheckout(home, trunk.name);
+        if (checkout) await requireRoom(checkout, trunk.commit, trunk.commit);
+      }
+      const move = (proved: Proof): Promise<Landing | null> =>
+        transact(situation, submission, proved.commit, () => {
+          const time = new Date(context.now()).toISOString();
+          return {
+            proof: { ...proved, landing: { from: trunk.commit, submitted: commit, time, ...authorize(proved) } },
+          };
+        });
       const landing = await (asItIs ? move(proof) : integrate(situation, submission, move));
       if (landing) return finishLanding(situation, landing);
     }

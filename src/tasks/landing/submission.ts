@@ -8,15 +8,19 @@ import { currentProof, lastProved, type Proof, requireClean } from '../../gate/i
 import { requireUnlocked, type Task, tasksOf } from '../../worktree/index.ts';
 import { findNamed, goTo, type Situation, trunkOf, unknownTask } from '../situation.ts';
 
-/** What is offered for landing: a branch's commit, with its Proof. */
-export interface Submission {
+/** What is offered for landing: a branch's commit. */
+export interface Offer {
   branch: string;
-  proof: Proof;
+  commit: string;
   trunk: Trunk;
   /** Undefined for a plain branch. */
   task: Task | undefined;
   /** Null if the branch is not checked out. */
   worktree: Repository | null;
+}
+
+export interface Submission extends Offer {
+  proof: Proof;
 }
 
 /** A command for the submission's own checkout. */
@@ -48,8 +52,8 @@ function locate(
   return { task, worktree: holder?.present ? home.at(holder.root) : null };
 }
 
-/** `name` is a task or a branch. Throws why it cannot land. */
-export function submissionOf(situation: Situation, name: string | undefined): Submission {
+/** `name` is a task or a branch. Throws why it could not land, even with a Proof. */
+export function offerOf(situation: Situation, name: string | undefined): Offer {
   const { home } = situation;
   const { task, worktree } = locate(situation, name);
   const trunk = trunkOf(situation);
@@ -97,8 +101,24 @@ export function submissionOf(situation: Situation, name: string | undefined): Su
       `${trunk.name} has every commit of ${branch} already.`,
       task && commit !== task.from ? 'reins worktree prune' : 'reins status',
     );
-  const proof = currentProof(home, commit);
-  if (proof) return { branch, proof, trunk, task, worktree };
+  return { branch, commit, trunk, task, worktree };
+}
+
+/** Throws unless the branch is at the commit that the person saw. */
+export function requireSeen(situation: Situation, offer: Offer, seen: string): void {
+  if (offer.commit === seen) return;
+  throw refused(
+    'submission_changed',
+    `${offer.branch} is at ${short(offer.commit)} now, and this landing was for ${short(seen)}.`,
+    commandFor(situation, offer, 'reins status'),
+  );
+}
+
+/** Throws unless the offer has a current Proof. */
+export function submissionOf(situation: Situation, offer: Offer): Submission {
+  const { branch, commit, worktree } = offer;
+  const proof = currentProof(situation.home, commit);
+  if (proof) return { ...offer, proof };
   const earlier = worktree && lastProved(worktree);
   const why =
     earlier && earlier !== commit

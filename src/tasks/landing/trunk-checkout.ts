@@ -6,7 +6,7 @@ import { refused } from '../../base/errors.ts';
 import { differingFrom, pathLines, requireSettled, statusOf } from '../../base/git-status.ts';
 import { lockLeft, type Repository } from '../../base/repository.ts';
 import { filesInTheWay } from '../in-the-way.ts';
-import { type Landing, saveJournal } from './journal.ts';
+import { type Landing, saveJournal, targetOf } from './journal.ts';
 
 // The working tree that has the trunk checked out. Its files must follow the trunk, and may hold the person's own work.
 
@@ -105,24 +105,23 @@ async function follow(checkout: Repository, from: string, to: string): Promise<v
 
 /** Brings the trunk's checkout up to a landing that has happened. Returns warnings. */
 export async function syncCheckout(home: Repository, landing: Landing): Promise<string[]> {
-  const { trunk, from, proof, synced } = landing.journal;
+  const { trunk, from, synced } = landing.journal;
+  const commit = targetOf(landing.journal);
   if (synced) return [];
   const checkout = trunkCheckout(home, trunk);
-  const isLatest = home.commitOf(`refs/heads/${trunk}`) === proof.commit;
+  const isLatest = home.commitOf(`refs/heads/${trunk}`) === commit;
   if (checkout && isLatest) {
     requireSettled(checkout);
-    await follow(checkout, from, proof.commit);
+    await follow(checkout, from, commit);
   }
   landing.journal.synced = true;
   saveJournal(landing);
   if (!checkout) return [];
   if (!isLatest)
     return [
-      `${trunk} moved on while this landing was interrupted. A commit made in ${checkout.root} at that time may have undone it: look at "git log --stat ${proof.commit}..${trunk}".`,
+      `${trunk} moved on while this landing was interrupted. A commit made in ${checkout.root} at that time may have undone it: look at "git log --stat ${commit}..${trunk}".`,
     ];
-  const movesSubmodule = /^:\d+ 160000 /m.test(
-    home.run(['diff-tree', '-r', '--ignore-submodules=none', from, proof.commit]),
-  );
+  const movesSubmodule = /^:\d+ 160000 /m.test(home.run(['diff-tree', '-r', '--ignore-submodules=none', from, commit]));
   return movesSubmodule
     ? [`This change moves a submodule. Run "git submodule update --init" in ${checkout.root}.`]
     : [];

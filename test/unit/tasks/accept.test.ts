@@ -11,7 +11,7 @@ test('with consent, it fast-forwards the trunk with its marker, attaches the Pro
   expect(shop.json(['accept'], { cwd: path })).toMatchObject({
     status: 2,
     error: 'confirmation_required',
-    next: { command: 'reins accept --dry-run' },
+    next: { command: 'reins accept queue' },
   });
   const terminal = person(false);
   expect(await shop.ask('accept', path, { terminal })).toMatchObject({ status: 0, landed: false });

@@ -1,0 +1,40 @@
+import { join } from 'node:path';
+import * as v from 'valibot';
+import { STATE } from '../../base/ownership.ts';
+import { objectName, removeRecord, StateFile } from '../../base/state-file.ts';
+import { TASK_STATE } from '../../base/task-ownership.ts';
+
+// What a task has asked for, and how its last landing went. Both go with its worktree, and writing needs its lock.
+
+const submitted = v.object({ commit: objectName, time: v.string() });
+const blocked = v.object({
+  commit: objectName,
+  /** The trunk's commit that it was merged with. */
+  trunk: objectName,
+  error: v.string(),
+  failed: v.array(v.string()),
+});
+
+export type Submitted = v.InferOutput<typeof submitted>;
+/** A merge with the trunk that conflicted, or did not pass. */
+export type Blocked = v.InferOutput<typeof blocked>;
+
+const SUBMITTED = new StateFile(submitted, { disposable: true });
+const BLOCKED = new StateFile(blocked, { disposable: true });
+
+const pathIn = (gitDir: string, name: string): string => join(gitDir, STATE.folder, name);
+
+export const submittedIn = (gitDir: string): Submitted | null => SUBMITTED.read(pathIn(gitDir, TASK_STATE.submission));
+
+export const saveSubmitted = (gitDir: string, record: Submitted): void =>
+  SUBMITTED.write(pathIn(gitDir, TASK_STATE.submission), record);
+
+export function blockedIn(gitDir: string, commit: string | null): Blocked | null {
+  const record = BLOCKED.read(pathIn(gitDir, TASK_STATE.blocked));
+  return record?.commit === commit ? record : null;
+}
+
+export const saveBlocked = (gitDir: string, record: Blocked): void =>
+  BLOCKED.write(pathIn(gitDir, TASK_STATE.blocked), record);
+
+export const leaveQueue = (gitDir: string): void => removeRecord(pathIn(gitDir, TASK_STATE.submission));
