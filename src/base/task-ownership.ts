@@ -29,9 +29,13 @@ export const TASK_STATE = {
   blocked: 'last-integration',
 } as const;
 
+/** In the private records. */
+export const CLONE_NAMES = 'clone-names';
+
 export const NOTES_REF = 'refs/notes/reins';
 export const EXCEPTIONS_REF = `${NOTES_REF}-exceptions`;
 export const RECOVERY_REFS = 'refs/reins/recovery/';
+export const REFLOG_REFS = 'refs/reins/reflogs/';
 export const LANDING_MARKERS = 'refs/worktree/reins/acceptance-transactions/';
 export const FETCH_MARKER = 'reins.proofNotesFetchRemote';
 
@@ -66,6 +70,9 @@ export const TASK_ROWS = {
       [TASK_STATE.submission, 'The commit that this task put in the queue.', 1],
     ]),
   ],
+  private: [
+    [`${CLONE_NAMES}/*`, 'Which clone names its resources after a folder name that several share.', 1],
+  ] as Row[],
   settings: [
     ['remote.**.fetch', 'One mapping that fetches Proof notes, with proof_notes_mode = "fetch".'],
     [FETCH_MARKER.toLowerCase(), 'The remotes to which reins added that mapping.'],
@@ -75,6 +82,7 @@ export const TASK_ROWS = {
     [EXCEPTIONS_REF, 'Emergency landings, as notes on their commits.'],
     ['refs/reins/remotes/**', 'The Proofs and exceptions that a fetch brought.'],
     [`${RECOVERY_REFS}*`, 'The newest 32 dropped tasks.'],
+    [`${REFLOG_REFS}*`, "The commits that only a removed worktree's reflog held, for the newest 32 such worktrees."],
   ] as Row[],
   markers: [[`${LANDING_MARKERS}*`, 'Says that a landing moved the trunk, until it is finished.']] as Row[],
   temporary: [

@@ -8,6 +8,7 @@ import { isWithin } from '../base/project.ts';
 import type { Repository } from '../base/repository.ts';
 import { removeRecord } from '../base/state-file.ts';
 import type { TaskConfig } from '../base/task-config.ts';
+import { cloneName, folderName } from './clone-name.ts';
 import { isOccupied } from './folders.ts';
 import { freePort, type Identity } from './identity.ts';
 import { saveBaseline } from './ignored.ts';
@@ -30,8 +31,6 @@ import {
 import { settle, trashFor, undoCreation } from './remove.ts';
 import { ledgerOf, ledgerPath } from './resources.ts';
 
-const projectOf = ({ root }: Repository): string => basename(root.replace(/\/?\.git$/, ''));
-
 /** The path as Git will record it, though it may not exist yet. */
 const resolved = (path: string): string =>
   existsSync(path) ? realPath(path) : join(resolved(dirname(path)), basename(path));
@@ -48,7 +47,7 @@ function worktreeRoot(home: Repository, config: TaskConfig, userHome: string): s
     );
   // Beside a submodule is still inside its superproject, where the worktrees would be untracked files.
   const outer = home.ask(['rev-parse', '--show-superproject-working-tree']);
-  const beside = outer ? `${outer}-${projectOf(home)}` : join(dirname(home.root), projectOf(home));
+  const beside = outer ? `${outer}-${folderName(home)}` : join(dirname(home.root), folderName(home));
   return resolved(`${beside}.worktrees`);
 }
 
@@ -85,6 +84,7 @@ function claim(
   context: Context,
   home: Repository,
   config: TaskConfig,
+  project: string,
   intention: Pick<Pending, 'id' | 'branch' | 'tip'>,
 ): Promise<Pending> {
   return withRegistrations(home, async () => {
@@ -92,7 +92,7 @@ function claim(
     requireFree(home, intention.id, path);
     const held = [...allPending(home), ...tasksOf(home)].map(({ port }) => port);
     const reserved = ledgerOf(home).map(({ values }) => Number(values.REINS_WORKTREE_PORT));
-    const port = await freePort(projectOf(home), intention.id, new Set([...held, ...reserved]));
+    const port = await freePort(project, intention.id, new Set([...held, ...reserved]));
     const pending: Pending = { ...intention, doing: 'creating', path, port, landed: null, trash: trashFor(path) };
     savePending(home, pending);
     return pending;
@@ -141,7 +141,8 @@ export async function createTask<T>(
 ): Promise<T> {
   const { tip, resumed, ...wording } = order;
   const { id, branch } = order;
-  const pending = await claim(context, home, config, { id, branch: resumed ? null : branch, tip });
+  const project = await cloneName(context, home);
+  const pending = await claim(context, home, config, project, { id, branch: resumed ? null : branch, tip });
   let result: T;
   try {
     if (!resumed) home.updateRefs('reins: start a task', [`create refs/heads/${branch} ${tip}`]);
@@ -151,7 +152,7 @@ export async function createTask<T>(
   }
   try {
     const worktree = await checkOut(context, home, pending, [branch]);
-    const identity = { id, project: projectOf(home), port: pending.port };
+    const identity = { id, project, port: pending.port };
     saveMetadata(worktree, { ...wording, ...identity, started: new Date(context.now()).toISOString() });
     result = await setUp(worktree, identity);
     saveBaseline(worktree);
@@ -191,11 +192,12 @@ export function withIntegration<T>(
   const id = INTEGRATION + order.name;
   return withTask(context, home, id, async () => {
     warnings.push(...((await settle(context, home, id))?.warnings ?? []));
-    const pending = await claim(context, home, config, { id, branch: null, tip });
+    const project = await cloneName(context, home);
+    const pending = await claim(context, home, config, project, { id, branch: null, tip });
     try {
       return await work(await checkOut(context, home, pending, ['--detach', tip]), {
         id,
-        project: projectOf(home),
+        project,
         port: pending.port,
       });
     } finally {

@@ -10,7 +10,7 @@ const LONGEST_HANDLE = 63;
 
 export interface Identity {
   id: string;
-  /** The name of the main checkout's folder. */
+  /** The name of the main checkout's folder, with a hash if another clone holds that name. */
   project: string;
   port: number;
 }
@@ -39,7 +39,7 @@ function handle(...parts: string[]): string {
   return `${ascii.slice(0, LONGEST_HANDLE - 9).replace(/-$/, '') || 'task'}-${shortHash(whole)}`;
 }
 
-const slugOf = (project: string): string => handle(idFor(project) || 'project');
+export const slugOf = (project: string): string => handle(idFor(project) || 'project');
 
 export const resourceHandle = ({ project, id }: Identity, name: string): string =>
   handle(slugOf(project), id, name.replaceAll('_', '-'));

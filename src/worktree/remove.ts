@@ -22,7 +22,7 @@ import {
   taskCalled,
   withRegistrations,
 } from './records.ts';
-import { saveRecovery, snapshot } from './recovery.ts';
+import { saveRecovery, saveReflog, snapshot } from './recovery.ts';
 import { destroyResourcesOf } from './resources.ts';
 
 // Every function here needs the task's lock. `home` is the main checkout, which outlives the worktree.
@@ -107,6 +107,7 @@ export async function removeTask(
     const ref = await saveRecovery(home, id, snapshot(worktree, worktree.run(['rev-parse', 'HEAD'])), context.now());
     warnings.push(`Files changed while the resources were being destroyed. They are saved in ${ref}.`);
   }
+  warnings.push(...(await saveReflog(home, id, task.gitDir, context.now())));
   const pending: Pending = {
     doing: 'removing',
     id,
@@ -141,6 +142,7 @@ export async function undoCreation(
       warnings.push(
         `What was in the unfinished worktree is saved in ${await saveRecovery(home, id, saved, context.now())}.`,
       );
+    warnings.push(...(await saveReflog(home, id, usable.gitDir, context.now())));
   }
   warnings.push(...(await destroyResourcesOf(context, home, id, usable && path)));
   // Commits on the branch make it a parked task, which the next start takes up.

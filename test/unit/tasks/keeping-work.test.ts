@@ -85,3 +85,47 @@ test('update does not commit conflict markers', async () => {
   shop.git(['add', 'app.txt'], task);
   expect((await shop.ask('update', task)).merged).toBe(1);
 });
+
+test("commits that only a worktree's reflog holds outlive it", async () => {
+  const shop = project();
+  const path = await shop.task('a');
+  const reset = shop.commit(path, { reset: '' });
+  shop.git(['reset', '-q', '--hard', 'HEAD^'], path);
+  shop.git(['switch', '-q', '--detach'], path);
+  const detached = shop.commit(path, { detached: '' });
+  shop.git(['switch', '-q', 'agent/a'], path);
+  const { warnings } = await shop.must('worktree drop a --yes');
+  const [ref] = shop.refs('refs/reins/reflogs');
+  expect(warnings).toEqual([expect.stringContaining(ref)]);
+  expect(
+    shop
+      .git(['rev-parse', `${ref}^@`])
+      .split('\n')
+      .sort(),
+  ).toEqual([reset, detached].sort());
+
+  const other = await shop.task('b', { b: '' });
+  const amended = shop.tip('HEAD', other);
+  shop.git(['commit', '-q', '--amend', '-m', 'Say it better'], other);
+  await shop.must('done', other);
+  expect((await shop.must('accept --yes', other)).warnings).toEqual([]);
+  await shop.must('accept --yes', await shop.proved('c'));
+  expect(shop.refs('refs/reins/reflogs').map((name) => shop.tip(name))).toEqual([shop.tip(ref), amended]);
+});
+
+test('two clones in folders of one name do not share resources', async () => {
+  const shop = project(JOBS + RESOURCE);
+  const twin = join(shop.root, 'elsewhere/shop');
+  shop.git(['clone', '-q', shop.repo, twin]);
+  await shop.task('a');
+  await shop.must('start --name a', twin);
+  expect(shop.resources().sort()).toEqual(
+    expect.arrayContaining(['shop-a-db.db', expect.stringMatching(/^shop-[0-9a-f]{6}-a-db\.db$/)]),
+  );
+  await shop.must('worktree drop a --yes', twin);
+  expect(shop.resources()).toEqual(['shop-a-db.db']);
+
+  await shop.must('worktree drop a --yes');
+  rmSync(join(shop.repo, '.git'), { recursive: true });
+  expect((await shop.must('start --name b', twin)).resources).toEqual([{ name: 'db', handle: 'shop-b-db' }]);
+});
