@@ -24,7 +24,7 @@ interface Language {
 const TITLE = String.raw`(?:'((?:\\.|[^'\\\n])*)'|"((?:\\.|[^"\\\n])*)"|\x60([^\x60\n]*)\x60)`;
 const startingWith = (...sources: string[]): RegExp => new RegExp(`^[ \\t]*(?:${sources.join('|')})`);
 /** `it('…')`, with modifiers, and with a table or a condition before the title. */
-const CALL = String.raw`(?:await |void )?(?:t\.|Deno\.)?[xf]?(?:it|test|specify|testWidgets)(?!\.(?:describe|step|before|after|use|extend|todo))(?:\.\w+)*(?:(?:<.*>)?[(\x60][\s\S]{0,4000}?[)\x60])??\(\s*(?:\{\s*name:\s*)?${TITLE}`;
+const CALL = String.raw`(?:await |void )?(?:t\.|Deno\.)?[xf]?(?:it|test|specify|testWidgets)(?!\.(?:describe|step|before|after|use|extend|todo))(?:\.\w+)*(?:(?:<.*>)?[(\x60][\s\S]{0,4000}?[)\x60])??\(\s*(?:\{\s*name:\s*)?(?:${TITLE}|([\w.]+),\s*(?:async|function|\())`;
 const BLOCK = `[xf]?(?:it|test|specify|scenario|example|property)[ (]+${TITLE}`;
 
 const LANGUAGES: Language[] = [
@@ -96,7 +96,7 @@ const STRING = String.raw`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`;
 const LONG_STRING = String.raw`"""[\s\S]*?"""|'''[\s\S]*?'''`;
 const NOT_CODE = {
   '//': new RegExp(
-    String.raw`${LONG_STRING}|${STRING}|\x60(?:\\[\s\S]|[^\x60\\])*\x60|//.*|/\*[\s\S]*?\*/|(?<=[(,=>:&|!] ?|return )/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n[])+/`,
+    String.raw`${LONG_STRING}|${STRING}|\x60(?:\\[\s\S]|\$\{(?:${STRING})\}|[^\x60\\])*\x60?|//.*|/\*[\s\S]*?(?:\*/|$)|(?<=[(,=>:&|!] ?|return )/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n[])+/`,
     'g',
   ),
   '#': new RegExp(`${LONG_STRING}|${STRING}|#.*`, 'g'),
@@ -152,7 +152,9 @@ export function testCasesIn(path: string, text: string): TestCase[] {
     const isMarked = heading.some((part) => language.marker?.test(part));
     const source =
       /^\s*[\w. ]+(?:<.*>)?[(`]/.test(line) && /\b[xf]?(?:it|test)/.test(line) ? statementAt(lines, at) : line;
-    const match = language.declaration.exec(source) ?? (isMarked ? FUNCTION_NAME.exec(line.replace(LEADING_DECORATIONS, '')) : null);
+    const match =
+      language.declaration.exec(source) ??
+      (isMarked ? FUNCTION_NAME.exec(line.replace(LEADING_DECORATIONS, '')) : null);
     const name = match?.slice(1).find((group) => group !== undefined);
     if (name === undefined && DECORATION.test(line)) {
       above.push(line);

@@ -3,9 +3,8 @@ import type { Receipt } from '../../gate/index.ts';
 import { type Change, textsOf, type Version } from './changes.ts';
 import { mayHoldTests, type TestCase, testCasesIn } from './test-cases.ts';
 
-/** The share of two tests' lines that must be the same for one to be the other under a new name. */
-const ALIKE = 0.66;
-/** Beyond this many pairs, only tests with the very same lines count as renamed. */
+const ASSERTS = /expect|assert|should|must|require[.(]|verify|^t\.(?:Error|Fatal|is|equal|deepEqual|ok)/i;
+/** Beyond this many pairs, tests are matched only by their exact name or lines. */
 const MOST_PAIRS = 250_000;
 /** A script that is named as a test, in a language or framework whose tests cannot be told apart. */
 const NAMED_AS_TEST =
@@ -17,10 +16,22 @@ interface Found extends TestCase {
   file: number;
 }
 
-function likeness(a: string[], b: string[]): number {
-  const theirs = new Set(b);
-  return a.filter((line) => theirs.has(line)).length / Math.max(a.length, b.length, 1);
-}
+const keepsHalf = (lines: string[], next: TestCase): boolean =>
+  lines.filter((line) => next.body.includes(line)).length * 2 >= lines.length;
+
+/** Tests share their set-up, so it is by its assertions too that one is known under a new name. */
+const livesOnAs = ({ body }: TestCase, next: TestCase): boolean =>
+  body.length > 0 &&
+  keepsHalf(body, next) &&
+  keepsHalf(
+    body.filter((line) => ASSERTS.test(line)),
+    next,
+  );
+
+/** A name such as "works" is in many files. */
+const movedAs = (test: TestCase, next: TestCase): boolean =>
+  test.name === next.name &&
+  (!test.body.length || test.name.length > 20 || test.body.some((line) => next.body.includes(line)));
 
 /** Finds what each old test has become, by the surest sign first. */
 function successors(before: Found[], after: Found[]): Map<Found, Found> {
@@ -38,13 +49,14 @@ function successors(before: Found[], after: Found[]): Map<Found, Found> {
   pairBy(({ file, name, body }) => `${file}\n${name}\n${body.join('')}`);
   pairBy(({ file, name }) => `${file}\n${name}`);
   pairBy(({ body }) => body.join(''));
-  pairBy(({ name }) => name);
-  if (open().length * free.size <= MOST_PAIRS)
-    for (const test of open())
-      pair(
-        test,
-        [...free].find(({ body }) => likeness(test.body, body) >= ALIKE),
-      );
+  if (open().length * free.size > MOST_PAIRS) pairBy(({ name }) => name);
+  else
+    for (const isSame of [movedAs, livesOnAs])
+      for (const test of open())
+        pair(
+          test,
+          [...free].find((next) => isSame(test, next)),
+        );
   return pairs;
 }
 
