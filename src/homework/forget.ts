@@ -8,6 +8,7 @@ import { type History, withHistory } from '../history/history.ts';
 import { findSession, sessionsIn, withSubagents } from '../history/select.ts';
 import { findingLog, type StoredFinding } from '../records/findings.ts';
 import { forgetInMemory, tracesInMemory } from '../records/forgetting.ts';
+import { quotesIn } from '../records/proposals.ts';
 import { removeDraft, savedDrafts } from './drafts.ts';
 
 interface Input {
@@ -82,7 +83,7 @@ export async function run(input: Input, context: Context): Promise<Result> {
     sessions: [...ids],
     findings: new Set(stored.filter(unwanted).map(({ id }) => id)).size,
     drafts: drafts.map(({ path }) => path),
-    proposals: traces.proposals.filter(({ evidence }) => evidence.some(unwanted)).length,
+    proposals: traces.proposals.filter((one) => quotesIn(one).some(unwanted)).length,
     warnings,
     next: null,
   };

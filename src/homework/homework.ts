@@ -1,9 +1,12 @@
 import type { Context } from '../base/context.ts';
 import { failed, isSystemError, messageOf, ReinsError } from '../base/errors.ts';
+import { indent } from '../base/layout.ts';
 import type { Outcome, Style } from '../base/operation.ts';
 import { brief, shellWord } from '../base/text.ts';
 import type { ClientName } from '../clients/names.ts';
 import { localTime } from '../history/describe.ts';
+import { backtestLine } from '../records/guarding/describe.ts';
+import { describeRule } from '../records/guards/rule.ts';
 import type { Proposal } from '../records/proposals.ts';
 import { citeNotes } from './cited-notes.ts';
 import { draftOf } from './draft.ts';
@@ -176,7 +179,8 @@ export function render(result: Result, style: Style, input: Input): string {
   const report = renderFindings(result, style, input);
   if (!input.propose) return report;
   const lines = result.proposals.map(
-    ({ id, body }) => `${style.cyan(id)}  ${brief(body, style.width - id.length - 2)}`,
+    ({ id, body, rule, backtest }) =>
+      `${style.cyan(id)}  ${brief(rule ? `guard: ${describeRule(rule)}` : body, style.width - id.length - 2)}${backtest ? `\n${indent(backtestLine(backtest), id.length + 2)}` : ''}`,
   );
   return [`${report}\n`, PROPOSED[result.lang](lines.length), ...lines].join('\n');
 }

@@ -1,8 +1,9 @@
 import type { Context } from '../base/context.ts';
 import { brief } from '../base/text.ts';
 import { withHistory } from '../history/history.ts';
+import { guardPreferences } from '../records/guarding/from-preferences.ts';
 import type { Claim } from '../records/precedents.ts';
-import type { Evidence, Proposal } from '../records/proposals.ts';
+import { type Evidence, isGuardOf, type Proposal, strongestFirst } from '../records/proposals.ts';
 import { stage } from '../records/staging.ts';
 import { Survey } from '../records/window.ts';
 import type { Finding, Language } from './finding.ts';
@@ -63,7 +64,7 @@ function claimOf(finding: Finding, projects: Map<string, string>, lessons: Recor
   return body && finding.confidence === 'high' ? [{ kind: 'preference', source: 'homework', body, evidence }] : [];
 }
 
-/** Stages the lesson of each finding that has one, for `reins review`. */
+/** Stages the lesson of each finding that has one, and the guards that would enforce them, for `reins review`. */
 export async function proposeFindings(
   context: Context,
   findings: Finding[],
@@ -72,6 +73,15 @@ export async function proposeFindings(
   const sessions = await withHistory(context, (history) => history.sessions);
   const projects = new Map(sessions.map(({ id, project }) => [id, project.name]));
   const claims = findings.flatMap((finding) => claimOf(finding, projects, LESSONS[lang]));
-  const { staged, waiting, warnings } = await stage(context, claims, new Survey(sessions));
-  return { proposals: [...staged, ...waiting], warnings };
+  const { staged, waiting, store, warnings } = await stage(context, claims, new Survey(sessions));
+  const lessons = [...staged, ...waiting];
+  if (!claims.length) return { proposals: lessons, warnings };
+  const taught = claims.flatMap(({ evidence }) => evidence.map(({ project }) => project));
+  const guards = await guardPreferences(context, store, {
+    source: 'homework',
+    projects: [...new Set(taught)],
+    sessions,
+  });
+  const paired = guards.waiting.filter((guard) => lessons.some((lesson) => isGuardOf(guard, lesson)));
+  return { proposals: [...lessons, ...guards.staged, ...paired].sort(strongestFirst), warnings };
 }

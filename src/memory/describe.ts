@@ -2,6 +2,8 @@ import { indent, padded, wrap } from '../base/layout.ts';
 import type { Style } from '../base/operation.ts';
 import { brief, plural } from '../base/text.ts';
 import { localTime } from '../history/describe.ts';
+import { backtestLine, backtestLines, whereSaid } from '../records/guarding/describe.ts';
+import { describeRule } from '../records/guards/rule.ts';
 import type { Proposal } from '../records/proposals.ts';
 
 const LABEL_WIDTH = 10;
@@ -28,11 +30,14 @@ const facts = (proposal: Proposal, style: Pick<Style, 'path'>): string =>
   `${support(proposal)}, ${scopeName(proposal.project, style)}${VERBS[proposal.action]}`;
 
 /** A proposal as an entry of a list. */
-export const listed = (proposal: Proposal, style: Style): string =>
-  [
-    `${style.cyan(proposal.id)}  ${proposal.kind} ${style.dim(`(${facts(proposal, style)})`)}`,
-    indent(fitted(brief(proposal.body, 320), style.width - 2), 2),
+export function listed(proposal: Proposal, style: Style): string {
+  const { id, kind, body, rule, backtest } = proposal;
+  const lines = [brief(body, 320), ...(backtest ? [backtestLine(backtest)] : [])];
+  return [
+    `${style.cyan(id)}  ${kind}${rule ? `: ${describeRule(rule)}` : ''} ${style.dim(`(${facts(proposal, style)})`)}`,
+    indent(fitted(lines.join('\n'), style.width - 2), 2),
   ].join('\n');
+}
 
 export function listing(proposals: Proposal[], style: Style, most: number, more: string): string {
   const left = proposals.length - most;
@@ -40,29 +45,30 @@ export function listing(proposals: Proposal[], style: Style, most: number, more:
   return [...shown, ...(left > 0 ? [style.dim(`And ${left} more. ${more}`)] : [])].join('\n');
 }
 
+/** How many quotes a card takes to show them all. */
+export const mostQuotes = ({ evidence, backtest }: Proposal): number =>
+  Math.max(evidence.length, backtest?.examples.length ?? 0);
+
 /** All that a person needs to decide on a proposal. */
 export function card(proposal: Proposal, style: Pick<Style, 'path' | 'width'>, quotes: number): string {
-  const { evidence, replaces, why, decision } = proposal;
+  const { evidence, replaces, why, decision, rule, backtest } = proposal;
   const width = style.width - LABEL_WIDTH - 2;
-  const shown = evidence
-    .slice(0, quotes)
-    .flatMap(({ quote, session, line, time }) => [
-      ...wrap(`“${quote}”`, width),
-      `  ${[time && localTime(time), `session ${session.slice(0, 8)}`, line && `line ${line}`].filter(Boolean).join(', ')}`,
-    ]);
+  const shown = evidence.slice(0, quotes).flatMap((one) => [...wrap(`“${one.quote}”`, width), `  ${whereSaid(one)}`]);
   const decided = decision && [
     `${proposal.status} ${localTime(decision.at)}`,
     decision.relayedBy && `relayed by ${decision.relayedBy}`,
     decision.reason && `because: ${decision.reason}`,
   ];
   const rows: [string, string[]][] = [
-    [proposal.action === 'expire' ? 'Expire' : 'Note', fitted(proposal.body, width).split('\n')],
+    ['Guard', rule ? wrap(describeRule(rule), width) : []],
+    [proposal.action === 'expire' ? 'Expire' : rule ? 'Reason' : 'Note', fitted(proposal.body, width).split('\n')],
     ['Replaces', replaces ? wrap(replaces.body, width) : []],
     ['Why', why ? wrap(why, width) : []],
     ['For', [scopeName(proposal.project, style)]],
     ['Seen in', evidence.length ? [support(proposal)] : []],
     ['Source', proposal.source === 'dream' ? [] : [proposal.source]],
     ['Evidence', [...shown, ...(evidence.length > quotes ? [`and ${evidence.length - quotes} more`] : [])]],
+    ['Backtest', backtest ? backtestLines(backtest, width, quotes) : []],
     ['Decision', decided ? wrap(decided.filter(Boolean).join(', '), width) : []],
   ];
   const lines = rows.flatMap(([label, texts]) =>

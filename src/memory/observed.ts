@@ -9,7 +9,7 @@ import type { Located } from '../history/events.ts';
 import type { History } from '../history/history.ts';
 import type { Session } from '../history/session.ts';
 import { type Tally, tallyLog } from '../records/tallies.ts';
-import { isCounted } from '../records/window.ts';
+import { isCounted, ownersOf } from '../records/window.ts';
 import { DIGEST_NAME, isStumble, type Mishap, type Statement } from './digested.ts';
 
 export interface Observed {
@@ -26,16 +26,7 @@ export function observe(history: History): Observed {
     statements: new Map(),
     mishaps: new Map(),
   };
-  let byId: Map<string, Session> | undefined;
-  const ownerOf = (session: Session): Session | undefined => {
-    let owner: Session | undefined = session;
-    // The bound stops a transcript that names itself as its own ancestor.
-    for (let depth = 0; owner?.mode === 'subagent' && depth < 20; depth++) {
-      byId ??= new Map(history.sessions.map((one) => [one.id, one]));
-      owner = byId.get(owner.parent ?? '');
-    }
-    return owner && isCounted(owner) ? owner : undefined;
-  };
+  const ownerOf = ownersOf(history.sessions);
   const add = <Item>(lists: Map<Session, Item[]>, session: Session, item: Item): void => {
     if (!lists.get(session)?.push(item)) lists.set(session, [item]);
   };

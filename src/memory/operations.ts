@@ -29,7 +29,7 @@ const listing = {
 const dreamOperations = [
   defineOperation({
     name: 'dream',
-    summary: 'Propose notes from what you said and from what keeps failing.',
+    summary: 'Propose notes and guards from what you said and from what keeps failing.',
     details: 'It only files proposals for you to review. No note changes, and what you rejected stays away.',
     input: v.object({
       allProjects,
@@ -115,7 +115,7 @@ const reviewOperations = [
       id: ids,
       store,
       global: flag('Make the notes apply in every project.'),
-      body: v.optional(text('TEXT', "Your own wording, in place of the proposal's.")),
+      body: v.optional(text('TEXT', "Your own wording, in place of the proposal's. For a guard, its reason.")),
       yes,
     }),
     positionals: ['id'],
@@ -230,7 +230,8 @@ const noteOperations = [
 
 const efficacyOperation = defineOperation({
   name: 'efficacy',
-  summary: 'Say whether each failure note has worked, for each client and model.',
+  summary: 'Say whether each failure note and each guard has worked.',
+  details: 'Where a failure persists and history shows what works instead, it stages a guard for review.',
   input: v.object({
     allProjects,
     proposeExpiry: v.optional(
@@ -239,7 +240,7 @@ const efficacyOperation = defineOperation({
         'Propose, for this reason, to retire the notes whose failure has stayed away for 15 sessions.',
       ),
     ),
-    check: flag('Exit with 1 if a failure persists or its note cannot be read.'),
+    check: flag('Exit with 1 if a failure persists, its note cannot be read, or a guard was got past.'),
   }),
   examples: ['reins efficacy', 'reins efficacy --all-projects --check'],
   load: () => import('./efficacy/efficacy.ts'),

@@ -1,7 +1,7 @@
 import type { Context } from '../base/context.ts';
 import type { Place } from '../base/locations.ts';
 import { projectAt } from '../base/project.ts';
-import { inForce, type Note, privateNotes } from './notes.ts';
+import { inForce, isShared, type Note, notesFor } from './notes.ts';
 
 // A hook runs this at the start of every session: import nothing here that loads SQLite, a schema or a hash.
 
@@ -39,8 +39,21 @@ export function contextOf(notes: Note[]): { text: string; included: Note[]; omit
   return { text, included, omitted };
 }
 
+/** The private ones in force. Instruction files carry the shared ones, and with them the words of a shared guard. */
+export function privateInForce(notes: Note[], now: number): Note[] {
+  const shared = inForce(
+    notes.filter(({ target }) => isShared(target)),
+    now,
+  );
+  const isCarried = ({ kind, body, fields }: Note): boolean =>
+    shared.some((one) => [kind, one.kind].includes('guard') && (one.body === body || one.name === fields.enforces));
+  return inForce(
+    notes.filter(({ target }) => !isShared(target)),
+    now,
+  ).filter((note) => !isCarried(note));
+}
+
 /** The text that a session starts with: the private notes that apply here. Empty if there are none. */
 export function privateNotesText(context: Place & Pick<Context, 'now'>): string {
-  const { name } = projectAt(context.cwd, context.env);
-  return contextOf(inForce([...privateNotes(context, name), ...privateNotes(context, null)], context.now())).text;
+  return contextOf(privateInForce(notesFor(context, projectAt(context.cwd, context.env)), context.now())).text;
 }

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import { encodingFault } from '../base/encoding.ts';
-import { messageOf } from '../base/errors.ts';
+import { failed, messageOf } from '../base/errors.ts';
 import { listFolder, MIB, readText } from '../base/files.ts';
 import { dataHome, type Place } from '../base/locations.ts';
 import type { Project } from '../base/project.ts';
@@ -15,6 +15,8 @@ export const SHARED_FOLDER = 'reins/memory';
 /** File systems allow 255 bytes. */
 const FOLDER_NAME_BYTES = 240;
 
+const BODY_CHARACTERS = 8000;
+
 /** Where a note is, or will be. */
 export interface NoteAddress {
   target: string;
@@ -27,7 +29,7 @@ export interface NoteAddress {
 export interface Note extends NoteAddress, NoteParts {
   path: string;
   name: string;
-  kind: 'preference' | 'failure';
+  kind: 'preference' | 'failure' | 'guard';
   /** The whole file, before redaction. */
   text: string;
 }
@@ -65,7 +67,8 @@ function readNote(place: Place, address: NoteAddress): Note | null {
   const parts = parseNote(redact(text));
   const failure = (parts.fields.kind ?? name).startsWith('failure');
   fault ??= encodingFault(text)?.replace(/\.$/, '') ?? parts.fault;
-  return { ...address, ...parts, fault, path, name, text, kind: failure ? 'failure' : 'preference' };
+  const kind = 'guard' in parts.fields ? 'guard' : failure ? 'failure' : 'preference';
+  return { ...address, ...parts, fault, path, name, text, kind };
 }
 
 function notesIn(place: Place, folder: NoteAddress): Note[] {
@@ -102,11 +105,31 @@ export const notesFor = (place: Place, project: Project): Note[] => [
 
 export const isExpired = ({ fields }: Note, now: number): boolean => Date.parse(fields.expires ?? '') <= now;
 
-/** Those of one project's notes that an agent should follow. A project's note can stand in for a global one. */
+export const isLive = (note: Note, now: number): boolean => Boolean(note.body) && !note.fault && !isExpired(note, now);
+
+/**
+ * Those of one project's notes that an agent should follow. A project's note can stand in for a global one, and a guard
+ * is left out if another note has its words.
+ */
 export function inForce(notes: Note[], now: number): Note[] {
-  const live = notes.filter((note) => note.body && !note.fault && !isExpired(note, now));
-  const overridden = new Set(live.map(({ fields }) => fields.overrides));
-  return live.filter(({ project, name }) => project !== null || !overridden.has(name));
+  const live = notes.filter((note) => isLive(note, now));
+  const overridden = new Set(live.flatMap(({ fields }) => fields.overrides ?? []));
+  const standing = live.filter(
+    ({ project, name, fields }) => project !== null || !(overridden.has(name) || overridden.has(fields.enforces ?? '')),
+  );
+  const said = new Set(standing.flatMap(({ kind, name, body }) => (kind === 'guard' ? [] : [name, body])));
+  return standing.filter(
+    ({ kind, fields, body }) =>
+      kind !== 'guard' || (!said.has(fields.enforces ?? body) && !said.has(body) && said.add(body)),
+  );
+}
+
+/** Words that a person or an agent gave for a note, fit to store. */
+export function noteBody(given: string): string {
+  if (given.length > BODY_CHARACTERS) throw failed('too_large', 'A note can have at most 8,000 characters.');
+  const body = redact(given).trim();
+  if (!body) throw failed('empty_note', 'A note cannot be empty.');
+  return body;
 }
 
 export const noteWarnings = (notes: Note[]): string[] =>

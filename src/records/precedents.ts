@@ -1,5 +1,5 @@
 import { contradicts, nearClaim, sameClaim } from './claims/compare.ts';
-import { inForce, type Note } from './notes.ts';
+import { inForce, isLive, type Note } from './notes.ts';
 import { type Evidence, type Proposal, type Signature, sameFailure } from './proposals.ts';
 
 /** Something that might be worth a note. */
@@ -34,11 +34,29 @@ export function isAbout(claim: Omit<Claim, 'kind'>, proposal: Proposal, alike = 
 
 const newest = (evidence: Evidence[]): number => evidence.reduce((most, { time }) => Math.max(most, time), 0);
 
+/** When the person last said it, or else proposed it. */
+export const lastSaid = ({ evidence, createdAt }: Proposal): number => newest(evidence) || Date.parse(createdAt);
+
+/** The latest acceptance that wrote this note, which may since have been renamed. */
+export const acceptanceOf = (note: Note, proposals: Proposal[]): Proposal | undefined =>
+  proposals.findLast(({ id, decision, kind }) => kind !== 'expiry' && decision?.note && id === note.fields.proposal) ??
+  proposals.findLast(
+    ({ kind, decision }) =>
+      kind !== 'expiry' && decision?.note?.target === note.target && decision.note.project === note.project,
+  );
+
+/** When the person last said what a note says; 0 if nothing tells, as a file's own time does not. */
+export function notedAt(note: Note, proposals: Proposal[]): number {
+  const accepted = acceptanceOf(note, proposals);
+  return accepted ? lastSaid(accepted) : Date.parse(note.fields.created ?? '') || 0;
+}
+
 /** A note that a person wrote may hold a rule on each line. */
 const rulesOf = ({ body }: Note): string[] => [body, ...(body.includes('\n') ? body.split(/\n+/) : [])];
 
 /** What the person has already decided or written down. */
 export class Precedents {
+  readonly #proposals: Proposal[];
   readonly #rejected: Proposal[];
   readonly #accepted: Proposal[];
   readonly #notes: Note[];
@@ -48,6 +66,7 @@ export class Precedents {
     const claims = proposals.filter(({ kind }) => kind === 'preference' || kind === 'failure');
     this.#rejected = claims.filter(({ status }) => status === 'rejected');
     this.#accepted = claims.filter(({ status }) => status === 'accepted');
+    this.#proposals = proposals;
     this.#notes = notes;
     this.#now = now;
   }
@@ -65,7 +84,7 @@ export class Precedents {
   settled(claim: Claim, project: string | null): boolean {
     const reaches = (scope: string | null): boolean => scope === null || scope === project;
     // Whoever proposes a note by hand means it, whatever became of it before.
-    const notes = claim.source === 'manual' ? inForce(this.#notes, this.#now) : this.#notes;
+    const notes = this.#notes.filter((note) => claim.source !== 'manual' || isLive(note, this.#now));
     if (notes.some((note) => reaches(note.project) && rulesOf(note).some((rule) => sameClaim(rule, claim.body))))
       return true;
     const said = newest(claim.evidence.filter((evidence) => evidence.project === project));
@@ -83,8 +102,18 @@ export class Precedents {
   /** The note of exactly this scope that cannot be followed along with the claim. A list of rules is not replaced. */
   contradicted(claim: Claim, project: string | null): Note | undefined {
     if (claim.kind !== 'preference') return undefined;
-    const notes = this.#notes.filter((note) => note.project === project && note.kind === 'preference');
+    const notes = this.#notes.filter((note) => note.project === project && note.kind !== 'failure');
     return inForce(notes, this.#now).find(({ body }) => !body.includes('\n') && contradicts(body, claim.body));
+  }
+
+  /** The note that it contradicts is the person's later word, as accepted or as said again in one of `others`. */
+  overtaken(claim: Claim, project: string | null, others: Claim[]): boolean {
+    const note = this.contradicted(claim, project) ?? this.contradicted(claim, null);
+    if (!note || !claim.evidence.length) return false;
+    const there = (evidence: Evidence[]): Evidence[] =>
+      evidence.filter((one) => project === null || one.project === project);
+    const repeats = others.flatMap(({ body, evidence }) => (sameClaim(body, note.body) ? there(evidence) : []));
+    return newest(there(claim.evidence)) < Math.max(notedAt(note, this.#proposals), newest(repeats));
   }
 
   exists(target: string): boolean {
@@ -100,7 +129,7 @@ export class Precedents {
         other.replaces.target === decision?.note?.target &&
         (other.decision?.at ?? '') >= decision.at,
     );
-    const times = successors.map(({ evidence, createdAt }) => newest(evidence) || Date.parse(createdAt));
+    const times = successors.map(lastSaid);
     return times.length ? Math.max(...times) : Infinity;
   }
 }

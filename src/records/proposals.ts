@@ -5,6 +5,7 @@ import { failed } from '../base/errors.ts';
 import { shortHash } from '../base/hash.ts';
 import { dataHome, type Place } from '../base/locations.ts';
 import { brief, plural } from '../base/text.ts';
+import type { Rule } from './guards/rule.ts';
 
 const SHORTEST_PREFIX = 4;
 /** The base hash of a file that does not exist. */
@@ -24,6 +25,34 @@ const EVIDENCE = v.object({
   /** Milliseconds since 1970. */
   time: v.number(),
   quote: v.string(),
+});
+
+const RULE: v.GenericSchema<Rule> = v.variant('kind', [
+  v.object({ kind: v.literal('deny-command'), command: v.string() }),
+  v.object({ kind: v.literal('protect-path'), glob: v.string() }),
+  v.object({ kind: v.literal('forbid-text'), pattern: v.string(), paths: v.array(v.string()) }),
+  v.object({ kind: v.literal('verify-claims') }),
+]);
+
+const EXAMPLE = v.object({
+  ...EVIDENCE.entries,
+  /** `refused`: the person, a hook or a permission rule stopped it at the time. */
+  stance: v.picklist(['asked', 'approved', 'refused', 'unasked']),
+  /** What the person asked or approved it with, unless that was a dialog. */
+  words: v.optional(v.string()),
+});
+
+const BACKTEST = v.object({
+  /** The attempts that the guard would have stopped. */
+  matches: v.number(),
+  /** The sessions with one, of those searched. */
+  sessions: v.number(),
+  searched: v.number(),
+  /** The sessions with one that nothing refused. */
+  wentAhead: v.number(),
+  /** The attempts that the person had asked for or approved. */
+  wanted: v.number(),
+  examples: v.array(EXAMPLE),
 });
 
 const DECISION = v.object({
@@ -70,11 +99,19 @@ export const PROPOSAL = v.object({
   replaces: v.optional(v.object({ target, body: v.string() })),
   /** Why a note should expire. */
   why: v.optional(v.string()),
+  rule: v.optional(RULE),
+  backtest: v.optional(BACKTEST),
+  /** The target of the preference or failure that a guard came from. */
+  enforces: v.optional(target),
+  /** A guard that left the queue when its preference was rejected. It can still be decided by its id. */
+  shelved: v.optional(v.boolean()),
   decision: v.optional(DECISION),
 });
 
 export type Proposal = v.InferOutput<typeof PROPOSAL>;
 export type Evidence = v.InferOutput<typeof EVIDENCE>;
+export type Example = v.InferOutput<typeof EXAMPLE>;
+export type Backtest = v.InferOutput<typeof BACKTEST>;
 export type Decision = v.InferOutput<typeof DECISION>;
 export type Signature = NonNullable<Proposal['signature']>;
 
@@ -95,8 +132,19 @@ export function newProposal(draft: Omit<Proposal, 'id' | 'claimKey' | 'status' |
 
 const compare = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
 
+/** A guard comes straight after the note that it enforces. */
 export const strongestFirst = (a: Proposal, b: Proposal): number =>
-  b.evidence.length - a.evidence.length || compare(a.targetPath, b.targetPath) || compare(a.id, b.id);
+  b.evidence.length - a.evidence.length ||
+  compare(a.enforces ?? a.targetPath, b.enforces ?? b.targetPath) ||
+  Number(a.kind === 'guard') - Number(b.kind === 'guard') ||
+  compare(a.id, b.id);
+
+/** Whether the first is a guard that was drawn from the second's words. */
+export const isGuardOf = (guard: Proposal, { kind, targetPath, body }: Proposal): boolean =>
+  kind === 'preference' && guard.enforces === targetPath && guard.body === body;
+
+/** Everything of a session that a proposal quotes. */
+export const quotesIn = ({ evidence, backtest }: Proposal): Evidence[] => [...evidence, ...(backtest?.examples ?? [])];
 
 /** The proposal with this id, or the only one whose id starts so, in any project. */
 export function findProposal(proposals: Proposal[], id: string): Proposal {

@@ -14,6 +14,12 @@ const MOST_EVIDENCE = 500;
 /** The project of a session that does not say where it ran. */
 const UNKNOWN_PROJECT = 'unknown';
 
+/** What a decision to stage goes by. */
+export interface Store {
+  proposals: Proposal[];
+  notes: Note[];
+}
+
 export interface Staged {
   /** New in the queue, strongest first. */
   staged: Proposal[];
@@ -25,22 +31,28 @@ export interface Staged {
   suppressed: { rejected: number; known: number; overLimit: number };
   /** What became of the proposals before this run, in every project. */
   earlier: Proposal[];
+  /** As this run left it. */
+  store: Store;
   warnings: string[];
 }
 
 export const meaningOf = ({ body, signature }: Pick<Claim, 'body' | 'signature'>): string =>
   signature?.key ?? shortHash(gistOf(body).key, 16);
 
-/** A name that says what the note is about, and that the same claim always gets. */
-function noteName(claim: Pick<Claim, 'kind' | 'body' | 'signature'>): string {
+/** A note's first words, for its file's name. */
+export function slugOf(body: string): string {
   const words =
-    maskIdentity(claim.body, '')
+    maskIdentity(body, '')
       .toLowerCase()
       .replaceAll("'", '')
       .match(/[\p{L}\p{N}]+/gu) ?? [];
-  const slug = [...words.slice(0, 5).join('-')].slice(0, 40).join('').replace(/-$/, '');
+  return [...words.slice(0, 5).join('-')].slice(0, 40).join('').replace(/-$/, '');
+}
+
+/** A name that says what the note is about, and that the same claim always gets. */
+function noteName(claim: Pick<Claim, 'kind' | 'body' | 'signature'>): string {
   const hash = shortHash(claim.signature?.key ?? claim.body, 6);
-  return `${claim.kind === 'failure' ? 'failure' : 'pref'}-${slug}-${hash}.md`;
+  return `${claim.kind === 'failure' ? 'failure' : 'pref'}-${slugOf(claim.body)}-${hash}.md`;
 }
 
 /** The one project of the evidence, or null for several. */
@@ -83,14 +95,16 @@ class Planner {
     this.#now = now;
   }
 
-  add(claim: Claim): void {
+  add(claim: Claim, all: Claim[]): void {
     const asked = claim.project !== undefined;
     const projects = asked ? [claim.project ?? null] : [...new Set(claim.evidence.map(({ project }) => project))];
     if (this.#precedents.rejected(claim, meaningOf(claim), projects)) {
       this.suppressed.rejected++;
       return;
     }
-    const open = projects.filter((project) => !this.#precedents.settled(claim, project));
+    const open = projects.filter(
+      (project) => !this.#precedents.settled(claim, project) && !this.#precedents.overtaken(claim, project, all),
+    );
     if (!open.length) this.suppressed.known++;
     const from = (names: (string | null)[]): Evidence[] => claim.evidence.filter((one) => names.includes(one.project));
 
@@ -187,8 +201,9 @@ function save(memory: Memory, entries: Entry[]): void {
 export function stage(context: Context, claims: Claim[], survey: Survey, maxProposals = Infinity): Promise<Staged> {
   return withMemory(context, (memory) => {
     const earlier = memory.proposals;
-    const planner = new Planner(earlier, notesAround(context, claims, survey), survey, context.now());
-    for (const claim of claims) planner.add(claim);
+    const notes = notesAround(context, claims, survey);
+    const planner = new Planner(earlier, notes, survey, context.now());
+    for (const claim of claims) planner.add(claim, claims);
 
     // Those already waiting take up the limit too, so that a second run adds nothing.
     const ranked = planner.entries.toSorted((a, b) => strongestFirst(a.proposal, b.proposal));
@@ -201,6 +216,7 @@ export function stage(context: Context, claims: Claim[], survey: Survey, maxProp
       merged: entries.reduce((sum, entry) => sum + mergedInto(entry), 0),
       suppressed: { ...planner.suppressed, overLimit: ranked.length - entries.length },
       earlier,
+      store: { proposals: memory.proposals, notes },
       warnings: memory.warnings,
     };
   });

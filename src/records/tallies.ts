@@ -18,6 +18,8 @@ export interface Tally {
   failures: Record<string, number>;
   /** How often a hook or a permission rule refused each command. */
   blocked: Record<string, number>;
+  /** For each guard that was looked for, by its id: when the first and the last breach went ahead, if any did. */
+  guards?: Record<string, number[]>;
 }
 
 function isTally(value: unknown): value is Tally {

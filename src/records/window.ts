@@ -25,6 +25,20 @@ export function windowOf<T extends Dated>(sessions: T[], limit: number): T[] {
 export const isCounted = ({ mode, startedByReins, events }: Session): boolean =>
   mode !== 'subagent' && !startedByReins && events > 0;
 
+/** Gives the session that another's work counts for: itself, or the one that started it. */
+export function ownersOf(sessions: Session[]): (session: Session) => Session | undefined {
+  let byId: Map<string, Session> | undefined;
+  return (session) => {
+    let owner: Session | undefined = session;
+    // The bound stops a transcript that names itself as its own ancestor.
+    for (let depth = 0; owner?.mode === 'subagent' && depth < 20; depth++) {
+      byId ??= new Map(sessions.map((one) => [one.id, one]));
+      owner = byId.get(owner.parent ?? '');
+    }
+    return owner && isCounted(owner) ? owner : undefined;
+  };
+}
+
 /** The sessions that prevalence is counted over. */
 export class Survey {
   readonly #sessions: Session[];

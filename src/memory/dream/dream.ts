@@ -12,6 +12,7 @@ import { scopeName } from '../describe.ts';
 import { observe, refreshTallies } from '../observed.ts';
 import type { AgentReading } from './by-agent.ts';
 import { failureClaims, preferenceClaims } from './claims.ts';
+import { withGuards } from './guards.ts';
 import { type Receipt, receiptLines, receiptOf, reviewCommand, stagedList } from './receipt.ts';
 
 interface Input {
@@ -40,6 +41,7 @@ export async function run(input: Input, context: Context): Promise<Result> {
     const skipped = history.skipped(inScope);
     return {
       sessions,
+      all: history.sessions,
       skipped,
       project: allProjects ? null : history.here.name,
       survey: new Survey(history.sessions, maxSessions),
@@ -63,7 +65,7 @@ export async function run(input: Input, context: Context): Promise<Result> {
   if (!outcome.suppressed.overLimit) await byAgent?.markRead();
   if (byAgent?.failure) throw byAgent.failure;
 
-  const receipt = receiptOf(outcome, project);
+  const receipt = receiptOf(await withGuards(context, outcome, { project, sessions: seen.all, maxProposals }), project);
   const spoken = sessions.filter(({ automated }) => !automated);
   return {
     project,

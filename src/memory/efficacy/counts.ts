@@ -1,11 +1,24 @@
 import type { Context } from '../../base/context.ts';
 import { withHistory } from '../../history/history.ts';
+import type { Session } from '../../history/session.ts';
 import type { Tally } from '../../records/tallies.ts';
-import { keepTallies, observe } from '../observed.ts';
+import { keepTallies, type Observed, observe } from '../observed.ts';
 
-/** The counts of every session that reins has ever seen, with what history holds now. */
-export async function currentTallies(context: Context): Promise<{ tallies: Tally[]; warnings: string[] }> {
-  const seen = await withHistory(context, (history) => ({ observed: observe(history), warnings: history.warnings }));
+export interface Counts {
+  /** Of every session that reins has ever seen. */
+  tallies: Tally[];
+  /** All that history holds now, subagents included. */
+  sessions: Session[];
+  observed: Observed;
+  warnings: string[];
+}
+
+export async function currentTallies(context: Context): Promise<Counts> {
+  const seen = await withHistory(context, (history) => ({
+    sessions: history.sessions,
+    observed: observe(history),
+    warnings: history.warnings,
+  }));
   const { tallies, warnings } = await keepTallies(context, seen.observed);
-  return { tallies, warnings: [...seen.warnings, ...warnings] };
+  return { ...seen, tallies, warnings: [...seen.warnings, ...warnings] };
 }

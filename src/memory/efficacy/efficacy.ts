@@ -3,14 +3,20 @@ import { failed } from '../../base/errors.ts';
 import { indent, table } from '../../base/layout.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { brief, plural } from '../../base/text.ts';
+import { stageGuards } from '../../records/guarding/staging.ts';
+import { describeRule } from '../../records/guards/rule.ts';
 import { readMemory } from '../../records/memory.ts';
 import { isExpired, type Note } from '../../records/notes.ts';
+import { acceptanceOf } from '../../records/precedents.ts';
 import type { Proposal } from '../../records/proposals.ts';
+import type { Store } from '../../records/staging.ts';
 import type { Tally } from '../../records/tallies.ts';
-import { fitted, scopeName } from '../describe.ts';
+import { fitted, listed, scopeName } from '../describe.ts';
+import { reviewCommand } from '../dream/receipt.ts';
 import { proposeExpiry } from '../notes/expire.ts';
 import { notesInScope } from '../notes/find.ts';
-import { currentTallies } from './counts.ts';
+import { type Counts, currentTallies } from './counts.ts';
+import { type GuardScore, guardScores } from './guards.ts';
 import {
   type GroupScore,
   groupScores,
@@ -42,9 +48,14 @@ interface Scored extends Score {
   advice: string;
 }
 
-interface Result extends Outcome {
+export interface Efficacy {
   notes: Scored[];
-  /** The proposals of expiry that this run added. */
+  guards: GuardScore[];
+  warnings: string[];
+}
+
+interface Result extends Outcome, Efficacy {
+  /** The guards and the expiries that this run added. */
   proposals: Proposal[];
 }
 
@@ -59,22 +70,13 @@ function adviceOn({ verdict, after }: Score, note: Note, expirable: boolean): st
     INSUFFICIENT_DATA: `It takes ${plural(LEAST_SESSIONS - after.n, 'more session')} to say anything.`,
     PERSISTING:
       after.k > 1
-        ? 'The note is not enough. Remove the cause, or stop the command with a hook.'
+        ? 'The note is not enough. Remove the cause, or stop the command with a guard.'
         : 'It came back once. Check that the note says what to do, and that the agent gets it.',
     MECHANIZED: `A hook or a permission rule is stopping the command.${expirable ? ' The note can go: use --propose-expiry mechanized.' : ''}`,
     DORMANT: 'It has not come back, but at its old rate it might not have anyway.',
     RESOLVED: 'It has stopped.',
   }[verdict];
 }
-
-/** The latest acceptance that wrote this note, which may since have been renamed. */
-const acceptanceOf = (note: Note, proposals: Proposal[]): Proposal | undefined =>
-  proposals.findLast(
-    ({ id, kind, decision }) =>
-      kind === 'failure' &&
-      decision?.note &&
-      (id === note.fields.proposal || (decision.note.target === note.target && decision.note.project === note.project)),
-  );
 
 function scored(note: Note, accepted: Proposal | undefined, tallies: Tally[]): Scored {
   const { signature, decision } = accepted ?? {};
@@ -97,20 +99,59 @@ function scored(note: Note, accepted: Proposal | undefined, tallies: Tally[]): S
   return { path, name, body, project, acceptedAt: decision?.at ?? null, ...score, groups, expirable, advice };
 }
 
-const isFailing = ({ verdict }: Score): boolean => verdict === 'PERSISTING' || verdict === 'UNPARSEABLE_NOTE';
+const isFailing = ({ verdict }: Pick<Score, 'verdict'>): boolean =>
+  verdict === 'PERSISTING' || verdict === 'UNPARSEABLE_NOTE';
 
-export async function run(input: Input, context: Context): Promise<Result> {
-  const { tallies, warnings } = await currentTallies(context);
-  const stored = await readMemory(context);
-  const candidates = notesInScope(context, stored.proposals, input.allProjects).flatMap((note) => {
-    const accepted = acceptanceOf(note, stored.proposals);
+const failingFirst = <One extends Pick<Score, 'verdict'>>(scores: One[]): One[] =>
+  scores.toSorted((a, b) => Number(isFailing(b)) - Number(isFailing(a)));
+
+interface Candidate {
+  note: Note;
+  accepted: Proposal | undefined;
+  score: Scored;
+}
+
+async function measure(
+  context: Context,
+  allProjects: boolean,
+): Promise<{ efficacy: Efficacy; candidates: Candidate[]; counts: Counts; store: Store }> {
+  const counts = await currentTallies(context);
+  const { proposals, warnings } = await readMemory(context);
+  const notes = notesInScope(context, proposals, allProjects);
+  const failures = proposals.filter(({ kind }) => kind === 'failure');
+  const candidates = notes.flatMap((note) => {
+    const accepted = acceptanceOf(note, failures);
     return (accepted || note.kind === 'failure') && !isExpired(note, context.now())
-      ? { note, score: scored(note, accepted, tallies) }
+      ? { note, accepted, score: scored(note, accepted, counts.tallies) }
       : [];
   });
-  const notes = candidates.map(({ score }) => score).sort((a, b) => Number(isFailing(b)) - Number(isFailing(a)));
+  const guarded = await guardScores(context, notes, proposals, counts);
+  const efficacy = {
+    notes: failingFirst(candidates.map(({ score }) => score)),
+    guards: failingFirst(guarded.guards),
+    warnings: [...counts.warnings, ...warnings, ...guarded.warnings],
+  };
+  return { efficacy, candidates, counts, store: { proposals, notes } };
+}
 
-  const proposals: Proposal[] = [];
+/** The verdicts alone. It stages nothing. */
+export const measureEfficacy = async (context: Context, allProjects: boolean): Promise<Efficacy> =>
+  (await measure(context, allProjects)).efficacy;
+
+async function guardsFor(context: Context, candidates: Candidate[], counts: Counts, store: Store): Promise<Proposal[]> {
+  const persisting = candidates.filter(({ score }) => score.verdict === 'PERSISTING');
+  if (!persisting.length) return [];
+  const { guardAgainst } = await import('./remedies.ts');
+  const claims = persisting.flatMap(({ note, accepted }) =>
+    accepted ? guardAgainst(note, accepted, counts.observed) : [],
+  );
+  return (await stageGuards(context, claims, store, counts.sessions)).staged;
+}
+
+export async function run(input: Input, context: Context): Promise<Result> {
+  const { efficacy, candidates, counts, store } = await measure(context, input.allProjects);
+  const { notes, guards } = efficacy;
+  const proposals = await guardsFor(context, candidates, counts, store);
   // A hook can be the reason only where history shows one at work.
   const fitting = input.proposeExpiry === 'mechanized' ? 'MECHANIZED' : 'RESOLVED';
   const expiring = candidates.filter(
@@ -121,22 +162,21 @@ export async function run(input: Input, context: Context): Promise<Result> {
     const { proposal, added } = await proposeExpiry(context, note, why, 'efficacy');
     if (added) proposals.push(proposal);
   }
-  const failing = notes.filter(isFailing);
+  const failing = [...notes, ...guards].filter(isFailing);
   if (input.check && failing[0]) {
     const list = failing.map(({ verdict, name }) => `- ${verdict} ${name}`).join('\n');
     const next = `reins efficacy${input.allProjects ? ' --all-projects' : ''}`;
     throw failed('notes_not_working', `${plural(failing.length, 'note')} not working:\n${list}`, next).with({
       notes,
+      guards,
       proposals,
     });
   }
-  const look = failing[0] ? `reins memory show ${failing[0].name}` : notes.length ? null : 'reins dream';
-  return {
-    notes,
-    proposals,
-    warnings: [...warnings, ...stored.warnings],
-    next: proposals.length ? 'reins review' : look,
-  };
+  const look = failing[0] && ('rule' in failing[0] ? 'reins doctor' : `reins memory show ${failing[0].name}`);
+  const next = proposals.length
+    ? reviewCommand(input.allProjects)
+    : (look ?? (notes.length + guards.length ? null : 'reins dream'));
+  return { ...efficacy, proposals, next };
 }
 
 const rate = ({ k, n }: Rate): string => (n ? `${k} of ${n} (${Math.round((100 * k) / n)}%)` : 'no sessions');
@@ -147,27 +187,40 @@ const cells = ({ before, after, blocked }: Score): string[] => [
   blocked ? `blocked ${plural(blocked, 'time')}` : '',
 ];
 
+function entry(score: Scored | GuardScore, title: string, lines: string[], style: Style): string {
+  const { verdict, body, advice, project } = score;
+  const paint = isFailing(score) ? style.red : /RESOLVED|MECHANIZED/.test(verdict) ? style.green : style.yellow;
+  const details = [fitted(brief(body, 320), style.width - 2), ...lines, style.dim(fitted(advice, style.width - 2))];
+  return `${paint(verdict)} ${title} ${style.dim(`(${scopeName(project, style)})`)}\n${indent(details.join('\n'), 2)}`;
+}
+
+function describedGuard(guard: GuardScore, style: Style): string {
+  const { id, rule, before, after, blocks } = guard;
+  const counts = `before ${rate(before)}  after ${rate(after)}  blocked ${plural(blocks, 'time')}`;
+  return entry(guard, `guard ${id}: ${describeRule(rule)}`, [counts], style);
+}
+
 function described(note: Scored, style: Style): string {
-  const paint = isFailing(note) ? style.red : /RESOLVED|MECHANIZED/.test(note.verdict) ? style.green : style.yellow;
   const rows = note.groups.map((group) => [
     group.model ? `  ${group.model}` : group.client,
     ...cells(group),
     group.verdict,
   ]);
-  const body = [
-    fitted(brief(note.body, 320), style.width - 2),
-    ...(/^(?:UNPARSEABLE|SIGNATURE)/.test(note.verdict) ? [] : table([['all sessions', ...cells(note)], ...rows])),
-    style.dim(fitted(note.advice, style.width - 2)),
-  ];
-  return `${paint(note.verdict)} ${note.name} ${style.dim(`(${scopeName(note.project, style)})`)}\n${indent(body.join('\n'), 2)}`;
+  const unscored = /^(?:UNPARSEABLE|SIGNATURE)/.test(note.verdict);
+  return entry(note, note.name, unscored ? [] : table([['all sessions', ...cells(note)], ...rows]), style);
 }
 
-export function render({ notes, proposals }: Result, style: Style, input: Input): string {
-  if (!notes.length) return 'There is no accepted failure note to judge.';
-  const proposed = input.proposeExpiry
-    ? [
-        `Proposed the expiry of ${plural(proposals.length, 'note')}.${proposals.length ? '' : ` That takes a fitting verdict over ${SESSIONS_FOR_EXPIRY} sessions.`}`,
-      ]
-    : [];
-  return [...notes.map((note) => described(note, style)), ...proposed].join('\n\n');
+export function render({ notes, guards, proposals }: Result, style: Style, input: Input): string {
+  if (!notes.length && !guards.length) return 'There is no accepted failure note or guard to judge.';
+  const expiries = proposals.filter(({ kind }) => kind === 'expiry').length;
+  const staged = proposals.filter(({ kind }) => kind === 'guard').map((guard) => listed(guard, style));
+  return [
+    ...notes.map((note) => described(note, style)),
+    ...guards.map((guard) => describedGuard(guard, style)),
+    staged.length && ['Staged for review, since a note was not enough:', ...staged].join('\n'),
+    input.proposeExpiry &&
+      `Proposed the expiry of ${plural(expiries, 'note')}.${expiries ? '' : ` That takes a fitting verdict over ${SESSIONS_FOR_EXPIRY} sessions.`}`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
 }

@@ -64,6 +64,10 @@ export const baselineOf = (tallies: Tally[], signature: Signature, project: stri
     ...rateIn(own, signature),
   }));
 
+/** What it means that nothing came back. */
+export const silenceOf = (before: Rate, after: Rate): Verdict =>
+  before.n > 0 && before.k * after.n < LEAST_EXPECTED * before.n ? 'DORMANT' : 'RESOLVED';
+
 /** The first rule that fits wins. */
 export function scoreOf(later: Tally[], signature: Signature, before: Rate): Score {
   const after = rateIn(later, signature);
@@ -74,9 +78,8 @@ export function scoreOf(later: Tally[], signature: Signature, before: Rate): Sco
     [after.n < LEAST_SESSIONS, 'INSUFFICIENT_DATA'],
     [after.k > 0, 'PERSISTING'],
     [blocked > 0, 'MECHANIZED'],
-    [before.n > 0 && before.k * after.n < LEAST_EXPECTED * before.n, 'DORMANT'],
   ];
-  return { verdict: rules.find(([fits]) => fits)?.[1] ?? 'RESOLVED', before, after, blocked };
+  return { verdict: rules.find(([fits]) => fits)?.[1] ?? silenceOf(before, after), before, after, blocked };
 }
 
 export interface GroupScore extends Score {

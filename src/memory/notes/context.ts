@@ -2,8 +2,8 @@ import type { Context } from '../../base/context.ts';
 import type { Outcome } from '../../base/operation.ts';
 import { projectAt } from '../../base/project.ts';
 import { plural } from '../../base/text.ts';
-import { contextOf } from '../../records/note-context.ts';
-import { inForce, isShared, notesFor, noteWarnings } from '../../records/notes.ts';
+import { contextOf, privateInForce } from '../../records/note-context.ts';
+import { inForce, notesFor, noteWarnings } from '../../records/notes.ts';
 import { type NoteView, viewOf } from './find.ts';
 
 interface Result extends Outcome {
@@ -15,10 +15,8 @@ interface Result extends Outcome {
 
 export function run(input: { private: boolean }, context: Context): Result {
   const now = context.now();
-  const all = notesFor(context, projectAt(context.cwd, context.env)).filter(
-    ({ target }) => !input.private || !isShared(target),
-  );
-  const { text, included, omitted } = contextOf(inForce(all, now));
+  const all = notesFor(context, projectAt(context.cwd, context.env));
+  const { text, included, omitted } = contextOf((input.private ? privateInForce : inForce)(all, now));
   const cut = `${plural(omitted.length, 'note')} did not fit in 200 lines and 25 KiB. Shorten or expire some.`;
   return {
     text,

@@ -22,7 +22,7 @@ export function proposeExpiry(
   context: Context,
   { target, text, body, project, root }: Note,
   why: string | undefined,
-  source: 'manual' | 'efficacy',
+  source: 'manual' | 'efficacy' | 'dream',
 ): Promise<{ proposal: Proposal; added: boolean }> {
   const about = { targetPath: target, baseHash: hashOf(text), body: brief(body, 2000), project, root, why, source };
   const unsupported = { prevalence: { k: 0, n: 0 }, evidence: [] };

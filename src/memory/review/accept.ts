@@ -4,8 +4,9 @@ import { failed, refused } from '../../base/errors.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { plural } from '../../base/text.ts';
 import { contradicts } from '../../records/claims/compare.ts';
+import { describeRule, type Rule } from '../../records/guards/rule.ts';
 import { withMemory } from '../../records/memory.ts';
-import { allPrivateNotes, inForce, isShared, pathOf } from '../../records/notes.ts';
+import { allPrivateNotes, isLive, isShared, pathOf } from '../../records/notes.ts';
 import { findProposal, type Proposal } from '../../records/proposals.ts';
 import { type Acceptance, accepting } from './decide.ts';
 import { chosen, nextInQueue, previewOf } from './queue.ts';
@@ -21,6 +22,8 @@ export interface Accepted {
   /** The note's file. */
   path: string;
   shared: boolean;
+  /** What is now enforced, if it is a guard. */
+  rule?: Rule;
 }
 
 interface Result extends Outcome {
@@ -29,12 +32,15 @@ interface Result extends Outcome {
 
 /** Two opposites can wait in the queue together, and nothing stops a person from accepting both. */
 function clashes(context: Context, records: Proposal[]): string[] {
-  const notes = inForce(allPrivateNotes(context), context.now()).filter(({ kind }) => kind === 'preference');
+  const notes = allPrivateNotes(context).filter((note) => note.kind !== 'failure' && isLive(note, context.now()));
   return records.flatMap(({ id, kind, body, project }) => {
-    const clash = kind === 'preference' && notes.find((one) => one.project === project && contradicts(one.body, body));
-    return clash
-      ? `Proposal ${id} contradicts the note "${clash.body}" Retire that with: reins memory expire ${clash.name}`
-      : [];
+    if (kind !== 'preference' && kind !== 'guard') return [];
+    return notes
+      .filter((note) => note.project === project && contradicts(note.body, body))
+      .map(
+        (note) =>
+          `Proposal ${id} contradicts the ${note.kind === 'guard' ? 'guard' : 'note'} "${note.body}" Retire that with: reins memory expire ${note.name}`,
+      );
   });
 }
 
@@ -59,7 +65,15 @@ export async function acceptAll(
     return planned;
   });
   const accepted = changes.flatMap(({ note, record }) =>
-    record ? { id: record.id, action: record.action, path: pathOf(context, note), shared: isShared(note.target) } : [],
+    record
+      ? {
+          id: record.id,
+          action: record.action,
+          path: pathOf(context, note),
+          shared: isShared(note.target),
+          rule: record.rule,
+        }
+      : [],
   );
   return { accepted, warnings: how.body === undefined ? clashes(context, proposals) : [] };
 }
@@ -85,8 +99,8 @@ export async function run({ id: ids, yes, ...how }: Input, context: Context): Pr
 
 const DONE = { create: 'wrote', supersede: 'wrote', expire: 'expired' };
 
-export const acceptedLine = ({ id, action, path }: Accepted, style: Pick<Style, 'path'>): string =>
-  `Accepted ${id}: ${DONE[action]} ${style.path(path)}`;
+export const acceptedLine = ({ id, action, path, rule }: Accepted, style: Pick<Style, 'path'>): string =>
+  `Accepted ${id}: ${DONE[action]} ${style.path(path)}${rule ? `\nThe guard is in force: ${describeRule(rule)}.` : ''}`;
 
 export const render = ({ accepted }: Result, style: Style): string =>
   accepted.map((one) => acceptedLine(one, style)).join('\n') || 'Nothing changed.';

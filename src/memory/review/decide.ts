@@ -8,10 +8,12 @@ import { projectAt } from '../../base/project.ts';
 import { maskIdentity, redact } from '../../base/redact.ts';
 import { brief } from '../../base/text.ts';
 import { callingAgents } from '../../clients/registry.ts';
+import { ruleFields } from '../../records/guards/rule.ts';
+import { ruleFault } from '../../records/guards/validity.ts';
 import { type Change, type Memory, revisionName } from '../../records/memory.ts';
 import { formatNote, withField } from '../../records/note-format.ts';
-import { GLOBAL_FOLDER, isShared, type NoteAddress, pathOf, SHARED_FOLDER } from '../../records/notes.ts';
-import { ABSENT, type Decision, hashOf, type Proposal } from '../../records/proposals.ts';
+import { GLOBAL_FOLDER, isShared, type NoteAddress, noteBody, pathOf, SHARED_FOLDER } from '../../records/notes.ts';
+import { ABSENT, type Decision, hashOf, isGuardOf, type Proposal } from '../../records/proposals.ts';
 import type { Tally } from '../../records/tallies.ts';
 import { baselineOf } from '../efficacy/verdict.ts';
 
@@ -27,22 +29,13 @@ export interface Acceptance {
   tallies: Tally[];
 }
 
-const BODY_CHARACTERS = 8000;
-
 const decisionNow = (context: Context): Decision => ({
   at: new Date(context.now()).toISOString(),
   relayedBy: callingAgents(context.env)[0]?.client ?? null,
 });
 
-/** Words that a person or an agent gave for a note, fit to store. */
-export function noteBody(given: string): string {
-  if (given.length > BODY_CHARACTERS) throw failed('too_large', 'A note can have at most 8,000 characters.');
-  const body = redact(given).trim();
-  if (!body) throw failed('empty_note', 'A note cannot be empty.');
-  return body;
-}
-
-export function requirePending({ id, status }: Proposal): void {
+export function requirePending({ id, status, shelved }: Proposal): void {
+  if (status === 'withdrawn' && shelved) return;
   if (status === 'withdrawn')
     throw refused('withdrawn', `Proposal ${id} has made way for a later one.`, 'reins review list --all-projects');
   if (status !== 'pending')
@@ -89,7 +82,7 @@ function addressOf(proposal: Proposal, { store, global }: Acceptance, context: C
     : { target: targetPath, root: null, project };
 }
 
-/** A shared note is compiled into instruction files as it stands, so it has no front matter and names nobody's home. */
+/** A shared note is compiled into instruction files as it stands, so it names nobody's home. Only a guard's has front matter. */
 function textOf(
   proposal: Proposal,
   note: NoteAddress,
@@ -97,16 +90,29 @@ function textOf(
   body: string,
   context: Context,
 ): string | null {
-  const { action, kind, id, replaces } = proposal;
+  const { action, kind, id, replaces, rule, enforces } = proposal;
   const now = new Date(context.now()).toISOString();
-  if (isShared(note.target)) return action === 'expire' ? null : `${maskIdentity(body, context.home)}\n`;
+  const guard = rule && { ...ruleFields(rule), enforces: enforces && posix.basename(enforces) };
+  if (isShared(note.target)) {
+    if (action === 'expire') return null;
+    const words = maskIdentity(body, context.home);
+    return guard ? formatNote({ kind, created: now, ...guard }, words) : `${words}\n`;
+  }
   if (action === 'expire') return withField(redact(before ?? ''), 'expires', now);
   const overrides = replaces && replaces.target !== note.target ? posix.basename(replaces.target) : undefined;
-  return formatNote({ kind, created: now, proposal: id, overrides }, body);
+  return formatNote({ kind, created: now, proposal: id, overrides, ...guard }, body);
 }
 
 export function accepting(memory: Memory, proposal: Proposal, how: Acceptance, context: Context): Change {
   requirePending(proposal);
+  // An import may bring anything.
+  const fault = proposal.kind === 'guard' && (proposal.rule ? ruleFault(proposal.rule) : 'it has no rule');
+  if (fault)
+    throw failed(
+      'bad_guard',
+      `Proposal ${proposal.id} cannot be enforced: ${fault}.`,
+      `reins review reject ${proposal.id}`,
+    );
   const note = addressOf(proposal, how, context);
   const before = memory.textAt(note);
   if (hashOf(before) !== proposal.baseHash) {
@@ -124,14 +130,21 @@ export function accepting(memory: Memory, proposal: Proposal, how: Acceptance, c
     note: { ...note, hash: hashOf(after), revision: before === null ? null : revisionName(before) },
     baseline: proposal.signature && baselineOf(how.tallies, proposal.signature, note.project),
   };
-  return { note, before, after, record: { ...proposal, status: 'accepted', decision } };
+  return { note, before, after, record: { ...proposal, status: 'accepted', shelved: undefined, decision } };
 }
 
 export function rejecting(proposal: Proposal, reason: string | undefined, context: Context): Proposal {
   requirePending(proposal);
   const decision = { ...decisionNow(context), reason: (reason && brief(redact(reason), 1000)) || undefined };
-  return { ...proposal, status: 'rejected', decision };
+  return { ...proposal, status: 'rejected', shelved: undefined, decision };
 }
+
+/** Whoever rejects a preference does not want it enforced either. */
+export const shelving = (proposals: Proposal[], rejected: Proposal[]): Proposal[] =>
+  proposals
+    .filter((one) => one.status === 'pending' && !rejected.some(({ id }) => id === one.id))
+    .filter((guard) => rejected.some((one) => isGuardOf(guard, one)))
+    .map((guard) => ({ ...guard, status: 'withdrawn', shelved: true }));
 
 /** Puts a decided proposal back in the queue, and its note back as it was. */
 export function undo(memory: Memory, proposal: Proposal, context: Context): void {
@@ -140,7 +153,8 @@ export function undo(memory: Memory, proposal: Proposal, context: Context): void
   // Of a rejection that was forgotten, nothing is left to review.
   const record: Proposal = { ...proposal, status: body ? 'pending' : 'withdrawn', decision: undefined };
   if (!note) {
-    memory.record([record]);
+    const guards = memory.proposals.filter((guard) => guard.shelved && isGuardOf(guard, proposal));
+    memory.record([record, ...guards.map((guard): Proposal => ({ ...guard, status: 'pending', shelved: undefined }))]);
     return;
   }
   const before = memory.textAt(note);

@@ -4,17 +4,23 @@ import type { Outcome } from '../../base/operation.ts';
 import { plural } from '../../base/text.ts';
 import { withMemory } from '../../records/memory.ts';
 import { findProposal, type Proposal } from '../../records/proposals.ts';
-import { rejecting } from './decide.ts';
+import { rejecting, shelving } from './decide.ts';
 import { chosen, nextInQueue, previewOf } from './queue.ts';
 
 interface Result extends Outcome {
   rejected: string[];
+  /** The guards that were drawn from them. */
+  withdrawn: string[];
 }
 
-export const rejectAll = (context: Context, proposals: Proposal[], reason: string | undefined): Promise<void> =>
+/** Returns the ids of the guards that leave the queue with them. */
+export const rejectAll = (context: Context, proposals: Proposal[], reason: string | undefined): Promise<string[]> =>
   withMemory(context, (memory) => {
     const current = memory.proposals;
-    memory.record(proposals.map(({ id }) => rejecting(findProposal(current, id), reason, context)));
+    const rejected = proposals.map(({ id }) => rejecting(findProposal(current, id), reason, context));
+    const shelved = shelving(current, rejected);
+    memory.record([...rejected, ...shelved]);
+    return shelved.map(({ id }) => id);
   });
 
 export async function run(input: { id: string[]; reason?: string; yes: boolean }, context: Context): Promise<Result> {
@@ -25,10 +31,15 @@ export async function run(input: { id: string[]; reason?: string; yes: boolean }
     question: `Reject ${plural(proposals.length, 'proposal')}?`,
     next: `reins review show ${proposals[0]?.id}`,
   };
-  if (!(await consent(context, decision))) return { rejected: [], warnings, next: null };
-  await rejectAll(context, proposals, input.reason);
-  return { rejected: proposals.map(({ id }) => id), warnings, next: await nextInQueue(context) };
+  if (!(await consent(context, decision))) return { rejected: [], withdrawn: [], warnings, next: null };
+  const withdrawn = await rejectAll(context, proposals, input.reason);
+  return { rejected: proposals.map(({ id }) => id), withdrawn, warnings, next: await nextInQueue(context) };
 }
 
-export const render = ({ rejected }: Result): string =>
-  rejected.map((id) => `Rejected ${id}. It will not be proposed again.`).join('\n') || 'Nothing changed.';
+export const withdrawnLine = (id: string): string =>
+  `Its guard is withdrawn too. For the guard alone: reins review accept ${id}`;
+
+export const render = ({ rejected, withdrawn }: Result): string =>
+  [...rejected.map((id) => `Rejected ${id}. It will not be proposed again.`), ...withdrawn.map(withdrawnLine)].join(
+    '\n',
+  ) || 'Nothing changed.';

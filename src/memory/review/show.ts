@@ -2,7 +2,7 @@ import type { Context } from '../../base/context.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { readMemory } from '../../records/memory.ts';
 import { findProposal, type Proposal } from '../../records/proposals.ts';
-import { card } from '../describe.ts';
+import { card, mostQuotes } from '../describe.ts';
 
 const QUOTES = 10;
 
@@ -17,10 +17,10 @@ export async function run({ id }: { id: string }, context: Context): Promise<Res
 }
 
 export function render({ proposal }: Result, style: Style): string {
-  const { id, kind, status, evidence, decision, targetPath } = proposal;
+  const { id, kind, status, decision, targetPath } = proposal;
   return [
     `${style.cyan(id)}  ${kind}, ${status} ${style.dim(`(${decision?.note?.target ?? targetPath})`)}`,
     card(proposal, style, QUOTES),
-    ...(evidence.length > QUOTES ? [style.dim('Add --json for all the evidence.')] : []),
+    ...(mostQuotes(proposal) > QUOTES ? [style.dim('Add --json for all the evidence.')] : []),
   ].join('\n');
 }

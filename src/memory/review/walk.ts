@@ -2,12 +2,12 @@ import type { Context, Terminal } from '../../base/context.ts';
 import { ReinsError, refused } from '../../base/errors.ts';
 import type { Outcome } from '../../base/operation.ts';
 import { oneLine, plural } from '../../base/text.ts';
-import { ABSENT, type Proposal } from '../../records/proposals.ts';
-import { card } from '../describe.ts';
+import { ABSENT, isGuardOf, type Proposal } from '../../records/proposals.ts';
+import { card, mostQuotes } from '../describe.ts';
 import { acceptAll, acceptedLine, talliesFor } from './accept.ts';
 import type { Acceptance } from './decide.ts';
 import { QUOTES_SHOWN, queueOf, terminalStyle } from './queue.ts';
-import { rejectAll } from './reject.ts';
+import { rejectAll, withdrawnLine } from './reject.ts';
 import { undoOne } from './undo.ts';
 
 interface Input {
@@ -22,7 +22,7 @@ interface Result extends Outcome {
   left: number;
 }
 
-type Verdict = 'accepted' | 'rejected' | 'skipped';
+type Verdict = 'accepted' | 'rejected' | 'skipped' | 'withdrawn';
 
 class Walk {
   /** What became of each proposal so far, in order. */
@@ -31,6 +31,8 @@ class Walk {
   readonly #terminal: Terminal;
   readonly #queue: Proposal[];
   readonly #store: Acceptance['store'];
+  /** The guards that went with a rejected preference. */
+  readonly #withdrawn = new Set<string>();
   #tallies: Acceptance['tallies'] = [];
 
   constructor(context: Context, terminal: Terminal, queue: Proposal[], store: Acceptance['store']) {
@@ -45,6 +47,10 @@ class Walk {
     if (!this.#store)
       this.#terminal.show('"global" accepts a note for all your projects, and "team" shares it through reins/memory/.');
     for (let quotes = QUOTES_SHOWN, proposal = this.#queue[0]; proposal; proposal = this.#queue[this.verdicts.length]) {
+      if (this.#withdrawn.has(proposal.id)) {
+        this.verdicts.push('withdrawn');
+        continue;
+      }
       const place = `${this.verdicts.length + 1} of ${this.#queue.length}`;
       const details = card(proposal, terminalStyle(this.#context), quotes);
       this.#terminal.show(`\n${place}: ${proposal.kind} ${proposal.id}\n${details}`);
@@ -52,7 +58,7 @@ class Walk {
       const prompt = choices.map((word) => `[${word[0]}]${word.slice(1)}`).join(' ');
       const key = await this.#terminal.key(`${prompt} >`, choices.map((word) => word[0]).join(''));
       if (key === null || key === 'q') return;
-      quotes = key === 'm' ? proposal.evidence.length : QUOTES_SHOWN;
+      quotes = key === 'm' ? mostQuotes(proposal) : QUOTES_SHOWN;
       try {
         await this.#act(key, proposal);
       } catch (error) {
@@ -63,7 +69,8 @@ class Walk {
     }
   }
 
-  #choicesFor({ action, baseHash, project, evidence, replaces }: Proposal, quotes: number): string[] {
+  #choicesFor(proposal: Proposal, quotes: number): string[] {
+    const { action, baseHash, project, replaces } = proposal;
     const movable = baseHash === ABSENT && !replaces && !this.#store;
     return [
       'accept',
@@ -72,7 +79,7 @@ class Walk {
       'skip',
       movable && project !== null && 'global',
       movable && 'team',
-      evidence.length > quotes && 'more',
+      mostQuotes(proposal) > quotes && 'more',
       this.verdicts.length > 0 && 'undo',
       'quit',
     ].filter((word) => word !== false);
@@ -85,12 +92,18 @@ class Walk {
     else if (key === 't') await this.#accept(proposal, { store: 'project' });
     else if (key === 'u') await this.#stepBack();
     else if (key === 'e') {
-      const body = await this.#terminal.ask('Edit the note; Enter accepts it', oneLine(proposal.body));
+      const body = await this.#terminal.ask(
+        `Edit the ${proposal.rule ? 'reason' : 'note'}; Enter accepts it`,
+        oneLine(proposal.body),
+      );
       if (body?.trim()) await this.#accept(proposal, { body: body === oneLine(proposal.body) ? undefined : body });
     } else if (key === 'r') {
       const reason = await this.#terminal.ask('Why? Enter rejects it with no reason');
       if (reason === null) return;
-      await rejectAll(this.#context, [proposal], reason);
+      for (const id of await rejectAll(this.#context, [proposal], reason)) {
+        this.#withdrawn.add(id);
+        this.#terminal.show(withdrawnLine(id));
+      }
       this.verdicts.push('rejected');
     }
   }
@@ -104,8 +117,10 @@ class Walk {
   }
 
   async #stepBack(): Promise<void> {
+    while (this.verdicts.at(-1) === 'withdrawn') this.verdicts.pop();
     const previous = this.#queue[this.verdicts.length - 1];
     if (previous && this.verdicts.at(-1) !== 'skipped') await undoOne(this.#context, previous.id);
+    for (const guard of this.#queue) if (previous && isGuardOf(guard, previous)) this.#withdrawn.delete(guard.id);
     this.verdicts.pop();
   }
 }
@@ -133,7 +148,7 @@ export async function run({ allProjects, store }: Input, context: Context): Prom
   const having = (verdict: Verdict): string[] =>
     proposals.filter((_, at) => walk.verdicts[at] === verdict).map(({ id }) => id);
   const [accepted, rejected] = [having('accepted'), having('rejected')];
-  const left = proposals.length - accepted.length - rejected.length;
+  const left = proposals.length - accepted.length - rejected.length - having('withdrawn').length;
   return { accepted, rejected, left, warnings, next: left ? `reins review${scope}` : `reins memory list${scope}` };
 }
 

@@ -1,0 +1,161 @@
+import type { Context } from '../../base/context.ts';
+import { plural } from '../../base/text.ts';
+import type { Trial } from '../../records/guarding/replay.ts';
+import { blockLog } from '../../records/guards/blocks.ts';
+import { type Guard, guardsIn } from '../../records/guards/guards.ts';
+import type { Rule } from '../../records/guards/rule.ts';
+import type { Note } from '../../records/notes.ts';
+import { acceptanceOf } from '../../records/precedents.ts';
+import type { Proposal } from '../../records/proposals.ts';
+import { type Tally, tallyLog } from '../../records/tallies.ts';
+import type { Counts } from './counts.ts';
+import { LEAST_SESSIONS, type Rate, silenceOf, type Verdict, within } from './verdict.ts';
+
+export interface GuardScore extends Pick<Note, 'path' | 'name' | 'body' | 'project'> {
+  id: string;
+  rule: Rule;
+  /** Null for a note that somebody wrote by hand, with no date. */
+  acceptedAt: string | null;
+  verdict: Verdict;
+  /** The sessions in which the rule was broken and nothing refused it. */
+  before: Rate;
+  after: Rate;
+  blocks: number;
+  advice: string;
+}
+
+interface Watched {
+  guard: Guard;
+  note: Note;
+  /** From when it was in force. */
+  since: number;
+  /** As its backtest found it. Without one, the earlier sessions are read too. */
+  before: Rate | undefined;
+}
+
+function watchedIn(notes: Note[], proposals: Proposal[], now: number): Watched[] {
+  const all = notes.flatMap((note) =>
+    guardsIn([note], now).guards.flatMap((guard): Watched[] => {
+      if (guard.state !== 'active') return [];
+      const accepted = acceptanceOf(note, proposals);
+      // The person may have edited the rule since.
+      const backtest = accepted?.meaning === guard.id ? accepted.backtest : undefined;
+      const since = Date.parse(accepted?.decision?.at ?? note.fields.created ?? '') || 0;
+      return [{ guard, note, since, before: backtest && { k: backtest.wentAhead, n: backtest.searched } }];
+    }),
+  );
+  return all.filter(
+    ({ guard }, at) =>
+      at === all.findIndex((other) => other.guard.id === guard.id && other.guard.project === guard.project),
+  );
+}
+
+/** Looks for breaches in the sessions that have not been searched as they now are, and keeps what it finds in their tallies. */
+async function search(
+  context: Context,
+  watched: Watched[],
+  { tallies, sessions, observed }: Counts,
+): Promise<string[]> {
+  const byId = new Map(tallies.map((tally) => [tally.session, tally]));
+  const trials = watched.flatMap(({ guard, since, before }) => {
+    const unread = observed.sessions.filter(
+      ({ id, project, ended }) =>
+        (guard.project === null || guard.project === project.name) &&
+        (ended > since || !before) &&
+        !byId.get(id)?.guards?.[guard.id],
+    );
+    const trial: Trial = { rule: guard.rule, sessions: new Set(unread), matches: [] };
+    return unread.length ? { id: guard.id, trial } : [];
+  });
+  if (!trials.length) return [];
+  await (await import('../../records/guarding/replay.ts')).replay(
+    context,
+    sessions,
+    trials.map(({ trial }) => trial),
+  );
+
+  const changed = new Set<Tally>();
+  for (const { id, trial } of trials) {
+    const spans = new Map<string, number[]>();
+    for (const { session, time, stance } of trial.matches) {
+      const times = [time, ...(spans.get(session) ?? [])];
+      if (stance !== 'refused') spans.set(session, [Math.min(...times), Math.max(...times)]);
+    }
+    for (const session of trial.fault ? [] : trial.sessions) {
+      const tally = byId.get(session.id);
+      if (tally) changed.add(Object.assign(tally, { guards: { ...tally.guards, [id]: spans.get(session.id) ?? [] } }));
+    }
+  }
+  const log = tallyLog(context);
+  if (changed.size) await log.locked(() => log.append([...changed]));
+  return trials.flatMap(({ id, trial: { fault } }) => (fault ? `Guard ${id} was not measured. ${fault.message}` : []));
+}
+
+function adviceOn(verdict: Verdict, after: Rate, { kind }: Rule): string {
+  if (verdict === 'PERSISTING')
+    return `It got past the guard. "reins doctor" says whether each client runs the hook${kind === 'verify-claims' ? ', which objects only once in a turn' : ''}.`;
+  if (verdict === 'MECHANIZED') return 'Agents still try, and the guard stops them.';
+  if (verdict === 'INSUFFICIENT_DATA')
+    return `It has blocked nothing yet. It takes ${plural(LEAST_SESSIONS - after.n, 'more session')} to say more.`;
+  return verdict === 'RESOLVED'
+    ? 'Agents have stopped trying.'
+    : 'No agent has tried since, but at the old rate none might have anyway.';
+}
+
+function scored({ guard, note, since, before: known }: Watched, tallies: Tally[], blocks: number): GuardScore {
+  const { id, rule, project } = guard;
+  const searched = within(tallies, project).filter(({ guards }) => guards?.[id]);
+  const rate = (sessions: Tally[], counts: (time: number) => boolean): Rate => ({
+    k: sessions.filter(({ guards }) => guards?.[id]?.some(counts)).length,
+    n: sessions.length,
+  });
+  const before =
+    known ??
+    rate(
+      searched.filter(({ started }) => started <= since),
+      (time) => time <= since,
+    );
+  // Unlike a note, a guard holds at once, in a session that is already running too.
+  const after = rate(
+    searched.filter(({ ended }) => ended > since),
+    (time) => time > since,
+  );
+  const quiet = after.n < LEAST_SESSIONS ? 'INSUFFICIENT_DATA' : silenceOf(before, after);
+  // With no date, what came before the guard cannot be told from what got past it.
+  const verdict = after.k && since ? 'PERSISTING' : blocks ? 'MECHANIZED' : since ? quiet : 'SIGNATURE_UNVERIFIABLE';
+  const advice = since ? adviceOn(verdict, after, rule) : 'Give the note a "created" date, to tell before from after.';
+  const acceptedAt = since ? new Date(since).toISOString() : null;
+  return {
+    id,
+    path: note.path,
+    name: note.name,
+    body: note.body,
+    project,
+    rule,
+    acceptedAt,
+    verdict,
+    before,
+    after,
+    blocks,
+    advice,
+  };
+}
+
+/** For each guard in force among the notes: how often its rule was broken before and since, and how often it blocked. */
+export async function guardScores(
+  context: Context,
+  notes: Note[],
+  proposals: Proposal[],
+  counts: Counts,
+): Promise<{ guards: GuardScore[]; warnings: string[] }> {
+  const watched = watchedIn(notes, proposals, context.now());
+  if (!watched.length) return { guards: [], warnings: [] };
+  const unmeasured = await search(context, watched, counts);
+  const { entries, warnings } = blockLog(context).read();
+  const guards = watched.map((one) => {
+    const { id, project } = one.guard;
+    const blocks = entries.filter((block) => block.guard === id && (project === null || block.project === project));
+    return scored(one, counts.tallies, blocks.length);
+  });
+  return { guards, warnings: [...unmeasured, ...warnings] };
+}
