@@ -7,7 +7,7 @@ import { withHistory } from '../../history/history.ts';
 import { stage } from '../../records/staging.ts';
 import { bookmarkLog } from '../../records/tallies.ts';
 import { isCounted, Survey } from '../../records/window.ts';
-import { withGuards } from './guards.ts';
+import { dreamGuards } from './guards.ts';
 import { describeRefusal, OFFERED, Verifier } from './offered.ts';
 import { type Receipt, receiptLines, receiptOf, reviewCommand, stagedList } from './receipt.ts';
 import { saveBookmarks, Unread } from './unread.ts';
@@ -56,7 +56,7 @@ export async function run({ file, batch, allProjects, maxSessions }: Input, cont
     sessions.filter((one) => project === null || one.project.name === project),
   ).count;
   return {
-    ...receiptOf(await withGuards(context, outcome, { project, sessions: all }), project),
+    ...receiptOf(outcome, project, await dreamGuards(context, outcome, { project, sessions: all })),
     unread,
     warnings: [...warnings, ...outcome.warnings],
     next: unread && batch ? readCommand : reviewCommand(allProjects),

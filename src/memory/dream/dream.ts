@@ -12,7 +12,7 @@ import { scopeName } from '../describe.ts';
 import { observe, refreshTallies } from '../observed.ts';
 import type { AgentReading } from './by-agent.ts';
 import { failureClaims, preferenceClaims } from './claims.ts';
-import { withGuards } from './guards.ts';
+import { dreamGuards } from './guards.ts';
 import { type Receipt, receiptLines, receiptOf, reviewCommand, stagedList } from './receipt.ts';
 
 interface Input {
@@ -65,7 +65,11 @@ export async function run(input: Input, context: Context): Promise<Result> {
   if (!outcome.suppressed.overLimit) await byAgent?.markRead();
   if (byAgent?.failure) throw byAgent.failure;
 
-  const receipt = receiptOf(await withGuards(context, outcome, { project, sessions: seen.all, maxProposals }), project);
+  const receipt = receiptOf(
+    outcome,
+    project,
+    await dreamGuards(context, outcome, { project, sessions: seen.all, maxProposals }),
+  );
   const spoken = sessions.filter(({ automated }) => !automated);
   return {
     project,
@@ -85,7 +89,10 @@ export async function run(input: Input, context: Context): Promise<Result> {
       ...outcome.warnings,
       ...(byAgent?.warnings ?? []),
     ],
-    next: receipt.staged || receipt.earlier.pending ? reviewCommand(allProjects) : (nothing?.next ?? null),
+    next:
+      receipt.staged || receipt.guards.length || receipt.earlier.pending
+        ? reviewCommand(allProjects)
+        : (nothing?.next ?? null),
   };
 }
 
@@ -102,7 +109,7 @@ export function render(result: Result, style: Style): string {
     `Read ${plural(read.sessions, 'session')}${automated} and ${plural(read.humanMessages, 'message')} of yours.${window}`,
     ...(byAgent ? [byAgent] : []),
     ...receiptLines(result),
-    ...(!agent && !result.staged && !result.waiting && read.humanMessages
+    ...(!agent && !result.staged && !result.guards.length && !result.waiting && read.humanMessages
       ? [style.dim('Code finds only what is stated as a rule. An agent can read for the rest: use --agent.')]
       : []),
   ];

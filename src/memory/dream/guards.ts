@@ -1,27 +1,26 @@
 import type { Context } from '../../base/context.ts';
 import type { Session } from '../../history/session.ts';
 import { guardPreferences } from '../../records/guarding/from-preferences.ts';
-import { type Proposal, strongestFirst } from '../../records/proposals.ts';
+import type { Proposal } from '../../records/proposals.ts';
 import type { Staged } from '../../records/staging.ts';
 
-/** A dream's outcome, with the guards that its preferences amount to. They take what room the notes have left. */
-export async function withGuards(
+interface Scope {
+  /** Null for all. */
+  project: string | null;
+  sessions: Session[];
+  maxProposals?: number;
+}
+
+/** Stages the guards that a dream's preferences amount to, in the room that the notes left, and the expiry of outdated ones. */
+export async function dreamGuards(
   context: Context,
-  outcome: Staged,
-  {
-    project,
-    sessions,
-    maxProposals = Infinity,
-  }: { project: string | null; sessions: Session[]; maxProposals?: number },
-): Promise<Staged> {
-  const { staged, waiting, suppressed, store } = outcome;
+  { staged, waiting, store }: Staged,
+  scope: Scope,
+): Promise<Proposal[]> {
+  const { project, sessions, maxProposals = Infinity } = scope;
   const room = maxProposals - staged.length - waiting.length;
-  const guards = await guardPreferences(context, store, {
-    source: 'dream',
-    projects: project ? [project] : null,
-    sessions,
-    room,
-  });
+  const projects = project === null ? null : [project];
+  const guards = await guardPreferences(context, store, { source: 'dream', projects, sessions, room });
   const expiries: Proposal[] = [];
   for (const { note, by } of guards.outdated) {
     const { proposeExpiry } = await import('../notes/expire.ts');
@@ -33,14 +32,5 @@ export async function withGuards(
     );
     if (added) expiries.push(proposal);
   }
-  return {
-    ...outcome,
-    staged: [...staged, ...guards.staged, ...expiries].sort(strongestFirst),
-    waiting: [...waiting, ...guards.waiting],
-    suppressed: {
-      ...suppressed,
-      rejected: suppressed.rejected + guards.suppressed.rejected,
-      overLimit: suppressed.overLimit + guards.suppressed.overLimit,
-    },
-  };
+  return [...guards.staged, ...expiries];
 }

@@ -20,7 +20,6 @@ export interface GuardClaim
 export interface StagedGuards {
   staged: Proposal[];
   waiting: Proposal[];
-  suppressed: { rejected: number; known: number; overLimit: number };
 }
 
 /** What has already become of a rule. */
@@ -115,16 +114,16 @@ export async function stageGuards(
   room = Infinity,
 ): Promise<StagedGuards> {
   const waiting = new Set<Proposal>();
-  const suppressed = { rejected: 0, known: 0, overLimit: 0 };
   const fresh: GuardClaim[] = [];
   for (const claim of claims.toSorted((a, b) => Number(b.project === null) - Number(a.project === null))) {
     const precedent = precedentOf(claim, store, context.now());
     if (precedent?.fate === 'waiting') waiting.add(precedent.proposal);
-    else if (precedent) suppressed[precedent.fate]++;
-    else if (!fresh.some(({ rule, project }) => reaches(project, claim.project) && covers(rule, claim.rule)))
+    else if (
+      !precedent &&
+      !fresh.some(({ rule, project }) => reaches(project, claim.project) && covers(rule, claim.rule))
+    )
       fresh.push(claim);
   }
   const chosen = fresh.sort((a, b) => b.evidence.length - a.evidence.length).slice(0, Math.max(0, room - waiting.size));
-  suppressed.overLimit = fresh.length - chosen.length;
-  return { staged: await fileGuards(context, chosen, store.notes, sessions), waiting: [...waiting], suppressed };
+  return { staged: await fileGuards(context, chosen, store.notes, sessions), waiting: [...waiting] };
 }

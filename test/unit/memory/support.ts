@@ -14,12 +14,16 @@ export function memoryShop() {
     expect(result, result.detail).toMatchObject({ ok: true, status: 0 });
     return result;
   }
-  const queue = async (...args) => (await ok(['review', 'list', '--all-projects', ...args])).proposals;
+  const listed = async (...args) => (await ok(['review', 'list', '--all-projects', ...args])).proposals;
+  /** The proposals of notes. Those of guards are `guards()`. */
+  const queue = async (...args) => (await listed(...args)).filter(({ kind }) => kind !== 'guard');
   const memory = {
     ...shop,
     session,
     ok,
+    listed,
     queue,
+    guards: async (...args) => (await listed(...args)).filter(({ kind }) => kind === 'guard'),
     bodies: async () => (await queue()).map(({ body }) => body),
     said(text, options) {
       const made = session(options).user(text).say('Done.');
@@ -33,7 +37,7 @@ export function memoryShop() {
     },
     dream: (...args) => ok(['dream', ...args]),
     notes: async (...args) => (await ok(['memory', 'list', ...args])).notes,
-    /** Accepts or rejects everything that is waiting. */
+    /** Accepts or rejects every note that is waiting. */
     async decide(verb, ...args) {
       const ids = (await queue()).map(({ id }) => id);
       return { ids, ...(await ok(['review', verb, ...ids, '--yes', ...args])) };
