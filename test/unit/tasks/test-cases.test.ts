@@ -35,7 +35,11 @@ test.each([
     "// it('a', f);\n/*\nit('b', f);\n*/\nconst s = `\nit('c', f);\n`;\nit('d', () => /`/.test('/*'));\nit('e', () => `*/`);",
     ['d', 'e'],
   ],
-  ['a.test.js', "test.each`\n  x\n  ${'`'}\n`('a', f);\nit(name, () => {});\nit('b', f);", ['a', 'name', 'b']],
+  [
+    'a.test.js',
+    "test.each`\n  x\n  @{'`'}\n`('a', f);\nit(name, () => {});\nit('b', f);".replace('@', '$'),
+    ['a', 'name', 'b'],
+  ],
   ['src/a.js', "test('a', f);", []],
   ['tests/a.test.js.bak', "test('a', f);", []],
   [
