@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import { MERGE_DRIVER, PATHS } from '../base/ownership.ts';
+import { type Layout, MERGE_DRIVER, PATHS } from '../base/ownership.ts';
 import { isMarkdown } from '../base/project-files.ts';
 import type { Artifact } from '../clients/wiring.ts';
 import { planBlock } from './artifacts.ts';
-import type { Extra } from './extras.ts';
 import type { Installation } from './installation.ts';
+import type { Topic } from './instructions/topics.ts';
 
 /** A pattern that matches this path and no other. */
 const exactly = (path: string): string => `/${path.replace(/[*?[\\]/g, '\\$&')}`;
@@ -34,12 +34,12 @@ export function attributePatterns(path: string): string[] {
 
 function attributeLines(
   { draft, layout, config }: Installation,
-  { agentFiles, generated, extras }: GitSurfaces,
+  { agentFiles, generated, topics }: GitSurfaces,
 ): string[] {
   const own = (paths: string[]): string[] =>
     paths.filter((path) => draft.reaches(path)).map((path) => exactly(draft.tracked(path)));
-  const present = (...some: Extra[]): string[] =>
-    some.flatMap((extra) => (extras.includes(extra) ? layout[extra] : []));
+  const present = (...some: (Topic & keyof Layout)[]): string[] =>
+    some.flatMap((topic) => (topics.includes(topic) ? layout[topic] : []));
   const markdown = [
     ...own([...layout.sources, ...present('brief', 'todo')].filter(isMarkdown)),
     ...own(['reins/memory', layout.skills, ...present('map', 'scripts')]).map((folder) => `${folder}/**/*.md`),
@@ -62,7 +62,7 @@ export interface GitSurfaces {
   /** The agent files that hold something of ours, and those among them that are wholly generated. */
   agentFiles: string[];
   generated: string[];
-  extras: Extra[];
+  topics: Topic[];
 }
 
 /** With null, it takes both blocks out. */

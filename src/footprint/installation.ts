@@ -31,6 +31,8 @@ export interface Installation {
   /** reins.toml has the say. The receipt stands in where that is silent, and for the user's own settings. */
   choices: Choices;
   layout: Layout;
+  /** The instructions are to mention the optional features that they mention now, whichever the project has. */
+  keepsTopics?: boolean;
 }
 
 export async function loadWirings(): Promise<Wirings> {

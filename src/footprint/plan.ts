@@ -36,7 +36,7 @@ export interface Plan {
   warnings: string[];
 }
 
-const NOTHING_PLACED: Placed = { agentFiles: [], generated: [], hidden: {}, compiled: [], extras: [] };
+const NOTHING_PLACED: Placed = { agentFiles: [], generated: [], hidden: {}, compiled: [], topics: [] };
 
 /** Reads the file itself: starting Git would take a good part of an idle refresh. */
 function driverChange({ scope, config }: Installation, placed: Placed, removing: boolean): Plan['driver'] {

@@ -6,11 +6,18 @@ import type { Repository } from '../base/repository.ts';
 import { footprintOperations } from '../footprint/index.ts';
 
 /** The paths that it changed. A project in which reins is not set up has no agent files to keep. */
-async function refresh(context: Context, { root, env }: Repository, input: object): Promise<string[]> {
+async function refresh(
+  context: Context,
+  { root, env }: Repository,
+  input: { check?: boolean; lenient?: boolean },
+): Promise<string[]> {
   const operation = footprintOperations.find(({ name }) => name === 'refresh');
   if (!operation) throw new Error('There is no operation "refresh"');
   try {
-    const result = await (await operation.load()).run(v.parse(operation.input, input), { ...context, cwd: root, env });
+    const result = await (await operation.load()).run(
+      { ...v.parse(operation.input, {}), ...input },
+      { ...context, cwd: root, env },
+    );
     return items(fields(result).changes).map((change) => string(fields(change).path));
   } catch (error) {
     if (error instanceof ReinsError && (error.kind === 'not_set_up' || error.kind === 'not_a_project')) return [];
@@ -23,7 +30,7 @@ export const refreshAgentFiles = (context: Context, worktree: Repository): Promi
 
 export async function requireFreshAgentFiles(context: Context, worktree: Repository): Promise<void> {
   try {
-    await refresh(context, worktree, { check: true });
+    await refresh(context, worktree, { check: true, lenient: true });
   } catch (error) {
     if (!(error instanceof ReinsError && error.kind === 'drift')) throw error;
     throw refused(
@@ -38,7 +45,7 @@ export async function requireFreshAgentFiles(context: Context, worktree: Reposit
 export async function materialize(context: Context, worktree: Repository): Promise<string[]> {
   try {
     await requireFreshAgentFiles(context, worktree);
-    await refreshAgentFiles(context, worktree);
+    await refresh(context, worktree, { lenient: true });
     return [];
   } catch (error) {
     if (!(error instanceof ReinsError)) throw error;

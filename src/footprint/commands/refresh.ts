@@ -13,6 +13,8 @@ export interface Input {
   check: boolean;
   dryRun: boolean;
   user: boolean;
+  /** For tasks: a project's first standard or TODO list must not stop them all until its line is compiled. */
+  lenient?: boolean;
 }
 
 export interface Result extends Outcome {
@@ -33,13 +35,17 @@ export const foreseen = (warnings: string[]): string[] =>
 async function planRefresh(
   context: Context,
   scope: Scope,
+  lenient: boolean | undefined,
   prepare?: (installation: Installation) => void,
 ): Promise<Plan> {
   const installation = await openInstallation(context, scope);
   // Putting reins in is the person's decision, and stays so after an uninstall has left reins.toml behind.
   if (!installation.installed) throw refused('not_set_up', 'reins is not set up here.', commandIn(scope, 'setup'));
   prepare?.(installation);
-  return makePlan(installation);
+  const plan = await makePlan(installation);
+  if (!lenient || !driftOf(plan).length) return plan;
+  const kept = await makePlan({ ...(await openInstallation(context, scope)), keepsTopics: true });
+  return driftOf(kept).length ? plan : kept;
 }
 
 export async function converge(
@@ -49,7 +55,7 @@ export async function converge(
   prepare?: (installation: Installation) => void,
 ): Promise<Result> {
   const scope = scopeOf(context, input.user);
-  const plan = await planRefresh(input.check ? forChecking(context) : context, scope, prepare);
+  const plan = await planRefresh(input.check ? forChecking(context) : context, scope, input.lenient, prepare);
   if (input.check) {
     const [changes, warnings] = [driftOf(plan), foreseen(plan.warnings)];
     if (!changes.length) return { changes, applied: false, warnings, next: null };
@@ -64,7 +70,7 @@ export async function converge(
       next: isIdle(plan) ? null : commandIn(scope, verb),
     };
   if (isIdle(plan)) rememberCompiled(plan);
-  const done = isIdle(plan) ? plan : await carryOut(scope, () => planRefresh(context, scope, prepare));
+  const done = isIdle(plan) ? plan : await carryOut(scope, () => planRefresh(context, scope, input.lenient, prepare));
   sweepTemporaries(context, scope);
   return { changes: stepsOf(done), applied: true, warnings: done.warnings, next: null };
 }

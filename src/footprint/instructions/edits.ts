@@ -4,7 +4,6 @@ import { readOptional } from '../../base/files.ts';
 import { git } from '../../base/git.ts';
 import { fields, items, string, tryParse } from '../../base/json.ts';
 import { STATE } from '../../base/ownership.ts';
-import { EXTRAS } from '../extras.ts';
 import type { Installation } from '../installation.ts';
 import { hashOf } from '../saving.ts';
 import type { Scope } from '../scope.ts';
@@ -41,7 +40,15 @@ export const isReformatted = ({ scope }: Installation, current: string, wanted: 
 function isBehindSources({ context, scope, layout, draft }: Installation, name: string): boolean {
   const committed = git(['show', `HEAD:${draft.tracked(name)}`], scope.base, context.env);
   if (committed === null || decodeText(Buffer.from(committed)) !== draft.text(name)?.trimEnd()) return false;
-  const sources = [...layout.sources, ...EXTRAS.map((extra) => layout[extra]), 'reins/memory', 'reins.toml'];
+  const sources = [
+    ...layout.sources,
+    layout.brief,
+    layout.todo,
+    layout.map,
+    layout.scripts,
+    'reins/memory',
+    'reins.toml',
+  ];
   return Boolean(
     git(
       ['--no-optional-locks', '--literal-pathspecs', 'status', '--porcelain', '--', ...sources],

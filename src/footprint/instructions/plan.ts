@@ -4,7 +4,6 @@ import { AGENT_FILES } from '../../base/ownership.ts';
 import { CLIENT_NAMES, type ClientName } from '../../clients/names.ts';
 import { CLIENTS } from '../../clients/registry.ts';
 import { findBlock, withBlock, withoutBlock } from '../edit/block.ts';
-import { type Extra, survey } from '../extras.ts';
 import type { Installation } from '../installation.ts';
 import { personalAmong } from '../personal.ts';
 import { saveEdit } from '../saving.ts';
@@ -24,6 +23,7 @@ import {
   placeAround,
   type Readers,
 } from './placement.ts';
+import { survey, type Topic } from './topics.ts';
 
 /** reins may write a block in it, but never creates or generates it. */
 const OVERRIDE = 'AGENTS.override.md';
@@ -37,8 +37,8 @@ export interface Placed {
   hidden: Partial<Record<ClientName, string[]>>;
   /** The texts that were placed. */
   compiled: string[];
-  /** The optional files that they name. */
-  extras: Extra[];
+  /** What they mention of all that a project may have. */
+  topics: Topic[];
 }
 
 /** Names that lead to one file count as one. A file comes before the links to it. */
@@ -190,7 +190,7 @@ export function planInstructions(installation: Installation, generated: string[]
   const readers = { site, habits, agents };
   const current = new Map(groupsOf(installation).map((names) => describe(installation, names, generated)));
   const unchanged = receipt?.agents.join() === agents.join() && receipt.generate === generate;
-  const { extras, ignored } = survey(
+  const { topics, ignored } = survey(
     installation,
     [...current.keys()].map(({ names: [name = ''] }) => name),
   );
@@ -198,13 +198,13 @@ export function planInstructions(installation: Installation, generated: string[]
   for (const file of personal) file.whole &&= generated.includes(file.names[0] ?? '');
   const { shared, placement } = placeAround(current, personal, readers, unchanged);
   const attributes = findBlock(draft.text('.gitattributes') ?? '', 'hash', '.gitattributes')?.body ?? '';
-  const { block, whole } = compile(installation, extras);
+  const { block, whole } = compile(installation, topics);
   const placed: Placed = {
     agentFiles: [],
     generated: [],
     hidden: {},
     compiled: generate ? [block, whole] : [block],
-    extras,
+    topics,
   };
 
   // The imported file goes last, so that a run that is cut short leaves a placement that is plainly unfinished.

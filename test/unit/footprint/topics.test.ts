@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { shop } from './support.ts';
@@ -71,4 +71,40 @@ worktree = { root = "../trees", env_files = ["app/.env"], branch_prefix = "task/
   ]);
   for (const [path, text] of Object.entries(files)) expect(box.read(path)).toBe(text);
   expect(box.has('AGENTS.md')).toBe(false);
+});
+
+const GATE = {
+  standards: '[standards.size]\nrun = "echo REINS_METRIC size 1"\ndirection = "down"\nlimit = 1\n',
+  checkpoints: '[checkpoints.schema]\nquestion = "Is it reversible?"\npaths = ["db/"]\n',
+};
+
+test('standards and checkpoints are each explained only where there are some', async () => {
+  const box = shop();
+  await box.setup('codex');
+  const settings = box.read('reins.toml');
+  for (const [topic, table] of Object.entries(GATE)) {
+    box.put('reins.toml', settings + table);
+    await box.must('refresh');
+    expect(box.read('AGENTS.md').includes('reins standards propose')).toBe(topic === 'standards');
+    expect(box.read('AGENTS.md').includes('--unmet NAME --why')).toBe(topic === 'checkpoints');
+  }
+});
+
+test.each(['', '--generate'])('tasks go on while only such lines are stale (setup %s)', async (flags) => {
+  const box = shop({ 'reins.toml': '[jobs]\ntest = ":"\n', 'reins/brief.md': 'Why.\n' });
+  await box.setup('claude,codex', flags);
+  box.append('reins.toml', GATE.standards + GATE.checkpoints);
+  box.put('reins/map/a.md', '# A\n');
+  rmSync(join(box.repo, 'reins/brief.md'));
+  box.commit();
+  expect((await box.reins('refresh --check')).error).toBe('drift');
+
+  const { path, warnings } = await box.must('start --name a');
+  expect(warnings).toEqual([]);
+  expect(existsSync(join(path, '.claude/skills/ponder'))).toBe(true);
+  await box.must('done', { cwd: path });
+
+  box.write(join(path, 'reins/instructions.md'), 'Prices are in cents.\n');
+  box.git(['commit', '-qam', 'Instruct'], path);
+  expect((await box.reins('done', { cwd: path })).error).toBe('stale_agent_files');
 });
