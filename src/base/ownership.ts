@@ -101,10 +101,10 @@ const inProject = ({ sources, skills, brief, todo, map, scripts, generated }: La
 const IN_GIT: Owned[] = [
   ...rows('git', 'generated', null, 'installation', [
     [STATE.lock, 'Lets one setup, refresh or uninstall write at a time.'],
-    [STATE.compiled, 'Hashes of recently compiled instructions, which tell a hand edit from an old copy.', 1],
-    [STATE.releaseCheck, 'When setup or upgrade last ran, for the reminder in doctor.', 1],
-    [STATE.sweep, 'When temporary files were last swept, and how far.', 1],
-    [`${STATE.crash}/*`, 'The newest 20 crash reports.'],
+    [STATE.compiled, 'The newest 100 hashes of compiled instructions, which tell a hand edit from an old copy.', 1],
+    [STATE.releaseCheck, 'When setup or upgrade last ran, for the reminder in doctor after 14 UTC days.', 1],
+    [STATE.sweep, 'When temporary files were last swept, and how far: up to 500 an hour.', 1],
+    [`${STATE.crash}/*`, 'The newest 20 crash reports, with mode 0600.'],
   ]),
   ...rows('git-setting', 'generated', null, 'installation', [
     [`merge.${MERGE_DRIVER}.driver`, 'Keeps our side of a wholly generated file. Set only if there is one.'],
@@ -172,7 +172,10 @@ const PRIVATE: Owned[] = [
 export const TEMPORARY = rows('temp', 'generated', null, '24 hours', [
   ['reins-crash-*.log', 'A crash report that had nowhere else to go.'],
   ['reins-demo-*', 'The folder of a demo that was cut short.'],
-  ['reins-checkpoint-input-*.json', "What a checkpoint's `when` command reads, left by a command that was killed."],
+  [
+    'reins-checkpoint-input-*.json',
+    "What a checkpoint's `when` command reads, with mode 0600. It stays only after a kill.",
+  ],
   ...TASK_ROWS.temporary,
 ]);
 

@@ -33,8 +33,27 @@ const FOLDERS: Record<string, string> = {
   user: "Each client's variable for its home folder, such as `CODEX_HOME`, moves its files.",
   data: 'From `$REINS_HOME`, which is `$XDG_DATA_HOME/reins` or `~/.local/share/reins` by default.',
   cache: 'From `$XDG_CACHE_HOME/reins`, or `~/.cache/reins`.',
-  temp: "From the system's temporary folder. Setup, refresh, upgrade and done sweep up to 500 of these an hour.",
+  temp: "From the system's temporary folder. Setup, refresh, upgrade and done sweep these names and no others: up to 500 an hour, going on from where the last sweep ended.",
 };
+
+const ABSENT = `## What has no record of its own
+
+| You may look for | What serves |
+|---|---|
+| \`.codex/environments/environment.toml\` | Codex's app generates that file, and its documentation gives no shape for it. \`reins start\` runs a task's set-up, and landing or dropping it runs the clean-up. |
+| \`extensions.worktreeConfig\`, or Git settings of one worktree | The settings above are the clone's, and hold in every worktree. |
+| Candidates, attempts and presentations of a Proof | \`last-gate-run\` has the last verdict, \`last-done-answer\` what was shown, and the logbook every attempt. |
+| Records of exceptions, and the evidence for an emergency | The note under \`refs/notes/reins-exceptions\` lists the checks. The token is stored nowhere; it carries its expiry of 15 minutes. |
+| Captured artifacts, and the evidence for a proposed limit | \`standard-measurements/\` keeps the numbers, for all worktrees, and a proposal keeps its own. Output is kept only after a failure, in \`reins-job-*.log\`. |
+| The full text of a shortened diagnostic | The same log. The message names it. |
+| Claims on a grant | \`acceptance-transaction.json\`. The grant is deleted only once the trunk has moved, so there is nothing to restore. |
+| A journal of a worktree's set-up steps | \`pending-worktrees/\`. An interrupted start is taken back and made afresh, never resumed at a step. |
+| A branch for an integration worktree | \`integration-landings/\`. Its HEAD is detached. |
+| Evidence for retrying the commit of \`setup begin\` | The branch \`reins-setup\` and its uncommitted files, which the next run commits. |
+| Tips and display preferences of the desk | The desk is the inbox. It shows the next command in place of a tip, and the page keeps its preferences in the browser. |
+| When release notes were last opened | reins opens none. \`reins upgrade\` restarts the reminder. |
+| A temporary shim | A project's commands run only in a repository, so \`shim/\` always serves. |
+| Scaffolds of reins's own tests | Each test removes its \`reins-test-*\` folder. The sweep leaves them alone. |`;
 
 const rowOf = ({ path, bucket, provenance, lifetime, purpose, agents }: Listed): string =>
   `| \`${path}\` | ${bucket} | ${provenance ?? ''} | ${lifetime} | ${agents.length ? `${agents.join(', ')}: ` : ''}${purpose} |`;
@@ -55,5 +74,5 @@ export async function filesPage(): Promise<string> {
       ...rows.filter((row) => row.area === area).map(rowOf),
     ].join('\n'),
   ]);
-  return `${[OPENING, ...sections].join('\n\n')}\n`;
+  return `${[OPENING, ...sections, ABSENT].join('\n\n')}\n`;
 }

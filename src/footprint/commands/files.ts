@@ -51,7 +51,15 @@ export function render({ files, folders }: Result, style: Style): string {
       lifetime,
     ]);
     const folder = folders[area as Area];
-    return `${style.bold(title)}${folder ? ` (${style.path(folder)})` : ''}\n${indent(table(cells).join('\n'), 2)}`;
+    // A cap or an expiry is worth a line of its own.
+    const lines = table(cells).flatMap((line, at) => {
+      const purpose = rows[at]?.purpose ?? '';
+      return /\d/.test(purpose) ? [line, style.dim(`  ${purpose}`)] : line;
+    });
+    return `${style.bold(title)}${folder ? ` (${style.path(folder)})` : ''}\n${indent(lines.join('\n'), 2)}`;
   });
-  return ['Path, owner, provenance class and lifetime. --json adds what each is for.', ...sections].join('\n\n');
+  return [
+    'Path, owner, provenance class and lifetime, with any cap or expiry. --json adds what each is for.',
+    ...sections,
+  ].join('\n\n');
 }
