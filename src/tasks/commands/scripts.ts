@@ -41,7 +41,7 @@ function openingOf(path: string): Buffer {
   }
 }
 
-const COMMENT = /^#!.*\n(?:\s*\n|#\s*(?:shellcheck|-\*-).*\n)*(?:#+|\/\/+|""")[ \t]*(.*?)(?:""")?$/m;
+const COMMENT = /^#!.*\n(?:[ \t]*\n|#[ \t]*(?:shellcheck|-\*-).*\n)*(?:#+|\/\/+|""")[ \t]*(.*?)(?:""")?$/m;
 
 function describe(folder: string, name: string): Script {
   const path = join(folder, name);

@@ -16,6 +16,8 @@ export interface LinkFault {
   why: string;
 }
 
+/** For a suggestion. */
+const MOST_COMPARED = 300;
 const ELSEWHERE = /^(?:(?!file:)[a-z][a-z\d+.-]+:|\/\/)/i;
 const ON_ONE_MACHINE = /^(?:file:|[a-z]:[\\/]|~\/)/i;
 const PARTS = /^([^?#]*)(?:\?([^#]*))?(?:#(.*))?$/s;
@@ -26,7 +28,7 @@ const PRIVATE = /(?:^|\/)(_internal|_private)(?:\/|$)/;
 export class Links {
   readonly #map: ProjectMap;
   readonly #tree: Tree;
-  readonly #anchors = new Map<string, string[] | null>();
+  readonly #anchors = new Map<string, Set<string> | null>();
 
   constructor(map: ProjectMap, tree: Tree) {
     this.#map = map;
@@ -35,10 +37,7 @@ export class Links {
 
   /** Saves reading a page again. */
   know(path: string, { anchors }: Outline): void {
-    this.#anchors.set(
-      path,
-      [...anchors].map((anchor) => anchor.normalize()),
-    );
+    this.#anchors.set(path, new Set([...anchors].map((anchor) => anchor.normalize())));
   }
 
   /** `from` is the path of the page that has the link. */
@@ -86,10 +85,10 @@ export class Links {
     const anchors = this.#anchors.get(path);
     const wanted = anchor.replace(/^user-content-/, '');
     if (!anchors || /^(?:top)?$/i.test(wanted)) return null;
-    if ([anchor, wanted, wanted.toLowerCase()].some((form) => anchors.includes(form))) return null;
+    if ([anchor, wanted, wanted.toLowerCase()].some((form) => anchors.has(form))) return null;
     const hint = didYouMean(
       `#${wanted}`,
-      anchors.map((known) => `#${known}`),
+      [...anchors].slice(0, MOST_COMPARED).map((known) => `#${known}`),
     );
     return { kind: 'dead_anchor', why: `names no heading of ${path}.${hint}` };
   }

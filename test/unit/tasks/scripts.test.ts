@@ -16,7 +16,7 @@ function withScripts(scripts: Record<string, string>, config = JOBS, dir = 'rein
 test('scripts lists the executable files with their first comment', async () => {
   const shop = withScripts({
     'seed.sh': '#!/bin/sh\n# shellcheck disable=SC1091\n\n# Fill the database.\n',
-    bare: '#!/bin/sh\necho\n# Too late.\n',
+    bare: `#!/bin/sh${'\n'.repeat(80)}echo\n# Too late.\n`,
     'sync.py': '#!/usr/bin/env python3\n"""Copy the prices."""\n',
     '.hidden': '#!/bin/sh\n',
   });
