@@ -15,7 +15,7 @@ interface LockOptions {
 function tryAcquire(path: string): Database | null {
   const database = openDatabase(path, { waitMs: 0 });
   try {
-    database.exec('PRAGMA journal_mode = OFF; BEGIN IMMEDIATE');
+    database.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');
     return database;
   } catch (error) {
     database.close();
@@ -62,7 +62,7 @@ export function hold(path: string): () => void {
     rmSync(path, { force: true });
   };
   try {
-    database.exec('PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE');
+    database.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
   } catch (error) {
     release();
     throw error;

@@ -84,8 +84,9 @@ function runText(run: Shown, now: number, style: Style): string {
   const [started, updated] = [Date.parse(run.started), Date.parse(run.updated)];
   const title = `${style.bold(handle)}  reins ${verb}${branch ? ` on ${branch}` : ''}`;
   if (result) {
-    const verdict = result.ok ? style.green('succeeded') : style.red(`ended with exit code ${result.code}`);
-    return `${title} ${verdict} ${lasting(now - updated)} ago, after ${lasting(updated - started)}.\n\n${result.detail}`;
+    const verdict = result.ok ? style.green('succeeded') : style.red('failed');
+    const code = result.ok ? '' : ` and with exit code ${result.code}`;
+    return `${title} ${verdict} ${lasting(now - updated)} ago, after ${lasting(updated - started)}${code}.\n\n${result.detail}`;
   }
   const isLive = state === 'running';
   const rows = jobs.map((job) => {
