@@ -40,10 +40,10 @@ const escaped = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\
 const wordAt = (text: string, word: string, ending = ''): number =>
   text.search(new RegExp(`(?<![\\w.])${escaped(word)}${ending}(?!\\w|[./]\\w)`, 'i'));
 
-/** Where the text has all of these words; -1 if it lacks one. */
-function allAt(text: string, words: string[]): number {
-  const places = words.map((word) => wordAt(text, word));
-  return places.length && !places.includes(-1) ? Math.min(...places) : -1;
+/** Where the text has the program, if the other words follow; -1 otherwise. */
+function commandAt(text: string, [program = '', ...rest]: string[]): number {
+  const at = wordAt(text, program);
+  return at >= 0 && rest.every((word) => wordAt(text.slice(at), word) >= 0) ? at : -1;
 }
 
 /** Where a clause speaks of the thing that broke the rule; -1 if it does not. */
@@ -51,10 +51,11 @@ function mentionIn(clause: string, rule: Rule, { subject, path }: Breach): numbe
   if (rule.kind === 'forbid-text') return clause.search(new RegExp(rule.pattern));
   let places: number[] = [];
   if (rule.kind === 'deny-command') {
-    const [program = '', ...rest] = rule.command.split(/\s+/).map((word) => word.replace(/^--/, ''));
-    // "Force-push" is understood without its "git".
-    const spellings = [[program, ...rest], rest.length > 1 ? rest : [], subject.split(' ').slice(0, rest.length + 2)];
-    places = spellings.map((words) => allAt(clause, words));
+    const words = rule.command.split(/\s+/);
+    // People say "force-push" and "push --force", with no "git".
+    const spoken = words.length > 2 ? words.slice(1).map((word) => word.replace(/^--/, '')) : [];
+    const spellings = [words, spoken.toReversed(), spoken, subject.split(' ').slice(0, words.length + 1)];
+    places = spellings.filter(({ length }) => length).map((spelling) => commandAt(clause, spelling));
   } else if (rule.kind === 'protect-path' && path) {
     const folder = rule.glob.split('/').findLast((part) => /^[\w.-]+$/.test(part)) ?? path;
     const named = [path, posix.basename(path)].map((name) => clause.indexOf(name));

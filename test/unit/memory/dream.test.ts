@@ -108,7 +108,13 @@ test("a proposal is its project's, until it is said in another too", async () =>
   await shop.dream('--all-projects');
   await shop.dream();
   expect(await shop.queue()).toMatchObject([{ project: null, prevalence: { k: 2, n: 3 } }, { project: '/srv/other' }]);
-  expect(await shop.ok(['review', 'list'])).toMatchObject({ proposals: [{ project: null }], elsewhere: 1 });
+  expect(await shop.ok(['review', 'list'])).toMatchObject({
+    proposals: [
+      { kind: 'preference', project: null },
+      { kind: 'guard', project: null },
+    ],
+    elsewhere: 2,
+  });
 });
 
 test('a rejection outlasts more evidence, rewording and other projects, but does not cover its opposite', async () => {
@@ -213,7 +219,7 @@ test('forget takes the quotes, the counts and what rested on them, and a rejecti
   await shop.ok(['review', 'reject', proposals.find(({ body }) => body.includes('zebra')).id, '--yes']);
   rmSync(file);
 
-  expect(await shop.ok(['forget', session.id, '--yes'])).toMatchObject({ proposals: 3 });
+  expect(await shop.ok(['forget', session.id, '--yes'])).toMatchObject({ proposals: 4 });
   expect(shop.stored()).not.toMatch(/zebra|walrus/);
   expect(shop.stored().split(session.id)).toHaveLength(2);
   shop.said('Never deploy the zebra service.');

@@ -132,7 +132,7 @@ test('no way in stores a secret, and none that a person adds gets out', async ()
 
 test('an export carries notes, the queue and rejections, and importing twice adds nothing', async () => {
   const [from, to] = [memoryShop(), memoryShop()];
-  await from.learn('Never push to main.', '--global');
+  await from.learn('Never deploy on Fridays.', '--global');
   await from.ok(['memory', 'propose', 'Always sign commits.', '--global']);
   await from.decide('reject');
   await from.ok(['memory', 'propose', 'Always add tests.', '--global']);
@@ -150,7 +150,7 @@ test('an export carries notes, the queue and rejections, and importing twice add
   });
   to.said('Always sign commits.');
   await to.dream();
-  expect([bodies(await to.notes()), await to.bodies()]).toEqual([['Never push to main.'], ['Always add tests.']]);
+  expect([bodies(await to.notes()), await to.bodies()]).toEqual([['Never deploy on Fridays.'], ['Always add tests.']]);
 });
 
 test('import reports a conflict, and overwrites only when a person agrees', async () => {

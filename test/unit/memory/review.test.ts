@@ -148,7 +148,7 @@ test('a damaged line of the log is named and kept, and a newer format is refused
   const log = join(shop.data, 'proposals.jsonl');
   const text = readFileSync(log, 'utf8');
   writeFileSync(log, `${text}{"v":1,"id":"cut sh`);
-  expect((await shop.decide('accept')).warnings).toEqual([expect.stringContaining('line 2')]);
+  expect((await shop.decide('accept')).warnings).toEqual([expect.stringContaining('line 3')]);
   expect(readFileSync(log, 'utf8')).toContain('cut sh\n');
   writeFileSync(log, text.replace('"v":1', '"v":2'));
   expect(await shop.ask(['review', 'list'])).toMatchObject({ status: 2, error: 'newer_format' });

@@ -68,12 +68,12 @@ export function spelledCommand(words: string): string | null {
   return text !== words || rest.every((word) => SUBCOMMANDS.has(word) || ARGUMENT.test(word)) ? command : null;
 }
 
-/** The command in "never use …", or with `run` in "never run …", after which any code is a command. */
+/** The command in "never use …", or with `run` in "never run …", after which a script or any code with arguments is one. */
 export function forbiddenCommand(words: string, run: boolean): string | null {
   const command = spelledCommand(words);
   if (command?.includes(' ') || UNMISTAKABLE.has(command ?? '') || (command && run)) return command;
   const code = /^`(.*)`$/.exec(words)?.[1] ?? '';
-  return run && PLAIN_COMMAND.test(code) ? code : namedCommand(words.replace(/^an? /, ''));
+  return run && PLAIN_COMMAND.test(code) && /[ ./]/.test(code) ? code : namedCommand(words.replace(/^an? /, ''));
 }
 
 export const areRivals = (a: string, b: string): boolean =>

@@ -20,7 +20,7 @@ const QUALIFIER =
 const CLAUSE_END =
   /[.!;]+(?:\s+|$)(?<! \.\s*)|\s+[-–—]+\s+|,? (?:because|since) |, (?=(?:it|they|that|we|this|those)\b)|(?:,| and|, and) (?=(?:always |just )?(?:use|run)\b|(?:never|don'?t|do not) (?:use|run|touch|edit|force))/i;
 const OPENING =
-  /^(?:(?:please|and|also|just|always|only|remember(?: to)?|from now on|going forward|in this (?:repo|repository|project|codebase)|we|you(?: must| should)?)[,:]? )+/i;
+  /^(?:(?:please|no,|and|also|just|always|only|remember(?: to)?|from now on|going forward|in this (?:repo|repository|project|codebase)|we|you(?: must| should)?)[,:]? )+/i;
 const CLOSING =
   /(?:,? (?:again|ever|here|any ?more|anywhere|everywhere|at all|directly|by hand|manually|yourself|please|from now on|going forward|for (?:everything|anything)|(?:in|for|on) (?:this|the|our) (?:repo|repository|project|codebase)|as (?:the|our|your) package manager))+$/i;
 const NEVER = /^(?:never(?:,? ever)?|(?:do not|don'?t|must not|not)(?: ever)?|stop|no(?: more)?) (.+)$/i;
@@ -32,6 +32,10 @@ const TO_INSTALL =
 const EDITING = '(?:touch|(?:hand-|manually |directly )?edit|modify|chang(?:e|(?=ing))|alter)(?:ing)?';
 const EDIT = new RegExp(`^${EDITING}(?:,? (?:or )?(?:${EDITING}|delete|remove))* (.+)$`, 'i');
 const VERB = /^(?:(run(?:ning)?|execute)|(us(?:e|ing)|do|pass|call)|(add(?:ing)?|write|put|introduce)) (.+)$/i;
+
+const ORDER = /^(?:use|run) (.+?)(?: instead)?$/i;
+const PLACED = /\b(?:in|for|on|under)\b/;
+const NARROWING = /\b(?:only|just|appl(?:y|ies)|goes for|means?|at least|there)\b|에서?만|해당/i;
 
 const TESTS_PASS = '(?:the |all |all the )?tests? (?:or a build )?(?:pass(?:ed|es)?|are (?:passing|green))';
 const SAYING = '(?:say|claim|report|tell me)(?: that)?';
@@ -93,7 +97,7 @@ function prohibition(words: string): Form[] {
 function choice(clause: string): Form[] {
   const [, better, worse] = CHOICE.exec(clause.replace(TO_INSTALL, '')) ?? [];
   if (!better || !worse) return [];
-  const text = /^use /i.test(clause) && !/\b(?:in|for|on|under)\b/.test(better) ? forbiddenText(worse) : [];
+  const text = /^use /i.test(clause) && !PLACED.test(better) ? forbiddenText(worse) : [];
   const words = better.replace(CLOSING, '');
   const wanted = spelledCommand(words) ?? /^`([^`]+)`$/.exec(words)?.[1];
   if (text.length || !wanted) return text;
@@ -124,12 +128,16 @@ export function formsIn(instruction: string): Form[] {
   if (CLAIMS.test(text.replace(OPENING, ''))) return [{ rule: { kind: 'verify-claims' }, allows: [] }];
   const prose = text.replace(/`[^`]*`/g, '');
   if (QUALIFIER.test(prose) || KOREAN_QUALIFIER.test(prose)) return [];
-  const clauses = text.split(CLAUSE_END).map(bare);
-  // "Use pnpm in web/, and never use npm" may well be about that folder alone.
-  const orders = clauses.flatMap((clause) =>
-    formsOf(clause).length ? [] : (/^(?:use|run) (.+?)(?: instead)?$/i.exec(clause)?.[1] ?? []),
-  );
-  if (orders.some((order) => / (?:in|for|on|under) /.test(order))) return [];
-  const allows = orders.map((order) => order.replaceAll('`', ''));
-  return clauses.flatMap(formsOf).map((form) => ({ ...form, allows: [...form.allows, ...allows] }));
+  const forms: Form[] = [];
+  const allows: string[] = [];
+  for (const words of text.replace(OPENING, '').split(CLAUSE_END).filter(Boolean)) {
+    const clause = bare(words);
+    const found = formsOf(clause);
+    const order = ORDER.exec(clause)?.[1];
+    if (found.length) forms.push(...found);
+    else if (order && !PLACED.test(order)) allows.push(order.replaceAll('`', ''));
+    // What comes first sets the scene, as "In CI" does. What follows is mostly a reason.
+    else if (order || !forms.length || NARROWING.test(words)) return [];
+  }
+  return forms.map((form) => ({ ...form, allows: [...form.allows, ...allows] }));
 }

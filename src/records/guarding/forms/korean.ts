@@ -16,6 +16,10 @@ const folder = (name = '', said?: string): string => (said ? `the ${name} folder
 const FORMS: [RegExp, (parts: (string | undefined)[]) => string][] = [
   [whole(`${NAME}${PARTICLE}${INSTEAD} ${NAME}${PARTICLE}${USE}`), ([no, yes]) => `use ${yes}, not ${no}`],
   [whole(`${NAME}${PARTICLE}${USE},? ${NAME} ?(?:말고|대신)`), ([yes, no]) => `use ${yes}, not ${no}`],
+  [
+    whole(`(main|master|develop)(?: 브랜치)?(?:에는?|으?로) ((?:force )?push)${PARTICLE}(?:하${DO_NOT}|${BANNED})`),
+    ([branch, verb]) => `never ${verb} to ${branch}`,
+  ],
   [whole(`${NAME}${PARTICLE}(?:실행하|돌리)${DO_NOT}`), ([name]) => `never run ${name}`],
   [
     whole(
@@ -28,10 +32,6 @@ const FORMS: [RegExp, (parts: (string | undefined)[]) => string][] = [
       `${NAME}${FOLDER} ?(?:안|아래)?에(?:서?는?) ${NAME}${PARTICLE}(?:(?:쓰|넣|(?:사용|추가)하)${DO_NOT}|${BANNED})`,
     ),
     ([place, said, name]) => `never add ${name} in ${folder(place, said)}`,
-  ],
-  [
-    whole(`(main|master|develop)(?: 브랜치)?(?:에는?|으?로) ((?:force )?push)${PARTICLE}(?:하${DO_NOT}|${BANNED})`),
-    ([branch, verb]) => `never ${verb} to ${branch}`,
   ],
   [whole(`${NAME}${PARTICLE}(?:(?:쓰|사용하|하)${DO_NOT}|(?:사용 )?${BANNED})`), ([name]) => `never use ${name}`],
 ];
