@@ -16,7 +16,7 @@ export interface LinkFault {
   why: string;
 }
 
-/** For a suggestion. */
+/** A page with more anchors gets no suggestions. */
 const MOST_COMPARED = 300;
 const ELSEWHERE = /^(?:(?!file:)[a-z][a-z\d+.-]+:|\/\/)/i;
 const ON_ONE_MACHINE = /^(?:file:|[a-z]:[\\/]|~\/)/i;
@@ -86,10 +86,7 @@ export class Links {
     const wanted = anchor.replace(/^user-content-/, '');
     if (!anchors || /^(?:top)?$/i.test(wanted)) return null;
     if ([anchor, wanted, wanted.toLowerCase()].some((form) => anchors.has(form))) return null;
-    const hint = didYouMean(
-      `#${wanted}`,
-      [...anchors].slice(0, MOST_COMPARED).map((known) => `#${known}`),
-    );
+    const hint = didYouMean(`#${wanted}`, anchors.size > MOST_COMPARED ? [] : [...anchors].map((known) => `#${known}`));
     return { kind: 'dead_anchor', why: `names no heading of ${path}.${hint}` };
   }
 
