@@ -133,6 +133,7 @@ const ofTasks = ({ worktrees, envFiles, branchPrefix }: Layout): Owned[] => [
     ...TASK_ROWS.lastingRefs,
   ]),
   ...rows('ref', 'generated', null, 'disposable', TASK_ROWS.markers),
+  ...rows('data', 'generated', null, 'user', TASK_ROWS.private),
 ];
 
 const PRIVATE: Owned[] = [

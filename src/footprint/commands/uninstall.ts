@@ -8,7 +8,7 @@ import { type Checkout, git, realPath } from '../../base/git.ts';
 import { dataHome, tilde } from '../../base/locations.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { PATHS, STATE } from '../../base/ownership.ts';
-import { TASK_STATE } from '../../base/task-ownership.ts';
+import { EXCEPTIONS_REF, NOTES_REF, TASK_STATE } from '../../base/task-ownership.ts';
 import { shellWord } from '../../base/text.ts';
 import { carryOut, prune } from '../apply.ts';
 import { openInstallation } from '../installation.ts';
@@ -79,7 +79,7 @@ const stateFolders = (scope: Scope): string[] =>
     : [];
 
 function privateRefs({ checkout }: Scope, context: Context): Result['refs'] {
-  const args = ['for-each-ref', '--format=%(refname)', 'refs/reins/', 'refs/notes/reins', 'refs/worktree/reins/'];
+  const args = ['for-each-ref', '--format=%(refname)', 'refs/reins/', NOTES_REF, EXCEPTIONS_REF, 'refs/worktree/reins/'];
   const names = (checkout && git(args, checkout.root, context.env))?.split('\n').filter(Boolean) ?? [];
   return names.map((name) => ({ name, command: `git update-ref -d ${shellWord(name)}` }));
 }
