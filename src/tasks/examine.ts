@@ -3,7 +3,7 @@ import { type Diagnosis, diagnosed } from '../base/diagnosis.ts';
 import { ReinsError } from '../base/errors.ts';
 import { findCheckout } from '../base/git.ts';
 import { openRepository, type Repository } from '../base/repository.ts';
-import { checksOf } from '../gate/index.ts';
+import { hasGate } from '../gate/index.ts';
 import { allPending, ifIdle, ledgerOf, tasksOf } from '../worktree/index.ts';
 import { openLandings } from './landing/journal.ts';
 import { acceptCommand, ownConfig, situate, trunkOf } from './situation.ts';
@@ -48,8 +48,7 @@ export async function examine(context: Context): Promise<Diagnosis[] | null> {
     // A reins.toml that cannot be read is already among the findings on files.
     const situation = await situate(context).catch(() => null);
     const config = situation && (await ownConfig(situation).catch(() => null));
-    if (!situation || !config || !(checksOf(config).length || tasksOf(repository).length))
-      return found.length ? found : null;
+    if (!situation || !config || !(hasGate(config) || tasksOf(repository).length)) return found.length ? found : null;
     trunkOf(situation);
   } catch (error) {
     const kind = error instanceof ReinsError ? error.kind : '';

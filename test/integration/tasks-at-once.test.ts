@@ -64,6 +64,19 @@ test('one task that is accepted four times at once lands once', async () => {
   expect(shop.git(['reflog', 'main']).split('\n')).toHaveLength(2);
 });
 
+test('a granted task that is landed, queued, listed and revoked at once lands only if the revocation came too late', async () => {
+  const shop = project(CONFIG);
+  await shop.proved('a');
+  await shop.must('grant a --yes');
+  const commit = shop.tip('agent/a');
+  const [revoked, ...others] = await Promise.all(
+    ['revoke a --yes', 'land a', 'land a', 'worktree list', 'status'].map((line) => shop.start(line.split(' '))),
+  );
+  expect(revoked.error).toBeOneOf([undefined, 'grant_ended', 'unknown_task']);
+  for (const { error } of others) expect(error).toBeOneOf([undefined, 'confirmation_required']);
+  expect(shop.tip() === commit).toBe(!revoked.revoked);
+});
+
 test('a copy of this repository takes a change through setup, start, done and accept', () => {
   const box = sandbox();
   const env = { PATH: `${box.bin}:${process.env.PATH}` };

@@ -86,6 +86,40 @@ test('accept, killed at every step, does not stop another task from landing', as
   });
 });
 
+test('a grant is spent exactly if the trunk moved, wherever its landing is killed', async () => {
+  const shop = stocked();
+  const { path, submitted } = await readyToLand(shop);
+  await shop.must('grant a --yes');
+  const seen = new Set();
+  await atEveryStep(shop, ['land'], path, async () => {
+    const hasMoved = shop.tip() === submitted;
+    seen.add(hasMoved);
+    expect((await shop.must('worktree list')).tasks.filter(({ grant }) => grant)).toHaveLength(hasMoved ? 0 : 1);
+    if (!hasMoved) {
+      await shop.must('revoke a --yes');
+      expect((await shop.ask('accept a')).error).toBe('confirmation_required');
+      await shop.must('grant a --yes');
+    }
+    expect(await shop.must('land a')).toMatchObject({ landed: true, resumed: hasMoved });
+    await expectLandedOnce(shop, submitted, 1);
+    expect((await shop.must('proof show main')).proof.landing.authority).toBe('task');
+  });
+  expect(seen.size).toBe(2);
+});
+
+test('an emergency landing, killed at every step, lands once and is on record', async () => {
+  const shop = stocked();
+  const path = await shop.task('a', { broken: '' });
+  const commit = shop.tip('agent/a');
+  const args = ['accept', 'emergency', 'a', '--reason', 'Down'];
+  const { token } = await shop.must([...args, '--dry-run']);
+  await atEveryStep(shop, [...args, '--token', token, '--yes'], path, async () => {
+    await shop.must(shop.tip() === commit ? 'accept a' : [...args, '--token', token, '--yes']);
+    expect(await shop.ask('proof show main')).toMatchObject({ exception: { commit, reason: 'Down' } });
+    expect([shop.git(['status', '--porcelain']), shop.traces()]).toEqual(['', []]);
+  });
+});
+
 test('start, killed at every step, gives one whole task when it is run again', async () => {
   const shop = stocked();
   const steps = await atEveryStep(shop, ['start', '--name', 'a'], shop.repo, async () => {

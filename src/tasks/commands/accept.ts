@@ -27,7 +27,7 @@ function authorityText({ authority, needsPerson }: Coverage, { proof }: Submissi
   const flags = flagsFor(allowancesFor(proof));
   return [
     ...(needsPerson.length ? ['Only the person can land this:', ...needsPerson.map((why) => `  ${why}`)] : []),
-    ...(flags.length ? [`Consent that is not given at the prompt also needs ${flags.join(' ')}`] : []),
+    ...(flags.length ? [`With --yes, it also needs ${flags.join(' ')}`] : []),
   ].join('\n');
 }
 

@@ -5,14 +5,26 @@ import { openRepository, type Repository, short } from '../../base/repository.ts
 import { configAt } from '../../base/task-config.ts';
 import { NOTES_REF } from '../../base/task-ownership.ts';
 import { oneLine } from '../../base/text.ts';
-import { labelOf, missingFrom, noteOn, type Proof, proofMarkdown, proofText, recordOf } from '../../gate/index.ts';
+import {
+  labelOf,
+  missingFrom,
+  noteOn,
+  type Proof,
+  proofMarkdown,
+  proofText,
+  recordOf,
+  requireNoDecision,
+} from '../../gate/index.ts';
 import { requireGuardsKept } from '../guard-check.ts';
+import { type Exception, exceptionOn, exceptionText } from '../landing/exception.ts';
 import { ciTrunk, situate, trunkOf } from '../situation.ts';
 
 interface Found {
   proof: Proof;
   /** The notes ref that it was read from; null if it is only in this clone's records. */
   ref: string | null;
+  /** The commit landed in an emergency, and was proved only afterwards. */
+  exception: Exception | null;
 }
 
 function find(repository: Repository, revision = 'HEAD'): Found {
@@ -20,8 +32,12 @@ function find(repository: Repository, revision = 'HEAD'): Found {
   if (!commit) throw failed('unknown_commit', `"${oneLine(revision)}" is not a commit here.`);
   const noted = noteOn(repository, commit);
   const record = noted ? null : recordOf(repository, commit);
-  if (noted) return noted;
-  if (record) return { proof: record.proof, ref: null };
+  const found = noted ?? (record && { proof: record.proof, ref: null });
+  const exception = exceptionOn(repository, commit);
+  // A Proof from before the emergency was not good enough to land on.
+  if (exception && !(found && found.proof.time > exception.time))
+    throw failed('no_proof', exceptionText(exception)).with({ exception });
+  if (found) return { ...found, exception };
   throw failed(
     'no_proof',
     `${short(commit)} has no Proof. If it was proved in another clone, push the notes there (git push origin ${NOTES_REF}) ` +
@@ -29,6 +45,9 @@ function find(repository: Repository, revision = 'HEAD'): Found {
     'reins done',
   );
 }
+
+const provedLate = ({ exception }: Found): string[] =>
+  exception ? [`This Proof was made only afterwards: ${exceptionText(exception)}`] : [];
 
 export const show: Implementation<
   { commit?: string; format: 'text' | 'markdown' },
@@ -40,7 +59,7 @@ export const show: Implementation<
     return {
       ...found,
       markdown: proofMarkdown(found.proof),
-      warnings: [],
+      warnings: provedLate(found),
       next: format === 'markdown' ? null : 'reins status',
     };
   },
@@ -69,7 +88,9 @@ export const verify: Implementation<{ commit?: string; trunk?: string }, Found &
         'reins update && reins done',
       ).with({ missing: missing.map(({ name }) => name) });
     requireGuardsKept(context, here, proof, trunk);
+    if (!here.contains(trunk.commit, commit)) requireNoDecision(proof);
     warnings.push(
+      ...provedLate(found),
       ...proof.approved.map(({ change }) => `The Proof says that a person approved this: the branch ${change}.`),
     );
     return { verified: true, ...found, warnings, next: null };

@@ -3,7 +3,7 @@ import { pathLines, unfinishedOperation } from '../../base/git-status.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { short } from '../../base/repository.ts';
 import { clip, plural } from '../../base/text.ts';
-import { checksOf } from '../../gate/index.ts';
+import { hasGate, openQuestions } from '../../gate/index.ts';
 import { allPending, ifIdle, type Task } from '../../worktree/index.ts';
 import { type Prospect, type Prospective, prospectOf, prospectsOf, termsOf } from '../prospects.ts';
 import { goTo, ownConfig, situate, trunkOf } from '../situation.ts';
@@ -17,6 +17,8 @@ interface Result extends Outcome, Standing, Prospect {
   task: Pick<Task, 'id' | 'title' | 'brief' | 'port'> | null;
   /** The Git command, such as `merge`, that has been begun and not finished. */
   operation: string | null;
+  /** The checkpoints that wait for an answer. */
+  questions: string[];
   /** Outside a task's worktree, all the tasks. */
   tasks: Prospective[];
 }
@@ -34,13 +36,14 @@ export async function run(_: object, context: Context): Promise<Result> {
   const trunk = trunkOf(situation);
   const standing = standingOf(here, trunk, task);
   const operation = unfinishedOperation(here);
+  const questions = standing.state === 'unproved' && standing.commit ? openQuestions(here, standing.commit) : [];
   const terms = await termsOf(situation, trunk);
   const tasks = task ? [] : prospectsOf(situation, terms);
   const { proof: _whole, ...prospect } = prospectOf(situation, terms, task, standing);
   // Only a place in the queue depends on the other tasks.
   if (prospect.queued?.stale === false)
     prospect.queued = prospectsOf(situation, terms).find(({ id }) => id === task?.id)?.queued ?? null;
-  if (!operation && !checksOf(await ownConfig(situation)).length)
+  if (!operation && !hasGate(await ownConfig(situation)))
     warnings.push('reins.toml names no check yet. Add one, such as test = "npm test" under [jobs].');
   for (const { id, path } of allPending(home).filter(
     (pending) => !tasks.some((listed) => listed.id === pending.id) && !task,
@@ -53,6 +56,7 @@ export async function run(_: object, context: Context): Promise<Result> {
   else if (operation) next = operation === 'merge' ? 'reins update' : 'git status';
   else if (task && standing.state === 'unfinished') next = `${goTo(home.root)} && reins start --name ${task.id}`;
   else if (!standing.branch && standing.state === 'proved') next = 'git switch --create NAME';
+  else if (questions.length) next = 'reins checkpoints';
   else if (standing.blocked) next = 'reins update';
   else if (prospect.authority) next = 'reins land';
   const about = task ? { id: task.id, title: task.title, brief: task.brief, port: task.port } : null;
@@ -63,6 +67,7 @@ export async function run(_: object, context: Context): Promise<Result> {
     path: here.root,
     task: about,
     operation,
+    questions,
     tasks,
     warnings,
     next,
@@ -96,8 +101,10 @@ function remarksOn({ grant, authority, needsPerson, queued }: Result): string[] 
 }
 
 function verdictOf(result: Result): string {
-  const { state, proof, failed, trunk, uncommitted, operation } = result;
+  const { state, proof, failed, trunk, uncommitted, operation, questions } = result;
   if (operation) return `A ${operation} is under way.`;
+  if (questions.length)
+    return `${plural(questions.length, 'checkpoint waits', 'checkpoints wait')} for an answer: ${questions.join(', ')}.`;
   const verdicts: Partial<Record<State, string>> = {
     landing: 'A landing has begun and is not finished.',
     unfinished: 'Its set-up has not finished.',

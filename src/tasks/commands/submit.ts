@@ -1,14 +1,14 @@
 import { refused } from '../../base/errors.ts';
 import type { Implementation, Outcome, Style } from '../../base/operation.ts';
 import { short } from '../../base/repository.ts';
-import { tasksOf, withTask } from '../../worktree/index.ts';
+import { taskCalled, withTask } from '../../worktree/index.ts';
 import { Acceptance, type Accepted, landingsText } from '../landing/acceptance.ts';
 import { land } from '../landing/land.ts';
 import { saveSubmitted, submittedIn } from '../landing/queue.ts';
 import { offerOf, type Submission, submissionOf } from '../landing/submission.ts';
 import { coverageFor, type Prospect, prospectsOf, type Terms, termsOf } from '../prospects.ts';
 import { requireNotLanding } from '../removal.ts';
-import { acceptCommand, requireNotMeant, type Situation, situate } from '../situation.ts';
+import { acceptCommand, requireNotMeant, type Situation, situate, unknownTask } from '../situation.ts';
 
 interface Entry extends Pick<Prospect, 'authority' | 'needsPerson'> {
   id: string;
@@ -28,9 +28,8 @@ async function submit(situation: Situation, terms: Terms, submission: Submission
     );
   const { id, gitDir } = task;
   await withTask(context, home, id, () => {
-    // It may have landed while this waited, and a record written then would bring its folder back.
-    offerOf(situation, branch);
-    if (!tasksOf(home).some((live) => live.gitDir === gitDir)) return;
+    // It may have been removed while this waited, and a record written then would bring its folder back.
+    if (taskCalled(home, id)?.gitDir !== gitDir) throw unknownTask(id, []);
     requireNotLanding(task);
     if (submittedIn(gitDir)?.commit !== commit)
       saveSubmitted(gitDir, { commit, time: new Date(context.now()).toISOString() });

@@ -42,10 +42,8 @@ const unmetIn = ({ checkpoints = [] }: Proof): NonNullable<Proof['checkpoints']>
 /** What a Proof itself leaves for the person to decide. */
 const decisionsIn = (proof: Proof): string[] => [
   ...unmetIn(proof).map(({ name }) => `The checkpoint ${name} is unmet.`),
-  ...(proof.checkpoints ?? []).flatMap((checkpoint) =>
-    'undecided' in checkpoint && checkpoint.undecided
-      ? `The "when" command of the checkpoint ${checkpoint.name} gave no verdict.`
-      : [],
+  ...(proof.checkpoints ?? []).flatMap(({ name, undecided }) =>
+    undecided ? `The "when" command of the checkpoint ${name} gave no verdict.` : [],
   ),
   ...(proof.limitProposals ?? []).map(
     ({ name, from, to }) => `It proposes to loosen the limit of ${name} from ${from} to ${to}.`,
@@ -56,7 +54,7 @@ const some = (paths: string[]): string =>
   `${paths.slice(0, 3).join(', ')}${paths.length > 3 ? ` and ${plural(paths.length - 3, 'other')}` : ''}`;
 
 /** The files that say what is checked, guarded and granted. The shared notes hold the guards. */
-function rulesChanged(home: Repository, base: string, commit: string, paths: string[]): string[] {
+export function rulesChanged(home: Repository, base: string, commit: string, paths: string[]): string[] {
   // Where case makes no difference to the file system, a file under another spelling would be read as the rule.
   const isRule = (path: string): boolean =>
     path === PATHS.config || `${path}/`.startsWith(`${SHARED_FOLDER}/`) || SHARED_FOLDER.startsWith(`${path}/`);
@@ -85,13 +83,14 @@ interface Request {
 export function coverageOf(home: Repository, { proof, trunk, standing, grant }: Request): Coverage {
   const needsPerson = decisionsIn(proof);
   const denied = (...more: string[]): Coverage => ({ authority: null, needsPerson: [...needsPerson, ...more] });
-  if (!grant && !standing.scopes.length) return denied();
+  if (needsPerson.length || !(grant || standing.scopes.length)) return denied();
   const base = home.ask(['merge-base', trunk.commit, proof.commit]);
   if (!base) return denied(`It has no history in common with ${trunk.name}.`);
   const paths = home.changedPaths(base, proof.commit);
   const rules = rulesChanged(home, base, proof.commit, paths);
   if (rules.length) return denied(`It changes the project's rules, in ${some(rules)}.`);
-  if (needsPerson.length) return denied();
+  // A checkpoint's question may be in a file of its own.
+  if (proof.checkChanges.length) return denied(...proof.checkChanges.map((change) => `It ${change}.`));
   const outside = paths.filter((path) => !standing.scopes.some(({ holds }) => holds(path)));
   if (paths.length && !outside.length) {
     const scopes = standing.scopes.flatMap(({ name, holds }) => (paths.some(holds) ? name : []));

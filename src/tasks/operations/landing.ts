@@ -40,6 +40,21 @@ export const landingOperations: Operation[] = [
     load: async () => (await import('../commands/submit.ts')).queue,
   }),
   defineOperation({
+    name: 'accept emergency',
+    summary: 'Land a commit that has no Proof, and record that as an exception.',
+    details: `It lists the checks that failed, were skipped or are stale, and asks. Without a terminal it gives a token, which lasts 15 minutes. No grant covers it. ${byBranch('emergency')}`,
+    input: v.object({
+      name: taskOrBranch,
+      reason: upTo(500, 'TEXT', 'Why it cannot wait for the checks. It stays on the commit for good.'),
+      token: v.optional(upTo(100, 'TOKEN', 'The token that came with the list of checks. --yes needs it.')),
+      dryRun,
+      yes,
+    }),
+    positionals: ['name'],
+    examples: ['reins accept emergency --reason "Checkout is down, and so is the test database"'],
+    load: () => import('../commands/emergency.ts'),
+  }),
+  defineOperation({
     name: 'land',
     minor: true,
     summary: 'Land a proved task if a grant covers it, and otherwise queue it.',

@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, renameSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { JOBS, project } from '../../support/tasks.ts';
+import { JOBS, project, RESOURCE } from '../../support/tasks.ts';
 
 const DROP = 'worktree drop --force --yes';
 const LOCAL = ['-c', 'protocol.file.allow=always'];
