@@ -36,7 +36,7 @@ export function pickLines(text: string): string {
   const lines = plain(text)
     .split('\n')
     .map((line) => line.slice(0, 2000).trimEnd())
-    .filter((line) => line && !NOISE.test(line));
+    .filter((line) => line && !NOISE.test(line) && !line.startsWith('REINS_PROGRESS '));
   const kept = new Set<number>();
   const keep = (from: number, to: number, unless?: RegExp): void => {
     for (let at = Math.max(0, from); at <= to && at < lines.length && kept.size < MOST_LINES; at++)

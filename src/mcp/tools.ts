@@ -33,9 +33,15 @@ const OFFERS: Record<string, Offer> = {
   'memory list': { keys: [] },
   'memory search': { keys: ['query'] },
   'memory propose': { keys: ['text', 'kind'], stages: true, description: 'Stage a note for the person to review.' },
+  'guard propose': {
+    keys: ['denyCommand', 'protectPath', 'forbidText', 'paths', 'verifyClaims', 'reason'],
+    stages: true,
+    description: 'Stage one enforced rule, with its backtest, for the person to review.',
+  },
   'ponder status': { keys: ['session'] },
   // Not start or done: they run the repository's commands, and a server may be outside its client's sandbox.
   status: { keys: [] },
+  progress: { keys: ['handle'] },
   doctor: { keys: [] },
 };
 

@@ -5,6 +5,7 @@ import { landingOperations } from './operations/landing.ts';
 import { parallelOperations } from './operations/parallel.ts';
 import { projectOperations } from './operations/project.ts';
 import { provingOperations } from './operations/proving.ts';
+import { recorded } from './operations/recorded.ts';
 import { workingOperations } from './operations/working.ts';
 
 export const taskOperations: Operation[] = [
@@ -13,7 +14,7 @@ export const taskOperations: Operation[] = [
   ...landingOperations,
   ...parallelOperations,
   ...projectOperations,
-];
+].map(recorded);
 
 /** For doctor: what is wrong with this repository's tasks. Null where it has neither checks nor tasks. */
 export const examineTasks = async (context: Context): Promise<Diagnosis[] | null> =>
