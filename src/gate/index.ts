@@ -18,7 +18,7 @@ export {
 } from './proof.ts';
 export { currentProof, prove, requireClean, standingProof } from './prove.ts';
 export * from './receipt.ts';
-export { jobFailure, jobTable, labelOf, proofMarkdown, proofText } from './report.ts';
+export { jobFailure, jobTable, labelOf, proofMarkdown, proofText, remarksOn } from './report.ts';
 export { hasPassed, type JobResult, jobEnv, runChecks } from './schedule.ts';
 export { pinnedLimit, type Standard, standardsOf } from './standards/definition.ts';
 export { commitLimits, recoverLimits } from './standards/limit-commit.ts';

@@ -28,7 +28,7 @@ import { hasFailed, hasPassed, type JobResult, jobEnv, runChecks } from './sched
 import { standardsOf } from './standards/definition.ts';
 import type { Measured } from './standards/measure.ts';
 import { Meter } from './standards/meter.ts';
-import { proposalsIn, requireProposed } from './standards/proposals.ts';
+import { proposalsIn, requireProposed, weakenedError } from './standards/proposals.ts';
 import { breachError, isBreached } from './standards/report.ts';
 
 export interface Proved {
@@ -190,8 +190,9 @@ function limitProposalsOf(attempt: Attempt, plan: GatePlan): LimitProposal[] {
   const { repository, commit, trunk, mode, submitted } = attempt;
   const weakenings = weakenedBy(attempt, plan);
   if (!weakenings.length) return [];
-  const own = mode === 'ci' || submitted ? [] : proposalsIn(repository);
-  const proved = mode === 'ci' ? [] : ((submitted ?? recordOf(repository, commit)?.proof)?.limitProposals ?? []);
+  if (mode === 'ci') throw weakenedError(weakenings, trunk.name, ' With --ci, a proposed limit counts too.');
+  const own = submitted ? [] : proposalsIn(repository);
+  const proved = (submitted ?? recordOf(repository, commit)?.proof)?.limitProposals ?? [];
   return requireProposed(weakenings, trunk.name, [...own.filter((one) => one.commit === commit), ...proved], own);
 }
 

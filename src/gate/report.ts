@@ -61,7 +61,7 @@ function answersIn({ checkpoints = [], advice = [] }: Proof, quote: (text: strin
 }
 
 /** What a reader should know besides the jobs. `quote` wraps text that came from the project. */
-function remarksOn(proof: Proof, quote: (text: string) => string = oneLine): string[] {
+export function remarksOn(proof: Proof, quote: (text: string) => string = oneLine): string[] {
   const { checkChanges, approved, failedRuns, scopes, landing, trunk, limitProposals = [] } = proof;
   return [
     ...limitProposals.map(

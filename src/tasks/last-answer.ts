@@ -32,7 +32,7 @@ interface Kept<Answer> extends Basis {
 const proofText = (here: Repository, commit: string): string | null =>
   readOptional(here.shared(TASK_STATE.proofs, `${commit}.json`));
 
-export class LastAnswer<Answer> {
+export class LastAnswer<Answer extends { proof: { time: string } }> {
   readonly #here: Repository;
   /** As they were before anything was decided from them. */
   readonly #settings: string;
@@ -56,12 +56,10 @@ export class LastAnswer<Answer> {
   }
 
   keep(basis: Basis, answer: Answer): void {
-    const kept: Kept<Answer> = {
-      ...basis,
-      settings: this.#settings,
-      proof: proofText(this.#here, basis.commit),
-      answer,
-    };
+    const proof = proofText(this.#here, basis.commit);
+    // Another run may have replaced the Proof meanwhile, such as with another answer to a checkpoint.
+    if (fields(fields(tryParse(proof)).proof).time !== answer.proof.time) return;
+    const kept: Kept<Answer> = { ...basis, settings: this.#settings, proof, answer };
     try {
       writeAtomic(this.#here.own(TASK_STATE.lastAnswer), `${JSON.stringify({ v: FORMAT, ...kept })}\n`);
     } catch (error) {

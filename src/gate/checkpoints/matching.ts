@@ -14,7 +14,7 @@ function stemOf(name: string): string {
   const extension = posix.extname(name);
   const words = posix
     .basename(name, extension)
-    .replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L}{2})(?=\d+$)|[\s_.()-]+/gu, ' ')
+    .replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Ll}{2})(?=\d+$)|[\s_.()-]+/gu, ' ')
     .toLowerCase();
   return words.trim().replace(AFFIXES, '') + extension;
 }

@@ -1,4 +1,5 @@
 import { parseToml } from '../../base/config.ts';
+import { decodeText } from '../../base/encoding.ts';
 import { failed } from '../../base/errors.ts';
 import { exactText } from '../../base/exact-text.ts';
 import { fields } from '../../base/json.ts';
@@ -8,11 +9,12 @@ const ASSIGNMENT = /(\blimit["']?[ \t]*=[ \t]*)[\d+][\w.+-]*/g;
 /** TOML reads a long run of digits as an integer, which may then be too large. */
 const literalOf = (limit: number): string => (limit > Number.MAX_SAFE_INTEGER ? limit.toExponential() : String(limit));
 
-async function withLimit(text: string, name: string, limit: number): Promise<string> {
+async function withLimit(bytes: Buffer, name: string, limit: number): Promise<Buffer> {
+  const { text, encode } = exactText(bytes);
   // The word may also be in a comment, a string or another table, so each place is tried.
   for (const { 0: whole, 1: left, index } of text.matchAll(ASSIGNMENT)) {
-    const edited = text.slice(0, index) + left + literalOf(limit) + text.slice(index + whole.length);
-    const document = await parseToml(edited.replace(/\r\n?/g, '\n'), '').catch(() => null);
+    const edited = encode(text.slice(0, index) + left + literalOf(limit) + text.slice(index + whole.length));
+    const document = await parseToml(decodeText(edited), '').catch(() => null);
     if (fields(fields(fields(document).standards)[name]).limit === limit) return edited;
   }
   throw failed('bad_config', `reins.toml: the limit of ${name} is not written in a way that reins can edit.`);
@@ -20,8 +22,7 @@ async function withLimit(text: string, name: string, limit: number): Promise<str
 
 /** reins.toml with other limits, and every other byte as it was. */
 export async function withLimits(bytes: Buffer, limits: { name: string; to: number }[]): Promise<Buffer> {
-  const { text, encode } = exactText(bytes);
-  let edited = text;
+  let edited = bytes;
   for (const { name, to } of limits) edited = await withLimit(edited, name, to);
-  return encode(edited);
+  return edited;
 }

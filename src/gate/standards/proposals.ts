@@ -45,16 +45,16 @@ export function bindProposals(repository: Repository, proposals: LimitProposal[]
 export const proposalFor = <T extends LimitProposal>({ name, limits }: Weakening, proposals: T[]): T | undefined =>
   proposals.find((proposal) => proposal.name === name && proposal.from === limits?.from && proposal.to === limits.to);
 
-export const weakenedError = (weakenings: Weakening[], trunk: string): ReinsError =>
+const HOW_TO_PROPOSE = ' To ask them for a looser limit, commit the old one and run "reins standards propose".';
+
+export const weakenedError = (weakenings: Weakening[], trunk: string, aboutLimits = HOW_TO_PROPOSE): ReinsError =>
   refused(
     'standard_weakened',
     [
       `A branch cannot weaken the standards of ${trunk}, and this one:`,
       ...weakenings.map(({ change }) => `  ${change}`),
       `Put reins.toml back as ${trunk} has it. A person changes a standard on ${trunk} itself.` +
-        (weakenings.some(({ limits }) => limits)
-          ? ' To ask them for a looser limit, commit the old one and run "reins standards propose".'
-          : ''),
+        (weakenings.some(({ limits }) => limits) ? aboutLimits : ''),
     ].join('\n'),
     `git diff ${shellWord(`${trunk}...`)} -- reins.toml`,
   ).with({ weakened: weakenings.map(({ name, change }) => ({ name, change })) });
