@@ -10,6 +10,7 @@ import { commandEnv, explained, runShell } from '../base/shell-command.ts';
 import { objectName, removeRecord, StateFile } from '../base/state-file.ts';
 import { TASK_STATE } from '../base/task-ownership.ts';
 import { isOccupied, removeIfEmpty, removeTree } from './folders.ts';
+import { withRegistrations } from './records.ts';
 
 const entry = v.object({
   task: v.string(),
@@ -61,7 +62,8 @@ async function inStandIn<T>(
     return await work(folder);
   } finally {
     removeTree(scratch ?? folder);
-    removeIfEmpty(dirname(path));
+    // Git may be about to make another worktree in there.
+    await withRegistrations(home, () => removeIfEmpty(dirname(path)));
   }
 }
 
