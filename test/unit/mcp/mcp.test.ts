@@ -40,11 +40,13 @@ test('the tools are few, described and closed to unknown keys, and the server en
   expect(tools.map(({ name, annotations }) => `${name}${annotations.readOnlyHint ? '' : ' stages'}`).sort()).toEqual([
     'reins_doctor',
     'reins_dream stages',
+    'reins_guard_propose stages',
     'reins_homework stages',
     'reins_memory_list',
     'reins_memory_propose stages',
     'reins_memory_search',
     'reins_ponder_status',
+    'reins_progress',
     'reins_review_list',
     'reins_sessions',
     'reins_sessions_show',
