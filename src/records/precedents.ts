@@ -103,7 +103,9 @@ export class Precedents {
   contradicted(claim: Claim, project: string | null): Note | undefined {
     if (claim.kind !== 'preference') return undefined;
     const notes = this.#notes.filter((note) => note.project === project && note.kind !== 'failure');
-    return inForce(notes, this.#now).find(({ body }) => !body.includes('\n') && contradicts(body, claim.body));
+    return inForce(notes, this.#now)
+      .sort((a, b) => Number(a.kind === 'guard') - Number(b.kind === 'guard'))
+      .find(({ body }) => !body.includes('\n') && contradicts(body, claim.body));
   }
 
   /** The note that it contradicts is the person's later word, as accepted or as said again in one of `others`. */

@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
 import type { Context } from '../../base/context.ts';
 import { sameClaim } from '../../records/claims/compare.ts';
+import { ruleOf } from '../../records/guarding/staging.ts';
+import { guardId } from '../../records/guards/rule.ts';
 import type { Change, Memory } from '../../records/memory.ts';
 import { parseNote } from '../../records/note-format.ts';
-import { allPrivateNotes, GLOBAL_FOLDER, isShared, pathOf, projectOfFolder } from '../../records/notes.ts';
+import { allPrivateNotes, GLOBAL_FOLDER, isShared, type Note, pathOf, projectOfFolder } from '../../records/notes.ts';
 import { type Claim, isAbout, Precedents } from '../../records/precedents.ts';
 import type { Proposal } from '../../records/proposals.ts';
 import { meaningOf } from '../../records/staging.ts';
@@ -27,6 +29,12 @@ export interface ImportPlan {
 const projectOf = (target: string): string | null =>
   posix.dirname(target) === GLOBAL_FOLDER ? null : projectOfFolder(posix.basename(posix.dirname(target)));
 
+/** A guard is known by its rule, whatever its reason. Undefined for a plain note. */
+function guardIn(note: Pick<Note, 'fields' | 'fault'>): string | undefined {
+  const rule = ruleOf(note);
+  return rule && guardId(rule);
+}
+
 /** What an import would add. What is here wins, and every disagreement is named. */
 export function planImport(memory: Memory, archive: Archive, overwrite: boolean, context: Context): ImportPlan {
   const plan: ImportPlan = { changes: [], records: [], unchanged: 0, conflicts: [] };
@@ -39,17 +47,25 @@ export function planImport(memory: Memory, archive: Archive, overwrite: boolean,
 
   for (const { target, text } of new Map(archive.notes.map((note) => [note.target, note])).values()) {
     const note = { target, root: null };
-    const [before, project, { body, fields }] = [memory.textAt(note), projectOf(target), parseNote(text)];
+    const [before, project, parts] = [memory.textAt(note), projectOf(target), parseNote(text)];
+    const { body, fields } = parts;
+    const guard = guardIn(parts);
     const record = archive.proposals.findLast(({ decision }) => decision?.note?.target === target) ?? null;
     const claim: Claim = { kind: 'preference', source: 'import', body, evidence: [], signature: record?.signature };
     const opposite = before === null && !fields.expires && precedents.contradicted(claim, project);
     const here = before === null ? null : parseNote(before);
     const same = here
-      ? here.body === body && here.fields.expires === fields.expires
-      : notes.some((other) => other.project === project && sameClaim(other.body, body));
+      ? here.body === body && here.fields.expires === fields.expires && guardIn(here) === guard
+      : notes.some(
+          (other) => other.project === project && guardIn(other) === guard && (guard || sameClaim(other.body, body)),
+        );
+    const rejected = (): unknown =>
+      guard
+        ? own.find((one) => one.status === 'rejected' && one.meaning === guard && [null, project].includes(one.project))
+        : precedents.rejected(claim, meaningOf(claim), [project]);
     if (same) plan.unchanged++;
     else if (here) conflict(target, 'differs', overwrite);
-    else if (precedents.rejected(claim, meaningOf(claim), [project])) conflict(target, 'rejected');
+    else if (rejected()) conflict(target, 'rejected');
     else if (opposite) conflict(opposite.target, 'contradicts');
     else plan.changes.push({ note, before, after: text, record });
     if (!same && here && overwrite) plan.changes.push({ note, before, after: text, record });
@@ -71,8 +87,7 @@ export function planImport(memory: Memory, archive: Archive, overwrite: boolean,
         (one.status !== 'withdrawn' &&
           one.kind === kind &&
           one.project === project &&
-          one.body !== '' &&
-          isAbout(proposal, one)),
+          (kind === 'guard' ? one.meaning === proposal.meaning : one.body !== '' && isAbout(proposal, one))),
     );
     const decided = twins.find((one) => one.decision && own.includes(one));
     if (decided && decision && decided.status !== status)

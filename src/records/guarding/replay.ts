@@ -94,7 +94,8 @@ class Replay {
   }
 
   #call(event: ToolEvent): void {
-    const attempts = attemptsOfEvent(event);
+    // What stands for a secret has to stay one word, as in `TOKEN=… npm publish`.
+    const attempts = attemptsOfEvent({ ...event, text: event.text.replace(/\[redacted[^\]]*\]/g, 'redacted') });
     if (!attempts.length) return;
     for (const trial of this.#trials) {
       try {

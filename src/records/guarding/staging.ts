@@ -32,7 +32,7 @@ const covers = (a: Rule, b: Rule): boolean =>
   guardId(a) === guardId(b) ||
   (a.kind === 'deny-command' && b.kind === 'deny-command' && b.command.startsWith(`${a.command} `));
 
-export function ruleOf({ fields, fault }: Note): Rule | undefined {
+export function ruleOf({ fields, fault }: Pick<Note, 'fields' | 'fault'>): Rule | undefined {
   const read = fault ? null : ruleIn(fields);
   return read && 'rule' in read ? read.rule : undefined;
 }
