@@ -55,7 +55,8 @@ const OUTCOMES: Record<number, Entry['outcome']> = {
 /** What the logbook takes from a command's payload. The schema drops every other field of a measurement. */
 function factsIn(verb: string, payload: Fields): Pick<Entry, 'measurements' | 'started' | 'landed'> {
   const readings = items(payload.standards ?? fields(payload.proof).standards).filter((item) => !fields(item).reused);
-  const landings = payload.resumed ? [] : items(payload.landings);
+  // A repeated accept also names a landing that was over, but no longer knows whether it was a merge.
+  const landings = items(payload.landings).filter((landing) => fields(landing).integrated !== null);
   return {
     measurements: readings.flatMap((item) => (v.is(measurementSchema, item) ? v.parse(measurementSchema, item) : [])),
     started: (verb === 'start' && string(payload.id)) || null,

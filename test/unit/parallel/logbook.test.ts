@@ -62,6 +62,21 @@ test('--stats counts real tasks, and leaves out CI and the setup branch', async 
   });
 });
 
+test("a standard's fresh readings are recorded, also one that breaches it, and make a trend", async () => {
+  const standard = `[standards.size]\nrun = 'read n < size; echo REINS_METRIC size $n'\ndirection = "down"\nlimit = 8\n`;
+  const shop = project(JOBS + standard, { size: '5\n' });
+  await shop.must('done');
+  await shop.must('standards');
+  shop.commit(shop.repo, { size: '7\n' });
+  await shop.must('standards');
+  shop.commit(shop.repo, { size: '9\n' });
+  expect((await shop.ask('done')).error).toBe('standard_breached');
+  expect(entriesOf(shop).flatMap(({ measurements }) => measurements)).toEqual(
+    [5, 7, 9].map((value) => ({ name: 'size', direction: 'down', value })),
+  );
+  expect((await shop.must('patterns')).findings).toMatchObject([{ subject: 'size', evidence: { improved: false } }]);
+});
+
 test('record_logbook = false records nothing, in the main checkout or a task', async () => {
   const shop = project();
   const task = await shop.task('a', { 'a.txt': 'a' });
