@@ -58,7 +58,7 @@ export const parallelOperations: Operation[] = [
     name: 'progress',
     minor: true,
     summary: 'Say how far a long command is, or how it ended.',
-    details: 'It covers start, update, prepare, test, done, standards and accept, in every worktree, for 7 days.',
+    details: 'It covers start, update, prepare, test, done, standards, accept and land, in every worktree, for 7 days.',
     input: v.object({ handle: v.optional(upTo(1000, 'HANDLE', "A run. Default: this checkout's newest.")) }),
     positionals: ['handle'],
     examples: ['reins progress'],

@@ -5,7 +5,7 @@ import type { Ending, Recorder } from '../../logbook/index.ts';
 
 // This loads with the declarations. A repeated done has nothing to record, and must not pay for the recorder.
 
-const RECORDED = /^(?:start|update|prepare|test|done|standards(?: propose)?|accept(?: emergency)?)$/;
+const RECORDED = /^(?:start|update|prepare|test|done|standards(?: propose)?|accept(?: emergency)?|land)$/;
 
 const PLAIN: Style = {
   bold: String,

@@ -58,6 +58,7 @@ test("the main checkout sets the number of slots, and a task's done waits for an
 test('a job has not started, nor has its clock, while it waits; and a failing check ends the wait', async () => {
   const shop = project(`${JOBS}lint = 'until test -e "$HOME/go"; do /bin/sleep 0.05; done; false'\n`);
   await queued(shop, 'holder');
+  await ran(shop, ['holder']);
   const done = shop.ask('done');
   const { jobs } = await phaseBecomes(shop, /^Waiting for a test slot/);
   expect(jobs.find(({ name }) => name === 'test')).toMatchObject({ status: 'pending', started: null });
