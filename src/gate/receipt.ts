@@ -12,8 +12,8 @@ const perFile = v.array(v.object({ path: text, count }));
 const VERDICTS = {
   borneOut: 'borne out',
   contradicted: 'contradicted by a failing run',
-  noRun: 'made with no run',
-  editedSince: 'made after an edit that no run followed',
+  noRun: 'backed by no run',
+  editedSince: 'not checked again after an edit',
   unknown: 'not settled by the transcript',
 };
 

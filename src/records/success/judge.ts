@@ -105,7 +105,8 @@ export class SuccessJudge {
     return claimsIn(reply).map((claim) => {
       const check = claim.check ?? this.#lastCheck;
       const standing = this.#standings[check];
-      return { ...standing, claim, check, verdict: verdictOn(claim, check, standing) };
+      const { run, edit, unseen } = standing;
+      return { run, edit, unseen, claim, check, verdict: verdictOn(claim, check, standing) };
     });
   }
 

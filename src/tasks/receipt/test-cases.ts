@@ -108,7 +108,7 @@ const codeOf = (text: string, { comment }: Language): string =>
 
 const indentOf = (line: string): number => line.search(/\S/);
 
-export const isTestPath = (path: string): boolean => TEST_FILE.test(path) || MORE_TEST_FILES.test(path);
+const isTestPath = (path: string): boolean => TEST_FILE.test(path) || MORE_TEST_FILES.test(path);
 
 const languageOf = (path: string): Language | undefined =>
   LANGUAGES.find(({ files, inline }) => files.test(path) && (inline || isTestPath(path)));

@@ -58,9 +58,9 @@ function follow(events: SessionEvent[], home: string, place: Workplace): Omit<Tr
   };
 
   for (const event of events) {
-    if (event.kind !== 'tool' || isView(event)) {
-      // An agent that was started in a task's worktree is that task's, even if it only talks.
-      if (place.exclusive && here) trail.present = trail.produced = true;
+    // An agent that was started in a task's worktree is that task's, even if it only talks.
+    if (place.exclusive && here) trail.present = trail.produced = true;
+    if (event.kind !== 'tool' || isView(event) || event.outcome === 'denied') {
       trail.steps.push({ event, here });
       continue;
     }
@@ -103,7 +103,8 @@ function mayMatter(event: SessionEvent): boolean {
 export async function trailOf(source: Source, place: Workplace, during = place.during): Promise<Trail> {
   const events: SessionEvent[] = [];
   const { recorder } = await readSource(source, (event) => {
-    if ((!event.time || during(event.time)) && mayMatter(event)) events.push(event);
+    // Any first event shows that the session was active.
+    if ((!event.time || during(event.time)) && (!events.length || mayMatter(event))) events.push(event);
   });
   const { header, skips, understood, latest } = recorder;
   // Written since the task began, yet dated wholly before: its clock is not ours, and the place alone decides.

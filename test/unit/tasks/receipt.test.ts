@@ -1,8 +1,9 @@
-import { appendFileSync, rmSync, utimesSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openRepository } from '../../../src/base/repository.ts';
 import { attachNote, recordOf } from '../../../src/gate/index.ts';
+import { RECORDED } from '../../support/history.ts';
 import { finding, ponderBox } from '../../support/ponder.ts';
 import { JOBS, project } from '../../support/tasks.ts';
 import { claudeSession, codexRecords } from '../../support/transcripts.ts';
@@ -32,7 +33,7 @@ test('each claim gets its verdict, in every view, and no words or absolute paths
     .say(`${PASS} Yes, the tests pass.`)
     .save(shop);
   const line =
-    '1 agent session (claude) made 5 claims of success: 1 borne out, 1 contradicted by a failing run, 1 made with no run';
+    '1 agent session (claude) made 5 claims of success: 1 borne out, 1 contradicted by a failing run, 1 backed by no run';
   expect((await shop.text('done', path)).stdout).toContain(line);
   expect((await shop.text('accept --dry-run', path)).stdout).toContain(line);
   const { proof, markdown } = await shop.must('proof show', path);
@@ -256,3 +257,23 @@ test('a renamed test is known by its assertions, not by its set-up or a common n
     'swaps.test.js',
   ]);
 });
+
+test.each(['claude', 'codex', 'gemini', 'copilot'])(
+  "%s's recorded sessions are found by their folder",
+  async (client) => {
+    const shop = project();
+    const [ours, other] = [await shop.task('a', { 'a.js': '1' }), await shop.task('b', { 'b.js': '1' })];
+    for (const name of readdirSync(join(RECORDED, client), { recursive: true })) {
+      const file = join(RECORDED, client, name);
+      if (statSync(file).isFile() && !name.endsWith('.zst'))
+        shop.write(
+          name,
+          readFileSync(file, 'utf8').replaceAll('/srv/demo/shop-api', ours).replaceAll('"2026-', '"2126-'),
+        );
+    }
+    const { sessions } = await shop.must('sessions', ours);
+    const receipt = await receiptIn(shop, ours);
+    expect(receipt).toMatchObject({ sessions: { count: sessions.length, clients: [client] }, incomplete: [] });
+    expect((await receiptIn(shop, other)).sessions.count).toBe(0);
+  },
+);
