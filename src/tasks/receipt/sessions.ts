@@ -85,7 +85,7 @@ function claimsOf(family: Trail[]): Made[] {
       verdict: verdict === 'no-run' && !claim.sweeping && !edit ? 'unknown' : verdict,
       marks: [event.time || [], `${copiesFork ? forkOf : id} ${repeat}`]
         .flat()
-        .map((mark) => `${mark} ${check} ${event.text}`),
+        .map((mark) => `${trail.client} ${mark} ${check} ${event.text}`),
     }));
   });
 }

@@ -83,7 +83,7 @@ test('other clients, subagents and sessions begun elsewhere count, and a resumed
     .call(...editOf(`${path}/a.js`))
     .save(shop, `${parent.id}/subagents/agent-1.jsonl`);
   parent.user('And?').user('Well?').say(PASS).save(shop);
-  const far = session('/srv/other')
+  const far = session('/srv/other', { start: start + 500 })
     .call(...editOf(`${path}/a.js`))
     .bash(`npm --prefix ${path} test`)
     .say(PASS);
