@@ -20,9 +20,9 @@ const QUALIFIER =
 const CLAUSE_END =
   /[.!;]+(?:\s+|$)(?<! \.\s*)|\s+[-–—]+\s+|,? (?:because|since) |, (?=(?:it|they|that|we|this|those)\b)|(?:,| and|, and) (?=(?:always |just )?(?:use|run)\b|(?:never|don'?t|do not) (?:use|run|touch|edit|force))/i;
 const OPENING =
-  /^(?:(?:please|no,|and|also|just|always|only|remember(?: to)?|from now on|going forward|in this (?:repo|repository|project|codebase)|we|you(?: must| should)?)[,:]? )+/i;
+  /^(?:(?:please|no,|and|also|just|always|only|must|important|(?:this|the|our) (?:repo|project)(?= uses)|(?:the |our )?package manager is|remember(?: to)?|from now on|going forward|in this (?:repo|repository|project|codebase)|we|you(?: must| should)?)[,:]? )+/i;
 const CLOSING =
-  /(?:,? (?:again|ever|here|any ?more|anywhere|everywhere|at all|directly|by hand|manually|yourself|please|from now on|going forward|for (?:everything|anything)|(?:in|for|on) (?:this|the|our) (?:repo|repository|project|codebase)|as (?:the|our|your) package manager))+$/i;
+  /(?:,? (?:again|ever|here|any ?more|anywhere|everywhere|at all|exclusively|directly|by hand|manually|yourself|please|from now on|going forward|for (?:everything|anything)|(?:in|for|on) (?:this|the|our) (?:repo|repository|project|codebase)|as (?:the|our|your) package manager))+$/i;
 const NEVER = /^(?:never(?:,? ever)?|(?:do not|don'?t|must not|not)(?: ever)?|stop|no(?: more)?) (.+)$/i;
 const BANNED = /^(.+) (?:is|are) (?:banned|forbidden|prohibited|not allowed)$/i;
 const UNTOUCHABLE = /^(?:leave (.+) alone|(?:stay|keep) out of (.+)|(.+) (?:is|are) off[- ]limits)$/i;
@@ -33,7 +33,9 @@ const EDITING = '(?:touch|(?:hand-|manually |directly )?edit|modify|chang(?:e|(?
 const EDIT = new RegExp(`^${EDITING}(?:,? (?:or )?(?:${EDITING}|delete|remove))* (.+)$`, 'i');
 const VERB = /^(?:(run(?:ning)?|execute)|(us(?:e|ing)|do|pass|call)|(add(?:ing)?|write|put|introduce)) (.+)$/i;
 
-const ORDER = /^(?:use|run) (.+?)(?: instead)?$/i;
+const ORDER = /^(?:uses?|run) (.+?)(?: instead)?$/i;
+/** Without these words, "this is a pnpm project" is the name of a program. */
+const ABOUT_PROJECT = /\b(?:we(?:'re)?|are|this|is|a|the|our|on|only|project|repo|shop|package manager)\b:?/gi;
 const PLACED = /\b(?:in|for|on|under)\b/;
 const NARROWING = /\b(?:only|just|appl(?:y|ies)|goes for|means?|at least|there)\b|에서?만|해당/i;
 
@@ -62,6 +64,10 @@ function each(list: string, formOf: (item: string) => Form | null): Form[] {
   return forms.every((form) => form !== null) ? forms : [];
 }
 
+/** "npm/yarn" is a list of programs. */
+const unslashed = (words: string): string =>
+  /^[a-z]+(?:\/[a-z]+)+$/i.test(words) ? words.replaceAll('/', ', ') : words;
+
 function protecting(words: string): Form | null {
   const glob = globOf(words);
   return glob ? { rule: { kind: 'protect-path', glob }, allows: [] } : null;
@@ -87,7 +93,7 @@ function prohibition(words: string): Form[] {
   const [, run, , add, object = words] = VERB.exec(words) ?? [];
   const text = run ? [] : forbiddenText(object);
   if (text.length || add) return text;
-  return each(object, (item) => {
+  return each(unslashed(object), (item) => {
     const command = forbiddenCommand(item, Boolean(run));
     return command ? denying(command) : null;
   });
@@ -101,7 +107,7 @@ function choice(clause: string): Form[] {
   const words = better.replace(CLOSING, '');
   const wanted = spelledCommand(words) ?? /^`([^`]+)`$/.exec(words)?.[1];
   if (text.length || !wanted) return text;
-  return each(worse, (item) => {
+  return each(unslashed(worse), (item) => {
     const command = spelledCommand(item);
     if (!command || !(command.includes(' ') || areRivals(command, wanted))) return null;
     // "Use pnpm add, not npm" is about what `add` does.
@@ -133,7 +139,7 @@ export function formsIn(instruction: string): Form[] {
   for (const words of text.replace(OPENING, '').split(CLAUSE_END).filter(Boolean)) {
     const clause = bare(words);
     const found = formsOf(clause);
-    const order = ORDER.exec(clause)?.[1];
+    const order = ORDER.exec(clause)?.[1] ?? spelledCommand(clause.replace(ABOUT_PROJECT, '').trim());
     if (found.length) forms.push(...found);
     else if (order && !PLACED.test(order)) allows.push(order.replaceAll('`', ''));
     // What comes first sets the scene, as "In CI" does. What follows is mostly a reason.

@@ -34,6 +34,7 @@ const FORMS: [RegExp, (parts: (string | undefined)[]) => string][] = [
     ([place, said, name]) => `never add ${name} in ${folder(place, said)}`,
   ],
   [whole(`${NAME}${PARTICLE}(?:(?:쓰|사용하|하)${DO_NOT}|(?:사용 )?${BANNED})`), ([name]) => `never use ${name}`],
+  [whole(`${NAME}${PARTICLE}${USE}`), ([name]) => `use ${name}`],
 ];
 
 const EMPHASIS =
