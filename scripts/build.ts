@@ -1,4 +1,4 @@
-// Builds dist/: the program in lazy chunks with their bytecode, the WebAssembly scanner, and the bundled licences.
+// Builds dist/: the program in lazy chunks with their bytecode, the WebAssembly scanner, the page and the licences.
 import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
@@ -44,6 +44,26 @@ async function bundle(dir: string, input: Record<string, string>): Promise<Outpu
   return output.filter((file) => file.type === 'chunk');
 }
 
+/** The page of `reins ui`: one script and one style sheet, which joins the others in the order of their names. */
+async function bundlePage(): Promise<OutputChunk[]> {
+  const source = 'src/web/page';
+  const { output } = await build({
+    input: { page: `${source}/main.tsx` },
+    platform: 'browser',
+    output: { dir: 'dist/page', format: 'esm', minify: true, comments: false },
+  });
+  const sheets = readdirSync(`${source}/styles`).map((name) => `${source}/styles/${name}`);
+  writeFileSync(
+    'dist/page/page.css',
+    sheets
+      .sort()
+      .map((path) => readFileSync(path, 'utf8'))
+      .join('\n'),
+  );
+  for (const name of ['index.html', 'icon.svg']) copyFileSync(`${source}/${name}`, `dist/page/${name}`);
+  return output.filter((file) => file.type === 'chunk');
+}
+
 /** The loader copies a chunk's exports once, so none may be a variable that is set later. */
 function requireFixedExports({ fileName, code }: OutputChunk): void {
   for (const [, name] of code.matchAll(/^\tget: function\(\) \{\n\t\treturn (\w+);/gm))
@@ -74,6 +94,7 @@ chunks.forEach(requireFixedExports);
 for (const { fileName, code } of chunks)
   if (code.length <= LARGEST_COMPILED) storeBytecode(resolve('dist/chunks', fileName));
 await compileScanner();
+const page = await bundlePage();
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
-writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licences(chunks));
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licences([...chunks, ...page]));
 chmodSync('dist/reins.js', 0o755);

@@ -64,7 +64,10 @@ export function route(allArgs: string[], operations: Operation[]): Request {
     HELP_FLAG.test(arg) || (arg === 'help' && index <= (suite ? 1 : 0));
   const args = given.filter((arg, index) => !isHelp(arg, index));
   const [first] = args;
-  if (first === undefined) return { wants: 'help', operation: null };
+  if (first === undefined) {
+    const inbox = given.length === 0 && operations.find(({ name }) => name === 'inbox');
+    return inbox ? { wants: 'run', operation: inbox, rest: literal } : { wants: 'help', operation: null };
+  }
   if (args.length === 1 && VERSION.test(first)) return { wants: 'version' };
   if (suite) {
     const [, second = ''] = args;

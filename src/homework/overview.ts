@@ -51,7 +51,11 @@ function countOf({ id, client, project, parent, ended, automated }: Session, sig
 const stampOf = ({ project, ended, times }: MistakeCount): string => `${project} ${ended} ${JSON.stringify(times)}`;
 
 /** Adds what history holds now to the kept counts. Where they cannot be read or written, history alone answers. */
-async function keptCounts(context: Context, { sightings, here }: Gathered, warnings: string[]): Promise<MistakeCount[]> {
+async function keptCounts(
+  context: Context,
+  { sightings, here }: Gathered,
+  warnings: string[],
+): Promise<MistakeCount[]> {
   const fresh = [...sightings].map(([session, seen]) => countOf(session, seen));
   const log = mistakeCountLog(context);
   const kept = new Map<string, MistakeCount>();

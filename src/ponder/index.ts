@@ -285,3 +285,8 @@ export const flaggedByPonder: FlaggedFiles = async (context) => (await import('.
 /** What an agent that starts afresh should know of this project's open audits. Empty if there are none. */
 export const openAuditText = async (context: Context): Promise<string> =>
   (await import('./reminder.ts')).reminder(context);
+
+export type { AuditDetail, AuditSummary } from './overview.ts';
+
+/** For the inbox: this project's audits. It writes nothing. */
+export const loadAudits = (): Promise<typeof import('./overview.ts')> => import('./overview.ts');

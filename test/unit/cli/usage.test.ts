@@ -38,7 +38,7 @@ test.each([
   expect(stderr).toMatch(/\nNext: reins [a-z ]*--help\n$/);
 });
 
-test.each(['', '--help', '-h', 'help'])('"reins %s" lists every first word on one screen', async (line) => {
+test.each(['--help', '-h', 'help'])('"reins %s" lists every first word on one screen', async (line) => {
   const { stdout, exitCode } = await reins(line, 100);
   expect(exitCode).toBe(0);
   const named = [...stdout.matchAll(/^ {2}(?:Also: (.*(?:,\n.*)*)|(\S+))/gm)].flatMap(([, minor, major]) =>
@@ -46,6 +46,10 @@ test.each(['', '--help', '-h', 'help'])('"reins %s" lists every first word on on
   );
   expect(named.sort()).toEqual([...FIRST_WORDS].sort());
   expect(stdout.split('\n').length).toBeLessThanOrEqual(40);
+});
+
+test.each([[[]], [['--json']]])('with no command, %j is the inbox', (args) => {
+  expect(route(args, OPERATIONS)).toMatchObject({ wants: 'run', operation: { name: 'inbox' }, rest: [] });
 });
 
 test.each(FIRST_WORDS)('"reins %s --help" lists its subcommands', async (word) => {

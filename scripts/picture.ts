@@ -1,0 +1,39 @@
+// npm run picture: remakes docs/inbox.png from an invented history. It needs chromium on the PATH.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import { chromium } from 'playwright-core';
+import { inventHistory } from './invented-history.ts';
+
+const REINS = resolve('dist/reins.js');
+const { PATH = '' } = process.env;
+
+const executablePath = PATH.split(delimiter)
+  .map((folder) => join(folder, 'chromium'))
+  .find(existsSync);
+if (!executablePath) throw new Error('There is no chromium on the PATH.');
+
+const home = realpathSync(mkdtempSync(join(tmpdir(), 'reins-picture-')));
+const options = { cwd: join(home, 'shop'), env: { PATH, HOME: home, PONDER_OCA: 'off' } };
+execFileSync('git', ['init', '--quiet', options.cwd], { env: options.env });
+execFileSync('git', ['remote', 'add', 'origin', 'https://example.com/acme/shop'], options);
+inventHistory(home, options.cwd, Date.now());
+execFileSync(process.execPath, [REINS, 'dream'], options);
+
+const server = spawn(process.execPath, [REINS, 'ui', '--json'], options);
+try {
+  const [line] = await once(createInterface(server.stdout), 'line');
+  await using browser = await chromium.launch({ executablePath });
+  const page = await browser.newPage({ viewport: { width: 1240, height: 740 }, deviceScaleFactor: 1.5 });
+  await page.goto(`${JSON.parse(line).url}#/review`);
+  await page.getByRole('link', { name: 'Deny npm' }).click();
+  await page.getByRole('heading', { name: 'Backtest' }).waitFor();
+  await page.locator('.side .count').first().waitFor();
+  await page.screenshot({ path: 'docs/inbox.png' });
+} finally {
+  server.kill();
+  rmSync(home, { recursive: true, force: true });
+}

@@ -1,0 +1,66 @@
+import type { Context } from '../base/context.ts';
+import type { Diagnosis } from '../base/diagnosis.ts';
+import { projectAt } from '../base/project.ts';
+import { redact } from '../base/redact.ts';
+import { blockLog } from '../records/guards/blocks.ts';
+import type { Block } from '../records/guards/counting.ts';
+import { type Guard, loadGuards } from '../records/guards/guards.ts';
+import { efficacyHere, type Score, scoreOf } from './notes.ts';
+
+const RECENT_BLOCKS = 8;
+
+export interface GuardTrouble extends Pick<Diagnosis, 'severity' | 'file' | 'problem' | 'fix'> {
+  command: string;
+}
+
+export interface ListedGuard extends Pick<Guard, 'id' | 'rule' | 'reason' | 'scope' | 'state' | 'path'> {
+  /** How many attempts it has stopped in this project. */
+  blocks: number;
+  /** Newest first. */
+  recent: Pick<Block, 'time' | 'client' | 'session'>[];
+  score: Score | null;
+}
+
+/** Guards that cannot load, and clients that are not running the guards. */
+export async function guardTroubles(context: Context): Promise<{ troubles: GuardTrouble[]; warnings: string[] }> {
+  const { problems } = loadGuards(context, projectAt(context.cwd, context.env), context.now());
+  const troubles = problems.map(
+    ({ path, fault }): GuardTrouble => ({
+      severity: 'error',
+      file: path,
+      problem: `It cannot load: ${fault}.`,
+      fix: null,
+      command: 'reins doctor',
+    }),
+  );
+  return { troubles, warnings: [] };
+}
+
+export async function listGuards(
+  context: Context,
+): Promise<{ guards: ListedGuard[]; troubles: GuardTrouble[]; warnings: string[] }> {
+  const project = projectAt(context.cwd, context.env);
+  const efficacy = await efficacyHere(context);
+  const { entries, warnings } = blockLog(context).read();
+  const here = entries.filter((block) => block.project === project.name).sort((a, b) => b.time - a.time);
+  const guards = loadGuards(context, project, context.now())
+    .guards.filter(({ state }) => state !== 'expired')
+    .map(({ id, rule, reason, scope, state, path }): ListedGuard => {
+      const own = here.filter(({ guard }) => guard === id);
+      const recent = own.slice(0, RECENT_BLOCKS).map(({ time, client, session }) => ({ time, client, session }));
+      const score = efficacy.guards.find((one) => one.path === path);
+      return {
+        id,
+        rule,
+        reason: redact(reason),
+        scope,
+        state,
+        path,
+        blocks: own.length,
+        recent,
+        score: score ? scoreOf(score) : null,
+      };
+    });
+  const { troubles } = await guardTroubles(context);
+  return { guards, troubles, warnings: [...new Set([...efficacy.warnings, ...warnings])] };
+}

@@ -1,0 +1,51 @@
+import type { Context } from '../base/context.ts';
+import { projectAt } from '../base/project.ts';
+import { readMemory } from '../records/memory.ts';
+import { isShared } from '../records/notes.ts';
+import { ABSENT, type Proposal, strongestFirst } from '../records/proposals.ts';
+
+export type Waiting = Pick<Proposal, 'id' | 'kind' | 'body' | 'project' | 'prevalence' | 'rule'> & {
+  backtest?: { matches: number; sessions: number };
+};
+
+const MOST_QUOTES = 20;
+
+export interface Reviewed extends Proposal {
+  /** How many quotes there are. `evidence` has the first few. */
+  quotes: number;
+  /** Where else than its own place it can be accepted. */
+  scopes: ('global' | 'team')[];
+  shared: boolean;
+}
+
+export function reviewedOf(proposal: Proposal): Reviewed {
+  const { evidence, baseHash, replaces, project, targetPath, decision } = proposal;
+  const shared = isShared(decision?.note?.target ?? targetPath);
+  const movable = baseHash === ABSENT && !replaces && !shared;
+  return {
+    ...proposal,
+    evidence: evidence.slice(0, MOST_QUOTES),
+    quotes: evidence.length,
+    scopes: movable ? (project === null ? ['team'] : ['global', 'team']) : [],
+    shared,
+  };
+}
+
+/** This project's proposals and the global ones, in every state, strongest first. */
+export async function proposalsHere(context: Context): Promise<{ proposals: Proposal[]; warnings: string[] }> {
+  const { proposals, warnings } = await readMemory(context);
+  const here = projectAt(context.cwd, context.env).name;
+  const own = proposals.filter(({ project, status }) => status !== 'withdrawn' && (project ?? here) === here);
+  return { proposals: own.sort(strongestFirst), warnings };
+}
+
+export async function waitingProposals(context: Context): Promise<{ proposals: Waiting[]; warnings: string[] }> {
+  const { proposals, warnings } = await proposalsHere(context);
+  const waiting = proposals
+    .filter(({ status }) => status === 'pending')
+    .map(({ id, kind, body, project, prevalence, rule, backtest }): Waiting => {
+      const tried = backtest && { matches: backtest.matches, sessions: backtest.sessions };
+      return { id, kind, body, project, prevalence, rule, backtest: tried };
+    });
+  return { proposals: waiting, warnings };
+}

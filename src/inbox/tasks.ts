@@ -1,0 +1,27 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Context } from '../base/context.ts';
+import { findCheckout } from '../base/git.ts';
+import type { Prospective } from '../tasks/prospects.ts';
+
+export interface DeskTask extends Prospective {
+  /** It waits for the person to land it. */
+  waiting: boolean;
+}
+
+const urgency = ({ state, queued, waiting }: DeskTask): number =>
+  state === 'landing' ? 0 : waiting ? (queued?.position ?? 1e6) : state === 'failed' ? 2e6 : 3e6;
+
+/** Every task: a landing that was cut short, then the queue in its order, then what is ready, then the rest. */
+export async function deskTasks(context: Context): Promise<{ tasks: DeskTask[]; warnings: string[] }> {
+  const checkout = findCheckout(context.cwd);
+  // Most repositories have never had a task, and need not run Git to say so.
+  if (!checkout || !['reins', 'worktrees'].some((name) => existsSync(join(checkout.commonDir, name))))
+    return { tasks: [], warnings: [] };
+  const { tasks, warnings } = await (await import('../tasks/commands/list.ts')).run({}, context);
+  const marked = tasks.map((task) => ({
+    ...task,
+    waiting: task.state === 'landing' || (task.state === 'proved' && !task.blocked),
+  }));
+  return { tasks: marked.sort((a, b) => urgency(a) - urgency(b)), warnings };
+}

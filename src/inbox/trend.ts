@@ -1,0 +1,64 @@
+import type { MistakeCount } from '../records/mistake-counts.ts';
+import type { Proposal } from '../records/proposals.ts';
+
+const FEWEST_WEEKS = 8;
+const MOST_WEEKS = 26;
+
+export interface Week {
+  /** Its Monday, at midnight in local time. Milliseconds since 1970. */
+  start: number;
+  /** The Monday after. */
+  end: number;
+  /** By client, without subagents. */
+  sessions: Record<string, number>;
+  mistakes: { category: string; client: string; count: number }[];
+}
+
+/** A note or a guard that the person accepted. */
+export interface Milestone {
+  id: string;
+  kind: 'note' | 'guard';
+  time: number;
+  body: string;
+}
+
+export interface Trend {
+  /** Oldest first. The last is the present one. */
+  weeks: Week[];
+  accepted: Milestone[];
+}
+
+/** By the calendar, since a week with a change of the clocks is not seven times 24 hours. */
+function monday(time: number, weeksBack: number): number {
+  const date = new Date(time);
+  const sinceMonday = (date.getDay() + 6) % 7;
+  return new Date(date.getFullYear(), date.getMonth(), date.getDate() - sinceMonday - 7 * weeksBack).getTime();
+}
+
+/** Mistakes a week, from the first week with a session, and what was accepted meanwhile. */
+export function trendOf(counts: MistakeCount[], proposals: Proposal[], now: number): Trend {
+  const all = Array.from({ length: MOST_WEEKS }, (_, at): Week => {
+    const back = MOST_WEEKS - 1 - at;
+    return { start: monday(now, back), end: monday(now, back - 1), sessions: {}, mistakes: [] };
+  });
+  const weekOf = (time: number): Week | undefined => all.findLast(({ start }) => start <= time);
+  for (const { client, parent, ended, times } of counts) {
+    const sessions = weekOf(ended)?.sessions;
+    if (sessions && !parent) sessions[client] = (sessions[client] ?? 0) + 1;
+    for (const [category, list] of Object.entries(times))
+      for (const time of list) {
+        const mistakes = weekOf(time)?.mistakes;
+        const cell = mistakes?.find((one) => one.category === category && one.client === client);
+        if (cell) cell.count++;
+        else mistakes?.push({ category, client, count: 1 });
+      }
+  }
+  const first = all.findIndex(({ sessions, mistakes }) => mistakes.length || Object.keys(sessions).length);
+  const weeks = all.slice(Math.min(first < 0 ? MOST_WEEKS : first, MOST_WEEKS - FEWEST_WEEKS));
+  const accepted = proposals.flatMap(({ id, kind, action, status, body, decision }): Milestone | [] => {
+    const time = Date.parse(decision?.at ?? '');
+    const isShown = status === 'accepted' && action !== 'expire' && time >= (weeks[0]?.start ?? 0);
+    return isShown ? { id, kind: kind === 'guard' ? 'guard' : 'note', time, body } : [];
+  });
+  return { weeks, accepted: accepted.sort((a, b) => a.time - b.time) };
+}

@@ -1,0 +1,128 @@
+import { useLayoutEffect } from 'preact/hooks';
+import type { Actions } from '../actions.ts';
+import type { ViewData, ViewInput } from '../views.ts';
+import { Signal, useSignal } from './signal.ts';
+
+const token = new URLSearchParams(location.search).get('token');
+
+/** These never change for the same input, so they are not fetched again. */
+const FIXED = /^(?:conversation|patch)\?/;
+
+export interface Failure {
+  detail: string;
+  /** The command that would help. */
+  next: string | null;
+}
+
+/** The server has stopped, or is another launch's. */
+export const disconnected = new Signal(false);
+
+async function request<T>(path: string, body?: object): Promise<{ data: T } | { failure: Failure }> {
+  const headers = { Authorization: `Bearer ${token}`, 'Content-Type': 'application/json' };
+  try {
+    const response = await fetch(`/api/${path}`, {
+      headers,
+      ...(body && { method: 'POST', body: JSON.stringify(body) }),
+    });
+    const envelope = await response.json();
+    disconnected.value = envelope.error === 'wrong_token';
+    return envelope.ok
+      ? { data: envelope }
+      : { failure: { detail: envelope.detail, next: envelope.next?.command ?? null } };
+  } catch {
+    disconnected.value = true;
+    return { failure: { detail: 'reins ui has stopped.', next: 'reins ui' } };
+  }
+}
+
+export interface Loaded<T> {
+  data?: T;
+  failure?: Failure;
+}
+
+/** One view's data. What was fetched last stays on show while it is fetched again. */
+class Resource extends Signal<Loaded<unknown>> {
+  readonly path: string;
+  #running: Promise<void> | null = null;
+  #queued: Promise<void> | null = null;
+
+  constructor(path: string) {
+    super({});
+    this.path = path;
+  }
+
+  /** Joins a fetch that is under way. */
+  load(): Promise<void> {
+    this.#running ??= request(this.path).then((result) => {
+      this.#running = null;
+      this.value = disconnected.value && this.value.data ? this.value : result;
+    });
+    return this.#running;
+  }
+
+  /** Settles on an answer to a request made after this call. */
+  reload(): Promise<void> {
+    if (!this.#running) return this.load();
+    this.#queued ??= this.#running.then(() => {
+      this.#queued = null;
+      return this.load();
+    });
+    return this.#queued;
+  }
+}
+
+const resources = new Map<string, Resource>();
+
+export function useView<Name extends keyof ViewData>(name: Name, input: ViewInput[Name]): Loaded<ViewData[Name]> {
+  const path = `${name}?${new URLSearchParams({ input: JSON.stringify(input) })}`;
+  const resource = resources.get(path) ?? new Resource(path);
+  resources.set(path, resource);
+  useLayoutEffect(() => {
+    if (!(FIXED.test(path) && resource.value.data)) void resource.load();
+  }, [resource, path]);
+  return useSignal(resource) as Loaded<ViewData[Name]>;
+}
+
+/** Fetches what is on show again, and forgets the rest. It does not wait for the counts in the margin. */
+export async function refresh(): Promise<void> {
+  const reloads = [...resources.values()].map((resource) => {
+    if (FIXED.test(resource.path)) return null;
+    if (!resource.watched) return resources.delete(resource.path);
+    const reloading = resource.reload();
+    return resource.path.startsWith('inbox?') ? null : reloading;
+  });
+  await Promise.all(reloads);
+}
+
+export interface Notice {
+  text: string;
+  tone: 'done' | 'failed';
+  /** Warnings, and other things worth the time to read. */
+  notes?: string[];
+  next?: string | null;
+  undo?(): void;
+}
+
+export const notice = new Signal<Notice | null>(null);
+
+/** The action that is under way. There is one at a time, so that a key held down decides nothing twice. */
+export const working = new Signal<keyof Actions | null>(null);
+
+export type Envelope = { warnings: string[]; next: { command: string } | null } & Record<string, unknown>;
+
+/** Carries out an action, and shows why if it fails. `then` runs once the views show what it did. */
+export async function perform<Name extends keyof Actions>(
+  name: Name,
+  input: Actions[Name],
+  then: (result: Envelope) => Omit<Notice, 'tone'>,
+): Promise<void> {
+  if (working.value) return;
+  working.value = name;
+  const result = await request<Envelope>(name, input);
+  await refresh();
+  working.value = null;
+  notice.value =
+    'data' in result
+      ? { tone: 'done', notes: result.data.warnings, ...then(result.data) }
+      : { tone: 'failed', text: result.failure.detail, next: result.failure.next };
+}

@@ -1,0 +1,152 @@
+import type { VNode } from 'preact';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Inbox } from '../../inbox/inbox.ts';
+import { disconnected, notice, refresh, useView } from './api.ts';
+import { inWords } from './format.ts';
+import { useKeys } from './keys.ts';
+import { Button, Command } from './parts/basics.tsx';
+import { Icon, type IconName } from './parts/icon.tsx';
+import { Shortcuts } from './parts/shortcuts.tsx';
+import { go, href, type Route, route } from './route.ts';
+import { shortcuts, theme } from './settings.ts';
+import { useSignal } from './signal.ts';
+import { Audits } from './views/audits.tsx';
+import { Guards } from './views/guards.tsx';
+import { Home } from './views/home.tsx';
+import { Mistakes } from './views/mistakes.tsx';
+import { Notes } from './views/notes.tsx';
+import { Review } from './views/review.tsx';
+import { Tasks } from './views/tasks.tsx';
+import { Trend } from './views/trend.tsx';
+
+interface Place {
+  name: IconName;
+  View(props: { route: Route }): VNode;
+  /** How many things there need the person. */
+  count?(inbox: Inbox): number;
+}
+
+const HOME: Place = { name: 'inbox', View: Home };
+const PLACES: Place[] = [
+  HOME,
+  { name: 'review', View: Review, count: ({ proposals }) => proposals.length },
+  { name: 'mistakes', View: Mistakes, count: ({ mistakes }) => mistakes.length },
+  { name: 'trend', View: Trend },
+  { name: 'guards', View: Guards, count: ({ guards }) => guards.length },
+  { name: 'notes', View: Notes, count: ({ notes }) => notes.length },
+  { name: 'audits', View: Audits, count: ({ audits }) => audits.length },
+  { name: 'tasks', View: Tasks, count: ({ tasks }) => tasks.filter(({ waiting }) => waiting).length },
+];
+const NEXT_THEME = { system: 'light', light: 'dark', dark: 'system' } as const;
+const NOTICE_MS = 8000;
+
+function Toast(): VNode {
+  const shown = useSignal(notice);
+  const dismiss = (): void => {
+    notice.value = null;
+  };
+  useEffect(() => {
+    // What has to be read or copied stays until it is dismissed.
+    if (shown?.tone !== 'done' || shown.notes?.length || shown.next) return;
+    const timer = setTimeout(dismiss, NOTICE_MS);
+    return () => clearTimeout(timer);
+  }, [shown]);
+  useKeys({ Escape: shown !== null && dismiss });
+  return (
+    <div class="toasts" role="status">
+      {shown && (
+        <div class={`toast ${shown.tone}`}>
+          <Icon name={shown.tone === 'done' ? 'check' : 'mistakes'} />
+          <div>
+            {[shown.text, ...(shown.notes ?? [])].map((text) => (
+              <p key={text}>{text}</p>
+            ))}
+            {shown.next && <Command text={shown.next} />}
+          </div>
+          {shown.undo && <Button onClick={shown.undo}>Undo</Button>}
+          <button type="button" class="dismiss" aria-label="Dismiss" onClick={dismiss}>
+            <Icon name="close" />
+          </button>
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function App(): VNode {
+  const here = useSignal(route);
+  const inbox = useView('inbox', {}).data;
+  const [colours, keys, stopped] = [useSignal(theme), useSignal(shortcuts), useSignal(disconnected)];
+  const [helping, setHelping] = useState(false);
+  const main = useRef<HTMLElement>(null);
+  const place = PLACES.find(({ name }) => name === here.view) ?? HOME;
+  const project = inbox?.project.split('/').at(-1);
+
+  useLayoutEffect(() => {
+    document.title = [inWords(place.name), project, 'reins'].filter(Boolean).join(' · ');
+    Object.assign(document.documentElement.dataset, { theme: colours, shortcuts: keys });
+  }, [place, project, colours, keys]);
+  const visit = (name: string): void => {
+    go(href(name));
+    main.current?.focus();
+  };
+  useKeys({
+    ...Object.fromEntries(PLACES.map(({ name }, at) => [at + 1, () => visit(name)])),
+    '?': () => setHelping(true),
+    '.': () => void refresh(),
+  });
+
+  return (
+    <div class="app">
+      <button type="button" class="skip" onClick={() => main.current?.focus()}>
+        Skip to the content
+      </button>
+      <header class="side">
+        <a class="brand" href={href('inbox')} title={inbox?.project}>
+          <Icon name="mark" />
+          <b>reins</b>
+          <span>{project}</span>
+        </a>
+        <nav aria-label="Views">
+          {PLACES.map(({ name, count }, at) => {
+            const waiting = inbox && count?.(inbox);
+            return (
+              <a
+                key={name}
+                href={href(name)}
+                aria-current={name === place.name ? 'page' : undefined}
+                aria-keyshortcuts={`${at + 1}`}
+              >
+                <Icon name={name} />
+                {inWords(name)}
+                {waiting ? <span class="count">{waiting}</span> : null}
+              </a>
+            );
+          })}
+        </nav>
+        <div class="tools">
+          <button type="button" onClick={() => (theme.value = NEXT_THEME[colours])}>
+            <Icon name="theme" />
+            <span>Theme: {colours}</span>
+          </button>
+          <button type="button" aria-keyshortcuts="?" onClick={() => setHelping(true)}>
+            <Icon name="keys" />
+            <span>Shortcuts</span>
+          </button>
+        </div>
+      </header>
+      <main ref={main} tabIndex={-1}>
+        {stopped && (
+          <p class="stopped" role="alert">
+            reins ui has stopped, so this may be out of date. Run it again, and open the new address.
+          </p>
+        )}
+        <div class="view" key={place.name}>
+          <place.View route={here} />
+        </div>
+      </main>
+      <Toast />
+      {helping && <Shortcuts onClose={() => setHelping(false)} />}
+    </div>
+  );
+}

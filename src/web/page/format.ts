@@ -1,0 +1,31 @@
+import { ago } from '../../inbox/wording.ts';
+
+const CLIENTS: Record<string, string> = {
+  claude: 'Claude Code',
+  codex: 'Codex',
+  gemini: 'Gemini CLI',
+  opencode: 'OpenCode',
+  copilot: 'Copilot CLI',
+  cursor: 'Cursor',
+};
+
+export const clientName = (client: string): string => CLIENTS[client] ?? client;
+
+/** `test-masking` and `INSUFFICIENT_DATA` as words. */
+export const inWords = (name: string): string =>
+  name.charAt(0).toUpperCase() + name.slice(1).toLowerCase().replace(/[-_]/g, ' ');
+
+type Time = number | string;
+
+export const day = (time: Time): string => new Date(time).toLocaleDateString('en', { month: 'short', day: 'numeric' });
+
+export const moment = (time: Time): string =>
+  new Date(time).toLocaleString('en', { dateStyle: 'medium', timeStyle: 'short', hourCycle: 'h23' });
+
+export const since = (time: Time): string => ago(new Date(time).getTime(), Date.now());
+
+export const percent = (part: number): string => `${Math.round(part * 100)}%`;
+
+export const shortCommit = (commit: string): string => commit.slice(0, 10);
+
+export const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);

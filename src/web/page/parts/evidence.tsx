@@ -1,0 +1,107 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { counted } from '../../../inbox/wording.ts';
+import type { Evidence, Proposal } from '../../../records/proposals.ts';
+import { day, moment } from '../format.ts';
+import { Badge, Callout, Figures, Section, type Tone } from './basics.tsx';
+import { Conversation } from './conversation.tsx';
+
+type Tried = NonNullable<Proposal['backtest']>;
+type Stance = Tried['examples'][number]['stance'];
+
+const FIRST = 4;
+
+const STANCES: Record<Stance, [Tone, string]> = {
+  asked: ['warn', 'You asked for it'],
+  approved: ['warn', 'You approved it'],
+  refused: ['good', 'Refused'],
+  unasked: ['plain', 'Unasked'],
+};
+
+/** A quote, which opens into its conversation. */
+function Quote({ item, children }: { item: Evidence; children: ComponentChildren }): VNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>
+        {children}
+        {item.time > 0 && <time title={moment(item.time)}>{day(item.time)}</time>}
+      </summary>
+      {open && <Conversation session={item.session} evidence={[item]} />}
+    </details>
+  );
+}
+
+interface QuotesProps<Item> {
+  items: Item[];
+  /** How many there are, of which `items` may be only the first. */
+  total: number;
+  show?(item: Item): ComponentChildren;
+}
+
+export function Quotes<Item extends Evidence>({ items, total, show }: QuotesProps<Item>): VNode {
+  const [all, setAll] = useState(false);
+  const shown = all ? items : items.slice(0, FIRST);
+  return (
+    <div class="quotes">
+      {shown.map((item, at) => (
+        <Quote key={at} item={item}>
+          {show?.(item) ?? (
+            <span class="what">
+              <q dir="auto">{item.quote}</q>
+            </span>
+          )}
+        </Quote>
+      ))}
+      {items.length > FIRST && (
+        <button type="button" class="more" aria-expanded={all} onClick={() => setAll(!all)}>
+          {all
+            ? `Show fewer${total > items.length ? ` (these are ${items.length} of ${total})` : ''}`
+            : `Show ${items.length - FIRST} more`}
+        </button>
+      )}
+    </div>
+  );
+}
+
+/** What a guard would have done in the person's own history. */
+export function Backtest({ backtest: { matches, sessions, searched, wanted, examples } }: { backtest: Tried }): VNode {
+  return (
+    <Section title="Backtest" aside={`over ${counted(searched, 'past session')}`}>
+      <Figures
+        items={[
+          {
+            value: matches,
+            label: matches === 1 ? 'attempt it would have stopped' : 'attempts it would have stopped',
+            tone: 'accent',
+          },
+          { value: sessions, label: sessions === 1 ? 'session affected' : 'sessions affected' },
+          { value: wanted, label: 'that you asked for or approved', tone: wanted ? 'warn' : 'plain' },
+        ]}
+      />
+      {matches ? (
+        <Quotes
+          items={examples}
+          total={matches}
+          show={({ quote, stance, words }) => (
+            <>
+              <span class="what">
+                <code>{quote}</code>
+                {words && (
+                  <span class="muted">
+                    You: <q dir="auto">{words}</q>
+                  </span>
+                )}
+              </span>
+              <Badge tone={STANCES[stance][0]}>{STANCES[stance][1]}</Badge>
+            </>
+          )}
+        />
+      ) : (
+        <Callout tone="plain">
+          It would have stopped nothing so far. If you expected it to, check how the rule is written.
+        </Callout>
+      )}
+    </Section>
+  );
+}

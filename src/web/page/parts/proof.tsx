@@ -1,0 +1,139 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Proof, Receipt } from '../../../gate/index.ts';
+import type { Change } from '../../../inbox/task-detail.ts';
+import { counted } from '../../../inbox/wording.ts';
+import { useView } from '../api.ts';
+import { shortCommit, sum } from '../format.ts';
+import { Await, Badge, Facts, type Figure, Figures, Section, Table, When } from './basics.tsx';
+
+function receiptFigures({ claims, tests, guards, findings, incomplete }: Receipt): Figure[] {
+  const total = (files: Receipt['findings']): number => sum(files.map(({ count }) => count));
+  const doubted = claims.contradicted + claims.noRun + claims.editedSince;
+  const made = claims.borneOut + claims.unknown + doubted;
+  const weakened = total(tests.deleted) + total(tests.skipped);
+  const musts = total(findings);
+  // A count that may be too low must not read as a clean bill.
+  const atLeast = (part: Receipt['incomplete'][number], figure: Figure): Figure =>
+    incomplete.includes(part) ? { ...figure, value: `${figure.value}?`, tone: 'warn' } : figure;
+  return [
+    atLeast('history', {
+      value: made ? `${claims.borneOut} of ${made}` : 0,
+      label: made ? 'claims borne out' : 'claims of success',
+      tone: claims.contradicted ? 'bad' : doubted ? 'warn' : claims.borneOut ? 'good' : 'plain',
+    }),
+    atLeast('tests', { value: weakened, label: 'tests deleted or skipped', tone: weakened ? 'warn' : 'plain' }),
+    atLeast('guards', { value: guards.blocks, label: `blocked by ${counted(guards.inForce, 'guard')}` }),
+    { value: musts, label: 'open must findings', tone: musts ? 'bad' : 'plain' },
+  ];
+}
+
+const took = (ms: number): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
+
+export const ProofView = ({ proof, remarks }: { proof: Proof; remarks: string[] }): VNode => (
+  <>
+    {(proof.receipt || remarks.length > 0) && (
+      <Section title="Receipt">
+        {proof.receipt && <Figures items={receiptFigures(proof.receipt)} />}
+        <ul class="remarks">
+          {remarks.map((remark) => (
+            <li key={remark}>{remark}</li>
+          ))}
+        </ul>
+      </Section>
+    )}
+    <Section title="Proof" aside={<Facts items={[shortCommit(proof.commit), <When key="when" time={proof.time} />]} />}>
+      {proof.jobs.length ? (
+        <Table
+          caption="The checks that passed"
+          headings={['Check', 'Command', 'Result']}
+          words={[1]}
+          rows={proof.jobs.map(({ name, source, run, ms, reused }) => [
+            source === 'trunk' ? `${name} (the trunk's)` : name,
+            <code key="run">{run.join(' && ')}</code>,
+            <Badge key="result" tone="good">
+              {reused ? 'Passed earlier' : `Passed in ${took(ms)}`}
+            </Badge>,
+          ])}
+        />
+      ) : (
+        <p class="muted">No check applies to this change.</p>
+      )}
+    </Section>
+  </>
+);
+
+const LINES: Record<string, string> = { '+': 'added', '-': 'removed', '@': 'hunk' };
+
+/** An override of direction can make code read as other code, so it is shown as its number. */
+const visible = (line: string): string =>
+  line.replace(/[\u202a-\u202e\u2066-\u2069]/g, (mark) => `<U+${mark.charCodeAt(0).toString(16).toUpperCase()}>`);
+
+const Patch = ({ commit, path }: { commit: string; path: string }): VNode => (
+  <Await view={useView('patch', { commit, path })}>
+    {({ patch, cut }) => (
+      <pre class="patch">
+        {patch.split('\n').map((line, at) => (
+          <span key={at} class={LINES[line.charAt(0)]}>
+            {visible(line)}
+          </span>
+        ))}
+        {cut && <span class="hunk">The rest is too long to show here. Use git diff.</span>}
+      </pre>
+    )}
+  </Await>
+);
+
+function FileView({
+  commit,
+  file: { path, added, removed },
+}: {
+  commit: string;
+  file: Change['files'][number];
+}): VNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>
+        <span class="what">
+          <code>{visible(path)}</code>
+        </span>
+        <span class="churn">
+          {added === null ? (
+            'binary'
+          ) : (
+            <>
+              <ins>+{added}</ins> <del>−{removed}</del>
+            </>
+          )}
+        </span>
+      </summary>
+      {open && <Patch commit={commit} path={path} />}
+    </details>
+  );
+}
+
+export const ChangeView = ({ commit, ahead }: { commit: string; ahead: number }): VNode => (
+  <Await view={useView('change', { commit })}>
+    {({ commits, files, moreFiles }) => (
+      <Section title="Change" aside={`${counted(ahead, 'commit')}, ${counted(files.length + moreFiles, 'file')}`}>
+        <ul class="commits">
+          {commits.map((one) => (
+            <li key={one.commit}>
+              <code>{shortCommit(one.commit)}</code> <span dir="auto">{one.subject}</span>
+            </li>
+          ))}
+          {ahead > commits.length && <li class="muted">and {ahead - commits.length} more</li>}
+        </ul>
+        {files.length > 0 && (
+          <div class="quotes">
+            {files.map((file) => (
+              <FileView key={file.path} commit={commit} file={file} />
+            ))}
+          </div>
+        )}
+        {moreFiles > 0 && <p class="muted">And {counted(moreFiles, 'more file')}. Use git diff.</p>}
+      </Section>
+    )}
+  </Await>
+);

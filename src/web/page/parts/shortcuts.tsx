@@ -1,0 +1,58 @@
+import type { VNode } from 'preact';
+import { shortcuts } from '../settings.ts';
+import { useSignal } from '../signal.ts';
+import { Dialog } from './dialog.tsx';
+
+const GROUPS: Record<string, [keys: string, meaning: string][]> = {
+  Everywhere: [
+    ['1 … 8', 'Go to a view'],
+    ['j k', 'Next and previous in a list'],
+    ['.', 'Refresh'],
+    ['?', 'Show these shortcuts'],
+  ],
+  Review: [
+    ['a', 'Accept'],
+    ['e', 'Edit, then accept'],
+    ['r', 'Reject'],
+    ['s', 'Skip'],
+    ['g', 'Accept for all your projects'],
+    ['t', 'Accept for the team'],
+    ['u', 'Undo'],
+  ],
+  Mistakes: [
+    ['/', 'Search'],
+    ['n p', 'Older and newer occurrence'],
+  ],
+  Tasks: [
+    ['a', 'Accept'],
+    ['g r', 'Grant and revoke'],
+    ['d', 'Drop'],
+  ],
+};
+
+export function Shortcuts({ onClose }: { onClose(): void }): VNode {
+  const on = useSignal(shortcuts) === 'on';
+  return (
+    <Dialog title="Keyboard shortcuts" onClose={onClose}>
+      <div class="shortcuts">
+        {Object.entries(GROUPS).map(([title, entries]) => (
+          <section key={title}>
+            <h3>{title}</h3>
+            <dl>
+              {entries.map(([keys, meaning]) => (
+                <div key={keys}>
+                  <dt>{meaning}</dt>
+                  <dd>{keys.split(' ').map((key) => (key === '…' ? key : <kbd key={key}>{key}</kbd>))}</dd>
+                </div>
+              ))}
+            </dl>
+          </section>
+        ))}
+      </div>
+      <label class="tick">
+        <input type="checkbox" checked={on} onChange={() => (shortcuts.value = on ? 'off' : 'on')} />
+        Use single-key shortcuts
+      </label>
+    </Dialog>
+  );
+}

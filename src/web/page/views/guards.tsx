@@ -1,0 +1,122 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { ListedGuard } from '../../../inbox/guards.ts';
+import { counted } from '../../../inbox/wording.ts';
+import { perform, useView } from '../api.ts';
+import { clientName, day, inWords, moment } from '../format.ts';
+import {
+  Await,
+  Badge,
+  Button,
+  Callout,
+  Command,
+  Empty,
+  Facts,
+  Sheet,
+  Table,
+  Warnings,
+  When,
+} from '../parts/basics.tsx';
+import { Dialog } from '../parts/dialog.tsx';
+import { Prose, RuleTitle } from '../parts/rule.tsx';
+import { Recurrence, SCOPES, VerdictBadge } from '../parts/score.tsx';
+import { FindProposals } from './review.tsx';
+
+function GuardCard({ guard }: { guard: ListedGuard }): VNode {
+  const { id, rule, reason, scope, state, blocks, recent, score } = guard;
+  const [asking, setAsking] = useState(false);
+  const enable = (): Promise<void> => perform('guard-enable', { id }, () => ({ text: `${id} is enforced again.` }));
+  const disable = (): Promise<void> =>
+    perform('guard-disable', { id }, () => ({ text: `${id} is disabled.`, undo: enable }));
+  return (
+    <section class="card padded entry">
+      <div class="top">
+        <Badge tone={state === 'active' ? 'accent' : 'warn'}>{inWords(state)}</Badge>
+        {score && <VerdictBadge verdict={score.verdict} />}
+        <Facts items={[SCOPES[scope], score?.acceptedAt && `accepted ${day(score.acceptedAt)}`, id]} />
+        <span class="spacer" />
+        {state !== 'overridden' && (
+          <Button onClick={state === 'active' ? () => setAsking(true) : enable}>
+            {state === 'active' ? 'Disable' : 'Enable'}
+          </Button>
+        )}
+      </div>
+      <h2>
+        <RuleTitle rule={rule} />
+      </h2>
+      <p dir="auto">
+        <Prose text={reason} />
+      </p>
+      {score && <Recurrence score={score} />}
+      {recent[0] ? (
+        <details class="as-table">
+          <summary>
+            Blocked {counted(blocks, 'attempt')}, the last <When time={recent[0].time} />
+          </summary>
+          <Table
+            caption={`The latest blocks of ${id}`}
+            headings={['When', 'Client', 'Session']}
+            words={[1, 2]}
+            rows={recent.map(({ time, client, session }) => [
+              moment(time),
+              clientName(client),
+              <code key="id">{session}</code>,
+            ])}
+          />
+        </details>
+      ) : (
+        <p class="muted">It has blocked nothing yet.</p>
+      )}
+      {asking && (
+        <Dialog
+          title="Disable this guard?"
+          onClose={() => setAsking(false)}
+          confirm={{ label: 'Disable', busy: 'Disabling…', ready: true, danger: true, run: disable }}
+        >
+          <p>
+            <RuleTitle rule={rule} />
+          </p>
+          <p class="muted">
+            Agents still get its note, and nothing stops them.{' '}
+            {scope === 'shared' && 'This changes a file of the team.'}
+          </p>
+        </Dialog>
+      )}
+    </section>
+  );
+}
+
+export const Guards = (): VNode => (
+  <Sheet title="Guards" lead="Rules that stop an agent before it acts, and tell it why.">
+    <Await view={useView('guards', {})}>
+      {({ guards, troubles, warnings }) => (
+        <>
+          {troubles.map(({ severity, file, problem, fix, command }) => (
+            <Callout key={`${file} ${problem}`} tone={severity === 'error' ? 'bad' : 'warn'}>
+              <p>
+                <b>{problem}</b> {fix}
+              </p>
+              {file && <p class="muted">{file}</p>}
+              <Command text={command} />
+            </Callout>
+          ))}
+          {guards.map((guard) => (
+            <GuardCard key={guard.path} guard={guard} />
+          ))}
+          {!guards.length && (
+            <Empty icon="guards" title="No guards yet">
+              <p>
+                A correction such as “use pnpm, not npm” can become a guard. Each is tried on your own history before
+                you accept it.
+              </p>
+              <FindProposals />
+              <p>Or write one:</p>
+              <Command text={'reins guard propose --deny-command "npm install" --reason "Use pnpm."'} />
+            </Empty>
+          )}
+          <Warnings list={warnings} />
+        </>
+      )}
+    </Await>
+  </Sheet>
+);

@@ -1,0 +1,273 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Reviewed } from '../../../inbox/proposals.ts';
+import { counted, support } from '../../../inbox/wording.ts';
+import type { Actions } from '../../actions.ts';
+import { perform, useView, working } from '../api.ts';
+import { inWords, moment } from '../format.ts';
+import { useKeys } from '../keys.ts';
+import { Await, Badge, Button, Empty, Facts, Section, Tabs, Warnings } from '../parts/basics.tsx';
+import { Backtest, Quotes } from '../parts/evidence.tsx';
+import { Prose, RuleTitle } from '../parts/rule.tsx';
+import { Row, Split } from '../parts/split.tsx';
+import { go, href, route as place, type Route } from '../route.ts';
+import { useSignal } from '../signal.ts';
+
+const SHELVES = { pending: 'Waiting', accepted: 'Accepted', rejected: 'Rejected' };
+type Shelf = keyof typeof SHELVES;
+
+/** The decisions made on this page, for `u` to take back in turn. */
+const decided: string[] = [];
+
+function undo(id: string): Promise<void> {
+  // One that cannot be undone must not stand in the way of those before it.
+  if (!working.value && decided.includes(id)) decided.splice(decided.lastIndexOf(id), 1);
+  return perform('review-undo', { id }, () => {
+    go(href('review', id), true);
+    return { text: 'Undone. The proposal waits again.' };
+  });
+}
+
+export const KindBadge = ({ kind }: Pick<Reviewed, 'kind'>): VNode => (
+  <Badge tone={kind === 'guard' ? 'accent' : 'plain'}>{inWords(kind)}</Badge>
+);
+
+export function FindProposals(): VNode {
+  const find = (): Promise<void> =>
+    perform('dream', {}, () => {
+      go(href('review'));
+      return { text: 'History has been searched. What it gave waits in Review.' };
+    });
+  return (
+    <Button kind="primary" onClick={find}>
+      {useSignal(working) === 'dream' ? 'Reading history…' : 'Look for proposals'}
+    </Button>
+  );
+}
+
+const scopeOf = ({ project, shared, decision }: Reviewed): string =>
+  shared
+    ? 'For the team'
+    : (decision?.note ?? { project }).project === null
+      ? 'For all your projects'
+      : 'For this project';
+
+interface WordingProps {
+  label: string;
+  initial: string;
+  submit: string;
+  onSubmit(text: string): void;
+  onCancel(): void;
+}
+
+function Wording({ label, initial, submit, onSubmit, onCancel }: WordingProps): VNode {
+  const field = useRef<HTMLTextAreaElement>(null);
+  useLayoutEffect(() => {
+    field.current?.focus();
+    field.current?.setSelectionRange(initial.length, initial.length);
+  }, [initial]);
+  const send = (): void => onSubmit(field.current?.value.trim() ?? '');
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.isComposing) return;
+    if (event.key === 'Escape') onCancel();
+    if (event.key !== 'Enter' || event.shiftKey) return;
+    event.preventDefault();
+    send();
+  }
+  return (
+    <div class="wording">
+      <label>
+        {label}
+        <textarea ref={field} rows={initial ? 3 : 1} maxLength={8000} defaultValue={initial} onKeyDown={onKeyDown} />
+      </label>
+      <Button kind="primary" onClick={send}>
+        {submit}
+      </Button>
+      <Button onClick={onCancel}>Cancel</Button>
+      <span class="muted">Enter confirms, Shift+Enter starts a line, Esc cancels</span>
+    </div>
+  );
+}
+
+/** `following` is the proposal to show once this one is out of the way. */
+function Decide({ proposal, following }: { proposal: Reviewed; following: string | undefined }): VNode {
+  const { id, body, rule, action, scopes } = proposal;
+  const [mode, setMode] = useState<'edit' | 'reject' | null>(null);
+  const moveOn = (text: string) => {
+    decided.push(id);
+    if (place.value.view === 'review') go(href('review', following), true);
+    return { text, undo: () => undo(id) };
+  };
+  const accept = (how: Omit<Actions['review-accept'], 'id'> = {}): Promise<void> =>
+    perform('review-accept', { id, ...how }, ({ next }) => ({
+      ...moveOn(`Accepted the ${rule ? 'guard' : action === 'expire' ? 'expiry' : 'note'}.`),
+      // The rest of the queue is on show, but what puts a note into force is not.
+      next: /^reins (?:refresh|setup)/.test(next?.command ?? '') ? next?.command : null,
+    }));
+  const reject = (reason: string): Promise<void> =>
+    perform('review-reject', { id, reason: reason || undefined }, () =>
+      moveOn('Rejected. It will not be proposed again.'),
+    );
+
+  const cancel = (): void => setMode(null);
+  if (mode === 'reject')
+    return (
+      <Wording label="Why? You may leave this empty." initial="" submit="Reject" onSubmit={reject} onCancel={cancel} />
+    );
+  if (mode === 'edit')
+    return (
+      <Wording
+        label={rule ? 'The reason that the agent is given' : 'The note, in your own words'}
+        initial={body}
+        submit="Accept"
+        onSubmit={(text) => text && accept(text === body ? {} : { body: text })}
+        onCancel={cancel}
+      />
+    );
+  return (
+    <>
+      <Button kind="primary" shortcut="a" onClick={() => accept()}>
+        Accept
+      </Button>
+      {action !== 'expire' && (
+        <Button shortcut="e" onClick={() => setMode('edit')}>
+          Edit
+        </Button>
+      )}
+      <Button shortcut="r" onClick={() => setMode('reject')}>
+        Reject
+      </Button>
+      {following && (
+        <Button shortcut="s" onClick={() => go(href('review', following), true)}>
+          Skip
+        </Button>
+      )}
+      <span class="spacer" />
+      {scopes.map((scope) => (
+        <Button key={scope} kind="quiet" shortcut={scope[0]} onClick={() => accept({ scope })}>
+          {scope === 'team' ? 'Accept for the team' : 'Accept globally'}
+        </Button>
+      ))}
+    </>
+  );
+}
+
+function Detail({ proposal, following }: { proposal: Reviewed; following: string | undefined }): VNode {
+  const { id, kind, status, rule, body, replaces, why, backtest, decision, action, source, prevalence } = proposal;
+  return (
+    <>
+      <article>
+        <header>
+          <div class="top">
+            <KindBadge kind={kind} />
+            <Facts items={[scopeOf(proposal), source === 'manual' ? 'proposed by hand' : `from ${source}`, id]} />
+          </div>
+          <h2 dir="auto" class={rule || body.length < 140 ? '' : 'long'}>
+            {rule ? <RuleTitle rule={rule} /> : <Prose text={action === 'expire' ? `Retire: ${body}` : body} />}
+          </h2>
+          {rule && (
+            <p class="lead">
+              The agent is told:{' '}
+              <q dir="auto">
+                <Prose text={body} />
+              </q>
+            </p>
+          )}
+          {why && <p class="lead">{why}</p>}
+        </header>
+        {replaces && (
+          <Section title="Replaces">
+            <blockquote dir="auto">
+              <Prose text={replaces.body} />
+            </blockquote>
+          </Section>
+        )}
+        {backtest && <Backtest backtest={backtest} />}
+        {proposal.quotes > 0 && (
+          <Section
+            title={rule ? 'Why it was proposed' : 'Evidence'}
+            aside={prevalence.k > 0 && `in ${prevalence.k} of ${counted(prevalence.n, 'session')}`}
+          >
+            <Quotes items={proposal.evidence} total={proposal.quotes} />
+          </Section>
+        )}
+      </article>
+      <footer class="actions">
+        {decision ? (
+          <>
+            <Button onClick={() => undo(id)}>Undo</Button>
+            <Facts
+              items={[
+                `${inWords(status)} ${moment(decision.at)}`,
+                decision.relayedBy && `relayed by ${decision.relayedBy}`,
+                decision.reason,
+              ]}
+            />
+          </>
+        ) : (
+          <Decide proposal={proposal} following={following} />
+        )}
+      </footer>
+    </>
+  );
+}
+
+function Queue({ route, proposals, warnings }: { route: Route; proposals: Reviewed[]; warnings: string[] }): VNode {
+  const asked = route.options.status ?? proposals.find(({ id }) => id === route.id)?.status ?? '';
+  const shelf: Shelf = Object.hasOwn(SHELVES, asked) ? (asked as Shelf) : 'pending';
+  const on = (status: string): Reviewed[] => proposals.filter((proposal) => proposal.status === status);
+  const decidedAt = ({ decision }: Reviewed): number => Date.parse(decision?.at ?? '');
+  const items = shelf === 'pending' ? on(shelf) : on(shelf).sort((a, b) => decidedAt(b) - decidedAt(a));
+  const followerOf = (proposal: Reviewed): string | undefined =>
+    items.length > 1 ? items[(items.indexOf(proposal) + 1) % items.length]?.id : undefined;
+  const shown = items.find(({ id }) => id === route.id) ?? items[0];
+  const undoable = shelf === 'pending' ? decided.at(-1) : shown?.id;
+  useKeys({ u: undoable !== undefined && (() => undo(undoable)) });
+  const tabs = Object.entries(SHELVES).map(([status, label]) => ({
+    label,
+    target: href('review', null, { status: status === 'pending' ? undefined : status }),
+    current: status === shelf,
+    count: on(status).length,
+  }));
+  return (
+    <Split
+      title="Review"
+      route={route}
+      controls={
+        <>
+          <Tabs label="Proposals" choices={tabs} />
+          <Warnings list={warnings} />
+        </>
+      }
+      items={items}
+      idOf={({ id }) => id}
+      row={(proposal) => (
+        <Row
+          top={[<KindBadge key="kind" kind={proposal.kind} />, support(proposal)]}
+          title={proposal.rule ? <RuleTitle rule={proposal.rule} /> : <Prose text={proposal.body.slice(0, 300)} />}
+          facts={null}
+        />
+      )}
+      detail={(proposal) => <Detail proposal={proposal} following={followerOf(proposal)} />}
+      empty={
+        shelf === 'pending' ? (
+          <Empty icon="review" title="No proposals waiting">
+            <p>
+              reins proposes notes and guards from what you told your agents, and from what keeps failing. Nothing
+              changes until you accept.
+            </p>
+            <FindProposals />
+          </Empty>
+        ) : (
+          <Empty icon="review" title={`Nothing ${shelf} yet`}>
+            <p>Your decisions are listed here, and each can be undone.</p>
+          </Empty>
+        )
+      }
+    />
+  );
+}
+
+export const Review = ({ route }: { route: Route }): VNode => (
+  <Await view={useView('proposals', {})}>{(data) => <Queue route={route} {...data} />}</Await>
+);
