@@ -40,7 +40,8 @@ export class LastAnswer<Answer extends { proof: { time: string } }> {
   constructor(here: Repository) {
     this.#here = here;
     const texts = [here, homeOf(here)].map(({ root }) => readOptional(join(root, PATHS.config)));
-    this.#settings = JSON.stringify([version(), here.root, ...texts]);
+    // A grant decides the next step.
+    this.#settings = JSON.stringify([version(), here.root, ...texts, readOptional(here.own(TASK_STATE.grant))]);
   }
 
   /** Null if anything has changed. */

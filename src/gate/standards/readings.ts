@@ -17,14 +17,16 @@ const DIGITS = 6;
 /** A metric, and what it is divided by if that is a metric too. */
 export type Reading = number[];
 
+const isInLine = (byte: number | undefined): boolean => byte !== undefined && byte !== 0x0a && byte !== 0x0d;
+
 /** What the output last said of each metric. It may be far too large to be one string. */
 export function metricsIn(output: Buffer): Map<string, string> {
   const metrics = new Map<string, string>();
   for (let at = output.indexOf(MARK); at >= 0; at = output.indexOf(MARK, at + MARK.length)) {
-    const before = output.toString('utf8', Math.max(0, at - LONGEST_LINE), at);
-    const [rest] = output.toString('utf8', at, at + LONGEST_LINE).split(/[\r\n]/, 1);
-    const start = Math.max(before.lastIndexOf('\n'), before.lastIndexOf('\r')) + 1;
-    const [, name, value = ''] = LINE.exec(plain(before.slice(start) + rest).trim()) ?? [];
+    let [start, end] = [at, at];
+    while (start > at - LONGEST_LINE && isInLine(output[start - 1])) start--;
+    while (end < at + LONGEST_LINE && isInLine(output[end])) end++;
+    const [, name, value = ''] = LINE.exec(plain(output.toString('utf8', start, end)).trim()) ?? [];
     if (name) metrics.set(name, value);
   }
   return metrics;

@@ -19,6 +19,7 @@ import {
 } from '../../gate/index.ts';
 import { judgingTrunk } from '../judging-trunk.ts';
 import type { Basis, LastAnswer } from '../last-answer.ts';
+import { coverageFor, termsOf } from '../prospects.ts';
 import { attemptOn } from '../proving.ts';
 import { ciTrunk, ownConfig, situate } from '../situation.ts';
 
@@ -92,7 +93,11 @@ export async function run(
   if (config.repository.proof_notes_mode === 'fetch' && !ci)
     warnings.push(...applyFetchMapping(here, here.env, planFetchMapping(here, here.env, true)));
   const canLand = branch !== null && trunk.ref.startsWith('refs/heads/');
-  const next = ci ? null : !ahead ? 'reins status' : canLand ? 'reins accept' : 'reins proof show --format markdown';
+  let next = ci ? null : ahead ? 'reins proof show --format markdown' : 'reins status';
+  if (!ci && ahead && canLand)
+    next = coverageFor(situation, await termsOf(situation, trunk), { proof, task }).authority
+      ? 'reins land'
+      : 'reins accept';
   const result = { proof, reused, recorded: !ci, warnings: [...warnings, ...proved.warnings], next };
   const search: Basis['search'] = [situation.homeConfig.repository.trunk ?? null, branchPrefix(situation.homeConfig)];
   // A warning of the gate's may be about something that the next run should try again.

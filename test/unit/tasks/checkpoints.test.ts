@@ -203,3 +203,40 @@ test.each([
   expect((await shop.must('done --met db')).proof.checkpoints).toMatchObject([{ met: true, undecided: true }]);
   expect((await shop.must('checkpoints')).checkpoints).toMatchObject([{ fault }]);
 });
+
+test('an answer carries over to a merge with the same content, and no further', async () => {
+  const lines = (first, last) => ({ 'db/1.sql': `${first}\n2\n3\n4\n${last}\n` });
+  const shop = project(DB, lines(1, 5));
+  const [first, second] = [await shop.task('first', lines('one', 5)), await shop.task('second', lines(1, 'five'))];
+  await shop.must(UNMET, first);
+  expect(await shop.ask('proof verify', first)).toMatchObject({ status: 1, error: 'decision_required' });
+  await shop.ask('done', second);
+  expect(await shop.must('status', second)).toMatchObject({ next: { command: 'reins checkpoints' } });
+  await shop.must('done --met db', second);
+  shop.commit(shop.repo, { 'db/other.sql': '' });
+  await shop.must('accept --yes --variance db', first);
+  expect((await shop.must('proof verify')).proof.checkpoints).toMatchObject([{ met: false, paths: ['db/1.sql'] }]);
+
+  const trunk = shop.tip();
+  expect(await shop.ask('accept --yes', second)).toMatchObject({
+    cause: 'checkpoint_open',
+    checkpoints: [{ name: 'db', reopened: true }],
+    next: { command: 'reins update' },
+  });
+  expect(shop.tip()).toBe(trunk);
+  for (const command of ['update', 'done --met db', 'accept --yes']) await shop.must(command, second);
+  // The record of who landed it outlives a later run.
+  await shop.must('done --rerun');
+  expect((await shop.must('proof show')).proof.landing).toMatchObject({ from: trunk });
+});
+
+test('a repeated done follows a grant that is given or revoked', async () => {
+  const shop = project(DB);
+  const path = await shop.proved('work');
+  const next = async () => (await shop.must('done', path)).next.command;
+  expect(await next()).toBe('reins accept');
+  await shop.must('grant work --yes');
+  expect(await next()).toBe('reins land');
+  await shop.must('revoke work --yes');
+  expect(await next()).toBe('reins accept');
+});

@@ -234,8 +234,9 @@ test('a proposal that is killed at any write is undone or finished by the next c
     killed = shop.run(PROPOSE, { env }).signal === 'SIGKILL';
     const left = shop.tip('HEAD') === parent ? shop.git(['status', '--porcelain']).slice(0, 1) : 'committed';
     const { error = 'proved' } = await shop.ask('done');
-    outcomes.add(`${left} ${error}`);
     expect(shop.git(['status', '--porcelain']), `write ${point}`).toBe('');
+    if (outcomes.has(`${left} ${error}`)) continue;
+    outcomes.add(`${left} ${error}`);
     const { proposal } = await shop.must(PROPOSE);
     expect([proposal.to, shop.tip('HEAD^')], `write ${point}`).toEqual([12, parent]);
   }
@@ -247,3 +248,18 @@ test('a proposal that is killed at any write is undone or finished by the next c
     'committed proved',
   ]);
 }, 240_000);
+
+test('a proposal carries over to the merge, which must still keep to it', async () => {
+  const sum = standard().replace('size $n', 'size $((n + m))').replace('read -r n', 'read -r m < src/more; read -r n');
+  const shop = project(sum, { ...size(8), 'src/more': '0\n' });
+  const path = await shop.task('work', size(12));
+  const { token } = (await shop.must(PROPOSE, path)).proposal;
+  await shop.must('done', path);
+  expect(await shop.ask('proof verify', path)).toMatchObject({ status: 1, error: 'decision_required' });
+  const accept = `accept --yes --approve-standard ${token}`;
+  shop.commit(shop.repo, { 'src/more': '1\n' });
+  expect(await shop.ask(accept, path)).toMatchObject({ cause: 'standard_breached', standards: [{ value: 13 }] });
+  shop.commit(shop.repo, { 'src/more': '0\n' });
+  await shop.must(accept, path);
+  expect((await shop.must('proof verify')).proof.limitProposals).toMatchObject([{ to: 12, token }]);
+});
