@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { type AndOr, type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
 import { remembering } from './remembering.ts';
+import { ASSIGNMENT, inlineScriptAt, nameOf, PLAIN_WORDS, wrappedAt } from './shell-words.ts';
 
 /** One program that a command line runs. */
 export interface Invocation {
@@ -22,24 +23,6 @@ export interface Invocation {
   needs: readonly number[];
 }
 
-/** Programs that run the rest of their arguments, each with its options that take a value. */
-const WRAPPERS = new Map<string, string[]>([
-  ['sudo', ['-u', '-g', '-h', '-p', '-C']],
-  ['doas', ['-u']],
-  ['env', ['-u', '-C']],
-  ['time', ['-f', '-o']],
-  ['timeout', ['-s', '-k']],
-  ['nice', ['-n']],
-  ['xargs', ['-n', '-I', '-P', '-L', '-d']],
-  ...['command', 'exec', 'nohup', 'stdbuf', 'cross-env', 'xvfb-run', 'rtk'].map((name): [string, string[]] => [
-    name,
-    [],
-  ]),
-]);
-const SHELLS = new Set(['sh', 'bash', 'zsh', 'dash']);
-const ASSIGNMENT = /^[A-Za-z_]\w*=/;
-/** A command line with none of the shell's syntax. */
-const PLAIN_WORDS = /^[\w ./:@,+=%-]*$/;
 const MAX_NESTING = 3;
 const MAX_NEEDS = 32;
 const MAX_LENGTH = 256 * 1024;
@@ -47,20 +30,13 @@ const MAX_LENGTH = 256 * 1024;
 /** What `$(mktemp)` stands for. */
 const TEMPORARY_PATH = '/tmp/mktemp';
 
-const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
-
 /** Moves past wrappers and assignments to the program that does the work. */
 function unwrap(words: string[], assignments: string[]): string[] {
   let at = 0;
   for (;;) {
     while (ASSIGNMENT.test(words[at] ?? '')) assignments.push(words[at++] ?? '');
-    const name = nameOf(words[at] ?? '');
-    const valued = WRAPPERS.get(name);
-    if (!valued || (name === 'command' && /^-[vV]/.test(words[at + 1] ?? ''))) return words.slice(at);
-    let next = at + 1;
-    while (words[next]?.startsWith('-')) next += valued.includes(words[next] ?? '') ? 2 : 1;
-    if (name === 'timeout') next++;
-    if (words.slice(next).every((word) => ASSIGNMENT.test(word))) return words.slice(at);
+    const next = wrappedAt(words, at);
+    if (next < 0 || words.slice(next).every((word) => ASSIGNMENT.test(word))) return words.slice(at);
     at = next;
   }
 }
@@ -132,11 +108,11 @@ class Walk {
     const [path, ...args] = unwrap(words, assignments);
     if (!path) return;
     const program = nameOf(path);
-    const inline = SHELLS.has(program) ? args.findIndex((arg) => /^-[a-z]*c$/.test(arg)) : -1;
+    const inline = inlineScriptAt(program, args);
     if (inline >= 0 && this.#nesting < MAX_NESTING) {
       const folder = this.#folder;
       this.#nesting++;
-      this.script(args[inline + 1] ?? '', piped, captured);
+      this.script(args[inline] ?? '', piped, captured);
       this.#nesting--;
       this.#folder = folder;
       return;
@@ -173,7 +149,12 @@ export function gitCall({
   program,
   args,
   folder,
-}: Invocation): { verb: string; args: string[]; folder: string; settings: string[] } | null {
+}: Pick<Invocation, 'program' | 'args' | 'folder'>): {
+  verb: string;
+  args: string[];
+  folder: string;
+  settings: string[];
+} | null {
   if (program !== 'git') return null;
   const settings: string[] = [];
   let where = folder;

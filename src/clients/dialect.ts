@@ -1,16 +1,21 @@
-import { type Fields, fields, string } from '../base/json.ts';
+import { type Fields, string } from '../base/json.ts';
 import type { Place } from '../base/locations.ts';
 
 /** What an event means to reins, whatever its client calls it. */
-export type Moment = 'start' | 'prompt' | 'before-tool' | 'end';
+export type Moment = 'start' | 'prompt' | 'before-tool' | 'stop' | 'end';
 
 /** What a client told a hook. Whatever it left out is empty. */
 export interface HookCall {
   session: string;
   cwd: string;
   transcript: string;
-  /** The shell command that is about to run. */
-  command: string;
+  /** The tool that is about to be called, and its arguments. */
+  tool: string;
+  args: unknown;
+  /** The reply that ends the turn. */
+  message?: string;
+  /** Whether a hook has already kept this turn going. Absent if the client does not say. */
+  continued?: boolean;
   /** Context at the start would do harm in this run, so it waits for the prompt. */
   startsAtPrompt?: boolean;
 }
@@ -19,10 +24,16 @@ export interface HookCall {
 export interface Dialect {
   /** By the client's own names. */
   events: Record<string, Moment>;
+  /** The tools that guards are asked about. */
+  tools: { shell: string[]; edit: string[]; delete?: string[] };
   /** Null when the caller is another client that borrows this one's settings, and has a hook of its own. */
   read(input: Fields, place: Place): HookCall | null;
   /** The reply that adds text to the model's context. */
   context(event: string, text: string): object;
+  /** The reply that refuses a tool call, and tells the model why. */
+  deny(reason: string): object;
+  /** The reply that keeps a turn from ending, and tells the model why. */
+  carryOn(reason: string): object;
   /** The most characters of it that the model gets. */
   contextLimit?: number;
   /** For a client with no event after a compaction: what its transcript then holds. */
@@ -37,9 +48,16 @@ export const commonShapes = {
     session: string(input.session_id),
     cwd: string(input.cwd),
     transcript: string(input.transcript_path),
-    command: string(fields(input.tool_input).command),
+    tool: string(input.tool_name),
+    args: input.tool_input,
+    message: string(input.last_assistant_message ?? input.prompt_response),
+    continued: typeof input.stop_hook_active === 'boolean' ? input.stop_hook_active : undefined,
   }),
   context: (hookEventName: string, additionalContext: string): object => ({
     hookSpecificOutput: { hookEventName, additionalContext },
   }),
+  deny: (permissionDecisionReason: string): object => ({
+    hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason },
+  }),
+  carryOn: (reason: string): object => ({ decision: 'block', reason }),
 };

@@ -98,6 +98,8 @@ export interface Trouble {
   file: string;
   problem: string;
   fix: string;
+  /** The moments at which it keeps the hooks from running, or `all`. */
+  silences?: Moment[] | 'all';
 }
 
 /** How reins gets into one client. */
@@ -107,6 +109,8 @@ export interface Wiring {
   instructions: InstructionHabits;
   /** The folders in which it finds skills. reins writes to the first. */
   skillFolders(site: Site): [string, ...string[]];
+  /** The file that has it call the hooks. */
+  hooksFile(site: Site): string;
   artifacts(request: WiringRequest): Artifact[];
   troubles(site: Site): Trouble[] | Promise<Trouble[]>;
 }
@@ -124,15 +128,19 @@ export function hookEntries(
   client: ClientName,
   { events }: Dialect,
   { site, homework }: WiringRequest,
-  shape: (command: string, moment: Moment) => object,
+  shape: (command: string, moment: Moment, event: string) => object,
 ): JsonEntry[] {
   return Object.entries(events).flatMap(([event, moment]) => {
     if (moment === 'end' && !homework) return [];
     // It succeeds in silence for a teammate who has no reins, and for one whose reins cannot start.
     const command = `${hookPrefix(client)} ${event}${site.root ? '' : ' --user'} 2>/dev/null || true`;
-    return { at: ['hooks', event, hookPrefix(client)], value: shape(command, moment), inList: true };
+    return { at: ['hooks', event, hookPrefix(client)], value: shape(command, moment, event), inList: true };
   });
 }
+
+/** Keeps a client from starting the before-tool hook for a tool that no guard is about. */
+export const toolMatcher = ({ tools }: Dialect, moment: Moment): { matcher?: string } =>
+  moment === 'before-tool' ? { matcher: Object.values(tools).flat().join('|') } : {};
 
 export const listEntry = (at: string[], value: string): JsonEntry => ({ at: [...at, value], value, inList: true });
 

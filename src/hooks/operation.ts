@@ -3,7 +3,7 @@ import { MIB, readStream } from '../base/files.ts';
 import { choice, flag, text } from '../base/inputs.ts';
 import { defineOperation, type Implementation, type Outcome } from '../base/operation.ts';
 import { CLIENT_NAMES } from '../clients/names.ts';
-import type { HookRequest } from './respond.ts';
+import type { HookRequest } from './occasion.ts';
 
 /**
  * Clients reach the same code by a shorter way, in cli/hook.ts. This one serves help and `--json`, and shows

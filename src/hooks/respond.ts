@@ -1,31 +1,14 @@
 import type { Context } from '../base/context.ts';
-import { fields, tryParse } from '../base/json.ts';
-import type { Dialect, HookCall, Moment } from '../clients/dialect.ts';
-import type { ClientName } from '../clients/names.ts';
+import { fields, string, tryParse } from '../base/json.ts';
+import type { Moment } from '../clients/dialect.ts';
 import { CLIENTS } from '../clients/registry.ts';
+import type { HookRequest, Occasion } from './occasion.ts';
 import { servesSession } from './once.ts';
-import { sessionContext } from './session-context.ts';
 
 // The agent waits for every hook, so each moment loads only what it needs.
 
-export interface HookRequest {
-  client: ClientName;
-  /** In the client's own words. */
-  event: string;
-  /** It was installed by `setup --user`. */
-  user: boolean;
-  /** What the client sent. */
-  input: string;
-}
-
-interface Occasion extends HookRequest {
-  call: HookCall;
-  dialect: Dialect;
-  /** In the session's folder. */
-  context: Context;
-}
-
 async function deliver({ dialect, event, context }: Occasion): Promise<object | null> {
+  const { sessionContext } = await import('./session-context.ts');
   const text = await sessionContext(context, dialect.contextLimit);
   return text ? dialect.context(event, text) : null;
 }
@@ -40,10 +23,18 @@ const HANDLERS: Record<Moment, (occasion: Occasion) => Promise<object | null>> =
       ? deliver(occasion)
       : null;
   },
-  async 'before-tool'({ call, dialect }) {
-    if (!dialect.ask || !call.command.includes('reins')) return null;
+  async 'before-tool'(occasion) {
+    const { call, dialect } = occasion;
+    const reason = await (await import('./guarding.ts')).refusal(occasion);
+    if (reason) return dialect.deny(reason);
+    const command = string(fields(call.args).command);
+    if (!dialect.ask || !command.includes('reins') || !occasion.serves()) return null;
     const { asksForDecision } = await import('./deciding.ts');
-    return asksForDecision(call.command) ? dialect.ask("This reins command carries out a person's decision.") : null;
+    return asksForDecision(command) ? dialect.ask("This reins command carries out a person's decision.") : null;
+  },
+  async stop(occasion) {
+    const reason = !occasion.call.continued && (await (await import('./claims.ts')).objection(occasion));
+    return reason ? occasion.dialect.carryOn(reason) : null;
   },
   async end({ call, context, user }) {
     await (await import('./homework.ts')).startHomework(context, call.session, user);
@@ -59,6 +50,8 @@ export async function respond(request: HookRequest, base: Context): Promise<obje
   if (!moment || !call) return null;
   const { env, home, now, progress, digests } = base;
   const context = { cwd: call.cwd || base.cwd, env, home, now, progress, digests, terminal: null, stdin: null };
-  if (!servesSession(context, [request.client, request.event, call.session], request.user)) return null;
-  return HANDLERS[moment]({ ...request, call, dialect, context });
+  const serves = (): boolean => servesSession(context, [request.client, request.event, call.session], request.user);
+  // These come at every call and turn, so they settle which hook serves only when they have something to say.
+  if (moment !== 'before-tool' && moment !== 'stop' && !serves()) return null;
+  return HANDLERS[moment]({ ...request, call, dialect, context, serves });
 }

@@ -1,13 +1,16 @@
+import { string } from '../../base/json.ts';
 import { commonShapes, type Dialect } from '../dialect.ts';
 
 export const dialect: Dialect = {
   ...commonShapes,
-  events: { SessionStart: 'start', SessionEnd: 'end' },
+  events: { SessionStart: 'start', PreToolUse: 'before-tool', Stop: 'stop', SessionEnd: 'end' },
+  tools: { shell: ['Bash', 'PowerShell', 'Monitor'], edit: ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'] },
   // Past this it swaps the text for a short preview.
   contextLimit: 10_000,
   read(input, { env }) {
     // Copilot and Cursor run these hooks too. A variable alone does not tell: either may have started this Claude.
-    const copilot = input.source === 'new' || (env.COPILOT_CLI && !input.transcript_path);
+    const transcript = string(input.transcript_path);
+    const copilot = input.source === 'new' || transcript.endsWith('/events.jsonl') || (env.COPILOT_CLI && !transcript);
     const cursor = input.cursor_version || input.conversation_id;
     return copilot || cursor ? null : commonShapes.read(input);
   },

@@ -3,7 +3,16 @@ import { DECIDING_COMMANDS } from '../../base/decisions.ts';
 import { fields, items } from '../../base/json.ts';
 import { folderFrom } from '../../base/locations.ts';
 import { settingsAt } from '../settings.ts';
-import { type Artifact, HOOK_SECONDS, hookEntries, listEntry, mcpEntry, type Site, type Wiring } from '../wiring.ts';
+import {
+  type Artifact,
+  HOOK_SECONDS,
+  hookEntries,
+  listEntry,
+  mcpEntry,
+  type Site,
+  toolMatcher,
+  type Wiring,
+} from '../wiring.ts';
 import { dialect } from './dialect.ts';
 
 const homeOf = (site: Site): string => folderFrom(site, 'CLAUDE_CONFIG_DIR', '.claude');
@@ -29,15 +38,17 @@ export const wiring: Wiring = {
     importsIn: ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md'],
   },
   skillFolders: (site) => [inFolder(site, 'skills')],
+  hooksFile: (site) => inFolder(site, 'settings.json'),
   artifacts(request) {
     const { site } = request;
-    const hooks = hookEntries('claude', dialect, request, (command) => ({
+    const hooks = hookEntries('claude', dialect, request, (command, moment) => ({
+      ...toolMatcher(dialect, moment),
       hooks: [{ type: 'command', command, timeout: HOOK_SECONDS }],
     }));
     return [
       {
         kind: 'json',
-        path: inFolder(site, 'settings.json'),
+        path: wiring.hooksFile(site),
         purpose: 'Hooks, and rules that ask before a decision.',
         entries: [...hooks, ...ASK.map((rule) => listEntry(['permissions', 'ask'], rule))],
       },
@@ -61,7 +72,14 @@ export const wiring: Wiring = {
     const refuser = all.find(({ settings }) => items(fields(settings).disabledMcpjsonServers).includes('reins'));
     return [
       ...(decider?.settings.disableAllHooks
-        ? [{ file: decider.file, problem: 'Claude Code runs no hooks.', fix: 'Remove "disableAllHooks".' }]
+        ? [
+            {
+              file: decider.file,
+              problem: 'Claude Code runs no hooks.',
+              fix: 'Remove "disableAllHooks".',
+              silences: 'all' as const,
+            },
+          ]
         : []),
       ...(refuser && site.root
         ? [

@@ -5,11 +5,12 @@ import { sha256 } from '../../base/hash.ts';
 import { type Fields, fields, items, string } from '../../base/json.ts';
 import { settingsAt } from '../settings.ts';
 import { hookPrefix, type Site, type Trouble } from '../wiring.ts';
+import { dialect } from './dialect.ts';
 
-/** What Codex records when the person approves a hook: a hash of its event and handler, with the keys in order. */
-function fingerprint(event: string, handler: Fields): string {
+/** What Codex records when the person approves a hook: a hash of its event, handler and matcher, with the keys in order. */
+function fingerprint(event: string, { matcher }: Fields, handler: Fields): string {
   const whole = Object.entries({ async: false, ...handler }).sort(([a], [b]) => (a < b ? -1 : 1));
-  return `sha256:${sha256(JSON.stringify({ event_name: event, hooks: [Object.fromEntries(whole)] }))}`;
+  return `sha256:${sha256(JSON.stringify({ event_name: event, hooks: [Object.fromEntries(whole)], matcher }))}`;
 }
 
 /** The events whose reins hook Codex would skip. An approval is kept by the hook's place in its file. */
@@ -20,7 +21,9 @@ function unapproved(site: Site, file: string, approvals: Fields): string[] {
       items(fields(group).hooks).some((handler, second) => {
         if (!string(fields(handler).command).includes(hookPrefix('codex'))) return false;
         const approval = fields(approvals[`${resolve(site.root ?? '', file)}:${event}:${first}:${second}`]);
-        return approval.enabled === false || approval.trusted_hash !== fingerprint(event, fields(handler));
+        return (
+          approval.enabled === false || approval.trusted_hash !== fingerprint(event, fields(group), fields(handler))
+        );
       }),
     );
     return skipped ? name : [];
@@ -38,17 +41,24 @@ export async function distrust(site: Site, home: string, hooksFile: string): Pro
       file,
       problem: 'Codex does not trust this project, so it ignores the hooks, rules and MCP server.',
       fix: 'Start codex here and choose to trust the folder.',
+      silences: 'all',
     });
   const { hooks, codex_hooks } = fields(config.features);
   if ((hooks ?? codex_hooks) === false)
-    troubles.push({ file, problem: 'Codex runs no hooks.', fix: 'Remove "hooks = false" from [features].' });
+    troubles.push({
+      file,
+      problem: 'Codex runs no hooks.',
+      fix: 'Remove "hooks = false" from [features].',
+      silences: 'all',
+    });
   const events = unapproved(site, hooksFile, fields(fields(config.hooks).state));
   const them = events.length > 1 ? 'them' : 'it';
   if (events.length)
     troubles.push({
       file: hooksFile,
-      problem: `Codex skips the ${events.join(' and ')} ${events.length > 1 ? 'hooks' : 'hook'} in silence until you have reviewed and trusted ${them}.`,
+      problem: `Codex skips the ${events.join(', ').replace(/, (?=\w+$)/, ' and ')} ${events.length > 1 ? 'hooks' : 'hook'} in silence until you have reviewed and trusted ${them}.`,
       fix: `Start codex and approve ${them} under /hooks.`,
+      silences: events.flatMap((event) => dialect.events[event] ?? []),
     });
   return troubles;
 }

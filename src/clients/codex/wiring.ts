@@ -1,6 +1,6 @@
 import { DECIDING_COMMANDS } from '../../base/decisions.ts';
 import { folderFrom } from '../../base/locations.ts';
-import { HOOK_SECONDS, hookEntries, type Site, sharedSkills, type Wiring } from '../wiring.ts';
+import { HOOK_SECONDS, hookEntries, type Site, sharedSkills, toolMatcher, type Wiring } from '../wiring.ts';
 import { dialect } from './dialect.ts';
 
 const homeOf = (site: Site): string => folderFrom(site, 'CODEX_HOME', '.codex');
@@ -30,20 +30,23 @@ export const wiring: Wiring = {
     byteLimit: 32 * 1024,
   },
   skillFolders: (site) => [sharedSkills(site), inFolder(site, 'skills')],
+  hooksFile: (site) => inFolder(site, 'hooks.json'),
   artifacts(request) {
     const { site } = request;
     // By default it cuts the middle out of a long context, and it allows a hook at the end three seconds at most.
     const entries = hookEntries('codex', dialect, request, (command, moment) => ({
+      ...toolMatcher(dialect, moment),
       hooks: [
         {
           type: 'command',
           command,
-          ...(moment === 'end' ? { timeout: 3 } : { timeout: HOOK_SECONDS, additionalContextLimit: 0 }),
+          timeout: moment === 'end' ? 3 : HOOK_SECONDS,
+          ...(moment === 'start' && { additionalContextLimit: 0 }),
         },
       ],
     }));
     return [
-      { kind: 'json', path: inFolder(site, 'hooks.json'), purpose: 'Hooks.', entries },
+      { kind: 'json', path: wiring.hooksFile(site), purpose: 'Hooks.', entries },
       {
         kind: 'block',
         path: inFolder(site, 'config.toml'),
@@ -59,5 +62,5 @@ export const wiring: Wiring = {
       },
     ];
   },
-  troubles: async (site) => (await import('./trust.ts')).distrust(site, homeOf(site), inFolder(site, 'hooks.json')),
+  troubles: async (site) => (await import('./trust.ts')).distrust(site, homeOf(site), wiring.hooksFile(site)),
 };

@@ -1,22 +1,33 @@
 import { join } from 'node:path';
-import { fields, string, tryParse } from '../../base/json.ts';
+import { string, tryParse } from '../../base/json.ts';
 import { folderFrom } from '../../base/locations.ts';
-import type { Dialect } from '../dialect.ts';
+import { commonShapes, type Dialect } from '../dialect.ts';
 
 export const dialect: Dialect = {
-  events: { sessionStart: 'start', userPromptSubmitted: 'prompt', preToolUse: 'before-tool', sessionEnd: 'end' },
+  events: {
+    sessionStart: 'start',
+    userPromptSubmitted: 'prompt',
+    preToolUse: 'before-tool',
+    agentStop: 'stop',
+    sessionEnd: 'end',
+  },
+  tools: { shell: ['bash', 'powershell'], edit: ['edit', 'create', 'apply_patch', 'str_replace_editor'] },
   compactionMark: '"type":"session.compaction_complete"',
-  read({ sessionId, cwd, toolArgs }, place) {
+  read({ sessionId, cwd, toolName, toolArgs, transcriptPath, stop_hook_active }, place) {
     const session = string(sessionId);
     const sessions = join(folderFrom(place, 'COPILOT_HOME', '.copilot'), 'session-state');
     return {
       session,
       cwd: string(cwd),
-      transcript: /^[\w-]+$/.test(session) ? join(sessions, session, 'events.jsonl') : '',
+      transcript: string(transcriptPath) || (/^[\w-]+$/.test(session) ? join(sessions, session, 'events.jsonl') : ''),
+      tool: string(toolName),
       // Earlier releases send the arguments as JSON text.
-      command: string(fields(typeof toolArgs === 'string' ? tryParse(toolArgs) : toolArgs).command),
+      args: (typeof toolArgs === 'string' && tryParse(toolArgs)) || toolArgs,
+      continued: typeof stop_hook_active === 'boolean' ? stop_hook_active : undefined,
     };
   },
   context: (_, additionalContext) => ({ additionalContext }),
+  deny: (permissionDecisionReason) => ({ permissionDecision: 'deny', permissionDecisionReason }),
+  carryOn: commonShapes.carryOn,
   ask: (permissionDecisionReason) => ({ permissionDecision: 'ask', permissionDecisionReason }),
 };

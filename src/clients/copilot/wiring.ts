@@ -11,6 +11,7 @@ import {
   type Site,
   sharedSkills,
   type Trouble,
+  toolMatcher,
   type Wiring,
   type WiringRequest,
 } from '../wiring.ts';
@@ -37,17 +38,18 @@ export const wiring: Wiring = {
     mergesCopies: true,
   },
   skillFolders: (site) => [sharedSkills(site), site.root ? '.github/skills' : join(homeOf(site), 'skills')],
+  hooksFile: (site) => `${site.root ? '.github' : homeOf(site)}/hooks/reins.json`,
   artifacts(request) {
     const { site } = request;
     return [
       {
         kind: 'json',
-        path: `${site.root ? '.github' : homeOf(site)}/hooks/reins.json`,
+        path: wiring.hooksFile(site),
         purpose: 'Hooks, one of which asks before a decision.',
         scaffold: { version: 1 },
         entries: hookEntries('copilot', dialect, request, (bash, moment) => ({
           type: 'command',
-          ...(moment === 'before-tool' && { matcher: 'bash' }),
+          ...toolMatcher(dialect, moment),
           bash,
           timeoutSec: HOOK_SECONDS,
         })),
@@ -65,7 +67,12 @@ export const wiring: Wiring = {
     const [state, settings] = [join(homeOf(site), 'config.json'), join(homeOf(site), 'settings.json')];
     const troubles: Trouble[] = [];
     if (settingsAt(site, settings).disableAllHooks)
-      troubles.push({ file: settings, problem: 'Copilot runs no hooks.', fix: 'Remove "disableAllHooks".' });
+      troubles.push({
+        file: settings,
+        problem: 'Copilot runs no hooks.',
+        fix: 'Remove "disableAllHooks".',
+        silences: 'all',
+      });
     if (!root) return troubles;
     const { trustedFolders, trusted_folders } = settingsAt(site, state);
     if (!items(trustedFolders ?? trusted_folders).some((folder) => folder && isWithin(root, string(folder))))
@@ -73,6 +80,7 @@ export const wiring: Wiring = {
         file: state,
         problem: 'Copilot does not trust this folder, so it ignores the hooks and MCP server.',
         fix: 'Start copilot here and choose to trust the folder for future sessions.',
+        silences: 'all',
       });
     if (site.read(OWN_SERVERS) !== null && site.read('.mcp.json') !== null)
       troubles.push({

@@ -3,18 +3,26 @@ import { dialect } from './dialect.ts';
 
 const folderOf = ({ root, home }: Site): string => (root ? '.cursor' : `${home}/.cursor`);
 
+const FILE_TOOLS = [...dialect.tools.edit, ...(dialect.tools.delete ?? [])].join('|');
+
 /** From Cursor's documentation; not tested against the client. */
 export const wiring: Wiring = {
   signs: (site) => [folderOf(site), ...(site.root ? ['.cursorrules'] : [])],
   instructions: { own: 'AGENTS.md', loads: () => ['AGENTS.md', 'CLAUDE.md'], importsIn: [] },
   skillFolders: (site) => [sharedSkills(site), `${folderOf(site)}/skills`],
+  hooksFile: (site) => `${folderOf(site)}/hooks.json`,
   artifacts: (request) => [
     {
       kind: 'json',
-      path: `${folderOf(request.site)}/hooks.json`,
+      path: wiring.hooksFile(request.site),
       purpose: 'Hooks.',
       scaffold: { version: 1 },
-      entries: hookEntries('cursor', dialect, request, (command) => ({ command, timeout: HOOK_SECONDS })),
+      entries: hookEntries('cursor', dialect, request, (command, _, event) => ({
+        command,
+        // A command has an event of its own, and is not to be judged twice.
+        ...(event === 'preToolUse' && { matcher: FILE_TOOLS }),
+        timeout: HOOK_SECONDS,
+      })),
     },
     { kind: 'json', path: `${folderOf(request.site)}/mcp.json`, purpose: 'The MCP server.', entries: [mcpEntry()] },
   ],

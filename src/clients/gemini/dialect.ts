@@ -4,8 +4,16 @@ import { isCommandRun } from './command-run.ts';
 export const dialect: Dialect = {
   ...commonShapes,
   // PreCompress is of no use: it fires before every call of the model, and cannot add context.
-  events: { SessionStart: 'start', BeforeAgent: 'prompt', SessionEnd: 'end' },
+  events: {
+    SessionStart: 'start',
+    BeforeAgent: 'prompt',
+    BeforeTool: 'before-tool',
+    AfterAgent: 'stop',
+    SessionEnd: 'end',
+  },
+  tools: { shell: ['run_shell_command'], edit: ['replace', 'write_file'] },
   // It puts a start hook's text before the prompt, which is then no longer a command.
-  read: (input) => ({ ...commonShapes.read(input), startsAtPrompt: isCommandRun() }),
+  read: (input) => ({ ...commonShapes.read(input), startsAtPrompt: !input.tool_name && isCommandRun() }),
+  deny: (reason) => ({ decision: 'deny', reason }),
   compactionMark: '<state_snapshot>',
 };

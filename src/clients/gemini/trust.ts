@@ -18,7 +18,14 @@ export function distrust(site: Site, home: string): Trouble[] {
     const { enabled, disabled } = fields(settingsAt(site, file).hooksConfig);
     const off = enabled === false || items(disabled).includes('reins');
     return off
-      ? [{ file, problem: 'Gemini has the hooks switched off.', fix: 'Enable them under "hooksConfig".' }]
+      ? [
+          {
+            file,
+            problem: 'Gemini has the hooks switched off.',
+            fix: 'Enable them under "hooksConfig".',
+            silences: 'all',
+          },
+        ]
       : [];
   });
   const file = site.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH ?? join(home, 'trustedFolders.json');
@@ -30,6 +37,7 @@ export function distrust(site: Site, home: string): Trouble[] {
       file,
       problem: 'Gemini does not trust this folder, so it ignores the hooks, skills and MCP server.',
       fix: 'Start gemini here and choose to trust the folder.',
+      silences: 'all',
     });
   return troubles;
 }

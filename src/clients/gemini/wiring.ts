@@ -12,6 +12,7 @@ import {
   type Site,
   type Skill,
   sharedSkills,
+  toolMatcher,
   type Wiring,
 } from '../wiring.ts';
 import { dialect } from './dialect.ts';
@@ -63,19 +64,21 @@ export const wiring: Wiring = {
     importsIn: ['GEMINI.md', 'AGENTS.md', 'CLAUDE.md'],
   },
   skillFolders: (site) => [sharedSkills(site), inFolder(site, 'skills')],
+  hooksFile: (site) => inFolder(site, 'settings.json'),
   artifacts(request) {
     const { site, skills } = request;
     const commands = skills.filter(({ userInvoked }) => userInvoked);
     const policy = inFolder(site, 'policies/reins.toml');
     // A project's policies count only when named, and naming any would drop the user's own.
     const policyPaths = site.root ? ['~/.gemini/policies', policy] : [];
-    const hooks = hookEntries('gemini', dialect, request, (command) => ({
+    const hooks = hookEntries('gemini', dialect, request, (command, moment) => ({
+      ...toolMatcher(dialect, moment),
       hooks: [{ type: 'command', name: 'reins', command, timeout: HOOK_SECONDS * 1000 }],
     }));
     return [
       {
         kind: 'json',
-        path: inFolder(site, 'settings.json'),
+        path: wiring.hooksFile(site),
         purpose: 'Hooks, the MCP server, and policy and skill settings.',
         entries: [
           ...hooks,

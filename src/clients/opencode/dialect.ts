@@ -1,8 +1,10 @@
 import { commonShapes, type Dialect } from '../dialect.ts';
 
-/** OpenCode has no hook commands. The plugin in wiring.ts makes these calls. */
+/** OpenCode has no hook commands. The plugin in plugin.ts makes these calls. */
 export const dialect: Dialect = {
-  events: { SessionStart: 'start', SessionEnd: 'end' },
-  read: commonShapes.read,
+  ...commonShapes,
+  events: { SessionStart: 'start', PreToolUse: 'before-tool', Stop: 'stop', SessionEnd: 'end' },
+  tools: { shell: ['bash', 'shell'], edit: ['edit', 'multiedit', 'write', 'patch', 'apply_patch'] },
   context: (_, additionalContext) => ({ additionalContext }),
+  deny: (reason) => ({ decision: 'deny', reason }),
 };

@@ -1,29 +1,51 @@
+import { dialect } from './dialect.ts';
+
 const AT_THE_END = `
     // OpenCode has no end of a session, only of its own run.
     async dispose() {
       await Promise.all([...contexts.keys()].map((id) => hook('SessionEnd', id)));
     },`;
 
+const GUARDED = Object.values(dialect.tools).flat();
+
 /** The plugin that stands in for hook commands. It only calls `reins hook`, and says nothing if that fails. */
 export const pluginSource = ({ user, homework }: { user: boolean; homework: boolean }): string => `\
 import { execFile } from 'node:child_process';
 
-export const Reins = async ({ directory }) => {
+const GUARDED = [${GUARDED.map((tool) => `'${tool}'`).join(', ')}];
+
+export const Reins = async ({ client, directory }) => {
   // Runs: reins hook opencode EVENT
-  const hook = (event, id) =>
+  const hook = (event, id, details) =>
     new Promise((resolve) => {
       const args = ['hook', 'opencode', event${user ? ", '--user'" : ''}];
       const child = execFile('reins', args, { cwd: directory, timeout: 15000 }, (_, stdout) => resolve(stdout));
-      child.stdin?.on('error', () => {}).end(JSON.stringify({ session_id: id, cwd: directory }));
+      child.stdin?.on('error', () => {}).end(JSON.stringify({ session_id: id, cwd: directory, ...details }));
     })
-      .then((stdout) => JSON.parse(stdout).additionalContext)
-      .catch(() => '');
+      .then((stdout) => JSON.parse(stdout))
+      .catch(() => ({}));
   const contexts = new Map();
+  const turns = new Map();
   return {
     async 'experimental.chat.system.transform'({ sessionID }, { system }) {
       if (!contexts.get(sessionID)) contexts.set(sessionID, hook('SessionStart', sessionID));
-      const context = await contexts.get(sessionID);
-      if (context) system.push(context);
+      const { additionalContext } = await contexts.get(sessionID);
+      if (additionalContext) system.push(additionalContext);
+    },
+    async 'tool.execute.before'({ tool, sessionID }, { args }) {
+      if (!GUARDED.includes(tool)) return;
+      const { reason } = await hook('PreToolUse', sessionID, { tool_name: tool, tool_input: args });
+      if (reason) throw new Error(reason);
+    },
+    async 'chat.message'({ sessionID }, { message: { agent, model, system, tools } }) {
+      turns.set(sessionID, { agent, model, system, tools, variant: model?.variant });
+    },
+    // OpenCode does not wait for a plugin at the end of a turn. It does here, and goes on if a message has come.
+    async 'experimental.text.complete'({ sessionID }, { text }) {
+      if (!turns.has(sessionID) || !text.trim()) return;
+      const { reason } = await hook('Stop', sessionID, { last_assistant_message: text });
+      const body = { ...turns.get(sessionID), noReply: true, parts: [{ type: 'text', text: reason, synthetic: true }] };
+      if (reason) await client.session.prompt({ path: { id: sessionID }, body }).catch(() => {});
     },
     async event({ event }) {
       if (event.type === 'session.compacted') contexts.set(event.properties.sessionID, null);

@@ -74,6 +74,7 @@ export const wiring: Wiring = {
     recoversHidden: true,
   },
   skillFolders: (site) => [sharedSkills(site), `${folderOf(site)}/skills`],
+  hooksFile: (site) => `${folderOf(site)}/plugins/reins.js`,
   artifacts: ({ site, skills, hidden, homework }) => [
     {
       kind: 'json',
@@ -91,7 +92,7 @@ export const wiring: Wiring = {
     },
     {
       kind: 'file',
-      path: `${folderOf(site)}/plugins/reins.js`,
+      path: wiring.hooksFile(site),
       purpose: 'The plugin that calls the hooks.',
       body: pluginSource({ user: !site.root, homework }),
       comment: '//',

@@ -17,6 +17,8 @@ export interface Block {
   client: string;
   /** The client's own id. */
   session: string;
+  /** For an objection to a claim: the place in the transcript of the prompt that began the turn. */
+  turn?: number;
 }
 
 export const blocksPath = (place: Place): string => join(dataHome(place), 'blocks.jsonl');

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { ToolEvent } from '../../clients/events.ts';
-import { type Attempt, newLines } from './attempt.ts';
+import type { Attempt } from './attempt.ts';
+import { addedBy } from './patches.ts';
 
 /** What a tool call in a transcript attempted. A patch to several files has its added lines counted for each. */
 export function attemptsOfEvent(event: Pick<ToolEvent, 'action' | 'text' | 'cwd' | 'paths' | 'added'>): Attempt[] {
@@ -38,11 +39,7 @@ export function attemptsOfDiff(diff: string): Attempt[] {
       // Otherwise the two names are the same, so the second starts in the middle.
       const path = to ? unquoted(to) : unquoted(names.slice((names.length + 1) / 2)).slice(2);
       if (field('deleted file mode')) return [{ kind: 'delete', path }];
-      const marked = (sign: string): string[] =>
-        hunks < 0
-          ? []
-          : lines.slice(hunks).flatMap((line) => (line[0] === sign ? line.slice(1).replace(/\r$/, '') : []));
-      const edit: Attempt = { kind: 'edit', path, added: newLines(marked('-'), marked('+')) };
+      const edit: Attempt = { kind: 'edit', path, added: hunks < 0 ? '' : addedBy(lines.slice(hunks)) };
       return from ? [{ kind: 'delete', path: unquoted(from) }, edit] : [edit];
     });
 }

@@ -1,0 +1,56 @@
+// What can be told of a command from its words, without a parser.
+
+/** Programs that run the rest of their arguments, each with its options that take a value. */
+const WRAPPERS = new Map<string, string>([
+  ['sudo', '-u -g -h -p -C -D -R -T -U --user --group --host --prompt --chdir'],
+  ['doas', '-u'],
+  ['env', '-u -C --unset --chdir'],
+  ['time', '-f -o --format --output'],
+  ['timeout', '-s -k --signal --kill-after'],
+  ['nice', '-n --adjustment'],
+  ['ionice', '-c -n --class'],
+  ['stdbuf', '-i -o -e'],
+  ['exec', '-a'],
+  ['flock', '-w -E --timeout'],
+  ['xargs', '-n -I -P -L -d -a -E -s --max-args --max-procs --delimiter --arg-file'],
+  ...'command builtin nohup setsid busybox caffeinate unbuffer corepack cross-env xvfb-run rtk'
+    .split(' ')
+    .map((name): [string, string] => [name, '']),
+]);
+const SHELLS = new Set(['sh', 'bash', 'zsh', 'dash', 'ksh', 'ash', 'fish']);
+
+export const ASSIGNMENT = /^[A-Za-z_]\w*=/;
+/** A command line with none of the shell's syntax. */
+export const PLAIN_WORDS = /^[\w ./:@,+=%-]*$/;
+
+export const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
+export const isShell = (program: string): boolean => SHELLS.has(program);
+
+/** If the word at `at` is a wrapper such as `sudo`, the place of the command that it runs. Otherwise -1. */
+export function wrappedAt(words: readonly string[], at: number): number {
+  const name = nameOf(words[at] ?? '');
+  const options = WRAPPERS.get(name);
+  if (options === undefined || (name === 'command' && /^-[vV]/.test(words[at + 1] ?? ''))) return -1;
+  const valued = options.split(' ');
+  let next = at + 1;
+  for (let word = words[next]; word?.startsWith('-'); word = words[next]) {
+    // In `sudo -Eu root` the last letter takes the value. In `xargs -In` the first has it already.
+    const letter = /^-[A-Za-z]{2,}$/.test(word) ? [...word].findIndex((one) => valued.includes(`-${one}`)) : -1;
+    next += valued.includes(word) || letter === word.length - 1 ? 2 : 1;
+  }
+  return name === 'timeout' || name === 'flock' ? next + 1 : next;
+}
+
+/** The place among a shell's arguments of the script that `-c` gives it. Otherwise -1. */
+export function inlineScriptAt(program: string, args: readonly string[]): number {
+  if (!SHELLS.has(program)) return -1;
+  let inline = false;
+  for (let at = 0; at < args.length; at++) {
+    const arg = args[at] ?? '';
+    if (!/^[-+]/.test(arg)) return inline ? at : -1;
+    inline ||= /^-[a-zA-Z]*c[a-zA-Z]*$/.test(arg);
+    if (/^[-+][a-z]*[oO]$|^--(?:rcfile|init-file)$/.test(arg)) at++;
+  }
+  return -1;
+}

@@ -1,0 +1,7 @@
+// Some clients store a guard's words as the person's, or as a tool's own failure. These tell them apart.
+
+/** Opens the reason for a refused call. */
+export const REFUSAL = 'Blocked by reins guard';
+
+/** Whether a prompt is a guard's objection to the end of a turn. */
+export const isObjection = (text: string): boolean => /^reins guard G-[0-9a-f]{8} objects:/.test(text);

@@ -1,0 +1,62 @@
+import { isSystemError } from '../base/errors.ts';
+import { projectAt } from '../base/project.ts';
+import type { SessionEvent } from '../clients/events.ts';
+import { isObjection } from '../clients/guard-marks.ts';
+import { CLIENTS } from '../clients/registry.ts';
+import { countBlocks } from '../records/guards/counting.ts';
+import { activeGuards, loadGuards } from '../records/guards/guards.ts';
+import { objectionText } from '../records/guards/messages.ts';
+import type { Occasion } from './occasion.ts';
+
+/** Null if the transcript cannot be read to its end: a run could be in the part that is missing. */
+async function eventsSoFar({ client, call, context }: Occasion): Promise<SessionEvent[] | null> {
+  const [{ readSource }, { Finder }] = await Promise.all([
+    import('../history/events.ts'),
+    import('../clients/finder.ts'),
+  ]);
+  const finder = new Finder(client);
+  if (!call.transcript) CLIENTS[client].find(context, finder);
+  const source = call.transcript
+    ? { client, file: call.transcript, member: '' }
+    : finder.sources.find(({ file, member }) => (member ? member === call.session : file.includes(call.session)));
+  if (!source || (!call.transcript && !call.session)) return null;
+  const events: SessionEvent[] = [];
+  const { recorder } = await readSource(source, (event) => events.push(event));
+  return events.length && !recorder.skips.some(({ reason }) => reason === 'unreadable') ? events : null;
+}
+
+/** Why the turn may not end, for the model. Null if it may. */
+export async function objection(occasion: Occasion): Promise<string | null> {
+  const { client, call, context } = occasion;
+  const time = context.now();
+  const project = projectAt(context.cwd, context.env);
+  const guard = activeGuards(loadGuards(context, project, time)).find(({ rule }) => rule.kind === 'verify-claims');
+  if (!guard) return null;
+  if (call.message && !(await import('../records/success/claims.ts')).claimsIn(call.message).length) return null;
+  const events = await eventsSoFar(occasion);
+  const { unverifiedTestClaim, whyUnverified } = await import('../records/success/turn.ts');
+  // Gemini hands over all that was said in the turn, of which only the end counts.
+  const last = events?.at(-1);
+  const isWritten = last?.kind === 'assistant' && call.message?.trimEnd().endsWith(last.text.trimEnd());
+  const claim = events && unverifiedTestClaim(events, isWritten ? undefined : call.message);
+  if (!claim || !occasion.serves()) return null;
+
+  const { session } = call;
+  const turn =
+    events.findLast(({ kind, text }) => (kind === 'human' || kind === 'command') && !isObjection(text))?.line ?? 0;
+  // For a client that does not say whether it was sent back, the log is what prevents a loop.
+  const mustRemember = call.continued === undefined;
+  if (mustRemember) {
+    const { entries } = (await import('../records/guards/blocks.ts')).blockLog(context).read();
+    if (entries.some((block) => block.client === client && block.session === session && block.turn === turn))
+      return null;
+  }
+  try {
+    countBlocks(context, [
+      { time, guard: guard.id, kind: 'verify-claims', project: project.name, client, session, turn },
+    ]);
+  } catch (error) {
+    if (mustRemember || !isSystemError(error)) throw error;
+  }
+  return objectionText(guard, whyUnverified(claim));
+}
