@@ -1,13 +1,20 @@
+import { readFileSync } from 'node:fs';
+import { messageOf } from '../../base/errors.ts';
+import { listFolder, readText } from '../../base/files.ts';
+import { findCheckout, mainCheckout } from '../../base/git.ts';
 import { encodingFault } from '../../base/encoding.ts';
 import type { Place } from '../../base/locations.ts';
 import type { Project } from '../../base/project.ts';
 import { parseNote } from '../note-format.ts';
-import { isShared, type Note, notesFor } from '../notes.ts';
+import { isShared, NOTE_BYTES, type Note, type NoteAddress, pathOf, privateFolder, SHARED_FOLDER } from '../notes.ts';
 import { guardId, type Rule, ruleIn } from './rule.ts';
-import { ruleFault } from './validity.ts';
+import { formFault } from './validity.ts';
 
 /** A note's file, unread. A `Note` is one. */
 export type NoteText = Pick<Note, 'path' | 'target' | 'root' | 'project' | 'text'>;
+
+/** `fault` says why it could not be read. */
+type Unchecked = NoteText & { fault?: string | null };
 
 export interface Guard extends NoteText {
   id: string;
@@ -36,7 +43,7 @@ export interface Guards {
 const MEANS_GUARD = /^guard[ \t\u00a0]*:/m;
 
 /** The guards among one project's notes. */
-export function guardsIn(notes: (NoteText & { fault?: string | null })[], now: number): Guards {
+export function guardsIn(notes: Unchecked[], now: number): Guards {
   const found: Guards = { guards: [], problems: [] };
   const overridden = new Set<string | undefined>();
   for (const { path, target, root, project, text, fault: unread } of notes) {
@@ -48,7 +55,7 @@ export function guardsIn(notes: (NoteText & { fault?: string | null })[], now: n
     if (body && !misread && !expired) overridden.add(fields.overrides);
     const read = misread ? MEANS_GUARD.test(text) && { fault: misread } : ruleIn(fields);
     if (!read) continue;
-    const fault = 'rule' in read ? (encodingFault(text)?.replace(/\.$/, '') ?? ruleFault(read.rule)) : read.fault;
+    const fault = 'rule' in read ? (encodingFault(text)?.replace(/\.$/, '') ?? formFault(read.rule)) : read.fault;
     if (fault && !expired) found.problems.push({ path, fault });
     if (fault || !('rule' in read)) continue;
     const { rule } = read;
@@ -64,9 +71,50 @@ export function guardsIn(notes: (NoteText & { fault?: string | null })[], now: n
   return found;
 }
 
+/** Nearly every note is plain UTF-8, which Node reads in one call. A hook may have a hundred to read. */
+function textOf(path: string, isFile: boolean): string {
+  const text = isFile ? readFileSync(path, 'utf8') : '\0';
+  const isPlain = text.length < NOTE_BYTES / 4 && !/[\0\r\ufeff\ufffd]/.test(text);
+  return isPlain ? text : (readText(path, NOTE_BYTES) ?? '');
+}
+
+/** The same files as `notesFor` reads, but not parsed or redacted. What cannot be read does not hide the rest. */
+function textsIn(place: Place, folder: NoteAddress, skipped = new Set<string>()): Unchecked[] {
+  const top = pathOf(place, folder);
+  const { root, project } = folder;
+  const faultOf = (error: unknown, path: string): string => messageOf(error).replace(path, 'it').replace(/\.$/, '');
+  try {
+    return listFolder(top).flatMap((entry): Unchecked | [] => {
+      const [path, target] = [`${top}/${entry.name}`, `${folder.target}/${entry.name}`];
+      const isNote = /^[^.].*\.md$/i.test(entry.name) && (root ? entry.isFile() : !entry.isDirectory());
+      if (!isNote || skipped.has(target)) return [];
+      try {
+        return { path, target, root, project, text: textOf(path, entry.isFile()) };
+      } catch (error) {
+        return { path, target, root, project, text: '', fault: faultOf(error, path) };
+      }
+    });
+  } catch (error) {
+    return [{ path: top, target: `${folder.target}/guards`, root, project, text: '', fault: faultOf(error, top) }];
+  }
+}
+
+/** A worktree may be older than a shared guard, so those that only the main checkout has count too. */
+function sharedTexts(place: Place, { name, root }: Project): Unchecked[] {
+  if (!root) return [];
+  const own = textsIn(place, { target: SHARED_FOLDER, root, project: name });
+  const checkout = findCheckout(root);
+  const main = checkout ? mainCheckout(checkout) : root;
+  if (main === root) return own;
+  const known = new Set(own.map(({ target }) => target));
+  return [...own, ...textsIn(place, { target: SHARED_FOLDER, root: main, project: name }, known)];
+}
+
 /** A project's private guards, its shared ones and the global ones, in that order. */
-export const loadGuards = (place: Place, project: Project, now: number): Guards =>
-  guardsIn(notesFor(place, project), now);
+export function loadGuards(place: Place, project: Project, now: number): Guards {
+  const privately = (name: string | null): Unchecked[] => textsIn(place, { target: privateFolder(name), root: null, project: name });
+  return guardsIn([...privately(project.name), ...sharedTexts(place, project), ...privately(null)], now);
+}
 
 /** Those that are enforced, each rule once. */
 export function activeGuards({ guards }: Pick<Guards, 'guards'>): Guard[] {

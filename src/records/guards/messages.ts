@@ -10,7 +10,7 @@ const MOST_NAMED = 5;
 /** Redacts first, so that no cut leaves half a secret. */
 export const shown = (text: string, limit: number): string => brief(plain(redact(text.slice(0, limit + 8192))), limit);
 
-function what({ guard, subject, path }: Objection): string {
+export function whatItWouldDo({ guard, subject, path }: Objection): string {
   if (guard.rule.kind === 'protect-path') return `It would change ${shown(subject, 300)}`;
   return path ? `It would add to ${shown(path, 300)}: ${shown(subject, 200)}` : `It would run: ${shown(subject, 200)}`;
 }
@@ -24,7 +24,7 @@ export const refusalText = (objections: Objection[]): string =>
       .slice(0, MOST_NAMED)
       .map(
         (one) =>
-          `${`${REFUSAL} ${named(one.guard)}. ${shown(one.guard.reason, 1000)}`.trim()}\n${what(one)}`,
+          `${`${REFUSAL} ${named(one.guard)}. ${shown(one.guard.reason, 1000)}`.trim()}\n${whatItWouldDo(one)}`,
       ),
     'Nothing in this call was done. The user set this rule, so do not work around it; if the task needs it, ask them.',
   ].join('\n');

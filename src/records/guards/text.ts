@@ -1,7 +1,7 @@
 import { createContext, Script } from 'node:vm';
 import { codeOf, failed } from '../../base/errors.ts';
 
-export const PATTERN_MS = 1000;
+const PATTERN_MS = 1000;
 /** Steps of backtracking that take a few hundredths of a second. */
 const SAFE_STEPS = 2e7;
 

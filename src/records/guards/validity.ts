@@ -1,5 +1,6 @@
-import { messageOf } from '../../base/errors.ts';
+import { messageOf, ReinsError } from '../../base/errors.ts';
 import type { Rule } from './rule.ts';
+import { firstMatch } from './text.ts';
 
 const LONGEST = 500;
 const MOST_PATHS = 50;
@@ -43,8 +44,8 @@ function patternFault(pattern: string): string | null {
 
 const pathFault = (glob: string): string | null => textFault('path', glob) ?? globFault(glob);
 
-/** Why a rule cannot be enforced, as a clause such as "its pattern is empty". Null if it can. */
-export function ruleFault(rule: Rule): string | null {
+/** What is wrong with a rule as it is written. Quick enough for a hook. */
+export function formFault(rule: Rule): string | null {
   switch (rule.kind) {
     case 'deny-command':
       return textFault('command', rule.command) ?? commandFault(rule.command);
@@ -62,3 +63,19 @@ export function ruleFault(rule: Rule): string | null {
       return null;
   }
 }
+
+/** A pattern that backtracks without end shows it on a short run of its own characters that then fails to match. */
+function speedFault(pattern: string): string | null {
+  const runs = new Set(['a', '0', ' ', ...(pattern.match(/[^\\^$.|?*+()[\]{}]+/g) ?? [])]);
+  try {
+    for (const run of runs) firstMatch(pattern, [`${run.repeat(64).slice(0, Math.max(64, run.length * 32))}\0`]);
+    return null;
+  } catch (error) {
+    if (!(error instanceof ReinsError)) throw error;
+    return 'its pattern can take for ever on a short line. Make its repeated parts differ from one another';
+  }
+}
+
+/** Why a rule cannot be enforced, as a clause such as "its pattern is empty". Null if it can. */
+export const ruleFault = (rule: Rule): string | null =>
+  formFault(rule) ?? (rule.kind === 'forbid-text' ? speedFault(rule.pattern) : null);

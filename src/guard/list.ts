@@ -1,0 +1,51 @@
+import type { Context } from '../base/context.ts';
+import type { Outcome, Style } from '../base/operation.ts';
+import { projectAt } from '../base/project.ts';
+import { plural } from '../base/text.ts';
+import { blockLog } from '../records/guards/blocks.ts';
+import { loadGuards } from '../records/guards/guards.ts';
+import { readMemory } from '../records/memory.ts';
+import { examine } from './examine.ts';
+import { entryOf, type GuardView, viewOf } from './view.ts';
+
+interface Result extends Outcome {
+  /** `blocks` counts those in this project. */
+  guards: (GuardView & { blocks: number; lastBlocked: string | null })[];
+}
+
+const SCOPES = { project: 'this project', shared: 'shared', global: 'every project' };
+
+export async function run({ expired }: { expired: boolean }, context: Context): Promise<Result> {
+  const { proposals, warnings } = await readMemory(context);
+  const project = projectAt(context.cwd, context.env);
+  const log = blockLog(context).read();
+  const guards = loadGuards(context, project, context.now())
+    .guards.filter(({ state }) => expired || state !== 'expired')
+    .map((guard) => {
+      const own = log.entries.filter((block) => block.guard === guard.id && block.project === project.name);
+      const last = own.at(-1);
+      return { ...viewOf(guard), blocks: own.length, lastBlocked: last ? new Date(last.time).toJSON() : null };
+    });
+  const diagnoses = await examine(context, []);
+  const waiting = proposals.some((one) => one.rule && one.status === 'pending' && (one.project ?? project.name) === project.name);
+  const otherwise = waiting ? 'reins review' : guards.length ? 'reins efficacy' : 'reins dream';
+  return {
+    guards,
+    warnings: [
+      ...warnings,
+      ...log.warnings,
+      ...diagnoses.map(({ file, problem, fix }) => `${file ? `${file}: ` : ''}${problem} ${fix}`),
+    ],
+    next: diagnoses.find(({ command }) => command)?.command ?? otherwise,
+  };
+}
+
+export function render({ guards }: Result, style: Style): string {
+  if (!guards.length) return 'No guards.';
+  const entries = guards.map((guard) => {
+    const { scope, state, blocks, lastBlocked } = guard;
+    const count = blocks ? `${plural(blocks, 'block')}, last on ${lastBlocked?.slice(0, 10)}` : 'no blocks';
+    return entryOf(guard, [...(state === 'active' ? [] : [state]), SCOPES[scope], count], style);
+  });
+  return [`${plural(guards.length, 'guard')}.\n`, ...entries].join('\n');
+}

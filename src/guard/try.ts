@@ -1,0 +1,82 @@
+import { resolve } from 'node:path';
+import type { Context } from '../base/context.ts';
+import { failed } from '../base/errors.ts';
+import type { Outcome, Style } from '../base/operation.ts';
+import { type Project, projectAt } from '../base/project.ts';
+import { plural } from '../base/text.ts';
+import type { Attempt } from '../records/guards/attempt.ts';
+import { activeGuards, type Guard, loadGuards } from '../records/guards/guards.ts';
+import { refusalText, shown, whatItWouldDo } from '../records/guards/messages.ts';
+import { guardId } from '../records/guards/rule.ts';
+import { verdictOn } from '../records/guards/verdict.ts';
+import { pathOf } from '../records/notes.ts';
+import { guardsNamed, proposalNamed, unknownGuard } from './find.ts';
+import { entryOf, type GuardView, viewOf } from './view.ts';
+
+interface Input {
+  command?: string;
+  path?: string;
+  text?: string;
+  delete: boolean;
+  guard?: string;
+}
+
+interface Result extends Outcome {
+  blocked: boolean;
+  /** How many guards were tried. */
+  tried: number;
+  /** Those that would block, each with the command, path or line that it objects to. */
+  guards: (GuardView & { subject: string; effect: string })[];
+  /** What the model would be told. */
+  message: string | null;
+}
+
+/** Stands for "any file" where only a text is given. */
+const SOME_FILE = '(any file)';
+
+function attemptOf({ command, path, text, delete: deletes }: Input, cwd: string): Attempt {
+  const usage = (message: string): Error => failed('usage', message, 'reins guard test --help');
+  if (command && (path || text || deletes)) throw usage('Give either a command, or --path and --text.');
+  if (command) return { kind: 'command', command, cwd };
+  if (deletes && (!path || text)) throw usage('--delete needs --path, and takes no --text.');
+  if (!path && !text) throw usage('Say what to try: a command in quotes, --path FILE or --text TEXT.');
+  const file = resolve(cwd, path ?? SOME_FILE);
+  return deletes ? { kind: 'delete', path: file } : { kind: 'edit', path: file, added: text ?? '' };
+}
+
+async function chosen(context: Context, given: string): Promise<Guard> {
+  const [guard] = await guardsNamed(context, given);
+  if (guard) return guard;
+  const proposal = await proposalNamed(context, given);
+  if (!proposal?.rule) throw unknownGuard(given);
+  const { rule, body: reason, project, targetPath: target } = proposal;
+  const address = { target, root: null, path: pathOf(context, { target, root: null }), project, text: '' };
+  return { ...address, id: guardId(rule), rule, reason, scope: project ? 'project' : 'global', state: 'disabled' };
+}
+
+export async function run(input: Input, context: Context): Promise<Result> {
+  const attempt = attemptOf(input, context.cwd);
+  const only = input.guard ? await chosen(context, input.guard) : null;
+  const here = projectAt(context.cwd, context.env);
+  const { problems } = loadGuards(context, here, context.now());
+  function guardsOf(project: Project): Guard[] {
+    const guards = only ? [only] : activeGuards(loadGuards(context, project, context.now()));
+    if (input.command || input.path) return guards;
+    return guards.flatMap((guard) => (guard.rule.kind === 'forbid-text' ? { ...guard, rule: { ...guard.rule, paths: [] } } : []));
+  }
+  const { objections, warnings } = verdictOn([attempt], context, guardsOf);
+  const tried = guardsOf(here).length;
+  return {
+    blocked: objections.length > 0,
+    tried,
+    guards: objections.map((one) => ({ ...viewOf(one.guard), subject: shown(one.subject, 300), effect: whatItWouldDo(one) })),
+    message: objections.length ? refusalText(objections) : null,
+    warnings: [...problems.map(({ path, fault }) => `The guard in ${path} is not used: ${fault}.`), ...warnings],
+    next: 'reins guard list',
+  };
+}
+
+export function render({ blocked, tried, guards }: Result, style: Style): string {
+  if (!blocked) return tried ? `Allowed, by ${tried === 1 ? 'the one guard' : `all ${plural(tried, 'guard')}`}.` : 'Allowed. No guard applies.';
+  return [`${style.red('Blocked')}.\n`, ...guards.map((guard) => `${entryOf(guard, [], style)}\n  ${guard.effect}`)].join('\n');
+}
