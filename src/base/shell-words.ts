@@ -54,3 +54,12 @@ export function inlineScriptAt(program: string, args: readonly string[]): number
   }
   return -1;
 }
+
+/** A line that is nested thousands deep overflows the stack. What was seen of it until then still counts. */
+export function asFarAsItGoes(walk: () => void): void {
+  try {
+    walk();
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+  }
+}

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { type AndOr, type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
 import { remembering } from './remembering.ts';
-import { ASSIGNMENT, inlineScriptAt, nameOf, PLAIN_WORDS, wrappedAt } from './shell-words.ts';
+import { ASSIGNMENT, asFarAsItGoes, inlineScriptAt, nameOf, PLAIN_WORDS, wrappedAt } from './shell-words.ts';
 
 /** One program that a command line runs. */
 export interface Invocation {
@@ -145,11 +145,7 @@ export const hasOption = (args: readonly string[], long: string, letters = ''): 
   args.some((arg) => arg === long || (/^-[A-Za-z]+$/.test(arg) && [...letters].some((letter) => arg.includes(letter))));
 
 /** A Git invocation without its global options; null for any other program. */
-export function gitCall({
-  program,
-  args,
-  folder,
-}: Pick<Invocation, 'program' | 'args' | 'folder'>): {
+export function gitCall({ program, args, folder }: Pick<Invocation, 'program' | 'args' | 'folder'>): {
   verb: string;
   args: string[];
   folder: string;
@@ -170,6 +166,6 @@ export function gitCall({
 /** The programs that a command line runs, in order. Text in a heredoc or a quoted string is not among them. */
 export const invocationsOf = remembering((source): readonly Invocation[] => {
   const walk = new Walk();
-  walk.script(source.slice(0, MAX_LENGTH), false, false);
+  asFarAsItGoes(() => walk.script(source.slice(0, MAX_LENGTH), false, false));
   return walk.invocations;
 });

@@ -1,5 +1,6 @@
 import { type Fields, fields, items, string } from '../base/json.ts';
 import { shellWord } from '../base/text.ts';
+import { AFTER, BEFORE, FOLDER, first, PATCH, PATH, SUBJECT, TASK } from './arguments.ts';
 import { type Purpose, purposeOf } from './commands.ts';
 import type { Action } from './events.ts';
 
@@ -19,20 +20,6 @@ export type ToolTable = ReadonlyMap<string, Action>;
 
 export const toolTable = (tools: Partial<Record<Action, string[]>>): ToolTable =>
   new Map(Object.entries(tools).flatMap(([action, names]) => names.map((name) => [name, action as Action] as const)));
-
-// The clients agree on what their tools do, and differ only in what they call the arguments.
-const PATH = ['file_path', 'filePath', 'path', 'absolute_path', 'notebook_path', 'target_file'];
-const BEFORE = ['old_string', 'oldString', 'old_str'];
-const AFTER = ['new_string', 'newString', 'new_str', 'content', 'contents', 'file_text', 'new_source', 'code_edit'];
-const PATCH = ['patch', 'patchText', 'input'];
-const FOLDER = ['workdir', 'cwd', 'working_directory', 'dir_path', 'directory'];
-const TASK = ['prompt', 'message', 'objective'];
-const SUBJECT = ['command', 'pattern', 'query', 'search_term', 'url', 'skill', 'name', 'subject'];
-
-function first(input: Fields, keys: string[]): string {
-  for (const key in input) if (keys.includes(key) && typeof input[key] === 'string') return input[key];
-  return '';
-}
 
 /** A command line from a string, or from a list of words such as `["bash", "-lc", "npm test"]`. */
 export function commandLine(command: unknown): string {

@@ -33,8 +33,10 @@ export async function guardsNamed(context: Context, given: string): Promise<Guar
   const here = loadGuards(context, projectAt(context.cwd, context.env), now).guards;
   const pool = here.some(isNamed) ? here : guardsIn(allPrivateNotes(context), now).guards;
   const ids = [...new Set(pool.filter(isNamed).map(({ id }) => id))];
-  if (ids.length > 1) throw failed('ambiguous_guard', `"${given}" names ${plural(ids.length, 'guard')}: ${ids.join(', ')}.`, LIST);
+  if (ids.length > 1)
+    throw failed('ambiguous_guard', `"${given}" names ${plural(ids.length, 'guard')}: ${ids.join(', ')}.`, LIST);
   return pool.filter(({ id }) => id === ids[0]);
 }
 
-export const unknownGuard = (given: string): Error => failed('unknown_guard', `No guard has the id "${brief(given, 60)}".`, LIST);
+export const unknownGuard = (given: string): Error =>
+  failed('unknown_guard', `No guard has the id "${brief(given, 60)}".`, LIST);

@@ -27,7 +27,9 @@ export async function run({ expired }: { expired: boolean }, context: Context): 
       return { ...viewOf(guard), blocks: own.length, lastBlocked: last ? new Date(last.time).toJSON() : null };
     });
   const diagnoses = await examine(context, []);
-  const waiting = proposals.some((one) => one.rule && one.status === 'pending' && (one.project ?? project.name) === project.name);
+  const waiting = proposals.some(
+    (one) => one.rule && one.status === 'pending' && (one.project ?? project.name) === project.name,
+  );
   const otherwise = waiting ? 'reins review' : guards.length ? 'reins efficacy' : 'reins dream';
   return {
     guards,

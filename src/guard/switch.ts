@@ -51,12 +51,19 @@ async function turn(on: boolean, { id, yes }: Input, context: Context): Promise<
   const reach = due.some(({ project }) => project === null) ? ' in every project' : '';
   const decision = {
     yes,
-    preview: plain([`${guard.id}  ${guard.description}`, guard.reason, ...due.map(({ path }) => `In ${path}`)].join('\n')),
+    preview: plain(
+      [`${guard.id}  ${guard.description}`, guard.reason, ...due.map(({ path }) => `In ${path}`)].join('\n'),
+    ),
     question: `${on ? 'Enable' : 'Disable'} guard ${guard.id}${reach}?`,
     next: 'reins guard list',
   };
   if (!(await consent(context, decision))) return { ...unchanged, next: null };
-  const changes = due.map((note) => ({ note, before: note.text, after: on ? enabled(note.text) : disabled(note.text, context), record: null }));
+  const changes = due.map((note) => ({
+    note,
+    before: note.text,
+    after: on ? enabled(note.text) : disabled(note.text, context),
+    record: null,
+  }));
   await withMemory(context, (memory) => memory.commit(changes));
   return {
     guard: { ...guard, state: on ? 'active' : 'disabled' },

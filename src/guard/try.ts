@@ -62,14 +62,20 @@ export async function run(input: Input, context: Context): Promise<Result> {
   function guardsOf(project: Project): Guard[] {
     const guards = only ? [only] : activeGuards(loadGuards(context, project, context.now()));
     if (input.command || input.path) return guards;
-    return guards.flatMap((guard) => (guard.rule.kind === 'forbid-text' ? { ...guard, rule: { ...guard.rule, paths: [] } } : []));
+    return guards.flatMap((guard) =>
+      guard.rule.kind === 'forbid-text' ? { ...guard, rule: { ...guard.rule, paths: [] } } : [],
+    );
   }
   const { objections, warnings } = verdictOn([attempt], context, guardsOf);
   const tried = guardsOf(here).length;
   return {
     blocked: objections.length > 0,
     tried,
-    guards: objections.map((one) => ({ ...viewOf(one.guard), subject: shown(one.subject, 300), effect: whatItWouldDo(one) })),
+    guards: objections.map((one) => ({
+      ...viewOf(one.guard),
+      subject: shown(one.subject, 300),
+      effect: whatItWouldDo(one),
+    })),
     message: objections.length ? refusalText(objections) : null,
     warnings: [...problems.map(({ path, fault }) => `The guard in ${path} is not used: ${fault}.`), ...warnings],
     next: 'reins guard list',
@@ -77,6 +83,12 @@ export async function run(input: Input, context: Context): Promise<Result> {
 }
 
 export function render({ blocked, tried, guards }: Result, style: Style): string {
-  if (!blocked) return tried ? `Allowed, by ${tried === 1 ? 'the one guard' : `all ${plural(tried, 'guard')}`}.` : 'Allowed. No guard applies.';
-  return [`${style.red('Blocked')}.\n`, ...guards.map((guard) => `${entryOf(guard, [], style)}\n  ${guard.effect}`)].join('\n');
+  if (!blocked)
+    return tried
+      ? `Allowed, by ${tried === 1 ? 'the one guard' : `all ${plural(tried, 'guard')}`}.`
+      : 'Allowed. No guard applies.';
+  return [
+    `${style.red('Blocked')}.\n`,
+    ...guards.map((guard) => `${entryOf(guard, [], style)}\n  ${guard.effect}`),
+  ].join('\n');
 }

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { encodingFault } from '../../base/encoding.ts';
 import { messageOf } from '../../base/errors.ts';
 import { listFolder, readText } from '../../base/files.ts';
 import { findCheckout, mainCheckout } from '../../base/git.ts';
-import { encodingFault } from '../../base/encoding.ts';
 import type { Place } from '../../base/locations.ts';
 import type { Project } from '../../base/project.ts';
 import { parseNote } from '../note-format.ts';
@@ -45,20 +45,23 @@ const MEANS_GUARD = /^guard[ \t\u00a0]*:/m;
 /** The guards among one project's notes. */
 export function guardsIn(notes: Unchecked[], now: number): Guards {
   const found: Guards = { guards: [], problems: [] };
-  const overridden = new Set<string | undefined>();
+  const overridden = new Set<string>();
+  /** The note whose preference a guard enforces. */
+  const origins = new Map<string, string>();
   for (const { path, target, root, project, text, fault: unread } of notes) {
     // A file that cannot be read may hold a guard, as far as anyone knows.
     if (!text && unread && /guard/i.test(target)) found.problems.push({ path, fault: unread });
     if (!text.includes('guard') && !text.includes('overrides')) continue;
     const { fields, body, fault: misread } = parseNote(text);
     const expired = fields.expires !== undefined && Date.parse(fields.expires) <= now;
-    if (body && !misread && !expired) overridden.add(fields.overrides);
+    if (fields.overrides && body && !misread && !expired) overridden.add(fields.overrides);
     const read = misread ? MEANS_GUARD.test(text) && { fault: misread } : ruleIn(fields);
     if (!read) continue;
     const fault = 'rule' in read ? (encodingFault(text)?.replace(/\.$/, '') ?? formFault(read.rule)) : read.fault;
     if (fault && !expired) found.problems.push({ path, fault });
     if (fault || !('rule' in read)) continue;
     const { rule } = read;
+    if (fields.enforces) origins.set(path, fields.enforces);
     const scope = isShared(target) ? 'shared' : project === null ? 'global' : 'project';
     const disabled = fields.disabled && !/^(?:false|no)$/i.test(fields.disabled);
     const state = expired ? 'expired' : disabled ? 'disabled' : 'active';
@@ -66,7 +69,8 @@ export function guardsIn(notes: Unchecked[], now: number): Guards {
   }
   for (const guard of found.guards) {
     const name = guard.target.slice(guard.target.lastIndexOf('/') + 1);
-    if (guard.scope === 'global' && guard.state === 'active' && overridden.has(name)) guard.state = 'overridden';
+    const excepted = overridden.has(name) || overridden.has(origins.get(guard.path) ?? '');
+    if (guard.scope === 'global' && guard.state === 'active' && excepted) guard.state = 'overridden';
   }
   return found;
 }
@@ -112,7 +116,8 @@ function sharedTexts(place: Place, { name, root }: Project): Unchecked[] {
 
 /** A project's private guards, its shared ones and the global ones, in that order. */
 export function loadGuards(place: Place, project: Project, now: number): Guards {
-  const privately = (name: string | null): Unchecked[] => textsIn(place, { target: privateFolder(name), root: null, project: name });
+  const privately = (name: string | null): Unchecked[] =>
+    textsIn(place, { target: privateFolder(name), root: null, project: name });
   return guardsIn([...privately(project.name), ...sharedTexts(place, project), ...privately(null)], now);
 }
 

@@ -23,8 +23,7 @@ export const refusalText = (objections: Objection[]): string =>
     ...objections
       .slice(0, MOST_NAMED)
       .map(
-        (one) =>
-          `${`${REFUSAL} ${named(one.guard)}. ${shown(one.guard.reason, 1000)}`.trim()}\n${whatItWouldDo(one)}`,
+        (one) => `${`${REFUSAL} ${named(one.guard)}. ${shown(one.guard.reason, 1000)}`.trim()}\n${whatItWouldDo(one)}`,
       ),
     'Nothing in this call was done. The user set this rule, so do not work around it; if the task needs it, ask them.',
   ].join('\n');

@@ -4,7 +4,7 @@ const marked = (lines: string[], sign: string): string[] =>
   lines.flatMap((line) => (line[0] === sign ? line.slice(1).replace(/\r$/, '') : []));
 
 /** The new lines in the hunks of one file. */
-export const addedBy = (hunks: string[]): string => newLines(marked(hunks, '-'), marked(hunks, '+'));
+const addedBy = (hunks: string[]): string => newLines(marked(hunks, '-'), marked(hunks, '+'));
 
 /** What a patch in the form of Codex's `apply_patch` changes. Its paths are as it gives them. */
 function changesOfEnvelope(patch: string): Change[] {

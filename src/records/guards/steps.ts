@@ -1,7 +1,15 @@
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode, type Word } from 'unbash';
 import { remembering } from '../../base/remembering.ts';
 import { pathFrom } from '../../base/shell.ts';
-import { ASSIGNMENT, inlineScriptAt, isShell, nameOf, PLAIN_WORDS, wrappedAt } from '../../base/shell-words.ts';
+import {
+  ASSIGNMENT,
+  asFarAsItGoes,
+  inlineScriptAt,
+  isShell,
+  nameOf,
+  PLAIN_WORDS,
+  wrappedAt,
+} from '../../base/shell-words.ts';
 
 // `invocationsOf` says what a command line is for, and is quick enough for all of history. A guard must instead see
 // everything that would run or be written: each wrapper, each turn of a loop, each redirection.
@@ -237,6 +245,6 @@ class Walk {
 /** All that a command line would run, in order. Text in a heredoc or a quoted string is not among it. */
 export const stepsOf = remembering((source): readonly Step[] => {
   const walk = new Walk();
-  walk.script(source);
+  asFarAsItGoes(() => walk.script(source));
   return walk.steps;
 });

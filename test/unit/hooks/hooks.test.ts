@@ -111,9 +111,11 @@ test.each([
 
 test('Copilot is told to ask before a decision, and nothing otherwise', () => {
   const box = withNote();
-  expect(box.hook('copilot preToolUse', { toolArgs: '{"command": "reins forget 1"}' })).toMatchObject({
-    permissionDecision: 'ask',
-  });
+  expect(box.hook('copilot preToolUse', { toolName: 'bash', toolArgs: '{"command": "reins forget 1"}' })).toMatchObject(
+    {
+      permissionDecision: 'ask',
+    },
+  );
   expect(box.hook('copilot preToolUse', { toolArgs: { command: 'reins sessions' } })).toBeNull();
 });
 
@@ -142,7 +144,7 @@ test('the installed commands succeed in silence where reins is missing or cannot
   ];
   const commands = files.flatMap((path) => box.read(path).match(/reins hook [^"]+/g));
   const run = (command: string) => spawnSync('/bin/sh', ['-c', command], { env: box.env, encoding: 'utf8' });
-  expect(commands).toHaveLength(13);
+  expect(commands).toHaveLength(23);
   for (const command of commands) expect(run(command)).toMatchObject({ status: 0, stdout: '', stderr: '' });
   box.program('reins', 'console.error("Broken"); process.exit(2)');
   expect(run(commands[0])).toMatchObject({ status: 0, stdout: '', stderr: '' });

@@ -1,0 +1,33 @@
+import { expect } from 'vitest';
+import { guardId, type Rule, ruleFields } from '../../src/records/guards/rule.ts';
+import { formatNote } from '../../src/records/note-format.ts';
+import { project } from './project.ts';
+
+export const NO_NPM: Rule = { kind: 'deny-command', command: 'npm install' };
+export const MIGRATIONS: Rule = { kind: 'protect-path', glob: 'db/**' };
+export const NO_LOGS: Rule = { kind: 'forbid-text', pattern: 'console\\.log', paths: ['src/'] };
+export const CLAIMS: Rule = { kind: 'verify-claims' };
+
+/** The reason that each of these guards gives. */
+export const reasonFor = ({ kind }: Rule): string => `The reason for ${kind}.`;
+
+/** A project with a shared guard for each rule. */
+export function guarded(rules: Rule[], box = project()) {
+  for (const rule of rules)
+    box.put(`reins/memory/guard-${guardId(rule)}.md`, formatNote(ruleFields(rule), reasonFor(rule)));
+  /** The reply, or null for silence. */
+  function hook(line: string, input: object, options = {}) {
+    const { status, stdout, stderr } = box.run(['hook', ...line.split(' ')], {
+      input: JSON.stringify(input),
+      ...options,
+    });
+    expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+    return stdout ? JSON.parse(stdout) : null;
+  }
+  /** Why Claude Code's call is refused, or null. */
+  const refusal = (tool_name: string, tool_input: object, cwd = box.repo, options = {}): string | null =>
+    hook('claude PreToolUse', { session_id: 's', cwd, tool_name, tool_input }, options)?.hookSpecificOutput
+      .permissionDecisionReason ?? null;
+  const blocks = (): number[] => box.ok(['guard', 'list']).guards.map((guard) => guard.blocks);
+  return { ...box, hook, refusal, blocks };
+}

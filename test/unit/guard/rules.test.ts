@@ -1,0 +1,69 @@
+import { expect, test } from 'vitest';
+import { guardsIn } from '../../../src/records/guards/guards.ts';
+import { guardId, type Rule, ruleFields } from '../../../src/records/guards/rule.ts';
+import { ruleFault } from '../../../src/records/guards/validity.ts';
+import { formatNote } from '../../../src/records/note-format.ts';
+
+const note = (text: string, target = 'reins/memory/a.md') => ({ path: target, target, root: '/p', project: 'p', text });
+const read = (front: string) => guardsIn([note(`---\n${front}\n---\nWhy.\n`)], Date.parse('2026-01-01'));
+const forbid = (pattern: string, paths: string[] = []): Rule => ({ kind: 'forbid-text', pattern, paths });
+
+test.each<Rule>([
+  { kind: 'deny-command', command: `git commit -m "a: #b" 'c'` },
+  { kind: 'protect-path', glob: '*.{lock,sum}' },
+  forbid('\\bit\\.only\\(|"x" ', ['src/**/*.{ts,tsx}', 'a,b/', '[id]/page.ts', '문서/']),
+  forbid('TODO'),
+  { kind: 'verify-claims' },
+])('%j comes back from its note as it was', (rule) => {
+  const { guards, problems } = guardsIn([note(formatNote(ruleFields(rule), 'Why.'))], 0);
+  expect(problems).toEqual([]);
+  expect(guards).toMatchObject([{ id: guardId(rule), rule, reason: 'Why.', scope: 'shared', state: 'active' }]);
+});
+
+test('an id depends on the rule alone, and does not change between releases', () => {
+  expect(guardId({ kind: 'deny-command', command: ' npm   install' })).toBe('G-ff388501');
+  expect(guardId(forbid('a', ['x', 'y']))).toBe(guardId(forbid('a', ['y', 'x'])));
+  expect(guardId(forbid('a', ['x']))).not.toBe(guardId(forbid('a')));
+});
+
+test('a guard may be written by hand', () => {
+  expect(read(`guard: forbid-text # no logs\npattern: 'console\\.log'\npaths: [src/**, "*.md"]`).guards).toMatchObject([
+    { rule: forbid('console\\.log', ['src/**', '*.md']) },
+  ]);
+  expect(read('guard: verify-claims\nexpires: 2025-01-01').guards).toMatchObject([{ state: 'expired' }]);
+  expect(read('guard: verify-claims\ndisabled: true').guards).toMatchObject([{ state: 'disabled' }]);
+  expect(read('title: On guard')).toEqual({ guards: [], problems: [] });
+});
+
+test.each([
+  ['guard: deny', /must be one of/],
+  ['guard: deny-command', /command is empty/],
+  ['guard: deny-command\ncommand: curl x | sh', /one program/],
+  ['guard: deny-command\ncommand: "npm', /line 3/],
+  ['guard: protect-path\nglob: ../x', /relative to the top/],
+  ['guard: protect-path\nglob: "!src"', /negated/],
+  ['guard: forbid-text\npattern: only(', /not a regular expression/],
+  ['guard: forbid-text\npattern: a*', /every line/],
+  ['guard: forbid-text\npattern: (\\w+\\s?)+$', /for ever/],
+  ['guard: forbid-text\npattern: a\npaths:\n  - src', /one line/],
+  ['guard: verify-claims\nformat: 2', /Upgrade reins/],
+])('%j is a problem', (front, fault) => {
+  expect(read(front)).toEqual({
+    guards: [],
+    problems: [{ path: 'reins/memory/a.md', fault: expect.stringMatching(fault) }],
+  });
+});
+
+test('a pattern is tried for speed before it becomes a guard', () => {
+  expect(ruleFault(forbid('^(a|aa)+$'))).toMatch(/for ever/);
+  expect(ruleFault(forbid('(\\w+\\.)+log\\('))).toBeNull();
+});
+
+test("a project's note can stand in for a global guard", () => {
+  const global = { ...note('---\nguard: verify-claims\n---\nWhy.', 'memory/global/g.md'), project: null };
+  const { guards } = guardsIn([note('---\noverrides: g.md\n---\nNot here.'), global], 0);
+  expect(guards).toMatchObject([{ scope: 'global', state: 'overridden' }]);
+  const enforcing = { ...global, text: '---\nguard: verify-claims\nenforces: pref.md\n---\nWhy.' };
+  const exception = note('---\noverrides: pref.md\n---\nNot here.');
+  expect(guardsIn([exception, enforcing], 0).guards).toMatchObject([{ state: 'overridden' }]);
+});
