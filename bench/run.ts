@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { benchCorrections } from './corrections.ts';
 import { benchFootprint } from './footprint.ts';
+import { benchGuard } from './guard.ts';
 import { benchHistory } from './history.ts';
 import { benchMemory } from './memory.ts';
 import { benchOwn } from './own.ts';
@@ -21,6 +22,7 @@ const BENCHMARKS: Record<string, (scratch: string) => void> = {
   corrections: benchCorrections,
   history: (scratch) => benchHistory(scratch, rounds, values.home && resolve(values.home)),
   memory: (scratch) => benchMemory(scratch, rounds),
+  guard: (scratch) => benchGuard(scratch, rounds),
   ponder: (scratch) => benchPonder(scratch, rounds),
   own: (scratch) => benchOwn(scratch, rounds),
   tasks: (scratch) => benchTasks(scratch, rounds),

@@ -4,8 +4,11 @@ import { failed } from '../base/errors.ts';
 import { padded } from '../base/layout.ts';
 import { tilde } from '../base/locations.ts';
 import type { Implementation, Operation, Outcome, Style } from '../base/operation.ts';
+import { projectAt } from '../base/project.ts';
 import { plural } from '../base/text.ts';
 import { examineInstallations } from '../footprint/index.ts';
+import { examineGuards } from '../guard/index.ts';
+import { loadGuards } from '../records/guards/guards.ts';
 import { examineTasks } from '../tasks/index.ts';
 import { unreadHistory } from './history.ts';
 import { damagedRecords } from './records.ts';
@@ -23,6 +26,7 @@ const WHEN_WELL: Record<string, string> = {
   files: 'the instructions, skills and settings are up to date',
   attributes: 'Git gives each file the right merge attribute',
   hooks: 'the agents can find and run them',
+  guards: 'each one loads, and the agents in use run them',
   tasks: 'the trunk is known, and nothing was left half done',
   history: 'every transcript was read',
   records: 'the notes, proposals, ledgers and audits can be read',
@@ -61,14 +65,24 @@ function describe({ installed, checks, problems, reminder }: Report, paint: Pain
 async function examine(operations: Operation[], context: Context): Promise<Report> {
   const { installed, checked, diagnoses, reminder } = await examineInstallations(context);
   const tasks = await examineTasks(context);
+  const { guards } = loadGuards(context, projectAt(context.cwd, context.env), context.now());
+  const ofGuards = await examineGuards(context);
   const problems = [
     ...diagnoses,
+    ...ofGuards,
     ...(tasks ?? []),
     ...(await unreadHistory(context)),
     ...(await damagedRecords(operations, context)),
   ];
   const checks = [
-    ...new Set([...checked, ...diagnoses.map(({ check }) => check), ...(tasks ? ['tasks'] : []), 'history', 'records']),
+    ...new Set([
+      ...checked,
+      ...diagnoses.map(({ check }) => check),
+      ...(guards.length || ofGuards.length ? ['guards'] : []),
+      ...(tasks ? ['tasks'] : []),
+      'history',
+      'records',
+    ]),
   ].map((name) => {
     const severities = problems.flatMap(({ check, severity }) => (check === name ? severity : []));
     return { name, status: severities.includes('error') ? ('error' as const) : (severities[0] ?? ('ok' as const)) };

@@ -1,5 +1,6 @@
 import type { Context } from '../base/context.ts';
 import type { Diagnosis } from '../base/diagnosis.ts';
+import { isSystemError, ReinsError } from '../base/errors.ts';
 import { projectAt } from '../base/project.ts';
 import type { ClientName } from '../clients/names.ts';
 import { activeGuards, loadGuards } from '../records/guards/guards.ts';
@@ -14,8 +15,14 @@ async function recentlyUsed(context: Context): Promise<ClientName[]> {
     import('../history/history.ts'),
     import('../history/select.ts'),
   ]);
-  const sessions = await withHistory(context, (history) => sessionsIn(history, { days: RECENT_DAYS }, context.now()));
-  return sessions.flatMap(({ client, startedByReins }) => (startedByReins ? [] : client));
+  try {
+    const sessions = await withHistory(context, (history) => sessionsIn(history, { days: RECENT_DAYS }, context.now()));
+    return sessions.flatMap(({ client, startedByReins }) => (startedByReins ? [] : client));
+  } catch (error) {
+    // Doctor has a check of its own for history that cannot be read.
+    if (error instanceof ReinsError || isSystemError(error)) return [];
+    throw error;
+  }
 }
 
 export async function examine(context: Context, used?: ClientName[]): Promise<Diagnosis[]> {

@@ -1,4 +1,4 @@
-import { appendFileSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync, writeSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { makePrivateFolder } from '../../base/files.ts';
 import { dataHome, type Place } from '../../base/locations.ts';
@@ -23,13 +23,18 @@ export interface Block {
 
 export const blocksPath = (place: Place): string => join(dataHome(place), 'blocks.jsonl');
 
-/**
- * The agent is waiting, so this takes no lock and does not wait for the disk: the system appends one write whole. It
- * starts with a line break, in case an editor left none.
- */
+/** The agent is waiting, so this takes no lock and does not wait for the disk. The system appends one write whole. */
 export function countBlocks(place: Place, blocks: Block[]): void {
   const path = blocksPath(place);
   const lines = blocks.map((block) => `${JSON.stringify({ v: BLOCK_FORMAT, ...block })}\n`);
   makePrivateFolder(dirname(path));
-  appendFileSync(path, `\n${lines.join('')}`, { mode: 0o600 });
+  const descriptor = openSync(path, 'a+', 0o600);
+  try {
+    // An editor may have left the last line without its end.
+    const [last, { size }] = [Buffer.from('\n'), fstatSync(descriptor)];
+    if (size) readSync(descriptor, last, 0, 1, size - 1);
+    writeSync(descriptor, (last[0] === 0x0a ? '' : '\n') + lines.join(''));
+  } finally {
+    closeSync(descriptor);
+  }
 }

@@ -65,6 +65,7 @@ test('a guard that cannot load is an error, and without guards no client is at f
   expect(await box.examine(['claude'])).toEqual([]);
   const file = box.put('reins/memory/a.md', '---\nguard: protect-path\n---\nWhy.');
   expect(await box.examine()).toMatchObject([{ severity: 'error', file, problem: expect.stringContaining('empty') }]);
+  expect(box.json(['doctor'])).toMatchObject({ status: 1, problems: [{ check: 'guards', file }] });
 });
 
 test('a client that is not running the guards is named, with a fix that works', async () => {
