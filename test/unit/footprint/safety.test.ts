@@ -167,6 +167,7 @@ test('uninstall is refused for worktrees that reins made and for resources, and 
   box.commit();
   box.git(['worktree', 'add', '-q', '../task']);
   box.git(['update-ref', 'refs/reins/recovery/one', 'HEAD']);
+  box.git(['notes', '--ref', 'reins-exceptions', 'add', '-m', 'An emergency.']);
   const ready = box.put('.git/worktrees/task/reins/worktree-ready', '');
   expect(await box.reins('uninstall --yes')).toMatchObject({ status: 2, worktrees: [join(box.root, 'task')] });
   rmSync(ready);
@@ -176,6 +177,7 @@ test('uninstall is refused for worktrees that reins made and for resources, and 
   rmSync(resource);
 
   expect((await box.uninstall()).refs).toEqual([
+    { name: 'refs/notes/reins-exceptions', command: 'git update-ref -d refs/notes/reins-exceptions' },
     { name: 'refs/reins/recovery/one', command: 'git update-ref -d refs/reins/recovery/one' },
   ]);
   expect(box.git(['for-each-ref', 'refs/reins'])).toContain('recovery/one');
