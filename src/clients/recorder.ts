@@ -11,6 +11,7 @@ import type {
   SkipReason,
   ToolEvent,
 } from './events.ts';
+import { isObjection } from './guard-marks.ts';
 import { OWN_PROMPT_MARKER } from './names.ts';
 import { KEPT, type Result, redactNoting, safeText, settle, toolEvent } from './tool-events.ts';
 
@@ -84,6 +85,10 @@ export class Recorder {
 
   human(text: string, via?: HumanEvent['via'], line = this.line): void {
     if (!text || (via !== 'dialog' && this.#delegated)) return;
+    if (isObjection(text)) {
+      this.stopBlocked(text);
+      return;
+    }
     // Some clients put their own words before a prompt that arrives on standard input.
     if (!this.#prompted && text.slice(0, 200).includes(OWN_PROMPT_MARKER)) this.startedByReins = true;
     this.#prompted = true;

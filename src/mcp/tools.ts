@@ -41,7 +41,6 @@ const OFFERS: Record<string, Offer> = {
   'ponder status': { keys: ['session'] },
   // Not start or done: they run the repository's commands, and a server may be outside its client's sandbox.
   status: { keys: [] },
-  progress: { keys: ['handle'] },
   doctor: { keys: [] },
 };
 

@@ -3,6 +3,7 @@ import { type Fields, fields, items, number, string } from '../../base/json.ts';
 import { describeCall, toolTable } from '../calls.ts';
 import type { Reader } from '../client.ts';
 import { typedWords } from '../content.ts';
+import { REFUSAL } from '../guard-marks.ts';
 import type { Recorder } from '../recorder.ts';
 import { type Message, readStoredSession } from './stores.ts';
 
@@ -103,6 +104,7 @@ class Conversation {
       if (this.#headless) recorder.denial(id, 'policy', text);
       else recorder.denial(id, 'human', /following feedback: (.*)/s.exec(text)?.[1]);
     } else if (status === 'error' && /The user has specified a rule/.test(text)) recorder.denial(id, 'policy', text);
+    else if (status === 'error' && text.startsWith(REFUSAL)) recorder.denial(id, 'hook', text);
     else if (status === 'error' || status === 'completed') {
       // A command that ran out of time, or that a signal ended, is `completed` with no exit code.
       const { exit } = fields(metadata);

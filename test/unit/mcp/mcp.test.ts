@@ -46,7 +46,6 @@ test('the tools are few, described and closed to unknown keys, and the server en
     'reins_memory_propose stages',
     'reins_memory_search',
     'reins_ponder_status',
-    'reins_progress',
     'reins_review_list',
     'reins_sessions',
     'reins_sessions_show',
