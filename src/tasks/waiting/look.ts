@@ -41,8 +41,9 @@ function hasOwnWork(home: Repository, branch: string, tip: string): boolean {
     `refs/heads/${branch}`,
     '--',
   ]);
-  const made = /^(\w+) (?:commit|cherry-pick|revert|am)\b/m.exec(log ?? '')?.[1];
-  return made !== undefined && home.contains(tip, made);
+  const moves = [...(log ?? '').matchAll(/^(\w+) (?:(commit|cherry-pick|revert|am)\b|reset:|branch:)/gm)];
+  // Merges and rebases carry its commits along. A reset may have thrown them away.
+  return moves.some(([, commit, made], age) => made && (age === 0 || commit === tip));
 }
 
 function isProved(home: Repository, root: string, tip: string, trunk: Trunk): boolean {

@@ -66,7 +66,13 @@ test('a task that only follows the trunk has not landed; work that is merged by 
   shop.commit(shop.repo, { 'b.txt': 'b' });
   await shop.must('update', task);
   expect(await look(shop, '--landed a')).toMatchObject(EXPIRED);
-  const commit = shop.commit(task, { 'a.txt': 'a' });
+  shop.commit(task, { 'given-up.txt': '' });
+  shop.git(['reset', '-q', '--hard', 'main'], task);
+  expect(await look(shop, '--landed a')).toMatchObject(EXPIRED);
+  shop.commit(task, { 'a.txt': 'a' });
+  shop.commit(shop.repo, { 'c.txt': 'c' });
+  shop.git(['rebase', '-q', 'main'], task);
+  const commit = shop.tip('agent/a');
   shop.git(['merge', '-q', '--no-ff', '-m', 'Merge', 'agent/a']);
   expect(await look(shop, '--landed a')).toMatchObject({ met: true, commit });
 });
