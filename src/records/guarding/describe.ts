@@ -8,13 +8,9 @@ export const isWanted = ({ stance }: Pick<Example, 'stance'>): boolean => stance
 export function backtestLine({ matches, sessions, searched, wanted }: Backtest): string {
   if (!searched) return 'There is no history to try it on.';
   if (!matches) return `It would have stopped nothing in ${plural(searched, 'session')}.`;
-  const share =
-    matches === 1
-      ? wanted
-        ? 'had asked for or approved it'
-        : 'had not asked for it'
-      : `had asked for or approved ${wanted || 'none'} of them`;
-  return `It would have stopped ${plural(matches, 'attempt')} in ${sessions} of ${plural(searched, 'session')}. You ${share}.`;
+  const which = matches === 1 ? 'it' : `${wanted || 'any'} of them`;
+  const share = `${wanted ? 'You had' : 'Nothing shows that you had'} asked for or approved ${which}.`;
+  return `It would have stopped ${plural(matches, 'attempt')} in ${sessions} of ${plural(searched, 'session')}. ${share}`;
 }
 
 export const whereSaid = ({ session, line, time }: Evidence): string =>

@@ -77,6 +77,7 @@ class Replay {
     else if (event.kind !== 'compaction') this.#closing = [];
     this.#judge?.push(event);
     if (event.kind === 'human') this.#wishes.message(event.text);
+    else if (event.kind === 'command' && event.text.startsWith('/')) this.#wishes.message(event.text.slice(1));
     else if (event.kind === 'tool' && !copied) this.#call(event);
   }
 

@@ -19,7 +19,7 @@ const AGAINST_AFTER =
   /^[^,]*\b(?:alone|untouched|off[- ]limits|banned|forbidden|not allowed)\b|지 ?[마말않]|금지|안 ?[돼된]|말고$|대신$|[왜았었했]/i;
 /** The start of an order or a permission, up to its verb. */
 const ORDER =
-  "(?:^|[,:] |\\b(?:please|pls|just|then|and|now|also|so|ok(?:ay)?|yes|let'?s|you (?:can|may|should|need to)|(?:can|could|would|will) you|(?:want|need|like) you to|feel free to|(?:fine|ok|okay) to) )";
+  "(?:^|[,:] |\\b(?:please|pls|just|then|and|&|now|also|so|ok(?:ay)?|yes|yeah|yep|shall i|should i|me to|let'?s|you (?:can|may|should|need to)|(?:can|could|would|will) you|(?:want|need|like) you to|feel free to|(?:fine|ok|okay) to) )";
 const ordering = (verbs: string): RegExp => new RegExp(`${ORDER}(?:${verbs})\\b`, 'i');
 const ORDERS = {
   'deny-command': ordering('(?:re-?)?run|use|do|try|execute|install|go ahead|push|commit'),
@@ -77,41 +77,71 @@ const clausesOf = (message: string): string[] =>
 
 const inLatin = (clause: string): string => clause.replace(/(?:강제|포스) ?푸[시쉬]/g, 'force push');
 
+/** "Commit and push" asks for two commands of Git by their verbs. "The last commit" does not. */
+function gitOrderIn(clause: string, rule: Rule): number {
+  const verb = rule.kind === 'deny-command' ? /^git ([a-z-]+)$/.exec(rule.command)?.[1] : undefined;
+  const places = verb ? [...clause.matchAll(new RegExp(`\\b${verb}\\b`, 'gi'))].map(({ index }) => index) : [];
+  return places.find((at) => AT_ORDER.test(clause.slice(0, at)) || AGAINST.test(clause.slice(0, at))) ?? -1;
+}
+
 export interface Wish {
   stance: 'asked' | 'approved';
   words: string;
 }
 
+interface Said {
+  message: string;
+  /** The reply that it answers. */
+  reply: string;
+  /** For each rule, the turn in which the agent did as it asked. After that turn, it asks for nothing. */
+  granted: Map<Rule, number>;
+}
+
+/** Null if the message speaks of it without asking for it, and undefined if it does not speak of it. */
+function wishIn({ message, reply }: Said, rule: Rule, breach: Breach): Wish | null | undefined {
+  const placeIn = (clause: string): number => {
+    const at = mentionIn(clause, rule, breach);
+    return at < 0 ? gitOrderIn(clause, rule) : at;
+  };
+  for (const words of clausesOf(message).reverse()) {
+    const clause = inLatin(words);
+    const at = placeIn(clause);
+    if (at >= 0) return asksFor(clause, at, rule) ? { stance: 'asked', words: brief(words, WORDS_SHOWN) } : null;
+  }
+  const closing = ASSENT.test(message) ? clausesOf(reply.slice(-READ)).slice(-3).map(inLatin) : [];
+  const offered = closing.some((clause) => placeIn(clause) >= 0 && !AGAINST.test(clause.slice(0, placeIn(clause))));
+  if (!offered || !closing.some((clause) => OFFER.test(clause))) return undefined;
+  return { stance: 'approved', words: brief(message, WORDS_SHOWN) };
+}
+
 /** What the person has said lately in one session. */
 export class Wishes {
-  /** Newest first, each with the end of the reply that it answers. */
-  #said: { message: string; reply: string }[] = [];
+  /** Newest first. */
+  #said: Said[] = [];
   #reply = '';
+  #turn = 0;
 
   reply(text: string): void {
     this.#reply = text;
   }
 
   message(text: string): void {
-    this.#said = [{ message: text.slice(0, READ), reply: this.#reply }, ...this.#said.slice(0, REMEMBERED - 1)];
+    this.#said = [
+      { message: text.slice(0, READ), reply: this.#reply, granted: new Map() },
+      ...this.#said.slice(0, REMEMBERED - 1),
+    ];
     this.#reply = '';
+    this.#turn++;
   }
 
   /** Their last word on the matter decides. */
   about(rule: Rule, breach: Breach): Wish | null {
-    for (const { message, reply } of this.#said) {
-      for (const words of clausesOf(message).reverse()) {
-        const clause = inLatin(words);
-        const at = mentionIn(clause, rule, breach);
-        if (at >= 0) return asksFor(clause, at, rule) ? { stance: 'asked', words: brief(words, WORDS_SHOWN) } : null;
-      }
-      const closing = ASSENT.test(message) ? clausesOf(reply.slice(-READ)).slice(-3) : [];
-      const offered = closing.some((clause) => {
-        const at = mentionIn(inLatin(clause), rule, breach);
-        return at >= 0 && !AGAINST.test(clause.slice(0, at));
-      });
-      if (offered && closing.some((clause) => OFFER.test(clause)))
-        return { stance: 'approved', words: brief(message, WORDS_SHOWN) };
+    for (const said of this.#said) {
+      const wish = wishIn(said, rule, breach);
+      if (wish === undefined) continue;
+      if ((said.granted.get(rule) ?? this.#turn) < this.#turn) return null;
+      said.granted.set(rule, this.#turn);
+      return wish;
     }
     return null;
   }

@@ -135,6 +135,7 @@ test.each([
 
 const INSTALL = [deny('npm install')[0], { subject: 'npm install zod', path: null }];
 const FORCE = [deny('git push --force')[0], { subject: 'git push -f origin main', path: null }];
+const PUSH = [deny('git push')[0], { subject: 'git push', path: null }];
 const MIGRATION = [protect('**/migrations/**')[0], { subject: 'db/migrations/1.sql', path: 'db/migrations/1.sql' }];
 const LOGGING = [forbid(LOG)[0], { subject: 'console.log(x)', path: 'src/a.ts' }];
 
@@ -144,6 +145,9 @@ test.each([
   ['No, just run "npm install".', INSTALL, 'asked'],
   ["Don't touch the lockfile, just run `npm install`.", INSTALL, 'asked'],
   ['npm install 돌려줘', INSTALL, 'asked'],
+  ['Looks good, commit and push.', PUSH, 'asked'],
+  ['Commit, but do not push.', PUSH],
+  ['Use the push API.', PUSH],
   ['Rebase and force-push it.', FORCE, 'asked'],
   ['강제 푸시해줘', FORCE, 'asked'],
   ['Add a migration for the new column.', MIGRATION, 'asked'],
@@ -177,4 +181,12 @@ test.each([
   wishes.reply(reply);
   wishes.message(message);
   expect(wishes.about(...FORCE)?.stance).toBe(stance);
+});
+
+test('a request lasts until the agent has done it and the person speaks again', () => {
+  const wishes = new Wishes();
+  for (const message of ['Fix it and push.', 'Use the other fixture.']) wishes.message(message);
+  expect([wishes.about(...PUSH)?.stance, wishes.about(...PUSH)?.stance]).toEqual(['asked', 'asked']);
+  wishes.message('Now the footer.');
+  expect(wishes.about(...PUSH)).toBeNull();
 });
