@@ -1,6 +1,7 @@
 import type { Context } from '../base/context.ts';
 import { isSystemError, messageOf, ReinsError } from '../base/errors.ts';
 import { isUnwritable } from '../base/sqlite.ts';
+import type { ClientName } from '../clients/names.ts';
 import { DAY_MS } from '../history/select.ts';
 import type { Session } from '../history/session.ts';
 import { findingLog } from '../records/findings.ts';
@@ -32,6 +33,8 @@ export interface Retrospect {
   mistakes: Mistake[];
   /** This project's sessions in those days, and of any age. */
   sessions: { recent: number; total: number };
+  /** Those with a session in those days. */
+  clients: ClientName[];
   /** Of any age, including the sessions whose transcripts are gone. */
   counts: MistakeCount[];
   warnings: string[];
@@ -125,6 +128,7 @@ export async function retrospect(context: Context, days: number): Promise<Retros
   return {
     mistakes: toMistakes(found.findings, recent),
     sessions: { recent: own(recent), total: own(all) },
+    clients: [...new Set(recent.sessions.map(({ client }) => client))],
     counts: withAgentFindings(context, await keptCounts(context, all, warnings)),
     warnings,
   };

@@ -2,6 +2,8 @@ import type { Context } from '../base/context.ts';
 import type { Diagnosis } from '../base/diagnosis.ts';
 import { projectAt } from '../base/project.ts';
 import { redact } from '../base/redact.ts';
+import type { ClientName } from '../clients/names.ts';
+import { examineGuards } from '../guard/index.ts';
 import { blockLog } from '../records/guards/blocks.ts';
 import type { Block } from '../records/guards/counting.ts';
 import { type Guard, loadGuards } from '../records/guards/guards.ts';
@@ -21,18 +23,18 @@ export interface ListedGuard extends Pick<Guard, 'id' | 'rule' | 'reason' | 'sco
   score: Score | null;
 }
 
-/** Guards that cannot load, and clients that are not running the guards. */
-export async function guardTroubles(context: Context): Promise<{ troubles: GuardTrouble[]; warnings: string[] }> {
-  const { problems } = loadGuards(context, projectAt(context.cwd, context.env), context.now());
-  const troubles = problems.map(
-    ({ path, fault }): GuardTrouble => ({
-      severity: 'error',
-      file: path,
-      problem: `It cannot load: ${fault}.`,
-      fix: null,
-      command: 'reins doctor',
-    }),
-  );
+/** Guards that cannot load, and clients that are not running them. Without `used`, history is read for those. */
+export async function guardTroubles(
+  context: Context,
+  used?: ClientName[],
+): Promise<{ troubles: GuardTrouble[]; warnings: string[] }> {
+  const troubles = (await examineGuards(context, used)).map(({ severity, file, problem, fix, command }) => ({
+    severity,
+    file,
+    problem,
+    fix,
+    command: command ?? 'reins doctor',
+  }));
   return { troubles, warnings: [] };
 }
 

@@ -42,10 +42,10 @@ function nextFor(inbox: Omit<Inbox, 'next'>): string {
   const { mistakes, proposals, notes, guards, audits, tasks, days, sessions, unread } = inbox;
   const waiting = tasks.find((task) => task.waiting);
   if (waiting?.state === 'landing') return waiting.next;
-  if (guards[0]) return guards[0].command;
-  if (unread.length) return 'reins doctor';
+  if (unread.length || guards.some(({ severity }) => severity === 'error')) return 'reins doctor';
   if (waiting) return waiting.next;
   if (proposals.length) return 'reins review';
+  if (guards[0]) return guards[0].command;
   if (mistakes.length) return `reins homework --days ${days} --severity high`;
   if (notes.length) return 'reins efficacy';
   if (audits[0]?.owes) return audits[0].owes.command;
@@ -75,7 +75,7 @@ export async function readInbox(context: Context, days: number): Promise<Inbox> 
   const past = await section('mistakes', () => lookBack(context, days));
   const proposals = await section('proposals', () => waitingProposals(context));
   const notes = await section('notes', () => failingNotes(context));
-  const guards = await section('guards', () => guardTroubles(context));
+  const guards = await section('guards', () => guardTroubles(context, past?.clients ?? []));
   const audits = await section('audits', async () => (await loadAudits()).listAudits(context));
   const tasks = await section('tasks', () => deskTasks(context));
   const serious = past?.mistakes.filter(isSerious) ?? [];

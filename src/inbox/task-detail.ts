@@ -3,7 +3,7 @@ import { failed, ReinsError } from '../base/errors.ts';
 import { redact } from '../base/redact.ts';
 import type { Repository } from '../base/repository.ts';
 import { brief } from '../base/text.ts';
-import { receiptRemarks } from '../gate/index.ts';
+import { remarksOn } from '../gate/index.ts';
 import { run as drop } from '../tasks/commands/drop.ts';
 import { situate, trunkIfAny } from '../tasks/situation.ts';
 import { type DeskTask, deskTasks } from './tasks.ts';
@@ -88,5 +88,4 @@ export async function dropPreview(context: Context, name: string): Promise<{ pre
 }
 
 /** What its Proof says besides the jobs, in the sentences of `proof show`. */
-export const remarksOf = ({ proof }: DeskTask): string[] =>
-  proof?.receipt ? receiptRemarks(proof.receipt, String) : [];
+export const remarksOf = ({ proof }: DeskTask): string[] => (proof ? remarksOn(proof) : []);

@@ -79,7 +79,8 @@ function viewsOf(context: Context) {
     patch: view({ commit, path: words }, (input) => patchOf(context, input.commit, input.path)),
     landing: view({ id: words, commit }, async (input) => {
       const { preview } = await command(context, ['accept', '--dry-run', `--commit=${input.commit}`], [input.id]);
-      return { preview: string(preview) };
+      // The page has tick boxes where the command line has flags.
+      return { preview: string(preview).replace(/\n+With --yes, .*/, '') };
     }),
     granting: view({ id: words }, async ({ id }) => ({
       preview: string((await command(context, ['grant', '--dry-run'], [id])).preview),

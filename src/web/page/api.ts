@@ -8,6 +8,9 @@ const token = new URLSearchParams(location.search).get('token');
 /** These never change for the same input, so they are not fetched again. */
 const FIXED = /^(?:conversation|patch)\?/;
 
+/** These are what a dialog asks about, and must not change under the person's eyes. */
+const PREVIEW = /^(?:landing|granting|dropping)\?/;
+
 export interface Failure {
   detail: string;
   /** The command that would help. */
@@ -88,6 +91,7 @@ export async function refresh(): Promise<void> {
   const reloads = [...resources.values()].map((resource) => {
     if (FIXED.test(resource.path)) return null;
     if (!resource.watched) return resources.delete(resource.path);
+    if (PREVIEW.test(resource.path)) return null;
     const reloading = resource.reload();
     return resource.path.startsWith('inbox?') ? null : reloading;
   });

@@ -78,7 +78,7 @@ export function App(): VNode {
   const inbox = useView('inbox', {}).data;
   const [colours, keys, stopped] = [useSignal(theme), useSignal(shortcuts), useSignal(disconnected)];
   const [helping, setHelping] = useState(false);
-  const main = useRef<HTMLElement>(null);
+  const main = useRef<HTMLDivElement>(null);
   const place = PLACES.find(({ name }) => name === here.view) ?? HOME;
   const project = inbox?.project.split('/').at(-1);
 
@@ -86,12 +86,14 @@ export function App(): VNode {
     document.title = [inWords(place.name), project, 'reins'].filter(Boolean).join(' · ');
     Object.assign(document.documentElement.dataset, { theme: colours, shortcuts: keys });
   }, [place, project, colours, keys]);
-  const visit = (name: string): void => {
-    go(href(name));
-    main.current?.focus();
-  };
+  // As a new page would, a new view takes the focus, so that it is read out and can be scrolled.
+  const opened = useRef(place);
+  useLayoutEffect(() => {
+    if (opened.current !== place) main.current?.focus();
+    opened.current = place;
+  }, [place]);
   useKeys({
-    ...Object.fromEntries(PLACES.map(({ name }, at) => [at + 1, () => visit(name)])),
+    ...Object.fromEntries(PLACES.map(({ name }, at) => [at + 1, () => go(href(name))])),
     '?': () => setHelping(true),
     '.': () => void refresh(),
   });
@@ -135,13 +137,13 @@ export function App(): VNode {
           </button>
         </div>
       </header>
-      <main ref={main} tabIndex={-1}>
+      <main>
         {stopped && (
           <p class="stopped" role="alert">
             reins ui has stopped, so this may be out of date. Run it again, and open the new address.
           </p>
         )}
-        <div class="view" key={place.name}>
+        <div class="view" key={place.name} ref={main} tabIndex={-1}>
           <place.View route={here} />
         </div>
       </main>

@@ -20,7 +20,7 @@ function TurnView({ turn, client }: { turn: Turn; client: string }): VNode {
   return (
     <li class={`turn ${kind} ${cited ? 'cited' : ''} ${failed ? 'failed' : ''}`}>
       <div class="who">
-        <b>{capitalised(who)}</b>
+        <b>{kind === 'tool' ? label : capitalised(who)}</b>
         {cited && <span class="evidence">Evidence</span>}
         <span class="line">line {line}</span>
       </div>

@@ -72,11 +72,11 @@ export function Backtest({ backtest: { matches, sessions, searched, wanted, exam
         items={[
           {
             value: matches,
-            label: matches === 1 ? 'attempt it would have stopped' : 'attempts it would have stopped',
+            label: 'would have been stopped',
             tone: 'accent',
           },
           { value: sessions, label: sessions === 1 ? 'session affected' : 'sessions affected' },
-          { value: wanted, label: 'that you asked for or approved', tone: wanted ? 'warn' : 'plain' },
+          { value: wanted, label: 'you asked for or approved', tone: wanted ? 'warn' : 'plain' },
         ]}
       />
       {matches ? (

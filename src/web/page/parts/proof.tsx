@@ -23,7 +23,7 @@ function receiptFigures({ claims, tests, guards, findings, incomplete }: Receipt
       tone: claims.contradicted ? 'bad' : doubted ? 'warn' : claims.borneOut ? 'good' : 'plain',
     }),
     atLeast('tests', { value: weakened, label: 'tests deleted or skipped', tone: weakened ? 'warn' : 'plain' }),
-    atLeast('guards', { value: guards.blocks, label: `blocked by ${counted(guards.inForce, 'guard')}` }),
+    atLeast('guards', { value: guards.blocks, label: 'attempts blocked by guards' }),
     { value: musts, label: 'open must findings', tone: musts ? 'bad' : 'plain' },
   ];
 }
@@ -36,6 +36,7 @@ export const ProofView = ({ proof, remarks }: { proof: Proof; remarks: string[] 
       <Section title="Receipt">
         {proof.receipt && <Figures items={receiptFigures(proof.receipt)} />}
         <ul class="remarks">
+          {proof.receipt?.sessions.count === 0 && <li>No agent session was found for this branch.</li>}
           {remarks.map((remark) => (
             <li key={remark}>{remark}</li>
           ))}
@@ -59,6 +60,17 @@ export const ProofView = ({ proof, remarks }: { proof: Proof; remarks: string[] 
       ) : (
         <p class="muted">No check applies to this change.</p>
       )}
+      {proof.standards?.length ? (
+        <Table
+          caption="The standards that were measured"
+          headings={['Standard', 'Measured', 'Limit']}
+          rows={proof.standards.map(({ name, direction, limit, value }) => [
+            name,
+            value,
+            `at ${direction === 'up' ? 'least' : 'most'} ${limit}`,
+          ])}
+        />
+      ) : null}
     </Section>
   </>
 );

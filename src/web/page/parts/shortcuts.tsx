@@ -15,8 +15,8 @@ const GROUPS: Record<string, [keys: string, meaning: string][]> = {
     ['e', 'Edit, then accept'],
     ['r', 'Reject'],
     ['s', 'Skip'],
-    ['g', 'Accept for all your projects'],
-    ['t', 'Accept for the team'],
+    ['g', 'Accept as global: for all projects'],
+    ['t', 'Accept as team: in the repository'],
     ['u', 'Undo'],
   ],
   Mistakes: [

@@ -20,6 +20,8 @@ interface Props<Item> {
   empty: ComponentChildren;
 }
 
+export const focusDetail = (): void => document.querySelector<HTMLElement>('.detail')?.focus();
+
 /** A list beside its chosen item. A narrow screen shows one of the two. */
 export function Split<Item>({ title, route, controls, items, idOf, row, detail, empty }: Props<Item>): VNode {
   const [batches, setBatches] = useState(1);
@@ -38,8 +40,11 @@ export function Split<Item>({ title, route, controls, items, idOf, row, detail, 
   useLayoutEffect(() => {
     const link = list.current?.querySelector<HTMLElement>('[aria-current]');
     link?.scrollIntoView({ block: 'nearest' });
-    if (list.current?.contains(document.activeElement)) link?.focus();
-  }, [chosenId]);
+    // The focus follows the choice in the list. If what held it has gone, the item takes it.
+    const { activeElement: focused, body } = document;
+    if (focused === body || !focused?.checkVisibility()) focusDetail();
+    else if (list.current?.contains(focused)) link?.focus();
+  }, [chosenId, route.id]);
   const shown = items.slice(0, Math.max(batches, Math.ceil((at + 2) / BATCH)) * BATCH);
 
   return (
@@ -76,7 +81,7 @@ export function Split<Item>({ title, route, controls, items, idOf, row, detail, 
           )}
         </ul>
       </div>
-      <div class="detail" key={chosenId}>
+      <div class="detail" key={chosenId} tabIndex={-1}>
         {items.length > 0 && (
           <a class="back" href={target()}>
             <Icon name="back" />

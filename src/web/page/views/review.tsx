@@ -9,7 +9,7 @@ import { useKeys } from '../keys.ts';
 import { Await, Badge, Button, Empty, Facts, Section, Tabs, Warnings } from '../parts/basics.tsx';
 import { Backtest, Quotes } from '../parts/evidence.tsx';
 import { Prose, RuleTitle } from '../parts/rule.tsx';
-import { Row, Split } from '../parts/split.tsx';
+import { focusDetail, Row, Split } from '../parts/split.tsx';
 import { go, href, route as place, type Route } from '../route.ts';
 import { useSignal } from '../signal.ts';
 
@@ -89,13 +89,25 @@ function Wording({ label, initial, submit, onSubmit, onCancel }: WordingProps): 
   );
 }
 
-/** `following` is the proposal to show once this one is out of the way. */
-function Decide({ proposal, following }: { proposal: Reviewed; following: string | undefined }): VNode {
+interface Place {
+  proposal: Reviewed;
+  /** The ids of the others in its list, from the next one round to the one before. */
+  following: string[];
+}
+
+function Decide({ proposal, following }: Place): VNode {
   const { id, body, rule, action, scopes } = proposal;
   const [mode, setMode] = useState<'edit' | 'reject' | null>(null);
-  const moveOn = (text: string) => {
+  const moveOn = (text: string, gone: unknown[] = []) => {
     decided.push(id);
-    if (place.value.view === 'review') go(href('review', following), true);
+    if (place.value.view === 'review')
+      go(
+        href(
+          'review',
+          following.find((other) => !gone.includes(other)),
+        ),
+        true,
+      );
     return { text, undo: () => undo(id) };
   };
   const accept = (how: Omit<Actions['review-accept'], 'id'> = {}): Promise<void> =>
@@ -105,11 +117,16 @@ function Decide({ proposal, following }: { proposal: Reviewed; following: string
       next: /^reins (?:refresh|setup)/.test(next?.command ?? '') ? next?.command : null,
     }));
   const reject = (reason: string): Promise<void> =>
-    perform('review-reject', { id, reason: reason || undefined }, () =>
-      moveOn('Rejected. It will not be proposed again.'),
+    perform('review-reject', { id, reason: reason || undefined }, ({ withdrawn }) =>
+      Array.isArray(withdrawn) && withdrawn.length
+        ? moveOn('Rejected, along with its guard. Neither will be proposed again.', withdrawn)
+        : moveOn('Rejected. It will not be proposed again.'),
     );
 
-  const cancel = (): void => setMode(null);
+  const cancel = (): void => {
+    setMode(null);
+    focusDetail();
+  };
   if (mode === 'reject')
     return (
       <Wording label="Why? You may leave this empty." initial="" submit="Reject" onSubmit={reject} onCancel={cancel} />
@@ -137,22 +154,27 @@ function Decide({ proposal, following }: { proposal: Reviewed; following: string
       <Button shortcut="r" onClick={() => setMode('reject')}>
         Reject
       </Button>
-      {following && (
-        <Button shortcut="s" onClick={() => go(href('review', following), true)}>
+      {following[0] && (
+        <Button shortcut="s" onClick={() => go(href('review', following[0]), true)}>
           Skip
         </Button>
       )}
       <span class="spacer" />
-      {scopes.map((scope) => (
-        <Button key={scope} kind="quiet" shortcut={scope[0]} onClick={() => accept({ scope })}>
-          {scope === 'team' ? 'Accept for the team' : 'Accept globally'}
-        </Button>
-      ))}
+      {scopes.length > 0 && (
+        <fieldset class="scopes" aria-label="Accept as">
+          <span aria-hidden="true">Accept as</span>
+          {scopes.map((scope) => (
+            <Button key={scope} kind="quiet" shortcut={scope[0]} onClick={() => accept({ scope })}>
+              {inWords(scope)}
+            </Button>
+          ))}
+        </fieldset>
+      )}
     </>
   );
 }
 
-function Detail({ proposal, following }: { proposal: Reviewed; following: string | undefined }): VNode {
+function Detail({ proposal, following }: Place): VNode {
   const { id, kind, status, rule, body, replaces, why, backtest, decision, action, source, prevalence } = proposal;
   return (
     <>
@@ -218,8 +240,11 @@ function Queue({ route, proposals, warnings }: { route: Route; proposals: Review
   const on = (status: string): Reviewed[] => proposals.filter((proposal) => proposal.status === status);
   const decidedAt = ({ decision }: Reviewed): number => Date.parse(decision?.at ?? '');
   const items = shelf === 'pending' ? on(shelf) : on(shelf).sort((a, b) => decidedAt(b) - decidedAt(a));
-  const followerOf = (proposal: Reviewed): string | undefined =>
-    items.length > 1 ? items[(items.indexOf(proposal) + 1) % items.length]?.id : undefined;
+  const ids = items.map(({ id }) => id);
+  const following = ({ id }: Reviewed): string[] => [
+    ...ids.slice(ids.indexOf(id) + 1),
+    ...ids.slice(0, ids.indexOf(id)),
+  ];
   const shown = items.find(({ id }) => id === route.id) ?? items[0];
   const undoable = shelf === 'pending' ? decided.at(-1) : shown?.id;
   useKeys({ u: undoable !== undefined && (() => undo(undoable)) });
@@ -248,7 +273,7 @@ function Queue({ route, proposals, warnings }: { route: Route; proposals: Review
           facts={null}
         />
       )}
-      detail={(proposal) => <Detail proposal={proposal} following={followerOf(proposal)} />}
+      detail={(proposal) => <Detail proposal={proposal} following={following(proposal)} />}
       empty={
         shelf === 'pending' ? (
           <Empty icon="review" title="No proposals waiting">
