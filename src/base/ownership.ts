@@ -4,7 +4,7 @@ import { OPERATION_ROWS } from './owned/operations.ts';
 import { type Owned, type Row, rows } from './owned/row.ts';
 import { TASK_ROWS } from './task-ownership.ts';
 
-export type { Area, Bucket, Lifetime, Owned, Provenance } from './owned/row.ts';
+export type { Area, Owned } from './owned/row.ts';
 
 // Everything that reins writes, apart from each client's files, which its wiring lists. A new record needs a row here.
 

@@ -79,7 +79,14 @@ const stateFolders = (scope: Scope): string[] =>
     : [];
 
 function privateRefs({ checkout }: Scope, context: Context): Result['refs'] {
-  const args = ['for-each-ref', '--format=%(refname)', 'refs/reins/', NOTES_REF, EXCEPTIONS_REF, 'refs/worktree/reins/'];
+  const args = [
+    'for-each-ref',
+    '--format=%(refname)',
+    'refs/reins/',
+    NOTES_REF,
+    EXCEPTIONS_REF,
+    'refs/worktree/reins/',
+  ];
   const names = (checkout && git(args, checkout.root, context.env))?.split('\n').filter(Boolean) ?? [];
   return names.map((name) => ({ name, command: `git update-ref -d ${shellWord(name)}` }));
 }
