@@ -87,7 +87,7 @@ const standard = v.pipe(
   v.check(({ run, producer }) => !run?.length !== !producer, 'must have either "run" or "producer"'),
 );
 
-const texts = some(v.pipe(word, v.regex(/^[^\r\n]+$/, 'must be one line')));
+const texts = some(v.pipe(v.string('must be text'), v.regex(/^[^\r\n]+$/, 'must be one line')));
 
 const checkpoint = v.pipe(
   v.object(
