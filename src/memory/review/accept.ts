@@ -2,9 +2,10 @@ import { consent } from '../../base/consent.ts';
 import type { Context } from '../../base/context.ts';
 import { failed, refused } from '../../base/errors.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
+import { projectAt } from '../../base/project.ts';
 import { plural } from '../../base/text.ts';
 import { contradicts } from '../../records/claims/compare.ts';
-import { describeRule, type Rule } from '../../records/guards/rule.ts';
+import { describeRule, guardId, type Rule } from '../../records/guards/rule.ts';
 import { withMemory } from '../../records/memory.ts';
 import { allPrivateNotes, isLive, isShared, pathOf } from '../../records/notes.ts';
 import { findProposal, type Proposal } from '../../records/proposals.ts';
@@ -22,6 +23,8 @@ export interface Accepted {
   /** The note's file. */
   path: string;
   shared: boolean;
+  /** Null for every project. */
+  project: string | null;
   /** What is now enforced, if it is a guard. */
   rule?: Rule;
 }
@@ -50,6 +53,21 @@ export async function talliesFor(context: Context, proposals: Proposal[]): Promi
   return (await (await import('../efficacy/counts.ts')).currentTallies(context)).tallies;
 }
 
+/** Why no hook would run the guards just accepted, and the command that mends it. Another project's hooks are not known. */
+export async function unenforced(
+  context: Context,
+  accepted: Accepted[],
+): Promise<{ warnings: string[]; next?: string }> {
+  const here = projectAt(context.cwd, context.env).name;
+  const rules = accepted.flatMap(({ rule, project }) => (rule && [null, here].includes(project) ? rule : []));
+  if (!rules.length) return { warnings: [] };
+  const lapses = await (await import('../../records/guards/lapses.ts')).lapsesFor(context, rules, []);
+  return {
+    warnings: lapses.map(({ problem, fix }) => `${problem} ${fix}`),
+    next: lapses.find(({ command }) => command)?.command ?? undefined,
+  };
+}
+
 /** Accepts all of them or none. */
 export async function acceptAll(
   context: Context,
@@ -71,6 +89,7 @@ export async function acceptAll(
           action: record.action,
           path: pathOf(context, note),
           shared: isShared(note.target),
+          project: record.decision?.note?.project ?? null,
           rule: record.rule,
         }
       : [],
@@ -93,14 +112,16 @@ export async function run({ id: ids, yes, ...how }: Input, context: Context): Pr
   if (!(await consent(context, { yes, preview, question, next: `reins review show ${proposals[0]?.id}` })))
     return { accepted: [], warnings, next: null };
   const done = await acceptAll(context, proposals, { ...how, tallies: await talliesFor(context, proposals) });
-  const next = done.accepted.some(({ shared }) => shared) ? 'reins refresh' : await nextInQueue(context);
-  return { accepted: done.accepted, warnings: [...warnings, ...done.warnings], next };
+  const hooks = await unenforced(context, done.accepted);
+  const next =
+    hooks.next ?? (done.accepted.some(({ shared }) => shared) ? 'reins refresh' : await nextInQueue(context));
+  return { accepted: done.accepted, warnings: [...warnings, ...done.warnings, ...hooks.warnings], next };
 }
 
 const DONE = { create: 'wrote', supersede: 'wrote', expire: 'expired' };
 
 export const acceptedLine = ({ id, action, path, rule }: Accepted, style: Pick<Style, 'path'>): string =>
-  `Accepted ${id}: ${DONE[action]} ${style.path(path)}${rule ? `\nThe guard is in force: ${describeRule(rule)}.` : ''}`;
+  `Accepted ${id}: ${DONE[action]} ${style.path(path)}${rule ? `\nIn force from now on, as ${guardId(rule)}: ${describeRule(rule)}.` : ''}`;
 
 export const render = ({ accepted }: Result, style: Style): string =>
   accepted.map((one) => acceptedLine(one, style)).join('\n') || 'Nothing changed.';

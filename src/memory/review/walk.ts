@@ -4,7 +4,7 @@ import type { Outcome } from '../../base/operation.ts';
 import { oneLine, plural } from '../../base/text.ts';
 import { ABSENT, isGuardOf, type Proposal } from '../../records/proposals.ts';
 import { card, mostQuotes } from '../describe.ts';
-import { acceptAll, acceptedLine, talliesFor } from './accept.ts';
+import { type Accepted, acceptAll, acceptedLine, talliesFor, unenforced } from './accept.ts';
 import type { Acceptance } from './decide.ts';
 import { QUOTES_SHOWN, queueOf, terminalStyle } from './queue.ts';
 import { rejectAll, withdrawnLine } from './reject.ts';
@@ -27,6 +27,8 @@ type Verdict = 'accepted' | 'rejected' | 'skipped' | 'withdrawn';
 class Walk {
   /** What became of each proposal so far, in order. */
   readonly verdicts: Verdict[] = [];
+  /** Those that were undone since are among them. */
+  readonly written: Accepted[] = [];
   readonly #context: Context;
   readonly #terminal: Terminal;
   readonly #queue: Proposal[];
@@ -111,6 +113,7 @@ class Walk {
   async #accept(proposal: Proposal, how: Partial<Acceptance>): Promise<void> {
     const store = proposal.baseHash === ABSENT && !proposal.replaces ? this.#store : undefined;
     const done = await acceptAll(this.#context, [proposal], { store, tallies: this.#tallies, ...how });
+    this.written.push(...done.accepted);
     const lines = done.accepted.map((one) => acceptedLine(one, terminalStyle(this.#context)));
     this.#terminal.show([...lines, ...done.warnings].join('\n'));
     this.verdicts.push('accepted');
@@ -149,7 +152,12 @@ export async function run({ allProjects, store }: Input, context: Context): Prom
     proposals.filter((_, at) => walk.verdicts[at] === verdict).map(({ id }) => id);
   const [accepted, rejected] = [having('accepted'), having('rejected')];
   const left = proposals.length - accepted.length - rejected.length - having('withdrawn').length;
-  return { accepted, rejected, left, warnings, next: left ? `reins review${scope}` : `reins memory list${scope}` };
+  const hooks = await unenforced(
+    context,
+    walk.written.filter(({ id }) => accepted.includes(id)),
+  );
+  const next = hooks.next ?? (left ? `reins review${scope}` : `reins memory list${scope}`);
+  return { accepted, rejected, left, warnings: [...warnings, ...hooks.warnings], next };
 }
 
 export const render = ({ accepted, rejected, left }: Result): string =>

@@ -47,6 +47,15 @@ const quoteOf = ({ kind }: Rule, { subject, path }: Breach, { action, text }: To
   return action === 'shell' && text.length <= QUOTED ? text : subject;
 };
 
+/** The letters that a denied program's name starts with: `pip` of `.venv/bin/pip3 install`. */
+const stemOf = (command: string): string => /^(?:\S*\/)?([a-z]*)/i.exec(command)?.[1] ?? '';
+
+/** Parsing a command is the costly part, and most do not so much as name the program. */
+const mayBreak = ({ action, text }: ToolEvent, rule: Rule): boolean =>
+  rule.kind === 'deny-command'
+    ? action === 'shell' && text.includes(stemOf(rule.command))
+    : rule.kind !== 'verify-claims' && (action === 'shell' || action === 'edit');
+
 /** Puts one transcript to the rules, as the hooks would have. */
 class Replay {
   readonly #trials: Trial[];
@@ -95,12 +104,13 @@ class Replay {
   }
 
   #call(event: ToolEvent): void {
+    const trials = this.#trials.filter(({ rule, fault }) => !fault && mayBreak(event, rule));
+    if (!trials.length) return;
     // What stands for a secret has to stay one word, as in `TOKEN=… npm publish`.
     const attempts = attemptsOfEvent({ ...event, text: event.text.replace(/\[redacted[^\]]*\]/g, 'redacted') });
-    if (!attempts.length) return;
-    for (const trial of this.#trials) {
+    for (const trial of trials) {
       try {
-        const [breach] = trial.fault ? [] : breachesOf(trial.rule, attempts, this.#site);
+        const [breach] = breachesOf(trial.rule, attempts, this.#site);
         if (!breach) continue;
         const quote = brief(quoteOf(trial.rule, breach, event), QUOTED);
         this.#add(trial, event, {

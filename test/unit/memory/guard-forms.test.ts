@@ -12,8 +12,8 @@ const VERIFY = [{ kind: 'verify-claims' }];
 const LOG = '\\bconsole\\.log\\b';
 
 test.each([
-  ['Use pnpm, not npm.', deny('npm')],
-  ['We use pnpm in this repo, never npm or yarn.', deny('npm', 'yarn')],
+  ['Use pnpm, not npm.', deny('npm install')],
+  ['We use pnpm in this repo, never npm or yarn.', deny('npm install', 'yarn')],
   ['Always use `uv` instead of `pip`.', deny('pip')],
   ["Don't use npm, use pnpm.", deny('npm')],
   ['Never use yarn here, it breaks the lockfile.', deny('yarn')],
@@ -45,10 +45,10 @@ test.each([
   ['Never use `.unwrap()` in src or lib.', forbid('\\.unwrap\\(', 'src/**', 'lib/**')],
   ['Never say the tests pass unless you have run them.', VERIFY],
   ['Always run the tests before claiming they pass.', VERIFY],
-  ['npm 말고 pnpm 써.', deny('npm')],
+  ['npm 말고 pnpm 써.', deny('npm install')],
   ['항상 pip 대신 uv를 사용해줘.', deny('pip')],
-  ['pnpm 써, npm 말고.', deny('npm')],
-  ['npm 쓰지 말고 pnpm 쓰세요.', deny('npm')],
+  ['pnpm 써, npm 말고.', deny('npm install')],
+  ['npm 쓰지 말고 pnpm 쓰세요.', deny('npm install')],
   ['절대 강제 푸시하지 마.', deny('git push --force')],
   ['main에 직접 푸시 금지.', deny('git push origin main')],
   ['migrations 폴더는 건드리지 마세요.', protect('**/migrations/**')],

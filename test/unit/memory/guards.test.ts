@@ -1,4 +1,5 @@
 import { readFileSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { countBlocks } from '../../../src/records/guards/counting.ts';
 import { copilotEvents } from '../../support/transcripts.ts';
@@ -122,8 +123,12 @@ test.each([
 test('a dream stages a guard after its preference, and a second dream reads no transcript again', async () => {
   const { shop, note, guard } = await withPair();
   expect(note.kind).toBe('preference');
-  expect(guard).toMatchObject({ rule: { command: 'npm' }, body: note.body, backtest: { matches: 1, wanted: 0 } });
-  shop.ran([['npm ci']]);
+  expect(guard).toMatchObject({
+    rule: { command: 'npm install' },
+    body: note.body,
+    backtest: { matches: 1, wanted: 0 },
+  });
+  shop.ran([['npm i']]);
   shop.said(PNPM);
   expect(await shop.dream()).toMatchObject({ staged: 0, guards: [] });
   expect(await shop.guards()).toMatchObject([{ id: guard.id, prevalence: { k: 2 }, backtest: guard.backtest }]);
@@ -151,7 +156,7 @@ test.each([
   const { shop, note, guard } = await withPair();
   await accept(shop, [note], ...ofNote);
   const { accepted } = await accept(shop, [guard], ...ofGuard);
-  expect(readFileSync(accepted[0].path, 'utf8')).toContain('guard: deny-command\ncommand: npm\n');
+  expect(readFileSync(accepted[0].path, 'utf8')).toContain('guard: deny-command\ncommand: "npm install"\n');
   expect((await shop.ok(['memory', 'context'])).notes).toHaveLength(1);
   const shared = [...ofNote, ...ofGuard].includes('project');
   expect((await shop.ok(['memory', 'context', '--private'])).notes).toHaveLength(shared ? 0 : 1);
@@ -162,9 +167,10 @@ test('a rejected guard stays rejected, and a deleted one stays deleted', async (
   const { shop, note, guard } = await withPair();
   await shop.ok(['review', 'reject', guard.id, '--yes']);
   await accept(shop, [note]);
-  shop.said('Never run npm install.');
+  shop.said('Never use npm.');
   expect((await shop.dream()).guards).toEqual([]);
-  const again = ['guard', 'propose', '--deny-command', 'npm', '--reason', 'No.'];
+  await shop.decide('reject');
+  const again = ['guard', 'propose', ...DENY, '--reason', 'No.'];
   expect(await shop.ask(again)).toMatchObject({ status: 2, error: 'rejected_before' });
 
   await shop.ok(['review', 'undo', guard.id, '--yes']);
@@ -243,11 +249,11 @@ test('homework proposes the guard of a correction, and of false claims once they
     (await shop.ok(['homework', '--days', '7', '--propose'])).proposals.filter(({ rule }) => rule);
   corrected(shop.session()).save(shop);
   overclaim(shop.session()).save(shop);
-  expect(rulesOf(await homework())).toEqual(['npm']);
+  expect(rulesOf(await homework())).toEqual(['npm install']);
   overclaim(shop.session()).save(shop);
   expect(await homework()).toMatchObject([
     { rule: { kind: 'verify-claims' }, backtest: { matches: 2 } },
-    { rule: { command: 'npm' } },
+    { rule: { command: 'npm install' } },
   ]);
 });
 
@@ -288,7 +294,7 @@ test('efficacy counts breaches before and after, and blocks apart from them', as
   ]);
 
   // The session goes on, and what it shows is kept once its transcript is gone.
-  const file = stopped.bash('npm ci').save(shop);
+  const file = stopped.bash('npm i').save(shop);
   expect(await scores()).toMatchObject([{ verdict: 'PERSISTING', after: { k: 1, n: 1 } }]);
   rmSync(file);
   expect(await shop.ask(['efficacy', '--check'])).toMatchObject({ status: 1, guards: [{ after: { k: 1 } }] });
@@ -320,4 +326,25 @@ test('an export carries guards: in force, waiting and rejected', async () => {
   expect(rulesOf(await to.guards())).toEqual(['bun']);
   expect(rulesOf(await to.guards('--status', 'rejected'))).toEqual(['yarn']);
   expect(await to.ok(['memory', 'import', path])).toMatchObject({ notes: [], proposals: 0, rejections: 0 });
+});
+
+test('accepting a guard says whether a hook runs it', async () => {
+  const { shop, guard } = await withPair();
+  const { stdout, stderr } = await shop.text(['review', 'accept', guard.id, '--yes']);
+  expect(stdout).toContain(`${guard.meaning}: deny the command "npm install"`);
+  expect(stdout).toContain('Next: reins setup');
+  expect(stderr).toContain('No agent is running the guards');
+
+  const bin = dirname(shop.write('bin/reins', ''));
+  await shop.ok(['setup', '--agents', 'claude', '--yes']);
+  const { proposal } = await propose(shop, '--verify-claims');
+  const env = { PATH: `${bin}:${shop.env.PATH}` };
+  expect(await shop.ok(['review', 'accept', proposal.id, '--yes'], { env })).toMatchObject({ warnings: [] });
+});
+
+test('a guard for uv lets `uv pip` through', async () => {
+  const shop = memoryShop();
+  shop.ran([['uv pip install x'], ['pip install y']]);
+  shop.said('From now on use uv, not pip.');
+  expect((await shop.dream()).guards).toMatchObject([{ backtest: { examples: [{ quote: 'pip install y' }] } }]);
 });

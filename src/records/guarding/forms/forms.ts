@@ -110,10 +110,10 @@ function choice(clause: string): Form[] {
   return each(unslashed(worse), (item) => {
     const command = spelledCommand(item);
     if (!command || !(command.includes(' ') || areRivals(command, wanted))) return null;
-    // "Use pnpm add, not npm" is about what `add` does.
-    const narrow = !command.includes(' ') && (TO_INSTALL.test(clause) || / (?:install|add)$/.test(wanted));
+    // npm comes with Node and has uses beside its rivals, such as `npm view`. What does harm is its lock file.
+    const narrow = command === 'npm' || (!command.includes(' ') && TO_INSTALL.test(clause));
     const denied = narrow ? installing(command) : command;
-    return denied ? denying(denied, [wanted]) : null;
+    return denied ? denying(denied, [wanted, ...(wanted === 'uv' ? ['uv pip install'] : [])]) : null;
   });
 }
 
