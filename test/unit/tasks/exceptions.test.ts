@@ -98,6 +98,16 @@ test('an emergency lists what has not passed, needs its token and the person, an
       });
 });
 
+test("an emergency lists done's other objections as failed", async () => {
+  const shop = project(JOBS, { 'reins/map/index.md': '# Map\n' });
+  const path = await shop.task('a', { 'reins/map/index.md': '# Map\n\n[Cart](cart.md)\n' });
+  const { error } = await shop.ask('done', path);
+  expect((await shop.must([...EMERGENCY, '--dry-run'], path)).checks).toMatchObject([
+    { name: error, status: 'failed' },
+    { name: 'test', status: 'skipped' },
+  ]);
+});
+
 test('a token is for one commit and one reason, for 15 minutes', async () => {
   const shop = project();
   const path = await shop.task('a', { a: '' });
