@@ -68,7 +68,7 @@ export const saveJournal = (repository: Repository, journal: Journal): void =>
     derived: true,
   });
 
-export function runCalled(repository: Repository, handle: string, now: number): Run | null {
+function runCalled(repository: Repository, handle: string, now: number): Run | null {
   const path = pathOf(repository, handle, 'json');
   const seen = JOURNAL.read(path);
   if (seen && !seen.result && isHeld(pathOf(repository, handle, 'lock'))) return { state: 'running', ...seen };

@@ -34,7 +34,7 @@ type Verdicts = (Finding[] | null)[];
 
 export const isEverydayWork = ({ ci, branch }: Entry): boolean => !ci && branch !== SETUP_BRANCH;
 
-export function grouped<T>(list: T[], keyOf: (item: T) => string): [string, T[]][] {
+function grouped<T>(list: T[], keyOf: (item: T) => string): [string, T[]][] {
   const groups = new Map<string, T[]>();
   for (const item of list) {
     const key = keyOf(item);
