@@ -27,7 +27,7 @@ function support({ prevalence: { k, n }, evidence, source }: Proposal): string {
 const VERBS = { create: '', supersede: ', supersedes a note', expire: '' };
 
 const facts = (proposal: Proposal, style: Pick<Style, 'path'>): string =>
-  `${support(proposal)}, ${scopeName(proposal.project, style)}${VERBS[proposal.action]}`;
+  `${proposal.rule ? '' : `${support(proposal)}, `}${scopeName(proposal.project, style)}${VERBS[proposal.action]}`;
 
 /** A proposal as an entry of a list. */
 export function listed(proposal: Proposal, style: Style): string {

@@ -30,6 +30,8 @@ import {
 
 const PROHIBITION = `^(?:don'?t|do not|avoid|stop|quit|no more)
   \\s(?!(?:worry|bother|think|know|care|mind|see|get|have|want|need|like|understand|remember|forget|do|the|and)\\b)\\w`;
+/** Verbs that need no object. */
+const GIT_USE = '(?:force-?push|hard-reset|cherry-pick|amend|rebase|squash)';
 const SAID_BEFORE = /\bi(?:'ve| have)?(?: already)? told you\b|\bhow many times\b|\bfor the last time\b/i;
 const OF_ITS_KIND = `(?:tests|commits|commit messages|prs|pr descriptions|comments|docs|replies|responses|answers
   |migrations
@@ -264,6 +266,7 @@ const ofAKind = all(
 const perhapsForNow = all(
   any(
     `${PROHIBITION}\\S* (?:\\S+ \\S|(?!the|an?\\b|my|yet|now)\\w{3})`,
+    `^(?:don'?t|do not) ${GIT_USE}[.!]*$`,
     `^use \\S.*(?:, not|instead of|rather than) \\S`,
     `^(?:remember|don'?t forget) to \\w+ \\S+ \\S`,
     all(instructs, `\\bbefore (?:you )?(?:commit|push|merg|open)`),
@@ -278,6 +281,14 @@ const repeated = all(
   any(instructs, `^(?:no|not) \\w+s\\b`),
   generic,
   none(`\\bthe\\b`),
+);
+
+/** A whole sentence with no word to spare, about a use of Git or a piece of code. */
+const terse = any(
+  `^(?:never|(?:don'?t|do not) ever) ${GIT_USE}[.!]*$`,
+  `^no (?:\\w+\\.\\w+|\\w+\\(\\)|@[\\w-]+)(?<!\\.(?:\\w\\w?|json|lock|toml|ya?ml|env|html|css|txt|[jt]sx))(?: calls| statements)?
+    \\s(?:in|under) [\\w.-]+/\\S*$`,
+  all(`^(?:no,? )?use \\w+ not \\w+[.!]*$`, ({ text }) => picksAlternative(text.replace(/^no,? /, ''))),
 );
 
 const NOT = "don't|dont|do not|avoid|stop |quit |no more";
@@ -328,6 +339,7 @@ export const ENGLISH: Cue[] = [
     |answers|migrations|scripts|components| code| main| master`,
   ),
   cue('implied', ofAKind, `^stop |^quit |s should|s must|^keep |^stick |${INSTEAD}`),
+  cue('implied', terse, '^never |t ever |^no |^no,|^use '),
   cue('implied', repeated, 'told you|many times|last time'),
   cue(
     'tentative',

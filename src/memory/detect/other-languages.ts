@@ -1,3 +1,4 @@
+import { picksAlternative } from '../../records/claims/compare.ts';
 import type { Cue } from './cues.ts';
 
 /** The end of a request, in any register. */
@@ -65,6 +66,12 @@ export const OTHER_LANGUAGES: Cue[] = [
         !/(?:찾아|알려|보여|정리해|설명해)\s?(?:줘|주세요)/.test(text.replace(/.*(?:항상|때마다|매번).*/, ''))) ||
       /^(?:난 |나는 |저는 )?(?:커밋|주석|답변|설명|함수|테스트|pr)[은는].*게\s*좋(?:아요?|습니다)[.!]*$/.test(text) ||
       /[을를걸]\s*(?:더\s*)?선호(?:해요?|합니다|한다)[.!]*$/.test(text),
+  },
+  {
+    strength: 'implied',
+    hints: ['말고|대신'],
+    test: ({ text }) =>
+      /^\w+ ?(?:말고|대신) \w+[을를]? (?:써|쓰|사용)/.test(text) && asksInKorean(text) && picksAlternative(text),
   },
   {
     strength: 'tentative',

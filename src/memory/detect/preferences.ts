@@ -92,7 +92,7 @@ function instructionOf(sentence: string): string {
     .replace(/^(?:please|pls),? |,? (?:please|pls|thanks|ok)(?=[.!?]*$)/gi, '')
     .replace(/[\s,;:.!?]+$/, '');
   // `pnpm` and `src/x` are names, and keep their case.
-  const opensWithWord = /^(?!p?npm|yarn|git|uv|pip)[a-z']+[ ,]/.test(bare);
+  const opensWithWord = /^(?!p?npm|yarn|git|uv|pip)[a-z']+[ ,](?![가-힣])/.test(bare);
   return `${opensWithWord ? bare.charAt(0).toUpperCase() + bare.slice(1) : bare}${/[。！]$/.test(bare) ? '' : '.'}`;
 }
 

@@ -13,7 +13,7 @@ const NOT_PROSE = anyOf(
     /^[ \t]*(?:\[(?!Image|Pasted)[^\]\n]{1,40}\]|\d{4}-\d\d-\d\d|\d\d:\d\d|npm (?:WARN|ERR|warn|error|notice)|\S+\.\w+:\d*)/,
     /^[ \t]*(?:(?:INFO|WARN(?:ING)?|ERROR|DEBUG|TRACE|FATAL|FAIL|PASS|TODO)\b|\w*(?:[Ww]arning|[Ee]rror):|hint:|remote:)/,
     /^[ \t]*(?:Assistant|Claude|Codex|Copilot|Gemini|AI|Bot|System|User|Customer):|^.*[;{}] *$/,
-    /^(?:[0-9a-f]{10} {2}(?:preference|failure|guard|expiry)|(?:pref|failure|guard)-\S+\.md )(?:.*\n {2})*/,
+    /^(?:[0-9a-f]{10} {2}(?:preference|failure|guard|expiry)|(?:pref|failure|guard)-\S+\.md |(?:[A-Z_]+ guard )?G-[0-9a-f]{8}\b)(?:.*\n {2})*/,
   ].map(({ source }) => new RegExp(`(?:${source}).*`)),
   'gm',
 );

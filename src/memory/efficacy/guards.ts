@@ -96,7 +96,7 @@ function adviceOn(verdict: Verdict, after: Rate, { kind }: Rule): string {
     return `It got past the guard. "reins doctor" says whether each client runs the hook${kind === 'verify-claims' ? ', which objects only once in a turn' : ''}.`;
   if (verdict === 'MECHANIZED') return 'Agents still try, and the guard stops them.';
   if (verdict === 'INSUFFICIENT_DATA')
-    return `It has blocked nothing yet. It takes ${plural(LEAST_SESSIONS - after.n, 'more session')} to say more.`;
+    return `It has blocked nothing yet. It takes ${plural(LEAST_SESSIONS - after.n, 'more session')} to judge it.`;
   return verdict === 'RESOLVED'
     ? 'Agents have stopped trying.'
     : 'No agent has tried since, but at the old rate none might have anyway.';

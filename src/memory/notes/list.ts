@@ -46,8 +46,13 @@ export async function run({ query = [], allProjects, expired }: Input, context: 
   };
 }
 
-export const factsOf = ({ project, store, expired, expires }: NoteView, style: Style): string =>
+export const factsOf = (
+  { kind, project, store, expired, expires }: NoteView,
+  style: Style,
+  withKind = kind === 'guard',
+): string =>
   [
+    withKind && kind,
     scopeName(project, style),
     store === 'project' && 'shared',
     expires && `${expired ? 'expired' : 'expires'} ${expires.slice(0, 10)}`,

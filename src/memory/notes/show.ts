@@ -24,4 +24,4 @@ export async function run(input: { note: string }, context: Context): Promise<Re
 }
 
 export const render = ({ note }: Result, style: Style): string =>
-  `${style.cyan(style.path(note.path))}\n${style.dim(`${note.kind}, ${factsOf(note, style)}`)}\n\n${note.body}`;
+  `${style.cyan(style.path(note.path))}\n${style.dim(factsOf(note, style, true))}\n\n${note.body}`;

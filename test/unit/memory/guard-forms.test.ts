@@ -37,6 +37,8 @@ test.each([
   ['Never modify .env or package-lock.json.', protect('**/.env', '**/package-lock.json')],
   ['Never edit or delete anything under vendor.', protect('vendor/**')],
   ['Never edit `*.snap` files.', protect('**/*.snap')],
+  ['Migrations folder is off limits.', protect('**/migrations/**')],
+  ['Never force-push to any branch.', deny('git push --force')],
   ['Leave db/schema.rb alone.', protect('db/schema.rb')],
   ['The legacy directory is off limits.', protect('**/legacy/**')],
   ['No console.log in src/.', forbid(LOG, 'src/**')],

@@ -348,3 +348,24 @@ test('a guard for uv lets `uv pip` through', async () => {
   shop.said('From now on use uv, not pip.');
   expect((await shop.dream()).guards).toMatchObject([{ backtest: { examples: [{ quote: 'pip install y' }] } }]);
 });
+
+test.each([
+  ['never force-push', { command: 'git push --force' }],
+  ['no console.log in src/', { paths: ['src/**'] }],
+  ['migrations 폴더는 절대 건드리지 마', { glob: '**/migrations/**' }],
+])('a dream takes "%s" all the way to a guard', async (message, rule) => {
+  const shop = memoryShop();
+  shop.said(message);
+  expect((await shop.dream()).guards).toMatchObject([{ rule }]);
+});
+
+test('nothing is learnt from what reins printed of a guard', async () => {
+  const shop = memoryShop();
+  const staged = await shop.text(['guard', 'propose', ...DENY, '--reason', 'Never use npm.']);
+  const [guard] = await shop.guards();
+  const printed = [staged, await shop.text(['review', 'show', guard.id])];
+  await accept(shop, [guard]);
+  for (const command of ['guard list', 'efficacy', 'memory list']) printed.push(await shop.text(command.split(' ')));
+  for (const { stdout } of printed) shop.said(stdout, { cwd: '/srv/other' });
+  expect(await shop.dream('--all-projects')).toMatchObject({ staged: 0, guards: [] });
+});

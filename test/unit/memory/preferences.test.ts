@@ -274,6 +274,18 @@ const CUES: Record<string, [rules: string[], others: string[]]> = {
 
 /** The same for rules with no set phrase: `+` opens a rule, and `-` a message that only looks like one. */
 const LOOSE = readFileSync(join(ROOT, 'test/fixtures/rules.txt'), 'utf8');
+CUES['a terse rule'] = [
+  ['never force-push', "Don't ever amend.", 'no console.log in src/', 'No, use pnpm not npm', 'pip 말고 uv 써'],
+  [
+    'never-ending',
+    'Never mind.',
+    'no index.ts in src/',
+    'no console.log in the output',
+    'use red not blue',
+    'red 말고 blue 써',
+    'pip 말고 uv 썼어',
+  ],
+];
 CUES['no set phrase'] = [LOOSE.match(/(?<=^\+ ).+/gm), LOOSE.match(/(?<=^- ).+/gm)];
 
 describe.each(Object.entries(CUES))('%s', (_, [rules, others]) => {

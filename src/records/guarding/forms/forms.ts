@@ -22,7 +22,7 @@ const CLAUSE_END =
 const OPENING =
   /^(?:(?:please|no,|and|also|just|always|only|must|important|(?:this|the|our) (?:repo|project)(?= uses)|(?:the |our )?package manager is|remember(?: to)?|from now on|going forward|in this (?:repo|repository|project|codebase)|we|you(?: must| should)?)[,:]? )+/i;
 const CLOSING =
-  /(?:,? (?:again|ever|here|any ?more|anywhere|everywhere|at all|exclusively|directly|by hand|manually|yourself|please|from now on|going forward|for (?:everything|anything)|(?:in|for|on) (?:this|the|our) (?:repo|repository|project|codebase)|as (?:the|our|your) package manager))+$/i;
+  /(?:,? (?:again|ever|here|any ?more|anywhere|everywhere|at all|exclusively|directly|by hand|manually|yourself|please|from now on|going forward|for (?:everything|anything)|(?:to|on) any branch|(?:in|for|on|to) (?:this|the|our) (?:repo|repository|project|codebase)|as (?:the|our|your) package manager))+$/i;
 const NEVER = /^(?:never(?:,? ever)?|(?:do not|don'?t|must not|not)(?: ever)?|stop|no(?: more)?) (.+)$/i;
 const BANNED = /^(.+) (?:is|are) (?:banned|forbidden|prohibited|not allowed)$/i;
 const UNTOUCHABLE = /^(?:leave (.+) alone|(?:stay|keep) out of (.+)|(.+) (?:is|are) off[- ]limits)$/i;
@@ -121,7 +121,11 @@ function formsOf(clause: string): Form[] {
   const forbidden = (NEVER.exec(clause) ?? BANNED.exec(clause))?.[1];
   if (forbidden) return prohibition(forbidden);
   const place = UNTOUCHABLE.exec(clause)?.slice(1).find(Boolean);
-  return place ? each(place, protecting) : choice(clause);
+  // "Vendor is off limits" has its capital from opening the sentence.
+  const named = place?.replace(/^(?!\w+file\b)[A-Z](?=[a-z]+(?: |$))/, (letter) =>
+    clause.startsWith(place) ? letter.toLowerCase() : letter,
+  );
+  return named ? each(named, protecting) : choice(clause);
 }
 
 const bare = (clause: string): string =>
