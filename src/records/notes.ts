@@ -79,7 +79,7 @@ function notesIn(place: Place, folder: NoteAddress): Note[] {
     .flatMap((name) => readNote(place, { ...folder, target: `${folder.target}/${name}` }) ?? []);
 }
 
-export const privateNotes = (place: Place, project: string | null): Note[] =>
+const privateNotes = (place: Place, project: string | null): Note[] =>
   notesIn(place, { target: privateFolder(project), root: null, project });
 
 /** A repository comes from other people, so a link in it is not followed. */
