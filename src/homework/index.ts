@@ -109,7 +109,5 @@ export const forgetOperation = defineOperation({
 
 export const flaggedByHomework: FlaggedFiles = async (context) => (await import('./flagged.ts')).flaggedFiles(context);
 
-export type { Category, Evidence, Finding, Severity } from './finding.ts';
-
 /** For the inbox: this project's findings, and their counts by day. It saves no draft. */
 export const loadMistakes = (): Promise<typeof import('./overview.ts')> => import('./overview.ts');

@@ -13,7 +13,8 @@ export interface NoteParts {
 }
 
 const FRONT_MATTER = /^\s*---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|$)/;
-const FIELD = /^([\p{L}\w][\p{L}\w -]*?)[ \t]*:(?:[ \t]+(.*))?$/u;
+/** A range stands for the letters, because compiling `\p{L}` would slow every hook. */
+const FIELD = /^([\w\u00c0-\uffff][\w\u00c0-\uffff -]*?)[ \t]*:(?:[ \t]+(.*))?$/;
 /** A blank line, a comment, or part of a nested value. */
 const OTHER_YAML = /^(?:\s|#|- |$)/;
 
