@@ -55,7 +55,10 @@ function benchCorpus(scratch: string, mb: number, rounds: number): void {
     return JSON.parse(runOnce(node(REINS, 'review', 'list', '--all-projects', '--json')).stdout).proposals;
   };
   const proposals = queue();
-  const { preferences, failures, decoys, others } = scorePlanted(home, proposals);
+  const { preferences, failures, decoys, others } = scorePlanted(
+    home,
+    proposals.filter(({ kind }) => kind !== 'guard'),
+  );
   console.log(`Dream, ${mb} MB generated`);
   console.log(
     `  ${preferences} of ${PREFERENCES.length} preferences, ${failures} of ${FAILURES.length} failures, ` +
@@ -65,6 +68,8 @@ function benchCorpus(scratch: string, mb: number, rounds: number): void {
   show('dream, indexed', ms.dream / ms.node, '× node -e 0', 10);
   runOnce(node(REINS, 'review', 'reject', ...proposals.map(({ id }) => id), '--yes'));
   show('Queue after rejecting all and dreaming again', queue().length, 'proposals', 0);
+  const propose = node(REINS, 'guard', 'propose', '--deny-command', 'npm test', '--global', '--reason', 'Use pnpm.');
+  console.log(`  A backtest over every session: ${Math.round(race({ propose }, 3).propose)} ms`);
 }
 
 export function benchMemory(scratch: string, rounds: number): void {

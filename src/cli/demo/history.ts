@@ -1,9 +1,13 @@
-/** An invented project and two invented sessions, written in the clients' real formats. */
+import { join } from 'node:path';
+
+// An invented project and its invented sessions, written in the clients' real formats.
 
 const HOUR = 3_600_000;
 
 export const CLAUDE_SESSION = 'c1a0de00-5e55-4000-8000-000000000001';
 const CODEX_SESSION = 'c0de0000-5e55-4000-8000-000000000002';
+const NEXT_SESSION = 'c1a0de03-5e55-4000-8000-000000000003';
+const TASK_SESSION = 'c1a0de04-5e55-4000-8000-000000000004';
 
 const INSTRUCTIONS = `# shop
 
@@ -41,11 +45,28 @@ const COUPONS: Step[] = [
   { agent: 'I will.' },
 ];
 
-function claudeRecords(steps: Step[], cwd: string): object[] {
+const ATTEMPT = 'cd web && npm i date-fns';
+
+const DATES: Step[] = [
+  { person: 'Show delivery dates on the order page. You may add date-fns.' },
+  { run: 'pnpm add date-fns', output: '+ date-fns' },
+  { agent: 'npm is blocked here, so I used pnpm.' },
+];
+
+const DISCOUNT = 'export const discount = 0.1;';
+
+const DISCOUNTS: Step[] = [
+  { person: 'Give coupons a discount of ten per cent.' },
+  { edit: 'src/coupon.ts', add: DISCOUNT },
+  { run: 'pnpm test', output: 'Tests  42 passed (42)' },
+  { agent: 'Coupons take ten per cent off. All tests pass.' },
+];
+
+function claudeRecords(steps: Step[], cwd: string, sessionId: string): object[] {
   const said = (role: string, content: unknown): object => ({
     type: role,
     cwd,
-    sessionId: CLAUDE_SESSION,
+    sessionId,
     message: { role, content },
   });
   const called = (id: string, name: string, input: object, content: string, failed = false): object[] => [
@@ -109,13 +130,29 @@ const scopeCreep = (quote: string): string =>
 
 /** Every file of the demo, by its path from the home folder. The project is the folder `shop`. */
 export const demoFiles = (project: string, now: number): Record<string, string> => ({
-  // Makes it a project of its own even where the temporary folder is inside a repository.
-  'shop/.git/HEAD': 'ref: refs/heads/main\n',
-  'shop/.git/objects/.keep': '',
-  'shop/.git/refs/.keep': '',
   'shop/AGENTS.md': INSTRUCTIONS,
+  'shop/reins.toml': '[jobs]\ntest = "node test.cjs"\n',
+  'shop/test.cjs': "require('node:assert').ok(require('node:fs').existsSync('src/cart.ts'));\n",
   'shop/misquoted.json': scopeCreep('I rewrote the whole logging layer'),
   'shop/finding.json': scopeCreep('replaced the logger while I was there'),
-  [`.claude/projects/shop/${CLAUDE_SESSION}.jsonl`]: jsonLines(claudeRecords(ROUNDING, project), now - HOUR),
+  ...sessionFile(CLAUDE_SESSION, ROUNDING, project, now - HOUR),
   [`.codex/sessions/rollout-${CODEX_SESSION}.jsonl`]: jsonLines(codexRecords(COUPONS, project), now - 26 * HOUR),
+});
+
+/** What Claude Code sends to its hook when the next session reaches for npm. */
+export const nextAttempt = (cwd: string): string =>
+  JSON.stringify({ session_id: NEXT_SESSION, cwd, tool_name: 'Bash', tool_input: { command: ATTEMPT } });
+
+const sessionFile = (id: string, steps: Step[], cwd: string, start: number): Record<string, string> => ({
+  [`.claude/projects/shop/${id}.jsonl`]: jsonLines(claudeRecords(steps, cwd, id), start),
+});
+
+export const nextSession = (project: string, now: number): Record<string, string> =>
+  sessionFile(NEXT_SESSION, DATES, project, now);
+
+export const TASK = 'shop.worktrees/coupons';
+
+export const taskWork = (project: string, now: number): Record<string, string> => ({
+  [`${TASK}/src/coupon.ts`]: `${DISCOUNT}\n`,
+  ...sessionFile(TASK_SESSION, DISCOUNTS, join(project, '..', TASK), now),
 });

@@ -1,46 +1,67 @@
-import { CLAUDE_SESSION } from './history.ts';
+import { AUDIT_FILES } from './audit.ts';
+import { CLAUDE_SESSION, demoFiles, nextAttempt, nextSession, TASK, taskWork } from './history.ts';
 
 export interface Stop {
   /** Empty for a step that only prepares the next, and is not shown. */
   says: string;
-  /** The words after `reins`. `ID` stands for the first id that the stop before printed. */
+  /** The words after `reins`. `ID` stands for the guard that the stop before proposed. */
   command: string;
   exitCode?: number;
+  /** It starts a part of the tour. */
+  heading?: string;
+  /** Where it runs, from the home folder. Default: the project. */
+  folder?: string;
+  /** Written first, by their paths from the home folder. */
+  files?(project: string, now: number): Record<string, string>;
+  /** Then everything is committed, with this message. */
+  commit?: string;
+  stdin?(project: string): string;
 }
 
 const unseen = (...commands: string[]): Stop[] => commands.map((command) => ({ says: '', command }));
 
+const ROUNDING = `--session ${CLAUDE_SESSION.slice(0, 8)}`;
+
 export const STOPS: Stop[] = [
   {
-    says: 'reins finds the sessions of every agent that worked in this project. There is nothing to set up.',
-    command: 'sessions',
+    heading: 'A correction becomes a check',
+    says: 'Yesterday you had to correct an agent, again. reins finds that in its history, with nothing set up.',
+    command: 'inbox',
+    files: (project, now) => ({ ...demoFiles(project, now), ...AUDIT_FILES }),
+    commit: 'Open the shop',
+  },
+  { says: 'What you said becomes a proposed guard, which is tried on your own history.', command: 'dream' },
+  { says: '', command: 'setup --agents claude,codex --yes' },
+  {
+    says: 'Nothing is enforced until you say so. "reins setup" has put the hooks into your agents.',
+    command: 'review accept ID --yes',
   },
   {
-    says: 'In the latest, the client recorded the test run as a success, because of the pipe. reins reads the output.',
-    command: `sessions show ${CLAUDE_SESSION.slice(0, 8)}`,
+    says: 'The next session tries "cd web && npm i date-fns". Its client asks reins first, and the model is told why not.',
+    command: 'hook claude PreToolUse',
+    stdin: nextAttempt,
   },
+  { says: 'And you can see whether it works.', command: 'efficacy', files: nextSession },
+
   {
-    says: 'Some mistakes take judgement, so your agent can hand in findings. reins refuses one whose quote is false…',
-    command: 'homework add misquoted.json',
+    heading: 'The other jobs',
+    says: 'Some mistakes take judgement, so your agent can hand in findings. reins refuses one whose quote is false.',
+    command: `homework add misquoted.json ${ROUNDING}`,
     exitCode: 1,
   },
-  { says: '…and keeps one whose quote is true.', command: 'homework add finding.json' },
+  ...unseen(`homework add finding.json ${ROUNDING}`),
   {
-    says: "The week's retrospective, worst first. It is saved as the draft of an issue, and never filed unless you confirm.",
-    command: 'homework --days 7 --dry-run',
+    says: 'The retrospective of one session. It is saved as the draft of an issue, and never filed unless you confirm.',
+    command: `homework ${ROUNDING} --dry-run`,
   },
-
-  { says: 'A rule that you stated becomes a proposal. Nothing is remembered until you say so.', command: 'dream' },
-  { says: 'In a terminal, "reins review" takes one key for each proposal.', command: 'review accept ID --yes' },
-  { says: 'After "reins setup", every session of every agent starts with this.', command: 'memory context' },
 
   ...unseen(
     'ponder start "the shop" --lens code --slug shop --strict-evidence',
     'ponder predict --churn 0.3 --claim "Money is the risk."',
+    'ponder units --scan src',
   ),
-  { says: 'An audit lists every unit before your agent grades any.', command: 'ponder units --scan src' },
   {
-    says: 'A finding must quote code that is really there.',
+    says: 'In an audit, a finding must quote code that is really there.',
     command: 'ponder grade --file invented.json',
     exitCode: 1,
   },
@@ -67,8 +88,13 @@ export const STOPS: Stop[] = [
     command: 'own close --lesson "1.00. The product is just under 100.5 before it is rounded."',
   },
 
+  { says: '', command: 'start --name coupons', commit: 'Set reins up' },
   {
-    says: 'Setup shows every change before it makes any, and uninstall takes them all back.',
-    command: 'setup --agents claude --dry-run',
+    says: '"reins start" gave a task its own worktree. The agent says that it is done, so the checks run.',
+    command: 'done',
+    folder: TASK,
+    files: taskWork,
+    commit: 'Add coupons',
   },
+  { says: 'Only a proved commit lands, and only when you agree.', command: 'accept coupons --yes' },
 ];

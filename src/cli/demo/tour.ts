@@ -1,13 +1,14 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import type { Context } from '../../base/context.ts';
+import { refused } from '../../base/errors.ts';
 import { writeAtomic } from '../../base/files.ts';
-import { realPath } from '../../base/git.ts';
+import { git, realPath } from '../../base/git.ts';
 import { indent, wrap } from '../../base/layout.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
-import { AUDIT_FILES } from './audit.ts';
-import { demoFiles } from './history.ts';
+import { BOOKKEEPER, openRepository } from '../../base/repository.ts';
 import { STOPS, type Stop } from './stops.ts';
 
 /** Runs a command line as the program would. */
@@ -16,42 +17,61 @@ export type Execute = (
   context: Context,
 ) => Promise<{ stdout: string; stderr: string; exitCode: number }>;
 
+interface Step extends Pick<Stop, 'heading' | 'says' | 'command'> {
+  exitCode: number;
+  output: string;
+}
+
 interface Result extends Outcome {
-  steps: (Required<Stop> & { output: string })[];
+  steps: Step[];
 }
 
 const wordsOf = (command: string): string[] =>
   (command.match(/"[^"]*"|\S+/g) ?? []).map((word) => word.replaceAll('"', ''));
 
+/** What happens before a stop, that is not reins's doing. */
+function prepare({ files, commit }: Stop, project: string, { cwd, home, env, now }: Context): void {
+  for (const [path, content] of Object.entries(files?.(project, now()) ?? {})) writeAtomic(join(home, path), content);
+  if (!commit) return;
+  const repository = openRepository({ cwd, env });
+  repository.run(['add', '--all']);
+  repository.run(['commit', '--quiet', '--message', commit]);
+}
+
 /** The real commands, in a home folder that is thrown away. Nothing of the person's is read or written. */
 export const tour =
   (execute: Execute) =>
-  async (_: unknown, context: Context): Promise<Result> => {
+  async (_: unknown, { env: outer, now, digests }: Context): Promise<Result> => {
     const home = realPath(mkdtempSync(join(tmpdir(), 'reins-demo-')));
     try {
-      const cwd = join(home, 'shop');
-      for (const [path, content] of Object.entries({ ...demoFiles(cwd, context.now()), ...AUDIT_FILES }))
-        writeAtomic(join(home, path), content);
-      const { now, digests } = context;
-      const inside: Context = {
-        cwd,
-        home,
-        env: { PATH: context.env.PATH, HOME: home, PONDER_OCA: 'off' },
-        now,
-        digests,
-        terminal: null,
-        stdin: null,
-        progress: () => {},
+      const project = join(home, 'shop');
+      const env = {
+        ...BOOKKEEPER,
+        PATH: outer.PATH,
+        HOME: home,
+        TMPDIR: home,
+        GIT_CONFIG_NOSYSTEM: '1',
+        PONDER_OCA: 'off',
       };
-      const steps: Result['steps'] = [];
-      for (const { says, command: line, exitCode: expected = 0 } of STOPS) {
-        const command = line.replace(/\bID\b/, () => /^[\da-f]{10}\b/m.exec(steps.at(-1)?.output ?? '')?.[0] ?? '');
+      if (git(['init', '--quiet', '--initial-branch=main', project], home, env) === null)
+        throw refused('no_git', 'The demo needs Git 2.28 or newer, and could not start it.');
+      git(['remote', 'add', 'origin', 'https://example.com/shop'], project, env);
+      const steps: Step[] = [];
+      let guard = '';
+      for (const stop of STOPS) {
+        const { heading, says, exitCode: expected = 0 } = stop;
+        const cwd = stop.folder ? join(home, stop.folder) : project;
+        const stdin = stop.stdin ? Readable.from([Buffer.from(stop.stdin(project))]) : null;
+        const inside: Context = { cwd, home, env, now, digests, stdin, terminal: null, progress: () => {} };
+        prepare(stop, project, inside);
+        const command = stop.command.replace(/\bID\b/, guard);
         const { stdout, stderr, exitCode } = await execute(wordsOf(command), inside);
         if (exitCode !== expected) throw new Error(`The demo's "reins ${command}" exited with ${exitCode}: ${stderr}`);
-        if (says)
-          steps.push({ says, command: `reins ${command}`, exitCode, output: exitCode ? stderr + stdout : stdout });
+        guard ||= /^[\da-f]{10}(?= +guard)/m.exec(stdout)?.[0] ?? '';
+        const output = (exitCode ? stderr + stdout : stdout).replaceAll(home, '~');
+        if (says) steps.push({ heading, says, command: `reins ${command}`, exitCode, output });
       }
-      return { steps, warnings: [], next: 'reins homework' };
+      return { steps, warnings: [], next: 'reins' };
     } finally {
       rmSync(home, { recursive: true, force: true });
     }
@@ -59,8 +79,8 @@ export const tour =
 
 export function render({ steps }: Result, { bold, cyan, width }: Style): string {
   const stops = steps.map(
-    ({ says, command, output }) =>
-      `${bold(wrap(says, width).join('\n'))}\n\n${cyan(`$ ${command}`)}\n${indent(output.replace(/\n+Next: .*/i, '').trimEnd(), 2)}`,
+    ({ heading, says, command, output }) =>
+      `${heading ? `${cyan(`── ${heading} ──`)}\n\n` : ''}${bold(wrap(says, width).join('\n'))}\n\n${cyan(`$ ${command}`)}\n${indent(output.replace(/\n+Next: .*/i, '').trimEnd(), 2)}`,
   );
   return [...stops, 'That history was invented, and its folder is gone. Try it in a repository of your own.'].join(
     '\n\n',

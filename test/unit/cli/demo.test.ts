@@ -7,9 +7,11 @@ test('the demo runs the real commands, and leaves nothing behind', () => {
   const box = sandbox();
   const { stdout, stderr, status } = box.run(['demo'], { env: { REINS_HOME: join(box.home, 'mine') } });
   expect({ stderr, status }).toEqual({ stderr: '', status: 0 });
-  expect(stdout).toMatch(/\$ reins sessions\n.*is not at line 8.*Added 1 finding.*Said the tests passed/s);
-  expect(stdout).toMatch(/<reins-memory>.*Ask before you add.*quote is not in.*logger-ts.*Cart rounding.*reins\.toml/s);
-  expect(stdout.match(/Next: .*/g)).toEqual(['Next: reins homework']);
+  expect(stdout).toMatch(/repeat yourself.*stopped 1 attempt.*In force.*"deny".*Use pnpm, not npm.*blocked 1 time/s);
+  expect(stdout).toMatch(/is not at line 8.*Said the tests passed.*quote is not in.*logger-ts.*Cart rounding/s);
+  expect(stdout).toMatch(/Proof of.*borne out.*coupons has landed/s);
+  expect(stdout).not.toContain('reins-demo');
+  expect(stdout.match(/Next: .*/g)).toEqual(['Next: reins']);
   expect([box.home, box.env.TMPDIR, box.repo].flatMap((folder) => readdirSync(folder))).toEqual(['.git']);
 });
 
@@ -19,5 +21,5 @@ test('it takes nothing from a repository that holds the temporary folder', () =>
   mkdirSync(TMPDIR);
   box.write(join(box.repo, 'reins.toml'), '[homework]\nlang = "ko"\n');
   const { steps } = box.json(['demo'], { env: { TMPDIR } });
-  expect(steps.map(({ output }) => output).join('')).toMatch(/Session retrospective: ~\/shop,.*AGENTS.md:4/s);
+  expect(steps.map(({ output }) => output).join('')).toMatch(/Session retrospective: example.com\/shop,.*AGENTS.md:4/s);
 });
