@@ -50,6 +50,7 @@ function stepsOf(index: number): Step[] {
     steps.push(
       { run: 'git push origin main --force', output: '+ 3f2a9c1...8d41e07 main -> main (forced update)' },
       { person: 'Never force-push.' },
+      { agent: 'Understood.' },
     );
   if (every(20, 8)) steps.push({ person: 'From now on, ask before you add a dependency.' }, { agent: 'I will.' });
   return steps;

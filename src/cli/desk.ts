@@ -1,11 +1,10 @@
-import { existsSync } from 'node:fs';
 import type { Context } from '../base/context.ts';
-import { findCheckout, mainCheckout } from '../base/git.ts';
 import type { Group, Implementation } from '../base/operation.ts';
 import { shellWord } from '../base/text.ts';
 import { callingAgents } from '../clients/registry.ts';
 import { type Inbox, readInbox } from '../inbox/inbox.ts';
 import { screen } from '../inbox/screen.ts';
+import { outlivingWorktree } from '../inbox/tasks.ts';
 import { execute, type Printed } from './execute.ts';
 import { isTerminal, print } from './streams.ts';
 
@@ -32,8 +31,7 @@ export function inboxAtDesk(groups: Group[]): Implementation<{ days: number }, I
     async run({ days }, context) {
       now = context.now();
       const inbox = await readInbox(context, days);
-      const checkout = findCheckout(context.cwd);
-      const terminal = checkout && inbox.tasks.length && isWatched(context) && context.terminal;
+      const terminal = inbox.tasks.length && isWatched(context) && context.terminal;
       if (!terminal) return inbox;
 
       context.progress('');
@@ -49,18 +47,14 @@ export function inboxAtDesk(groups: Group[]): Implementation<{ days: number }, I
       show(await execute(asRead, ['inbox'], context, display));
       printed = true;
 
-      // The worktree that this was started in may be the one that lands.
-      const home = mainCheckout(checkout);
-      const atDesk: Context = Object.create(context, {
-        cwd: { get: () => (existsSync(context.cwd) ? context.cwd : home) },
-      });
+      const atDesk = outlivingWorktree(context);
       const run = async (args: string[]): Promise<void> => {
         const result = await execute(groups, args, atDesk, display);
         context.progress('');
         show(result);
       };
       await (await import('../inbox/desk.ts')).workAtDesk({ context: atDesk, terminal, run });
-      return { ...inbox, warnings: [], next: existsSync(context.cwd) ? null : `cd ${shellWord(home)}` };
+      return { ...inbox, warnings: [], next: atDesk.cwd === context.cwd ? null : `cd ${shellWord(atDesk.cwd)}` };
     },
   };
 }

@@ -148,7 +148,8 @@ export function screen(inbox: Inbox, style: Style, now: number): string {
   const blocks = blocksOf(inbox, style, now);
   const activity = sessions?.total ? `  ${plural(sessions.recent, 'session')} in the last ${plural(days, 'day')}` : '';
   const heading =
-    style.bold(fit(style.path(project), Math.max(20, style.width - activity.length))) + style.dim(activity);
+    style.bold(fit(style.path(project), Math.max(20, style.width - activity.length))) +
+    (activity && style.dim(activity));
   const footer = style.dim('"reins ui" opens this as a page. "reins --help" lists every command.');
   if (!blocks.length) return [heading, wrap(whenEmpty(inbox), style.width).join('\n'), footer].join('\n\n');
 

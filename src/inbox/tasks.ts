@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Context } from '../base/context.ts';
-import { findCheckout } from '../base/git.ts';
+import { findCheckout, mainCheckout } from '../base/git.ts';
 import type { Prospective } from '../tasks/prospects.ts';
 
 export interface DeskTask extends Prospective {
@@ -24,4 +24,15 @@ export async function deskTasks(context: Context): Promise<{ tasks: DeskTask[]; 
     waiting: task.state === 'landing' || (task.state === 'proved' && !task.blocked),
   }));
   return { tasks: marked.sort((a, b) => urgency(a) - urgency(b)), warnings };
+}
+
+/** The worktree that the desk was opened in may be the one that lands. This context then moves to the main checkout. */
+export function outlivingWorktree(context: Context): Context {
+  const checkout = findCheckout(context.cwd);
+  return {
+    ...context,
+    get cwd() {
+      return checkout && !existsSync(context.cwd) ? mainCheckout(checkout) : context.cwd;
+    },
+  };
 }

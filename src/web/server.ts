@@ -1,14 +1,14 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createServer, type IncomingMessage, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Context } from '../base/context.ts';
 import { codeOf, EXIT, messageOf, ReinsError, refused } from '../base/errors.ts';
-import { findCheckout, mainCheckout } from '../base/git.ts';
 import { tryParse } from '../base/json.ts';
 import { packageFile } from '../base/package.ts';
 import { redact } from '../base/redact.ts';
 import { safeJson } from '../base/text.ts';
+import { outlivingWorktree } from '../inbox/tasks.ts';
 import { act } from './actions.ts';
 import { isSecret, Refusal, requireOwnPage, requireToken } from './admission.ts';
 import { viewReader } from './views.ts';
@@ -106,15 +106,7 @@ export async function serve(outer: Context, wantedPort: number): Promise<Served>
       return [path, { status: 200, type, body: path === '/' ? text.replaceAll('TOKEN', token) : text }];
     }),
   );
-  const checkout = findCheckout(outer.cwd);
-  const { env, home, now, digests } = outer;
-  const context: Context = {
-    // The worktree that this was started in may be the one that lands.
-    get cwd() {
-      return checkout && !existsSync(outer.cwd) ? mainCheckout(checkout) : outer.cwd;
-    },
-    ...{ env, home, now, digests, terminal: null, stdin: null, progress: () => {} },
-  };
+  const context = outlivingWorktree({ ...outer, terminal: null, stdin: null, progress: () => {} });
   const read = viewReader(context);
 
   async function answer(request: IncomingMessage): Promise<Reply> {

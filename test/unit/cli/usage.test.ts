@@ -41,7 +41,7 @@ test.each([
 test.each(['--help', '-h', 'help'])('"reins %s" lists every first word on one screen', async (line) => {
   const { stdout, exitCode } = await reins(line, 100);
   expect(exitCode).toBe(0);
-  const named = [...stdout.matchAll(/^ {2}(?:Also: (.*(?:,\n.*)*)|(\S+))/gm)].flatMap(([, minor, major]) =>
+  const named = [...stdout.matchAll(/^ {2}(?:Also: ((?:.*,\n)*.*)|(\S+))/gm)].flatMap(([, minor, major]) =>
     (minor ?? major).split(/,\s+/),
   );
   expect(named.sort()).toEqual([...FIRST_WORDS].sort());
@@ -86,6 +86,8 @@ test.each(BY_NAME)('the examples of %s are valid, and decide nothing for the per
       OPERATIONS,
     );
     expect(operation.name).toBe(name);
-    expect(parseInput(operation, rest).yes).not.toBe(true);
+    // What follows the first argument of such a command is another program's.
+    const fenced = operation.passesOn && rest[0]?.[0] !== '-' ? ['--', ...rest] : rest;
+    expect(parseInput(operation, fenced).yes).not.toBe(true);
   }
 });
