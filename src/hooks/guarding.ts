@@ -11,8 +11,8 @@ export function refusal({ client, call, dialect, context, serves }: Occasion): s
   const attempts = attemptsOfCall(call, dialect, context.cwd, context.home);
   if (!attempts.length) return null;
   const time = context.now();
-  const { objections } = verdictOn(attempts, context, (project): Guard[] =>
-    activeGuards(loadGuards(context, project, time)),
+  const { objections } = verdictOn(attempts, context, (project, matters): Guard[] =>
+    activeGuards(loadGuards(context, project, time, matters)),
   );
   if (!objections.length) return null;
   try {

@@ -3,6 +3,7 @@ import { encodingFault } from '../../base/encoding.ts';
 import { messageOf } from '../../base/errors.ts';
 import { listFolder, readText } from '../../base/files.ts';
 import { findCheckout, mainCheckout } from '../../base/git.ts';
+import { string, tryParse } from '../../base/json.ts';
 import type { Place } from '../../base/locations.ts';
 import type { Project } from '../../base/project.ts';
 import { parseNote } from '../note-format.ts';
@@ -51,7 +52,7 @@ export function guardsIn(notes: Unchecked[], now: number): Guards {
   for (const { path, target, root, project, text, fault: unread } of notes) {
     // A file that cannot be read may hold a guard, as far as anyone knows.
     if (!text && unread && /guard/i.test(target)) found.problems.push({ path, fault: unread });
-    if (!text.includes('guard') && !text.includes('overrides')) continue;
+    if (!text.includes('\nguard') && !text.includes('\noverrides')) continue;
     const { fields, body, fault: misread } = parseNote(text);
     const expired = fields.expires !== undefined && Date.parse(fields.expires) <= now;
     if (fields.overrides && body && !misread && !expired) overridden.add(fields.overrides);
@@ -114,11 +115,33 @@ function sharedTexts(place: Place, { name, root }: Project): Unchecked[] {
   return [...own, ...textsIn(place, { target: SHARED_FOLDER, root: main, project: name }, known)];
 }
 
-/** A project's private guards, its shared ones and the global ones, in that order. */
-export function loadGuards(place: Place, project: Project, now: number): Guards {
+/** A rule's lines exactly as reins writes them, where no other line could change what they mean. */
+const AS_WRITTEN = /\nguard: ([a-z-]+)\n(?:(command|glob|pattern): (".*"|\w[\w.:/+-]*)\n)?(?:paths: (".*")\n)?/;
+const RULE_KEY = /\n(?:guard|command|glob|pattern|paths|overrides)\b/g;
+
+/** The rule that a note holds if it is sound, from a glance at its text. Null if a glance cannot tell. */
+function glance(text: string): Rule | null {
+  const [, guard, key = '', value, paths] = AS_WRITTEN.exec(text) ?? [];
+  if (!guard || text.match(RULE_KEY)?.length !== 1 + Number(Boolean(value)) + Number(Boolean(paths))) return null;
+  const unquoted = (raw = ''): string => (raw[0] === '"' ? string(tryParse(raw)) : raw);
+  const fields: Record<string, string> = { guard, [key]: unquoted(value), ...(paths && { paths: unquoted(paths) }) };
+  const read = value && !fields[key] ? null : ruleIn(fields);
+  return read && 'rule' in read ? read.rule : null;
+}
+
+/**
+ * A project's private guards, its shared ones and the global ones, in that order. Reading a note in full costs more
+ * than trying its rule, so a hook says which rules matter, and most of the others are left out.
+ */
+export function loadGuards(place: Place, project: Project, now: number, matters?: (rule: Rule) => boolean): Guards {
   const privately = (name: string | null): Unchecked[] =>
     textsIn(place, { target: privateFolder(name), root: null, project: name });
-  return guardsIn([...privately(project.name), ...sharedTexts(place, project), ...privately(null)], now);
+  const notes = [...privately(project.name), ...sharedTexts(place, project), ...privately(null)];
+  function mayMatter({ text }: Unchecked): boolean {
+    const rule = matters && glance(text);
+    return !rule || matters(rule);
+  }
+  return guardsIn(notes.filter(mayMatter), now);
 }
 
 /** Those that are enforced, each rule once. */

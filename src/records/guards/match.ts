@@ -28,7 +28,7 @@ const compiled = remembering((glob) => matcher([glob]));
 
 /** Compiling a glob is slow, and a path that lacks one of its plain words cannot match. */
 function covers(glob: string, path: string): boolean {
-  const words = /[[{\\]/.test(glob) ? [] : glob.split(/[*?/]+/);
+  const words = glob.replace(/[[{\\].*/, '').split(/[*?/]+/);
   const composed = path.normalize();
   return words.every((word) => word === '.' || composed.includes(word)) && compiled(glob)(path);
 }

@@ -8,6 +8,7 @@ import type { Attempt } from './attempt.ts';
 import type { Guard } from './guards.ts';
 import { Machine } from './live.ts';
 import { type Breach, changesOf, Trial } from './match.ts';
+import type { Rule } from './rule.ts';
 import { stepsOf } from './steps.ts';
 
 /** Once one pattern has run out of time, the others together must still end before the client gives up. */
@@ -52,13 +53,24 @@ function visits(attempts: Attempt[], own: Project, machine: Machine): Map<string
  * Tries attempts that are about to be made from `place`. The guards of its project judge all of them, and those of
  * any other repository judge what is done there.
  */
-export function verdictOn(attempts: Attempt[], place: Place, guardsOf: (project: Project) => Guard[]): Verdict {
+export function verdictOn(
+  attempts: Attempt[],
+  place: Place,
+  guardsOf: (project: Project, matters: (rule: Rule) => boolean) => Guard[],
+): Verdict {
   const machine = new Machine(place);
   const own = machine.projectAt(place.cwd);
   const verdict: Verdict = { objections: [], warnings: [] };
   function judge(project: Project, share: Attempt[]): void {
     const trial = new Trial(share, machine.siteOf(project));
-    for (const guard of guardsOf(project)) {
+    function mayObject(rule: Rule): boolean {
+      try {
+        return trial.breaches(rule, HURRIED_MS).length > 0;
+      } catch {
+        return true; // It has not been checked yet, and may be unsound.
+      }
+    }
+    for (const guard of guardsOf(project, mayObject)) {
       if (verdict.objections.some((objection) => objection.guard.id === guard.id)) continue;
       try {
         const [breach] = trial.breaches(guard.rule, verdict.warnings.length ? HURRIED_MS : undefined);
