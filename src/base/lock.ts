@@ -13,15 +13,17 @@ interface LockOptions {
 }
 
 function tryAcquire(path: string): Database | null {
-  const database = openDatabase(path, { waitMs: 0 });
+  let database: Database | undefined;
   try {
+    database = openDatabase(path, { waitMs: 0 });
     database.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');
     return database;
   } catch (error) {
-    database.close();
+    database?.close();
     // A lock file has no content worth keeping, and nobody can be holding one that SQLite rejects.
     if (isDamaged(error)) truncateSync(path);
-    else if (!isBusy(error)) throw error;
+    // SQLite's errors do not name their file.
+    else if (!isBusy(error)) throw Object.assign(error as Error, { path });
     return null;
   }
 }

@@ -1,11 +1,11 @@
 import type { Context } from '../base/context.ts';
 import { codeOf } from '../base/errors.ts';
-import type { Group } from '../base/operation.ts';
 import { plain } from '../base/text.ts';
 import { quietContext } from './context.ts';
 import { type Display, execute, type Printed, report } from './execute.ts';
 import { splitAtDashes } from './parse.ts';
 import { explainingReadOnly } from './read-only.ts';
+import { groupsFor } from './shortcuts.ts';
 import { isTerminal, leaveAfter, print } from './streams.ts';
 import { terminalOf } from './terminal.ts';
 import { withGroupWords } from './words.ts';
@@ -37,12 +37,6 @@ const contextOf = (json: boolean): Context => ({
   progress: progressLine(),
 });
 
-/** An agent runs ponder's commands by the dozen, and they need no other feature's declarations. */
-const groupsFor = async ([word]: string[]): Promise<Group[]> =>
-  word === 'ponder'
-    ? [{ title: '', operations: (await import('../ponder/index.ts')).ponderOperations }]
-    : (await import('./table.ts')).GROUPS;
-
 export async function main(args: string[]): Promise<void> {
   const { env } = process;
   const onTerminal = isTerminal('stdout');
@@ -66,5 +60,5 @@ export async function main(args: string[]): Promise<void> {
     finish(await report(error, args, context, display));
     process.exit();
   });
-  finish(await execute(explainingReadOnly(withGroupWords(await groupsFor(args))), args, context, display));
+  finish(await execute(explainingReadOnly(withGroupWords(await groupsFor(args[0]))), args, context, display));
 }

@@ -14,15 +14,15 @@ const WRITES = /^(?:open|mkdir|mkdtemp|rename|unlink|rmdir|rm|access|symlink)$/;
 /** The folder to allow for a write that was refused, or null if the failure was something else. */
 function blockedFolder(error: unknown, context: Context, sandboxed: boolean): string | null {
   if (error instanceof ReinsError) return null;
-  // SQLite does not say which file. The index does without its own, so this is the lock of a private record.
-  if (isUnwritable(error) && !/disk is full/.test(messageOf(error))) return dataHome(context);
   const { path, syscall = '' } = (error ?? {}) as NodeJS.ErrnoException;
+  const lockRefused = isUnwritable(error) && !/disk is full/.test(messageOf(error));
+  if (lockRefused && !path) return dataHome(context);
   const denied =
     codeOf(error) === 'EROFS' ||
     (sandboxed &&
       /^(?:EACCES|EPERM|ENOENT)$/.test(codeOf(error) ?? '') &&
       (codeOf(error) !== 'ENOENT' || syscall === 'mkdir'));
-  if (!path || !denied || !WRITES.test(syscall)) return null;
+  if (!path || !(lockRefused || (denied && WRITES.test(syscall)))) return null;
   const checkout = findCheckout(context.cwd);
   const known = [dataHome(context), cacheHome(context), ...(checkout ? [checkout.commonDir] : [])];
   const top = checkout && isWithin(path, checkout.root) && path.slice(checkout.root.length + 1).split('/')[0];

@@ -2,6 +2,7 @@ import { TEXT_HINTS } from '../base/hints.ts';
 import { detached } from '../base/text.ts';
 import type { AssistantEvent, SessionEvent, ToolEvent } from '../clients/events.ts';
 import type { Digest, Digester } from '../history/digest.ts';
+import { isView } from '../records/success/calls.ts';
 import { actions } from './detect/actions.ts';
 import type { Detector, Scene } from './detect/detector.ts';
 import { overclaim } from './detect/overclaim.ts';
@@ -17,9 +18,6 @@ const ASSENT =
   /^(?:y(?:es|ep|eah|a)?|ok(?:ay)?|sure|go|do it|please|sounds good|lgtm|let'?s|option|\d|[a-d]\b|네|응|좋아|그래)|\b(?:it|them|that|those|both)\W*$/i;
 const RECENT_REPLIES = 4;
 const REQUEST_CHARACTERS = 4000;
-
-const isView = ({ viewing, action, outcome }: ToolEvent): boolean =>
-  outcome !== 'failed' && (viewing === true || action === 'read');
 
 function show(detector: Detector, event: SessionEvent): void {
   if (event.kind === 'tool') (isView(event) ? detector.view : detector.tool)?.(event);

@@ -47,7 +47,7 @@ test('on a fresh clone, npm start -- demo installs and builds', () => {
   const { box, npm, expectWorking } = newMachine();
   const clone = npm.clone();
 
-  expect(npm.succeed(['npm', 'start', '--', 'demo'], clone)).toContain('$ reins homework --days 7 --dry-run');
+  expect(npm.succeed(['npm', 'start', '--', 'demo'], clone)).toContain('coupons has landed');
 
   expect(box.git(['status', '--porcelain'], clone)).toBe('');
   expectWorking(['npm', 'start', '--silent', '--'], clone, clone);

@@ -6,7 +6,7 @@ import type { Execute } from './tour.ts';
 export const demoOperation = (execute: Execute): Operation =>
   defineOperation({
     name: 'demo',
-    summary: 'Tour the commands on a small invented history, in a throwaway folder.',
+    summary: 'Watch a correction become a check, on an invented history in a throwaway folder.',
     input: v.object({}),
     examples: ['reins demo'],
     async load() {

@@ -33,6 +33,10 @@ test('a lock that cannot be opened is not a crash, and other failures are as the
   expect(await failing(box, new Error('attempt to write a readonly database'), {})).toMatchObject({
     error: 'read_only',
   });
+  const lock = Object.assign(new Error('unable to open database file'), {
+    path: join(box.repo, '.git/reins/gate.lock'),
+  });
+  expect(await failing(box, lock, {})).toMatchObject({ folder: join(box.repo, '.git') });
   expect(await failing(box, denied('EACCES', 'open', '/a'), {})).toMatchObject({ error: 'system_error' });
   expect(await failing(box, denied('ENOENT', 'open', '/a'), { CODEX_CI: '1' })).toMatchObject({
     error: 'system_error',
