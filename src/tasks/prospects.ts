@@ -47,9 +47,10 @@ export async function termsOf({ home, warnings }: Situation, trunk: Trunk): Prom
 
 /** A landing that moved the trunk has spent the grant, even if it was killed before it could delete it. */
 export function unspentGrant({ home }: Situation, keeper: Task): Grant | null {
+  // In this order, since a landing deletes the grant before its journal.
+  const journal = journalIn(keeper.gitDir);
   const grant = grantIn(keeper.gitDir);
-  const journal = grant && journalIn(keeper.gitDir);
-  return journal && hasLanded(home, { journal, keeper }) ? null : grant;
+  return grant && journal && hasLanded(home, { journal, keeper }) ? null : grant;
 }
 
 export const coverageFor = (
