@@ -8,6 +8,7 @@ import { withLock } from '../base/lock.ts';
 import type { Repository } from '../base/repository.ts';
 import { isUnwritable } from '../base/sqlite.ts';
 import { StateFile } from '../base/state-file.ts';
+import type { TaskConfig } from '../base/task-config.ts';
 import { CLONE_NAMES } from '../base/task-ownership.ts';
 import { idFor, slugOf } from './identity.ts';
 
@@ -15,11 +16,16 @@ const HOLDER = new StateFile(v.object({ commonDir: v.string() }), { disposable: 
 
 export const folderName = ({ root }: Repository): string => basename(root.replace(/\/?\.git$/, ''));
 
+/** A project that names nothing after itself needs no record. */
+const usesName = ({ worktree, repository }: TaskConfig): boolean =>
+  Object.keys(worktree.resources ?? {}).length > 0 ||
+  /@(?:project_slug|site|db)@/.test(JSON.stringify([worktree, repository]));
+
 /**
  * What a new task's resources are named after. Databases and containers belong to the machine, so of several clones in
  * folders of one name, only the first to start a task uses that name bare.
  */
-export async function cloneName(place: Place, home: Repository): Promise<string> {
+export async function cloneName(place: Place, home: Repository, config: TaskConfig): Promise<string> {
   const { commonDir } = home;
   const name = folderName(home);
   const path = join(dataHome(place), CLONE_NAMES, `${slugOf(name)}.json`);
@@ -33,7 +39,8 @@ export async function cloneName(place: Place, home: Repository): Promise<string>
   };
   let first = commonDir;
   try {
-    first = holder() ?? (await withLock(join(dataHome(place), `${CLONE_NAMES}.lock`), claim));
+    const lock = join(dataHome(place), `${CLONE_NAMES}.lock`);
+    first = holder() ?? (usesName(config) ? await withLock(lock, claim) : commonDir);
   } catch (error) {
     // A sandbox may keep the private records out of reach. That is no reason not to start a task.
     if (!isSystemError(error) && !isUnwritable(error)) throw error;

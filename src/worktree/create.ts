@@ -141,7 +141,7 @@ export async function createTask<T>(
 ): Promise<T> {
   const { tip, resumed, ...wording } = order;
   const { id, branch } = order;
-  const project = await cloneName(context, home);
+  const project = await cloneName(context, home, config);
   const pending = await claim(context, home, config, project, { id, branch: resumed ? null : branch, tip });
   let result: T;
   try {
@@ -192,7 +192,7 @@ export function withIntegration<T>(
   const id = INTEGRATION + order.name;
   return withTask(context, home, id, async () => {
     warnings.push(...((await settle(context, home, id))?.warnings ?? []));
-    const project = await cloneName(context, home);
+    const project = await cloneName(context, home, config);
     const pending = await claim(context, home, config, project, { id, branch: null, tip });
     try {
       return await work(await checkOut(context, home, pending, ['--detach', tip]), {
