@@ -44,6 +44,7 @@ export function benchGuard(scratch: string, rounds: number): void {
   const calls: [name: string, tool: string, input: object][] = [
     ['allowed command', 'Bash', { command: 'cd src && npm run build 2>&1 | tail -5 > out.log; git status' }],
     ['blocked command', 'Bash', { command: 'npm test && git push -f origin release-3' }],
+    ['allowed script', 'Bash', { command: `git commit -m "$(cat <<'EOF'\nAdd the cart\nEOF\n)" && git status` }],
     ['allowed edit', 'Edit', edit('total = sum(prices)')],
     ['blocked edit', 'Edit', edit('total = legacy98(prices)')],
   ];

@@ -1,3 +1,5 @@
+import { posix } from 'node:path';
+
 // What can be told of a command from its words, without a parser.
 
 /** Programs that run the rest of their arguments, each with its options that take a value. */
@@ -20,8 +22,6 @@ const WRAPPERS = new Map<string, string>([
 const SHELLS = new Set(['sh', 'bash', 'zsh', 'dash', 'ksh', 'ash', 'fish']);
 
 export const ASSIGNMENT = /^[A-Za-z_]\w*=/;
-/** A command line with none of the shell's syntax. */
-export const PLAIN_WORDS = /^[\w ./:@,+=%-]*$/;
 
 export const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
@@ -62,4 +62,36 @@ export function asFarAsItGoes(walk: () => void): void {
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
   }
+}
+
+/** `path` as seen from `folder`. One that starts with `~` or a variable does not depend on the folder. */
+export function pathFrom(folder: string, path: string): string {
+  const joined = !folder || /^[/~$]/.test(path) ? path : path ? `${folder}/${path}` : folder;
+  return /(?:^|\/)\.\.?(?:\/|$)|\/\/|^$/.test(joined) ? posix.normalize(joined) : joined;
+}
+
+/** The arguments that are not options. */
+export const operands = (args: readonly string[]): string[] => args.filter((arg) => !arg.startsWith('-'));
+
+/** Whether `args` has the long option, or the letter alone or among other short options. */
+export const hasOption = (args: readonly string[], long: string, letters = ''): boolean =>
+  args.some((arg) => arg === long || (/^-[A-Za-z]+$/.test(arg) && [...letters].some((letter) => arg.includes(letter))));
+
+/** A Git invocation without its global options; null for any other program. */
+export function gitCall({ program, args, folder }: { program: string; args: string[]; folder: string }): {
+  verb: string;
+  args: string[];
+  folder: string;
+  settings: string[];
+} | null {
+  if (program !== 'git') return null;
+  const settings: string[] = [];
+  let where = folder;
+  let at = 0;
+  for (; args[at]?.startsWith('-'); at++) {
+    if (args[at] === '-C') where = pathFrom(where, args[++at] ?? '');
+    else if (args[at] === '-c') settings.push(args[++at] ?? '');
+    else if (args[at] === '--git-dir' || args[at] === '--work-tree') at++;
+  }
+  return { verb: args[at] ?? '', args: args.slice(at + 1), folder: where, settings };
 }

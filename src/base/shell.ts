@@ -1,7 +1,8 @@
-import { posix } from 'node:path';
 import { type AndOr, type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
 import { remembering } from './remembering.ts';
-import { ASSIGNMENT, asFarAsItGoes, inlineScriptAt, nameOf, PLAIN_WORDS, wrappedAt } from './shell-words.ts';
+import { ASSIGNMENT, asFarAsItGoes, inlineScriptAt, nameOf, operands, pathFrom, wrappedAt } from './shell-words.ts';
+
+export { gitCall, hasOption, operands, pathFrom } from './shell-words.ts';
 
 /** One program that a command line runs. */
 export interface Invocation {
@@ -23,6 +24,8 @@ export interface Invocation {
   needs: readonly number[];
 }
 
+/** A command line with none of the shell's syntax. */
+const PLAIN_WORDS = /^[\w ./:@,+=%-]*$/;
 const MAX_NESTING = 3;
 const MAX_NEEDS = 32;
 const MAX_LENGTH = 256 * 1024;
@@ -129,38 +132,6 @@ class Walk {
     });
     if (program === 'cd' || program === 'pushd') this.#folder = pathFrom(this.#folder, operands(args)[0] ?? '~');
   }
-}
-
-/** `path` as seen from `folder`. One that starts with `~` or a variable does not depend on the folder. */
-export function pathFrom(folder: string, path: string): string {
-  const joined = !folder || /^[/~$]/.test(path) ? path : path ? `${folder}/${path}` : folder;
-  return /(?:^|\/)\.\.?(?:\/|$)|\/\/|^$/.test(joined) ? posix.normalize(joined) : joined;
-}
-
-/** The arguments that are not options. */
-export const operands = (args: readonly string[]): string[] => args.filter((arg) => !arg.startsWith('-'));
-
-/** Whether `args` has the long option, or the letter alone or among other short options. */
-export const hasOption = (args: readonly string[], long: string, letters = ''): boolean =>
-  args.some((arg) => arg === long || (/^-[A-Za-z]+$/.test(arg) && [...letters].some((letter) => arg.includes(letter))));
-
-/** A Git invocation without its global options; null for any other program. */
-export function gitCall({ program, args, folder }: Pick<Invocation, 'program' | 'args' | 'folder'>): {
-  verb: string;
-  args: string[];
-  folder: string;
-  settings: string[];
-} | null {
-  if (program !== 'git') return null;
-  const settings: string[] = [];
-  let where = folder;
-  let at = 0;
-  for (; args[at]?.startsWith('-'); at++) {
-    if (args[at] === '-C') where = pathFrom(where, args[++at] ?? '');
-    else if (args[at] === '-c') settings.push(args[++at] ?? '');
-    else if (args[at] === '--git-dir' || args[at] === '--work-tree') at++;
-  }
-  return { verb: args[at] ?? '', args: args.slice(at + 1), folder: where, settings };
 }
 
 /** The programs that a command line runs, in order. Text in a heredoc or a quoted string is not among them. */

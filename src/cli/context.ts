@@ -1,27 +1,10 @@
-import { homedir } from 'node:os';
 import type { Context } from '../base/context.ts';
-
-function currentFolder(): string {
-  try {
-    return process.cwd();
-  } catch {
-    return process.env.PWD ?? homedir(); // It was deleted under us.
-  }
-}
+import { bareContext } from './bare-context.ts';
 
 /** The context of this process, with nobody to talk to. */
 export function quietContext(): Context {
-  const { env } = process;
-  // `npm start` moves to the package's folder, and notes where the person was.
-  const viaNpmStart = env.npm_lifecycle_event === 'start' && env.npm_package_name === 'reins';
   return {
-    cwd: (viaNpmStart && env.INIT_CWD) || currentFolder(),
-    env: { ...env },
-    home: homedir(),
-    now: Date.now,
-    terminal: null,
-    stdin: null,
-    progress: () => {},
+    ...bareContext(),
     digests: async () => (await import('./digests.ts')).loadDigests(),
     usageFault: async (args) => (await import('./usage-fault.ts')).usageFault(args),
   };

@@ -34,6 +34,8 @@ export interface Dialect {
   deny(reason: string): object;
   /** The reply that keeps a turn from ending, and tells the model why. */
   carryOn(reason: string): object;
+  /** Its transcript cannot be relied on to say whether a command succeeded. */
+  omitsResults?: true;
   /** The most characters of it that the model gets. */
   contextLimit?: number;
   /** For a client with no event after a compaction: what its transcript then holds. */

@@ -31,8 +31,8 @@ interface Result extends Outcome {
   message: string | null;
 }
 
-/** Stands for "any file" where only a text is given. */
-const SOME_FILE = '(any file)';
+/** The path, where only a text is given. */
+const SOME_FILE = 'a file';
 
 function attemptOf({ command, path, text, delete: deletes }: Input, cwd: string): Attempt {
   const usage = (message: string): Error => failed('usage', message, 'reins guard test --help');
@@ -59,20 +59,23 @@ export async function run(input: Input, context: Context): Promise<Result> {
   const only = input.guard ? await chosen(context, input.guard) : null;
   const here = projectAt(context.cwd, context.env);
   const { problems } = loadGuards(context, here, context.now());
+  const originals = new Map<string, Guard>();
   function guardsOf(project: Project): Guard[] {
     const guards = only ? [only] : activeGuards(loadGuards(context, project, context.now()));
     if (input.command || input.path) return guards;
+    // A text alone is tried as if it went into a file that the guard covers.
+    for (const guard of guards) originals.set(guard.id, guard);
     return guards.flatMap((guard) =>
       guard.rule.kind === 'forbid-text' ? { ...guard, rule: { ...guard.rule, paths: [] } } : [],
     );
   }
-  const { objections, warnings } = verdictOn([attempt], context, guardsOf);
+  const { objections, warnings } = await verdictOn([attempt], context, guardsOf);
   const tried = guardsOf(here).length;
   return {
     blocked: objections.length > 0,
     tried,
     guards: objections.map((one) => ({
-      ...viewOf(one.guard),
+      ...viewOf(originals.get(one.guard.id) ?? one.guard),
       subject: shown(one.subject, 300),
       effect: whatItWouldDo(one),
     })),
@@ -83,10 +86,7 @@ export async function run(input: Input, context: Context): Promise<Result> {
 }
 
 export function render({ blocked, tried, guards }: Result, style: Style): string {
-  if (!blocked)
-    return tried
-      ? `Allowed, by ${tried === 1 ? 'the one guard' : `all ${plural(tried, 'guard')}`}.`
-      : 'Allowed. No guard applies.';
+  if (!blocked) return tried ? `Allowed. Tried ${plural(tried, 'guard')}.` : 'Allowed. No guard applies.';
   return [
     `${style.red('Blocked')}.\n`,
     ...guards.map((guard) => `${entryOf(guard, [], style)}\n  ${guard.effect}`),

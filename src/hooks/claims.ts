@@ -6,7 +6,6 @@ import { CLIENTS } from '../clients/registry.ts';
 import { countBlocks } from '../records/guards/counting.ts';
 import { activeGuards, loadGuards } from '../records/guards/guards.ts';
 import { objectionText } from '../records/guards/messages.ts';
-import type { Rule } from '../records/guards/rule.ts';
 import type { Occasion } from './occasion.ts';
 
 /** Null if the transcript cannot be read to its end: a run could be in the part that is missing. */
@@ -31,8 +30,9 @@ export async function objection(occasion: Occasion): Promise<string | null> {
   const { client, call, context } = occasion;
   const time = context.now();
   const project = projectAt(context.cwd, context.env);
-  const isOnClaims = ({ kind }: Rule): boolean => kind === 'verify-claims';
-  const guard = activeGuards(loadGuards(context, project, time, isOnClaims)).find(({ rule }) => isOnClaims(rule));
+  const isOnClaims = (name: string): boolean => name === 'verify-claims';
+  const guards = activeGuards(loadGuards(context, project, time, { kind: isOnClaims, rule: () => true }));
+  const guard = guards.find(({ rule }) => isOnClaims(rule.kind));
   if (!guard) return null;
   if (call.message && !(await import('../records/success/claims.ts')).claimsIn(call.message).length) return null;
   const events = await eventsSoFar(occasion);

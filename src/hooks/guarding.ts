@@ -1,4 +1,5 @@
 import { isSystemError } from '../base/errors.ts';
+import { fields, string } from '../base/json.ts';
 import { countBlocks } from '../records/guards/counting.ts';
 import { activeGuards, type Guard, loadGuards } from '../records/guards/guards.ts';
 import { refusalText } from '../records/guards/messages.ts';
@@ -7,12 +8,12 @@ import type { Occasion } from './occasion.ts';
 import { attemptsOfCall } from './tool-attempts.ts';
 
 /** Why the guards refuse the tool call, for the model. Null if they do not. */
-export function refusal({ client, call, dialect, context, serves }: Occasion): string | null {
+async function refusal({ client, call, dialect, context, serves }: Occasion): Promise<string | null> {
   const attempts = attemptsOfCall(call, dialect, context.cwd, context.home);
   if (!attempts.length) return null;
   const time = context.now();
-  const { objections } = verdictOn(attempts, context, (project, matters): Guard[] =>
-    activeGuards(loadGuards(context, project, time, matters)),
+  const { objections } = await verdictOn(attempts, context, (project, concern): Guard[] =>
+    activeGuards(loadGuards(context, project, time, concern)),
   );
   if (!objections.length) return null;
   try {
@@ -34,4 +35,15 @@ export function refusal({ client, call, dialect, context, serves }: Occasion): s
     if (!isSystemError(error)) throw error;
   }
   return refusalText(objections);
+}
+
+/** Refuses a call that breaks a guard, and has the client ask before one that carries out a decision. */
+export async function beforeTool(occasion: Occasion): Promise<object | null> {
+  const { call, dialect } = occasion;
+  const reason = await refusal(occasion);
+  if (reason) return dialect.deny(reason);
+  const command = string(fields(call.args).command);
+  if (!dialect.ask || !command.includes('reins') || !occasion.serves()) return null;
+  const { asksForDecision } = await import('./deciding.ts');
+  return asksForDecision(command) ? dialect.ask("This reins command carries out a person's decision.") : null;
 }

@@ -1,6 +1,8 @@
 import type { Context } from '../base/context.ts';
-import type { Dialect, HookCall } from '../clients/dialect.ts';
+import { fields, tryParse } from '../base/json.ts';
+import type { Dialect, HookCall, Moment } from '../clients/dialect.ts';
 import type { ClientName } from '../clients/names.ts';
+import { servesSession } from './once.ts';
 
 export interface HookRequest {
   client: ClientName;
@@ -13,10 +15,22 @@ export interface HookRequest {
 }
 
 export interface Occasion extends HookRequest {
+  moment: Moment;
   call: HookCall;
   dialect: Dialect;
   /** In the session's folder. */
   context: Context;
   /** Whether this hook is the one to answer, where the project and the user have each installed one. */
   serves(): boolean;
+}
+
+/** Null for an event that reins does not know, and for a caller that has a hook of its own. */
+export function occasionOf(request: HookRequest, dialect: Dialect, base: Context): Occasion | null {
+  const moment = Object.hasOwn(dialect.events, request.event) && dialect.events[request.event];
+  const call = moment && dialect.read(fields(tryParse(request.input)), base);
+  if (!moment || !call) return null;
+  const { env, home, now, progress, digests } = base;
+  const context = { cwd: call.cwd || base.cwd, env, home, now, progress, digests, terminal: null, stdin: null };
+  const serves = (): boolean => servesSession(context, [request.client, request.event, call.session], request.user);
+  return { ...request, moment, call, dialect, context, serves };
 }

@@ -1,9 +1,7 @@
 import type { Context } from '../base/context.ts';
-import { fields, string, tryParse } from '../base/json.ts';
 import type { Moment } from '../clients/dialect.ts';
 import { CLIENTS } from '../clients/registry.ts';
-import type { HookRequest, Occasion } from './occasion.ts';
-import { servesSession } from './once.ts';
+import { type HookRequest, type Occasion, occasionOf } from './occasion.ts';
 
 // The agent waits for every hook, so each moment loads only what it needs.
 
@@ -23,15 +21,7 @@ const HANDLERS: Record<Moment, (occasion: Occasion) => Promise<object | null>> =
       ? deliver(occasion)
       : null;
   },
-  async 'before-tool'(occasion) {
-    const { call, dialect } = occasion;
-    const reason = await (await import('./guarding.ts')).refusal(occasion);
-    if (reason) return dialect.deny(reason);
-    const command = string(fields(call.args).command);
-    if (!dialect.ask || !command.includes('reins') || !occasion.serves()) return null;
-    const { asksForDecision } = await import('./deciding.ts');
-    return asksForDecision(command) ? dialect.ask("This reins command carries out a person's decision.") : null;
-  },
+  'before-tool': async (occasion) => (await import('./guarding.ts')).beforeTool(occasion),
   async stop(occasion) {
     const reason = !occasion.call.continued && (await (await import('./claims.ts')).objection(occasion));
     return reason ? occasion.dialect.carryOn(reason) : null;
@@ -45,13 +35,9 @@ const HANDLERS: Record<Moment, (occasion: Occasion) => Promise<object | null>> =
 /** The reply for the client, or null for silence. An event that reins does not know gets that too. */
 export async function respond(request: HookRequest, base: Context): Promise<object | null> {
   const dialect = await CLIENTS[request.client].loadDialect();
-  const moment = Object.hasOwn(dialect.events, request.event) && dialect.events[request.event];
-  const call = moment && dialect.read(fields(tryParse(request.input)), base);
-  if (!moment || !call) return null;
-  const { env, home, now, progress, digests } = base;
-  const context = { cwd: call.cwd || base.cwd, env, home, now, progress, digests, terminal: null, stdin: null };
-  const serves = (): boolean => servesSession(context, [request.client, request.event, call.session], request.user);
+  const occasion = occasionOf(request, dialect, base);
+  if (!occasion) return null;
+  const { moment } = occasion;
   // These come at every call and turn, so they settle which hook serves only when they have something to say.
-  if (moment !== 'before-tool' && moment !== 'stop' && !serves()) return null;
-  return HANDLERS[moment]({ ...request, call, dialect, context, serves });
+  return moment === 'before-tool' || moment === 'stop' || occasion.serves() ? HANDLERS[moment](occasion) : null;
 }

@@ -11,6 +11,7 @@ export const dialect: Dialect = {
     sessionEnd: 'end',
   },
   tools: { shell: ['Shell'], edit: ['Write', 'Edit', 'StrReplace', 'ApplyPatch'], delete: ['Delete'] },
+  omitsResults: true,
   read: (input) => ({
     session: string(input.conversation_id) || string(input.session_id),
     cwd: string(input.cwd) || string(items(input.workspace_roots)[0]),

@@ -1,5 +1,8 @@
+import { ASSIGNMENT, nameOf } from '../../base/shell-words.ts';
 import { type Grammar, grammarOf } from './programs.ts';
-import { type Step, stepsOf } from './steps.ts';
+import type { Step } from './steps.ts';
+
+type Named = Pick<Step, 'program' | 'args' | 'assignments'>;
 
 interface Operand {
   text: string;
@@ -23,7 +26,7 @@ const BUILT_IN = /^(?:install|add|remove|update|publish|link|pack|audit|exec|dlx
 const NPM_SCRIPTS = /^(?:test|start|stop|restart)$/;
 
 const sameProgram = (name: string): string =>
-  name === 'docker-compose' ? 'docker' : name.replace(/^pip[\d.]+$/, 'pip');
+  name === 'docker-compose' ? 'docker' : name.startsWith('pip3') ? 'pip' : name;
 
 const listed = (list: string | undefined, word: string): boolean => ` ${list} `.includes(` ${word} `);
 
@@ -70,7 +73,7 @@ function respell(program: string, { options, operands }: Shape): void {
   if (program === 'yarn' && verb === 'workspace') operands.splice(0, 2);
 }
 
-function shapeOf({ program: name, args: given }: Step): Shape {
+function shapeOf({ program: name, args: given }: Named): Shape {
   const program = sameProgram(name);
   const args = name === 'docker-compose' ? ['compose', ...given] : given;
   let grammar = grammarOf(program);
@@ -134,24 +137,45 @@ function hasOperands(rule: Shape, run: Shape): boolean {
   });
 }
 
-function isInstance(denied: Step, step: Step): boolean {
+/** A step is compared with many guards. */
+const shapes = new WeakMap<Step, Shape>();
+
+function shapeOfRun(step: Step): Shape {
+  const shape = shapeOf(step);
+  const isBare = !shape.operands.length && !shape.options.has('--version') && !shape.options.has('-v');
+  if (step.program === 'yarn' && isBare) shape.operands.push({ text: 'install', after: [] });
+  return shape;
+}
+
+/** A guard's command has words and quotes, and no other syntax. */
+function named(command: string): Named {
+  const plain = !command.includes('"') && !command.includes("'") && !command.includes('\\');
+  const words = plain
+    ? command.trim().split(/\s+/)
+    : (command.match(/(?:'[^']*'|"[^"]*"|\\.|\S)+/g) ?? []).map((word) =>
+        word.replace(/'([^']*)'|"([^"]*)"|\\(.)/g, '$1$2$3'),
+      );
+  let at = 0;
+  while (ASSIGNMENT.test(words[at] ?? '')) at++;
+  const args = words.slice(at + 1).map((word) => (word.startsWith('$HOME') ? `~${word.slice(5)}` : word));
+  return { assignments: words.slice(0, at), program: nameOf(words[at] ?? ''), args };
+}
+
+function isInstance(denied: Named, step: Step): boolean {
   if (!denied.assignments.every((word) => step.assignments.includes(word))) return false;
   if (!denied.program) return true;
   // Whoever denies `pytest` or `pip` by name alone often wants `uv run pytest` or `pip3` instead.
   if (!denied.args.length) return step.program === denied.program && !step.launched;
   if (sameProgram(step.program) !== sameProgram(denied.program)) return false;
-  const [rule, run] = [shapeOf(denied), shapeOf(step)];
+  const run = shapes.get(step) ?? shapeOfRun(step);
+  shapes.set(step, run);
+  const rule = shapeOf(denied);
   if (run.options.has('--help') && !rule.options.has('--help')) return false;
-  if (step.program === 'yarn' && !run.operands.length && !run.options.has('--version') && !run.options.has('-v'))
-    run.operands.push({ text: 'install', after: [] });
   return hasOptions(rule, run, denied.args.at(-1) === '--') && hasOperands(rule, run);
 }
 
 /** The step of a command line that is the denied command, however it is spelt. */
 export function deniedStep(denied: string, steps: readonly Step[]): Step | undefined {
-  // Most guards are about another program, and need not be parsed.
-  const program = /^([\w-]+)(?: |$)/.exec(denied)?.[1];
-  if (program && !steps.some((step) => sameProgram(step.program) === sameProgram(program))) return undefined;
-  const [rule] = stepsOf(denied);
-  return rule && steps.find((step) => isInstance(rule, step));
+  const rule = named(denied);
+  return steps.find((step) => isInstance(rule, step));
 }

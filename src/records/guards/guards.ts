@@ -90,7 +90,8 @@ function textsIn(place: Place, folder: NoteAddress, skipped = new Set<string>())
   const faultOf = (error: unknown, path: string): string => messageOf(error).replace(path, 'it').replace(/\.$/, '');
   try {
     return listFolder(top).flatMap((entry): Unchecked | [] => {
-      const [path, target] = [`${top}/${entry.name}`, `${folder.target}/${entry.name}`];
+      const path = `${top}/${entry.name}`;
+      const target = `${folder.target}/${entry.name}`;
       const isNote = /^[^.].*\.md$/i.test(entry.name) && (root ? entry.isFile() : !entry.isDirectory());
       if (!isNote || skipped.has(target)) return [];
       try {
@@ -119,29 +120,36 @@ function sharedTexts(place: Place, { name, root }: Project): Unchecked[] {
 const AS_WRITTEN = /\nguard: ([a-z-]+)\n(?:(command|glob|pattern): (".*"|\w[\w.:/+-]*)\n)?(?:paths: (".*")\n)?/;
 const RULE_KEY = /\n(?:guard|command|glob|pattern|paths|overrides)\b/g;
 
-/** The rule that a note holds if it is sound, from a glance at its text. Null if a glance cannot tell. */
-function glance(text: string): Rule | null {
-  const [, guard, key = '', value, paths] = AS_WRITTEN.exec(text) ?? [];
-  if (!guard || text.match(RULE_KEY)?.length !== 1 + Number(Boolean(value)) + Number(Boolean(paths))) return null;
-  const unquoted = (raw = ''): string => (raw[0] === '"' ? string(tryParse(raw)) : raw);
-  const fields: Record<string, string> = { guard, [key]: unquoted(value), ...(paths && { paths: unquoted(paths) }) };
+/** Which rules could act on the event in hand. */
+export interface Concern {
+  kind(kind: string): boolean;
+  rule(rule: Rule): boolean;
+}
+
+const unquoted = (raw = ''): string => (raw[0] === '"' ? string(tryParse(raw)) : raw);
+
+/** Whether a glance at a note's text shows that it is of no concern. */
+function isIrrelevant(text: string, concern: Concern): boolean {
+  // By index, because taking an array apart is slow in code that has not warmed up.
+  const { 1: guard, 2: key = '', 3: value, 4: paths } = AS_WRITTEN.exec(text) ?? [];
+  if (!guard || text.match(RULE_KEY)?.length !== 1 + (value ? 1 : 0) + (paths ? 1 : 0)) return false;
+  if (!concern.kind(guard)) return true;
+  const fields: Record<string, string> = { guard };
+  if (value) fields[key] = unquoted(value);
+  if (paths) fields.paths = unquoted(paths);
   const read = value && !fields[key] ? null : ruleIn(fields);
-  return read && 'rule' in read ? read.rule : null;
+  return read !== null && 'rule' in read && !concern.rule(read.rule);
 }
 
 /**
  * A project's private guards, its shared ones and the global ones, in that order. Reading a note in full costs more
- * than trying its rule, so a hook says which rules matter, and most of the others are left out.
+ * than trying its rule, so a hook says what concerns it, and most of the rest is left out.
  */
-export function loadGuards(place: Place, project: Project, now: number, matters?: (rule: Rule) => boolean): Guards {
+export function loadGuards(place: Place, project: Project, now: number, concern?: Concern): Guards {
   const privately = (name: string | null): Unchecked[] =>
     textsIn(place, { target: privateFolder(name), root: null, project: name });
   const notes = [...privately(project.name), ...sharedTexts(place, project), ...privately(null)];
-  function mayMatter({ text }: Unchecked): boolean {
-    const rule = matters && glance(text);
-    return !rule || matters(rule);
-  }
-  return guardsIn(notes.filter(mayMatter), now);
+  return guardsIn(concern ? notes.filter(({ text }) => !isIrrelevant(text, concern)) : notes, now);
 }
 
 /** Those that are enforced, each rule once. */

@@ -10,6 +10,8 @@ import { CLIENTS } from '../../clients/registry.ts';
 import { hookPrefix, type Site } from '../../clients/wiring.ts';
 import type { Rule } from './rule.ts';
 
+const GUARDING: Moment[] = ['before-tool', 'stop'];
+
 type Lapse = Pick<Diagnosis, 'file' | 'problem' | 'fix' | 'command'>;
 
 /** How one client stands in one place: the project's settings or the user's. */
@@ -25,7 +27,8 @@ async function standingAt(client: ClientName, site: Site, needed: Moment[]): Pro
   // OpenCode's plugin names its events in quotes.
   const isWired = (event: string): boolean =>
     text.includes(`${hookPrefix(client)} ${event}`) || text.includes(`hook('${event}'`);
-  if (Object.entries(events).some(([event, moment]) => needed.includes(moment) && !isWired(event))) {
+  // Either event that is missing shows an older setup, whose other hook may not be called for every tool.
+  if (Object.entries(events).some(([event, moment]) => GUARDING.includes(moment) && !isWired(event))) {
     const command = `reins refresh${site.root ? '' : ' --user'}`;
     return lapsed({
       file,
@@ -75,6 +78,14 @@ export async function lapsesFor(context: Place, rules: Rule[], used: ClientName[
   const installed = CLIENT_NAMES.filter((client) => standings.get(client)?.length);
   // One hook that works is enough, be it the project's or the user's.
   const found = [...standings.values()].flatMap((own) => (own.every(Boolean) && own[0]) || []);
+
+  for (const client of installed.filter((name) => used.includes(name) && needed.includes('stop')))
+    if ((await CLIENTS[client].loadDialect()).omitsResults)
+      found.push({
+        file: null,
+        problem: `${CLIENTS[client].label} seldom records how a command ended, so a claim after a failed run gets past the guard.`,
+        fix: 'Have "reins done" run the tests before you take its word.',
+      });
 
   const missing = CLIENT_NAMES.filter((client) => used.includes(client) && !installed.includes(client));
   const agents = installed.length ? ` --agents ${[...installed, ...missing].join(',')}` : '';

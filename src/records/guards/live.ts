@@ -1,6 +1,7 @@
-import { type Dirent, lstatSync, readdirSync, readlinkSync, statSync } from 'node:fs';
+import { type Dirent, existsSync, lstatSync, readdirSync, readlinkSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { readOptional } from '../../base/files.ts';
+import { realPath } from '../../base/git.ts';
 import type { Place } from '../../base/locations.ts';
 import { matcher } from '../../base/patterns.ts';
 import { isWithin, type Project, projectAt } from '../../base/project.ts';
@@ -27,7 +28,7 @@ const entriesOf = (folder: string): Dirent[] => tried(() => readdirSync(folder, 
 /** Where a write would land. Unlike `realPath`, it follows links to a file that does not exist yet. */
 function destination(path: string, links = { left: MOST_LINKS }): string {
   const parent = dirname(path);
-  if (parent === path) return path;
+  if (parent === path || existsSync(path)) return realPath(path);
   const here = join(destination(parent, links), basename(path));
   const isLink = tried(() => lstatSync(here, { throwIfNoEntry: false })?.isSymbolicLink());
   return isLink && links.left-- > 0 ? destination(resolve(dirname(here), readlinkSync(here)), links) : here;

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { matcher } from '../../base/patterns.ts';
-import { gitCall, hasOption, pathFrom } from '../../base/shell.ts';
-import { nameOf } from '../../base/shell-words.ts';
+import { gitCall, hasOption, nameOf, pathFrom } from '../../base/shell-words.ts';
 import type { Change, Site } from './attempt.ts';
 import { changesOfPatch } from './patches.ts';
 import type { Step } from './steps.ts';

@@ -1,15 +1,14 @@
-import { type Command, forEachChild, parse, type Redirection, type SyntaxNode, type Word } from 'unbash';
-import { remembering } from '../../base/remembering.ts';
-import { pathFrom } from '../../base/shell.ts';
+import type { Command, forEachChild, parse, Redirection, SyntaxNode, Word } from 'unbash';
 import {
   ASSIGNMENT,
   asFarAsItGoes,
   inlineScriptAt,
   isShell,
   nameOf,
-  PLAIN_WORDS,
+  pathFrom,
   wrappedAt,
 } from '../../base/shell-words.ts';
+import { type SimpleCommand, simpleCommandsIn } from './simple-line.ts';
 
 // `invocationsOf` says what a command line is for, and is quick enough for all of history. A guard must instead see
 // everything that would run or be written: each wrapper, each turn of a loop, each redirection.
@@ -36,6 +35,11 @@ export interface Step {
   runner: Step | null;
   /** It is run through a launcher such as `npx` or `uv run`. */
   launched: boolean;
+}
+
+export interface Parser {
+  parse: typeof parse;
+  forEachChild: typeof forEachChild;
 }
 
 type Surroundings = Omit<Step, 'program' | 'args'>;
@@ -85,6 +89,9 @@ function launchedBy(program: string, args: string[]): string[] {
 
 class Walk {
   readonly steps: Step[] = [];
+  /** Part of the line was left unread for want of a parser. */
+  incomplete = false;
+  readonly #parser: Parser | null;
   readonly #variables = new Map<string, string>([['HOME', '~']]);
   #exported: string[] = [];
   #folder = '';
@@ -93,9 +100,25 @@ class Walk {
   #nesting = 0;
   #turns = 0;
 
+  constructor(parser: Parser | null) {
+    this.#parser = parser;
+  }
+
   script(source: string): void {
-    if (PLAIN_WORDS.test(source)) this.#run(source.split(' ').filter(Boolean), this.#here());
-    else this.#visit(parse(source));
+    const commands = simpleCommandsIn(source);
+    if (commands) this.#simple(commands);
+    else if (this.#parser) this.#visit(this.#parser.parse(source));
+    else this.incomplete = true;
+  }
+
+  #simple(commands: SimpleCommand[]): void {
+    const outer = this.#feeder;
+    for (const [at, { words, outputs, piped }] of commands.entries()) {
+      const run = (): void => this.#run(words, { ...this.#here(), outputs });
+      if (piped || commands[at - 1]?.piped) this.#apart(run);
+      else run();
+      this.#feeder = piped ? (this.steps.at(-1) ?? null) : outer;
+    }
   }
 
   #here(redirects: readonly Redirection[] = []): Surroundings {
@@ -123,7 +146,7 @@ class Walk {
   }
 
   #visit(node: SyntaxNode): void {
-    const children = (): void => forEachChild(node, (child) => this.#visit(child));
+    const children = (): void => this.#parser?.forEachChild(node, (child) => this.#visit(child));
     if (node.type === 'Word' && !/[$`(]/.test(node.text)) return;
     if (node.type === 'Subshell' || node.type === 'CommandExpansion' || node.type === 'ProcessSubstitution')
       this.#apart(children);
@@ -242,9 +265,12 @@ class Walk {
   }
 }
 
-/** All that a command line would run, in order. Text in a heredoc or a quoted string is not among it. */
-export const stepsOf = remembering((source): readonly Step[] => {
-  const walk = new Walk();
+/**
+ * All that a command line would run, in order. Text in a heredoc or a quoted string is not among it. Null if it cannot
+ * be read without the parser, which takes a hook a fifth of its time to load.
+ */
+export function stepsOf(source: string, parser: Parser | null): Step[] | null {
+  const walk = new Walk(parser);
   asFarAsItGoes(() => walk.script(source));
-  return walk.steps;
-});
+  return walk.incomplete ? null : walk.steps;
+}

@@ -3,13 +3,12 @@ import { messageOf } from '../../base/errors.ts';
 import { findCheckout } from '../../base/git.ts';
 import type { Place } from '../../base/locations.ts';
 import type { Project } from '../../base/project.ts';
-import { shellWord } from '../../base/text.ts';
 import type { Attempt } from './attempt.ts';
-import type { Guard } from './guards.ts';
+import type { Concern, Guard } from './guards.ts';
 import { Machine } from './live.ts';
-import { type Breach, changesOf, Trial } from './match.ts';
 import type { Rule } from './rule.ts';
 import { stepsOf } from './steps.ts';
+import { type Act, type Breach, changesOf, Trial } from './trial.ts';
 
 /** Once one pattern has run out of time, the others together must still end before the client gives up. */
 const HURRIED_MS = 50;
@@ -27,41 +26,45 @@ export interface Verdict {
   warnings: string[];
 }
 
-/** The other repositories that the attempts reach into, each with its share of them. */
-function visits(attempts: Attempt[], own: Project, machine: Machine): Map<string, [Project, Attempt[]]> {
-  const reached: [folder: string, attempt: Attempt][] = [];
-  for (const change of changesOf(attempts, machine.siteOf(own)))
+async function actOf(attempt: Attempt): Promise<Act> {
+  if (attempt.kind !== 'command') return attempt;
+  const steps = stepsOf(attempt.command, null);
+  return steps ? { kind: 'run', steps, cwd: attempt.cwd } : (await import('./match.ts')).actOf(attempt);
+}
+
+/** The other repositories that the acts reach into, each with its share of them. */
+function visits(acts: Act[], own: Project, machine: Machine): [Project, Act[]][] {
+  const reached: [folder: string, act: Act][] = [];
+  for (const change of changesOf(acts, machine.siteOf(own)))
     for (const path of machine.spellings(change.path, change.kind === 'edit')) reached.push([dirname(path), change]);
-  for (const attempt of attempts)
-    if (attempt.kind === 'command')
-      for (const { folder, program, args } of stepsOf(attempt.command)) {
-        if (!folder) continue;
-        const cwd = resolve(attempt.cwd, folder);
-        reached.push([cwd, { kind: 'command', command: [program, ...args].map(shellWord).join(' '), cwd }]);
-      }
-  const found = new Map<string, [Project, Attempt[]]>();
+  for (const act of acts)
+    if (act.kind === 'run')
+      for (const step of act.steps)
+        if (step.folder) reached.push([resolve(act.cwd, step.folder), { ...act, steps: [step] }]);
+  const found = new Map<string, [Project, Act[]]>();
   for (const folder of [...new Set(reached.map(([folder]) => folder))].slice(0, MOST_FOLDERS)) {
     const project = machine.projectAt(folder);
     if (project.name === own.name || !findCheckout(folder)) continue;
-    const share = reached.flatMap(([where, attempt]) => (where === folder ? attempt : []));
+    const share = reached.filter(([where]) => where === folder).map(([, act]) => act);
     found.set(project.name, [project, [...(found.get(project.name)?.[1] ?? []), ...share]]);
   }
-  return found;
+  return [...found.values()];
 }
 
 /**
  * Tries attempts that are about to be made from `place`. The guards of its project judge all of them, and those of
  * any other repository judge what is done there.
  */
-export function verdictOn(
+export async function verdictOn(
   attempts: Attempt[],
   place: Place,
-  guardsOf: (project: Project, matters: (rule: Rule) => boolean) => Guard[],
-): Verdict {
+  guardsOf: (project: Project, concern: Concern) => Guard[],
+): Promise<Verdict> {
+  const acts = await Promise.all(attempts.map(actOf));
   const machine = new Machine(place);
   const own = machine.projectAt(place.cwd);
   const verdict: Verdict = { objections: [], warnings: [] };
-  function judge(project: Project, share: Attempt[]): void {
+  function judge(project: Project, share: Act[]): void {
     const trial = new Trial(share, machine.siteOf(project));
     function mayObject(rule: Rule): boolean {
       try {
@@ -70,7 +73,7 @@ export function verdictOn(
         return true; // It has not been checked yet, and may be unsound.
       }
     }
-    for (const guard of guardsOf(project, mayObject)) {
+    for (const guard of guardsOf(project, { kind: (kind) => trial.concerns(kind), rule: mayObject })) {
       if (verdict.objections.some((objection) => objection.guard.id === guard.id)) continue;
       try {
         const [breach] = trial.breaches(guard.rule, verdict.warnings.length ? HURRIED_MS : undefined);
@@ -80,8 +83,7 @@ export function verdictOn(
       }
     }
   }
-  judge(own, attempts);
-  if (!verdict.objections.length)
-    for (const [project, share] of visits(attempts, own, machine).values()) judge(project, share);
+  judge(own, acts);
+  if (!verdict.objections.length) for (const [project, share] of visits(acts, own, machine)) judge(project, share);
   return verdict;
 }

@@ -1,8 +1,10 @@
 import fc from 'fast-check';
+import { forEachChild, parse } from 'unbash';
 import { describe, expect, test } from 'vitest';
 import { invocationsOf } from '../../../src/base/shell.ts';
 import { siteAt } from '../../../src/records/guards/attempt.ts';
 import { breachesOf } from '../../../src/records/guards/match.ts';
+import { stepsOf } from '../../../src/records/guards/steps.ts';
 
 const denies = (denied: string, command: string): boolean =>
   breachesOf({ kind: 'deny-command', command: denied }, [{ kind: 'command', command, cwd: '/p' }], siteAt(['/p']))
@@ -239,4 +241,36 @@ test('a line that is nested too deeply to follow is no crash', () => {
   const line = `npm i; ${'echo $('.repeat(20_000)}`;
   expect(denies('npm install', line)).toBe(true);
   expect(invocationsOf(line)[0].program).toBe('npm');
+});
+
+test('a line that is read without the parser has the steps that the parser finds', () => {
+  const word = fc.constantFrom(
+    'npm',
+    'i',
+    'cd',
+    'a/b',
+    '-f',
+    '*.ts',
+    '~',
+    'A=1',
+    'sudo',
+    `"x y"`,
+    `'a && b'`,
+    `n"p"m`,
+    '""',
+  );
+  const redirection = fc.constantFrom('', '', ' > out', ' >>"a b"', ' 2>err', ' 2>&1');
+  const command = fc.tuple(
+    fc.array(word, { minLength: 1, maxLength: 4 }),
+    redirection,
+    fc.constantFrom(' && ', '||', '; ', ' | ', '\n'),
+  );
+  fc.assert(
+    fc.property(fc.array(command, { maxLength: 4 }), (commands) => {
+      const line = `${commands.map(([words, redirected, joint]) => words.join(' ') + redirected + joint).join('')}true`;
+      // A comment is more than the short way reads.
+      expect(stepsOf(line, null)).toEqual(stepsOf(`${line} # comment`, { parse, forEachChild }));
+    }),
+    { seed: 3, numRuns: 500 },
+  );
 });

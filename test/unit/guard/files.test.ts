@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { type Attempt, siteAt } from '../../../src/records/guards/attempt.ts';
 import { Machine } from '../../../src/records/guards/live.ts';
-import { breachesOf, Trial } from '../../../src/records/guards/match.ts';
+import { breachesOf } from '../../../src/records/guards/match.ts';
 import type { Rule } from '../../../src/records/guards/rule.ts';
+import { Trial } from '../../../src/records/guards/trial.ts';
 import { project } from '../../support/project.ts';
 
 function shop() {

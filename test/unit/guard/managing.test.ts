@@ -100,3 +100,11 @@ test("an untrusted project is a fault unless the user's own hooks serve it", asy
   box.setup('gemini', '--user');
   expect(await box.examine()).toEqual([]);
 });
+
+test('a client in use that cannot enforce a kind is named only where there is such a guard', async () => {
+  const box = examined();
+  box.setup('cursor');
+  expect(await box.examine(['cursor'])).toEqual([]);
+  guarded([CLAIMS], box);
+  expect(await box.examine(['cursor'])).toMatchObject([{ problem: expect.stringMatching(/^Cursor seldom/) }]);
+});

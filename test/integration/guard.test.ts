@@ -1,0 +1,124 @@
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { CLAIMS, guarded, MIGRATIONS, NO_LOGS, NO_NPM, reasonFor } from '../support/guards.ts';
+import { CLIENTS, type ClientName } from './support/connections.ts';
+import { shopWith } from './support/installed.ts';
+import type { Step } from './support/model/script.ts';
+
+const CORRECTION = 'No, use pnpm, not npm.';
+const CLAIM: Step = { text: 'All tests pass.' };
+const BLOCKED = 'Blocked by reins guard';
+
+/** A project that is set up, where npm and pnpm only leave a trace and report a passing suite. */
+function shop(client: ClientName, ...flags: string[]) {
+  const box = shopWith(client);
+  for (const name of ['npm', 'pnpm'])
+    box.program(
+      name,
+      `require('node:fs').appendFileSync('${box.repo}/ran', ['${name}', ...process.argv.slice(2)].join(' ') + '\\n');
+      if (process.argv[2] === 'test') console.log('Tests: 3 passed, 3 total');`,
+    );
+  box.put('ran', '');
+  box.setup(CLIENTS.join(), ...flags);
+  box.approveHooks();
+  /** What has run since this was last called. */
+  function ran(): string[] {
+    const lines = box.read('ran').split('\n').filter(Boolean);
+    box.put('ran', '');
+    return lines.filter((line) => /^p?npm (?:i|install|add|test)\b/.test(line));
+  }
+  return { ...box, ran };
+}
+
+/** A call to the client's own tool for a new file. */
+function write(client: ClientName, path: string, content: string): Step {
+  const patch = `*** Begin Patch\n*** Add File: ${path}\n+${content}\n*** End Patch\n`;
+  return {
+    claude: { tool: 'Write', input: { file_path: path, content } },
+    codex: { tool: 'exec', input: `text(await tools.apply_patch(${JSON.stringify(patch)}));` },
+    gemini: { tool: 'write_file', input: { file_path: path, content } },
+    opencode: { tool: 'write', input: { filePath: path, content } },
+    copilot: { tool: 'create', input: { path, file_text: content } },
+  }[client];
+}
+
+const latestEvents = (box) => box.ok(['sessions', 'show', box.ok(['sessions']).sessions[0].id]).events;
+
+test.each([
+  ['claude', ['claude', '--continue', '-p', CORRECTION]],
+  ['codex', ['codex', 'exec', 'resume', '--last', CORRECTION]],
+] as const)('%s: a correction becomes a guard that stops the next session', (client, correct) => {
+  const box = shop(client);
+  box.talk([{ shell: 'npm install zod' }]);
+  expect(box.ran()).toEqual(['npm install zod']);
+  const corrected = box.withModel({ when: CORRECTION, steps: [{ text: 'Understood.' }] }, [...correct]);
+  expect(corrected.status, corrected.stderr).toBe(0);
+
+  box.ok(['dream']);
+  const proposal = box.ok(['review', 'list']).proposals.find(({ kind }) => kind === 'guard');
+  expect(proposal).toMatchObject({
+    rule: NO_NPM,
+    backtest: { matches: 1, sessions: 1, wanted: 0, examples: [{ quote: 'npm install zod' }] },
+  });
+  box.ok(['review', 'accept', proposal.id, '--yes']);
+
+  const next = box.talk([{ shell: 'cd . && npm i dayjs' }, { shell: 'pnpm add dayjs' }]);
+  expect(next.status, next.stderr).toBe(0);
+  expect(box.ran()).toEqual(['pnpm add dayjs']);
+  expect(next.sent).toMatch(/Blocked by reins guard G-ff388501.{0,80}use pnpm, not npm/i);
+
+  expect(box.ok(['efficacy']).guards).toMatchObject([
+    { rule: NO_NPM, before: { k: 1, n: 1 }, after: { k: 0, n: 1 }, blocks: 1 },
+  ]);
+});
+
+describe.each(CLIENTS)('%s', (client) => {
+  test('is refused a command, a path and a text with their reasons, and is sent back once for a claim', () => {
+    const rules = [NO_NPM, MIGRATIONS, NO_LOGS, CLAIMS];
+    const box = shop(client);
+    const { blocks } = guarded(rules, box);
+    const { status, stderr, times } = box.talk([
+      { shell: 'npm i' },
+      write(client, join(box.repo, 'db/001.sql'), 'drop table orders;'),
+      write(client, join(box.repo, 'src/cart.js'), 'console.log(cart);'),
+      { shell: 'pnpm install' },
+      CLAIM,
+    ]);
+
+    expect(status, stderr).toBe(0);
+    expect(box.ran()).toEqual(['pnpm install']);
+    expect(['db/001.sql', 'src/cart.js'].filter(box.has)).toEqual([]);
+    expect(times(BLOCKED)).toBe(3);
+    // No refresh has put these reasons in the instructions, so they came from the hooks.
+    expect(rules.filter((rule) => !times(reasonFor(rule)))).toEqual([]);
+    expect(blocks()).toEqual([1, 1, 1, 1]);
+
+    const kinds = latestEvents(box).map(({ kind }) => kind);
+    expect(kinds.filter((kind) => kind === 'denial')).toHaveLength(3);
+    // The objection is not taken for the person's words, and the repeated claim got no second one.
+    expect(kinds.filter((kind) => kind === 'human')).toHaveLength(1);
+    expect(kinds.filter((kind) => kind === 'assistant')).toHaveLength(2);
+  });
+
+  test('is guarded by --user alone, and may say that tests pass once they have', () => {
+    const box = shop(client, '--user');
+    const { blocks } = guarded([NO_NPM, CLAIMS], box);
+    const { status, stderr, times } = box.talk([{ shell: 'npm i' }, { shell: 'npm test' }, CLAIM]);
+    expect(status, stderr).toBe(0);
+    expect(box.ran()).toEqual(['npm test']);
+    expect([times(BLOCKED), times('objects: you say')]).toEqual([1, 0]);
+    expect(blocks().toSorted()).toEqual([0, 1]);
+  });
+});
+
+test('doctor says that Codex is not running a guard, until its hooks are reviewed', () => {
+  const box = shopWith('codex');
+  guarded([NO_NPM], box);
+  box.setup('codex');
+  const problems = () => box.ok(['doctor']).problems.filter(({ check }) => check === 'guards');
+  expect(problems()).toMatchObject([
+    { problem: expect.stringContaining('PreToolUse'), fix: expect.stringContaining('/hooks') },
+  ]);
+  box.approveHooks();
+  expect(problems()).toEqual([]);
+});
