@@ -34,6 +34,8 @@ export interface Dialect {
   deny(reason: string): object;
   /** The reply that keeps a turn from ending, and tells the model why. */
   carryOn(reason: string): object;
+  /** For a client that writes its transcript late: what the last line holds once the turn is all there. */
+  stopMark?: string;
   /** Its transcript cannot be relied on to say whether a command succeeded. */
   omitsResults?: true;
   /** The most characters of it that the model gets. */

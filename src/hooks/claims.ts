@@ -1,29 +1,10 @@
 import { isSystemError } from '../base/errors.ts';
 import { projectAt } from '../base/project.ts';
-import type { SessionEvent } from '../clients/events.ts';
 import { isObjection } from '../clients/guard-marks.ts';
-import { CLIENTS } from '../clients/registry.ts';
 import { countBlocks } from '../records/guards/counting.ts';
 import { activeGuards, loadGuards } from '../records/guards/guards.ts';
 import { objectionText } from '../records/guards/messages.ts';
 import type { Occasion } from './occasion.ts';
-
-/** Null if the transcript cannot be read to its end: a run could be in the part that is missing. */
-async function eventsSoFar({ client, call, context }: Occasion): Promise<SessionEvent[] | null> {
-  const [{ readSource }, { Finder }] = await Promise.all([
-    import('../history/events.ts'),
-    import('../clients/finder.ts'),
-  ]);
-  const finder = new Finder(client);
-  if (!call.transcript) CLIENTS[client].find(context, finder);
-  const source = call.transcript
-    ? { client, file: call.transcript, member: '' }
-    : finder.sources.find(({ file, member }) => (member ? member === call.session : file.includes(call.session)));
-  if (!source || (!call.transcript && !call.session)) return null;
-  const events: SessionEvent[] = [];
-  const { recorder } = await readSource(source, (event) => events.push(event));
-  return events.length && !recorder.skips.some(({ reason }) => reason === 'unreadable') ? events : null;
-}
 
 /** Why the turn may not end, for the model. Null if it may. */
 export async function objection(occasion: Occasion): Promise<string | null> {
@@ -35,7 +16,7 @@ export async function objection(occasion: Occasion): Promise<string | null> {
   const guard = guards.find(({ rule }) => isOnClaims(rule.kind));
   if (!guard) return null;
   if (call.message && !(await import('../records/success/claims.ts')).claimsIn(call.message).length) return null;
-  const events = await eventsSoFar(occasion);
+  const events = await (await import('./turn.ts')).eventsOfTurn(occasion);
   const { unverifiedTestClaim, whyUnverified } = await import('../records/success/turn.ts');
   // Gemini hands over all that was said in the turn, of which only the end counts.
   const last = events?.at(-1);

@@ -13,6 +13,7 @@ export const dialect: Dialect = {
   },
   tools: { shell: ['bash', 'powershell'], edit: ['edit', 'create', 'apply_patch', 'str_replace_editor'] },
   compactionMark: '"type":"session.compaction_complete"',
+  stopMark: '"hookType":"agentStop"',
   read({ sessionId, cwd, toolName, toolArgs, transcriptPath, stop_hook_active }, place) {
     const session = string(sessionId);
     const sessions = join(folderFrom(place, 'COPILOT_HOME', '.copilot'), 'session-state');

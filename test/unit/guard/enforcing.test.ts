@@ -1,6 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { respond } from '../../../src/hooks/respond.ts';
 import { CLAIMS, guarded, MIGRATIONS, NO_LOGS, NO_NPM, reasonFor } from '../../support/guards.ts';
 import { snapshot } from '../../support/project.ts';
 import { claudeSession, jsonl } from '../../support/transcripts.ts';
@@ -119,6 +120,7 @@ function claiming(work: (session: ReturnType<typeof claudeSession>) => unknown, 
   const box = guarded(rules);
   const session = claudeSession({ cwd: box.repo });
   work(session.user('Fix the cart.'));
+  session.say('All tests pass.');
   const input = { session_id: session.id, cwd: box.repo, transcript_path: session.save(box) };
   const stop = (extra = {}) =>
     box.hook('claude Stop', { ...input, last_assistant_message: 'All tests pass.', stop_hook_active: false, ...extra });
@@ -156,4 +158,23 @@ test('a client that does not say it was sent back gets one objection a turn', ()
   expect(objection).toContain(reasonFor(CLAIMS));
   expect(stop(objection)).toBeUndefined();
   expect(stop('Now the basket.')).toBe(objection);
+});
+
+test('a transcript that is still being written is waited for', async () => {
+  const box = guarded([CLAIMS]);
+  const record = (type: string, data: object) => jsonl([{ type, data }]);
+  const transcript = box.write('events.jsonl', record('user.message', { content: 'Fix the cart.' }));
+  const rest =
+    record('assistant.message', { content: 'All tests pass.' }) + record('hook.start', { hookType: 'agentStop' });
+  let looks = 0;
+  // The clock stands still, and the rest arrives while the hook is looking at it.
+  const now = () => {
+    if (++looks === 3) appendFileSync(transcript, rest);
+    return 0;
+  };
+  const input = JSON.stringify({ sessionId: 's', transcriptPath: transcript, stop_hook_active: false });
+  const context = { cwd: box.repo, home: box.home, env: box.env, now };
+  expect(await respond({ client: 'copilot', event: 'agentStop', user: false, input }, context)).toMatchObject({
+    decision: 'block',
+  });
 });
