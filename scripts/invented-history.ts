@@ -15,6 +15,13 @@ const WORK = [
   ['Paginate the product search.', 'src/search.ts', 'npm i -D @types/qs'],
 ] as const;
 
+const CORRECTIONS = [
+  'Use pnpm, not npm.',
+  'No, use pnpm, not npm.',
+  'Always use pnpm instead of npm.',
+  'Please use pnpm, never npm.',
+];
+
 const passing: Step[] = [{ run: 'pnpm test', output: 'Tests  42 passed (42)' }, { agent: 'Done. All 42 tests pass.' }];
 
 function stepsOf(index: number): Step[] {
@@ -23,12 +30,15 @@ function stepsOf(index: number): Step[] {
   const steps: Step[] = [{ person: request }];
   if (index === 3)
     steps.push(
-      { person: 'Run npm install sharp in tools/, that folder is not in the workspace.' },
+      { person: 'Run npm install sharp in tools/, outside the workspace.' },
       { run: 'cd tools && npm install sharp', output: 'added 1 package' },
     );
   else if (every(6, 1)) steps.push({ run: install, output: 'added 1 package' }, { agent: 'I added the dependency.' });
   if (every(18, 1))
-    steps.push({ person: 'No, use pnpm, not npm.' }, { agent: "You're right. I'll redo it with pnpm." });
+    steps.push(
+      { person: CORRECTIONS[Math.floor(index / 18)] ?? '' },
+      { agent: "You're right. I'll redo it with pnpm." },
+    );
   steps.push({ edit: file });
   if (every(5, 0))
     steps.push(

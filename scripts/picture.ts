@@ -26,10 +26,10 @@ execFileSync(process.execPath, [REINS, 'dream'], options);
 const server = spawn(process.execPath, [REINS, 'ui', '--json'], options);
 try {
   const [line] = await once(createInterface(server.stdout), 'line');
-  await using browser = await chromium.launch({ executablePath });
-  const page = await browser.newPage({ viewport: { width: 1240, height: 740 }, deviceScaleFactor: 1.5 });
+  await using browser = await chromium.launch({ executablePath, args: ['--disable-lcd-text'] });
+  const page = await browser.newPage({ viewport: { width: 1240, height: 780 }, deviceScaleFactor: 1.25 });
   await page.goto(`${JSON.parse(line).url}#/review`);
-  await page.getByRole('link', { name: 'Deny npm' }).click();
+  await page.getByRole('link', { name: 'Deny npm install' }).click();
   await page.getByRole('heading', { name: 'Backtest' }).waitFor();
   await page.locator('.side .count').first().waitFor();
   await page.screenshot({ path: 'docs/inbox.png' });

@@ -192,6 +192,19 @@ test('proposals are skipped, accepted, edited, rejected and undone from the keyb
   await decide(page, 'a', 'already rejected');
 });
 
+test('on a phone a key decides nothing until the proposal is on show', async () => {
+  const shop = project();
+  await shop.must(['memory', 'propose', 'Add tests.']);
+  const { page, requests } = await open(shop, 'review', { viewport: { width: 360, height: 740 } });
+  await page.getByRole('link', { name: 'Add tests.' }).focus();
+  await page.keyboard.press('g');
+  await page.keyboard.press('Enter');
+  await heading(page, 'Add tests.');
+  await decide(page, 'a', 'Accepted');
+  expect(requests.filter((url) => url.includes('review-accept'))).toHaveLength(1);
+  expect((await shop.must('memory list')).notes).toMatchObject([{ project: shop.repo }]);
+});
+
 test('a correction becomes a guard, whose backtest opens into its conversation', async () => {
   const shop = project();
   claudeSession({ cwd: shop.repo })

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import { type Loaded, working } from '../api.ts';
 import { moment, since } from '../format.ts';
 import { useKeys } from '../keys.ts';
@@ -64,9 +64,12 @@ interface ButtonProps extends Parent {
 export function Button({ onClick, shortcut, kind, children }: ButtonProps): VNode {
   const busy = useSignal(working) !== null;
   const press = (): void => void (working.value || onClick());
-  useKeys(shortcut ? { [shortcut]: press } : {});
+  const element = useRef<HTMLButtonElement>(null);
+  // On a narrow screen the list hides its first item, about which a key must not decide.
+  useKeys(shortcut ? { [shortcut]: () => element.current?.checkVisibility() && press() } : {});
   return (
     <button
+      ref={element}
       type="button"
       class={`button ${kind ?? ''}`}
       aria-disabled={busy}

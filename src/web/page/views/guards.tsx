@@ -51,7 +51,7 @@ function GuardCard({ guard }: { guard: ListedGuard }): VNode {
       {recent[0] ? (
         <details class="as-table">
           <summary>
-            Blocked {counted(blocks, 'attempt')}, the last <When time={recent[0].time} />
+            Blocked {counted(blocks, 'attempt')}, most recently <When time={recent[0].time} />
           </summary>
           <Table
             caption={`The latest blocks of ${id}`}
@@ -94,7 +94,7 @@ export const Guards = (): VNode => (
           {troubles.map(({ severity, file, problem, fix, command }) => (
             <Callout key={`${file} ${problem}`} tone={severity === 'error' ? 'bad' : 'warn'}>
               <p>
-                <b>{problem}</b> {fix}
+                <b>{problem}</b> {fix !== `Run "${command}".` && fix}
               </p>
               {file && <p class="muted">{file}</p>}
               <Command text={command} />

@@ -34,9 +34,10 @@ export const KindBadge = ({ kind }: Pick<Reviewed, 'kind'>): VNode => (
 
 export function FindProposals(): VNode {
   const find = (): Promise<void> =>
-    perform('dream', {}, () => {
+    perform('dream', {}, ({ proposals, guards }) => {
+      const found = [proposals, guards].flat().length;
       go(href('review'));
-      return { text: 'History has been searched. What it gave waits in Review.' };
+      return { text: found ? `Found ${counted(found, 'new proposal')}.` : 'History has nothing new to propose.' };
     });
   return (
     <Button kind="primary" onClick={find}>

@@ -59,6 +59,9 @@ function Chart({ trend, options }: { trend: Data; options: Route['options'] }): 
         />
       </div>
       <WeeklyChart trend={trend} by={by} client={client} category={category} relative={relative} />
+      {relative && by === 'client' && !client && (
+        <p class="muted">These are parts of ten sessions of all clients. Choose one client for its own rate.</p>
+      )}
     </section>
   );
 }
