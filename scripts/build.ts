@@ -90,6 +90,8 @@ const chunks = await bundle('dist/chunks', {
   hook: 'src/cli/hook.ts',
   thread: 'src/cli/thread.ts',
 });
+// This runs before every tool call. Built alone, it is a few chunks with only what it uses, in place of thirty.
+chunks.push(...(await bundle('dist/chunks', { 'before-tool': 'src/cli/before-tool.ts' })));
 chunks.forEach(requireFixedExports);
 for (const { fileName, code } of chunks)
   if (code.length <= LARGEST_COMPILED) storeBytecode(resolve('dist/chunks', fileName));
