@@ -38,13 +38,13 @@ export interface Inbox extends Sections, Outcome {
 }
 
 /** The first that applies: what is broken or half done, then what waits for a decision, then what is worth a look. */
-function nextFor(inbox: Omit<Inbox, 'next'>): string {
+function nextFor(inbox: Omit<Inbox, 'next'>, { terminal }: Context): string {
   const { mistakes, proposals, notes, guards, audits, tasks, days, sessions, unread } = inbox;
   const waiting = tasks.find((task) => task.waiting);
   if (waiting?.state === 'landing') return waiting.next;
   if (unread.length || guards.some(({ severity }) => severity === 'error')) return 'reins doctor';
   if (waiting) return waiting.next;
-  if (proposals.length) return 'reins review';
+  if (proposals.length) return terminal ? 'reins review' : 'reins review list';
   if (guards[0]) return guards[0].command;
   if (mistakes.length) return `reins homework --days ${days} --severity high`;
   if (notes.length) return 'reins efficacy';
@@ -94,5 +94,5 @@ export async function readInbox(context: Context, days: number): Promise<Inbox> 
     unread,
     warnings: [...new Set(warnings)],
   };
-  return { ...inbox, next: nextFor(inbox) };
+  return { ...inbox, next: nextFor(inbox, context) };
 }

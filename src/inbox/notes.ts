@@ -20,7 +20,7 @@ export interface ListedNote extends Pick<Note, 'path' | 'name' | 'body' | 'kind'
 
 const NO_SCORES: Efficacy = { notes: [], guards: [], warnings: [] };
 
-export const notesHere = (context: Context): Note[] =>
+const notesHere = (context: Context): Note[] =>
   notesFor(context, projectAt(context.cwd, context.env)).filter((note) => !isExpired(note, context.now()));
 
 /** With no note there is nothing to measure, and history need not be counted. */

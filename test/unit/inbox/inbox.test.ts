@@ -108,7 +108,7 @@ test('the next command is the most pressing one', async () => {
   rmSync(join(shop.repo, 'reins'), { recursive: true });
   expect(await next()).toBe('reins accept ready');
   await shop.must('worktree drop ready --force --yes');
-  expect(await next()).toBe('reins review');
+  expect(await next()).toBe('reins review list');
   await shop.must(`review reject ${(await shop.must([])).proposals[0].id} --yes`);
   expect(await next()).toBe('reins homework --days 14 --severity high');
 });

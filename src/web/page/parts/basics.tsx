@@ -83,7 +83,7 @@ export function Button({ onClick, shortcut, kind, children }: ButtonProps): VNod
 }
 
 /** A hint for the eye. A screen reader gets `aria-keyshortcuts`. */
-export const Key = ({ name }: { name: string }): VNode => (
+const Key = ({ name }: { name: string }): VNode => (
   <span class="hint" aria-hidden="true">
     <kbd>{name}</kbd>
   </span>
