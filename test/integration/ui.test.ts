@@ -27,6 +27,11 @@ async function open(box, place: string, options = {}) {
   const page = await browser.newPage({ reducedMotion: 'reduce', ...options });
   page.setDefaultTimeout(PATIENCE_MS);
   onTestFinished(() => page.close());
+  // A notice goes by itself after some seconds. Here it waits, however slow the machine is.
+  await page.addInitScript(() => {
+    const soon = setTimeout;
+    globalThis.setTimeout = (work, ms, ...rest) => (ms >= 5000 ? 0 : soon(work, ms, ...rest));
+  });
   const [requests, faults] = [[], []];
   page.on('request', (request) => requests.push(request.url()));
   page.on('pageerror', (error) => faults.push(error.message));

@@ -42,7 +42,8 @@ test('a commit that was proved after the person looked does not land', async () 
     shop.commit(path, { 'more.txt': 'unseen' });
     await shop.must('done', path);
   };
-  expect(await sit(shop, 'i', later, 'a', 'q')).toContain('reins:');
+  const seen = await sit(shop, 'i', later, 'a', 'q');
+  expect(seen).toMatch(new RegExp(`\\nreins: .*${shop.tip('HEAD', path).slice(0, 10)}`));
   expect(shop.tip()).toBe(trunk);
 });
 

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { serve } from '../../../src/web/server.ts';
 import { sandbox } from '../../support/sandbox.ts';
-import { project } from '../../support/tasks.ts';
+import { JOBS, project } from '../../support/tasks.ts';
 import { claudeSession } from '../../support/transcripts.ts';
 import { startUi } from '../../support/ui.ts';
 
@@ -107,6 +107,37 @@ test('decisions are those of the command line, and words that look like options 
   await ui.act('review-undo', { id });
   await ui.act('review-reject', { id, reason: '--json' });
   expect((await shop.must(`review show ${id}`)).proposal.decision).toMatchObject({ reason: '--json', relayedBy: null });
+});
+
+test('a note is shared and expired, and a guard is disabled and enabled', async () => {
+  const { shop, ui, id } = await withProposal();
+  await ui.act('review-accept', { id, scope: 'team' });
+  const { notes } = await ui.view('notes');
+  expect(notes).toMatchObject([{ scope: 'shared', body: 'Sign your commits.' }]);
+  await ui.act('memory-expire', { id: notes[0].path });
+  expect((await ui.view('notes')).notes).toEqual([]);
+
+  const { proposal } = await shop.must(['guard', 'propose', '--protect-path', 'db/**', '--reason', 'Ask first.']);
+  await ui.act('review-accept', { id: proposal.id });
+  const guard = async () => (await ui.view('guards')).guards[0];
+  await ui.act('guard-disable', { id: (await guard()).id });
+  expect(await guard()).toMatchObject({ state: 'disabled' });
+  await ui.act('guard-enable', { id: (await guard()).id });
+  expect(await guard()).toMatchObject({ state: 'active', blocks: 0 });
+});
+
+test('a looser limit lands only with its token', async () => {
+  const standard = `[standards.size]\nrun = 'read n < size; echo REINS_METRIC size $n'\ndirection = "down"\nlimit = 1\ninputs = ["size"]\n`;
+  const shop = project(JOBS + standard, { size: '1\n' });
+  const path = await shop.task('grow', { size: '2\n' });
+  await shop.must(['standards', 'propose', 'size', '--reason', 'It needs the room.'], path);
+  await shop.must('done', path);
+  const ui = await startUi(shop);
+  const [{ commit, proof }] = (await ui.view('tasks')).tasks;
+  const land = (limits) => ui.act('accept', { id: 'agent/grow', commit, variances: [], limits });
+  expect((await ui.view('landing', { id: 'agent/grow', commit })).preview).not.toContain('--yes');
+  expect(await land([])).toMatchObject({ error: 'approval_required' });
+  expect(await land([proof.limitProposals[0].token])).toMatchObject({ landed: true });
 });
 
 test('on a page that an agent started, a decision is recorded as relayed', async () => {
