@@ -1,6 +1,6 @@
 import { TEXT_HINTS } from '../base/hints.ts';
 import { detached } from '../base/text.ts';
-import type { AssistantEvent, SessionEvent, ToolEvent } from '../clients/events.ts';
+import type { AssistantEvent, SessionEvent } from '../clients/events.ts';
 import type { Digest, Digester } from '../history/digest.ts';
 import { isView } from '../records/success/calls.ts';
 import { actions } from './detect/actions.ts';
