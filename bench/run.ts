@@ -7,6 +7,7 @@ import { benchCorrections } from './corrections.ts';
 import { benchFootprint } from './footprint.ts';
 import { benchGuard } from './guard.ts';
 import { benchHistory } from './history.ts';
+import { benchInbox } from './inbox.ts';
 import { benchMemory } from './memory.ts';
 import { benchOwn } from './own.ts';
 import { benchPonder } from './ponder.ts';
@@ -18,11 +19,12 @@ const { values, positionals } = parseArgs({
 });
 const rounds = Number(values.rounds);
 
-const BENCHMARKS: Record<string, (scratch: string) => void> = {
+const BENCHMARKS: Record<string, (scratch: string) => void | Promise<void>> = {
   corrections: benchCorrections,
   history: (scratch) => benchHistory(scratch, rounds, values.home && resolve(values.home)),
   memory: (scratch) => benchMemory(scratch, rounds),
   guard: (scratch) => benchGuard(scratch, rounds),
+  inbox: (scratch) => benchInbox(scratch, rounds),
   ponder: (scratch) => benchPonder(scratch, rounds),
   own: (scratch) => benchOwn(scratch, rounds),
   tasks: (scratch) => benchTasks(scratch, rounds),
@@ -36,7 +38,7 @@ for (const name of positionals.length ? positionals : Object.keys(BENCHMARKS)) {
     throw new Error(`There is no benchmark "${name}". Choose from: ${Object.keys(BENCHMARKS).join(', ')}`);
   const scratch = mkdtempSync(join(tmpdir(), 'reins-bench-'));
   try {
-    benchmark(scratch);
+    await benchmark(scratch);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

@@ -42,8 +42,8 @@ function feedbackOf(record: Fields, text: string): string {
 }
 
 function wasApproved(record: Fields): boolean {
-  const { decision, source } = fields(record.permissionDecision);
-  return decision === 'accept' && string(source).startsWith('user');
+  const { decision, source, reasonType } = fields(record.permissionDecision);
+  return decision === 'accept' && string(source).startsWith('user') && reasonType !== 'rule';
 }
 
 export function readToolResult(block: Fields, deferred: Deferred, recorder: Recorder): void {
