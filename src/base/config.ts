@@ -123,8 +123,12 @@ const read = async (source: string | null, path: string): Promise<Reading> =>
   new Reading(source ? await parseToml(source, path) : {}, path);
 
 /** One table of the project's `reins.toml`. The file is optional. */
-export async function readSettings<Name extends Table>(root: string, name: Name): Promise<Settings<Name>> {
-  const reading = await read(readText(configPath(root)), configPath(root));
+export async function readSettings<Name extends Table>(
+  root: string,
+  name: Name,
+  source = readText(configPath(root)),
+): Promise<Settings<Name>> {
+  const reading = await read(source, configPath(root));
   const settings = reading.table(name);
   reading.strays([name], false);
   return { settings, warnings: reading.warnings };

@@ -1,7 +1,9 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { type Config, configPath, parseConfig } from './config.ts';
 import { decodeText, encodingFault } from './encoding.ts';
 import { failed } from './errors.ts';
-import { readText } from './files.ts';
+import { readBytes } from './files.ts';
 import { PATHS } from './ownership.ts';
 import type { Repository } from './repository.ts';
 
@@ -31,8 +33,29 @@ async function parse(source: string | null, path: string): Promise<Loaded> {
   return parseConfig(source, path);
 }
 
+const PAGE_BYTES = 4096;
+
+/** Git deletes a file and writes it anew, so a reader may find it missing, empty, or cut at the end of a page. */
+const mayBeCut = (bytes: Buffer | null): boolean => (bytes?.length ?? 0) % PAGE_BYTES === 0;
+
+/**
+ * The text of a working tree's settings, even while a landing rewrites them. Git holds the index's lock for as long as
+ * it writes, and by then HEAD has the text that is coming.
+ */
+export function configTextIn(repository: Repository): string | null {
+  const path = configPath(repository.root);
+  let bytes = readBytes(path);
+  if (mayBeCut(bytes)) {
+    const head = existsSync(join(repository.gitDir, 'index.lock')) && repository.commitOf('HEAD');
+    // With no lock, Git may have finished since the first reading.
+    bytes = (head && repository.fileAt(head, PATHS.config)) || readBytes(path);
+  }
+  return bytes && decodeText(bytes);
+}
+
 /** The settings in a working tree. */
-export const configIn = ({ root }: Repository): Promise<Loaded> => parse(readText(configPath(root)), configPath(root));
+export const configIn = (repository: Repository): Promise<Loaded> =>
+  parse(configTextIn(repository), configPath(repository.root));
 
 /** The settings in a commit. `label` names the commit in messages. */
 export async function configAt(repository: Repository, commit: string, label: string): Promise<TaskConfig> {
@@ -44,5 +67,7 @@ export async function configAt(repository: Repository, commit: string, label: st
 export const listed = (commands: string | string[] | undefined): string[] => [commands ?? []].flat();
 
 export const timeLimit = (config: TaskConfig): number => config.gate.timeout ?? 600;
+
+export const failsFast = (config: TaskConfig): boolean => config.gate.fail_fast ?? true;
 
 export const branchPrefix = (config: TaskConfig): string => config.worktree.branch_prefix ?? 'agent/';

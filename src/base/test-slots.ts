@@ -11,6 +11,7 @@ import { hold, isHeld, withLock } from './lock.ts';
 import { tell } from './observer.ts';
 import { OPERATION_STATE } from './owned/operations.ts';
 import type { Repository } from './repository.ts';
+import { configTextIn } from './task-config.ts';
 
 // Whoever wants a slot holds a numbered ticket, and may run once fewer tickets than the cap are held before it. Those
 // only ever go away, so nobody is overtaken; and the kernel frees the ticket of a command that dies.
@@ -57,7 +58,8 @@ function isInSlot(repository: Repository): boolean {
 /** The main checkout's, so that every task counts to the same number. */
 async function capOf(repository: Repository): Promise<number> {
   const home = homeOf(repository);
-  const { settings } = await readSettings(home.root === home.commonDir ? repository.root : home.root, 'gate');
+  const keeper = home.root === home.commonDir ? repository : home;
+  const { settings } = await readSettings(keeper.root, 'gate', configTextIn(keeper));
   return settings.concurrent_test_runs ?? 1;
 }
 

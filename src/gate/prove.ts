@@ -4,6 +4,7 @@ import { hiddenEdits, pathLines, requireSettled, statusOf, type TreeStatus, unco
 import { withLock } from '../base/lock.ts';
 import { version } from '../base/package.ts';
 import { type Repository, short } from '../base/repository.ts';
+import { failsFast } from '../base/task-config.ts';
 import { TASK_STATE } from '../base/task-ownership.ts';
 import { plural } from '../base/text.ts';
 import type { Attempt } from './attempt.ts';
@@ -147,7 +148,7 @@ async function runPlan(context: Context, attempt: Attempt, planned: Check[], env
     jobs = await runChecks(context, checks, {
       repository,
       env,
-      failFast: config.gate.fail_fast ?? true,
+      failFast: failsFast(config),
       reusable: async (check) => Boolean(await passes?.has(check)) && mode === 'usual' && !meter.needs(check),
       judge: (check, log) => meter.read(check, log),
       afterSerial: (check) => requireUnchanged(attempt, check),

@@ -17,6 +17,7 @@ import {
 import { withLock } from '../base/lock.ts';
 import { OPERATION_STATE } from '../base/owned/operations.ts';
 import type { Repository } from '../base/repository.ts';
+import { configTextIn } from '../base/task-config.ts';
 import { brief } from '../base/text.ts';
 import { type Entry, FORMAT, isEntry } from './entry.ts';
 
@@ -40,8 +41,10 @@ function monthFile(now: number, monthsBack = 0): string {
 
 /** Either this checkout's settings or the main one's can turn it off. */
 export async function isRecording(repository: Repository): Promise<boolean> {
-  for (const root of new Set([repository.root, homeOf(repository).root]))
-    if ((await readSettings(root, 'project')).settings.record_logbook === false) return false;
+  for (const root of new Set([repository.root, homeOf(repository).root])) {
+    const { settings } = await readSettings(root, 'project', configTextIn(repository.at(root)));
+    if (settings.record_logbook === false) return false;
+  }
   return true;
 }
 

@@ -1,7 +1,7 @@
 import type { Context, Env } from '../../base/context.ts';
 import { hiddenEdits, statusOf, uncommitted } from '../../base/git-status.ts';
 import type { Repository } from '../../base/repository.ts';
-import type { TaskConfig } from '../../base/task-config.ts';
+import { failsFast, type TaskConfig } from '../../base/task-config.ts';
 import { checksOf, withNeeds } from '../checks.ts';
 import type { Measurement } from '../proof.ts';
 import { jobFailure } from '../report.ts';
@@ -44,7 +44,7 @@ export async function measure(context: Context, measuring: Measuring, standards:
   const jobs = await runChecks(context, checks, {
     repository,
     env,
-    failFast: config.gate.fail_fast ?? true,
+    failFast: failsFast(config),
     judge: (check, log) => meter.read(check, log),
   });
   for (const job of jobs.filter(hasFailed)) meter.forget(job);

@@ -1,6 +1,7 @@
 import type { Context } from '../../base/context.ts';
 import { refused } from '../../base/errors.ts';
 import type { Implementation, Outcome, Style } from '../../base/operation.ts';
+import { failsFast } from '../../base/task-config.ts';
 import {
   type Check,
   checksOf,
@@ -36,7 +37,7 @@ async function quickly(context: Context, verb: 'prepare' | 'test'): Promise<Resu
   if (verb === 'test' && !checks.length)
     throw refused('no_jobs', 'reins.toml names no test. Add one:\n\n  [jobs]\n  test = "npm test"');
   const values = valuesFor({ worktree: here, config, identity: task ?? null });
-  const schedule = { repository: here, env: jobEnv(here, values), failFast: config.gate.fail_fast ?? true };
+  const schedule = { repository: here, env: jobEnv(here, values), failFast: failsFast(config) };
   const jobs: JobResult[] = [];
   const pass = async (some: Check[]): Promise<void> => {
     jobs.push(...(await runChecks(context, some, schedule)));
