@@ -23,6 +23,6 @@ export { hasPassed, type JobResult, jobEnv, runChecks } from './schedule.ts';
 export { pinnedLimit, type Standard, standardsOf } from './standards/definition.ts';
 export { commitLimits, recoverLimits } from './standards/limit-commit.ts';
 export { type Measured, type Measuring, measure } from './standards/measure.ts';
-export { proposalFor, proposalsIn, weakenedError } from './standards/proposals.ts';
+export { proposalFor, proposalsIn, proposeCommand, weakenedError } from './standards/proposals.ts';
 export { type Proposed, proposeLimit } from './standards/propose.ts';
 export { breachError, isBreached, standardTable } from './standards/report.ts';

@@ -45,6 +45,11 @@ export function bindProposals(repository: Repository, proposals: LimitProposal[]
 export const proposalFor = <T extends LimitProposal>({ name, limits }: Weakening, proposals: T[]): T | undefined =>
   proposals.find((proposal) => proposal.name === name && proposal.from === limits?.from && proposal.to === limits.to);
 
+export const proposeCommand = ({ name, reason }: Pick<LimitProposal, 'name' | 'reason'>): string =>
+  `reins standards propose ${shellWord(name)} --reason=${shellWord(reason)}`;
+
+export const limitsDiff = (trunk: string): string => `git diff ${shellWord(`${trunk}...`)} -- reins.toml`;
+
 const HOW_TO_PROPOSE = ' To ask them for a looser limit, commit the old one and run "reins standards propose".';
 
 export const weakenedError = (weakenings: Weakening[], trunk: string, aboutLimits = HOW_TO_PROPOSE): ReinsError =>
@@ -56,7 +61,7 @@ export const weakenedError = (weakenings: Weakening[], trunk: string, aboutLimit
       `Put reins.toml back as ${trunk} has it. A person changes a standard on ${trunk} itself.` +
         (weakenings.some(({ limits }) => limits) ? aboutLimits : ''),
     ].join('\n'),
-    `git diff ${shellWord(`${trunk}...`)} -- reins.toml`,
+    limitsDiff(trunk),
   ).with({ weakened: weakenings.map(({ name, change }) => ({ name, change })) });
 
 /** The proposals that account for every weakening. `stale` are those of other commits, which only explain a refusal. */
@@ -75,7 +80,7 @@ export function requireProposed(
     throw refused(
       'proposal_stale',
       `The limit of ${to} for ${name} was proposed for ${short(commit)}, and the branch has moved on. Renew it, which measures again.`,
-      `reins standards propose ${shellWord(name)} --reason=${shellWord(reason)}`,
+      proposeCommand({ name, reason }),
     );
   });
 }

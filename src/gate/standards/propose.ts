@@ -3,6 +3,7 @@ import { refused } from '../../base/errors.ts';
 import { withLock } from '../../base/lock.ts';
 import { matcher } from '../../base/patterns.ts';
 import { TASK_STATE } from '../../base/task-ownership.ts';
+import { shellWord } from '../../base/text.ts';
 import type { Candidate } from '../attempt.ts';
 import { removeNote } from '../notes.ts';
 import { type Rules, rulesFor } from '../plan.ts';
@@ -10,7 +11,16 @@ import { forgetProof, type LimitProposal, type Measurement, recordOf } from '../
 import { holds, type Standard, sameStandards, standardsOf, weakeningsOf } from './definition.ts';
 import { commitLimits } from './limit-commit.ts';
 import { type Measured, type Measuring, measure } from './measure.ts';
-import { type BoundProposal, bindProposals, proposalFor, proposalOf, proposalsIn, weakenedError } from './proposals.ts';
+import {
+  type BoundProposal,
+  bindProposals,
+  limitsDiff,
+  proposalFor,
+  proposalOf,
+  proposalsIn,
+  proposeCommand,
+  weakenedError,
+} from './proposals.ts';
 import { boundOf } from './report.ts';
 
 export interface Proposed extends Measured {
@@ -45,6 +55,7 @@ function earlierProposal(request: Request, { base, theirs, inherited }: Rules): 
     throw refused(
       'not_proposable',
       `This branch has tightened ${name}. Put "limit = ${original.limit}" back, as ${trunk.name} has it, and commit.`,
+      limitsDiff(trunk.name),
     );
   if (!repository.changedPaths(base ?? trunk.commit, commit).some(inputs ? matcher(inputs) : Boolean))
     throw refused(
@@ -54,10 +65,11 @@ function earlierProposal(request: Request, { base, theirs, inherited }: Rules): 
   return earlier;
 }
 
-const notRenewable = ({ name, from }: LimitProposal, why: string): Error =>
+const notRenewable = ({ name, from }: LimitProposal, why: string, next: string): Error =>
   refused(
     'proposal_changed',
-    `The proposal for ${name} cannot be renewed: ${why} Put "limit = ${from}" back, commit, and propose afresh if it is still breached.`,
+    `The proposal for ${name} cannot be renewed: ${why} For a new one, put "limit = ${from}" back, commit, and propose afresh.`,
+    next,
   );
 
 /** A Proof of this commit with another proposal must not outlive it, nor be made meanwhile. */
@@ -77,7 +89,7 @@ const rebind = ({ repository, commit }: Request, proposal: LimitProposal): Promi
 
 /** Makes the breached value the limit, or renews an earlier proposal. The working tree must be clean. */
 export async function proposeLimit(context: Context, request: Request): Promise<Proposed> {
-  const { repository, commit, standard, reason, dryRun } = request;
+  const { repository, commit, trunk, standard, reason, dryRun } = request;
   const { name } = standard;
   const earlier = earlierProposal(request, await rulesFor(request));
   if (earlier?.commit === commit) {
@@ -86,12 +98,21 @@ export async function proposeLimit(context: Context, request: Request): Promise<
     if (outcome === 'renewed' && !dryRun) await rebind(request, proposal);
     return { proposal: { ...proposal, commit }, outcome, standards: [], jobs: [] };
   }
-  if (earlier && earlier.reason !== reason) throw notRenewable(earlier, `its reason was "${earlier.reason}".`);
+  if (earlier && earlier.reason !== reason)
+    throw notRenewable(earlier, `its reason was "${earlier.reason}".`, proposeCommand(earlier));
 
   const measured = await measure(context, request, [standard]);
   const { value } = measured.standards[0] as Measurement;
   if (earlier) {
-    if (value !== earlier.to) throw notRenewable(earlier, `it was for ${earlier.to}, and the value is now ${value}.`);
+    const original = { direction: standard.direction, limit: earlier.from };
+    if (holds(original, value))
+      throw refused(
+        'proposal_changed',
+        `${name} is now ${value} and may be ${boundOf(original)} on ${trunk.name}, so it needs no proposal any more. --pin takes that back.`,
+        `reins standards ${shellWord(name)} --pin`,
+      );
+    if (value !== earlier.to)
+      throw notRenewable(earlier, `it was for ${earlier.to}, and the value is now ${value}.`, limitsDiff(trunk.name));
     if (!dryRun) await rebind(request, earlier);
     return { proposal: { ...earlier, commit }, outcome: 'renewed', ...measured };
   }

@@ -60,7 +60,11 @@ function extentOf(repository: Repository, name: string, { unit, paths }: { unit:
     .filter(matcher(paths))
     .reduce((sum, path) => sum + countIn(join(repository.root, path), unit), 0);
   if (total) return total;
-  throw failed('bad_metric', `standards.${name}.per finds no ${unit} in ${paths.join(', ')} to divide by.`);
+  throw failed(
+    'bad_metric',
+    `standards.${name}.per finds no ${unit} in ${paths.join(', ')} to divide by. Its patterns are from the top of the project.`,
+    'git ls-files',
+  );
 }
 
 /** The number that is held against the limit. A quotient is rounded, so that it can be written as a limit. */

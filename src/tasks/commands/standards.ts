@@ -19,6 +19,7 @@ import {
   pinnedLimit,
   proposalFor,
   proposalsIn,
+  proposeCommand,
   proposeLimit,
   recoverLimits,
   rulesFor,
@@ -101,11 +102,13 @@ async function run({ names, pin, rerun, dryRun }: Input, context: Context): Prom
 
   const tighter = standards.flatMap((standard, index) => {
     const { name, limit: from, direction } = standard;
-    const to = pinnedLimit(standard, measured.standards[index]?.value ?? from);
-    // A proposed limit stays as it was proposed, until the trunk's own holds again.
-    const floor = weakenings.find((weakening) => weakening.name === name)?.limits?.from;
-    const isLooser = to !== null && floor !== undefined && isBreached({ direction, limit: floor, value: to });
-    return to === null || isLooser ? [] : { name, from, to };
+    const value = measured.standards[index]?.value ?? from;
+    const to = pinnedLimit(standard, value);
+    const limit = weakenings.find((weakening) => weakening.name === name)?.limits?.from;
+    if (limit === undefined) return to === null ? [] : { name, from, to };
+    // A proposed limit stays as it was proposed, until the trunk's own holds again. No margin goes beyond that.
+    if (isBreached({ direction, limit, value })) return [];
+    return { name, from, to: to === null || isBreached({ direction, limit, value: to }) ? limit : to };
   });
   const message = [
     `Tighten ${tighter.length === 1 ? `the standard ${tighter[0]?.name}` : `${tighter.length} standards`}\n`,
@@ -140,7 +143,7 @@ export const propose: Implementation<{ name: string; reason: string; dryRun: boo
       throw refused('not_proposable', `This is the trunk, ${site.trunk.name}, where a person edits the limit itself.`);
     requireCommitted(site.repository);
     const request = { ...site, standard, reason: redact(reason), reuse: false, dryRun };
-    const again = `reins standards propose ${shellWord(name)} --reason=${shellWord(request.reason)}`;
+    const again = proposeCommand({ name, reason: request.reason });
     return { ...(await proposeLimit(context, request)), warnings: site.warnings, next: dryRun ? again : 'reins done' };
   },
   render({ proposal: { name, from, to, reason, commit }, outcome }, _, { dryRun }) {

@@ -202,7 +202,10 @@ test('a proposal is bound to its commit, and is renewed only with the same value
     error: 'proposal_stale',
     next: { command: "reins standards propose size --reason='Another reason'" },
   });
-  expect(await shop.ask(PROPOSE)).toMatchObject({ error: 'proposal_changed' });
+  expect(await shop.ask(PROPOSE)).toMatchObject({
+    error: 'proposal_changed',
+    next: { command: "reins standards propose size --reason='Another reason'" },
+  });
   expect(await shop.must(reworded)).toMatchObject({ outcome: 'renewed', proposal: { token } });
   await shop.must('done');
   shop.commit(shop.repo, size(11));
@@ -212,6 +215,23 @@ test('a proposal is bound to its commit, and is renewed only with the same value
   await shop.must('standards --pin');
   expect((await shop.must('done')).proof.limitProposals).toBeUndefined();
 });
+
+test.each([0, 2, 5])(
+  'the next steps take back a proposal that is no longer needed, with a margin of %i',
+  async (margin) => {
+    const shop = onBranch(JOBS + standard(10, `margin = ${margin}`));
+    shop.commit(shop.repo, size(12));
+    await shop.must(PROPOSE);
+    shop.commit(shop.repo, size(13));
+    expect((await shop.ask(PROPOSE)).next.command).toBe('git diff main... -- reins.toml');
+    shop.commit(shop.repo, size(9));
+    expect((await shop.ask(PROPOSE)).next.command).toBe('reins standards size --pin');
+    expect((await shop.must('standards size --pin')).tighter).toEqual([
+      { name: 'size', from: 12, to: margin ? 10 : 9 },
+    ]);
+    expect((await shop.must('done')).proof.limitProposals).toBeUndefined();
+  },
+);
 
 test('one proposal does not make another stale', async () => {
   const shop = onBranch(standard() + standard(11, 'metric = "size"', 'other'));
