@@ -39,6 +39,9 @@ export const lockLeft = (path: string): ReinsError =>
       'If no Git process is running, delete that file and run this again.',
   ).with({ lock: path });
 
+/** The path of a record of the working tree with this administrative directory, whether or not its folder is there. */
+export const recordIn = (gitDir: string, ...names: string[]): string => join(gitDir, STATE.folder, ...names);
+
 /** One working tree, for the commands that change a repository and so must know why Git failed. */
 export class Repository implements Checkout {
   readonly root: string;
@@ -72,7 +75,7 @@ export class Repository implements Checkout {
 
   /** The path of a record that goes with this working tree. */
   own(...names: string[]): string {
-    return join(this.gitDir, STATE.folder, ...names);
+    return recordIn(this.gitDir, ...names);
   }
 
   /** For a slow question, while other work goes on. Null if Git fails. */

@@ -83,6 +83,11 @@ export function chooseTask<T extends Named>({ task }: Situation, candidates: T[]
   );
 }
 
+export function requirePresent({ id, root, present }: Task): void {
+  if (!present)
+    throw refused('broken_worktree', `The worktree of ${id} is not at ${root} any more.`, 'reins worktree prune');
+}
+
 /** After `reins accept`, these are commands. */
 const isSubcommand = (name: string | null): boolean => name === 'queue' || name === 'emergency';
 

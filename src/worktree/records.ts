@@ -1,13 +1,11 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import * as v from 'valibot';
 import { checkoutsOf, type Registered } from '../base/checkouts.ts';
 import type { Context } from '../base/context.ts';
 import { ReinsError } from '../base/errors.ts';
 import { shortHash } from '../base/hash.ts';
 import { withLock } from '../base/lock.ts';
-import { STATE } from '../base/ownership.ts';
-import type { Repository } from '../base/repository.ts';
+import { type Repository, recordIn } from '../base/repository.ts';
 import { keepNewest, objectName, removeAbandoned, removeRecord, StateFile } from '../base/state-file.ts';
 import { TASK_STATE } from '../base/task-ownership.ts';
 
@@ -57,12 +55,10 @@ const PARKED = new StateFile(parked);
 const RETIRED = new StateFile(retired, { disposable: true });
 const PENDING = new StateFile(pending);
 
-const stateIn = (gitDir: string, name: string): string => join(gitDir, STATE.folder, name);
-
 function taskIn({ branch: head, ...checkout }: Registered): Task[] {
-  const record = METADATA.read(stateIn(checkout.gitDir, TASK_STATE.task));
+  const record = METADATA.read(recordIn(checkout.gitDir, TASK_STATE.task));
   return record
-    ? [{ ...record, ...checkout, head, ready: existsSync(stateIn(checkout.gitDir, TASK_STATE.ready)) }]
+    ? [{ ...record, ...checkout, head, ready: existsSync(recordIn(checkout.gitDir, TASK_STATE.ready)) }]
     : [];
 }
 

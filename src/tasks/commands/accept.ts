@@ -1,11 +1,10 @@
 import { consent } from '../../base/consent.ts';
 import type { Context } from '../../base/context.ts';
 import { failed, ReinsError } from '../../base/errors.ts';
-import type { Style } from '../../base/operation.ts';
 import { oneLine } from '../../base/text.ts';
 import { proofText } from '../../gate/index.ts';
 import { decisionNow } from '../decision.ts';
-import { Acceptance, type Accepted, landingsText, whatFollows } from '../landing/acceptance.ts';
+import { Acceptance, type Accepted, acceptedText, whatFollows } from '../landing/acceptance.ts';
 import { type Allowances, allowancesFor, type Coverage, flagsFor, requireExactly } from '../landing/authority.ts';
 import { landsAsItIs } from '../landing/integrate.ts';
 import { land } from '../landing/land.ts';
@@ -88,7 +87,4 @@ export async function run(input: Input, context: Context): Promise<Accepted> {
   });
 }
 
-export function render(result: Accepted, style: Style, { dryRun }: Input): string {
-  if (result.preview === null) return landingsText(result, style);
-  return dryRun ? `${result.preview}\n\nThis is a preview. Nothing has landed.` : 'Nothing has landed.';
-}
+export const render = acceptedText;

@@ -29,13 +29,16 @@ export async function run({ trunk: named }: { trunk?: string }, context: Context
   const added = Object.keys(candidate.config.checkpoints).filter((name) => !names.includes(name));
   if (added.length) warnings.push(`Checkpoints apply once they are on ${trunk.name}, which lacks ${added.join(', ')}.`);
   if (all.length && uncommitted(status).length) warnings.push('Uncommitted changes are not counted.');
-  const open = checkpoints.filter(isOpen).map(({ name }) => ` --met ${shellWord(name)}`);
+  // Like consent, an answer is never the next step: whoever follows those in turn would give it unread.
+  const next = checkpoints.some(isOpen)
+    ? `git diff ${shellWord(`${trunk.ref.replace(/^refs\/(?:heads|remotes)\//, '')}...`)}`
+    : `reins done${named ? ` --trunk ${shellWord(named)}` : ''}`;
   return {
     trunk: trunk.name,
     checkpoints,
     unmatched: names.filter((name) => !checkpoints.some((matched) => matched.name === name)),
     warnings,
-    next: all.length ? `reins done${named ? ` --trunk ${shellWord(named)}` : ''}${open.join('')}` : 'reins status',
+    next: all.length ? next : 'reins status',
   };
 }
 

@@ -4,6 +4,7 @@ import type { Implementation, Outcome, Style } from '../../base/operation.ts';
 import { openRepository, type Repository } from '../../base/repository.ts';
 import { plural } from '../../base/text.ts';
 import { Logbook, liveRuns } from '../../logbook/index.ts';
+import { unchangedText } from '../decision.ts';
 
 type How = 'seal' | 'reset';
 
@@ -83,7 +84,7 @@ async function close(how: How, { dryRun }: Input, context: Context): Promise<Res
 function render({ applied, archive, preview }: Result, { green }: Style, { dryRun }: Input): string {
   if (applied) return green(archive ? `The logbook is sealed as ${archive}.` : 'The logbook is empty now.');
   if (!preview) return 'The logbook is empty.';
-  return dryRun ? `${preview}\n\nThis is a preview. Nothing was changed.` : 'Nothing was changed.';
+  return unchangedText(preview, dryRun);
 }
 
 export const closing = (how: How): Implementation<Input, Result> => ({

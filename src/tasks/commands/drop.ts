@@ -20,14 +20,12 @@ import {
   uncommittedIn,
   withTask,
 } from '../../worktree/index.ts';
+import { type Deciding, unchangedText } from '../decision.ts';
 import { requireNotLanding, whatGoes } from '../removal.ts';
 import { chooseTask, findNamed, goTo, type Situation, situate, trunkIfAny } from '../situation.ts';
 
-interface Input {
-  name?: string;
+interface Input extends Deciding {
   force: boolean;
-  dryRun: boolean;
-  yes: boolean;
 }
 
 interface Result extends Outcome {
@@ -144,6 +142,6 @@ export async function run({ name, force, dryRun, yes }: Input, context: Context)
 }
 
 export function render({ dropped, id, recovery, preview }: Result, { green }: Style, { dryRun }: Input): string {
-  if (!dropped) return dryRun ? `${preview}\n\nThis is a preview. Nothing was changed.` : 'Nothing was changed.';
+  if (!dropped) return unchangedText(preview, dryRun);
   return `${green(`Dropped ${id}.`)}${recovery ? ` To get it back:\n  reins start --name ${id} --from ${recovery}` : ''}`;
 }

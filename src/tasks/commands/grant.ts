@@ -3,42 +3,36 @@ import { refused } from '../../base/errors.ts';
 import type { Implementation, Outcome } from '../../base/operation.ts';
 import { PATHS } from '../../base/ownership.ts';
 import { type Task, tasksOf, withTask } from '../../worktree/index.ts';
-import { decisionNow } from '../decision.ts';
+import { type Deciding, decisionNow, unchangedText } from '../decision.ts';
 import { endGrant, saveGrant, withGrants } from '../landing/grant.ts';
-import { unspentGrant } from '../prospects.ts';
+import { type Prospect, prospectsOf, termsOf, unspentGrant } from '../prospects.ts';
 import { requireNotLanding } from '../removal.ts';
-import { chooseTask, type Situation, situate, trunkOf } from '../situation.ts';
-
-interface Input {
-  name?: string;
-  dryRun: boolean;
-  yes: boolean;
-}
+import { chooseTask, requirePresent, type Situation, situate, trunkOf } from '../situation.ts';
 
 interface Result extends Outcome {
   id: string;
   preview: string;
 }
 
-const unchanged = ({ preview }: Result, { dryRun }: Input): string =>
-  dryRun ? `${preview}\n\nThis is a preview. Nothing was changed.` : 'Nothing was changed.';
-
 const stepFrom = ({ task }: Situation, id: string): string =>
   task?.id === id ? 'reins status' : 'reins worktree list';
 
 function grantable(situation: Situation, name: string | undefined): Task {
   const task = chooseTask(situation, tasksOf(situation.home), name);
-  if (!task.present)
-    throw refused(
-      'broken_worktree',
-      `The worktree of ${task.id} is not at ${task.root} any more.`,
-      'reins worktree prune',
-    );
+  requirePresent(task);
   requireNotLanding(task);
   return task;
 }
 
-export const grant: Implementation<Input, Result & { granted: boolean }> = {
+type Granted = Result & Pick<Prospect, 'authority' | 'needsPerson'> & { granted: boolean };
+
+function outlook({ id, authority, needsPerson }: Granted): string {
+  if (authority) return `It is proved, so "reins land ${id}" lands it unasked.`;
+  if (!needsPerson.length) return 'Once it is proved, "reins land" lands it unasked.';
+  return ['No grant covers it as it stands:', ...needsPerson.map((why) => `  ${why}`)].join('\n');
+}
+
+export const grant: Implementation<Deciding, Granted> = {
   async run({ name, dryRun, yes }, context) {
     const situation = await situate(context);
     const { home, warnings } = situation;
@@ -47,7 +41,10 @@ export const grant: Implementation<Input, Result & { granted: boolean }> = {
       `${branch} may land on ${trunkOf(situation).name} once, unasked, when it is proved. That includes commits not yet made.`,
       `An unmet checkpoint, a looser limit, or a change to ${PATHS.config} or the shared notes still needs you.`,
     ].join('\n');
-    const [command, result] = [`reins grant ${id}`, { granted: false, id, preview, warnings }];
+    const [command, result] = [
+      `reins grant ${id}`,
+      { granted: false, id, preview, authority: null, needsPerson: [], warnings },
+    ];
     if (dryRun) return { ...result, next: command };
     const question = `Let ${id} land without asking you?`;
     if (!(await consent(context, { yes, preview, question, next: `${command} --dry-run` })))
@@ -58,15 +55,18 @@ export const grant: Implementation<Input, Result & { granted: boolean }> = {
         throw refused('submission_changed', `${id} is now another task of the same name.`, `${command} --dry-run`);
       saveGrant(task.gitDir, decisionNow(context));
     });
-    return { ...result, granted: true, next: stepFrom(situation, id) };
+    const tasks = prospectsOf(situation, await termsOf(situation, trunkOf(situation)));
+    const { authority = null, needsPerson = [], next } = tasks.find((task) => task.id === id) ?? {};
+    const isProved = authority || needsPerson.length;
+    return { ...result, granted: true, authority, needsPerson, next: (isProved && next) || stepFrom(situation, id) };
   },
   render: (result, { green }, input) =>
     result.granted
-      ? `${green(`Granted ${result.id}.`)} Once it is proved, "reins land" lands it unasked. "reins revoke" takes that back.`
-      : unchanged(result, input),
+      ? `${green(`Granted ${result.id}.`)} ${outlook(result)}\n"reins revoke ${result.id}" takes the grant back.`
+      : unchangedText(result.preview, input.dryRun),
 };
 
-export const revoke: Implementation<Input, Result & { revoked: boolean; hadGrant: boolean }> = {
+export const revoke: Implementation<Deciding, Result & { revoked: boolean; hadGrant: boolean }> = {
   async run({ name, dryRun, yes }, context) {
     const situation = await situate(context);
     const { home, warnings } = situation;
@@ -94,6 +94,6 @@ export const revoke: Implementation<Input, Result & { revoked: boolean; hadGrant
   },
   render(result, { green }, input) {
     if (result.revoked) return green(`Revoked the grant to ${result.id}.`);
-    return result.hadGrant ? unchanged(result, input) : result.preview;
+    return result.hadGrant ? unchangedText(result.preview, input.dryRun) : result.preview;
   },
 };

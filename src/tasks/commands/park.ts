@@ -15,14 +15,9 @@ import {
   uncommittedIn,
   withTask,
 } from '../../worktree/index.ts';
+import { type Deciding, unchangedText } from '../decision.ts';
 import { requireNotLanding, whatGoes } from '../removal.ts';
 import { chooseTask, goTo, situate } from '../situation.ts';
-
-interface Input {
-  name?: string;
-  dryRun: boolean;
-  yes: boolean;
-}
 
 interface Result extends Outcome {
   parked: boolean;
@@ -51,7 +46,7 @@ function requireParkable(home: Repository, task: Task): string[] {
   return ignoredChanges(worktree);
 }
 
-export async function run({ name, dryRun, yes }: Input, context: Context): Promise<Result> {
+export async function run({ name, dryRun, yes }: Deciding, context: Context): Promise<Result> {
   const situation = await situate(context);
   const { home, warnings } = situation;
   const task = chooseTask(situation, tasksOf(home), name);
@@ -73,8 +68,8 @@ export async function run({ name, dryRun, yes }: Input, context: Context): Promi
   return { ...result, parked: true, next: situation.task?.id === id ? goTo(home.root) : 'reins worktree list' };
 }
 
-export function render({ parked, id, branch, preview }: Result, { green }: Style, { dryRun }: Input): string {
+export function render({ parked, id, branch, preview }: Result, { green }: Style, { dryRun }: Deciding): string {
   if (parked)
     return `${green(`Parked ${id}.`)} Its commits are on ${branch}, and "reins start --name ${id}" takes it up again.`;
-  return dryRun ? `${preview}\n\nThis is a preview. Nothing was changed.` : 'Nothing was changed.';
+  return unchangedText(preview, dryRun);
 }

@@ -93,6 +93,7 @@ function remarksOn({ grant, authority, needsPerson, queued }: Result): string[] 
     ...(grant && !authority && !needsPerson.length
       ? ['The person has granted it: once it is proved, "reins land" lands it unasked.']
       : []),
+    ...(grant && needsPerson.length ? ['Its grant does not cover that.'] : []),
     ...(queued?.stale
       ? [`It was queued at ${short(queued.commit)}. That is stale now, so queue it again once proved.`]
       : []),

@@ -144,3 +144,8 @@ export function landingsText({ trunk, landings, resumed }: Accepted, { green }: 
   );
   return told.join('\n\n');
 }
+
+export function acceptedText(result: Accepted, style: Style, { dryRun }: { dryRun: boolean }): string {
+  if (result.preview === null) return landingsText(result, style);
+  return dryRun ? `${result.preview}\n\nThis is a preview. Nothing has landed.` : 'Nothing has landed.';
+}

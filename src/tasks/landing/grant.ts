@@ -1,7 +1,6 @@
-import { join } from 'node:path';
 import * as v from 'valibot';
 import { withLock } from '../../base/lock.ts';
-import { STATE } from '../../base/ownership.ts';
+import { recordIn } from '../../base/repository.ts';
 import { removeRecord, StateFile } from '../../base/state-file.ts';
 import { TASK_STATE } from '../../base/task-ownership.ts';
 import type { Situation } from '../situation.ts';
@@ -16,7 +15,7 @@ export type Grant = v.InferOutput<typeof schema>;
 /** One that is damaged grants nothing. */
 const GRANT = new StateFile(schema, { disposable: true });
 
-const pathIn = (gitDir: string): string => join(gitDir, STATE.folder, TASK_STATE.grant);
+const pathIn = (gitDir: string): string => recordIn(gitDir, TASK_STATE.grant);
 
 export const grantIn = (gitDir: string): Grant | null => GRANT.read(pathIn(gitDir));
 

@@ -1,8 +1,6 @@
-import { join } from 'node:path';
 import * as v from 'valibot';
 import { checkoutsOf, type Registered } from '../../base/checkouts.ts';
-import { STATE } from '../../base/ownership.ts';
-import type { Repository } from '../../base/repository.ts';
+import { type Repository, recordIn } from '../../base/repository.ts';
 import { objectName, removeRecord, StateFile } from '../../base/state-file.ts';
 import { LANDING_MARKERS, TASK_STATE } from '../../base/task-ownership.ts';
 import { type Proof, proofSchema } from '../../gate/index.ts';
@@ -45,7 +43,7 @@ export const targetOf = (journal: Journal): string => ('proof' in journal ? jour
 
 const JOURNAL = new StateFile(schema);
 
-const pathIn = (gitDir: string): string => join(gitDir, STATE.folder, TASK_STATE.landing);
+const pathIn = (gitDir: string): string => recordIn(gitDir, TASK_STATE.landing);
 
 export const journalIn = (gitDir: string): Journal | null => JOURNAL.read(pathIn(gitDir));
 

@@ -1,6 +1,5 @@
-import { join } from 'node:path';
 import * as v from 'valibot';
-import { STATE } from '../../base/ownership.ts';
+import { recordIn } from '../../base/repository.ts';
 import { objectName, removeRecord, StateFile } from '../../base/state-file.ts';
 import { TASK_STATE } from '../../base/task-ownership.ts';
 
@@ -22,19 +21,18 @@ export type Blocked = v.InferOutput<typeof blocked>;
 const SUBMITTED = new StateFile(submitted, { disposable: true });
 const BLOCKED = new StateFile(blocked, { disposable: true });
 
-const pathIn = (gitDir: string, name: string): string => join(gitDir, STATE.folder, name);
-
-export const submittedIn = (gitDir: string): Submitted | null => SUBMITTED.read(pathIn(gitDir, TASK_STATE.submission));
+export const submittedIn = (gitDir: string): Submitted | null =>
+  SUBMITTED.read(recordIn(gitDir, TASK_STATE.submission));
 
 export const saveSubmitted = (gitDir: string, record: Submitted): void =>
-  SUBMITTED.write(pathIn(gitDir, TASK_STATE.submission), record);
+  SUBMITTED.write(recordIn(gitDir, TASK_STATE.submission), record);
 
 export function blockedIn(gitDir: string, commit: string | null): Blocked | null {
-  const record = BLOCKED.read(pathIn(gitDir, TASK_STATE.blocked));
+  const record = BLOCKED.read(recordIn(gitDir, TASK_STATE.blocked));
   return record?.commit === commit ? record : null;
 }
 
 export const saveBlocked = (gitDir: string, record: Blocked): void =>
-  BLOCKED.write(pathIn(gitDir, TASK_STATE.blocked), record);
+  BLOCKED.write(recordIn(gitDir, TASK_STATE.blocked), record);
 
-export const leaveQueue = (gitDir: string): void => removeRecord(pathIn(gitDir, TASK_STATE.submission));
+export const leaveQueue = (gitDir: string): void => removeRecord(recordIn(gitDir, TASK_STATE.submission));

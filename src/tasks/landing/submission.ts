@@ -6,7 +6,7 @@ import { shellWord } from '../../base/text.ts';
 import type { Trunk } from '../../base/trunk.ts';
 import { currentProof, lastProved, type Proof, requireClean } from '../../gate/index.ts';
 import { requireUnlocked, type Task, tasksOf } from '../../worktree/index.ts';
-import { findNamed, goTo, type Situation, trunkOf, unknownTask } from '../situation.ts';
+import { findNamed, goTo, requirePresent, type Situation, trunkOf, unknownTask } from '../situation.ts';
 
 /** What is offered for landing: a branch's commit. */
 export interface Offer {
@@ -39,12 +39,7 @@ function locate(
 ): Pick<Submission, 'task' | 'worktree'> {
   const tasks = tasksOf(home);
   const task = name ? findNamed(tasks, name) : tasks.find(({ id }) => id === current?.id);
-  if (task && !task.present)
-    throw refused(
-      'broken_worktree',
-      `The worktree of ${task.id} is not at ${task.root} any more.`,
-      'reins worktree prune',
-    );
+  if (task) requirePresent(task);
   if (task) return { task, worktree: home.at(task.root) };
   if (!name) return { task, worktree: here };
   if (!home.ask(['show-ref', '--verify', `refs/heads/${name}`])) throw unknownTask(name, tasks);
@@ -77,7 +72,7 @@ export function offerOf(situation: Situation, name: string | undefined): Offer {
   if (branch === trunk.name)
     throw refused(
       'no_task',
-      `This is the trunk, ${trunk.name}, and no landing is unfinished. Name the task to land, or run this in its worktree.`,
+      `This is the trunk, ${trunk.name}. Name a task, or run this in its worktree.`,
       'reins worktree list',
     );
   if (!trunk.ref.startsWith('refs/heads/'))

@@ -59,7 +59,7 @@ export const landingOperations: Operation[] = [
     minor: true,
     summary: 'Land a proved task if a grant covers it, and otherwise queue it.',
     details: 'It is accept for an agent that works unattended: it takes no consent, so clients do not ask before it.',
-    input: v.object({ name: taskOrBranch }),
+    input: v.object({ name: taskOrBranch, dryRun }),
     positionals: ['name'],
     examples: ['reins land'],
     load: async () => (await import('../commands/submit.ts')).landOrQueue,

@@ -25,7 +25,8 @@ export const parallelOperations: Operation[] = [
     name: 'queue',
     minor: true,
     summary: 'Run a command in a test slot, so that it takes turns with the tests of other worktrees.',
-    details: "It passes on the command's streams, signals and exit code. [gate].concurrent_test_runs sets the slots.",
+    details:
+      'It passes on the command\'s streams, signals and exit code. [gate].concurrent_test_runs sets the slots. For the tasks that wait to land, see "reins worktree list".',
     input: v.object({ words }),
     positionals: ['words'],
     passesOn: true,
