@@ -81,14 +81,14 @@ export function remarksOn(proof: Proof, quote: (text: string) => string = oneLin
   ];
 }
 
-export function proofText(proof: Proof, { bold }: Pick<Style, 'bold'> = { bold: String }): string {
+export function proofText(proof: Proof, { bold }: Pick<Style, 'bold'> = { bold: String }, title = 'Proof'): string {
   const jobs = proof.jobs.map((job) => ({
     ...job,
     source: job.source === 'trunk' ? ('trunk' as const) : ('branch' as const),
     status: job.reused ? ('reused' as const) : ('passed' as const),
   }));
   return [
-    `${bold(`Proof of ${short(proof.commit)}`)}${proof.branch ? ` on ${proof.branch}` : ''}: ${sizeText(proof, String)}`,
+    `${bold(`${title} of ${short(proof.commit)}`)}${proof.branch ? ` on ${proof.branch}` : ''}: ${sizeText(proof, String)}`,
     ...(jobs.length ? [jobTable(jobs)] : proof.standards ? [] : ['  No check applies to this change.']),
     ...(proof.standards ? ['Standards:', standardTable(proof.standards)] : []),
     ...remarksOn(proof),

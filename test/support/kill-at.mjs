@@ -11,7 +11,7 @@ function point(lastAct) {
   process.kill(process.pid, 'SIGKILL');
 }
 
-const { writeFileSync, renameSync } = fs;
+const { writeFileSync, renameSync, rmSync } = fs;
 
 fs.writeFileSync = (file, content) => {
   const bytes = Buffer.from(content);
@@ -24,6 +24,11 @@ fs.writeFileSync = (file, content) => {
 fs.renameSync = (from, to) => {
   renameSync(from, to);
   point();
+};
+
+fs.rmSync = (path, options) => {
+  point();
+  rmSync(path, options);
 };
 
 syncBuiltinESMExports();

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { execute } from '../../src/cli/execute.ts';
 import { GROUPS } from '../../src/cli/table.ts';
+import { runInside } from './in-process.ts';
 import { sandbox } from './sandbox.ts';
 
 /** The test job of most tests: it fails if there is a file called `broken`, and counts its runs in `$HOME/runs`. */
@@ -23,23 +23,8 @@ export const person = (answer, meanwhile = () => {}) => {
 export function project(config = JOBS, files = {}) {
   const box = sandbox();
   box.program('true', ''); // The merge driver of generated files.
-  const call = (args, json, cwd, { env, terminal = null, now = Date.now }) => {
-    const context = {
-      cwd,
-      env: { ...box.env, ...env },
-      home: box.home,
-      now,
-      terminal,
-      stdin: null,
-      progress: () => {},
-      digests: async () => (await import('../../src/cli/digests.ts')).loadDigests(),
-    };
-    return execute(GROUPS, typeof args === 'string' ? args.split(' ') : args, context, {
-      json,
-      colour: false,
-      width: 100,
-    });
-  };
+  const call = (args, json, cwd, options) =>
+    runInside(box, GROUPS, typeof args === 'string' ? args.split(' ') : args, json, { cwd, ...options });
   const shop = {
     ...box,
     text: (args, cwd = box.repo, options = {}) => call(args, false, cwd, options),

@@ -106,4 +106,4 @@ export async function run(
 }
 
 export const render = ({ proof, recorded }: Result, style: Style): string =>
-  `${proofText(proof, style)}\n\n${style.green(`Every check passed.${recorded ? '' : ' With --ci, no Proof is kept.'}`)}`;
+  `${proofText(proof, style, recorded ? 'Proof' : 'Checks')}\n\n${style.green(`Every check passed.${recorded ? '' : ' With --ci, no Proof is kept.'}`)}`;

@@ -1,28 +1,13 @@
 import { expect } from 'vitest';
-import { execute } from '../../../src/cli/execute.ts';
 import { GROUPS } from '../../../src/cli/table.ts';
+import { runInside } from '../../support/in-process.ts';
 import { ALL_AGENTS, project } from '../../support/project.ts';
 
 /** A project whose commands run in this process, which is several times as quick. */
 export function shop(files = {}) {
   const box = project(files);
-  async function reins(line: string, { env = {}, ...extra } = {}) {
-    const context = {
-      cwd: box.repo,
-      home: box.home,
-      env: { ...box.env, ...env },
-      now: Date.now,
-      terminal: null,
-      stdin: null,
-      progress() {},
-      digests: async () => (await import('../../../src/cli/digests.ts')).loadDigests(),
-      ...extra,
-    };
-    const { stdout, exitCode } = await execute(GROUPS, line.split(' '), context, {
-      json: true,
-      colour: false,
-      width: 100,
-    });
+  async function reins(line: string, extra = {}) {
+    const { stdout, exitCode } = await runInside(box, GROUPS, line.split(' '), true, extra);
     return { ...JSON.parse(stdout), status: exitCode };
   }
   async function must(line: string, extra = {}) {

@@ -19,7 +19,7 @@ test('killed at any write of an accept, each note agrees with the index and the 
   for (let point = 1, killed = true; killed; point++) {
     rmSync(shop.data, { recursive: true });
     cpSync(saved, shop.data, { recursive: true });
-    const env = { KILL_AT: `${point}`, NODE_OPTIONS: `--import=${join(ROOT, 'test/support/kill-at-write.mjs')}` };
+    const env = { KILL_AT: `${point}`, NODE_OPTIONS: `--import=${join(ROOT, 'test/support/kill-at.mjs')}` };
     killed = shop.run(['review', 'accept', ...proposals.map(({ id }) => id), '--yes'], { env }).signal === 'SIGKILL';
 
     const waiting = await shop.bodies();

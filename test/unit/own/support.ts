@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { execute } from '../../../src/cli/execute.ts';
 import { ownOperations } from '../../../src/own/index.ts';
+import { runInside } from '../../support/in-process.ts';
 import { sandbox } from '../../support/sandbox.ts';
 
 export const DAY = 86_400_000;
@@ -41,19 +41,8 @@ export function ownBox(flaggers = { homework: async () => [], ponder: async () =
   const box = sandbox();
   const groups = [{ title: '', operations: ownOperations(flaggers) }];
   const clock = { now: NOW };
-  const contextOf = (extra) => ({
-    cwd: box.repo,
-    home: box.home,
-    now: () => clock.now,
-    terminal: null,
-    stdin: null,
-    progress() {},
-    digests: async () => (await import('../../../src/cli/digests.ts')).loadDigests(),
-    ...extra,
-    env: { ...box.env, ...extra.env },
-  });
   const text = (args, extra = {}, json = false) =>
-    execute(groups, ['own', ...args], contextOf(extra), { json, colour: false, width: 100 });
+    runInside(box, groups, ['own', ...args], json, { now: () => clock.now, ...extra });
   async function own(args, extra = {}) {
     const { stdout, exitCode } = await text(args, extra, true);
     return { ...JSON.parse(stdout), status: exitCode };

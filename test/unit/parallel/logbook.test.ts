@@ -170,12 +170,7 @@ test('they refuse while a command runs, and reset deletes only what the person w
 /** Makes the program believe that a person is there, and has them answer yes. */
 const AT_A_TERMINAL = `data:text/javascript,process.stdin.isTTY = process.stderr.isTTY = true; process.stdin.setRawMode = () => {};`;
 
-test.each([
-  ['seal', 'kill-at.mjs'],
-  ['seal', 'kill-at-write.mjs'],
-  ['reset', 'kill-at.mjs'],
-  ['reset', 'kill-at-write.mjs'],
-])('%s, killed at every point of %s, is whole or undone after the next command', async (how, preload) => {
+test.each(['seal', 'reset'])('%s, killed at every write, is whole or undone after the next command', async (how) => {
   const shop = project();
   for (const back of [40, 0]) await shop.must('test', shop.repo, { now: () => Date.now() - back * DAY });
   const original = entriesOf(shop);
@@ -184,7 +179,7 @@ test.each([
   for (let point = 1; ; point++) {
     rmSync(stateIn(shop), { recursive: true });
     cpSync(saved, stateIn(shop), { recursive: true });
-    const args = ['--import', join(ROOT, 'test/support', preload), '--import', AT_A_TERMINAL, BIN, 'patterns', how];
+    const args = ['--import', join(ROOT, 'test/support/kill-at.mjs'), '--import', AT_A_TERMINAL, BIN, 'patterns', how];
     const env = { ...shop.env, KILL_AT: String(point) };
     const { signal, status } = spawnSync(process.execPath, args, { cwd: shop.repo, env, input: 'y' });
     const { archives, warnings } = await shop.must('patterns');
