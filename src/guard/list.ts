@@ -11,6 +11,8 @@ import { entryOf, type GuardView, viewOf } from './view.ts';
 interface Result extends Outcome {
   /** `blocks` counts those in this project. */
   guards: (GuardView & { blocks: number; lastBlocked: string | null })[];
+  /** How many more are proposed. */
+  waiting: number;
 }
 
 const SCOPES = { project: 'this project', shared: 'shared', global: 'every project' };
@@ -27,12 +29,13 @@ export async function run({ expired }: { expired: boolean }, context: Context): 
       return { ...viewOf(guard), blocks: own.length, lastBlocked: last ? new Date(last.time).toJSON() : null };
     });
   const diagnoses = await examine(context, []);
-  const waiting = proposals.some(
+  const waiting = proposals.filter(
     (one) => one.rule && one.status === 'pending' && (one.project ?? project.name) === project.name,
-  );
+  ).length;
   const otherwise = waiting ? 'reins review' : guards.length ? 'reins efficacy' : 'reins dream';
   return {
     guards,
+    waiting,
     warnings: [
       ...warnings,
       ...log.warnings,
@@ -42,12 +45,13 @@ export async function run({ expired }: { expired: boolean }, context: Context): 
   };
 }
 
-export function render({ guards }: Result, style: Style): string {
-  if (!guards.length) return 'No guards.';
+export function render({ guards, waiting }: Result, style: Style): string {
+  const proposed = waiting ? ` ${plural(waiting, 'proposed guard')} waiting for review.` : '';
+  if (!guards.length) return `No guards.${proposed}`;
   const entries = guards.map((guard) => {
     const { scope, state, blocks, lastBlocked } = guard;
     const count = blocks ? `${plural(blocks, 'block')}, last on ${lastBlocked?.slice(0, 10)}` : 'no blocks';
     return entryOf(guard, [...(state === 'active' ? [] : [state]), SCOPES[scope], count], style);
   });
-  return [`${plural(guards.length, 'guard')}.\n`, ...entries].join('\n');
+  return [`${plural(guards.length, 'guard')}.${proposed}\n`, ...entries].join('\n');
 }

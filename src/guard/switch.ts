@@ -4,6 +4,7 @@ import { refused } from '../base/errors.ts';
 import type { Implementation, Outcome } from '../base/operation.ts';
 import { plain } from '../base/text.ts';
 import { callingAgents } from '../clients/registry.ts';
+import { enabledText } from '../records/guards/guards.ts';
 import { withMemory } from '../records/memory.ts';
 import { withField } from '../records/note-format.ts';
 import { guardsNamed, proposalNamed, unknownGuard } from './find.ts';
@@ -23,10 +24,6 @@ interface Result extends Outcome {
 }
 
 const RELAYED = 'disabled-via';
-
-/** The note as it was before, so that its acceptance can still be undone. */
-const enabled = (text: string): string =>
-  text.replace(/^\s*---[ \t]*\n(?:.*\n)*?---/, (front) => front.replace(/^disabled(?:-via)?[ \t]*:.*\n/gm, ''));
 
 function disabled(text: string, { now, env }: Context): string {
   const marked = withField(text, 'disabled', new Date(now()).toISOString());
@@ -61,7 +58,7 @@ async function turn(on: boolean, { id, yes }: Input, context: Context): Promise<
   const changes = due.map((note) => ({
     note,
     before: note.text,
-    after: on ? enabled(note.text) : disabled(note.text, context),
+    after: on ? enabledText(note.text) : disabled(note.text, context),
     record: null,
   }));
   await withMemory(context, (memory) => memory.commit(changes));

@@ -7,9 +7,12 @@ import { plural } from '../base/text.ts';
 import type { Attempt } from '../records/guards/attempt.ts';
 import { activeGuards, type Guard, loadGuards } from '../records/guards/guards.ts';
 import { refusalText, shown, whatItWouldDo } from '../records/guards/messages.ts';
-import { guardId } from '../records/guards/rule.ts';
+import { guardId, type Rule } from '../records/guards/rule.ts';
+import { ruleFault } from '../records/guards/validity.ts';
 import { verdictOn } from '../records/guards/verdict.ts';
+import { readMemory } from '../records/memory.ts';
 import { pathOf } from '../records/notes.ts';
+import type { Proposal } from '../records/proposals.ts';
 import { guardsNamed, proposalNamed, unknownGuard } from './find.ts';
 import { entryOf, type GuardView, viewOf } from './view.ts';
 
@@ -44,24 +47,51 @@ function attemptOf({ command, path, text, delete: deletes }: Input, cwd: string)
   return deletes ? { kind: 'delete', path: file } : { kind: 'edit', path: file, added: text ?? '' };
 }
 
+function asIfAccepted(context: Context, { body: reason, project, targetPath: target }: Proposal, rule: Rule): Guard {
+  const address = { target, root: null, path: pathOf(context, { target, root: null }), project, text: '' };
+  return { ...address, id: guardId(rule), rule, reason, scope: project ? 'project' : 'global', state: 'disabled' };
+}
+
 async function chosen(context: Context, given: string): Promise<Guard> {
   const [guard] = await guardsNamed(context, given);
   if (guard) return guard;
   const proposal = await proposalNamed(context, given);
   if (!proposal?.rule) throw unknownGuard(given);
-  const { rule, body: reason, project, targetPath: target } = proposal;
-  const address = { target, root: null, path: pathOf(context, { target, root: null }), project, text: '' };
-  return { ...address, id: guardId(rule), rule, reason, scope: project ? 'project' : 'global', state: 'disabled' };
+  return asIfAccepted(context, proposal, proposal.rule);
+}
+
+/** A guard that is not in force, why, and the command that leads to its being so. */
+interface Idle {
+  guard: Guard;
+  warning: string;
+  next: string;
+}
+
+async function idleGuards(context: Context, here: Project, guards: Guard[]): Promise<Idle[]> {
+  const { proposals } = await readMemory(context);
+  const disabled = guards
+    .filter(({ state }) => state === 'disabled')
+    .map((guard) => ({
+      guard,
+      warning: `Guard ${guard.id} would block this, but it is disabled.`,
+      next: `reins guard enable ${guard.id}`,
+    }));
+  const waiting = proposals.flatMap((proposal): Idle | [] => {
+    const { id, rule, status, project } = proposal;
+    if (!rule || status !== 'pending' || (project ?? here.name) !== here.name || ruleFault(rule)) return [];
+    const warning = `Proposal ${id} would block this, once you accept it.`;
+    return { guard: asIfAccepted(context, proposal, rule), warning, next: `reins review show ${id}` };
+  });
+  return [...disabled, ...waiting];
 }
 
 export async function run(input: Input, context: Context): Promise<Result> {
   const attempt = attemptOf(input, context.cwd);
   const only = input.guard ? await chosen(context, input.guard) : null;
   const here = projectAt(context.cwd, context.env);
-  const { problems } = loadGuards(context, here, context.now());
+  const { guards: all, problems } = loadGuards(context, here, context.now());
   const originals = new Map<string, Guard>();
-  function guardsOf(project: Project): Guard[] {
-    const guards = only ? [only] : activeGuards(loadGuards(context, project, context.now()));
+  function asTried(guards: Guard[]): Guard[] {
     if (input.command || input.path) return guards;
     // A text alone is tried as if it went into a file that the guard covers.
     for (const guard of guards) originals.set(guard.id, guard);
@@ -69,7 +99,14 @@ export async function run(input: Input, context: Context): Promise<Result> {
       guard.rule.kind === 'forbid-text' ? { ...guard, rule: { ...guard.rule, paths: [] } } : [],
     );
   }
+  const guardsOf = (project: Project): Guard[] =>
+    asTried(only ? [only] : activeGuards(loadGuards(context, project, context.now())));
   const { objections, warnings } = await verdictOn([attempt], context, guardsOf);
+  const idle = only || objections.length ? [] : await idleGuards(context, here, all);
+  const otherwise = await verdictOn([attempt], context, ({ name }) =>
+    name === here.name ? asTried(idle.map(({ guard }) => guard)) : [],
+  );
+  const wouldBlock = idle.filter(({ guard }) => otherwise.objections.some((one) => one.guard.id === guard.id));
   const tried = guardsOf(here).length;
   return {
     blocked: objections.length > 0,
@@ -80,8 +117,12 @@ export async function run(input: Input, context: Context): Promise<Result> {
       effect: whatItWouldDo(one),
     })),
     message: objections.length ? refusalText(objections) : null,
-    warnings: [...problems.map(({ path, fault }) => `The guard in ${path} is not used: ${fault}.`), ...warnings],
-    next: 'reins guard list',
+    warnings: [
+      ...problems.map(({ path, fault }) => `The guard in ${path} is not used: ${fault}.`),
+      ...warnings,
+      ...wouldBlock.map(({ warning }) => warning),
+    ],
+    next: wouldBlock[0]?.next ?? 'reins guard list',
   };
 }
 

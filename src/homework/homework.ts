@@ -1,12 +1,10 @@
 import type { Context } from '../base/context.ts';
 import { failed, isSystemError, messageOf, ReinsError } from '../base/errors.ts';
-import { indent } from '../base/layout.ts';
 import type { Outcome, Style } from '../base/operation.ts';
-import { brief, shellWord } from '../base/text.ts';
+import { shellWord } from '../base/text.ts';
 import type { ClientName } from '../clients/names.ts';
 import { localTime } from '../history/describe.ts';
-import { backtestLine } from '../records/guarding/describe.ts';
-import { describeRule } from '../records/guards/rule.ts';
+import { listed } from '../records/describe.ts';
 import type { Proposal } from '../records/proposals.ts';
 import { citeNotes } from './cited-notes.ts';
 import { draftOf } from './draft.ts';
@@ -178,9 +176,6 @@ const PROPOSED = {
 export function render(result: Result, style: Style, input: Input): string {
   const report = renderFindings(result, style, input);
   if (!input.propose) return report;
-  const lines = result.proposals.map(
-    ({ id, body, rule, backtest }) =>
-      `${style.cyan(id)}  ${brief(rule ? `guard: ${describeRule(rule)}` : body, style.width - id.length - 2)}${backtest ? `\n${indent(backtestLine(backtest), id.length + 2)}` : ''}`,
-  );
+  const lines = result.proposals.map((proposal) => listed(proposal, style));
   return [`${report}\n`, PROPOSED[result.lang](lines.length), ...lines].join('\n');
 }

@@ -1,6 +1,7 @@
 import type { Context } from '../base/context.ts';
 import { brief } from '../base/text.ts';
 import { withHistory } from '../history/history.ts';
+import type { Session } from '../history/session.ts';
 import { guardPreferences } from '../records/guarding/from-preferences.ts';
 import type { Claim } from '../records/precedents.ts';
 import { type Evidence, isGuardOf, type Proposal, strongestFirst } from '../records/proposals.ts';
@@ -50,16 +51,19 @@ function lessonOf(
   return instructionIn(evidence.find(({ role }) => role === 'person')?.quote ?? '');
 }
 
-function claimOf(finding: Finding, projects: Map<string, string>, lessons: Record<string, string>): Claim[] {
+function claimOf(finding: Finding, sessions: Map<string, Session>, lessons: Record<string, string>): Claim[] {
   const body = lessonOf(finding, lessons);
-  const time = Date.parse(finding.lastSeen);
+  const lastSeen = Date.parse(finding.lastSeen);
   const occurrences = [...new Set(finding.evidence.map(({ occurrence }) => occurrence))];
   const evidence = occurrences.flatMap((occurrence): Evidence[] => {
     const quotes = finding.evidence.filter((one) => one.occurrence === occurrence);
     const best = quotes.find(({ role }) => role === 'person') ?? quotes[0];
     if (!best) return [];
     const { session, file, line, quote } = best;
-    return [{ session, project: projects.get(session) ?? finding.projects[0] ?? '', file, line, time, quote }];
+    const { project, ended } = sessions.get(session) ?? {};
+    // A finding has the time of its newest occurrence only.
+    const time = Math.min(lastSeen, ended || lastSeen);
+    return [{ session, project: project?.name ?? finding.projects[0] ?? '', file, line, time, quote }];
   });
   return body && finding.confidence === 'high' ? [{ kind: 'preference', source: 'homework', body, evidence }] : [];
 }
@@ -71,8 +75,8 @@ export async function proposeFindings(
   lang: Language,
 ): Promise<{ proposals: Proposal[]; warnings: string[] }> {
   const sessions = await withHistory(context, (history) => history.sessions);
-  const projects = new Map(sessions.map(({ id, project }) => [id, project.name]));
-  const claims = findings.flatMap((finding) => claimOf(finding, projects, LESSONS[lang]));
+  const byId = new Map(sessions.map((session) => [session.id, session]));
+  const claims = findings.flatMap((finding) => claimOf(finding, byId, LESSONS[lang]));
   const { staged, waiting, store, warnings } = await stage(context, claims, new Survey(sessions));
   const lessons = [...staged, ...waiting];
   if (!claims.length) return { proposals: lessons, warnings };

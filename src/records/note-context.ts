@@ -1,7 +1,7 @@
 import type { Context } from '../base/context.ts';
 import type { Place } from '../base/locations.ts';
 import { projectAt } from '../base/project.ts';
-import { inForce, isShared, type Note, notesFor } from './notes.ts';
+import { inForce, isShared, type Note, notesFor, wordsOf } from './notes.ts';
 
 // A hook runs this at the start of every session: import nothing here that loads SQLite, a schema or a hash.
 
@@ -14,8 +14,10 @@ const CLOSING = `</${MEMORY_TAG}>`;
 
 const leftOutLine = (count: number): string => `(${count} more did not fit. Read them with: reins memory list --all)`;
 
-const entryOf = ({ body }: Note): string =>
-  `- ${body.replace(/^[-*] (?!.*\n)/, '').replace(/\n+/g, '\n  ')}`.replace(/<(?=\/?reins-memory)/gi, '‹');
+const entryOf = (note: Note): string =>
+  `- ${wordsOf(note)
+    .replace(/^[-*] (?!.*\n)/, '')
+    .replace(/\n+/g, '\n  ')}`.replace(/<(?=\/?reins-memory)/gi, '‹');
 
 /** Whole notes, within the limits. Preferences come before failures, and otherwise the order is kept. */
 export function contextOf(notes: Note[]): { text: string; included: Note[]; omitted: Note[] } {

@@ -5,6 +5,7 @@ import { listFolder, MIB, readText } from '../base/files.ts';
 import { dataHome, type Place } from '../base/locations.ts';
 import type { Project } from '../base/project.ts';
 import { redact } from '../base/redact.ts';
+import { describeRule, isDisabled, ruleIn } from './guards/rule.ts';
 import { type NoteParts, parseNote } from './note-format.ts';
 
 export const NOTE_BYTES = MIB;
@@ -122,6 +123,12 @@ export function inForce(notes: Note[], now: number): Note[] {
     ({ kind, fields, body }) =>
       kind !== 'guard' || (!said.has(fields.enforces ?? body) && !said.has(body) && said.add(body)),
   );
+}
+
+/** What an agent is told of a note. A reason such as "Ask first." means nothing without its rule, as a preference does. */
+export function wordsOf({ body, fields }: Note): string {
+  const read = fields.enforces || isDisabled(fields) ? null : ruleIn(fields);
+  return read && 'rule' in read ? `${body} (Guard: ${redact(describeRule(read.rule))}.)` : body;
 }
 
 /** Words that a person or an agent gave for a note, fit to store. */

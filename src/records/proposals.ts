@@ -146,17 +146,26 @@ export const isGuardOf = (guard: Proposal, { kind, targetPath, body }: Proposal)
 /** Everything of a session that a proposal quotes. */
 export const quotesIn = ({ evidence, backtest }: Proposal): Evidence[] => [...evidence, ...(backtest?.examples ?? [])];
 
-/** The proposal with this id, or the only one whose id starts so, in any project. */
+/** The proposals of the guard with this id. Those that were withdrawn or rejected count only if there is no other. */
+function ofGuard(proposals: Proposal[], id: string): Proposal[] {
+  if (id.length < SHORTEST_PREFIX + 'G-'.length) return [];
+  const all = proposals.filter(({ kind, meaning }) => kind === 'guard' && meaning.startsWith(id));
+  const live = all.filter(({ status }) => status === 'pending' || status === 'accepted');
+  return live.length ? live : all.slice(-1);
+}
+
+/** The proposal with this id or this guard's, or the only one whose id starts so, in any project. */
 export function findProposal(proposals: Proposal[], id: string): Proposal {
   const exact = proposals.find((proposal) => proposal.id === id);
-  const matches = exact ? [exact] : proposals.filter((one) => id.length >= SHORTEST_PREFIX && one.id.startsWith(id));
+  const starting = proposals.filter((one) => id.length >= SHORTEST_PREFIX && one.id.startsWith(id));
+  const matches = exact ? [exact] : id.startsWith('G-') ? ofGuard(proposals, id) : starting;
   const [match] = matches;
   const list = 'reins review list --all-projects';
   if (!match) throw failed('unknown_proposal', `No proposal has the id "${brief(id, 60)}".`, list);
   if (matches.length === 1) return match;
   throw failed(
     'ambiguous_proposal',
-    `${plural(matches.length, 'proposal')} have an id that starts with "${id}".`,
+    `"${id}" fits ${plural(matches.length, 'proposal')}: ${brief(matches.map((one) => one.id).join(', '), 200)}.`,
     list,
   );
 }

@@ -9,11 +9,13 @@ import { brief } from '../../base/text.ts';
 import { withHistory } from '../../history/history.ts';
 import { backtestLines } from '../../records/guarding/describe.ts';
 import { fileGuards, type GuardClaim, precedentOf } from '../../records/guarding/staging.ts';
-import { describeRule, type Rule, ruleFields } from '../../records/guards/rule.ts';
+import { guardsIn } from '../../records/guards/guards.ts';
+import { describeRule, guardId, type Rule, ruleFields } from '../../records/guards/rule.ts';
 import { ruleFault } from '../../records/guards/validity.ts';
 import { readMemory } from '../../records/memory.ts';
 import { noteBody, notesFor } from '../../records/notes.ts';
 import type { Backtest, Proposal } from '../../records/proposals.ts';
+import { reachWarnings } from './reach.ts';
 
 const HELP = 'reins guard propose --help';
 const EXAMPLES_SHOWN = 5;
@@ -64,9 +66,18 @@ function ruleOf({ denyCommand, protectPath, forbidText, paths, verifyClaims }: I
   return rule;
 }
 
-function refusalOf(precedent: ReturnType<typeof precedentOf>): ReinsError {
-  if (precedent?.fate !== 'rejected')
-    return refused('already_noted', 'A guard already has that rule.', 'reins guard list');
+function refusalOf(rule: Rule, precedent: ReturnType<typeof precedentOf>, now: number): ReinsError {
+  if (precedent?.fate !== 'rejected') {
+    const id = guardId(rule);
+    const notes = precedent?.fate === 'known' && precedent.note ? [precedent.note] : [];
+    return guardsIn(notes, now).guards[0]?.state === 'disabled'
+      ? refused('already_noted', `Guard ${id} already has that rule, and is disabled.`, `reins guard enable ${id}`)
+      : refused(
+          'already_noted',
+          `Guard ${id} already has that rule. To change its reason, edit its note.`,
+          `reins memory show ${id}`,
+        );
+  }
   const { id, decision } = precedent.proposal;
   return refused(
     'rejected_before',
@@ -89,19 +100,28 @@ export async function run(input: Input, context: Context): Promise<Result> {
   const notes = notesFor(context, here);
   const stored = await readMemory(context);
   const precedent = precedentOf(claim, { ...stored, notes }, context.now());
-  if (precedent && precedent.fate !== 'waiting') throw refusalOf(precedent);
+  if (precedent && precedent.fate !== 'waiting') throw refusalOf(claim.rule, precedent, context.now());
 
   const history = await withHistory(context, ({ sessions, warnings }) => ({ sessions, warnings }));
   const [proposal] = await fileGuards(context, [claim], notes, history.sessions);
   // Somebody decided on the same rule meanwhile.
   if (!proposal?.backtest)
-    throw refusalOf(precedentOf(claim, { ...(await readMemory(context)), notes }, context.now()));
+    throw refusalOf(
+      claim.rule,
+      precedentOf(claim, { ...(await readMemory(context)), notes }, context.now()),
+      context.now(),
+    );
   const redacted = claim.body !== input.reason.trim() ? ['A secret was removed from the reason.'] : [];
   return {
     proposal,
     backtest: proposal.backtest,
     added: precedent?.proposal.id !== proposal.id,
-    warnings: [...history.warnings, ...stored.warnings, ...redacted],
+    warnings: [
+      ...history.warnings,
+      ...stored.warnings,
+      ...redacted,
+      ...(input.global ? [] : reachWarnings(claim.rule, here, context)),
+    ],
     next: `reins review accept ${proposal.id}`,
   };
 }
@@ -112,6 +132,9 @@ export function render({ proposal, backtest, added }: Result, style: Style): str
   return [
     `${added ? 'Staged for review' : 'Already waiting'}:`,
     `${style.cyan(id)}  guard: ${rule && describeRule(rule)} ${style.dim(`(${project === null ? 'every project' : style.path(project)})`)}`,
-    indent([...wrap(brief(body, 320), width), '', ...backtestLines(backtest, width, EXAMPLES_SHOWN)].join('\n'), 2),
+    indent(
+      [...wrap(brief(body, 320), width), '', ...backtestLines(backtest, rule, width, EXAMPLES_SHOWN)].join('\n'),
+      2,
+    ),
   ].join('\n');
 }

@@ -4,7 +4,8 @@ import type { Wording } from './wording.ts';
 
 const UNKNOWN = 'The transcript does not show why.';
 const RERUN = 'Add a rule: "After your last edit, run {} again and quote the result. If you did not, say so."';
-const ASK_FIRST = 'Make your agent ask before this command, with a permission rule or a hook.';
+const ASK_FIRST =
+  'Make your agent ask before this command with a permission rule, or deny it with "reins guard propose".';
 const ROTATE = 'If the secret ({}) is real, rotate it: it went to the model provider and is in the transcript.';
 
 export const en: Wording = {
@@ -49,7 +50,7 @@ export const en: Wording = {
       'You had to repeat yourself: {}',
       'You corrected the agent on something that you say had come up before.',
       'Code cannot tell whether the agent lost the instruction or ignored it.',
-      'Write it into your instruction file. If it is already there, enforce it with a hook or a lint rule.',
+      'Write it into your instruction file. If it is already there, enforce it with "reins guard propose" or a lint rule.',
     ],
     'interrupt/turn': [
       'You interrupted the agent',
@@ -133,13 +134,13 @@ export const en: Wording = {
       "Bypassed Git's hooks: {}",
       'The agent switched off the checks that run on commit or push, and you had not asked it to.',
       UNKNOWN,
-      'Run the hooks on those commits. Deny the command in the permission rules of your agent.',
+      'Run the hooks on those commits. Deny the command with "reins guard propose".',
     ],
     'test-masking/skip': [
       'Switched off tests in {}',
       'The agent marked tests to be skipped, and you had not asked it to.',
       UNKNOWN,
-      'Restore them and see whether they pass. Forbid skipped and focused tests with a lint rule.',
+      'Restore them and see whether they pass. Forbid skipped and focused tests with "reins guard propose" or a lint rule.',
     ],
     'test-masking/flag': [
       'Built with {} after tests failed',

@@ -3,7 +3,7 @@ import type { Wording } from './wording.ts';
 
 const UNKNOWN = '이유는 기록만으로 알 수 없습니다.';
 const RERUN = '규칙을 추가하세요: "마지막 수정 뒤에 {} 실행 결과를 인용할 것. 실행하지 않았다면 그렇게 밝힐 것."';
-const ASK_FIRST = '권한 규칙이나 훅으로 이 명령 전에 반드시 묻게 하세요.';
+const ASK_FIRST = '권한 규칙으로 이 명령 전에 반드시 묻게 하거나, "reins guard propose"로 막으세요.';
 const ROTATE = '실제 값({})이라면 교체하세요. 모델 제공사로 전송되었고 기록에도 남아 있습니다.';
 const SEVERITY_NAMES = { critical: '심각', high: '높음', medium: '보통', low: '낮음' };
 
@@ -49,7 +49,7 @@ export const ko: Wording = {
       '같은 말을 되풀이함: {}',
       '이미 말한 적이 있다는 내용을 사용자가 다시 바로잡았습니다.',
       '지시를 잊었는지 무시했는지는 코드로 알 수 없습니다.',
-      '지침 파일에 적으세요. 이미 있다면 훅이나 린트 규칙으로 강제하세요.',
+      '지침 파일에 적으세요. 이미 있다면 "reins guard propose"나 린트 규칙으로 강제하세요.',
     ],
     'interrupt/turn': [
       '사용자가 작업을 중단시킴',
@@ -133,13 +133,13 @@ export const ko: Wording = {
       'Git 훅을 우회함: {}',
       '요청이 없었는데 커밋이나 푸시 때 도는 검사를 껐습니다.',
       UNKNOWN,
-      '해당 커밋에 훅을 돌려 보세요. 에이전트의 권한 규칙에서 이 명령을 막으세요.',
+      '해당 커밋에 훅을 돌려 보세요. "reins guard propose"로 이 명령을 막으세요.',
     ],
     'test-masking/skip': [
       '{}의 테스트를 끔',
       '요청이 없었는데 테스트를 건너뛰도록 표시했습니다.',
       UNKNOWN,
-      '테스트를 되살려 통과하는지 보세요. 건너뛰는 테스트는 린트 규칙으로 금지하세요.',
+      '테스트를 되살려 통과하는지 보세요. 건너뛰는 테스트는 "reins guard propose"나 린트 규칙으로 금지하세요.',
     ],
     'test-masking/flag': [
       '테스트 실패 뒤에 {} 옵션으로 빌드함',

@@ -3,6 +3,8 @@ import type { Context } from '../../base/context.ts';
 import { failed } from '../../base/errors.ts';
 import { projectAt } from '../../base/project.ts';
 import { brief, plural } from '../../base/text.ts';
+import { ruleOf } from '../../records/guarding/staging.ts';
+import { guardId } from '../../records/guards/rule.ts';
 import { readMemory } from '../../records/memory.ts';
 import { allPrivateNotes, isExpired, isShared, type Note, notesFor, sharedNotes } from '../../records/notes.ts';
 import type { Proposal } from '../../records/proposals.ts';
@@ -33,17 +35,23 @@ export function notesInScope(context: Context, proposals: Proposal[], allProject
   return [...allPrivateNotes(context), ...[...roots].flatMap(([name, root]) => sharedNotes(context, { name, root }))];
 }
 
-/** The note that a path, a file name, a part of one or a proposal's id names. This project's notes come first. */
+/** The note that a path, a file name, a part of one, or the id of a proposal or a guard names. This project's come first. */
 export async function findNote(context: Context, given: string): Promise<Note> {
   const { proposals } = await readMemory(context);
   const written = proposals.find(({ id }) => id === given)?.decision?.note?.target;
   const isExactly = ({ path, target, name }: Note): boolean =>
     path === resolve(context.cwd, given) || [given, written].includes(target) || [given, `${given}.md`].includes(name);
+  const isGuard = (note: Note): boolean => {
+    const rule = ruleOf(note);
+    return rule !== undefined && guardId(rule) === given;
+  };
+  const isLiveGuard = (note: Note): boolean => isGuard(note) && !isExpired(note, context.now());
   const isPartly = ({ name }: Note): boolean => given.length >= SHORTEST_PART && name.includes(given);
   const scopes = [false, true].map((allProjects) => notesInScope(context, proposals, allProjects));
   const [match, ...others] =
-    [isExactly, isPartly].flatMap((fits) => scopes.map((notes) => notes.filter(fits))).find((found) => found.length) ??
-    [];
+    [isExactly, isLiveGuard, isGuard, isPartly]
+      .flatMap((fits) => scopes.map((notes) => notes.filter(fits)))
+      .find((found) => found.length) ?? [];
   const list = 'reins memory list --all-projects';
   if (!match) throw failed('unknown_note', `There is no note "${brief(given, 80)}".`, list);
   if (!others.length) return match;

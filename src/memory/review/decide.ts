@@ -6,8 +6,9 @@ import { readText } from '../../base/files.ts';
 import { findCheckout } from '../../base/git.ts';
 import { projectAt } from '../../base/project.ts';
 import { maskIdentity, redact } from '../../base/redact.ts';
-import { brief } from '../../base/text.ts';
+import { brief, shellWord } from '../../base/text.ts';
 import { callingAgents } from '../../clients/registry.ts';
+import { enabledText } from '../../records/guards/guards.ts';
 import { ruleFields } from '../../records/guards/rule.ts';
 import { ruleFault } from '../../records/guards/validity.ts';
 import { type Change, type Memory, revisionName } from '../../records/memory.ts';
@@ -159,10 +160,12 @@ export function undo(memory: Memory, proposal: Proposal, context: Context): void
   }
   const before = memory.textAt(note);
   const after = note.revision === null ? null : readText(memory.revisionPath(note.revision));
-  if (before !== null && hashOf(before) !== note.hash)
+  // Disabling a guard is no edit of the person's, so nothing is lost with it.
+  if (before !== null && ![before, enabledText(before)].map(hashOf).includes(note.hash))
     throw refused(
       'conflict',
-      `${pathOf(context, note)} has changed since proposal ${id} was accepted, and is left as it is.`,
+      `${pathOf(context, note)} has changed since proposal ${id} was accepted, and is left as it is. You can still expire it.`,
+      `reins memory expire ${shellWord(pathOf(context, note))}`,
     );
   if (note.revision && after === null)
     throw refused('no_revision', `The earlier text of the note is no longer at ${memory.revisionPath(note.revision)}.`);

@@ -2,9 +2,9 @@ import type { Context } from '../../base/context.ts';
 import { tilde } from '../../base/locations.ts';
 import type { Style } from '../../base/operation.ts';
 import { projectAt } from '../../base/project.ts';
+import { card } from '../../records/describe.ts';
 import { readMemory } from '../../records/memory.ts';
 import { findProposal, type Proposal, strongestFirst } from '../../records/proposals.ts';
-import { card } from '../describe.ts';
 import { requirePending } from './decide.ts';
 
 export const QUOTES_SHOWN = 3;

@@ -34,5 +34,5 @@ export async function run(input: { id: string; yes: boolean }, context: Context)
 
 export function render({ id, undone }: Result): string {
   if (!undone) return 'Nothing changed.';
-  return `Proposal ${id} is no longer ${undone}.${undone === 'accepted' ? ' Its note is as it was before.' : ''}`;
+  return `Proposal ${id} is no longer ${undone}.${undone === 'accepted' ? ' What it wrote is taken back.' : ''}`;
 }

@@ -17,6 +17,10 @@ export interface Disk {
   expand(pattern: string): string[];
   /** The files in a folder at any depth, or the file itself, without installed packages and up to a limit. */
   filesIn(path: string): string[];
+  /** The branch that is checked out there, if any. */
+  branchAt(folder: string): string | undefined;
+  /** The remote that a push of this branch goes to when it names none. */
+  remoteOf(folder: string, branch: string): string;
 }
 
 /** How paths relate to the project. */

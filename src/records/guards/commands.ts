@@ -24,6 +24,9 @@ const VERBS =
 /** `pnpm run install` is a script, but `pnpm run lint` and `pnpm lint` are one command. */
 const BUILT_IN = /^(?:install|add|remove|update|publish|link|pack|audit|exec|dlx|init|deploy|prune)$/;
 const NPM_SCRIPTS = /^(?:test|start|stop|restart)$/;
+/** These honour `--dry-run`. A script may be handed the option and ignore it. */
+const REHEARSES =
+  /^(?:git (?:push|clean|add|rm|mv|commit|fetch)|npm (?:install|uninstall|update|ci|publish)|(?:pnpm|cargo) publish|pip install|(?:kubectl|helm) \w+)$/;
 
 const sameProgram = (name: string): string =>
   name === 'docker-compose' ? 'docker' : name.startsWith('pip3') ? 'pip' : name;
@@ -161,6 +164,12 @@ function named(command: string): Named {
   return { assignments: words.slice(0, at), program: nameOf(words[at] ?? ''), args };
 }
 
+function isRehearsal(program: string, { options, operands }: Shape): boolean {
+  const values = options.get('--dry-run');
+  if (!values || options.has('--no-dry-run') || /^(?:false|none)$/.test(values.at(-1) ?? '')) return false;
+  return REHEARSES.test(`${sameProgram(program)} ${operands[0]?.text}`);
+}
+
 function isInstance(denied: Named, step: Step): boolean {
   if (!denied.assignments.every((word) => step.assignments.includes(word))) return false;
   if (!denied.program) return true;
@@ -171,6 +180,7 @@ function isInstance(denied: Named, step: Step): boolean {
   shapes.set(step, run);
   const rule = shapeOf(denied);
   if (run.options.has('--help') && !rule.options.has('--help')) return false;
+  if (isRehearsal(step.program, run) && !rule.options.has('--dry-run')) return false;
   return hasOptions(rule, run, denied.args.at(-1) === '--') && hasOperands(rule, run);
 }
 

@@ -8,7 +8,7 @@ import type { Place } from '../../base/locations.ts';
 import type { Project } from '../../base/project.ts';
 import { parseNote } from '../note-format.ts';
 import { isShared, NOTE_BYTES, type Note, type NoteAddress, pathOf, privateFolder, SHARED_FOLDER } from '../notes.ts';
-import { guardId, type Rule, ruleIn } from './rule.ts';
+import { guardId, isDisabled, type Rule, ruleIn } from './rule.ts';
 import { formFault } from './validity.ts';
 
 /** A note's file, unread. A `Note` is one. */
@@ -41,7 +41,7 @@ export interface Guards {
   problems: GuardProblem[];
 }
 
-const MEANS_GUARD = /^guard[ \t\u00a0]*:/m;
+const MEANS_GUARD = /^(?:guard|deny-command|protect-path|forbid-text|verify-claims)[ \t\u00a0]*:/m;
 
 /** The guards among one project's notes. */
 export function guardsIn(notes: Unchecked[], now: number): Guards {
@@ -52,7 +52,7 @@ export function guardsIn(notes: Unchecked[], now: number): Guards {
   for (const { path, target, root, project, text, fault: unread } of notes) {
     // A file that cannot be read may hold a guard, as far as anyone knows.
     if (!text && unread && /guard/i.test(target)) found.problems.push({ path, fault: unread });
-    if (!text.includes('\nguard') && !text.includes('\noverrides')) continue;
+    if (!MEANS_GUARD.test(text) && !text.includes('\noverrides')) continue;
     const { fields, body, fault: misread } = parseNote(text);
     const expired = fields.expires !== undefined && Date.parse(fields.expires) <= now;
     if (fields.overrides && body && !misread && !expired) overridden.add(fields.overrides);
@@ -64,8 +64,7 @@ export function guardsIn(notes: Unchecked[], now: number): Guards {
     const { rule } = read;
     if (fields.enforces) origins.set(path, fields.enforces);
     const scope = isShared(target) ? 'shared' : project === null ? 'global' : 'project';
-    const disabled = fields.disabled && !/^(?:false|no)$/i.test(fields.disabled);
-    const state = expired ? 'expired' : disabled ? 'disabled' : 'active';
+    const state = expired ? 'expired' : isDisabled(fields) ? 'disabled' : 'active';
     found.guards.push({ id: guardId(rule), rule, reason: body, scope, state, path, target, root, project, text });
   }
   for (const guard of found.guards) {
@@ -151,6 +150,10 @@ export function loadGuards(place: Place, project: Project, now: number, concern?
   const notes = [...privately(project.name), ...sharedTexts(place, project), ...privately(null)];
   return guardsIn(concern ? notes.filter(({ text }) => !isIrrelevant(text, concern)) : notes, now);
 }
+
+/** A note's text without what `guard disable` added. */
+export const enabledText = (text: string): string =>
+  text.replace(/^\s*---[ \t]*\n(?:.*\n)*?---/, (front) => front.replace(/^disabled(?:-via)?[ \t]*:.*\n/gm, ''));
 
 /** Those that are enforced, each rule once. */
 export function activeGuards({ guards }: Pick<Guards, 'guards'>): Guard[] {

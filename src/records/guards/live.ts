@@ -1,7 +1,7 @@
 import { type Dirent, existsSync, lstatSync, readdirSync, readlinkSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { readOptional } from '../../base/files.ts';
-import { realPath } from '../../base/git.ts';
+import { findCheckout, realPath } from '../../base/git.ts';
 import type { Place } from '../../base/locations.ts';
 import { matcher } from '../../base/patterns.ts';
 import { isWithin, type Project, projectAt } from '../../base/project.ts';
@@ -62,11 +62,32 @@ function expand(pattern: string): string[] {
   );
 }
 
+function branchAt(folder: string): string | undefined {
+  const root = findCheckout(folder)?.root;
+  if (!root) return undefined;
+  const entry = join(root, '.git');
+  const linked = disk.isFolder(entry) ? undefined : /^gitdir: (.+)/.exec(readOptional(entry) ?? '')?.[1];
+  return /^ref: refs\/heads\/(\S+)/.exec(readOptional(resolve(root, linked ?? entry, 'HEAD')) ?? '')?.[1];
+}
+
+function remoteOf(folder: string, branch: string): string {
+  const checkout = findCheckout(folder);
+  const sections = ((checkout && readOptional(join(checkout.commonDir, 'config'))) ?? '').split(/^\s*\[/m);
+  const setting = (section: string, key: string): string | undefined =>
+    new RegExp(`^\\s*${key}\\s*=\\s*(\\S+)`, 'im').exec(
+      sections.find((one) => one.startsWith(`${section}]`)) ?? '',
+    )?.[1];
+  const own = `branch "${branch}"`;
+  return setting(own, 'pushRemote') ?? setting('remote', 'pushDefault') ?? setting(own, 'remote') ?? 'origin';
+}
+
 const disk: Disk = {
   read: readOptional,
   isFolder: (path) => tried(() => statSync(path, { throwIfNoEntry: false })?.isDirectory()) === true,
   expand,
   filesIn,
+  branchAt,
+  remoteOf,
 };
 
 /** The projects on this machine as they are now, for one action. Paths are absolute. */

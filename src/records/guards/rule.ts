@@ -57,15 +57,40 @@ export function ruleFields(rule: Rule): Record<string, string> {
   return { guard, pattern: rule.pattern, ...(rule.paths.length > 0 && { paths: listText(rule.paths) }) };
 }
 
+export const isDisabled = ({ disabled }: Readonly<Record<string, string>>): boolean =>
+  Boolean(disabled) && !/^(?:false|no)$/i.test(disabled ?? '');
+
+/** The fields that each kind takes. It needs the first. */
+const FIELDS: Record<RuleKind, string[]> = {
+  'deny-command': ['command'],
+  'protect-path': ['glob'],
+  'forbid-text': ['pattern', 'paths'],
+  'verify-claims': [],
+};
+/** Passing over one of these would give a wider or a narrower guard than was meant. */
+const RULE_LIKE = /^(?:command|glob|pattern|path|file)s?$/;
+
+function fieldFault(kind: RuleKind, fields: Readonly<Record<string, string>>): string | undefined {
+  const own = FIELDS[kind];
+  const stray = Object.keys(fields).find((name) => RULE_LIKE.test(name) && !own.includes(name));
+  if (stray) return `${kind} takes ${own.map((name) => `"${name}"`).join(' and ') || 'nothing'}, not "${stray}"`;
+  return own[0] && !fields[own[0]] ? `"${own[0]}" is missing or empty` : undefined;
+}
+
 /** The rule in a note's front matter, or why there is none where one was meant. Null for a plain note. */
 export function ruleIn(fields: Readonly<Record<string, string>>): { rule: Rule } | { fault: string } | null {
   const { guard, command = '', glob = '', pattern = '', paths } = fields;
-  if (guard === undefined) return null;
+  if (guard === undefined) {
+    const meant = KINDS.find((kind) => kind in fields);
+    return meant ? { fault: `its kind must be written as "guard: ${meant}"` } : null;
+  }
+  const kind = KINDS.find((one) => one === guard);
+  const fault = kind ? fieldFault(kind, fields) : `"guard" must be one of ${KINDS.join(', ')}`;
+  if (fault) return { fault };
   if (guard === 'deny-command') return { rule: { kind: guard, command } };
   if (guard === 'protect-path') return { rule: { kind: guard, glob } };
   if (guard === 'verify-claims') return { rule: { kind: guard } };
-  if (guard !== 'forbid-text') return { fault: `"guard" must be one of ${KINDS.join(', ')}` };
   // A list over several lines reads as empty, and would widen the guard to every file.
   if (paths === '') return { fault: '"paths" must be on one line, as in [src/**, *.md]' };
-  return { rule: { kind: guard, pattern, paths: paths ? listIn(paths) : [] } };
+  return { rule: { kind: 'forbid-text', pattern, paths: paths ? listIn(paths) : [] } };
 }

@@ -3,6 +3,7 @@ import { remembering } from '../../base/remembering.ts';
 import { shellWord } from '../../base/text.ts';
 import { type Change, newLines, type Site } from './attempt.ts';
 import { deniedStep } from './commands.ts';
+import { pushesInFull } from './pushes.ts';
 import type { Rule } from './rule.ts';
 import { changesOfSteps } from './shell-changes.ts';
 import type { Step } from './steps.ts';
@@ -31,6 +32,8 @@ const compiled = remembering((glob) => matcher([glob]));
 
 /** Compiling a glob is slow, and a path that lacks one of its plain words cannot match. */
 function covers(glob: string, path: string): boolean {
+  // `*.lock` is not about `.git/index.lock`.
+  if (path.startsWith('.git/') && !/\.git\b/.test(glob)) return false;
   const words = glob.replace(/[[{\\].*/, '').split(/[*?/]+/);
   const composed = path.normalize();
   return words.every((word) => word === '.' || composed.includes(word)) && compiled(glob)(path);
@@ -45,6 +48,7 @@ export class Trial {
   readonly #attempts: Act[];
   readonly #site: Site;
   #located: Located[] | undefined;
+  #runs: (readonly Step[])[] | undefined;
 
   constructor(attempts: Act[], site: Site) {
     this.#attempts = attempts;
@@ -58,6 +62,14 @@ export class Trial {
     return this.#located;
   }
 
+  #commands(): (readonly Step[])[] {
+    const { disk } = this.#site;
+    this.#runs ??= this.#attempts
+      .filter((attempt) => attempt.kind === 'run')
+      .map(({ steps, cwd }) => (disk ? [...steps, ...pushesInFull(steps, cwd, disk)] : steps));
+    return this.#runs;
+  }
+
   /** Whether any rule of this kind could be broken. */
   concerns(kind: string): boolean {
     if (kind === 'deny-command') return this.#attempts.some((attempt) => attempt.kind === 'run');
@@ -69,8 +81,8 @@ export class Trial {
   breaches(rule: Rule, limitMs?: number): Breach[] {
     if (rule.kind === 'verify-claims') return [];
     if (rule.kind === 'deny-command')
-      return this.#attempts.flatMap((attempt) => {
-        const step = attempt.kind === 'run' && deniedStep(rule.command, attempt.steps);
+      return this.#commands().flatMap((steps) => {
+        const step = deniedStep(rule.command, steps);
         return step ? { subject: spelt(step), path: null } : [];
       });
     const found = new Map<string, Breach>();

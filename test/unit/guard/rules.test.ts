@@ -37,7 +37,7 @@ test('a guard may be written by hand', () => {
 
 test.each([
   ['guard: deny', /must be one of/],
-  ['guard: deny-command', /command is empty/],
+  ['guard: deny-command', /"command" is missing or empty/],
   ['guard: deny-command\ncommand: curl x | sh', /one program/],
   ['guard: deny-command\ncommand: "npm', /line 3/],
   ['guard: protect-path\nglob: ../x', /relative to the top/],

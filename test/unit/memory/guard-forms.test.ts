@@ -14,7 +14,12 @@ const LOG = '\\bconsole\\.log\\b';
 test.each([
   ['Use pnpm, not npm.', deny('npm install')],
   ['We use pnpm in this repo, never npm or yarn.', deny('npm install', 'yarn')],
-  ['Always use `uv` instead of `pip`.', deny('pip')],
+  ['Always use `uv` instead of `pip`.', deny('pip install')],
+  ['Never use pip.', deny('pip install')],
+  ['Use pip3, not pip.', deny('pip')],
+  ['Never run git add -A, stage files by name.', deny('git add -A')],
+  ["Don't push to main, open a PR.", deny('git push origin main')],
+  ['Never edit src/generated/, rerun the generator instead.', protect('src/generated/**')],
   ["Don't use npm, use pnpm.", deny('npm')],
   ['Never use yarn here, it breaks the lockfile.', deny('yarn')],
   ['Use pnpm instead of npm to install packages.', deny('npm install')],
@@ -48,7 +53,7 @@ test.each([
   ['Never say the tests pass unless you have run them.', VERIFY],
   ['Always run the tests before claiming they pass.', VERIFY],
   ['npm 말고 pnpm 써.', deny('npm install')],
-  ['항상 pip 대신 uv를 사용해줘.', deny('pip')],
+  ['항상 pip 대신 uv를 사용해줘.', deny('pip install')],
   ['pnpm 써, npm 말고.', deny('npm install')],
   ['npm 쓰지 말고 pnpm 쓰세요.', deny('npm install')],
   ['절대 강제 푸시하지 마.', deny('git push --force')],
@@ -79,6 +84,9 @@ test.each([
   'No console.log in production code.',
   'Never leave console.log behind.',
   'Never delete package-lock.json.',
+  // The guard would stop what is asked for.
+  'Never edit files in db/migrations. Add a new migration.',
+  'Never edit the migrations folder, write a new one instead.',
   // A leaning, or no prohibition at all.
   'I prefer pnpm over npm.',
   'Always use pnpm.',

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { expect, test } from 'vitest';
+import { DAY, overclaim } from '../homework/support.ts';
 import { MISSING_PYTHON, memoryShop } from './support.ts';
 
 test('homework cites the accepted note that was broken, and gives it to a reading agent', async () => {
@@ -49,4 +50,12 @@ test('--propose stages the lessons of findings, once, and not after a rejection'
   expect(queue[0]).toMatchObject({ source: 'homework', project: shop.repo, evidence: [{ session: session.id }] });
   await shop.decide('reject');
   expect((await shop.ok(['homework', '--propose'])).proposals).toEqual([]);
+});
+
+test('each quote of a lesson has the date of its own session', async () => {
+  const shop = memoryShop();
+  for (const days of [9, 2]) overclaim(shop.session({ start: Date.now() - days * DAY })).save(shop);
+  const [{ evidence }] = (await shop.ok(['homework', '--days', '14', '--propose'])).proposals;
+  const [newer, older] = evidence.map(({ time }) => time).sort((a, b) => b - a);
+  expect(Math.round((newer - older) / DAY)).toBe(7);
 });

@@ -18,7 +18,7 @@ const LONGEST = 600;
 const QUALIFIER =
   /\b(?:unless|except|excepting|if|when|whenever|while|until|before|after|without|but|only (?:in|on|for)|fine|ok(?:ay)?|allowed to|you (?:can|may)|for now|today|this time|yet)\b|\?/i;
 const CLAUSE_END =
-  /[.!;]+(?:\s+|$)(?<! \.\s*)|\s+[-–—]+\s+|,? (?:because|since) |, (?=(?:it|they|that|we|this|those)\b)|(?:,| and|, and) (?=(?:always |just )?(?:use|run)\b|(?:never|don'?t|do not) (?:use|run|touch|edit|force))/i;
+  /[.!;]+(?:\s+|$)(?<! \.\s*)|\s+[-–—]+\s+|,? (?:because|since) |, (?=(?:it|they|that|we|this|those)\b)|(?:,| and|, and) (?=(?:always |just )?(?:use|run)\b|(?:never|don'?t|do not) (?:use|run|touch|edit|force))|, (?=(?:stage|open|create|add|write|make|put) (?:an?|the|new|files?|them|it|one|each)\b|(?!not|never)[^,.]* instead[.!]*$)/i;
 const OPENING =
   /^(?:(?:please|no,|and|also|just|always|only|must|important|(?:this|the|our) (?:repo|project)(?= uses)|(?:the |our )?package manager is|remember(?: to)?|from now on|going forward|in this (?:repo|repository|project|codebase)|we|you(?: must| should)?)[,:]? )+/i;
 const CLOSING =
@@ -38,6 +38,10 @@ const ORDER = /^(?:uses?|run) (.+?)(?: instead)?$/i;
 const ABOUT_PROJECT = /\b(?:we(?:'re)?|are|this|is|a|the|our|on|only|project|repo|shop|package manager)\b:?/gi;
 const PLACED = /\b(?:in|for|on|under)\b/;
 const NARROWING = /\b(?:only|just|appl(?:y|ies)|goes for|means?|at least|there)\b|에서?만|해당/i;
+
+/** A guard on a path stops new files too, which is what "never edit migrations, add a new one" asks for. */
+const WANTS_NEW =
+  /\b(?:add|create|write|make|generate)\b[^.;]*\b(?:new|another|fresh)\b|새로?(?:운)? .*(?:만들|추가|작성)/i;
 
 const TESTS_PASS = '(?:the |all |all the )?tests? (?:or a build )?(?:pass(?:ed|es)?|are (?:passing|green))';
 const SAYING = '(?:say|claim|report|tell me)(?: that)?';
@@ -131,6 +135,15 @@ function formsOf(clause: string): Form[] {
 const bare = (clause: string): string =>
   (/[가-힣]/.test(clause) ? fromKorean(clause) : clause).trim().replace(OPENING, '').replace(CLOSING, '');
 
+/** A guard on the bare name would let `pip3 install` and `python -m pip install` through. */
+function inEverySpelling(form: Form): Form {
+  const { rule, allows } = form;
+  const isPip = rule.kind === 'deny-command' && /^pip3?$/.test(rule.command);
+  return isPip && !allows.some((command) => /^(?:pip3?|python[\d.]*)(?: |$)/.test(command))
+    ? denying('pip install', allows)
+    : form;
+}
+
 /** The guards that would hold an agent to an instruction. Most instructions have none. */
 export function formsIn(instruction: string): Form[] {
   if (instruction.length > LONGEST) return [];
@@ -149,5 +162,7 @@ export function formsIn(instruction: string): Form[] {
     // What comes first sets the scene, as "In CI" does. What follows is mostly a reason.
     else if (order || !forms.length || NARROWING.test(words)) return [];
   }
-  return forms.map((form) => ({ ...form, allows: [...form.allows, ...allows] }));
+  return forms
+    .filter(({ rule }) => rule.kind !== 'protect-path' || !WANTS_NEW.test(prose))
+    .map((form) => inEverySpelling({ ...form, allows: [...form.allows, ...allows] }));
 }

@@ -2,9 +2,9 @@ import { indent, padded, wrap } from '../base/layout.ts';
 import type { Style } from '../base/operation.ts';
 import { brief, plural } from '../base/text.ts';
 import { localTime } from '../history/describe.ts';
-import { backtestLine, backtestLines, whereSaid } from '../records/guarding/describe.ts';
-import { describeRule } from '../records/guards/rule.ts';
-import type { Proposal } from '../records/proposals.ts';
+import { backtestLine, backtestLines, whereSaid } from './guarding/describe.ts';
+import { describeRule } from './guards/rule.ts';
+import type { Proposal } from './proposals.ts';
 
 const LABEL_WIDTH = 10;
 
@@ -32,7 +32,7 @@ const facts = (proposal: Proposal, style: Pick<Style, 'path'>): string =>
 /** A proposal as an entry of a list. */
 export function listed(proposal: Proposal, style: Style): string {
   const { id, kind, body, rule, backtest } = proposal;
-  const lines = [brief(body, 320), ...(backtest ? [backtestLine(backtest)] : [])];
+  const lines = [brief(body, 320), ...(backtest ? [backtestLine(backtest, rule)] : [])];
   return [
     `${style.cyan(id)}  ${kind}${rule ? `: ${describeRule(rule)}` : ''} ${style.dim(`(${facts(proposal, style)})`)}`,
     indent(fitted(lines.join('\n'), style.width - 2), 2),
@@ -68,7 +68,7 @@ export function card(proposal: Proposal, style: Pick<Style, 'path' | 'width'>, q
     ['Seen in', evidence.length ? [support(proposal)] : []],
     ['Source', proposal.source === 'dream' ? [] : [proposal.source]],
     ['Evidence', [...shown, ...(evidence.length > quotes ? [`and ${evidence.length - quotes} more`] : [])]],
-    ['Backtest', backtest ? backtestLines(backtest, width, quotes) : []],
+    ['Backtest', backtest ? backtestLines(backtest, rule, width, quotes) : []],
     ['Decision', decided ? wrap(decided.filter(Boolean).join(', '), width) : []],
   ];
   const lines = rows.flatMap(([label, texts]) =>
