@@ -2,7 +2,7 @@ import type { Context } from '../base/context.ts';
 import { projectAt } from '../base/project.ts';
 import { readMemory } from '../records/memory.ts';
 import { isShared } from '../records/notes.ts';
-import { ABSENT, type Proposal, strongestFirst } from '../records/proposals.ts';
+import { ABSENT, isGuardOf, type Proposal, strongestFirst } from '../records/proposals.ts';
 
 export type Waiting = Pick<Proposal, 'id' | 'kind' | 'body' | 'project' | 'prevalence' | 'rule'> & {
   backtest?: { matches: number; sessions: number };
@@ -16,9 +16,11 @@ export interface Reviewed extends Proposal {
   /** Where else than its own place it can be accepted. */
   scopes: ('global' | 'team')[];
   shared: boolean;
+  /** The id of the preference that a guard enforces. */
+  pairedWith?: string;
 }
 
-export function reviewedOf(proposal: Proposal): Reviewed {
+export function reviewedOf(proposal: Proposal, all: Proposal[]): Reviewed {
   const { evidence, baseHash, replaces, project, targetPath, decision } = proposal;
   const shared = isShared(decision?.note?.target ?? targetPath);
   const movable = baseHash === ABSENT && !replaces && !shared;
@@ -28,6 +30,7 @@ export function reviewedOf(proposal: Proposal): Reviewed {
     quotes: evidence.length,
     scopes: movable ? (project === null ? ['team'] : ['global', 'team']) : [],
     shared,
+    pairedWith: proposal.enforces && all.find((other) => isGuardOf(proposal, other))?.id,
   };
 }
 

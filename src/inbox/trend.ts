@@ -1,3 +1,4 @@
+import { describeRule } from '../records/guards/rule.ts';
 import type { MistakeCount } from '../records/mistake-counts.ts';
 import type { Proposal } from '../records/proposals.ts';
 
@@ -19,6 +20,7 @@ export interface Milestone {
   id: string;
   kind: 'note' | 'guard';
   time: number;
+  /** A note's words, or a guard's rule. */
   body: string;
 }
 
@@ -55,10 +57,12 @@ export function trendOf(counts: MistakeCount[], proposals: Proposal[], now: numb
   }
   const first = all.findIndex(({ sessions, mistakes }) => mistakes.length || Object.keys(sessions).length);
   const weeks = all.slice(Math.min(first < 0 ? MOST_WEEKS : first, MOST_WEEKS - FEWEST_WEEKS));
-  const accepted = proposals.flatMap(({ id, kind, action, status, body, decision }): Milestone | [] => {
+  const accepted = proposals.flatMap(({ id, kind, action, status, body, rule, decision }): Milestone | [] => {
     const time = Date.parse(decision?.at ?? '');
     const isShown = status === 'accepted' && action !== 'expire' && time >= (weeks[0]?.start ?? 0);
-    return isShown ? { id, kind: kind === 'guard' ? 'guard' : 'note', time, body } : [];
+    return isShown
+      ? { id, kind: kind === 'guard' ? 'guard' : 'note', time, body: rule ? describeRule(rule) : body }
+      : [];
   });
   return { weeks, accepted: accepted.sort((a, b) => a.time - b.time) };
 }

@@ -38,7 +38,7 @@ function viewsOf(context: Context) {
     inbox: view({}, async () => (await command(context, ['inbox'])) as unknown as Inbox),
     proposals: view({}, async () => {
       const { proposals, warnings } = await proposalsHere(context);
-      return { proposals: proposals.filter(({ body }) => body).map(reviewedOf), warnings };
+      return { proposals: proposals.filter(({ body }) => body).map((one) => reviewedOf(one, proposals)), warnings };
     }),
     mistakes: view({ days }, async (input) => {
       listed = { days: input.days, past: await lookBack(context, input.days) };

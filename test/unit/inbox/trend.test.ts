@@ -40,10 +40,11 @@ test('only notes and guards that stand accepted are marked', () => {
   });
   const proposals = [
     decided('a', 'failure', 'accepted'),
-    decided('b', 'guard', 'accepted'),
+    { ...decided('b', 'guard', 'accepted'), rule: { kind: 'protect-path', glob: 'db/' } },
     decided('c', 'guard', 'rejected'),
     decided('d', 'expiry', 'accepted', 'expire'),
   ];
   const { accepted } = trendOf([], proposals, at('2026-04-01T12:00'));
   expect(accepted.map(({ id, kind }) => `${id} ${kind}`)).toEqual(['a note', 'b guard']);
+  expect(accepted.map(({ body }) => body)).toEqual(['a', 'protect db/']);
 });

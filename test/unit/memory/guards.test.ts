@@ -1,6 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
+import { reviewedOf } from '../../../src/inbox/proposals.ts';
 import { countBlocks } from '../../../src/records/guards/counting.ts';
 import { copilotEvents } from '../../support/transcripts.ts';
 import { corrected, DAY, overclaim } from '../homework/support.ts';
@@ -368,4 +369,12 @@ test('nothing is learnt from what reins printed of a guard', async () => {
   for (const command of ['guard list', 'efficacy', 'memory list']) printed.push(await shop.text(command.split(' ')));
   for (const { stdout } of printed) shop.said(stdout, { cwd: '/srv/other' });
   expect(await shop.dream('--all-projects')).toMatchObject({ staged: 0, guards: [] });
+});
+
+test('the page is told which preference a guard enforces', async () => {
+  const shop = memoryShop();
+  shop.session().user('Add zod.').bash('npm install zod').user(PNPM).save(shop);
+  await shop.dream();
+  const queue = (await shop.ok(['review', 'list'])).proposals;
+  expect(queue.map((one) => reviewedOf(one, queue).pairedWith)).toEqual([undefined, queue[0].id]);
 });

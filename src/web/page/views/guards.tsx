@@ -65,7 +65,7 @@ function GuardCard({ guard }: { guard: ListedGuard }): VNode {
           />
         </details>
       ) : (
-        <p class="muted">It has blocked nothing yet.</p>
+        score?.verdict !== 'INSUFFICIENT_DATA' && <p class="muted">It has blocked nothing yet.</p>
       )}
       {asking && (
         <Dialog

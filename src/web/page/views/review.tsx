@@ -246,6 +246,8 @@ function Queue({ route, proposals, warnings }: { route: Route; proposals: Review
     ...ids.slice(ids.indexOf(id) + 1),
     ...ids.slice(0, ids.indexOf(id)),
   ];
+  const isPaired = ({ id, pairedWith }: Reviewed): boolean =>
+    pairedWith !== undefined && ids[ids.indexOf(id) - 1] === pairedWith;
   const shown = items.find(({ id }) => id === route.id) ?? items[0];
   const undoable = shelf === 'pending' ? decided.at(-1) : shown?.id;
   useKeys({ u: undoable !== undefined && (() => undo(undoable)) });
@@ -271,7 +273,7 @@ function Queue({ route, proposals, warnings }: { route: Route; proposals: Review
         <Row
           top={[<KindBadge key="kind" kind={proposal.kind} />, support(proposal)]}
           title={proposal.rule ? <RuleTitle rule={proposal.rule} /> : <Prose text={proposal.body.slice(0, 300)} />}
-          facts={null}
+          facts={isPaired(proposal) && <span class="muted">Enforces the preference above</span>}
         />
       )}
       detail={(proposal) => <Detail proposal={proposal} following={following(proposal)} />}
