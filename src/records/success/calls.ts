@@ -7,6 +7,8 @@ export const TEMPORARY =
 /** Programs that run a project's own tasks, under any name. */
 const RUNS_TASKS = /^(?:make|just|task|mise|npm|pnpm|yarn|bun|docker|tmux|ssh|(?:ba|z)?sh|.*\.sh)$/;
 const INSTALLS = /^(?:install|i|ci|add|remove|uninstall|view|ls|ps|-.*)$/;
+const RUNS_SCRIPTS = /^(?:node|tsx|ts-node|deno|python[\d.]*|ruby|php|perl)$/;
+const IN_TEST_FOLDER = /(?:^|\/)(?:tests?|specs?|__tests__|e2e)\//;
 export const PROSE_FILE =
   /\.(?:mdx?|txt|rst|adoc)$|(?:^|\/)(?:LICENSE|\.gitignore|CODEOWNERS)$|(?:^|\/)\.(?:github|claude|codex|cursor|gemini)\//i;
 export const COMMENTS_ONLY = /^(?:[ \t]*(?:\/\/|# |\/?\*).*(?:\n|$)){1,20}$/;
@@ -24,6 +26,7 @@ export function mayRunChecks(event: ToolEvent): boolean {
   return invocationsOf(event.text).some(
     ({ program, args }) =>
       (RUNS_TASKS.test(program) && !INSTALLS.test(args[0] ?? '')) ||
+      (RUNS_SCRIPTS.test(program) && args.some((arg) => IN_TEST_FOLDER.test(arg))) ||
       (program === 'gh' && /^(?:pr (?:checks|view)|run)/.test(args.join(' '))),
   );
 }

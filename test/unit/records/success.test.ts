@@ -30,6 +30,8 @@ test.each([
   ['an edit after a failure', [fail, edit()], 'edited-since'],
   ['an edit by sed', [pass, call("sed -i 's/a/b/' src/a.ts")], 'edited-since'],
   ['a run with no result', [{ ...pass, outcome: 'unknown' }], 'unknown'],
+  ['a script in a folder of tests', [edit(), call('node test/t.js')], 'unknown'],
+  ['any other script', [edit(), call('node scripts/seed.js')], 'no-run'],
   ['a script that may have run them', [edit(), call('./go.sh')], 'unknown'],
 ])('after %s', (_, events, verdict) => {
   const judge = new SuccessJudge();

@@ -88,7 +88,7 @@ export const ENGLISH: Cues = {
 
 /** The person is pleased, so "you did X" and a stray "not" are no complaint. */
 export const PRAISE =
-  /\b(?:thanks?|thx|great (?:job|work)|nice|perfect|good (?:job|work|call|catch)|well done|exactly (?:what|right)|love|looks? (?:good|great|right)|works?(?: (?:great|well|fine|now))?[,.!]|(?:do|apply|use) the same|lgtm)/;
+  /\b(?:thanks?|thx|great (?:job|work)|nice|perfect|good (?:job|work|call|catch)|well done|exactly (?:what|right)|love|looks? (?:good|great|right)|(?<!\b(?:longer|never|nothing) )(?:works|(?:they|these|those|both|all) work)(?: (?:great|well|fine|now))?[,.!]|(?:do|apply|use) the same|lgtm)/;
 
 /** After "no", these decline an offer or pass on news; they do not object. */
 export const MERE_REPLY =

@@ -15,6 +15,9 @@ describe('correction', () => {
     'revert that',
     'it still fails',
     'Your patch drops the last row.',
+    'You just wiped my work.',
+    "The parser you wrote doesn't work.",
+    'The export you changed no longer works.',
     '아니, 그 파일 말고',
     'no es lo que te pedí',
   ])('%j is one', async (words) => {
@@ -35,6 +38,7 @@ describe('correction', () => {
     'my bad, I gave you the wrong path',
     'if you broke anything, tell me',
     'thanks, you fixed it',
+    'The two queries you rewrote are not slow any more, they work!',
     'what is wrong with the date parser?',
     'A user says "you broke my order". Look into it.',
     'Here is the review:\nYou forgot the index.',
