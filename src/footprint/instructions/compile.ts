@@ -1,7 +1,7 @@
 import { encodingFault } from '../../base/encoding.ts';
 import { failed } from '../../base/errors.ts';
 import { AGENT_FILES } from '../../base/ownership.ts';
-import { inForce, noteWarnings, SHARED_FOLDER, sharedNotes } from '../../records/notes.ts';
+import { inForce, noteWarnings, SHARED_FOLDER, sharedNotes, wordsOf } from '../../records/notes.ts';
 import type { Installation } from '../installation.ts';
 import { splitAdopted } from './adoption.ts';
 import { lineOn, survey, type Topic } from './topics.ts';
@@ -47,8 +47,8 @@ function notesSection({ context, scope, draft }: Installation): string {
   const notes = sharedNotes(context, { name: scope.base, root: scope.base });
   for (const warning of noteWarnings(notes)) draft.warn(warning);
   const entries = inForce(notes, context.now()).map(
-    ({ body }) =>
-      `- ${cleaned(body)
+    (note) =>
+      `- ${cleaned(wordsOf(note))
         .replace(/^[-*] (?!.*\n)/, '')
         .replace(/\n(?=.)/g, '\n  ')}`,
   );

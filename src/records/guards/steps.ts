@@ -50,6 +50,8 @@ const MOST_EXPANSIONS = 256;
 
 const LAUNCHERS =
   /^(?:npx|bunx|pnpx|uvx|(?:npm|pnpm|yarn|bun|bundle) (?:exec|dlx|x)|(?:uv|poetry|pipenv|pdm|pipx) run|python[\d.]* -m)(?= )/;
+/** These choose a toolchain, and then run the rest of the line. */
+const VERSION_MANAGERS = /^(?:(?:mise|nvm|fnm|asdf|pyenv|rbenv) (?:exec|x)|volta run)$/;
 const LAUNCHER_VALUES = /^(?:-p|--package|--with|--from|--python|--project|--directory)$/;
 const BRACES = /(?<!\$)\{([^{}]*,[^{}]*)\}/;
 
@@ -78,6 +80,10 @@ function launchedBy(program: string, args: string[]): string[] {
   if (isShell(program) || program === 'source' || program === '.') {
     const at = args.findIndex((arg) => !arg.startsWith('-'));
     return at < 0 || args.includes('-n') ? [] : args.slice(at);
+  }
+  if (VERSION_MANAGERS.test(`${program} ${args[0]}`)) {
+    const at = args.indexOf('--') + 1 || args.findIndex((arg, index) => index > 0 && !/^(?:-|v?\d|lts\b)/.test(arg));
+    return at < 0 ? [] : args.slice(at);
   }
   const launcher = LAUNCHERS.exec(`${program} ${args[0]} `)?.[0];
   if (!launcher) return [];

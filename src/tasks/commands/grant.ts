@@ -2,6 +2,7 @@ import { consent } from '../../base/consent.ts';
 import { refused } from '../../base/errors.ts';
 import type { Implementation, Outcome } from '../../base/operation.ts';
 import { PATHS } from '../../base/ownership.ts';
+import { localTime } from '../../history/describe.ts';
 import { type Task, tasksOf, withTask } from '../../worktree/index.ts';
 import { type Deciding, decisionNow, unchangedText } from '../decision.ts';
 import { endGrant, saveGrant, withGrants } from '../landing/grant.ts';
@@ -73,7 +74,9 @@ export const revoke: Implementation<Deciding, Result & { revoked: boolean; hadGr
     const task = chooseTask(situation, tasksOf(home), name);
     const { id, gitDir } = task;
     const given = unspentGrant(situation, task);
-    const preview = given ? `${id} loses the grant that it was given at ${given.time}.` : `${id} has no grant.`;
+    const preview = given
+      ? `${id} loses the grant that it was given at ${localTime(given.time)}.`
+      : `${id} has no grant.`;
     const [command, result] = [`reins revoke ${id}`, { revoked: false, hadGrant: !!given, id, preview, warnings }];
     if (!given) return { ...result, next: stepFrom(situation, id) };
     if (dryRun) return { ...result, next: command };

@@ -89,6 +89,12 @@ test('shared notes in force are compiled, and private ones never', async () => {
   expect(box.read('AGENTS.md')).not.toMatch(/yarn|tea\b|kind:|Write below/);
 });
 
+test('a shared guard is compiled with its rule', async () => {
+  const box = shop({ 'reins/memory/a.md': '---\nguard: protect-path\nglob: db/\n---\nAsk first.\n' });
+  await box.setup('codex');
+  expect(box.read('AGENTS.md')).toMatch(/^- Ask first\. \(Guard: .*db\/.*\)$/m);
+});
+
 test('--check fails on drift and writes nothing, but accepts a missing copy that Git ignores', async () => {
   const box = shop(SOURCE);
   await box.setup('codex');

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { execute } from '../../../src/cli/execute.ts';
 import { GROUPS } from '../../../src/cli/table.ts';
+import { runInside } from '../../support/in-process.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { claudeSession } from '../../support/transcripts.ts';
 
@@ -15,19 +15,12 @@ export function workshop() {
   const data = join(box.home, '.local/share/reins');
   // The clock stands still, because a draft is named by its date.
   const started = Date.now();
-  const call = (args, json, { env, input, cwd = box.repo, terminal = null, now = () => started }) => {
-    const context = {
-      cwd,
-      env: { ...box.env, ...env },
-      home: box.home,
-      now,
-      terminal,
+  const call = (args, json, { input, ...options }) =>
+    runInside(box, GROUPS, args, json, {
+      now: () => started,
       stdin: input === undefined ? null : [Buffer.from(input)],
-      progress: () => {},
-      digests: async () => (await import('../../../src/cli/digests.ts')).loadDigests(),
-    };
-    return execute(GROUPS, args, context, { json, colour: false, width: 100 });
-  };
+      ...options,
+    });
   const shop = {
     ...box,
     data,
