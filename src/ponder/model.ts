@@ -1,7 +1,7 @@
 import type { Fields } from '../base/json.ts';
 import type { Decision, Effort, FindingStatus, Op, Phase, Severity, Status, Voice } from './vocabulary.ts';
 
-// What an audit stores. docs/ponder-format.md describes the same shapes for people.
+// What an audit stores. docs/reference/formats.md describes the same shapes for people.
 
 export interface UnitFields {
   label: string;
