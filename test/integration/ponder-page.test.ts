@@ -1,19 +1,14 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { type Browser, chromium } from 'playwright-core';
+import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { change, finding, ponderBox, retract, seeded, unit, unitAdd, unitDelete, unitEdit } from '../support/ponder.ts';
+import { launchChromium } from './support/chromium.ts';
 
 const HOSTILE = `</title></style></pre>"'><img src=x onerror="document.title='run'"><script>document.title='run'</script>&lt;${'w'.repeat(200)}`;
 
 let browser: Browser;
 beforeAll(async () => {
-  const executablePath = process.env.PATH.split(':')
-    .map((folder) => join(folder, 'chromium'))
-    .find(existsSync);
-  if (!executablePath) throw new Error('These tests need chromium on the PATH. .ci/run installs it.');
-  browser = await chromium.launch({ executablePath, args: ['--disable-quic'] });
+  browser = await launchChromium();
 });
 afterAll(() => browser?.close());
 

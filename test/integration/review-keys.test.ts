@@ -1,27 +1,9 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { expect, test } from 'vitest';
-import { BIN, sandbox } from '../support/sandbox.ts';
+import { sandbox } from '../support/sandbox.ts';
 import { claudeSession } from '../support/transcripts.ts';
+import { inTerminal } from './support/terminal.ts';
 
-/** Runs `reins review` in a pseudo-terminal, typing each answer once its prompt has appeared. */
-async function review(box, dialogue: [prompt: string, keys: string][]) {
-  const command = `/bin/stty cols 100 rows 40; node ${BIN} review`;
-  const env = { ...box.env, TERM: 'xterm', SHELL: '/bin/sh' };
-  const child = spawn('/usr/bin/script', ['-qec', command, '/dev/null'], { cwd: box.repo, env, timeout: 60_000 });
-  let screen = '';
-  let read = 0;
-  child.stdout.on('data', (chunk) => {
-    screen += chunk;
-    const [prompt, keys] = dialogue[0] ?? [];
-    if (!prompt || !screen.includes(prompt, read)) return;
-    read = screen.length;
-    dialogue.shift();
-    child.stdin.write(keys);
-  });
-  const [status] = await once(child, 'close');
-  return { status, screen };
-}
+const review = (box, dialogue) => inTerminal(box, 'reins review', dialogue);
 
 function withQueue() {
   const box = sandbox();

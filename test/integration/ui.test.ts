@@ -1,12 +1,12 @@
-import { existsSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { type Browser, chromium, type Page } from 'playwright-core';
+import { rmSync } from 'node:fs';
+import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { finding, ponderBox, unit, voices } from '../support/ponder.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { JOBS, project } from '../support/tasks.ts';
 import { claudeSession } from '../support/transcripts.ts';
 import { startUi } from '../support/ui.ts';
+import { launchChromium } from './support/chromium.ts';
 
 const MARKUP = `</pre></q>"'><img src=x onerror=document.title=1><script>document.title=1</script>&lt;${'w'.repeat(90)}`;
 const VIEWS = ['inbox', 'review', 'mistakes', 'trend', 'guards', 'notes', 'audits', 'tasks'];
@@ -14,11 +14,7 @@ const PATIENCE_MS = 120_000;
 
 let browser: Browser;
 beforeAll(async () => {
-  const executablePath = process.env.PATH.split(':')
-    .map((folder) => join(folder, 'chromium'))
-    .find(existsSync);
-  if (!executablePath) throw new Error('These tests need chromium on the PATH. .ci/run installs it.');
-  browser = await chromium.launch({ executablePath, args: ['--disable-quic'] });
+  browser = await launchChromium();
 });
 afterAll(() => browser?.close());
 
