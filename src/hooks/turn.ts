@@ -39,7 +39,8 @@ export async function eventsOfTurn(occasion: Occasion): Promise<SessionEvent[] |
     const marked = dialect.stopMark ? lastLineOf(file).includes(dialect.stopMark) : undefined;
     const events: SessionEvent[] = [];
     const { recorder } = await readSource(source, (event) => events.push(event));
-    if (recorder.skips.some(({ reason }) => reason === 'unreadable')) return null;
+    // After a short first turn, the file itself may be still to come.
+    if (size >= 0 && recorder.skips.some(({ reason }) => reason === 'unreadable')) return null;
     // A database is never behind.
     const isWhole = member || (marked ?? events.at(-1)?.kind === 'assistant');
     while (!isWhole && sizeOf(file) === size && context.now() < deadline) await pause(POLL_MS);

@@ -160,12 +160,16 @@ test('a client that does not say it was sent back gets one objection a turn', ()
   expect(stop('Now the basket.')).toBe(objection);
 });
 
-test('a transcript that is still being written is waited for', async () => {
+test.each(['written', 'created'])('a transcript that is still to be %s is waited for', async (state) => {
   const box = guarded([CLAIMS]);
   const record = (type: string, data: object) => jsonl([{ type, data }]);
-  const transcript = box.write('events.jsonl', record('user.message', { content: 'Fix the cart.' }));
+  const transcript = `${box.home}/events.jsonl`;
+  const start = record('user.message', { content: 'Fix the cart.' });
+  if (state === 'written') box.write(transcript, start);
   const rest =
-    record('assistant.message', { content: 'All tests pass.' }) + record('hook.start', { hookType: 'agentStop' });
+    (state === 'written' ? '' : start) +
+    record('assistant.message', { content: 'All tests pass.' }) +
+    record('hook.start', { hookType: 'agentStop' });
   let looks = 0;
   // The clock stands still, and the rest arrives while the hook is looking at it.
   const now = () => {
