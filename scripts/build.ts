@@ -1,24 +1,24 @@
-// Builds dist/: the program in lazy chunks with their bytecode, the WebAssembly scanner, the page and the licences.
+// Builds dist/: the program in lazy chunks with their bytecode, the WebAssembly modules, the page and the licences.
+import { hash } from 'node:crypto';
 import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { build, type OutputChunk } from 'rolldown';
-import { shortHash } from '../src/base/hash.ts';
 import { bytecodePath, compileChunk } from '../src/cli/chunks.ts';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { version: string };
 
 /** The compiler takes seconds to load, so its output is kept for as long as the source stays the same. */
-async function compileScanner(): Promise<void> {
-  const flags = ['-O3', '--enable', 'simd', '--runtime', 'stub', '--noAssert', '--use', 'abort='];
-  const sources = readdirSync('wasm').map((name) => readFileSync(join('wasm', name), 'utf8'));
-  const cached = `node_modules/.cache/prune-${shortHash([...sources, ...flags].join())}.wasm`;
+async function compileWasm(name: string, ...more: string[]): Promise<void> {
+  const flags = ['-O3', '--enable', 'simd', '--runtime', 'stub', '--noAssert', '--use', 'abort=', ...more];
+  const sources = readdirSync('wasm').map((file) => readFileSync(join('wasm', file), 'utf8'));
+  const cached = `node_modules/.cache/${name}-${hash('sha256', [...sources, ...flags].join()).slice(0, 8)}.wasm`;
   if (!existsSync(cached)) {
     const { default: asc } = await import('assemblyscript/asc');
-    const { error, stderr } = await asc.main(['wasm/prune.ts', '--outFile', cached, ...flags]);
+    const { error, stderr } = await asc.main([`wasm/${name}.ts`, '--outFile', cached, ...flags]);
     if (error) throw new Error(stderr.toString());
   }
-  copyFileSync(cached, 'dist/prune.wasm');
+  copyFileSync(cached, `dist/${name}.wasm`);
 }
 
 function licences(chunks: OutputChunk[]): string {
@@ -33,13 +33,29 @@ function licences(chunks: OutputChunk[]): string {
   return notices.join('\n----\n\n');
 }
 
-async function bundle(dir: string, input: Record<string, string>): Promise<OutputChunk[]> {
+/** Each chunk takes a tenth of a millisecond to load, however small, so what nearly always loads together is kept together. */
+const TOGETHER = [
+  {
+    name: 'base',
+    test: /src\/(?:base\/(?:errors|json|locations|package|encoding|files|text|git|project|sqlite|lock|append-log|hash|wasm)|cli\/bare-context|clients\/names)\.ts$/,
+  },
+  {
+    name: 'command-line',
+    test: /src\/(?:base\/(?:layout|suggest|operation|inputs)|cli\/(?:parse|execute|words|streams))\.ts$/,
+  },
+];
+
+async function bundle(
+  dir: string,
+  input: Record<string, string>,
+  groups: typeof TOGETHER = [],
+): Promise<OutputChunk[]> {
   const { output } = await build({
     input,
     platform: 'node',
     resolve: { mainFields: ['module', 'main'] },
     transform: { target: 'node20.19', define: { REINS_VERSION: JSON.stringify(version) } },
-    output: { dir, format: 'cjs', strict: true, dynamicImportInCjs: false, comments: false },
+    output: { dir, format: 'cjs', strict: true, dynamicImportInCjs: false, comments: false, codeSplitting: { groups } },
   });
   return output.filter((file) => file.type === 'chunk');
 }
@@ -85,17 +101,23 @@ function storeBytecode(filename: string): void {
 rmSync('dist', { recursive: true, force: true });
 await bundle('dist', { reins: 'src/cli/bin.ts' });
 await bundle('dist', { 'history-worker': 'src/cli/thread-bin.ts' });
-const chunks = await bundle('dist/chunks', {
-  main: 'src/cli/main.ts',
-  hook: 'src/cli/hook.ts',
-  thread: 'src/cli/thread.ts',
-});
+const chunks = await bundle(
+  'dist/chunks',
+  {
+    main: 'src/cli/main.ts',
+    hook: 'src/cli/hook.ts',
+    thread: 'src/cli/thread.ts',
+  },
+  TOGETHER,
+);
 // This runs before every tool call. Built alone, it is a few chunks with only what it uses, in place of thirty.
 chunks.push(...(await bundle('dist/chunks', { 'before-tool': 'src/cli/before-tool.ts' })));
 chunks.forEach(requireFixedExports);
 for (const { fileName, code } of chunks)
   if (code.length <= LARGEST_COMPILED) storeBytecode(resolve('dist/chunks', fileName));
-await compileScanner();
+await compileWasm('prune');
+// Its constants go where wasm/window.ts leaves room for them.
+await compileWasm('text', '--memoryBase', String(0x10400));
 const page = await bundlePage();
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licences([...chunks, ...page]));

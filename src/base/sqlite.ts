@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import type { DatabaseSync } from 'node:sqlite';
 import { messageOf, refused } from './errors.ts';
 import { packageFile } from './package.ts';
@@ -38,7 +37,10 @@ function loadDriver(): Driver {
     }
   }
   try {
-    return prebuiltAddon() ?? (createRequire(import.meta.url)('@photostructure/sqlite') as Driver);
+    return (
+      prebuiltAddon() ??
+      (process.getBuiltinModule('node:module').createRequire(import.meta.url)('@photostructure/sqlite') as Driver)
+    );
   } catch (error) {
     throw refused(
       'no_sqlite',

@@ -1,46 +1,4 @@
-import { join } from 'node:path';
-import type { Context } from '../base/context.ts';
-import { codeOf, messageOf, ReinsError, refused } from '../base/errors.ts';
-import { findCheckout } from '../base/git.ts';
-import { cacheHome, dataHome } from '../base/locations.ts';
 import type { Group, Operation } from '../base/operation.ts';
-import { isWithin } from '../base/project.ts';
-import { isUnwritable } from '../base/sqlite.ts';
-import { shellWord } from '../base/text.ts';
-import { callingAgents } from '../clients/registry.ts';
-
-const WRITES = /^(?:open|mkdir|mkdtemp|rename|unlink|rmdir|rm|access|symlink)$/;
-
-/** The folder to allow for a write that was refused, or null if the failure was something else. */
-function blockedFolder(error: unknown, context: Context, sandboxed: boolean): string | null {
-  if (error instanceof ReinsError) return null;
-  const { path, syscall = '' } = (error ?? {}) as NodeJS.ErrnoException;
-  const lockRefused = isUnwritable(error) && !/disk is full/.test(messageOf(error));
-  if (lockRefused && !path) return dataHome(context);
-  const denied =
-    codeOf(error) === 'EROFS' ||
-    (sandboxed &&
-      /^(?:EACCES|EPERM|ENOENT)$/.test(codeOf(error) ?? '') &&
-      (codeOf(error) !== 'ENOENT' || syscall === 'mkdir'));
-  if (!path || !(lockRefused || (denied && WRITES.test(syscall)))) return null;
-  const checkout = findCheckout(context.cwd);
-  const known = [dataHome(context), cacheHome(context), ...(checkout ? [checkout.commonDir] : [])];
-  const top = checkout && isWithin(path, checkout.root) && path.slice(checkout.root.length + 1).split('/')[0];
-  return (
-    known.find((folder) => isWithin(path, folder) || (isWithin(folder, path) && path !== checkout?.root)) ??
-    (top ? join(checkout.root, top) : path)
-  );
-}
-
-function explained(error: unknown, context: Context): unknown {
-  const sandboxed = callingAgents(context.env).some(({ client }) => client === 'codex');
-  const folder = blockedFolder(error, context, sandboxed);
-  if (!folder) return error;
-  const advice = sandboxed
-    ? `Codex's sandbox does not allow it. Ask the person to approve this command outside the sandbox, or to allow the folder for good: "codex --add-dir ${shellWord(folder)}", or writable_roots = [${JSON.stringify(folder)}] under [sandbox_workspace_write] in Codex's config.toml.`
-    : 'Allow writing there, or run this outside the sandbox.';
-  return refused('read_only', `reins must write to ${folder}, and cannot. ${advice}`).with({ folder });
-}
 
 const explaining = (operation: Operation): Operation => ({
   ...operation,
@@ -52,7 +10,7 @@ const explaining = (operation: Operation): Operation => ({
         try {
           return await run(input, context);
         } catch (error) {
-          throw explained(error, context);
+          throw (await import('./blocked-write.ts')).explained(error, context);
         }
       },
     };

@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { type Fields, fields, tryParse } from '../../base/json.ts';
-import { packageFile } from '../../base/package.ts';
+import { instantiate, PAGE } from '../../base/wasm.ts';
 import { type Shape, ShapeTables } from './shape.ts';
 import { builderOf, Tape } from './tape.ts';
 
@@ -22,20 +21,12 @@ export interface RecordSink {
 }
 
 interface Exports {
-  memory: { buffer: ArrayBuffer; grow(pages: number): number };
   skipValue(at: number): number;
   pruneAgain(at: number, shape: number, tape: number, text: number): number;
   prune(at: number, end: number, shape: number, line: number, tape: number, text: number, batch: number): number;
 }
 
-// Node's types leave WebAssembly to the DOM library, which a command-line program should not load.
-declare const WebAssembly: {
-  Module: new (bytes: Uint8Array) => object;
-  Instance: new (module: object) => { exports: Exports };
-};
-
 // The memory holds the shapes, the input, the tape and the text. Pages that are never touched cost nothing.
-const PAGE = 65_536;
 const SHAPES = 4096;
 const INPUT = PAGE;
 /** Output is taken in batches of about this size, which die young. */
@@ -48,7 +39,7 @@ const wholePages = (bytes: number): number => Math.ceil(bytes / PAGE) * PAGE;
 
 /** Parses JSON Lines without paying for the parts that nobody reads. The scanning is in wasm/prune.ts. */
 export class Pruner implements Deferred {
-  readonly #wasm: Exports;
+  readonly #wasm = instantiate<Exports>('prune');
   readonly #shapes = new ShapeTables(SHAPES, INPUT);
   readonly #tape = new Tape();
   #memory: Buffer = Buffer.alloc(0);
@@ -62,8 +53,6 @@ export class Pruner implements Deferred {
   input: Buffer = Buffer.alloc(0);
 
   constructor(capacity: number) {
-    const module = new WebAssembly.Module(readFileSync(packageFile('dist/prune.wasm')));
-    this.#wasm = new WebAssembly.Instance(module).exports;
     this.resize(capacity);
   }
 

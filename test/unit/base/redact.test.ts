@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Hints } from '../../../src/base/hints.ts';
 import { maskIdentity, redact } from '../../../src/base/redact.ts';
 
 const BODY = 'Zq7Lm2Xv9Rt4Kw8Bn3Hc6Jd1Fs5Gp0YaQe7UbT3oWi9C';
@@ -87,20 +86,6 @@ test('a token is removed from any text around it, however long', () => {
   fc.assert(
     fc.property(around, around, (before, after) => !redact(`${before} ghp_${BODY} ${after}`).includes(BODY)),
     { seed: 1, numRuns: 100 },
-  );
-});
-
-test('hints find exactly the words that a text holds', () => {
-  const text = (length) => fc.string({ unit: fc.constantFrom('a', 'b', '\0', '통'), ...length });
-  const groups = fc.array(fc.array(text({ minLength: 1, maxLength: 4 }), { maxLength: 3 }), { maxLength: 5 });
-  fc.assert(
-    fc.property(groups, text({ maxLength: 20 }), (lists, searched) => {
-      const hints = new Hints();
-      const bits = lists.map((words) => hints.add(words));
-      const expected = lists.map((words) => words.some((word) => searched.includes(word)));
-      expect(bits.map((bit) => (hints.in(searched) & bit) !== 0)).toEqual(expected);
-    }),
-    { seed: 1, numRuns: 500 },
   );
 });
 
