@@ -17,7 +17,7 @@ export function decodeText(bytes: Uint8Array): string {
           .toString()
           .replace(/^\ufeff/, '')
       : new TextDecoder(encoding).decode(bytes);
-  return text.replace(/\r\n?/g, '\n');
+  return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
 }
 
 /** What to tell the person about a text that was saved in another encoding; null if it was all decoded. */

@@ -69,9 +69,11 @@ export function removeTemporaries(folder: string): void {
   for (const { name } of listFolder(folder)) if (temporaryFor(name)) rmSync(join(folder, name));
 }
 
-/** Adds whole lines to a shared file, and waits for the disk. The file may have been saved by an editor since. */
-export function appendLines(path: string, lines: string[]): void {
-  const text = lines.map((line) => `${line}\n`).join('');
+/** Lines as UTF-8, each with its line feed. */
+export const linesBytes = (lines: string[]): Buffer => Buffer.from(lines.concat('').join('\n'));
+
+/** Adds whole lines of UTF-8 to a shared file, and waits for the disk. The file may have been saved by an editor since. */
+export function appendBytes(path: string, lines: Buffer): void {
   const descriptor = openSync(path, 'a+');
   try {
     const { size } = fstatSync(descriptor);
@@ -79,13 +81,15 @@ export function appendLines(path: string, lines: string[]): void {
     readSync(descriptor, start, 0, 2, 0);
     if (size) readSync(descriptor, end, 0, 1, size - 1);
     if (encodingOf(start) === 'utf-8') {
-      writeFileSync(descriptor, end[0] === 0x0a ? text : `\n${text}`);
+      writeFileSync(descriptor, end[0] === 0x0a ? lines : Buffer.concat([Buffer.from('\n'), lines]));
       fsyncSync(descriptor);
-    } else writeAtomic(path, `${decodeText(readFileSync(path)).trimEnd()}\n${text}`, { shared: true });
+    } else writeAtomic(path, `${decodeText(readFileSync(path)).trimEnd()}\n${lines}`, { shared: true });
   } finally {
     closeSync(descriptor);
   }
 }
+
+export const appendLines = (path: string, lines: string[]): void => appendBytes(path, linesBytes(lines));
 
 /** A file's content, or null if there is no such file. */
 export function readBytes(path: string, limit = 16 * MIB): Buffer | null {

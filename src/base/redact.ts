@@ -144,6 +144,9 @@ function redactValue(kind: string | null, lead: string, raw: string, before: str
   return `${lead}${quote}${found(kind ?? kindOfName(name), value)}${quote}${quote ? '' : inner.slice(value.length)}`;
 }
 
+/** False only if `redact` would leave the text, and any part of it, as it is. */
+export const mayNeedRedacting = (text: string): boolean => TEXT_HINTS.in(text) !== 0;
+
 /**
  * Makes a text safe to store and show: no terminal escapes, and `[redacted KIND]` in place of each secret.
  * What was removed is added to `secrets`, by kind.

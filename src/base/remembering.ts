@@ -3,7 +3,7 @@ import { detached } from './text.ts';
 const MOST_CHARACTERS = 500_000;
 
 /** A function of a text that keeps its recent answers, in bounded memory. Agents run the same commands many times. */
-export function remembering<T extends object>(compute: (text: string) => T): (text: string) => T {
+export function remembering<T extends object | string>(compute: (text: string) => T): (text: string) => T {
   const answers = new Map<string, T>();
   let characters = 0;
   return (text) => {

@@ -39,7 +39,7 @@ export function clipMiddle(text: string, limit: number): string {
 /** A copy to keep. V8 holds on to the whole of a large text for as long as any slice of it lives. */
 export const detached = (text: string): string => ` ${text}`.slice(1);
 
-export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
+export const oneLine = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
 
 /** One line of at most `limit` characters. */
 export const brief = (text: string, limit: number): string => clip(oneLine(text.slice(0, limit * 8)), limit);

@@ -189,6 +189,8 @@ export interface Session {
   phase: Phase;
   /** For listings only. Whatever decides anything counts again from the ledger. */
   tally: Tally;
+  /** Checksums that show the files to be as reins left them: see store/seal.ts. */
+  seal?: string;
   history: FinishedPass[];
   createdAt: string;
   updatedAt: string;

@@ -1,7 +1,7 @@
 import { indent, table, wrap } from '../base/layout.ts';
 import type { Style } from '../base/operation.ts';
 import { oneLine, plural } from '../base/text.ts';
-import type { Origin } from './model.ts';
+import type { Origin, Removal } from './model.ts';
 import { type Coverage, type FindingCounts, share } from './rules/coverage.ts';
 
 // Phrases and layouts that several commands share. Each puts a text on one line before it lays it out, so that
@@ -78,4 +78,13 @@ export function ungradedSection(
     ungraded.map((id) => (removed.has(id) ? `${id} (deleted without a grade, so it still counts)` : id)),
     300,
   );
+}
+
+export function describePhantom({
+  phantomVerification,
+  pathsChecked = [],
+}: Partial<Removal> & { pathsChecked?: string[] }): string {
+  if (phantomVerification === 'verified-missing') return `verified-missing: nothing is at ${pathsChecked[0]}`;
+  if (!pathsChecked.length) return 'unverified: it had no path, so the claim rests on its reason alone';
+  return `unverified: its path was edited, so it cannot be certified, though nothing is at ${pathsChecked.join(' or ')}`;
 }

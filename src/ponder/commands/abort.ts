@@ -6,7 +6,7 @@ import { noteEnd } from '../oca/memory.ts';
 import { requireOpen } from '../rules/phases.ts';
 import { timeOf } from '../store/audit.ts';
 import { findAudit, type Target } from '../store/catalogue.ts';
-import { isInterrupted } from '../store/ledger.ts';
+import { isInterrupted, readLedger } from '../store/ledger.ts';
 import { diagnose, unreconciled } from '../store/reconcile.ts';
 
 export async function run(input: Target & { why: string }, context: Context) {
@@ -16,8 +16,10 @@ export async function run(input: Target & { why: string }, context: Context) {
   await audit.locked(() => {
     requireOpen(audit.session);
     // Half a batch can be told from damage only while its phase is still owed.
-    const { ledger, problems, unrepairable } = diagnose(audit);
-    if (isInterrupted(ledger) && !unrepairable.length) throw unreconciled('needs_repair', audit, problems, 10);
+    if (isInterrupted(readLedger(audit))) {
+      const { problems, unrepairable } = diagnose(audit);
+      if (!unrepairable.length) throw unreconciled('needs_repair', audit, problems, 10);
+    }
     abortAudit(audit, input.why, timeOf(context));
   });
   await bridge.write(audit, 'end', (sql) => noteEnd(sql, audit));

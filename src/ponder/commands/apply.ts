@@ -82,12 +82,13 @@ export function render(result: Awaited<ReturnType<typeof run>>, style: Style): s
     return `    ${widthOf(line) <= width ? line : wrap(line, width).join('\n    ')}`;
   };
   const groups = plan.slice(0, MOST_UNITS_SHOWN).map(({ unit, label, findings }, index) => {
-    const steps = findings.flatMap(({ id, severity, effort, title, recommendation, evidence, caveats }) => [
-      `  ${id} ${severity}${effort ? `, effort ${effort}` : ''} - ${oneLine(title)}`,
-      ...(recommendation ? [body(`Do: ${recommendation}`)] : []),
-      ...(evidence.length ? [body(`At: ${evidence.join(', ')}`)] : []),
-      ...caveats.map((caveat) => style.yellow(body(caveat))),
-    ]);
+    const steps = findings.map(
+      ({ id, severity, effort, title, recommendation, evidence, caveats }) =>
+        `  ${id} ${severity}${effort ? `, effort ${effort}` : ''} - ${oneLine(title)}` +
+        (recommendation && `\n${body(`Do: ${recommendation}`)}`) +
+        (evidence.length ? `\n${body(`At: ${evidence.join(', ')}`)}` : '') +
+        caveats.map((caveat) => `\n${style.yellow(body(caveat))}`).join(''),
+    );
     return [style.bold(`${index + 1}. ${oneLine(label)} (${unit})`), ...steps].join('\n');
   });
   return paragraphs(

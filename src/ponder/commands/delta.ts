@@ -1,6 +1,5 @@
 import type { Context } from '../../base/context.ts';
 import { plural } from '../../base/text.ts';
-import { describePhantom } from '../evidence/phantom.ts';
 import { DeltaTaker } from '../input/deltas.ts';
 import type { Entry } from '../input/entries.ts';
 import { unverifiedIn } from '../input/findings.ts';
@@ -17,7 +16,16 @@ import { type Audit, timeOf } from '../store/audit.ts';
 import { findAudit, type Target } from '../store/catalogue.ts';
 import { commitBatch } from '../store/commit.ts';
 import { readDeliberation } from '../store/passes.ts';
-import { coverageLine, findingsLine, opsLine, paragraphs, section, some, ungradedSection } from '../wording.ts';
+import {
+  coverageLine,
+  describePhantom,
+  findingsLine,
+  opsLine,
+  paragraphs,
+  section,
+  some,
+  ungradedSection,
+} from '../wording.ts';
 
 const PROSE = ['title', 'detail', 'recommendation', 'evidence', 'quote'];
 

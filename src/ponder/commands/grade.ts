@@ -9,6 +9,7 @@ import { reply } from '../next.ts';
 import { coverageOf } from '../rules/coverage.ts';
 import { problemsOf, WORDS } from '../rules/fields.ts';
 import { requirePhase } from '../rules/phases.ts';
+import { revisionOf } from '../rules/state.ts';
 import { type Audit, timeOf } from '../store/audit.ts';
 import { findAudit, type Target } from '../store/catalogue.ts';
 import { commitBatch } from '../store/commit.ts';
@@ -21,23 +22,23 @@ export function seedFindings(audit: Audit, entries: Entry[], context: Context) {
       const taker = new FindingTaker(audit, state, intake);
       return intake.take((given, complain): Revision | null => {
         const why = given.why || 'Graded in pass 1.';
-        complain(...problemsOf({ why }, { why: WORDS }));
+        if (given.why) complain(problemsOf(given, { why: WORDS }));
         const change = taker.add(given, complain);
         const objection = change && state.objection(change);
         if (objection) complain(objection);
         if (!change || objection) return null;
-        const revision = { ...change, perspective: null, why: why as string, pass: 1 };
+        const revision = revisionOf(change, null, why as string, 1);
         state.apply(revision);
         return revision;
       });
     });
-    const ids = records.flatMap((record) => (record.op === 'add' ? record.target : []));
+    // The findings of pass 1 are all that there are.
+    const findings = [...state.findings.values()];
+    const ids = findings.map(({ id }) => id);
     const { unverified, warnings } = unverifiedIn(records, state);
-    const faults = records.flatMap((record) =>
-      record.op === 'add' && record.finding.severity !== 'note'
-        ? { id: record.target, severity: record.finding.severity, title: record.finding.title }
-        : [],
-    );
+    const faults = findings
+      .filter(({ severity }) => severity !== 'note')
+      .map(({ id, severity, title }) => ({ id, severity, title }));
     const payload = { unit: audit.noun, count: ids.length, ids, faults, unverified, ...coverageOf(state) };
     return reply(audit, context, payload, [...intake.warnings, ...warnings]);
   });

@@ -66,7 +66,7 @@ export function seedUnits(audit: Audit, entries: Entry[], check: CrossCheck | nu
       state.apply(seed);
       return [seed];
     });
-    const inventory = units.map(({ fingerprint, ...unit }) => unit);
+    const inventory = units.map(({ id, label, path, kind, meta }) => ({ id, label, path, kind, meta }));
     return reply(audit, context, { unit: audit.noun, count: units.length, units: inventory, omitted }, warnings);
   });
 }

@@ -27,17 +27,16 @@ function findRun(lines: string[], count: number, { hash, size }: Anchor): number
   for (let end = 0; end < lengths.length; end++) {
     total += (lengths[end] ?? 0) - (lengths[end - count] ?? 0);
     const start = end - count + 1;
-    if (start >= 0 && total === size && imprint(lines.slice(start, end + 1)).hash === hash) return start + 1;
+    if (start >= 0 && total === size && imprint(lines.slice(start, end + 1).join('\n')).hash === hash) return start + 1;
   }
   return null;
 }
 
-function driftOf(anchor: Anchor, sources: Sources): Drift | [] {
-  const { path, from, to, hash, stamp } = anchor;
-  if (stamp !== undefined && stamp === sources.stampOf(path)) return [];
+function driftOf(anchor: Anchor, sources: Sources): Drift | null {
+  const { path, from, to, hash } = anchor;
   const source = sources.get(path);
-  const cited = source.kind === 'file' && from !== null && to !== null ? source.linesIn(from, to) : source.lines;
-  if (cited && imprint(cited).hash === hash) return [];
+  const cited = source.kind === 'file' && from !== null && to !== null ? source.excerpt(from, to) : source.text;
+  if (typeof cited === 'string' && imprint(cited).hash === hash) return null;
   const { kind, lines } = source;
   const evidence = cite(path, from, to);
   if (lines && from !== null && to !== null) {
@@ -50,13 +49,15 @@ function driftOf(anchor: Anchor, sources: Sources): Drift | [] {
 /** How the evidence of some findings stands against the code as it is now. */
 export function standingOf(findings: Finding[], sources: Sources): Standing {
   const standing: Standing = { unverified: [], changed: [], moved: [] };
-  for (const { id, unit, evidenceCheck } of findings) {
+  const isUntouched = ({ path, stamp }: Anchor): boolean => stamp !== undefined && stamp === sources.stampOf(path);
+  findings.forEach(({ id, unit, evidenceCheck }) => {
     const { verified, problems, anchors } = evidenceCheck;
     if (!verified) standing.unverified.push({ id, unit, problems });
-    const drift = anchors.flatMap((anchor) => driftOf(anchor, sources));
+    if (anchors.every(isUntouched)) return;
+    const drift = anchors.flatMap((anchor) => (isUntouched(anchor) ? [] : (driftOf(anchor, sources) ?? [])));
     if (drift.length)
       standing[drift.every(({ state }) => state === 'moved') ? 'moved' : 'changed'].push({ id, unit, drift });
-  }
+  });
   return standing;
 }
 

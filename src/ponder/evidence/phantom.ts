@@ -63,9 +63,3 @@ export function checkPhantom(
     pathsChecked,
   };
 }
-
-export function describePhantom({ phantomVerification, pathsChecked = [] }: Partial<PhantomClaim>): string {
-  if (phantomVerification === 'verified-missing') return `verified-missing: nothing is at ${pathsChecked[0]}`;
-  if (!pathsChecked.length) return 'unverified: it had no path, so the claim rests on its reason alone';
-  return `unverified: its path was edited, so it cannot be certified, though nothing is at ${pathsChecked.join(' or ')}`;
-}

@@ -4,6 +4,7 @@ import type { Env } from '../../base/context.ts';
 import { failed } from '../../base/errors.ts';
 import { listFolder } from '../../base/files.ts';
 import { findCheckout, git } from '../../base/git.ts';
+import { isWithin } from '../../base/project.ts';
 import { shown } from '../rules/fields.ts';
 import { isFolder } from '../store/root.ts';
 import { STORE } from '../vocabulary.ts';
@@ -43,9 +44,10 @@ function namedByGit(args: string[], folder: string, env: Env): string[] | undefi
     ?.split('\0')
     .filter((name) => name && !name.split('/').some((part) => NEVER_UNITS.has(part)))
     .flatMap((name) => {
-      const path = join(folder, name);
-      if (!existsSync(path)) return [];
-      return statSync(path).isDirectory() ? filesBelow(path, MOST_UNITS) : path;
+      const path = sep === '/' && folder !== sep ? `${folder}/${name}` : join(folder, name);
+      // Only a folder exists with a slash after it, and asking so is cheaper than a stat.
+      if (sep === '/' ? existsSync(`${path}/`) : isFolder(path)) return filesBelow(path, MOST_UNITS);
+      return existsSync(path) ? path : [];
     });
 }
 
@@ -77,7 +79,8 @@ export interface Scope {
 
 /** With both options, the changed files in the scanned folders. Null with neither. */
 export function filesInScope({ scan, diff }: Scope, root: string, env: Env): string[] | null {
-  const named = (paths: string[]) => new Set(paths.map((path) => relative(root, path).split(sep).join('/')));
+  const below = (path: string): string => (isWithin(path, root) ? path.slice(root.length + 1) : relative(root, path));
+  const named = (paths: string[]) => new Set(paths.map((path) => below(path).replaceAll(sep, '/')));
   const inFolders = scan && named(scan.flatMap((folder) => scanned(folder, root, env)));
   const changed = diff === undefined ? undefined : named(changedSince(diff, root, env));
   const candidates = changed ?? inFolders;

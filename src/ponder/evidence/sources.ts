@@ -1,5 +1,5 @@
 import { lstatSync, type Stats, statSync } from 'node:fs';
-import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { relative, resolve, sep } from 'node:path';
 import { isSystemError, ReinsError } from '../../base/errors.ts';
 import { isMissing, MIB } from '../../base/files.ts';
 import { realPath } from '../../base/git.ts';
@@ -34,13 +34,13 @@ class SourceFile {
   }
 
   /** Lines `from` to `to`, from 1; null if it has not all of them. Splitting every cited file would keep the collector busy. */
-  linesIn(from: number, to: number): string[] | null {
+  excerpt(from: number, to: number): string | null {
     const starts = this.#starts;
     const { text } = this;
     for (let at = starts.at(-1) as number; starts.length <= to && at <= text.length; starts.push(at))
       at = text.indexOf('\n', at) + 1 || text.length + 1;
     const end = starts[to];
-    return from < 1 || from > to || end === undefined ? null : text.slice(starts[from - 1], end - 1).split('\n');
+    return from < 1 || from > to || end === undefined ? null : text.slice(starts[from - 1], end - 1);
   }
 }
 
@@ -58,7 +58,7 @@ export class Sources {
   readonly root: string;
   readonly #read = new Map<string, Source>();
   readonly #stamps = new Map<string, string | undefined>();
-  readonly #folders = new Map<string, string>();
+  readonly #folders = new Map<string, string | null>();
 
   constructor(root: string) {
     this.root = realPath(root);
@@ -78,7 +78,9 @@ export class Sources {
   }
 
   get(path: string): Source {
-    const source = this.#read.get(path) ?? this.#open(path);
+    let source = this.#read.get(path);
+    if (source) return source;
+    source = this.#open(path);
     this.#read.set(path, source);
     return source;
   }
@@ -99,14 +101,18 @@ export class Sources {
     return this.root === '/' || isWithin(real, this.root);
   }
 
+  #folderOf(named: string): string | null {
+    if (!this.#folders.has(named)) this.#folders.set(named, this.locate(named));
+    return this.#folders.get(named) ?? null;
+  }
+
   /** As `locate` and then `stat`, but the links of each folder are followed once. */
   #inspect(path: string): [real: string, stats: Stats] | null {
     const absolute = sep === '/' && PLAIN_PATH.test(path) ? `${this.root}/${path}` : resolve(this.root, path);
-    const named = dirname(absolute);
-    const folder = this.#folders.get(named) ?? realPath(named);
-    this.#folders.set(named, folder);
-    const file = `${folder}${sep}${basename(absolute)}`;
-    const stats = this.#holds(folder) ? lstatSync(file) : null;
+    const cut = absolute.lastIndexOf(sep);
+    const folder = this.#folderOf(absolute.slice(0, cut + 1));
+    const file = `${folder}${absolute.slice(cut)}`;
+    const stats = folder === null ? null : lstatSync(file);
     if (stats && !stats.isSymbolicLink()) return [file, stats];
     const real = this.locate(path);
     return real === null ? null : [real, statSync(real)];
@@ -129,7 +135,10 @@ export class Sources {
 }
 
 /** What is remembered of some lines. Indentation and line ends are not part of it. */
-export function imprint(lines: string[]): { hash: string; size: number } {
-  const text = lines.map((line) => line.trim()).join('\n');
+export function imprint(lines: string): { hash: string; size: number } {
+  const text = lines
+    .split('\n')
+    .map((line) => line.trim())
+    .join('\n');
   return { hash: shortHash(text, 16), size: text.length };
 }

@@ -36,7 +36,7 @@ export function takeDeliberation(entries: Entry[]): { deliberation: Deliberation
     const voice = perspective as Voice;
     const problems = problemsOf({ perspective, argument, confidence }, SPEECH);
     if (problems.length)
-      complain(...problems.map((problem) => (VOICES.includes(voice) ? `${voice}: ${problem}` : problem)));
+      complain(problems.map((problem) => (VOICES.includes(voice) ? `${voice}: ${problem}` : problem)));
     else if (deliberation[voice]) complain(`${voice} speaks twice.`);
     else deliberation[voice] = { argument, confidence } as Argument;
   };
@@ -44,7 +44,7 @@ export function takeDeliberation(entries: Entry[]): { deliberation: Deliberation
   intake.take((given, complain) => {
     requireFormat('The deliberation', number(given.version), FORMAT);
     if (given.question) {
-      complain(...problemsOf(given, { question: WORDS }));
+      complain(problemsOf(given, { question: WORDS }));
       deliberation.question ??= given.question as string;
     }
     for (const speech of speechesIn(given, intake)) hear(speech, complain);

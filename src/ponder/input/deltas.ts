@@ -3,7 +3,7 @@ import { fingerprintOf } from '../evidence/follow-up.ts';
 import { checkPhantom } from '../evidence/phantom.ts';
 import type { Change, Revision, UnitFields } from '../model.ts';
 import { oneOf, patchProblems, problemsOf, UNIT_PATCH, WORDS } from '../rules/fields.ts';
-import type { State } from '../rules/state.ts';
+import { revisionOf, type State } from '../rules/state.ts';
 import type { Audit } from '../store/audit.ts';
 import { readView } from '../store/views.ts';
 import { OPS, type Op, VOICES, type Voice } from '../vocabulary.ts';
@@ -40,7 +40,7 @@ export class DeltaTaker {
   }
 
   take(delta: Fields, complain: Complain): Revision | null {
-    complain(...problemsOf(delta, HEADING));
+    complain(problemsOf(delta, HEADING));
     if (!HEADING.op.accepts(delta.op)) return null;
     const op = delta.op as Op;
     this.#intake.ignoreOthers(delta, [...Object.keys(HEADING), ...CARRIES[op]]);
@@ -53,7 +53,7 @@ export class DeltaTaker {
     if (!change || objection) return null;
     // One that only lacks its reason is applied too, or each line that builds on it would be blamed as well.
     const { perspective, why } = delta as { perspective: Voice; why: string };
-    const revision = { ...change, perspective, why, pass: this.#audit.session.pass };
+    const revision = revisionOf(change, perspective, why, this.#audit.session.pass);
     this.#state.apply(revision);
     return revision;
   }
@@ -73,7 +73,7 @@ export class DeltaTaker {
     }
 
     const untargeted = problemsOf(delta, { target: WORDS });
-    complain(...untargeted);
+    complain(untargeted);
     if (untargeted.length) return null;
     const target = delta.target as string;
     if (op === 'delete') return { op, target };
@@ -81,7 +81,7 @@ export class DeltaTaker {
     if (op !== 'unit-edit') return this.#findings.revise(op, target, delta.set, complain);
 
     const problems = patchProblems(delta.set, UNIT_PATCH, 'unit');
-    complain(...problems);
+    complain(problems);
     if (problems.length) return null;
     const set = delta.set as Partial<UnitFields>;
     return { op, target, set, ...(set.path === undefined ? {} : { fingerprint: fingerprintOf(set.path, sources) }) };

@@ -94,16 +94,16 @@ export function parseEntries(text: string, key: string, source: string): Entry[]
   const body = text.trimStart();
   if (!body) return [];
   const firstLine = lineAt(text, text.length - body.length);
-  const whole = tryParse(body);
+  const first = tryParse(body.split('\n', 1)[0] ?? '');
+  const whole = first === undefined ? tryParse(body) : undefined;
   if (whole !== undefined) return unpack(whole, body, key, source, firstLine);
 
   const lines = body.split('\n');
-  const opensDocument = /^\[|[[{]\s*$/.test(lines[0] ?? '') && tryParse(lines[0] ?? '') === undefined;
-  if (
-    opensDocument ||
-    !lines.some((line) => (line.startsWith('{') ? isFields(tryParse(line)) : /^\s*(?:\{.*\}|\[.*\])\s*$/.test(line)))
-  )
-    return [faultIn(body, source, firstLine)];
+  const opensDocument = first === undefined && /^\[|[[{]\s*$/.test(lines[0] ?? '');
+  const isRecord = (line: string): boolean =>
+    line.startsWith('{') ? isFields(tryParse(line)) : /^\s*(?:\{.*\}|\[.*\])\s*$/.test(line);
+  if (first !== undefined && !body.slice(lines[0]?.length).trim()) return unpack(first, body, key, source, firstLine);
+  if (opensDocument || !lines.some(isRecord)) return [faultIn(body, source, firstLine)];
   let faults = 0;
   return lines.flatMap((line, index) => {
     if (!line.trim() || faults >= MOST_FAULTS) return [];

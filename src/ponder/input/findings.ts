@@ -1,6 +1,6 @@
 import { type Fields, isFields } from '../../base/json.ts';
-import { redact, type Secret } from '../../base/redact.ts';
-import { plural } from '../../base/text.ts';
+import { mayNeedRedacting, redact, type Secret } from '../../base/redact.ts';
+import { plain, plural } from '../../base/text.ts';
 import { checkEvidence } from '../evidence/check.ts';
 import { Sources } from '../evidence/sources.ts';
 import type { Change, EvidenceCheck, FindingFields, FindingPatch, Revision } from '../model.ts';
@@ -16,6 +16,8 @@ const asList = (evidence: unknown): unknown => (typeof evidence === 'string' ? [
 
 /** An audit may be committed. Prose with no secret in it stays exactly as it was sent. */
 function withoutSecrets(finding: FindingPatch): FindingPatch {
+  const { title, detail, recommendation, quote } = finding;
+  if (!mayNeedRedacting(`${title}\n${detail}\n${recommendation}\n${quote}`)) return finding;
   for (const key of ['title', 'detail', 'recommendation'] as const) {
     const secrets: Secret[] = [];
     const safe = redact(finding[key] ?? '', secrets);
@@ -60,9 +62,9 @@ export class FindingTaker {
       recommendation: given.recommendation ?? '',
     };
     const problems = problemsOf(offered, this.#whole);
-    complain(...problems);
+    complain(problems);
     if (problems.length) {
-      if (typeof given.unit === 'string') complain(...[this.#state.cannotGrade(given.unit) ?? []].flat());
+      if (typeof given.unit === 'string') complain(this.#state.cannotGrade(given.unit) ?? []);
       return null;
     }
     const finding = offered as FindingFields;
@@ -74,7 +76,7 @@ export class FindingTaker {
   revise(op: 'edit' | 'change', target: string, given: unknown, complain: Complain): Change | null {
     const offered = isFields(given) && 'evidence' in given ? { ...given, evidence: asList(given.evidence) } : given;
     const problems = patchProblems(offered, this.#patch, 'finding');
-    complain(...problems);
+    complain(problems);
     if (problems.length) return null;
     const set = { ...(offered as FindingPatch) };
     const finding = this.#state.findings.get(target);
@@ -87,7 +89,7 @@ export class FindingTaker {
 
   #check({ evidence, quote }: FindingFields, complain: Complain): EvidenceCheck {
     // What is stored of a quote has no terminal escapes, and must still say something.
-    if (quote !== null && !redact(quote).trim()) complain('"quote" holds only control characters.');
+    if (quote !== null && !plain(quote).trim()) complain('"quote" holds only control characters.');
     const check = checkEvidence(evidence, quote, this.sources);
     if (this.#strict && !check.verified)
       complain(`--strict-evidence refuses unverified evidence: ${check.problems.join('; ')}.`);
@@ -97,8 +99,10 @@ export class FindingTaker {
 
 /** The findings whose evidence a batch checked and could not verify, and what to say of them. */
 export function unverifiedIn(revisions: Revision[], state: State): { unverified: string[]; warnings: string[] } {
-  const checked = new Set(revisions.flatMap((revision) => ('evidenceCheck' in revision ? revision.target : [])));
-  const unverified = [...checked].filter((id) => !state.findings.get(id)?.evidenceCheck.verified);
+  const failing = revisions.flatMap((revision) =>
+    'evidenceCheck' in revision && !revision.evidenceCheck?.verified ? revision.target : [],
+  );
+  const unverified = [...new Set(failing)].filter((id) => !state.findings.get(id)?.evidenceCheck.verified);
   const warning = `${plural(unverified.length, 'finding')} accepted with unverified evidence: ${some(unverified)}. "reins ponder status" says why.`;
   return { unverified, warnings: unverified.length ? [warning] : [] };
 }

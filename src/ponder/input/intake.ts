@@ -8,7 +8,7 @@ import type { Entry, Place } from './entries.ts';
 
 const MOST_PROBLEMS_SHOWN = 200;
 
-export type Complain = (...problems: string[]) => void;
+export type Complain = (problems: string | string[]) => void;
 
 /** Gathers all that is wrong with a batch of input, so that one reply can put it all right. */
 export class Intake {
@@ -26,9 +26,11 @@ export class Intake {
   /** What `accept` makes of each entry that is an object. Throws, after trying them all, if any had a problem. */
   take<T>(accept: (value: Fields, complain: Complain) => T | null): T[] {
     const taken: T[] = [];
-    for (const { value, fault, place } of this.#entries) {
-      const complain: Complain = (...messages) => {
-        for (const message of messages) this.#problems.push({ ...place(), message, isSyntax: fault !== undefined });
+    this.#entries.forEach(({ value, fault, place }) => {
+      const complain: Complain = (messages) => {
+        if (!messages.length) return;
+        for (const message of [messages].flat())
+          this.#problems.push({ ...place(), message, isSyntax: fault !== undefined });
       };
       if (fault !== undefined) complain(`is not valid JSON: ${fault}.`);
       else if (!isFields(value)) complain(`it must be a JSON object (got ${shown(value)}).`);
@@ -36,7 +38,7 @@ export class Intake {
         const result = accept(value, complain);
         if (result !== null) taken.push(result);
       }
-    }
+    });
     if (this.#problems.length) throw this.#refusal();
     return taken;
   }

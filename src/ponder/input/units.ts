@@ -1,4 +1,5 @@
 import type { Fields } from '../../base/json.ts';
+import { remembering } from '../../base/remembering.ts';
 import { fingerprintOf } from '../evidence/follow-up.ts';
 import type { Sources } from '../evidence/sources.ts';
 import type { NewUnit } from '../model.ts';
@@ -26,16 +27,19 @@ export function takeUnit(given: Fields, { noun, sources, intake }: UnitSetting, 
     meta: given.meta ?? {},
   };
   const problems = problemsOf(unit, UNIT);
-  complain(...problems);
-  return problems.length ? null : ({ ...unit, fingerprint: fingerprintOf(path as string | null, sources) } as NewUnit);
+  complain(problems);
+  return problems.length
+    ? null
+    : Object.assign(unit as NewUnit, { fingerprint: fingerprintOf(path as string | null, sources) });
 }
 
 /** One unit for each file, with an id made from its path, such as `file.src.cart-ts`. */
 export function unitsOfFiles(files: string[], noun: string): Fields[] {
   const taken = new Set<string>();
+  const slugOfPart = remembering((part: string) => slugOf(part) || 'x');
   return files.map((path) => {
-    const stem = [noun, ...path.split('/')].map((part) => slugOf(part) || 'x').join('.');
-    const wanted = [...stem].slice(0, 140).join('').replace(/\.$/, '');
+    const stem = [noun].concat(path.split('/')).map(slugOfPart).join('.');
+    const wanted = stem.length > 140 ? [...stem].slice(0, 140).join('').replace(/\.$/, '') : stem;
     let id = wanted;
     for (let number = 2; taken.has(id); number++) id = `${wanted}-${number}`;
     taken.add(id);

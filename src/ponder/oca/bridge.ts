@@ -1,5 +1,5 @@
 import type { Context } from '../../base/context.ts';
-import { failed, isSystemError, messageOf } from '../../base/errors.ts';
+import { codeOf, failed, isSystemError, messageOf } from '../../base/errors.ts';
 import { appendLines } from '../../base/files.ts';
 import { plain } from '../../base/text.ts';
 import { type Audit, timeOf } from '../store/audit.ts';
@@ -23,6 +23,7 @@ export interface OcaState {
 export class Bridge {
   readonly settings: OcaSettings;
   readonly #context: Context;
+  #hasKnocked = false;
   #problem: string | null = null;
   #unlogged: string | null = null;
 
@@ -34,11 +35,13 @@ export class Bridge {
   async #call<T>(what: string, work: (sql: Sql) => Promise<T>): Promise<T | null> {
     const { mode, dsn, address } = this.settings;
     if (mode === 'off' || this.#problem !== null) return null;
-    const { callServer } = await import('./server.ts');
     try {
-      return await callServer(dsn, work);
+      const absence = this.#hasKnocked ? null : await (await import('./knock.ts')).absenceAt(dsn, this.#context.env);
+      this.#hasKnocked = true;
+      if (absence) throw absence;
+      return await (await import('./server.ts')).callServer(dsn, work);
     } catch (error) {
-      this.#problem = plain(messageOf(error));
+      this.#problem = plain(messageOf(error) || codeOf(error) || '');
       this.#unlogged = `${timeOf(this.#context)} ${what} at ${address}: ${this.#problem}`;
       return null;
     }

@@ -1,9 +1,8 @@
 import { plural } from '../../base/text.ts';
-import { describePhantom } from '../evidence/phantom.ts';
 import type { Finding, LedgerRecord, Session, Unit } from '../model.ts';
 import { VOICES } from '../vocabulary.ts';
-import { counted, coverageLine, figure, findingsLine, many } from '../wording.ts';
-import { code, codeBlock, document, grid, paragraph, prose, quoted } from './markup.ts';
+import { counted, coverageLine, describePhantom, figure, findingsLine, many } from '../wording.ts';
+import { code, codeBlock, document, grid, joined, paragraph, prose, quoted } from './markup.ts';
 import {
   capitalised,
   caveatsOf,
@@ -139,27 +138,19 @@ function coverageSection({ session, coverage, records, units }: Report): string[
   ];
 }
 
-function findingBlocks(finding: ReportedFinding): string[] {
+function findingBlock(finding: ReportedFinding): string {
   const { id, title, severity, dimension, score, confidence, effort, status, detail, evidence, quote, recommendation } =
     finding;
-  const grades = [
-    `**${severity}**`,
-    prose(dimension),
-    `score ${score}/5`,
-    `confidence ${confidence}`,
-    ...(effort ? [`effort ${effort}`] : []),
-    status,
-  ];
   const check = finding.evidenceCheck.verified ? ` (verified${quote ? '' : ' to exist; no quote'})` : '';
-  return [
+  return joined([
     `#### ${id} ${prose(title)}`,
-    grades.join(' · '),
+    `**${severity}** · ${prose(dimension)} · score ${score}/5 · confidence ${confidence}${effort ? ` · effort ${effort}` : ''} · ${status}`,
     paragraph(detail),
     evidence.length ? `Evidence: ${evidence.map(code).join(', ')}${check}` : '',
     quote ? codeBlock(quote) : '',
-    ...caveatsOf(finding).map((caveat) => `**${prose(caveat)}**`),
+    joined(caveatsOf(finding).map((caveat) => `**${prose(caveat)}**`)),
     recommendation ? `Recommendation: ${prose(recommendation)}` : '',
-  ];
+  ]);
 }
 
 const unitBlocks = ({ id, label, path, removedInPass }: Unit): string[] => [
@@ -214,7 +205,7 @@ export function reportMarkdown(report: Report): string {
     ...coverageSection(report),
     ...titled(
       '## Findings',
-      groups.flatMap(({ unit, findings }) => [...unitBlocks(unit), ...findings.flatMap(findingBlocks)]),
+      groups.map(({ unit, findings }) => joined(unitBlocks(unit).concat(findings.map(findingBlock)))),
     ),
     ...titled('## Retracted', retracted.length ? [retracted.map(retraction).join('\n')] : []),
     ...titled('## Deliberation', passes.flatMap(deliberationBlocks)),

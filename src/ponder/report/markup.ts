@@ -40,4 +40,6 @@ export const codeBlock = (text: string): string =>
 export const grid = (heading: string[], rows: string[][]): string =>
   [heading, heading.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
 
-export const document = (blocks: string[]): string => `${blocks.filter(Boolean).join('\n\n')}\n`;
+export const joined = (blocks: string[]): string => blocks.filter(Boolean).join('\n\n');
+
+export const document = (blocks: string[]): string => `${joined(blocks)}\n`;

@@ -65,24 +65,26 @@ function byUrgency(findings: Finding[]): Finding[] {
     .map(({ finding }) => finding);
 }
 
+/** Notes each finding's drift on the finding itself, so `state` is not to be stored afterwards. */
 export function groupByUnit(findings: Finding[], state: State, project: string): UnitFindings[] {
   const { changed, moved } = standingOf(findings, new Sources(project));
   const drifts = new Map([...changed, ...moved].map(({ id, drift }) => [id, drift]));
   const groups = new Map<string, UnitFindings>();
-  for (const finding of byUrgency(findings)) {
+  byUrgency(findings).forEach((finding) => {
     const group = groups.get(finding.unit) ?? { unit: state.units.get(finding.unit) as Unit, findings: [] };
-    group.findings.push({ ...finding, drift: drifts.get(finding.id) ?? [] });
+    const reported = finding as ReportedFinding;
+    reported.drift = drifts.get(finding.id) ?? [];
+    group.findings.push(reported);
     groups.set(finding.unit, group);
-  }
+  });
   return [...groups.values()];
 }
 
 /** What a reader should know before trusting a finding. */
 export function caveatsOf({ evidenceCheck, drift }: ReportedFinding): string[] {
-  return [
-    ...(evidenceCheck.verified ? [] : [`Unverified: ${evidenceCheck.problems.join('; ')}.`]),
-    ...(drift.length ? [`Since it was cited, ${describeDrift(drift)}.`] : []),
-  ];
+  const caveats = evidenceCheck.verified ? [] : [`Unverified: ${evidenceCheck.problems.join('; ')}.`];
+  if (drift.length) caveats.push(`Since it was cited, ${describeDrift(drift)}.`);
+  return caveats;
 }
 
 /** What each way of ending means. */

@@ -17,7 +17,8 @@ export function buildPlan(audit: Audit, severities: Severity[]) {
     path: unit.path,
     findings: findings.map((finding) => {
       const { id, title, dimension, score, severity, confidence, effort, evidence, recommendation } = finding;
-      const removed = unit.removedInPass ? [`Its unit left the inventory in pass ${unit.removedInPass}.`] : [];
+      const caveats = caveatsOf(finding);
+      if (unit.removedInPass) caveats.push(`Its unit left the inventory in pass ${unit.removedInPass}.`);
       return {
         id,
         title,
@@ -28,7 +29,7 @@ export function buildPlan(audit: Audit, severities: Severity[]) {
         effort,
         evidence,
         recommendation,
-        caveats: [...caveatsOf(finding), ...removed],
+        caveats,
       };
     }),
   }));
@@ -42,12 +43,13 @@ export const planHeadline = ({ count, plan, severities }: Plan): string =>
 
 export function planMarkdown(plan: Plan, ticked: Set<string>): string {
   const groups = plan.plan.flatMap(({ unit, label, findings }, index) => {
-    const steps = findings.flatMap(({ id, severity, effort, title, recommendation, evidence, caveats }) => [
-      `- [${ticked.has(id) ? 'x' : ' '}] ${id} **${severity}**${effort ? `, effort ${effort}` : ''}: ${prose(title)}`,
-      ...(recommendation ? [`  - Do: ${prose(recommendation)}`] : []),
-      ...(evidence.length ? [`  - At: ${evidence.map(code).join(', ')}`] : []),
-      ...caveats.map((caveat) => `  - ${prose(caveat)}`),
-    ]);
+    const steps = findings.map(
+      ({ id, severity, effort, title, recommendation, evidence, caveats }) =>
+        `- [${ticked.has(id) ? 'x' : ' '}] ${id} **${severity}**${effort ? `, effort ${effort}` : ''}: ${prose(title)}` +
+        (recommendation && `\n  - Do: ${prose(recommendation)}`) +
+        (evidence.length ? `\n  - At: ${evidence.map(code).join(', ')}` : '') +
+        caveats.map((caveat) => `\n  - ${prose(caveat)}`).join(''),
+    );
     return [`## ${index + 1}. ${prose(label)} (${code(unit)})`, steps.join('\n')];
   });
   return document([`# Work plan for ${prose(plan.subject)}`, planHeadline(plan), ...groups]);

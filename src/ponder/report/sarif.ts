@@ -13,55 +13,74 @@ const ROOT = '%SRCROOT%';
 const LEVELS: Record<Severity, string> = { must: 'error', should: 'warning', could: 'note', note: 'note' };
 
 /** In a SARIF message, braces mark a placeholder unless they are doubled, and `[text](target)` is a link. */
-const message = (...parts: string[]) => ({
-  text: parts.filter(Boolean).join('\n\n').replace(/[{}]/g, '$&$&').replaceAll('](', '] ('),
+const message = (parts: string[]) => ({
+  text: parts
+    .filter(Boolean)
+    .join('\n\n')
+    .replace(/[{}]|\]\(/g, (mark) => (mark === '](' ? '] (' : mark + mark)),
 });
 
-function placeOf(path: string, startLine: number, endLine: number, sources: Sources): object[] {
+interface Place {
+  artifactLocation: { uri: string; uriBaseId: string };
+  region: { startLine: number; endLine: number };
+}
+
+function placeOf(path: string, startLine: number, endLine: number, sources: Sources): Place | undefined {
   const inProject = sources.fromRoot(path);
-  if (inProject === null) return [];
-  const artifactLocation = { uri: inProject.split('/').map(encodeURIComponent).join('/'), uriBaseId: ROOT };
-  return [{ physicalLocation: { artifactLocation, region: { startLine, endLine } } }];
+  if (inProject === null) return undefined;
+  const uri = inProject.replace(/[^\w./-]+/g, encodeURIComponent);
+  return { artifactLocation: { uri, uriBaseId: ROOT }, region: { startLine, endLine } };
 }
 
 /**
  * Viewers open what a result names, so only places that were found in the project are given, at their present lines.
  * Code scanning services drop a result that has no line, so a whole file is its first.
  */
-function placesOf({ evidenceCheck, drift }: ReportedFinding, sources: Sources): object[] {
-  const distinct = new Map(evidenceCheck.anchors.map((anchor) => [cite(anchor.path, anchor.from, anchor.to), anchor]));
-  return [...distinct].flatMap(([citation, { path, from, to }]) => {
-    const { state, now } = drift.find(({ evidence }) => evidence === citation) ?? {};
-    if (state === 'gone') return [];
-    const [start, end] = (now && parseCitation(now).ranges[0]) || [from ?? 1, to ?? 1];
-    const last = state === 'changed' ? (sources.get(path).lines?.length ?? 1) : end;
-    return placeOf(path, Math.min(start, last), Math.min(end, last), sources);
+function placesOf({ evidenceCheck, drift }: ReportedFinding, sources: Sources): Place[] {
+  const places = new Map<string, Place>();
+  evidenceCheck.anchors.forEach(({ path, from, to }) => {
+    const citation = cite(path, from, to);
+    const drifted = drift.find(({ evidence }) => evidence === citation);
+    if (drifted?.state === 'gone') return;
+    const now = (drifted?.now && parseCitation(drifted.now).ranges[0]) || { from: from ?? 1, to: to ?? 1 };
+    const last = drifted?.state === 'changed' ? (sources.get(path).lines?.length ?? 1) : now.to;
+    const place = placeOf(path, Math.min(now.from, last), Math.min(now.to, last), sources);
+    if (place) places.set(citation, place);
   });
+  return [...places.values()];
 }
 
-function locationsOf(finding: ReportedFinding, unit: Unit, sources: Sources) {
-  const [cited, ...related] = placesOf(finding, sources);
-  const first = cited ?? (unit.path && sources.get(unit.path).lines ? placeOf(unit.path, 1, 1, sources)[0] : {});
-  const logicalLocations = [{ name: unit.label, fullyQualifiedName: unit.id }];
-  return { locations: [{ ...first, logicalLocations }], ...(related.length ? { relatedLocations: related } : {}) };
-}
+const wholeFileOf = ({ path }: Unit, sources: Sources): Place | undefined =>
+  path && sources.get(path).kind === 'file' ? placeOf(path, 1, 1, sources) : undefined;
 
+/** What is undefined here is left out of the file. */
 function resultOf(finding: ReportedFinding, unit: Unit, ruleId: string, sources: Sources): object {
   const { id, title, detail, recommendation, dimension, severity, score, confidence, effort, status } = finding;
   const isPraise = severity === 'note' && score >= 4;
   const evidence = finding.evidence.map((place) =>
     isAbsolute(place) ? (sources.fromRoot(place) ?? basename(place)) : place,
   );
-  const justification = finding.history.at(-1)?.why;
+  const places = placesOf(finding, sources);
+  const logicalLocations = [{ name: unit.label, fullyQualifiedName: unit.id }];
   return {
     ruleId,
-    ...(isPraise ? { kind: 'pass', level: 'none' } : { level: LEVELS[severity] }),
-    message: message(title, detail, recommendation && `Recommendation: ${recommendation}`, ...caveatsOf(finding)),
-    ...locationsOf(finding, unit, sources),
-    partialFingerprints: { 'ponder/v1': shortHash([unit.id, dimension, title].join('\n'), 32) },
-    ...(status === 'deferred' ? { suppressions: [{ kind: 'external', justification }] } : {}),
+    kind: isPraise ? 'pass' : undefined,
+    level: isPraise ? 'none' : LEVELS[severity],
+    message: message([title, detail, recommendation && `Recommendation: ${recommendation}`].concat(caveatsOf(finding))),
+    locations: [{ physicalLocation: places[0] ?? wholeFileOf(unit, sources), logicalLocations }],
+    relatedLocations: places.length > 1 ? places.slice(1).map((physicalLocation) => ({ physicalLocation })) : undefined,
+    partialFingerprints: { 'ponder/v1': shortHash(`${unit.id}\n${dimension}\n${title}`, 32) },
+    suppressions:
+      status === 'deferred' ? [{ kind: 'external', justification: finding.history.at(-1)?.why }] : undefined,
     properties: {
-      ...{ id, unit: unit.id, severity, score, confidence, effort, status, evidence },
+      id,
+      unit: unit.id,
+      severity,
+      score,
+      confidence,
+      effort,
+      status,
+      evidence,
       verified: finding.evidenceCheck.verified,
       changed: finding.drift.some(({ state }) => state !== 'moved'),
     },
@@ -72,8 +91,10 @@ function resultOf(finding: ReportedFinding, unit: Unit, ruleId: string, sources:
 export function reportSarif({ slug, session, project, groups, coverage }: Report): string {
   const { lens, rubric, subject, status, pass } = session;
   const sources = new Sources(project);
-  const standing = groups.flatMap(({ unit, findings }) =>
-    findings.flatMap((finding) => (finding.status === 'resolved' ? [] : { finding, unit })),
+  const results = groups.flatMap(({ unit, findings }) =>
+    findings
+      .filter((finding) => finding.status !== 'resolved')
+      .map((finding) => resultOf(finding, unit, `${lens}/${finding.dimension}`, sources)),
   );
   const rules = rubric.dimensions.map((dimension) => ({
     id: `${lens}/${dimension}`,
@@ -82,9 +103,9 @@ export function reportSarif({ slug, session, project, groups, coverage }: Report
   }));
   const run = {
     tool: { driver: { name: 'reins ponder', version: version(), rules } },
-    automationDetails: { id: `ponder/${lens}/${slug}`, description: message(`Audit of ${subject}`) },
-    results: standing.map(({ finding, unit }) => resultOf(finding, unit, `${lens}/${finding.dimension}`, sources)),
+    automationDetails: { id: `ponder/${lens}/${slug}`, description: message([`Audit of ${subject}`]) },
+    results,
     properties: { session: slug, status, pass, coverage: coverage.coverage, ungraded: coverage.ungraded },
   };
-  return `${JSON.stringify({ $schema: SCHEMA, version: '2.1.0', runs: [run] }, null, 2)}\n`;
+  return `${JSON.stringify({ $schema: SCHEMA, version: '2.1.0', runs: [run] })}\n`;
 }

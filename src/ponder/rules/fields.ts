@@ -27,11 +27,14 @@ export const orNull = ({ accepts, expects }: Rule): Rule =>
 
 const isText = (value: unknown): value is string => typeof value === 'string' && value.length <= LONGEST_TEXT;
 
+const isWords = (value: unknown): value is string =>
+  typeof value === 'string' && value.length <= LONGEST_TEXT && value.trim() !== '';
+
 const TEXT = rule('text', isText);
-export const WORDS = rule('text that is not empty', (value) => isText(value) && value.trim() !== '');
+export const WORDS = rule('text that is not empty', isWords);
 export const FRACTION = rule('a number from 0 to 1', (value) => typeof value === 'number' && value >= 0 && value <= 1);
 
-const PATH = rule('a path', (value) => WORDS.accepts(value) && !(value as string).includes('\0'));
+const PATH = rule('a path', (value) => isWords(value) && !value.includes('\0'));
 
 /** Whether a value comes back from JSON as it went in, and is shallow enough to be written. */
 function isStorable(value: unknown, depth: number): boolean {
@@ -101,14 +104,14 @@ export function problemsOf(value: Fields, rules: Rules): string[] {
 
 /** What is wrong with a `set`, which may have any of the fields in `rules` and no other. */
 export function patchProblems(set: unknown, rules: Rules, noun: 'unit' | 'finding'): string[] {
-  const settable = Object.keys(rules).join(', ');
-  if (!isFields(set) || Object.keys(set).length === 0) return [`"set" must be an object with any of ${settable}.`];
-  return Object.entries(set).flatMap(([name, value]) => {
+  const settable = (): string => Object.keys(rules).join(', ');
+  if (!isFields(set) || Object.keys(set).length === 0) return [`"set" must be an object with any of ${settable()}.`];
+  return Object.keys(set).flatMap((name) => {
     const check = Object.hasOwn(rules, name) ? rules[name] : undefined;
-    if (check) return check.accepts(value) ? [] : complaint(name, value, check);
+    if (check) return check.accepts(set[name]) ? [] : complaint(name, set[name], check);
     if (noun === 'unit' && name === 'id')
       return 'unit-edit may never set "id": findings are joined to their unit by it. Delete the unit and add it anew.';
-    return `${shown(name)} is not a settable ${noun} field (${settable}).`;
+    return `${shown(name)} is not a settable ${noun} field (${settable()}).`;
   });
 }
 

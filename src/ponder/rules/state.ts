@@ -10,6 +10,15 @@ export interface CarriedPath {
   pass: number;
 }
 
+/** Makes a change into a revision, in place: to copy it would take longer than to check it. */
+export function revisionOf(change: Change, perspective: Revision['perspective'], why: string, pass: number): Revision {
+  const revision = change as Revision;
+  revision.perspective = perspective;
+  revision.why = why;
+  revision.pass = pass;
+  return revision;
+}
+
 /** The units and findings that a run of revisions produces. New input and replay both go through it. */
 export class State {
   readonly units = new Map<string, Unit>();

@@ -116,7 +116,7 @@ export function isOnPage({ unit, evidence }: Finding, page: Page, pages: Page[])
   if (!page.part) return true;
   const own = pages.filter(({ units }) => units === page.units);
   const holders = evidence.map(parseCitation).flatMap(({ path, ranges }) => {
-    const line = ranges[0]?.[0] ?? 1;
+    const line = ranges[0]?.from ?? 1;
     return own.filter(({ excerpts }) => excerpts.some((e) => e.path === path && e.from <= line && line <= e.to));
   });
   return (holders[0] ?? own[0]) === page;

@@ -34,7 +34,7 @@ function sift(entries: Fields[], take: (entry: Fields, complain: Complain) => bo
   const refused: string[] = [];
   const accepted = entries.filter((entry) => {
     const problems: string[] = [];
-    const isNew = take(entry, (...found) => problems.push(...found));
+    const isNew = take(entry, (found) => problems.push(...[found].flat()));
     const name = string(entry.target) || string(fields(entry.finding ?? entry).title);
     if (problems.length) refused.push(`${shown(brief(name, 80))}: ${problems.join(' ')}`);
     return isNew && !problems.length;
@@ -54,7 +54,7 @@ export function siftGrades(audit: Audit, state: State, page: Page, findings: Fie
     findings.map(({ why, ...finding }) => finding),
     (finding, complain) => {
       const strays = notOnPage(page, finding.unit);
-      complain(...strays);
+      complain(strays);
       return !strays.length && taker.add(finding, complain) !== null;
     },
   );
@@ -101,12 +101,12 @@ export function siftDeltas(audit: Audit, deltas: Fields[], page: Page | null): S
     const target = state.findings.get(string(delta.target));
     const subject = target ?? (delta.op === 'add' ? fields(delta.finding) : null);
     const strays = page && subject ? notOnPage(page, subject.unit) : [];
-    complain(...strays);
+    complain(strays);
     if (strays.length || (target ? isIdle(delta, target) : subject && known.has(identity(subject)))) return false;
     let isSound = true;
-    taker.take(delta, (...problems) => {
+    taker.take(delta, (problems) => {
       isSound &&= !problems.length;
-      complain(...problems);
+      complain(problems);
     });
     if (isSound && !target && subject) known.add(identity(subject));
     return true;

@@ -1,5 +1,5 @@
 import { failed, type ReinsError, refused } from '../../base/errors.ts';
-import { appendLines, MIB } from '../../base/files.ts';
+import { appendBytes, linesBytes, MIB } from '../../base/files.ts';
 import { fields, string } from '../../base/json.ts';
 import type { LedgerRecord, Revision, Source } from '../model.ts';
 import { tallyOf } from '../rules/coverage.ts';
@@ -9,13 +9,14 @@ import { FORMAT } from '../vocabulary.ts';
 import type { Audit } from './audit.ts';
 import { writeStored } from './documents.ts';
 import { isInterrupted, LEDGER_FILE, type Ledger, readLedger } from './ledger.ts';
-import { COPY_FILE, linesText, readCopy, readView, type View, writeView } from './views.ts';
+import { isSealed, sealOf } from './seal.ts';
+import { COPY_FILE, readCopy, readView, type View, writeView } from './views.ts';
 
 const LARGEST_LEDGER = 100 * MIB;
 
 /** Moves the session past the phase that a batch satisfied. This is the last write of a batch. */
-export function acknowledge(audit: Audit, state: State, at: string): void {
-  audit.save({ phase: phaseAfter(audit.session), tally: tallyOf(state) }, at);
+export function acknowledge(audit: Audit, state: State, at: string, seal?: string): void {
+  audit.save({ phase: phaseAfter(audit.session), tally: tallyOf(state), seal }, at);
 }
 
 const interrupted = ({ slug }: Audit, { unfinished }: Ledger): ReinsError =>
@@ -62,25 +63,36 @@ export function commitBatch(
   plan: (state: State) => Revision[],
 ): { records: LedgerRecord[]; state: State } {
   requirePhase(audit.session, source);
-  const ledger = readLedger(audit);
+  const sealed = isSealed(audit);
+  const ledger = readLedger(audit, { sealed });
   const { state, problems } = ledger;
   if (problems.length)
     throw refused('unreconciled', `Nothing was applied, because the ledger is damaged. ${problems[0]}`);
   if (isInterrupted(ledger)) throw interrupted(audit, ledger);
 
   const revisions = plan(state);
-  const records = revisions.map(
-    (revision, index): LedgerRecord => ({ ...revision, at, source, batch: [index + 1, revisions.length], v: FORMAT }),
-  );
-  const lines = records.map((record) => JSON.stringify(record));
-  if ([...ledger.lines, ...lines].reduce((size, line) => size + line.length, 0) > LARGEST_LEDGER)
+  const records = revisions.map((revision, index) => {
+    const record = revision as LedgerRecord;
+    record.at = at;
+    record.source = source;
+    record.batch = [index + 1, revisions.length];
+    record.v = FORMAT;
+    return record;
+  });
+  const batch = linesBytes(records.map((record) => JSON.stringify(record)));
+  if (ledger.size + batch.length > LARGEST_LEDGER)
     throw failed('too_large', `The ledger would pass its limit of ${LARGEST_LEDGER / MIB} MiB. Split the subject.`);
-  const views = touched(revisions).map(([view, ids]) => [view, updatedView(audit, view, state, ids)] as const);
+  const views = touched(revisions).map(
+    ([view, ids]) => [view, sealed ? state[view].values() : updatedView(audit, view, state, ids)] as const,
+  );
   const copy = readCopy(audit, ledger, audit.session.pass);
 
-  if (lines.length) appendLines(audit.file(LEDGER_FILE), lines);
+  if (batch.length) appendBytes(audit.file(LEDGER_FILE), batch);
   for (const [view, entries] of views) writeView(audit, view, entries);
-  writeStored(audit.passFile(COPY_FILE), linesText([...(copy.conflicts ? copy.held : copy.expected), ...lines]));
-  acknowledge(audit, state, at);
+  writeStored(
+    audit.passFile(COPY_FILE),
+    Buffer.concat([linesBytes(copy.conflicts ? copy.held : copy.expected), batch]),
+  );
+  acknowledge(audit, state, at, sealed ? sealOf(audit) : undefined);
   return { records, state };
 }

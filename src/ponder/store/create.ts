@@ -10,6 +10,7 @@ import { Audit, LOCK_FILE } from './audit.ts';
 import { type Catalogue, homeStore } from './catalogue.ts';
 import { writeStored } from './documents.ts';
 import { LEDGER_FILE } from './ledger.ts';
+import { sealOf } from './seal.ts';
 import { VIEWS, writeView } from './views.ts';
 
 export const RUBRIC_FILE = 'rubric.md';
@@ -92,6 +93,6 @@ export function createAudit({ session, rubricText, exactSlug }: NewAudit, catalo
   writeStored(audit.file(RUBRIC_FILE), rubricText);
   for (const view of VIEWS) writeView(audit, view, []);
   // Until this is written, the folder is not an audit.
-  audit.save({ slug: audit.slug }, session.createdAt);
+  audit.save({ slug: audit.slug, seal: sealOf(audit) }, session.createdAt);
   return audit;
 }

@@ -7,9 +7,10 @@ import { FORMAT } from '../vocabulary.ts';
 /** Above anything that a ledger within its own limit can produce. */
 const LARGEST_FILE = 500 * MIB;
 
-/** What `readText` gives, at a third of its cost for plain UTF-8. An audit reads hundreds of files in one command. */
+/** What `readText` gives, at a third of its cost for a small file of plain UTF-8. An audit reads hundreds of files in one command. */
 export function readSized(path: string, stats: Stats, limit: number): string {
-  const text = stats.isFile() && stats.size <= limit ? readFileSync(path, 'utf8') : null;
+  // Node reads straight into a string in small steps, which is the slower way for a large file.
+  const text = stats.isFile() && stats.size <= 64 * 1024 ? readFileSync(path, 'utf8') : null;
   const isPlain = text !== null && text[0] !== '\ufeff' && text[0] !== '\ufffd' && !text.slice(0, 2).includes('\0');
   return isPlain && !text.includes('\r') ? text : (readText(path, limit) ?? '');
 }
@@ -17,7 +18,7 @@ export function readSized(path: string, stats: Stats, limit: number): string {
 export const readStored = (path: string): string | null =>
   existsSync(path) ? readSized(path, statSync(path), LARGEST_FILE) : readText(path, LARGEST_FILE);
 
-export const writeStored = (path: string, text: string, { derived = false } = {}): void =>
+export const writeStored = (path: string, text: string | Uint8Array, { derived = false } = {}): void =>
   writeAtomic(path, text, { shared: true, derived });
 
 /** A stored JSON object; null if it is missing or does not parse. */

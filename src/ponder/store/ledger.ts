@@ -14,6 +14,8 @@ export interface Ledger {
   /** The records that stand, and the text of each. */
   records: LedgerRecord[];
   lines: string[];
+  /** Of the whole file, in characters. */
+  size: number;
   state: State;
   problems: string[];
   /** The numbers of the lines that are not JSON. */
@@ -101,7 +103,8 @@ class Sequence {
   readonly #lastPass: number;
   readonly #seen = new Set<string>();
   #pass = 1;
-  #open: string | null = null;
+  /** The last record, if its batch has more. */
+  #open: LedgerRecord | null = null;
   #expected = 1;
 
   constructor(lastPass: number) {
@@ -112,37 +115,46 @@ class Sequence {
     return this.#open !== null;
   }
 
-  problem({ pass, source, batch }: LedgerRecord): string | null {
+  #begins({ pass, source, batch }: LedgerRecord): boolean {
+    const { size } = this.#seen;
+    return !batch || this.#seen.add(`${source} in pass ${pass}`).size > size;
+  }
+
+  problem(record: LedgerRecord): string | null {
+    const { pass, source, batch } = record;
     if (pass < this.#pass) return `pass ${pass} comes after pass ${this.#pass}.`;
     if (pass > this.#lastPass) return `the session has not reached pass ${pass}.`;
     this.#pass = pass;
-    const index = number(items(batch)[0]) ?? 1;
-    const size = number(items(batch)[1]) ?? 1;
-    const name = batch ? `${source} in pass ${pass}` : null;
-    const fits = this.#open
-      ? name === this.#open && index === this.#expected
-      : index === 1 && !this.#seen.has(name ?? '');
-    if (name) this.#seen.add(name);
-    this.#open = index < size ? name : null;
+    const index = typeof batch?.[0] === 'number' ? batch[0] : 1;
+    const size = typeof batch?.[1] === 'number' ? batch[1] : 1;
+    const open = this.#open;
+    const continues = open !== null && batch !== undefined && open.source === source && open.pass === pass;
+    const fits = continues ? index === this.#expected : this.#begins(record) && index === 1 && !open;
+    this.#open = index < size ? record : null;
     this.#expected = index + 1;
     return fits ? null : 'a record before it is missing, or it is repeated or out of order.';
   }
 }
 
-/** Replays the ledger from its first line. A record that cannot stand is named in `problems` and left out. */
-export function readLedger(audit: Audit): Ledger {
+/**
+ * Replays the ledger from its first line. A record that cannot stand is named in `problems` and left out. The fields
+ * of a `sealed` ledger were checked as they were written, and are not checked again.
+ */
+export function readLedger(audit: Audit, { sealed = false } = {}): Ledger {
   const path = audit.file(LEDGER_FILE);
   const content = readStored(path) ?? '';
-  const lines = content
-    .split('\n')
-    .map((text, index): Line => ({ text, number: index + 1, value: tryParse(text) }))
-    .filter(({ text, value }) => value !== undefined || text.trim());
-  for (const { value } of lines) requireFormat(path, number(fields(value).v), FORMAT);
+  const lines: Line[] = [];
+  content.split('\n').forEach((text, index) => {
+    const value = tryParse(text);
+    if (value !== undefined || text.trim()) lines.push({ text, number: index + 1, value });
+    if ((value as LedgerRecord | null)?.v !== FORMAT) requireFormat(path, number(fields(value).v), FORMAT);
+  });
   const torn = takeTorn(lines, content.endsWith('\n'), audit.session).map(({ text }) => text);
 
   const ledger: Ledger = {
     records: [],
     lines: [],
+    size: content.length,
     state: new State(),
     problems: [],
     skipped: [],
@@ -150,23 +162,25 @@ export function readLedger(audit: Audit): Ledger {
     unfinished: null,
   };
   const sequence = new Sequence(audit.session.pass);
-  for (const { text, number, value } of lines) {
+  const { session } = audit;
+  const { state } = ledger;
+  lines.forEach(({ text, number, value }) => {
     if (!isFields(value)) {
       ledger.skipped.push(number);
       ledger.problems.push(`${LEDGER_FILE} line ${number} is not a JSON object.`);
-      continue;
+      return;
     }
     const record = value as unknown as LedgerRecord;
-    const problem = shapeProblem(value) ?? sequence.problem(record) ?? ledger.state.objection(record);
+    const problem = (sealed ? null : shapeProblem(value)) ?? sequence.problem(record) ?? state.objection(record);
     if (problem) {
       ledger.problems.push(`${LEDGER_FILE} line ${number}: ${problem}`);
-      continue;
+      return;
     }
-    ledger.state.apply(record);
+    state.apply(record);
     ledger.records.push(record);
     ledger.lines.push(text);
-    if (owesBatch(audit.session, value)) ledger.unfinished = record;
-  }
+    if (owesBatch(session, value)) ledger.unfinished = record;
+  });
   if (sequence.isWithinBatch) ledger.problems.push(`${LEDGER_FILE} ends within a batch that was once whole.`);
   return ledger;
 }

@@ -1,12 +1,12 @@
 import { type ReinsError, refused } from '../../base/errors.ts';
-import { listFolder } from '../../base/files.ts';
 import { plural } from '../../base/text.ts';
 import { listed } from '../wording.ts';
 import { type Audit, passName } from './audit.ts';
-import { LEDGER_FILE, type Ledger, readLedger } from './ledger.ts';
+import { isInterrupted, LEDGER_FILE, type Ledger, readLedger } from './ledger.ts';
 import { uncopiedDecisions } from './passes.ts';
+import { isSealed } from './seal.ts';
 import { SESSION_FILE } from './session.ts';
-import { type Copy, compareView, type Divergence, readCopy, readView, VIEWS, type View } from './views.ts';
+import { type Copy, compareView, type Divergence, passesIn, readCopy, readView, VIEWS, type View } from './views.ts';
 
 export interface Reconciliation {
   ledger: Ledger;
@@ -50,8 +50,7 @@ function copyProblem({ file, expected, agreed, conflicts }: Copy): string[] {
 }
 
 /** Holds the state files and the per-pass copies against a replay of the ledger. It writes nothing. */
-function reconcile(audit: Audit): Reconciliation {
-  const ledger = readLedger(audit);
+function reconcile(audit: Audit, ledger: Ledger): Reconciliation {
   const stored = { units: 0, findings: 0 };
   const divergences = VIEWS.flatMap((view) => {
     const entries = readView(audit, view);
@@ -59,8 +58,7 @@ function reconcile(audit: Audit): Reconciliation {
     return compareView(audit, view, entries, ledger.state);
   }).concat(interruptions(ledger));
 
-  const folders = listFolder(audit.file('passes')).flatMap(({ name }) => (/^\d{2,}$/.test(name) ? Number(name) : []));
-  const passes = [...new Set([...folders, ...ledger.records.map(({ pass }) => pass)])].sort((a, b) => a - b);
+  const passes = [...new Set([...passesIn(audit), ...ledger.records.map(({ pass }) => pass)])].sort((a, b) => a - b);
   const copies = passes.map((pass) => readCopy(audit, ledger, pass));
   const unionProblems = copies.flatMap(copyProblem);
   const messages = (some: Divergence[]): string[] => some.map(({ message }) => message);
@@ -81,7 +79,7 @@ function reconcile(audit: Audit): Reconciliation {
 
 /** The same, and a decision that has not reached its verdict.json, which nothing else depends on. */
 export function diagnose(audit: Audit): Reconciliation {
-  const found = reconcile(audit);
+  const found = reconcile(audit, readLedger(audit));
   for (const { pass } of uncopiedDecisions(audit)) {
     const divergence = repairable(`passes/${passName(pass)}/verdict.json`, `it lacks the decision in ${SESSION_FILE}`);
     found.divergences.push(divergence);
@@ -103,7 +101,10 @@ export const unreconciled = (
 
 /** The ledger, for a command that makes a claim out of it. */
 export function reconciledLedger(audit: Audit): Ledger {
-  const { ledger, problems } = reconcile(audit);
+  const sealed = isSealed(audit);
+  const ledger = readLedger(audit, { sealed });
+  if (sealed && !ledger.problems.length && !isInterrupted(ledger)) return ledger;
+  const { problems } = reconcile(audit, ledger);
   if (problems.length) throw unreconciled('unreconciled', audit, problems, 10);
   return ledger;
 }

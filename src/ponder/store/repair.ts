@@ -1,4 +1,5 @@
 import { constants, copyFileSync, existsSync } from 'node:fs';
+import { linesBytes } from '../../base/files.ts';
 import { plural } from '../../base/text.ts';
 import { some } from '../wording.ts';
 import type { Audit } from './audit.ts';
@@ -7,8 +8,9 @@ import { writeStored } from './documents.ts';
 import { LEDGER_FILE } from './ledger.ts';
 import { copyDecision, uncopiedDecisions } from './passes.ts';
 import type { Reconciliation } from './reconcile.ts';
+import { sealOf } from './seal.ts';
 import { SESSION_FILE } from './session.ts';
-import { COPY_FILE, linesText, readView, VIEWS, writeView } from './views.ts';
+import { COPY_FILE, isAsWritten, readView, VIEWS, writeView } from './views.ts';
 
 /** A name beside `file` for what repair would otherwise destroy. */
 function spareName(audit: Audit, file: string): string {
@@ -43,18 +45,23 @@ export function repair(audit: Audit, found: Reconciliation): string[] {
   const rebuilt: string[] = [];
   if (ledger.torn.length) {
     const spare = spareName(audit, LEDGER_FILE);
-    writeStored(audit.file(spare), linesText(ledger.torn));
-    writeStored(audit.file(LEDGER_FILE), linesText(ledger.lines));
+    writeStored(audit.file(spare), linesBytes(ledger.torn));
+    writeStored(audit.file(LEDGER_FILE), linesBytes(ledger.lines));
     rebuilt.push(`${LEDGER_FILE} - a half-written batch dropped, and kept as ${spare}; send the batch again`);
   }
   rebuilt.push(...rebuildViews(audit, found));
   for (const { pass, file, expected, agreed } of copies) {
     if (agreed === expected.length) continue;
-    writeStored(audit.passFile(COPY_FILE, pass), linesText(expected));
+    writeStored(audit.passFile(COPY_FILE, pass), linesBytes(expected));
     rebuilt.push(`${file} - ${plural(expected.length - agreed, 'record')} appended from the ledger`);
   }
   if (ledger.unfinished) {
-    acknowledge(audit, ledger.state, ledger.unfinished.at);
+    acknowledge(
+      audit,
+      ledger.state,
+      ledger.unfinished.at,
+      isAsWritten(audit, ledger.state) ? sealOf(audit) : undefined,
+    );
     rebuilt.push(
       `${SESSION_FILE} - the ${ledger.unfinished.source} batch is in; the session now owes ${audit.session.phase}`,
     );

@@ -80,6 +80,7 @@ const SESSION: v.GenericSchema<Session> = v.object({
     open: v.number(),
     openMust: v.number(),
   }),
+  seal: v.optional(v.string()),
   history: v.array(FINISHED_PASS),
   createdAt: v.string(),
   updatedAt: v.string(),

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { listFolder } from '../../base/files.ts';
 import { type Fields, fields, string, tryParse } from '../../base/json.ts';
 import { FINDING_PATCH, same, shown, UNIT_PATCH } from '../rules/fields.ts';
 import type { State } from '../rules/state.ts';
@@ -43,6 +44,10 @@ export function writeView(audit: Audit, view: View, entries: Iterable<unknown>):
   writeDocument(audit.file(`${view}.json`), { ...heading, [view]: [...entries] }, { derived: true });
 }
 
+/** Whether the state files hold the state and nothing else, not even an edit to a field that is never reconciled. */
+export const isAsWritten = (audit: Audit, state: State): boolean =>
+  VIEWS.every((view) => JSON.stringify(readView(audit, view)) === JSON.stringify([...state[view].values()]));
+
 export function compareView(audit: Audit, view: View, entries: unknown[] | null, state: State): Divergence[] {
   const file = `${view}.json`;
   const divergences: Divergence[] = [];
@@ -80,6 +85,12 @@ export function compareView(audit: Audit, view: View, entries: unknown[] | null,
 
 export const COPY_FILE = 'deltas.jsonl';
 
+/** The passes that have a folder, in order. */
+export const passesIn = (audit: Audit): number[] =>
+  listFolder(audit.file('passes'))
+    .flatMap(({ name }) => (/^\d{2,}$/.test(name) ? Number(name) : []))
+    .sort((a, b) => a - b);
+
 export interface Copy {
   pass: number;
   file: string;
@@ -104,5 +115,3 @@ export function readCopy(audit: Audit, { records, lines }: Pick<Ledger, 'records
   const file = `passes/${passName(pass)}/${COPY_FILE}`;
   return { pass, file, held, expected, agreed, conflicts: agreed < held.length && !isCutShort };
 }
-
-export const linesText = (lines: string[]): string => lines.map((line) => `${line}\n`).join('');

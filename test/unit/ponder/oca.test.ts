@@ -36,7 +36,8 @@ test.each([
     observations: [],
     warnings: [],
   });
-  expect(shop.sockets).toHaveLength(serve ? 1 : 0);
+  // One connection to see that something listens, and one from the driver.
+  expect(shop.sockets).toHaveLength(serve ? 2 : 0);
   const [line, ...rest] = shop.read('oca.log').trimEnd().split('\n');
   expect([line.split(`${shop.root}: `)[1], rest]).toEqual([expect.stringMatching(cause), []]);
   expect(line).not.toContain('hunter2');

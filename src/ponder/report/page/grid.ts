@@ -6,10 +6,16 @@ import { html, type Markup } from './markup.ts';
 const EMPTY = html`<td></td>`;
 
 function cell(findings: Finding[]): Markup {
-  if (!findings.length) return EMPTY;
   const worst = findings.reduce((a, b) => (b.score < a.score ? b : a));
   const others = findings.length > 1 ? `, and ${plural(findings.length - 1, 'more finding')}` : '';
   return html`<td><a class="score s${worst.score}" href="#${worst.id}" title="${worst.title}${others}">${worst.score}</a></td>`;
+}
+
+function cellsOf(findings: Finding[], dimensions: string[]): Markup[] {
+  const scored = findings.map(({ dimension }) => dimension);
+  return dimensions.map((name) =>
+    scored.includes(name) ? cell(findings.filter(({ dimension }) => dimension === name)) : EMPTY,
+  );
 }
 
 /** The lowest score that each unit has on each dimension. The units with the most pressing findings come first. */
@@ -23,7 +29,7 @@ export function scoreGrid({ session, units, groups, coverage }: Report): Markup 
   const row = ({ id, label }: Unit): Markup => {
     const cells = ungraded.has(id)
       ? html`<td class="ungraded" colspan="${dimensions.length}">Not graded</td>`
-      : dimensions.map((name) => cell(found.get(id)?.filter(({ dimension }) => dimension === name) ?? []));
+      : cellsOf(found.get(id) ?? [], dimensions);
     return html`<tr><th scope="row" dir="auto">${label}</th>${cells}</tr>\n`;
   };
   const rungs = Object.entries(scale).map(

@@ -23,16 +23,14 @@ function sourceOf(content: Content): string {
   if (typeof content === 'string') return NEEDS_CARE.test(content) ? escaped(content) : content;
   if (content instanceof Markup) return content.source;
   if (content === false || content === null || content === undefined) return '';
-  if (!Array.isArray(content)) return escaped(String(content));
-  let source = '';
-  for (const part of content) source += sourceOf(part);
-  return source;
+  // Joining also flattens, which leaves the collector one string in place of a tree of pieces.
+  return typeof content === 'number' ? `${content}` : content.map(sourceOf).join('');
 }
 
 /** Whatever is put into the template is escaped, unless this function made it. Quote every attribute. */
 export function html(parts: TemplateStringsArray, ...values: Content[]): Markup {
-  let source = '';
-  for (let index = 0; index < parts.length; index++) source += parts[index] + sourceOf(values[index]);
+  let source = parts[0] as string;
+  for (let index = 1; index < parts.length; index++) source = source + sourceOf(values[index - 1]) + parts[index];
   return new Markup(source);
 }
 

@@ -1,8 +1,7 @@
 import { plural } from '../../../base/text.ts';
-import { describePhantom } from '../../evidence/phantom.ts';
 import type { LedgerRecord } from '../../model.ts';
 import { SEVERITIES, VOICES } from '../../vocabulary.ts';
-import { counted, figure, many, shareFigure } from '../../wording.ts';
+import { counted, describePhantom, figure, many, shareFigure } from '../../wording.ts';
 import {
   capitalised,
   caveatsOf,
@@ -63,13 +62,15 @@ function convergence({ passes }: Report): Markup {
   return html`${convergenceChart(points)}${table('Signals', ['Pass', ...SIGNAL_HEADINGS, 'Advice', 'Decision'], rows)}`;
 }
 
+const VERIFIED = html`<span>&check; verified</span>`;
+const VERIFIED_TO_EXIST = html`<span>&check; verified to exist</span>`;
+
 function findingCard(finding: ReportedFinding): Markup {
   const { id, title, severity, dimension, score, confidence, effort, status, detail, evidence, recommendation } =
     finding;
-  const facts = [dimension, `score ${score}/5`, `confidence ${confidence}`, effort && `effort ${effort}`];
-  const verified = finding.evidenceCheck.verified && html`<span>✓ verified${finding.quote ? '' : ' to exist'}</span>`;
+  const verified = finding.evidenceCheck.verified && (finding.quote ? VERIFIED : VERIFIED_TO_EXIST);
   return html`<article class="${severity}" id="${id}">
-<p class="facts"><span class="tag">${severity}</span><a href="#${id}">${id}</a>${status !== 'open' && html`<b>${status}</b>`}${facts.map((fact) => fact && html`<span>${fact}</span>`)}</p>
+<p class="facts"><span class="tag">${severity}</span><a href="#${id}">${id}</a>${status !== 'open' && html`<b>${status}</b>`}<span>${dimension}</span><span>score ${score}/5</span><span>confidence ${confidence}</span>${effort && html`<span>effort ${effort}</span>`}</p>
 <h4 dir="auto">${title}</h4>${detail && html`<p class="text" dir="auto">${detail}</p>`}
 <p class="facts">${evidence.map((place) => html`<code>${place}</code>`)}${verified}</p>${finding.quote && html`<pre>${finding.quote}</pre>`}
 ${caveatsOf(finding).map((caveat) => html`<p class="caveat">${caveat}</p>`)}${recommendation && html`<p class="text"><b>Do:</b> ${recommendation}</p>`}
