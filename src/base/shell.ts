@@ -1,6 +1,7 @@
 import { type AndOr, type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
 import { remembering } from './remembering.ts';
 import { ASSIGNMENT, asFarAsItGoes, inlineScriptAt, nameOf, operands, pathFrom, wrappedAt } from './shell-words.ts';
+import { type SimpleCommand, simpleCommandsIn } from './simple-line.ts';
 
 export { gitCall, hasOption, operands, pathFrom } from './shell-words.ts';
 
@@ -24,8 +25,6 @@ export interface Invocation {
   needs: readonly number[];
 }
 
-/** A command line with none of the shell's syntax. */
-const PLAIN_WORDS = /^[\w ./:@,+=%-]*$/;
 const MAX_NESTING = 3;
 const MAX_NEEDS = 32;
 const MAX_LENGTH = 256 * 1024;
@@ -52,8 +51,29 @@ class Walk {
   #needs: readonly number[] = [];
 
   script(source: string, piped: boolean, captured: boolean): void {
-    if (PLAIN_WORDS.test(source)) this.#add(source.split(' ').filter(Boolean), [], [], piped, captured);
+    // A variable may be set and used on one line, even within single quotes that another shell will read.
+    const simple = source.includes('$') && source.includes('=') ? null : simpleCommandsIn(source);
+    if (simple) this.#simple(simple, piped, captured);
     else this.#visit(parse(source), piped, captured);
+  }
+
+  #simple(commands: SimpleCommand[], piped: boolean, captured: boolean): void {
+    const outer = this.#needs;
+    const expand = (word: string): string => this.#expand(word);
+    commands.forEach(({ words, outputs, operator }, index) => {
+      const before = this.invocations.length;
+      const writes = outputs.filter(({ errorsOnly }) => !errorsOnly).map(({ path }) => expand(path));
+      this.#add(words.map(expand), [], writes, piped || operator === '|', captured);
+      const follows = commands[index - 1]?.operator;
+      if (operator !== '&&' && operator !== '|') this.#needs = outer;
+      else if (operator === '&&' && follows !== '||' && follows !== '|') this.#need(before);
+    });
+  }
+
+  /** What comes next needs the last invocation, if there has been one since `before`. */
+  #need(before: number): void {
+    const { length } = this.invocations;
+    if (length > before) this.#needs = [...this.#needs.slice(-MAX_NEEDS), length - 1];
   }
 
   #visit(node: SyntaxNode, piped: boolean, captured: boolean): void {
@@ -78,9 +98,8 @@ class Walk {
     commands.forEach((command, index) => {
       const before = this.invocations.length;
       this.#visit(command, piped, captured);
-      const decides = command.type === 'Command' && this.invocations.length > before && operators[index - 1] !== '||';
       if (operators[index] !== '&&') this.#needs = outer;
-      else if (decides) this.#needs = [...this.#needs.slice(-MAX_NEEDS), this.invocations.length - 1];
+      else if (command.type === 'Command' && operators[index - 1] !== '||') this.#need(before);
     });
   }
 

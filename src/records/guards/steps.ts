@@ -8,7 +8,7 @@ import {
   pathFrom,
   wrappedAt,
 } from '../../base/shell-words.ts';
-import { type SimpleCommand, simpleCommandsIn } from './simple-line.ts';
+import { type SimpleCommand, simpleCommandsIn } from '../../base/simple-line.ts';
 
 // `invocationsOf` says what a command line is for, and is quick enough for all of history. A guard must instead see
 // everything that would run or be written: each wrapper, each turn of a loop, each redirection.
@@ -119,9 +119,10 @@ class Walk {
 
   #simple(commands: SimpleCommand[]): void {
     const outer = this.#feeder;
-    for (const [at, { words, outputs, piped }] of commands.entries()) {
+    for (const [at, { words, outputs, operator }] of commands.entries()) {
+      const piped = operator === '|';
       const run = (): void => this.#run(words, { ...this.#here(), outputs });
-      if (piped || commands[at - 1]?.piped) this.#apart(run);
+      if (piped || commands[at - 1]?.operator === '|') this.#apart(run);
       else run();
       this.#feeder = piped ? (this.steps.at(-1) ?? null) : outer;
     }
