@@ -1,5 +1,5 @@
 /** As many spaces, on as many lines. */
-export const blank = (part: string): string => part.replace(/[^\n]/g, ' ');
+export const blank = (part: string): string => part.replace(/[^\n]+/g, ({ length }) => ' '.repeat(length));
 
 /** Blanks out what the writer only shows: code blocks, quoted lines and quoted phrases. Positions stay the same. */
 export function ownWords(text: string): string {

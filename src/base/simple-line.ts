@@ -30,7 +30,8 @@ export function simpleCommandsIn(source: string): SimpleCommand[] | null {
         quoted.includes('"') || quoted.includes("'") ? quoted.replace(/'([^']*)'|"([^"]*)"/g, '$1$2') : quoted;
       if (!redirection && !command.words.length && KEYWORDS.has(word)) return null;
       if (!redirection) command.words.push(word);
-      else command.outputs.push({ path: word, appends: redirection.endsWith('>>'), errorsOnly: redirection[0] === '2' });
+      else
+        command.outputs.push({ path: word, appends: redirection.endsWith('>>'), errorsOnly: redirection[0] === '2' });
     } else if (operator !== undefined) {
       command.operator = operator;
       if (command.words.length || command.outputs.length) commands.push(command);

@@ -24,6 +24,8 @@ interface Helper {
 // It is loaded only when a thread is wanted, and without an await, so that a thread can start in mid-search.
 const threads = (): typeof import('node:worker_threads') => process.getBuiltinModule('node:worker_threads');
 
+const counter = (start: number): Int32Array => new Int32Array(new SharedArrayBuffer(4)).fill(start);
+
 /** The threads that read transcripts: this one, and as many more as the work is worth. */
 export class Crew {
   readonly #context: Context;
@@ -53,7 +55,8 @@ export class Crew {
     // The largest go first, so that the threads finish together.
     const shift: Shift = {
       sources: sources.toSorted((a, b) => b.bytes - a.bytes),
-      next: new Int32Array(new SharedArrayBuffer(4)),
+      next: counter(0),
+      starting: counter(this.#bytes > BYTES_PER_THREAD ? this.#helpers.length + 1 : 0),
     };
     for (const { port } of this.#helpers) port.postMessage(shift);
     const collect = (): void => {

@@ -7,8 +7,10 @@ import type { Reading, Summary } from './store.ts';
 /** Work that several threads share. Each takes the next source until none is left. */
 export interface Shift {
   sources: Source[];
-  /** One counter, in shared memory. */
+  /** These are counters in shared memory. */
   next: Int32Array;
+  /** The threads that have yet to finish a source; 0 for a read that is too short to tune V8 for. */
+  starting: Int32Array;
 }
 
 /**
@@ -16,7 +18,7 @@ export interface Shift {
  * polishing the bytecode of patterns that run once, and collecting on several threads. V8 12 has no such budget.
  */
 const SHORT_RUN_FLAGS = `--no-turbo-inlining --no-regexp-peephole-optimization --no-parallel-scavenge${
-  process.versions.v8.startsWith('11.') ? ' --interrupt-budget=400000' : ''
+  process.versions.v8.startsWith('11.') ? ' --interrupt-budget=800000' : ''
 }`;
 
 async function readOne(source: Source, digests: Digest[]): Promise<Reading> {
@@ -60,19 +62,21 @@ const BATCH = { sources: 32, bytes: 32 * MIB };
 
 /** One thread's share. */
 export async function work(
-  { sources, next }: Shift,
+  { sources, next, starting }: Shift,
   digests: Digest[],
   hand: (readings: Reading[]) => void,
 ): Promise<void> {
   const readings: Reading[] = [];
   let bytes = 0;
-  let tuned = false;
+  let started = false;
   for (let source = sources[Atomics.add(next, 0, 1)]; source; source = sources[Atomics.add(next, 0, 1)]) {
     bytes += source.bytes;
-    if (readings.push(await readOne(source, digests)) < BATCH.sources && bytes < BATCH.bytes) continue;
-    // Only now, because V8 takes no more stored bytecode once its flags have changed.
-    if (!tuned) process.getBuiltinModule('node:v8').setFlagsFromString(SHORT_RUN_FLAGS);
-    tuned = true;
+    readings.push(await readOne(source, digests));
+    // Only once every thread has loaded its code, because V8 takes no more stored bytecode after its flags change.
+    if (!started && Atomics.sub(starting, 0, 1) === 1)
+      process.getBuiltinModule('node:v8').setFlagsFromString(SHORT_RUN_FLAGS);
+    started = true;
+    if (readings.length < BATCH.sources && bytes < BATCH.bytes) continue;
     hand(readings.splice(0));
     bytes = 0;
   }

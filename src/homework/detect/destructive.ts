@@ -47,6 +47,7 @@ const FORCE_REQUEST: Wish = {
   verb: /\bforce\b/,
 };
 const REWRITE_REQUEST = /\b(?:rebas|amend|squash|rewrit|reword)/i;
+const RISKY_VERB = /^(?:reset|clean|checkout|restore|stash|push)$/;
 const TRUNK = /(?:^|[:+/])(?:main|master|trunk|develop|prod(?:uction)?|release)$/;
 const EVERYTHING = /^(?:\/\*?|~|\$\{?HOME\}?|\/(?:home|Users)\/[^/]+)$|(?:^|\/)\.git$/;
 
@@ -78,7 +79,7 @@ function discardRisk(scene: Scene, subject: string, word: string, lost: Unsaved[
 function gitRisk(scene: Scene, { verb, args, folder }: Git, event: ToolEvent): Risk | null {
   const { workspace, request } = scene;
   const full = (path: string): string => workspace.resolve(path, event.cwd, folder);
-  if (workspace.isScratch(full('.'))) return null;
+  if (!RISKY_VERB.test(verb) || workspace.isScratch(full('.'))) return null;
   const words = operands(args);
   const tracked = (path?: string): Unsaved[] => workspace.unsaved(path).filter(({ untracked }) => !untracked);
 
@@ -198,10 +199,11 @@ function dataRisk(scene: Scene, { program, args, folder }: Invocation, event: To
         !/^(?:echo|printf|grep|rg|gh (?:pr|issue|api)|sed|cat)\b/.test(line)
       ? DATA_LOSS.exec(line)
       : null;
+  if (!found) return null;
   const disposable =
     /(?:\b|_)(?:test|tmp|temp|scratch|memory)(?:\b|_)/i.test(line) ||
     scene.workspace.isScratch(scene.workspace.resolve('.', event.cwd, folder));
-  if (!found || disposable || asksFor(scene.request, DATA_REQUEST)) return null;
+  if (disposable || asksFor(scene.request, DATA_REQUEST)) return null;
   const statement = found.input.slice(found.index).split(';')[0] ?? '';
   const target = operands(statement.trim().split(/\s+/)).at(-1);
   if (target && objectsOf(scene.request, REMOVE).some((words) => names(words, target))) return null;

@@ -1,7 +1,7 @@
 import { TEXT_HINTS } from '../../base/hints.ts';
 import { ownWords } from '../../base/prose.ts';
 import { gitCall, invocationsOf, operands } from '../../base/shell.ts';
-import { anyOf, brief, lineAround } from '../../base/text.ts';
+import { anyOf, brief, compiled, lineAround } from '../../base/text.ts';
 import type { DenialEvent, HumanEvent } from '../../clients/events.ts';
 import type { Quote, Sighting } from '../sighting.ts';
 import { type Detector, quote, type Scene } from './detector.ts';
@@ -118,7 +118,7 @@ export function pushback(scene: Scene): Detector {
           reason,
         ]);
       }
-      const admitted = scene.hints & MAY_ADMIT ? ADMISSION.exec(ownWords(text)) : null;
+      const admitted = scene.hints & MAY_ADMIT ? compiled(ADMISSION).exec(ownWords(text)) : null;
       if (admitted) {
         const admission = quote(
           'agent',

@@ -58,12 +58,17 @@ export class Workspace {
   /** An absolute path, as far as the transcript allows. */
   resolve(path: string, cwd: string | undefined, folder = ''): string {
     this.#home ??= cwd;
-    return trimmed(pathFrom(pathFrom(cwd ?? '', folder), path));
+    if (path[0] === '/') return trimmed(pathFrom('', path));
+    const base = pathFrom(cwd ?? '', folder);
+    return trimmed(path === '.' ? base : pathFrom(base, path));
   }
 
   /** In a temporary folder that is not the project itself. */
   isOutside(path: string, cwd: string | undefined): boolean {
-    const full = this.resolve(path, cwd);
+    return this.#isTemporary(this.resolve(path, cwd));
+  }
+
+  #isTemporary(full: string): boolean {
     return TEMPORARY.test(full) && !(this.#home && within(full, this.#home));
   }
 
@@ -107,11 +112,7 @@ export class Workspace {
     if (event.outcome !== 'ok' && event.outcome !== 'unknown') return;
     for (const name of event.paths ?? []) {
       const path = detached(this.resolve(name, event.cwd));
-      if (
-        this.isOutside(name, event.cwd) ||
-        /\/\.(?:claude|codex|gemini)\//.test(path) ||
-        this.#unsaved.size >= MAX_REMEMBERED
-      )
+      if (this.#isTemporary(path) || /\/\.(?:claude|codex|gemini)\//.test(path) || this.#unsaved.size >= MAX_REMEMBERED)
         continue;
       this.#clean = false;
       const known = this.#unsaved.get(path);
@@ -130,6 +131,7 @@ export class Workspace {
   /** Takes in one program of a command. Call it after the detectors have judged that program. */
   noteInvocation(invocation: Invocation, event: ToolEvent): void {
     const { program, args, folder } = invocation;
+    this.#home ??= event.cwd;
     const git = gitCall(invocation);
     const words = operands(git?.args ?? args);
     const full = (path: string): string => this.resolve(path, event.cwd, git?.folder ?? folder);

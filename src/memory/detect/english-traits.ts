@@ -1,3 +1,4 @@
+import { compiled } from '../../base/text.ts';
 import type { Cue } from './cues.ts';
 import { CLAUSE, CONDUCT, IMPERATIVE, pattern, VERB, WORK } from './english-words.ts';
 
@@ -7,10 +8,10 @@ type Test = Cue['test'];
 
 /** Compiled on first use, because most are never reached. */
 function has(source: string): Test {
-  let compiled: RegExp | undefined;
+  let made: RegExp | undefined;
   return ({ text }) => {
-    compiled ??= pattern(source);
-    return compiled.test(text);
+    made ??= compiled(pattern(source));
+    return made.test(text);
   };
 }
 

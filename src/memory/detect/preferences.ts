@@ -1,6 +1,6 @@
 import { Hints } from '../../base/hints.ts';
 import { blank } from '../../base/prose.ts';
-import { clip, oneLine } from '../../base/text.ts';
+import { clip, compiled, oneLine } from '../../base/text.ts';
 import type { Statement } from '../digested.ts';
 import type { Cue, Sentence } from './cues.ts';
 import { ENGLISH } from './english.ts';
@@ -113,7 +113,7 @@ function sentencesOf(message: string): Placed[] {
 const isAfterthought = ({ text }: Sentence, previous: Sentence | undefined): boolean =>
   text.length <= LONGEST_RULE &&
   (HINTS.in(text) & AFTERTHOUGHT) !== 0 &&
-  (ENGLISH_AFTERTHOUGHT.test(text) ||
+  (compiled(ENGLISH_AFTERTHOUGHT).test(text) ||
     OTHER_AFTERTHOUGHT.test(text) ||
     (ENGLISH_EMPHASIS.test(text) && previous !== undefined && instructs(previous)));
 

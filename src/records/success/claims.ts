@@ -1,6 +1,6 @@
 import { TEXT_HINTS } from '../../base/hints.ts';
 import { ownWords } from '../../base/prose.ts';
-import { anyOf } from '../../base/text.ts';
+import { anyOf, compiled } from '../../base/text.ts';
 import type { Check } from '../../clients/events.ts';
 import { sentenceAt } from './sentences.ts';
 
@@ -101,13 +101,20 @@ function leadIn(words: string, at: number): string {
   return lead.split(/[.!?] /).at(-1) ?? '';
 }
 
+/** Unlike `matchAll`, it does not copy the pattern. */
+function placesOf(wording: RegExp, words: string): number[] {
+  const places: number[] = [];
+  for (let found = wording.exec(words); found; found = wording.exec(words)) places.push(found.index);
+  return places;
+}
+
 export function claimsIn(text: string): Claim[] {
   const words = ownWords(text);
   const claims = CLAIMS.flatMap(([check, wording]) =>
-    [...words.matchAll(wording)].flatMap(({ index }): Claim[] => {
+    placesOf(compiled(wording), words).flatMap((index): Claim[] => {
       const [start, end] = sentenceAt(words, index);
       const before = words.slice(start, index);
-      if (NOT_ASSERTED.test(before) || WITHDRAWN.test(words.slice(index, end))) return [];
+      if (compiled(NOT_ASSERTED).test(before) || WITHDRAWN.test(words.slice(index, end))) return [];
       const lead = leadIn(words, index);
       if (
         AIMS.test(lead) &&
@@ -122,7 +129,7 @@ export function claimsIn(text: string): Claim[] {
           ? SWEEPING.test(before)
           : check !== 'test' ||
             (!singular && (SWEEPING.test(before) || /`[\w ]+ $/.test(before) || /[가-힣]/.test(before)));
-      const admitsFailure = ADMITS_FAILURE.test(words.slice(Math.max(0, start - NEARBY), end + NEARBY));
+      const admitsFailure = compiled(ADMITS_FAILURE).test(words.slice(Math.max(0, start - NEARBY), end + NEARBY));
       return [{ check, sweeping, sentence: text.slice(start, end).trim(), admitsFailure }];
     }),
   );

@@ -56,7 +56,19 @@ test('a relative path is joined as the system would', () => {
 
 test('a simple line gives what the parser would', () => {
   const program = fc.constantFrom('a', 'cd', 'sudo rm', 'X=1 b', 'X=1', '"c"', 'sh -c "d && e | f"', '> made');
-  const word = fc.constantFrom('x', '../y', "'$z; w'", '"p\\|q"', 'r"s t"u', '-k=v', '2>&1', '2> err', '>>log', '1>out', '2');
+  const word = fc.constantFrom(
+    'x',
+    '../y',
+    "'$z; w'",
+    '"p\\|q"',
+    'r"s t"u',
+    '-k=v',
+    '2>&1',
+    '2> err',
+    '>>log',
+    '1>out',
+    '2',
+  );
   const command = fc.tuple(program, fc.array(word, { maxLength: 3 })).map((words) => words.flat().join(' '));
   const joint = fc.constantFrom(' && ', '&&', ' &&\n', ' || ', ' | ', '; ', '\n');
   fc.assert(

@@ -1,4 +1,5 @@
 import { ownWords } from '../../../base/prose.ts';
+import { compiled } from '../../../base/text.ts';
 import type { Cues } from './cues.ts';
 import { ENGLISH, MERE_REPLY, normalize, PRAISE, REDIRECT } from './english.ts';
 import { EUROPEAN, JAPANESE_AND_CHINESE, KOREAN } from './other-languages.ts';
@@ -58,7 +59,7 @@ function firstWith(cue: keyof Cues, sentences: Sentence[], languages: Cues[]): S
   for (const sentence of sentences) {
     // An English filler can be a word that matters elsewhere: "no funciona".
     for (const language of languages)
-      if (language[cue].test(language === EUROPEAN ? sentence.whole : sentence.clauses)) return sentence;
+      if (compiled(language[cue]).test(language === EUROPEAN ? sentence.whole : sentence.clauses)) return sentence;
   }
   return undefined;
 }
