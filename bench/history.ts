@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isFields } from '../src/base/json.ts';
 import { makeCorpus } from './corpus/corpus.ts';
@@ -50,6 +50,11 @@ function generated(scratch: string, name: string, mb: number): string {
   return home;
 }
 
+const megabytesUnder = (home: string): number =>
+  readdirSync(home, { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith('.jsonl'))
+    .reduce((sum, name) => sum + statSync(join(home, name)).size / 1e6, 0);
+
 function firstRun(commands: Commands, rounds: number, target?: number): void {
   const { first, rg, ccusage } = commands;
   const ms = race({ first, rg, ccusage }, rounds);
@@ -68,6 +73,10 @@ export function benchHistory(scratch: string, rounds: number, realHome?: string)
     console.log(`History under ${realHome}`);
     const real = commandsFor(scratch, realHome, 36_500);
     firstRun(real, rounds);
+    const alike = commandsFor(scratch, generated(scratch, 'alike', Math.ceil(megabytesUnder(realHome))), 36_500);
+    const first = race({ real: real.first, alike: alike.first }, rounds);
+    show('First run', first.real, 'ms');
+    show('First run', first.real / first.alike, '× that on generated history of the same size');
     const ms = race({ again: real.again, node: real.node }, rounds);
     show('Second run', ms.again / ms.node, NODE);
     show('Peak memory', peakMemory(real.first), 'MiB');

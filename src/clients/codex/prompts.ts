@@ -6,7 +6,8 @@ const CLIENTS_OWN_TEXT =
 
 function personsWords(text: string): string {
   // The editor extension puts the open files before the request.
-  const words = typedWords(text.startsWith('# ') ? text.replace(/^[\s\S]*?^## My request for Codex:\s*/m, '') : text);
+  const request = text.startsWith('# ') ? /^## My request for Codex:\s*/m.exec(text) : null;
+  const words = typedWords(request ? text.slice(request.index + request[0].length) : text);
   return CLIENTS_OWN_TEXT.test(words) ? '' : words;
 }
 
