@@ -8,10 +8,11 @@ import type { Source } from '../clients/client.ts';
 import type { Digest } from './digest.ts';
 import type { Shift } from './reading.ts';
 import type { Reading } from './store.ts';
+import { uncapYoungGeneration } from './tuning.ts';
 
 /** With less than this to read, a thread's start and warm-up cost more than it saves. */
 const BYTES_PER_THREAD = 40 * MIB;
-/** Each costs about 50 MiB. */
+/** Each costs about 40 MiB. */
 const MAX_THREADS = 3;
 
 interface Helper {
@@ -56,7 +57,7 @@ export class Crew {
     const shift: Shift = {
       sources: sources.toSorted((a, b) => b.bytes - a.bytes),
       next: counter(0),
-      starting: counter(this.#bytes > BYTES_PER_THREAD ? this.#helpers.length + 1 : 0),
+      starting: counter(this.#bytes > BYTES_PER_THREAD ? this.#helpers.length + 1 : -1),
     };
     for (const { port } of this.#helpers) port.postMessage(shift);
     const collect = (): void => {
@@ -74,6 +75,7 @@ export class Crew {
       });
     };
     await Promise.all([own(), ...this.#helpers.map(({ finished }) => finished)]);
+    if (Atomics.load(shift.starting, 0) === 0) uncapYoungGeneration();
     collect();
     progress('');
   }

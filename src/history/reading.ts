@@ -3,23 +3,16 @@ import type { Source } from '../clients/client.ts';
 import type { Digest } from './digest.ts';
 import { readSource } from './events.ts';
 import type { Reading, Summary } from './store.ts';
+import { capYoungGeneration, tuneForRead } from './tuning.ts';
 
 /** Work that several threads share. Each takes the next source until none is left. */
 export interface Shift {
   sources: Source[];
   /** These are counters in shared memory. */
   next: Int32Array;
-  /** The threads that have yet to finish a source; 0 for a read that is too short to tune V8 for. */
+  /** The threads that have yet to finish a source; V8 is tuned when it reaches 0, which in a short read it never does. */
   starting: Int32Array;
 }
-
-/**
- * A read lasts about a second and keeps every core busy, so V8's background work does not pay for itself: inlining,
- * polishing the bytecode of patterns that run once, and collecting on several threads. V8 12 has no such budget.
- */
-const SHORT_RUN_FLAGS = `--no-turbo-inlining --no-regexp-peephole-optimization --no-parallel-scavenge${
-  process.versions.v8.startsWith('11.') ? ' --interrupt-budget=800000' : ''
-}`;
 
 async function readOne(source: Source, digests: Digest[]): Promise<Reading> {
   const digesters = digests.map((digest) => digest.start());
@@ -72,11 +65,11 @@ export async function work(
   for (let source = sources[Atomics.add(next, 0, 1)]; source; source = sources[Atomics.add(next, 0, 1)]) {
     bytes += source.bytes;
     readings.push(await readOne(source, digests));
-    // Only once every thread has loaded its code, because V8 takes no more stored bytecode after its flags change.
-    if (!started && Atomics.sub(starting, 0, 1) === 1)
-      process.getBuiltinModule('node:v8').setFlagsFromString(SHORT_RUN_FLAGS);
+    // Not before every thread has loaded its code.
+    if (!started && Atomics.sub(starting, 0, 1) === 1) tuneForRead();
     started = true;
     if (readings.length < BATCH.sources && bytes < BATCH.bytes) continue;
+    if (Atomics.load(starting, 0) === 0) capYoungGeneration();
     hand(readings.splice(0));
     bytes = 0;
   }
