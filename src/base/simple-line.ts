@@ -11,14 +11,16 @@ export interface SimpleCommand {
 const TOKEN =
   /[ \t]*(?:(&&|\|\|?|;|\n|$)|\d?>&\d(?=[\s;|&]|$)|(\d?>>?)?[ \t]*((?:[\w./:@,+=%~*?^-]|'[^']*'|"(?:[^"$`\\]|\\[^"$`\\\n])*")+))/y;
 const KEYWORDS = new Set(
-  'if then else elif fi for while until do done case esac select function coproc time'.split(' '),
+  'if then else elif fi for while until do done case in esac select function coproc time'.split(' '),
 );
-/** The pattern above backtracks through a longer word by recursion. */
+/** `NAME+=value`, and a descriptor of several digits. */
+const LOOKS_LIKE_A_WORD = /\w\+=|\d\d>/;
+/** The first pattern above backtracks through a longer word by recursion. */
 const LONGEST = 10_000;
 
 /** Null if the line has any other syntax, such as a variable, a heredoc or a loop. */
 export function simpleCommandsIn(source: string): SimpleCommand[] | null {
-  if (source.length > LONGEST) return null;
+  if (source.length > LONGEST || LOOKS_LIKE_A_WORD.test(source)) return null;
   const commands: SimpleCommand[] = [];
   let command: SimpleCommand = { words: [], outputs: [], operator: '' };
   for (TOKEN.lastIndex = 0; ; ) {
@@ -35,8 +37,9 @@ export function simpleCommandsIn(source: string): SimpleCommand[] | null {
     } else if (operator !== undefined) {
       command.operator = operator;
       if (command.words.length || command.outputs.length) commands.push(command);
+      else if (operator && operator !== '\n') return null;
       if (!operator) return commands;
       command = { words: [], outputs: [], operator: '' };
-    }
+    } else if (!command.words.length && !command.outputs.length) return null;
   }
 }

@@ -121,7 +121,8 @@ class Walk {
     const outer = this.#feeder;
     for (const [at, { words, outputs, operator }] of commands.entries()) {
       const piped = operator === '|';
-      const run = (): void => this.#run(words, { ...this.#here(), outputs });
+      const written = outputs.map(({ path, appends }) => ({ path, appends }));
+      const run = (): void => this.#run(words, { ...this.#here(), outputs: written });
       if (piped || commands[at - 1]?.operator === '|') this.#apart(run);
       else run();
       this.#feeder = piped ? (this.steps.at(-1) ?? null) : outer;

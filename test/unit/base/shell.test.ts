@@ -16,6 +16,8 @@ test.each([
   ['D=out; rm -r "$D/x"', ['rm -r out/x']],
   ['for f in *; do rm "$f"; done', ['rm $f']],
   ['a # b', ['a']],
+  ['PATH+=:/x git push 2>&1', ['git push']],
+  ['a; 10>log git push', ['a', 'git push']],
   ['env', ['env']],
 ])('%j runs %j', (command, expected) => {
   expect(lines(command)).toEqual(expected);
@@ -80,4 +82,8 @@ test('a simple line gives what the parser would', () => {
     }),
     { seed: 1, numRuns: 1000 },
   );
+});
+
+test('a command that is only a redirection still ends a chain', () => {
+  expect(invocationsOf('a && >&2 ; b').map(({ needs }) => needs)).toEqual([[], []]);
 });

@@ -115,6 +115,8 @@ const CASES: Record<string, { blocked: string[]; allowed: string[] }> = {
   'git push --force': {
     blocked: [
       'git push --force',
+      'PATH+=:/opt/bin git push --force',
+      '10>log git push --force',
       'git push origin main -f',
       'git push -fu origin x',
       'git push -uf',
