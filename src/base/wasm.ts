@@ -1,4 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { messageOf } from './errors.ts';
+import { readOptional } from './files.ts';
 import { packageFile } from './package.ts';
 
 /** A module's memory grows by pages. */
@@ -42,14 +44,24 @@ export const WINDOW_CHARACTERS = Math.floor(PAGE / 3);
 /** A view that lasts until the memory grows. */
 export const windowOf = ({ memory }: WithMemory): Buffer => Buffer.from(memory.buffer, 0, PAGE);
 
-/** Null where V8 cannot run it: under `--jitless`, or a `ulimit -v` below the 10 GB of addresses that it reserves. */
+/** Each instance reserves 10 GB of addresses. Under `ulimit -v`, what there is must be left for reading history. */
+const isCramped = (): boolean => /^Max address space +\d/m.test(readOptional('/proc/self/limits') ?? '');
+
+/** Whether an error is V8's refusal to run a module: for want of addresses, or of a processor with SIMD. */
+export const isWasmRefusal = (error: unknown): boolean => /^WebAssembly\b/.test(messageOf(error));
+
+let isUsable: boolean | undefined;
+
+/** Null where it cannot or should not run. Whatever uses it has another way. */
 export function textModule(): TextModule | null {
   if (typeof WebAssembly === 'undefined') return null;
+  isUsable ??= !isCramped();
   try {
-    return instantiate('text');
+    return isUsable ? instantiate('text') : null;
   } catch (error) {
-    if (error instanceof RangeError) return null;
-    throw error;
+    if (!isWasmRefusal(error)) throw error;
+    isUsable = false;
+    return null;
   }
 }
 

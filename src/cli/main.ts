@@ -55,7 +55,8 @@ export async function main(args: string[]): Promise<void> {
     // Not even a blank line may get into the stream of the MCP server.
     if (printed.stdout.trim()) print('stdout', printed.stdout);
   };
-  process.on('uncaughtException', async (error) => {
+  // Only once, so that a fault in reporting a fault ends the process.
+  process.once('uncaughtException', async (error) => {
     if (codeOf(error) === 'EPIPE') leaveAfter(error);
     finish(await report(error, args, context, display));
     process.exit();

@@ -1,5 +1,6 @@
 import { isSystemError, messageOf } from '../base/errors.ts';
 import { isBusy } from '../base/sqlite.ts';
+import { isWasmRefusal } from '../base/wasm.ts';
 import type { Address, Reader } from '../clients/client.ts';
 import type { SessionEvent } from '../clients/events.ts';
 import type { ClientName } from '../clients/names.ts';
@@ -30,7 +31,7 @@ export async function readSource(
     read(source, recorder);
   } catch (error) {
     recorder.skip('unreadable', recorder.line && recorder.line + 1, messageOf(error).split(', ')[0]);
-    retry = isSystemError(error) || isBusy(error);
+    retry = isSystemError(error) || isBusy(error) || isWasmRefusal(error);
   }
   recorder.finish();
   return { recorder, retry };

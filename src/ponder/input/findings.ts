@@ -99,10 +99,8 @@ export class FindingTaker {
 
 /** The findings whose evidence a batch checked and could not verify, and what to say of them. */
 export function unverifiedIn(revisions: Revision[], state: State): { unverified: string[]; warnings: string[] } {
-  const failing = revisions.flatMap((revision) =>
-    'evidenceCheck' in revision && !revision.evidenceCheck?.verified ? revision.target : [],
-  );
-  const unverified = [...new Set(failing)].filter((id) => !state.findings.get(id)?.evidenceCheck.verified);
+  const checked = new Set(revisions.flatMap((revision) => ('evidenceCheck' in revision ? revision.target : [])));
+  const unverified = [...checked].filter((id) => !state.findings.get(id)?.evidenceCheck.verified);
   const warning = `${plural(unverified.length, 'finding')} accepted with unverified evidence: ${some(unverified)}. "reins ponder status" says why.`;
   return { unverified, warnings: unverified.length ? [warning] : [] };
 }
