@@ -1,5 +1,6 @@
 // Times every `reins ponder` command on an audit of 228 units and 760 findings, and on one ten times that size.
 import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { type Command, cleanEnv, REINS, race, runOnce, show } from './measure.ts';
 
@@ -84,13 +85,21 @@ function replace(target: string, source: string): void {
   cpSync(source, target, { recursive: true });
 }
 
+/** The default address is also a port of localhost, which costs more to try than a socket's file. */
+function freePort(): number {
+  const server = createServer().listen(0);
+  const { port } = server.address() as AddressInfo;
+  server.close();
+  return port;
+}
+
 /** An audit of one size. It gives commands that each start from the audit as it stood when they were asked for. */
 function auditAt(scratch: string, scale: number): (line: string) => Command {
   const cwd = join(scratch, `size-${scale}`);
   const [store, saved] = [join(cwd, '.ponder'), join(scratch, `saved-${scale}`)];
   writeSubject(cwd, scale);
   runOnce({ words: ['git', 'init', '-q'], cwd, env: cleanEnv(scratch) });
-  const noServer = { PONDER_OCA: 'auto', PONDER_OCA_DSN: `postgres:///oneiro?host=${scratch}` };
+  const noServer = { PONDER_OCA: 'auto', PONDER_OCA_DSN: `postgres://localhost:${freePort()}/oneiro` };
   return (line) => {
     replace(saved, store);
     return {

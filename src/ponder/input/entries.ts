@@ -94,15 +94,15 @@ export function parseEntries(text: string, key: string, source: string): Entry[]
   const body = text.trimStart();
   if (!body) return [];
   const firstLine = lineAt(text, text.length - body.length);
-  const first = tryParse(body.split('\n', 1)[0] ?? '');
-  const whole = first === undefined ? tryParse(body) : undefined;
+  const lines = body.split('\n');
+  const first = tryParse(lines[0] ?? '');
+  const hasSeveral = first !== undefined && lines.some((line, index) => index > 0 && line.trim());
+  const whole = hasSeveral ? undefined : (first ?? tryParse(body));
   if (whole !== undefined) return unpack(whole, body, key, source, firstLine);
 
-  const lines = body.split('\n');
   const opensDocument = first === undefined && /^\[|[[{]\s*$/.test(lines[0] ?? '');
   const isRecord = (line: string): boolean =>
     line.startsWith('{') ? isFields(tryParse(line)) : /^\s*(?:\{.*\}|\[.*\])\s*$/.test(line);
-  if (first !== undefined && !body.slice(lines[0]?.length).trim()) return unpack(first, body, key, source, firstLine);
   if (opensDocument || !lines.some(isRecord)) return [faultIn(body, source, firstLine)];
   let faults = 0;
   return lines.flatMap((line, index) => {
