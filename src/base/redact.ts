@@ -1,5 +1,5 @@
 import { TEXT_HINTS } from './hints.ts';
-import { plain, UNSAFE_CHARACTERS } from './text.ts';
+import { anyOf, plain, UNSAFE_CHARACTERS } from './text.ts';
 
 /** A secret that was removed from a text. */
 export interface Secret {
@@ -53,14 +53,26 @@ const NAME_HINT = TEXT_HINTS.add(
   'pass word pwd sswd hrase cret oken tial tials key'
     .split(' ')
     .flatMap((end) => [end, end.toUpperCase(), end.replace(/^[pkw]/, (first) => first.toUpperCase())])
-    .flatMap((end) => [':', '=', ' :', ' =', '  ', '\t', ' \t', '"', "'", '\\', '_'].map((next) => end + next)),
+    .flatMap((end) => [':', '=', ' :', ' =', '  ', '\t', ' \t', '"', "'", '\\', '_', '*'].map((next) => end + next)),
 );
+
+const URL_HINTS = hint('://') | hint('@');
+
+/** How a variable's name in capitals leads to its value with no `=` or `:` between them. */
+const PAIRED = anyOf([
+  /(?<=\b(?:ENV|setenv|setx|set -[a-zA-Z]*x[a-z]*) +\w{1,80}) +/,
+  /(?<=\b(?:define|[Ss]etenv|putenv|setdefault|getenv|environ\.get|ENV\.fetch)\(["']\w{1,80})["'], ?(?=["'])/,
+  /["']?,?\s{1,40}["']?value["']?: ?/,
+  /`? {1,40}\| {1,40}`?/,
+]);
 
 /** Secrets that only their surroundings give away. Each pattern captures what leads up to the value, and the value. */
 const VALUES: [kind: string | null, hints: number, pattern: RegExp][] = [
+  // A token in the place of the user's name.
+  ['url-credentials', URL_HINTS, /(:\/\/)((?=[\w-]*\d)(?=[\w-]*[A-Za-z])[\w-]{24,256})(?=(?::[\w-]{0,20})?@[\w[])/g],
   [
     'url-credentials',
-    hint('://') | hint('@'),
+    URL_HINTS,
     /(:\/\/[^\s:/@"'<>[]{0,128}:)([^\s/"'<>]{1,256}|(?![\d$]|\W*\/)[\w+=-]{1,64}(?:\/[\w+=-]{1,64}){1,4})(?=@[\w[])/g,
   ],
   [
@@ -83,14 +95,35 @@ const VALUES: [kind: string | null, hints: number, pattern: RegExp][] = [
     hint('password '),
     /(\bpassword (?:is )?["'`]?)((?=\w*\d[A-Za-z]+\d)(?=\w*[A-Z])(?=\w*[a-z])[A-Za-z\d]{8,64})(?![\w(-]|\.\w)/g,
   ],
+  [
+    'password',
+    hint(' login |redis-cli'),
+    /((?:\b(?:docker|podman|buildah|skopeo|nerdctl|oras|registry|oc|az|cf) login(?: [^\n|;&]{0,200}?)? -p|\bredis-cli(?: [^\n|;&]{0,200}?)? -a)[ =]+(?!-))("[^"\n]+"|'[^'\n]+'|[^\s"'`]+)/g,
+  ],
+  [
+    'password',
+    hint("PASSWORD '|password '|IDENTIFIED |identified "),
+    /((?:\b(?:user|role) [^\n;]{1,120}? password|\bidentified (?:with \w+ )?by) +)('(?!\$\{|\$\w+'|%s'|[{<])[^'\n]+')/gi,
+  ],
+  ['password', hint('assword>|ASSWORD>'), /(<[\w:-]{0,40}password>)([^\s<]{3,512})(?=<\/)/gi],
+  [
+    'token',
+    hint('ookie:|ookie":'),
+    /(=(?=[\w%.~+/:|-]{20})(?<=\b[Cc]ookie"?: [^\n]{1,400}))((?=[^\s;]{0,200}\d)[\w%.~+/:=|-]{20,})/g,
+  ],
   ['password', hint('auth":|_auth='), /("auth": ?"|\b_auth=)([A-Za-z\d+/]{16,}={0,2})(?=["\s]|$)/g],
   [
     null,
     NAME_HINT,
     new RegExp(
-      `((?:${SECRET_NAME.source})(?:_(?:base|id|\\d))?\\\\?["']?[ \\t]{0,20}(?::=|=>?|:)[ \\t]{0,20})(${VALUE.source})`,
+      `((?:${SECRET_NAME.source})(?:_(?:base|id|\\d))?\\\\?(?:["']\\]?|\\*\\*)?[ \\t]{0,20}(?::=|=>?|:(?:\\*\\* )?)[ \\t]{0,20}\`?)(${VALUE.source})`,
       'gi',
     ),
+  ],
+  [
+    null,
+    hint('PASS|PWD|SECRET|TOKEN|CREDENTIAL|KEY'),
+    new RegExp(`((?:${SECRET_NAME.source.toUpperCase()})(?:${PAIRED.source}))(${VALUE.source})`, 'g'),
   ],
 ];
 

@@ -48,12 +48,28 @@ test.each([
   ['curl -u app:% https://host', 'password'],
   ['mysql -uroot -p% shop', 'password'],
   ['login --password % now', 'password'],
+  ['podman login quay.example -u ci -p % && podman push', 'password'],
+  ['redis-cli -h cache -a % ping', 'password'],
+  ["CREATE ROLE shop LOGIN PASSWORD '%';", 'password'],
+  ["create user 'shop'@'host' identified by '%';", 'password'],
+  ["ENV['SMTP_PASSWORD'] = '%'", 'password'],
+  ['ENV NPM_TOKEN %', 'token'],
+  ['set -gx API_KEY %', 'api-key'],
+  ['os.Setenv("APP_SECRET", "%")', 'secret'],
+  ['- name: PG_PASSWORD\n    value: "%"', 'password'],
+  ['{"name": "API_TOKEN", "value": "%"}', 'token'],
+  ['| `ADMIN_PASSWORD` | `%` |', 'password'],
+  ['<wsse:Password>%</wsse:Password>', 'password'],
+  ['- **Password**: `%`', 'password'],
+  ['**Token:** %', 'token'],
+  ['curl -H "Cookie: lang=en; sid=%" host', 'token'],
 ])('a value is known by its place in %j', (text, kind) => {
   expect(redact(text.replace('%', BODY.slice(0, 20)))).toBe(text.replace('%', `[redacted ${kind}]`));
 });
 
 test.each([
   ['MAILER_KEY=%', BODY, 'api-key'],
+  ['git push https://%@host/a/b', BODY, 'url-credentials'],
   ['export MAPS_KEY="%"', BODY, 'api-key'],
   ['amqp://app:%@queue/shop', 'Zq7/Lm2+Xv9', 'url-credentials'],
 ])('so is a long key under any name, and a password with a slash: %j', (text, value, kind) => {
@@ -70,6 +86,14 @@ test.each([
   'password: string',
   'API_KEY=<your key>',
   'max_tokens: 4096',
+  'ssh://deploy2@host/a',
+  'docker login --password-stdin && mkdir -p out1',
+  "CREATE USER shop PASSWORD '$PGPASSWORD'",
+  "required('DB_PASSWORD', 'DB_HOST2')",
+  '- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef: db1',
+  '| DB_PASSWORD | string | The password |',
+  '<password>{{password}}</password>',
+  'Cookie: theme=dark',
   'git@github.com:acme/shop.git',
   'task-management-system-for-the-shop',
   '비밀번호는 환경 변수에서 읽습니다',
