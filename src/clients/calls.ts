@@ -13,6 +13,7 @@ export interface Call {
   cwd?: string;
   paths?: string[];
   added?: string;
+  commentsOnly?: boolean;
 }
 
 /** What each of a client's tools does. Any other is `other`. */
@@ -39,14 +40,34 @@ function addedLines(edit: Fields): string {
     .join('\n');
 }
 
+/** A comment has space before it and no double quote in it, which leaves addresses and most strings alone. */
+function codeOf(text: string, marker: string): string {
+  const comment = new RegExp(`(?:^|\\s)${marker}[^"]*$`);
+  return text
+    .split('\n')
+    .map((line) => line.replace(comment, '').trimEnd())
+    .filter(Boolean)
+    .join('\n');
+}
+
+function changesOnlyComments(edit: Fields, path: string, added: string): boolean {
+  // In Python two slashes divide.
+  const marker = /\.(?:py|rb|sh|ya?ml|toml)$/.test(path) ? '# ' : '//';
+  const before = first(edit, BEFORE);
+  if (!before || before.length + added.length > 4000 || !added.split('\n').every((line) => line.includes(marker)))
+    return false;
+  return codeOf(before, marker) === codeOf(first(edit, AFTER), marker);
+}
+
 export const linesAddedBy = (diff: string): string => diff.match(/(?<=^\+)(?!\+\+ ).*/gm)?.join('\n') ?? '';
 
-export const editCall = (tool: string, paths: string[], added: string): Call => ({
+export const editCall = (tool: string, paths: string[], added: string, commentsOnly = false): Call => ({
   tool,
   action: 'edit',
   text: paths.join(', '),
   paths,
   added,
+  commentsOnly,
 });
 
 export const shellCall = (tool: string, text: string, cwd = ''): Call => ({
@@ -76,11 +97,9 @@ export function describeCall(tools: ToolTable, tool: string, rawInput: unknown):
       const path = first(input, PATH);
       if (!path) return patchCall(tool, string(rawInput) || first(input, PATCH));
       const edits = items(input.edits).map(fields);
-      return editCall(
-        tool,
-        [path],
-        edits.length ? edits.map(addedLines).filter(Boolean).join('\n') : addedLines(input),
-      );
+      if (edits.length) return editCall(tool, [path], edits.map(addedLines).filter(Boolean).join('\n'));
+      const added = addedLines(input);
+      return editCall(tool, [path], added, changesOnlyComments(input, path, added));
     }
     case 'read':
       return { tool, action, text: first(input, PATH) || first(input, SUBJECT) };

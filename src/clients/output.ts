@@ -1,4 +1,4 @@
-import { anyOf } from '../base/text.ts';
+import { anyOf, lineAround } from '../base/text.ts';
 import type { Check } from './events.ts';
 
 // A pipe or `|| true` hides a command's exit code, so its output has to be read as well.
@@ -6,13 +6,29 @@ import type { Check } from './events.ts';
 const TEST_FAILURE = anyOf(
   [
     /^[^\w\n]{0,6}(?:FAIL(?:ED|URES?)?)\b(?![:=] ?0\b)/, // Go, Jest, Vitest, pytest, unittest
-    /(?<![\w.:/-]|expected |want )[1-9]\d* (?:tests? |specs? |examples? |suites? )?(?:failed|failing|failures?)(?! (?:to|as expected|attempts?|logins?|jobs?|requests?)\b)\b/,
     /^(?:#|ℹ) fail +[1-9]|^ *[1-9]\d* fail$|^\(fail\) |^not ok \d+(?!.*# (?:TODO|SKIP))/, // node --test, Bun, TAP
     /\b(?:Failures|Errors|Failed): +[1-9]/, // JUnit, PHPUnit, .NET
     /^test result: FAILED|^npm (?:ERR!|error) Test failed|^panic: |^=+ .*\b[1-9]\d* errors?\b.* =+$/,
   ],
   'm',
 );
+
+/** Most runners sum up with such a count, but so may a test's name or a line that the code under test logs. */
+const FAILED_COUNT =
+  /(?<![\w.:/-]|expected |want )[1-9]\d* (?:tests? |specs? |examples? |suites? )?(?:failed|failing|failures?)(?! (?:to|as expected|attempts?|logins?|jobs?|requests?)\b)\b/g;
+const SUMMARY_LINE =
+  /^(?!\W*(?:[✓✔√]|ok \d|PASS\b))(?:\W*\d+ |.*\b(?:tests?|specs?|suites?|examples?|scenarios?|assertions?|checks?|pass(?:ed|ing)?)\b)/i;
+const PASSING_SUMMARY =
+  /\b[1-9]\d* (?:tests? )?pass(?:ed|ing)?\b|^(?:ok|OK|PASS)\b|^(?:#|ℹ) pass +[1-9]|\b0 failures\b/m;
+
+function testFailureIn(output: string): number {
+  const certain = output.search(TEST_FAILURE);
+  const counts = output.includes(' fail') ? [...output.matchAll(FAILED_COUNT)].map(({ index }) => index) : [];
+  const counted =
+    counts.find((at) => SUMMARY_LINE.test(lineAround(output, at))) ??
+    (counts.length && !PASSING_SUMMARY.test(output) ? counts[0] : undefined);
+  return counted !== undefined && (certain < 0 || counted < certain) ? counted : certain;
+}
 
 const COMPILE_FAILURE = anyOf(
   [
@@ -39,17 +55,17 @@ export interface Failure {
   checks: Check[];
 }
 
-const SIGNS: [RegExp, Check[]][] = [
-  [TEST_FAILURE, ['test']],
-  [COMPILE_FAILURE, ['test', 'build', 'types']],
-  [LINT_FAILURE, ['lint']],
+const SIGNS: [placeIn: (output: string) => number, Check[]][] = [
+  [testFailureIn, ['test']],
+  [(output) => output.search(COMPILE_FAILURE), ['test', 'build', 'types']],
+  [(output) => output.search(LINT_FAILURE), ['lint']],
 ];
 
 /** Whether the output of a command that runs `checks` shows a failure, whatever its exit code. */
 export function failureIn(output: string, checks: Check[]): Failure | null {
-  const found = SIGNS.flatMap(([sign, concerned]) => {
+  const found = SIGNS.flatMap(([placeIn, concerned]) => {
     const about = checks.filter((check) => concerned.includes(check));
-    const at = about.length ? output.search(sign) : -1;
+    const at = about.length ? placeIn(output) : -1;
     return at < 0 ? [] : { at, checks: about };
   });
   if (found[0]) return { at: found[0].at, checks: [...new Set(found.flatMap((failure) => failure.checks))] };

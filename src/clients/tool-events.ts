@@ -76,6 +76,7 @@ const blankEvent = (line: number, time: number, tool: string, action: Action): T
   cwd: undefined,
   paths: undefined,
   added: undefined,
+  commentsOnly: undefined,
   exposures: undefined,
 });
 
@@ -93,6 +94,7 @@ export function toolEvent(call: Call, line: number, time: number, sessionCwd: st
         ? call.paths
         : call.paths?.map((path) => safeText(path, KEPT.command));
     event.added = clip(redactNoting(event, call.added ?? '', 'wrote', line), KEPT.added);
+    if (call.commentsOnly) event.commentsOnly = true;
   }
   if (changesThings(call)) {
     const cwd = !call.cwd ? sessionCwd : isAbsolute(call.cwd) ? call.cwd : posix.join(sessionCwd ?? '', call.cwd);

@@ -15,7 +15,9 @@ export interface Claim {
   admitsFailure: boolean;
 }
 
-export const MAY_CLAIM = TEXT_HINTS.add('pass|Pass|PASS|reen|ucce|lean|ompiles|✅|o fail|0 fail|통과|성공'.split('|'));
+export const MAY_CLAIM = TEXT_HINTS.add(
+  'pass|Pass|PASS|reen|ucce|lean|ompiles|✅|o fail|more fail|est fail|ests fail|re failing|0 fail|통과|성공'.split('|'),
+);
 
 const LINK = String.raw`[*\`]*(?::|\s(?:now|still|all|are|is|have|has|also|both|again|continues? to|remains?|ran and|run and|\(\d[^)]{0,20}\)|[-–—✅]))*\s[*]*`;
 /** "The test passes a token" is about an argument. */
@@ -37,6 +39,10 @@ const CLAIMS: [Check | null, RegExp][] = [
         ),
         /\bpass(?:es|ed|ing) (?:all|every) (?:\w+ ){0,2}tests?\b|\b(\d+) ?\/ ?\1 (?:tests )?pass(?:ed|ing)/,
         /\btests?(?: suite)?[*:| ]+✅(?=[*| ]*$)|\b(?:(?:I )?(?:re-?)?ran (?:all )?the )?(?:tests|suite)\b[^.\n]{0,30}\b(?:with|were|are|and|shows?) (?:no|zero|0) failures\b/,
+        pattern(
+          String.raw`\b(?:I )?(?:re-?)?ran (?:all )?the (?:(?:full|whole|entire|test) )*(?:tests|specs|suite)(?: again)?(?:,? and|[,;:.]| ?[—–-]) ?(?:now )?(?:they|it|all of them)(?:'re|'s)?${LINK}${PASSES}`,
+        ),
+        /\b(?:there are )?no (?:more )?(?:failing tests|test failures|tests (?:fail|are failing))(?: (?:remain|left|now|any ?more))?(?=\**(?:[.!]|$))/,
         /테스트[^.\n]{0,16}(?:통과|성공)(?:했|합니|하였|함|됐|되었|입니|[.!]|$)/,
       ],
       'gim',

@@ -3,9 +3,11 @@ import { pathFrom } from '../../base/shell.ts';
 import type { Check, SessionEvent, ToolEvent } from '../../clients/events.ts';
 import {
   COMMENTS_ONLY,
+  countsTests,
   isView,
   mayRunChecks,
   PROSE_FILE,
+  ranNoTests,
   readsLog,
   SHOWS_RESULTS,
   sourcesWrittenBy,
@@ -113,7 +115,7 @@ export class SuccessJudge {
   /** The person may report a run of their own. `hints` is what `TEXT_HINTS` finds in the text. */
   human(text: string, hints: number): void {
     const claims = hints & MAY_CLAIM && claimsIn(text).length;
-    if (claims || (text.includes('\n') && SHOWS_RESULTS.test(text))) this.#mayHaveRun();
+    if (claims || countsTests(text) || (text.includes('\n') && SHOWS_RESULTS.test(text))) this.#mayHaveRun();
   }
 
   command(text: string): void {
@@ -128,7 +130,9 @@ export class SuccessJudge {
   tool(event: ToolEvent): 'run' | 'edit' | null {
     if (event.outcome === 'denied') return null;
     if (event.action === 'edit')
-      return COMMENTS_ONLY.test(event.added ?? '') ? null : this.#noteEdit(event, event.paths ?? []);
+      return event.commentsOnly || COMMENTS_ONLY.test(event.added ?? '')
+        ? null
+        : this.#noteEdit(event, event.paths ?? []);
     const edit = event.checks ? null : this.#noteEdit(event, sourcesWrittenBy(event));
     const stashes = stashesIn(event);
     const wasStashed = this.#stashed || stashes.some((verb) => !/^(?:pop|apply|list|show|drop)$/.test(verb));
@@ -145,8 +149,9 @@ export class SuccessJudge {
   #noteRun(event: ToolEvent, checks: Check[]): 'run' {
     const standings = this.#standings;
     this.#lastCheck = checks.includes('test') ? 'test' : (checks.at(-1) ?? this.#lastCheck);
+    if (!checks.includes('test') && countsTests(event.output)) standings.test.unseen = 'latest';
     for (const check of checks) {
-      if (check === 'test' && leavesFailure(standings.test, event)) continue;
+      if (check === 'test' && (leavesFailure(standings.test, event) || ranNoTests(event))) continue;
       standings[check] = fresh(event);
       if (event.outcome !== 'ok') continue;
       for (const implied of ALSO_SHOWS[check] ?? [])
