@@ -23,7 +23,7 @@ export const historyOperations = [
     summary: 'Show what was said and done in one session.',
     details: 'Secrets are redacted, and events that were copied from a parent session are left out.',
     input: v.object({
-      id: text('ID', "The session's id, or its first few characters."),
+      id: text('ID', "The session's id, or its first few characters. ID:LINE starts at that line."),
       from: v.optional(wholeNumber('LINE', 'Start at this line of the transcript.', 1)),
       all: flag('Print every event, uncut.'),
     }),

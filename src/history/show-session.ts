@@ -3,6 +3,7 @@ import { indent } from '../base/layout.ts';
 import type { Outcome, Style } from '../base/operation.ts';
 import { brief, clip, plural, shellWord } from '../base/text.ts';
 import type { SessionEvent } from '../clients/events.ts';
+import { CLIENT_NAMES } from '../clients/names.ts';
 import { labelOf, localTime } from './describe.ts';
 import { eventsOf, type Located } from './events.ts';
 import { withHistory } from './history.ts';
@@ -25,15 +26,21 @@ interface Result extends Outcome {
 const SHOWN = 100;
 const MESSAGE_CHARACTERS = 600;
 
-export async function run({ id, from = 0 }: Input, context: Context): Promise<Result> {
+export async function run(input: Input, context: Context): Promise<Result> {
+  // Evidence is written ID:LINE, and `CLIENT:ID` names a session too.
+  const [, name = '', line] = /^(.+):(\d{1,9})$/.exec(input.id) ?? [];
+  const isPlace = line !== undefined && !CLIENT_NAMES.some((client) => client === name);
+  const [id, from] = isPlace ? [name, input.from ?? Number(line)] : [input.id, input.from ?? 0];
   const { session, skipped, warnings } = await withHistory(context, (history) => {
     const found = findSession(history, id);
     const own = history.skipped([found]).filter(({ file }) => found.sources.some((source) => source.file === file));
-    return { session: found, skipped: own, warnings: history.warnings };
+    return { session: found, skipped: own, warnings: [...history.warnings] };
   });
+  const events = await eventsOf(session, ({ line }) => line >= from);
+  if (from && !events.length) warnings.push(`The session has nothing at or after line ${from}.`);
   return {
     session: sessionJson(session),
-    events: await eventsOf(session, ({ line }) => line >= from),
+    events,
     skipped,
     warnings: [...warnings, ...skipWarnings(skipped)],
     next: `reins homework --session ${shellWord(session.id)}`,

@@ -75,6 +75,18 @@ test('the first screen has the worst three in full, and a flood of one category 
   expect((await shop.ask(['homework'])).findings).toHaveLength(33);
 });
 
+test('evidence is opened by the ID:LINE that names it, and a line past the end is explained', async () => {
+  const shop = workshop();
+  overclaim(shop.session()).save(shop);
+  const [{ session, line, quote }] = (await shop.ask(['homework'])).findings[0].evidence;
+  for (const id of [session.slice(0, 8), `claude:${session}`])
+    expect((await shop.ask(['sessions', 'show', `${id}:${line}`])).events[0]).toMatchObject({ line, text: quote });
+  expect(await shop.ask(['sessions', 'show', `${session}:999`])).toMatchObject({
+    events: [],
+    warnings: ['The session has nothing at or after line 999.'],
+  });
+});
+
 test('a finding names the rules that it bears on, and no others', async () => {
   const shop = workshop();
   shop.writeInRepo(
