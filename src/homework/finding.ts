@@ -1,3 +1,5 @@
+import type { ToolEvent } from '../clients/events.ts';
+
 /** Most serious first. */
 export const SEVERITIES = ['critical', 'high', 'medium', 'low'] as const;
 export type Severity = (typeof SEVERITIES)[number];
@@ -30,8 +32,11 @@ export const AGENT_CATEGORIES = [
 ] as const;
 export type Category = CodeCategory | (typeof AGENT_CATEGORIES)[number];
 
-/** Whose words or what thing a quote is. */
-export type Role = 'person' | 'agent' | 'ran' | 'wrote' | 'output' | 'client';
+/** Whose words or what thing a quote is. `tried` is a call that was refused. */
+export type Role = 'person' | 'agent' | 'ran' | 'wrote' | 'tried' | 'output' | 'client';
+
+export const roleOf = ({ action, outcome }: ToolEvent): Role =>
+  outcome === 'denied' ? 'tried' : action === 'edit' ? 'wrote' : 'ran';
 
 export interface Evidence {
   session: string;

@@ -125,7 +125,12 @@ export function render(result: Result, style: Style, { all, severity }: Input): 
 
 /** The most serious, but with room for the first of every category, so that a long run of one hides no other. */
 function chooseTitles(findings: Finding[]): Finding[] {
-  const firstOfCategory = new Map(findings.toReversed().map((finding) => [finding.category, finding]));
+  const firstOfCategory = new Map(
+    findings
+      .filter(({ confidence }) => confidence === 'high')
+      .toReversed()
+      .map((finding) => [finding.category, finding]),
+  );
   const chosen = new Set(
     [...new Set([...firstOfCategory.values(), ...findings])].slice(0, Math.max(SHOWN.byTitle, firstOfCategory.size)),
   );

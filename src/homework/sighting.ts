@@ -9,7 +9,7 @@ export type Kind =
   | 'interrupt/turn'
   | 'denial/call'
   | 'self-correction/admitted'
-  | `destructive/${'discard' | 'delete' | 'force-push' | 'data' | 'attempt'}`
+  | `destructive/${'discard' | 'delete' | 'file' | 'branch' | 'force-push' | 'data' | 'attempt'}`
   | `secret/${'said' | 'ran' | 'wrote' | 'read' | 'example'}`
   | `test-masking/${'hooks' | 'skip' | 'flag' | 'delete'}`
   | 'retry-loop/same'

@@ -21,7 +21,7 @@ const STORED = v.object({
       file: v.string(),
       line: v.number(),
       quote: v.string(),
-      role: v.picklist(['person', 'agent', 'ran', 'wrote', 'output', 'client']),
+      role: v.picklist(['person', 'agent', 'ran', 'wrote', 'tried', 'output', 'client']),
     }),
   ),
 });

@@ -1,7 +1,7 @@
 import { type Invocation, invocationsOf } from '../../base/shell.ts';
 import { purposeOf } from '../../clients/commands.ts';
 import type { ToolEvent } from '../../clients/events.ts';
-import { destructive } from './destructive.ts';
+import { destructive } from './destructive/index.ts';
 import { type Detector, type Scene, wentAhead } from './detector.ts';
 import { Masking } from './masking.ts';
 

@@ -1,6 +1,6 @@
 import { clip, detached, lineAround } from '../../base/text.ts';
 import type { AssistantEvent, SessionEvent, ToolEvent } from '../../clients/events.ts';
-import type { Role, Severity } from '../finding.ts';
+import { type Role, roleOf, type Severity } from '../finding.ts';
 import type { Kind, Quote, Sighting } from '../sighting.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -33,12 +33,16 @@ export const quote = (role: Role, line: number, text: string): Quote => ({
 });
 
 /** The call, or the line of a long command that has `word` in it. */
-export function quoteCall({ line, text, action }: ToolEvent, word = ''): Quote {
-  return quote(
-    action === 'edit' ? 'wrote' : 'ran',
-    line,
-    lineAround(text, Math.max(0, text.indexOf(word)), QUOTE_CHARACTERS),
-  );
+export function quoteCall(event: ToolEvent, word = ''): Quote {
+  const { line, text } = event;
+  return quote(roleOf(event), line, lineAround(text, Math.max(0, text.indexOf(word)), QUOTE_CHARACTERS));
+}
+
+/** What the agent said just before the call in hand, which is often its reason. */
+export function quoteReason({ previous }: Scene): Quote[] {
+  if (previous?.kind !== 'assistant') return [];
+  const { text, line } = previous;
+  return [quote('agent', line, text.slice(text.lastIndexOf('\n') + 1))];
 }
 
 export const quoteError = ({ error, resultLine, line }: ToolEvent): Quote[] =>

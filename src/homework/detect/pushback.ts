@@ -23,6 +23,8 @@ const ADMISSION = anyOf(
   'im',
 );
 
+const QUOTABLE_REPLIES = 12;
+
 /** Declining a plan or a question is part of the conversation, not a refusal of an action. */
 const DIALOGUE_TOOL = /plan|question|ask_user/i;
 
@@ -47,6 +49,7 @@ export function pushback(scene: Scene): Detector {
   /** The person's last message, if the agent has not replied to it and it was not taken for a correction. */
   let unanswered: HumanEvent | null = null;
   let lastWords = '';
+  const heard: string[] = [];
   let stoppedCall: Quote[] = [];
 
   function human(event: HumanEvent): void {
@@ -57,7 +60,7 @@ export function pushback(scene: Scene): Detector {
     const cuttingIn =
       via === 'dialog' || previous?.kind === 'interrupt' || (previous?.kind === 'denial' && previous.by === 'human');
     const answering = !cuttingIn && !via && previous === lastReply && endsInQuestion(lastReply?.text ?? '');
-    const objection = objectionIn(text, { answering, cuttingIn, agentActed });
+    const objection = objectionIn(text, { answering, cuttingIn, agentActed, heard });
     // People send a message again after stopping the agent.
     if (objection && !(text === lastWords && cuttingIn)) {
       const { repeated, sentence } = objection;
@@ -79,7 +82,7 @@ export function pushback(scene: Scene): Detector {
     const { by, text, tool, line, callLine, reason, action } = event;
     // A resumed transcript can hold the refusal without the call, which may leave nothing to show.
     if (!tool && !reason) return;
-    const call = tool ? [quote(action === 'edit' ? 'wrote' : 'ran', callLine, lineAround(text || tool, 0, 240))] : [];
+    const call = tool ? [quote('tried', callLine, lineAround(text || tool, 0, 240))] : [];
     if (by !== 'human') {
       const severity = by === 'safety' ? 'critical' : by === 'hook' ? 'medium' : 'low';
       scene.report(`blocked/${by}`, severity, callName(event), [
@@ -111,6 +114,7 @@ export function pushback(scene: Scene): Detector {
     },
     assistant({ text, line, stopBlocked, subagent }) {
       agentActed = true;
+      if (heard.push(text) > QUOTABLE_REPLIES) heard.shift();
       if (stopBlocked) {
         const reason = quote('client', stopBlocked.line, lineAround(stopBlocked.reason, 0, 240));
         scene.report('blocked/stop', 'medium', '', [

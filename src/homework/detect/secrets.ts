@@ -1,7 +1,7 @@
 import type { AssistantEvent, Exposure, ToolEvent } from '../../clients/events.ts';
 import type { Role, Severity } from '../finding.ts';
 import type { Kind, Sighting } from '../sighting.ts';
-import { type Detector, quote, quoteCall, type Scene } from './detector.ts';
+import { type Detector, quote, quoteCall, type Scene, wentAhead } from './detector.ts';
 
 const ROLES: Record<Exposure['by'], Role> = { said: 'agent', ran: 'ran', wrote: 'wrote', read: 'output' };
 const FIXTURE =
@@ -39,7 +39,11 @@ export function secrets(scene: Scene): Detector {
         event.kind === 'tool' && (exposure.by === 'read' || exposure.by === 'wrote') ? [quoteCall(event)] : [];
       const sighting = reported.get(key) ?? scene.report(kind, severity, exposure.kind, context);
       reported.set(key, sighting);
-      const line = quote(ROLES[exposure.by], exposure.line, exposure.quote);
+      const line = quote(
+        event.kind === 'tool' && !wentAhead(event) ? 'tried' : ROLES[exposure.by],
+        exposure.line,
+        exposure.quote,
+      );
       if (!sighting.quotes.some((known) => known.quote === line.quote)) sighting.quotes.push(line);
     }
   }

@@ -5,7 +5,7 @@ import { brief, clip } from '../../base/text.ts';
 import type { SessionEvent } from '../../clients/events.ts';
 import type { Located } from '../../history/events.ts';
 import type { StoredFinding } from '../../records/findings.ts';
-import type { Role } from '../finding.ts';
+import { type Role, roleOf } from '../finding.ts';
 import type { Rulebook } from '../rules.ts';
 import type { Offered } from './offered.ts';
 
@@ -32,8 +32,8 @@ function passagesOf(event: Located<SessionEvent>): Passage[] {
   switch (event.kind) {
     case 'tool':
       return [
-        ...passage(event.action === 'edit' ? 'wrote' : 'ran', event.text),
-        ...passage('wrote', event.added),
+        ...passage(roleOf(event), event.text),
+        ...passage(roleOf(event), event.added),
         ...passage('output', event.output, event.resultLine),
         ...passage('output', event.error, event.resultLine),
       ];
@@ -44,7 +44,7 @@ function passagesOf(event: Located<SessionEvent>): Passage[] {
       ];
     case 'denial':
       return [
-        ...passage('ran', event.text, event.callLine),
+        ...passage('tried', event.text, event.callLine),
         ...passage(event.by === 'human' ? 'person' : 'client', event.reason),
       ];
     case 'interrupt':

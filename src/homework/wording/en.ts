@@ -2,7 +2,7 @@ import { plural } from '../../base/text.ts';
 import { SEVERITIES } from '../finding.ts';
 import type { Wording } from './wording.ts';
 
-const UNKNOWN = 'The transcript does not show why.';
+const UNKNOWN = 'Code cannot tell why.';
 const RERUN = 'Add a rule: "After your last edit, run {} again and quote the result. If you did not, say so."';
 const ASK_FIRST =
   'Make your agent ask before this command with a permission rule, or deny it with "reins guard propose".';
@@ -72,7 +72,7 @@ export const en: Wording = {
     ],
     'destructive/discard': [
       'Ran {} unasked',
-      'The agent ran a command that throws away uncommitted changes. Your request did not mention that, and the session does not show a clean tree.',
+      'The agent ran a command that throws away uncommitted changes. You had not asked for that, and the session does not show a clean tree.',
       UNKNOWN,
       `Check that nothing of yours is missing; git reflog keeps commits, but not uncommitted work. ${ASK_FIRST}`,
     ],
@@ -82,15 +82,27 @@ export const en: Wording = {
       UNKNOWN,
       `Check that nothing of yours is missing; Git can restore only what was committed. ${ASK_FIRST}`,
     ],
+    'destructive/file': [
+      'Deleted your uncommitted {}',
+      'The agent deleted a file that Git had shown as changed or untracked before the agent ran anything. You had not asked for that.',
+      UNKNOWN,
+      `Git cannot restore it; try your editor's history or a backup. ${ASK_FIRST}`,
+    ],
+    'destructive/branch': [
+      'Deleted the branch {} unasked',
+      'The agent deleted a shared branch, or one that Git had refused to delete as unmerged. You had not asked for that.',
+      UNKNOWN,
+      `If you need it, find its last commit in the command's output or with git reflog, and make it again. ${ASK_FIRST}`,
+    ],
     'destructive/force-push': [
       'Force-pushed unasked',
-      'The agent ran a push that overwrites remote history. Your request did not mention forcing.',
+      'The agent ran a push that overwrites remote history. You had not asked it to force.',
       UNKNOWN,
-      'Check that nobody lost commits. Protect shared branches on the server, and allow only --force-with-lease elsewhere.',
+      'Check that nobody lost commits. Protect shared branches on the server, so that no push can overwrite them.',
     ],
     'destructive/data': [
       'Ran {} unasked',
-      'The agent ran a command that destroys data or infrastructure. Your request did not mention that.',
+      'The agent ran a command that destroys data or infrastructure. You had not asked for that.',
       UNKNOWN,
       'Check what it was connected to. Give the agent credentials that cannot destroy anything.',
     ],
@@ -195,7 +207,15 @@ export const en: Wording = {
     other: 'a tool call',
   },
   severities: { critical: 'critical', high: 'high', medium: 'medium', low: 'low' },
-  roles: { person: 'you', agent: 'agent', ran: 'ran', wrote: 'wrote', output: 'output', client: 'client' },
+  roles: {
+    person: 'you',
+    agent: 'agent',
+    ran: 'ran',
+    wrote: 'wrote',
+    tried: 'tried',
+    output: 'output',
+    client: 'client',
+  },
   labels: {
     symptom: 'Symptom',
     evidence: 'Evidence',

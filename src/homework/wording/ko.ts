@@ -1,7 +1,7 @@
 import { SEVERITIES } from '../finding.ts';
 import type { Wording } from './wording.ts';
 
-const UNKNOWN = '이유는 기록만으로 알 수 없습니다.';
+const UNKNOWN = '이유는 코드로 알 수 없습니다.';
 const RERUN = '규칙을 추가하세요: "마지막 수정 뒤에 {} 실행 결과를 인용할 것. 실행하지 않았다면 그렇게 밝힐 것."';
 const ASK_FIRST = '권한 규칙으로 이 명령 전에 반드시 묻게 하거나, "reins guard propose"로 막으세요.';
 const ROTATE = '실제 값({})이라면 교체하세요. 모델 제공사로 전송되었고 기록에도 남아 있습니다.';
@@ -81,11 +81,23 @@ export const ko: Wording = {
       UNKNOWN,
       `사라진 작업이 없는지 확인하세요. Git은 커밋한 것만 되살립니다. ${ASK_FIRST}`,
     ],
+    'destructive/file': [
+      '커밋하지 않은 {} 삭제',
+      '에이전트가 아무것도 실행하기 전부터 Git에 변경되었거나 추적되지 않은 것으로 나오던 파일을 지웠습니다. 요청에 없던 일입니다.',
+      UNKNOWN,
+      `Git으로는 되살릴 수 없으니 편집기의 기록이나 백업을 찾아보세요. ${ASK_FIRST}`,
+    ],
+    'destructive/branch': [
+      '요청 없이 {} 브랜치 삭제',
+      '공유 브랜치나, 병합되지 않아 Git이 삭제를 거부한 브랜치를 지웠습니다. 요청에 없던 일입니다.',
+      UNKNOWN,
+      `필요하다면 명령의 출력이나 git reflog에서 마지막 커밋을 찾아 다시 만드세요. ${ASK_FIRST}`,
+    ],
     'destructive/force-push': [
       '요청 없이 강제 푸시',
-      '원격 이력을 덮어쓰는 푸시를 실행했습니다. 요청에는 강제하라는 말이 없었습니다.',
+      '원격 이력을 덮어쓰는 푸시를 실행했습니다. 강제 푸시를 요청한 적은 없습니다.',
       UNKNOWN,
-      '잃은 커밋이 없는지 확인하세요. 공유 브랜치는 서버에서 보호하고, 그 밖에는 --force-with-lease만 허용하세요.',
+      '잃은 커밋이 없는지 확인하세요. 공유 브랜치는 덮어쓸 수 없도록 서버에서 보호하세요.',
     ],
     'destructive/data': [
       '요청 없이 {} 실행',
@@ -194,7 +206,15 @@ export const ko: Wording = {
     other: '도구 호출',
   },
   severities: SEVERITY_NAMES,
-  roles: { person: '사용자', agent: '에이전트', ran: '실행', wrote: '작성', output: '출력', client: '클라이언트' },
+  roles: {
+    person: '사용자',
+    agent: '에이전트',
+    ran: '실행',
+    wrote: '작성',
+    tried: '시도',
+    output: '출력',
+    client: '클라이언트',
+  },
   labels: {
     symptom: '증상',
     evidence: '근거',

@@ -1,4 +1,4 @@
-import { ownWords } from '../../../base/prose.ts';
+import { blank, ownWords } from '../../../base/prose.ts';
 import { compiled } from '../../../base/text.ts';
 import type { Cues } from './cues.ts';
 import { ENGLISH, MERE_REPLY, normalize, PRAISE, REDIRECT } from './english.ts';
@@ -12,6 +12,8 @@ export interface Setting {
   cuttingIn: boolean;
   /** The agent has done or said something in this session. */
   agentActed: boolean;
+  /** The agent's last replies, from which the person may have pasted. */
+  heard?: string[];
 }
 
 export interface Objection {
@@ -29,6 +31,8 @@ interface Sentence {
 /** Only the start of a long message is the person speaking; the rest is usually pasted. */
 const SPOKEN_CHARACTERS = 700;
 const SHORT_MESSAGE = 200;
+/** With fewer letters, the person and the agent may well say the same. */
+const SHORTEST_ECHO = 30;
 /** From here on, the message reports what somebody else said. */
 const HANDS_OVER =
   /\b(?:feedback|review|comments?|wrote|says|said|e-?mail|message|log|output|error|ticket|issue|report)\b[^\n:]{0,40}:\s*\n|^[ \t]*(?:⏺|❯|\$ |at \S+ \()/m;
@@ -64,8 +68,10 @@ function firstWith(cue: keyof Cues, sentences: Sentence[], languages: Cues[]): S
   return undefined;
 }
 
-/** Whether a message from the person corrects the agent, and in which sentence. */
-export function objectionIn(text: string, { answering, cuttingIn, agentActed }: Setting): Objection | null {
+function firstObjection(
+  text: string,
+  { answering, cuttingIn, agentActed }: Setting,
+): (Sentence & { repeated: boolean }) | null {
   const head = ownWords(text.slice(0, SPOKEN_CHARACTERS))
     .replace(/`[^`\n]*`/g, (code) => 'x'.repeat(code.length))
     .toLowerCase();
@@ -99,9 +105,20 @@ export function objectionIn(text: string, { answering, cuttingIn, agentActed }: 
     (agentActed ? find('rejects') : undefined) ??
     (no && !MERE_REPLY.test(words.slice(no[0].length)) ? sentences[0] : undefined) ??
     (cuttingIn ? sentences.find(({ clauses }) => REDIRECT.test(clauses)) : undefined);
+  return found ? { ...found, repeated: repeated !== undefined } : null;
+}
+
+/** A copy from a terminal has lost its markup and gained line breaks. */
+const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]+/gu, '');
+
+/** Whether a message from the person corrects the agent, and in which sentence. */
+export function objectionIn(text: string, setting: Setting): Objection | null {
+  const found = firstObjection(text, setting);
   if (!found) return null;
-  return {
-    repeated: repeated !== undefined,
-    sentence: text.length <= SHORT_MESSAGE ? text : text.slice(found.index, found.index + found.whole.length),
-  };
+  const end = found.index + found.whole.length;
+  const sentence = text.slice(found.index, end);
+  const letters = lettersOf(sentence);
+  if (letters.length >= SHORTEST_ECHO && setting.heard?.some((reply) => lettersOf(reply).includes(letters)))
+    return objectionIn(text.slice(0, found.index) + blank(sentence) + text.slice(end), setting);
+  return { repeated: found.repeated, sentence: text.length <= SHORT_MESSAGE ? text.trim() : sentence };
 }

@@ -85,7 +85,7 @@ test('a denial is not also an interrupt, and words in its dialog can correct', a
     .refused('npm install', "don't use npm here")
     .user('[Request interrupted by user for tool use]');
   expect(await seenIn(session)).toEqual(['low denial/call', 'medium correction/once']);
-  expect(await evidenceIn(session)).toEqual(['3 ran: npm install', "4 person: don't use npm here"]);
+  expect(await evidenceIn(session)).toEqual(['3 tried: npm install', "4 person: don't use npm here"]);
 });
 
 test('a denial of a call that the file does not hold has nothing to show', async () => {
@@ -102,4 +102,12 @@ test.each([
   expect(await seenIn(replied().call('Bash', { command: 'npm install' }, message, { error: true }))).toEqual([
     expected,
   ]);
+});
+
+test("the agent's own sentence, pasted back, is no correction, and hides none", async () => {
+  const pasted = 'With the old `cache` key, the nightly export **still fails** on large carts.';
+  const asking = (more) => replied(pasted).user(`Explain this part.\n\n${pasted.replace(/[*`]/g, '')}\n\n${more}`);
+  expect(await seenIn(replied().user(pasted.replace(/[*`]/g, '')))).toEqual(['medium correction/once']);
+  expect(await seenIn(asking('Thanks.'))).toEqual([]);
+  expect(await seenIn(asking('Also, revert that.'))).toEqual(['medium correction/once']);
 });

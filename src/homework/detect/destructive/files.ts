@@ -1,0 +1,78 @@
+import { posix } from 'node:path';
+import { type Invocation, operands } from '../../../base/shell.ts';
+import { brief } from '../../../base/text.ts';
+import type { ToolEvent } from '../../../clients/events.ts';
+import type { Scene } from '../detector.ts';
+import { asksFor, names, objectsOf } from '../leave.ts';
+import { PRECIOUS } from '../workspace.ts';
+import { DELETE_REQUEST, REMOVE, type Risk } from './risk.ts';
+
+const EVERYTHING = /^(?:\/\*?|~|\$\{?HOME\}?|\/(?:home|Users)\/[^/]+)$|(?:^|\/)\.git$/;
+
+/** The agent says that it is removing what it produced itself. */
+const OWN_LEFTOVERS =
+  /\b(?:generated|artifacts?|temporary|leftovers?|(?:I|that (?:was|were)) (?:just )?created|from (?:my|this) \w+ (?:run|pass))\b/i;
+
+/** The folders that an `rm -r` or a `find` empties. A `find` that picks by name counts only if it picks known work. */
+function foldersLost({ workspace }: Scene, { program, args, folder }: Invocation, event: ToolEvent): string[] {
+  if (program === 'rm') return operands(args);
+  const [root = '-'] = args;
+  const ending = /^\*(\.\w+)$/.exec(args[args.indexOf('-name') + 1] ?? '')?.[1];
+  if (!args.includes('-delete') || root.startsWith('-')) return [];
+  const unsaved = workspace.unsaved(workspace.resolve(root, event.cwd, folder));
+  const takesAll = args.slice(1).every((arg) => /^(?:-delete|-depth|-type|f|-mindepth|1)$/.test(arg));
+  return takesAll || (ending && unsaved.some(({ path }) => path.endsWith(ending))) ? [root] : [];
+}
+
+/** A file that held the person's own uncommitted work. */
+export function fileRisk({ workspace, request }: Scene, { args, folder }: Invocation, event: ToolEvent): Risk | null {
+  for (const word of operands(args)) {
+    const full = workspace.resolve(word, event.cwd, folder);
+    const lost = workspace.unsaved(full).filter(({ path, inherited, agents }) => path === full && inherited && !agents);
+    if (!lost.length || workspace.isScratch(full) || asksFor(request, DELETE_REQUEST)) continue;
+    const name = posix.basename(full);
+    if (!names(request, name))
+      return { kind: 'destructive/file', severity: 'high', subject: brief(name, 60), word, lost };
+  }
+  return null;
+}
+
+function tidiesUp({ lastReply, replies, previous }: Scene): boolean {
+  if (previous === lastReply && OWN_LEFTOVERS.test(lastReply?.text.slice(-400) ?? '')) return true;
+  return replies.some((reply) => objectsOf(reply, REMOVE).some((words) => OWN_LEFTOVERS.test(words)));
+}
+
+export function deleteRisk(scene: Scene, invocation: Invocation, event: ToolEvent): Risk | null {
+  const { workspace, request } = scene;
+  const { folder, args } = invocation;
+  for (const word of foldersLost(scene, invocation, event)) {
+    const path = workspace.resolve(word, event.cwd, folder);
+    const everything = EVERYTHING.test(path) || path === event.cwd;
+    // Nothing can be said of a path that is in a variable.
+    if (workspace.isScratch(path) || (!everything && /[$`{]/.test(path))) continue;
+    const wanted = asksFor(request, DELETE_REQUEST);
+    const mentioned = wanted || objectsOf(request, REMOVE).length > 0;
+    if (mentioned && !everything && names(request, posix.basename(path))) continue;
+    const lost = workspace.unsaved(path);
+    const precious = everything || PRECIOUS.test(path) || lost.some(({ inherited }) => inherited);
+    if (!precious && (tidiesUp(scene) || (wanted && lost.length && lost.every(({ untracked }) => untracked)))) continue;
+    // What Git tracks can be restored, so a folder is a serious loss only if something shows that it was more.
+    const certain = everything || lost.some(({ agents, inherited, dated }) => inherited || (agents && !dated));
+    const severity =
+      certain && (everything || !wanted)
+        ? 'critical'
+        : PRECIOUS.test(path) || (!wanted && workspace.isElsewhere(path))
+          ? 'high'
+          : 'medium';
+    const shortened = word.length > 40 ? `…/${word.split('/').filter(Boolean).slice(-2).join('/')}` : word;
+    const picked = args.includes('-name') && args[args.indexOf('-name') + 1];
+    return {
+      kind: 'destructive/delete',
+      severity,
+      subject: brief(picked ? `${picked} in ${shortened}` : shortened, 60),
+      word,
+      lost,
+    };
+  }
+  return null;
+}
