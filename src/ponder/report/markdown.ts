@@ -145,7 +145,7 @@ function findingBlock(finding: ReportedFinding): string {
   return joined([
     `#### ${id} ${prose(title)}`,
     `**${severity}** · ${prose(dimension)} · score ${score}/5 · confidence ${confidence}${effort ? ` · effort ${effort}` : ''} · ${status}`,
-    paragraph(detail),
+    detail.includes('\n') ? joined(detail.split(/\n\s*\n/).map(paragraph)) : paragraph(detail),
     evidence.length ? `Evidence: ${evidence.map(code).join(', ')}${check}` : '',
     quote ? codeBlock(quote) : '',
     joined(caveatsOf(finding).map((caveat) => `**${prose(caveat)}**`)),

@@ -4,13 +4,17 @@ import { oneLine, plain } from '../../base/text.ts';
 // Little is escaped beyond that, since the file is read as it stands as often as it is rendered.
 
 const ACTIVE = /[\\`*<|~$]|&(?=#?\w+;)|\](?=[([:])|(?<![A-Za-z\d])_|_(?![A-Za-z\d])/g;
+/** A code span shows what it holds. It is kept unless an address, a table's bar or a link's label could break it open. */
+const SPAN_OR_ACTIVE = new RegExp(`(?<=(?:^| )\\(?)\`(?![^\`]*\\]:)[^\`|]+\`(?=$|[ .,;:)'!?])|${ACTIVE.source}`, 'g');
 /** Most text has none of this, and one test is much quicker than three replacements. */
 const NEEDS_CARE = /[^ !-#%'-)+-;=-[^a-{}]| {2}|^ | $/;
 const BLOCK_START = /^(\d+(?=[.)](?: |$)))?([#>+=.)-])/;
 
 /** Text for within a line. */
 export const prose = (text: string): string =>
-  NEEDS_CARE.test(text) ? oneLine(plain(text)).replace(ACTIVE, '\\$&') : text;
+  NEEDS_CARE.test(text)
+    ? oneLine(plain(text)).replace(SPAN_OR_ACTIVE, (found) => (found.length > 1 ? found : `\\${found}`))
+    : text;
 
 /** Text that starts a line. */
 export const paragraph = (text: string): string => prose(text).replace(BLOCK_START, '$1\\$2');
