@@ -1,4 +1,5 @@
 import { type Metrics, measure } from './rules/metrics.ts';
+import type { State } from './rules/state.ts';
 import { type Advice, advise, type Observation } from './rules/verdict.ts';
 import type { Audit } from './store/audit.ts';
 import { readDeliberation, readPrediction } from './store/passes.ts';
@@ -6,7 +7,7 @@ import { reconciledLedger } from './store/reconcile.ts';
 import { some } from './wording.ts';
 
 /** The present pass's signals and advice, from the ledger. `judge` shows them, and `decide` works them out again. */
-export function assess(audit: Audit, observations: Observation[]): { metrics: Metrics; advice: Advice } {
+export function assess(audit: Audit, observations: Observation[]): { metrics: Metrics; advice: Advice; state: State } {
   const { session, noun } = audit;
   const { records, state } = reconciledLedger(audit);
   const metrics = measure({
@@ -22,5 +23,5 @@ export function assess(audit: Audit, observations: Observation[]): { metrics: Me
     advice.notes.push(
       `This pass still added or raised a must (${some(metrics.newMustFindings)}), which the ratios hide. Another pass may find more.`,
     );
-  return { metrics, advice };
+  return { metrics, advice, state };
 }

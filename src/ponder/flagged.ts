@@ -1,5 +1,5 @@
 import type { FlaggedFile, FlaggedFiles } from '../records/flagged.ts';
-import { parseCitation } from './evidence/check.ts';
+import { parseCitation } from './evidence/citation.ts';
 import { Sources } from './evidence/sources.ts';
 import type { Audit } from './store/audit.ts';
 import { Catalogue } from './store/catalogue.ts';

@@ -98,7 +98,9 @@ const operations: Operation[] = [
       scan: list('DIR', 'The scope is the files in this folder, from the project root, that Git does not ignore.'),
       diff: v.optional(text('REF', 'The scope is the files changed since this Git ref, uncommitted ones included.')),
       strictScope: flag('Refuse the units if they leave out a file in scope.'),
-      changed: flag('Take the units that have changed since the audit named by "start --follow-up".'),
+      changed: flag(
+        'Take the units that have changed since the audit named by "start --follow-up", or that it left ungraded.',
+      ),
       ...target,
     }),
     rest: 'file',

@@ -52,6 +52,8 @@ export interface Anchor {
   size: number;
   /** The file's size and change time. While they stand, it is not read again. */
   stamp?: string;
+  /** If the file held the same lines more than once: which of them these were, from 1, and of how many. */
+  copy?: [place: number, count: number];
 }
 
 export interface EvidenceCheck {

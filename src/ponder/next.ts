@@ -9,7 +9,7 @@ import type { Outcome, Step } from '../base/operation.ts';
 import { isWithin } from '../base/project.ts';
 import { shellWord } from '../base/text.ts';
 import type { Audit } from './store/audit.ts';
-import { Catalogue, findAudit, type Target } from './store/catalogue.ts';
+import { Catalogue, type Target } from './store/catalogue.ts';
 import { STAGING } from './store/create.ts';
 import { lacksJudgement, readPassDocument } from './store/passes.ts';
 import { DECISIONS, type Decision } from './vocabulary.ts';
@@ -118,7 +118,7 @@ export function stepFromHere({ session, project }: Target, place: Place): Step {
   const catalogue = new Catalogue(place, project);
   const audit =
     session === undefined
-      ? catalogue.local().find((audit) => audit.session.status === 'open')
+      ? (catalogue.local().find((audit) => audit.session.status === 'open') ?? catalogue.above())
       : catalogue.find(session);
   return audit ? owedStep(audit, place) : START;
 }
@@ -133,7 +133,10 @@ export function resume(args: string[], context: Context, error: ReinsError | nul
   const isStart = args.find((arg) => arg !== 'ponder' && arg !== '--json') === 'start';
   try {
     if (isStart && error?.kind !== 'session_exists') return START;
-    return stepAfter(findAudit({ session: slug ?? session, project }, context), error, context);
+    const catalogue = new Catalogue(context, project);
+    const isElsewhere = error?.kind === 'unknown_session' || error?.kind === 'no_session';
+    const audit = (isElsewhere && catalogue.above(session)) || catalogue.find(slug ?? session);
+    return stepAfter(audit, error, context);
   } catch {
     return session && !isStart ? { phase: 'list', command: 'reins ponder list' } : START;
   }

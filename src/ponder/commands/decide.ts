@@ -2,6 +2,7 @@ import type { Context } from '../../base/context.ts';
 import { failed, refused } from '../../base/errors.ts';
 import { fields, items, number, string } from '../../base/json.ts';
 import { assess } from '../assess.ts';
+import { driftWarnings } from '../evidence/ageing.ts';
 import { finishPass } from '../lifecycle.ts';
 import { reply } from '../next.ts';
 import { Bridge } from '../oca/bridge.ts';
@@ -52,7 +53,7 @@ function recordDecision(audit: Audit, { decision, why }: Choice, context: Contex
     const { pass } = audit.session;
     if (lacksJudgement(audit))
       throw refused('not_judged', `pass ${pass} has not been judged: its metrics.json or verdict.json is missing.`);
-    const { metrics, advice } = assess(audit, observationsAtJudgement(audit));
+    const { metrics, advice, state } = assess(audit, observationsAtJudgement(audit));
     if (decision === 'stop') requireCoverage(metrics, audit.noun);
     const { verdict, reason, message } = advice;
     const override = isOverride(verdict, decision);
@@ -66,6 +67,7 @@ function recordDecision(audit: Audit, { decision, why }: Choice, context: Contex
     }
 
     const warnings = warningsFor(decision, metrics);
+    if (decision === 'stop') warnings.push(...driftWarnings(state, audit.project));
     const decided = { pass, verdict, reason, decision, why, override, coverageAtDecision: metrics.coverage };
     finishPass(audit, { ...decided, message, signals: signalsOf(metrics), warnings, decidedAt: timeOf(context) });
     return reply(audit, context, { ...decided, status: audit.session.status }, warnings);

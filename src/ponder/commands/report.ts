@@ -5,6 +5,7 @@ import { failed, ReinsError } from '../../base/errors.ts';
 import { realPath } from '../../base/git.ts';
 import { isWithin } from '../../base/project.ts';
 import { oneLine } from '../../base/text.ts';
+import { fileOf } from '../evidence/citation.ts';
 import { commandFor, finished, reply } from '../next.ts';
 import { buildReport, type Report } from '../report/model.ts';
 import type { Audit } from '../store/audit.ts';
@@ -33,6 +34,13 @@ function destination(audit: Audit, out: string, cwd: string): string {
   return path;
 }
 
+function isAudited(path: string, { project, units, groups }: Report): boolean {
+  if (!existsSync(path)) return false;
+  const cited = groups.flatMap(({ findings }) => findings.flatMap(({ evidence }) => evidence));
+  const files = new Set([...units.flatMap((unit) => unit.path ?? []), ...cited].map(fileOf));
+  return [...files].some((file) => realPath(resolve(project, file)) === path);
+}
+
 /** Files that disagree may only be halfway through another command, so the lock is waited for before that is believed. */
 async function steadyReport(audit: Audit): Promise<Report> {
   try {
@@ -46,7 +54,10 @@ async function steadyReport(audit: Audit): Promise<Report> {
 export async function writeReport(audit: Audit, format: ReportFormat, out: string | undefined, context: Context) {
   const path = out === undefined ? audit.file(FORMATS[format].file) : destination(audit, out, context.cwd);
   const write = await FORMATS[format].load();
-  writeStored(path, write(await steadyReport(audit)), { derived: true });
+  const report = await steadyReport(audit);
+  if (out !== undefined && isAudited(path, report))
+    throw failed('bad_output', `--out would overwrite ${oneLine(out)}, which is under audit.`);
+  writeStored(path, write(report), { derived: true });
   const result = reply(audit, context, { format, path });
   const { status } = audit.session;
   if (status === 'converged' || status === 'stopped') {

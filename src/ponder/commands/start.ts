@@ -9,12 +9,13 @@ import { reply } from '../next.ts';
 import { Bridge } from '../oca/bridge.ts';
 import { noteStart, readEpisodes } from '../oca/memory.ts';
 import { priorPondering } from '../prior.ts';
+import { shown } from '../rules/fields.ts';
 import { type Audit, timeOf } from '../store/audit.ts';
 import { Catalogue, type Target } from '../store/catalogue.ts';
 import { createAudit, defaultSlug, RUBRIC_FILE, requireSlug } from '../store/create.ts';
 import { rootWarnings } from '../store/root.ts';
 import { FORMAT, LENSES } from '../vocabulary.ts';
-import { paragraphs, section, sheet } from '../wording.ts';
+import { paragraphs, section, sheet, some } from '../wording.ts';
 import { identityOf, identityRows, placeRows } from './identity.ts';
 
 const DEFAULT_PASSES = { least: 2, most: 6 };
@@ -50,12 +51,15 @@ function passLimits(input: Input): Pick<Session, 'minPasses' | 'maxPasses'> {
 }
 
 function requireChanges(earlier: Audit, context: Context): void {
-  const { changed } = changesSince(earlier, context);
-  if (!changed.length)
-    throw refused(
-      'nothing_changed',
-      `No ${earlier.noun} of ${earlier.slug} has changed, so there is nothing to follow up.`,
-    );
+  const { changed, gone } = changesSince(earlier, context);
+  if (changed.length) return;
+  const { noun, slug } = earlier;
+  throw refused(
+    'nothing_changed',
+    gone.length
+      ? `All that has changed in ${slug} is that these paths are gone: ${some(gone.map(({ path }) => shown(path)))}. If they were renamed, start a new audit, and give "ponder units" their new places or --diff REF.`
+      : `No ${noun} of ${slug} has changed, so there is nothing to follow up.`,
+  );
 }
 
 export async function run(input: Input, context: Context) {

@@ -122,6 +122,11 @@ export function render(result: Result, style: Style): string {
       changed.map(({ id, drift }) => `${id} - ${describeDrift(drift)}`),
       10,
     ),
+    section(
+      'Findings whose code has only moved:',
+      moved.map(({ id, drift }) => `${id} - ${describeDrift(drift)}`),
+      10,
+    ),
     changed.length && outcome
       ? `To audit only what has changed: reins ponder start --follow-up ${shellWord(slug)}`
       : '',

@@ -1,5 +1,10 @@
+import { plural } from '../../base/text.ts';
 import type { Anchor, Finding } from '../model.ts';
-import { imprint, type Sources } from './sources.ts';
+import { liveFindings } from '../rules/coverage.ts';
+import type { State } from '../rules/state.ts';
+import { some } from '../wording.ts';
+import { findRuns, imprint } from './imprint.ts';
+import { Sources } from './sources.ts';
 
 /** Cited code that is no longer as it was. Code that only `moved` reads the same at other lines. */
 export interface Drift {
@@ -20,16 +25,11 @@ export interface Standing {
 export const cite = (path: string, from: number | null, to: number | null): string =>
   from === null ? path : `${path}:${from}${to === from ? '' : `-${to}`}`;
 
-/** The first line, from 1, of a run of `count` lines with the anchor's content. Only runs of its size are hashed. */
-function findRun(lines: string[], count: number, { hash, size }: Anchor): number | null {
-  const lengths = lines.map((line) => line.trim().length + 1);
-  let total = -1;
-  for (let end = 0; end < lengths.length; end++) {
-    total += (lengths[end] ?? 0) - (lengths[end - count] ?? 0);
-    const start = end - count + 1;
-    if (start >= 0 && total === size && imprint(lines.slice(start, end + 1).join('\n')).hash === hash) return start + 1;
-  }
-  return null;
+/** Where cited lines start now. If one of several alike has come or gone, there is no telling which. */
+function movedTo(lines: string[], count: number, anchor: Anchor): number | undefined {
+  const starts = findRuns(lines, count, anchor);
+  const { 0: place, 1: copies } = anchor.copy ?? [1, 1];
+  return starts.length === copies ? starts[place - 1] : undefined;
 }
 
 function driftOf(anchor: Anchor, sources: Sources): Drift | null {
@@ -40,7 +40,7 @@ function driftOf(anchor: Anchor, sources: Sources): Drift | null {
   const { kind, lines } = source;
   const evidence = cite(path, from, to);
   if (lines && from !== null && to !== null) {
-    const start = findRun(lines, to - from + 1, anchor);
+    const start = movedTo(lines, to - from + 1, anchor);
     if (start) return { state: 'moved', evidence, now: cite(path, start, start + to - from) };
   }
   return { state: kind === 'missing' ? 'gone' : 'changed', evidence, now: null };
@@ -68,3 +68,11 @@ export const describeDrift = (drift: Drift[]): string =>
         `${evidence} ${now ? `is now at ${now}` : state === 'gone' ? 'is gone' : 'has changed'}`,
     )
     .join('; ');
+
+/** For the moments when an agent should hear that open findings no longer describe the code. */
+export function driftWarnings(state: State, project: string): string[] {
+  const open = liveFindings(state).filter(({ status }) => status === 'open');
+  const ids = standingOf(open, new Sources(project)).changed.map(({ id }) => id);
+  const warning = `The cited code of ${plural(ids.length, 'open finding')} has changed or gone: ${some(ids)}. "reins ponder status" says where.`;
+  return ids.length ? [warning] : [];
+}

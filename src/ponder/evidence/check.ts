@@ -2,13 +2,9 @@ import { redact } from '../../base/redact.ts';
 import { oneLine } from '../../base/text.ts';
 import type { Anchor, EvidenceCheck } from '../model.ts';
 import { shown } from '../rules/fields.ts';
-import { imprint, type Sources } from './sources.ts';
-
-/** `:12`, `:12-30`, `:12-30,41`, `:12:5` or `#L12-L30`, at the end of a path. */
-const LINES = /(?::|#(?=L))(L?\d{1,9}(?: ?[-–] ?L?\d{1,9})?(?:, ?\d{1,9}(?: ?[-–] ?\d{1,9})?){0,20})(?::\d+)?$/;
-
-/** What nearly every citation is, and is much quicker to take apart. */
-const ONE_RANGE = /^([^:#\s]+):(\d{1,9})(?:-(\d{1,9}))?$/;
+import { parseCitation } from './citation.ts';
+import { findRuns, type Imprint, imprint } from './imprint.ts';
+import type { SourceFile, Sources } from './sources.ts';
 
 const FAULTS = {
   missing: 'does not exist',
@@ -16,24 +12,6 @@ const FAULTS = {
   unreadable: 'cannot be read as a text file of at most 16 MiB',
   folder: 'is a folder, which has no lines',
 };
-
-export interface Citation {
-  path: string;
-  /** Empty for a whole file or folder. */
-  ranges: { from: number; to: number }[];
-}
-
-export function parseCitation(evidence: string): Citation {
-  const one = ONE_RANGE.exec(evidence);
-  if (one) return { path: one[1] as string, ranges: [{ from: Number(one[2]), to: Number(one[3] ?? one[2]) }] };
-  const text = evidence.trim();
-  const match = LINES.exec(text);
-  const ranges = (match?.[1]?.split(',') ?? []).map((range) => {
-    const [from = 0, to = from] = (range.match(/\d+/g) ?? []).map(Number);
-    return { from, to };
-  });
-  return { path: text.slice(0, match?.index), ranges };
-}
 
 const comparable = (text: string): string => oneLine(text).normalize('NFC');
 
@@ -43,14 +21,24 @@ function holds(text: string, quote: string): boolean {
   return quote.includes('[redacted ') && comparable(redact(text)).includes(comparable(quote));
 }
 
+function copyOf(source: SourceFile, lines: string, from: number, taken: Imprint): Anchor['copy'] {
+  const { text } = source;
+  const end = lines.indexOf('\n');
+  const opening = (end < 0 ? lines : lines.slice(0, end)).trim();
+  if (!text.includes(opening, text.indexOf(opening) + 1)) return undefined;
+  const starts = findRuns(source.lines, lines.split('\n').length, taken);
+  return starts.length > 1 ? [starts.indexOf(from) + 1, starts.length] : undefined;
+}
+
 /** Every cited place must exist, and one of them must hold the quote if there is one. Any run of white space is one space. */
 export function checkEvidence(evidence: string[], quote: string | null, sources: Sources): EvidenceCheck {
   const problems = evidence.length ? [] : ['it cites no evidence'];
   const anchors: Anchor[] = [];
   let isQuoted = false;
-  const keep = (path: string, from: number | null, to: number | null, lines: string, stamp: string | null): void => {
-    const { hash, size } = imprint(lines);
-    anchors.push({ path, from, to, hash, size, stamp: stamp ?? undefined });
+  const keep = (path: string, from: number | null, to: number | null, lines: string, source: SourceFile): void => {
+    const taken = imprint(lines);
+    const copy = from === null ? undefined : copyOf(source, lines, from, taken);
+    anchors.push({ path, from, to, hash: taken.hash, size: taken.size, stamp: source.stamp ?? undefined, copy });
     isQuoted ||= quote === null || holds(lines, quote);
   };
 
@@ -61,16 +49,18 @@ export function checkEvidence(evidence: string[], quote: string | null, sources:
       if (source.kind !== 'folder' || ranges.length) problems.push(`${shown(path)} ${FAULTS[source.kind]}`);
       return;
     }
-    if (!ranges.length) keep(path, null, null, source.text, source.stamp);
+    if (!ranges.length) keep(path, null, null, source.text, source);
     ranges.forEach(({ from, to }) => {
       const lines = source.excerpt(from, to);
-      if (lines !== null) keep(path, from, to, lines, source.stamp);
+      if (lines !== null) keep(path, from, to, lines, source);
       else
         problems.push(
           `${shown(path)} has lines 1-${source.lines.length}, and not ${from === to ? from : `${from}-${to}`}`,
         );
     });
   });
+  if (!anchors.length && !problems.length && evidence.every((place) => sources.fromRoot(place.trim()) === ''))
+    problems.push('it cites only the whole project');
   if (quote !== null && !problems.length && !isQuoted)
     problems.push(`the quote is not in the cited lines${whereInstead(quote, anchors, sources)}`);
   else if (quote !== null && !/[^\s!-/:-@[-`{-~]/.test(quote))

@@ -9,7 +9,7 @@ import type { Audit } from '../store/audit.ts';
 import { Catalogue } from '../store/catalogue.ts';
 import { reconciledLedger } from '../store/reconcile.ts';
 import { standingOf } from './ageing.ts';
-import { parseCitation } from './check.ts';
+import { fileOf } from './citation.ts';
 import { filesBelow } from './scope.ts';
 import { Sources } from './sources.ts';
 
@@ -23,7 +23,7 @@ const contentHash = (path: string, sources: Sources): string | null => {
 /** A hash of the file or folder that a unit stands for; null if there is none, or it is too large to read. */
 export function fingerprintOf(unitPath: string | null, sources: Sources): string | null {
   if (unitPath === null) return null;
-  const path = sources.get(unitPath).kind === 'missing' ? parseCitation(unitPath).path : unitPath;
+  const path = sources.get(unitPath).kind === 'missing' ? fileOf(unitPath) : unitPath;
   if (sources.get(path).kind !== 'folder') return contentHash(path, sources);
   try {
     const files = filesBelow(sources.locate(path) as string, MOST_FILES).map((file) => relative(sources.root, file));
@@ -36,7 +36,7 @@ export function fingerprintOf(unitPath: string | null, sources: Sources): string
 }
 
 export interface Changes {
-  /** Units whose own path has changed, or the code that one of their findings cites. */
+  /** Units whose own path has changed, or the code that one of their findings cites, and those never graded. */
   changed: Unit[];
   /** Units whose path no longer exists, which leaves nothing to grade. */
   gone: Unit[];
@@ -72,10 +72,11 @@ function changesIn(state: State, sources: Sources): Changes {
   const anchored = new Set(findings.flatMap(({ unit, evidenceCheck }) => (evidenceCheck.anchors.length ? unit : [])));
   const changes: Changes = { changed: [], gone: [], untracked: [], earlierFindings: [] };
   for (const unit of state.units.values()) {
-    if (unit.removalKind) continue;
+    const isOwed = !state.isGraded(unit.id) && unit.removalKind !== 'phantom';
+    if (unit.removalKind && !isOwed) continue;
     const now = fingerprintOf(unit.path, sources);
     if (unit.path && unit.fingerprint && !now && sources.get(unit.path).kind === 'missing') changes.gone.push(unit);
-    else if (now !== unit.fingerprint || aged.has(unit.id)) changes.changed.push(unit);
+    else if (isOwed || now !== unit.fingerprint || aged.has(unit.id)) changes.changed.push(unit);
     else if (!now && !anchored.has(unit.id)) changes.untracked.push(unit);
   }
   const ids = new Set(changes.changed.map(({ id }) => id));

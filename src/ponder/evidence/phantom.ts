@@ -7,7 +7,7 @@ import { shown } from '../rules/fields.ts';
 import type { CarriedPath } from '../rules/state.ts';
 import { isFolder, isGuessed, type Root } from '../store/root.ts';
 import { originLine, some } from '../wording.ts';
-import { parseCitation } from './check.ts';
+import { fileOf } from './citation.ts';
 
 export type PhantomClaim = Pick<Removal, 'phantomVerification' | 'phantomPath'> & { pathsChecked: string[] };
 
@@ -21,8 +21,11 @@ function mayExist(path: string): boolean {
   }
 }
 
-/** Line numbers, backslashes or stray spaces must not make a real file look absent. */
-const spellings = (path: string): string[] => [path, parseCitation(path.replaceAll('\\', '/')).path];
+/** Line numbers, backslashes or stray spaces must not make a real file look absent. Nor must a list or a pattern. */
+const spellings = (path: string): string[] => [
+  path,
+  ...[path, ...path.split(/[,;]\s+/)].map((part) => fileOf(part.replaceAll('\\', '/')).replace(/[^/]*\*.*/, '')),
+];
 
 /**
  * Checks the claim that a unit never existed against every path that it has had, and returns what to record, or

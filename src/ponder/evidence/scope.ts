@@ -8,7 +8,7 @@ import { isWithin } from '../../base/project.ts';
 import { shown } from '../rules/fields.ts';
 import { isFolder } from '../store/root.ts';
 import { STORE } from '../vocabulary.ts';
-import { parseCitation } from './check.ts';
+import { fileOf } from './citation.ts';
 
 // Which files an inventory has to cover. All paths are from the project root, with forward slashes.
 
@@ -47,7 +47,8 @@ function namedByGit(args: string[], folder: string, env: Env): string[] | undefi
       const path = sep === '/' && folder !== sep ? `${folder}/${name}` : join(folder, name);
       // Only a folder exists with a slash after it, and asking so is cheaper than a stat.
       if (sep === '/' ? existsSync(`${path}/`) : isFolder(path)) return filesBelow(path, MOST_UNITS);
-      return existsSync(path) ? path : [];
+      // A name that is not UTF-8 cannot be opened, and is still a file to account for.
+      return existsSync(path) || name.includes('\ufffd') ? path : [];
     });
 }
 
@@ -93,9 +94,7 @@ export function filesInScope({ scan, diff }: Scope, root: string, env: Env): str
 
 /** The files that none of `paths` names, either itself or by a folder above it. */
 export function omittedFiles(files: string[], paths: string[], root: string): string[] {
-  const covered = new Set(
-    paths.flatMap((path) => [path, parseCitation(path).path]).map((path) => fromRoot(root, path)),
-  );
+  const covered = new Set(paths.flatMap((path) => [path, fileOf(path)]).map((path) => fromRoot(root, path)));
   return files.filter((file) => {
     const parts = file.normalize('NFC').split('/');
     return !parts.some((_, index) => covered.has(parts.slice(0, index + 1).join('/')));

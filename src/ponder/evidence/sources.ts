@@ -3,7 +3,6 @@ import { relative, resolve, sep } from 'node:path';
 import { isSystemError, ReinsError } from '../../base/errors.ts';
 import { isMissing, MIB } from '../../base/files.ts';
 import { realPath } from '../../base/git.ts';
-import { shortHash } from '../../base/hash.ts';
 import { isWithin } from '../../base/project.ts';
 import { readSized } from '../store/documents.ts';
 
@@ -13,7 +12,7 @@ const SETTLED_MS = 2000;
 
 const PLAIN_PATH = /^\w[\w.-]*(?:\/\w[\w.-]*)*$/;
 
-class SourceFile {
+export class SourceFile {
   readonly kind = 'file';
   /** Without its last line end. */
   readonly text: string;
@@ -132,13 +131,4 @@ export class Sources {
       throw error;
     }
   }
-}
-
-/** What is remembered of some lines. Indentation and line ends are not part of it. */
-export function imprint(lines: string): { hash: string; size: number } {
-  const text = lines
-    .split('\n')
-    .map((line) => line.trim())
-    .join('\n');
-  return { hash: shortHash(text, 16), size: text.length };
 }

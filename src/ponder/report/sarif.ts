@@ -2,7 +2,7 @@ import { basename, isAbsolute } from 'node:path';
 import { shortHash } from '../../base/hash.ts';
 import { version } from '../../base/package.ts';
 import { cite } from '../evidence/ageing.ts';
-import { parseCitation } from '../evidence/check.ts';
+import { parseCitation } from '../evidence/citation.ts';
 import { Sources } from '../evidence/sources.ts';
 import type { Unit } from '../model.ts';
 import type { Severity } from '../vocabulary.ts';

@@ -2,7 +2,7 @@ import type { Env } from '../../base/context.ts';
 import { redact } from '../../base/redact.ts';
 import { clip, oneLine } from '../../base/text.ts';
 import { isCredentialsFile } from '../../clients/commands.ts';
-import { parseCitation } from '../evidence/check.ts';
+import { parseCitation } from '../evidence/citation.ts';
 import { filesInScope } from '../evidence/scope.ts';
 import type { Sources } from '../evidence/sources.ts';
 import type { Finding, Unit } from '../model.ts';

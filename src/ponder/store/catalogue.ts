@@ -2,10 +2,11 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { failed, isSystemError, messageOf, ReinsError, refused } from '../../base/errors.ts';
 import { listFolder } from '../../base/files.ts';
-import { realPath } from '../../base/git.ts';
+import { findCheckout, realPath } from '../../base/git.ts';
 import type { Place } from '../../base/locations.ts';
 import { isWithin } from '../../base/project.ts';
 import { didYouMean } from '../../base/suggest.ts';
+import { shellWord } from '../../base/text.ts';
 import { shown } from '../rules/fields.ts';
 import { STORE } from '../vocabulary.ts';
 import { Audit } from './audit.ts';
@@ -34,9 +35,11 @@ export class Catalogue {
   /** The root, and the folders between it and here, which `start --project` may have made roots too. */
   readonly #projects: string[];
   readonly #homeStore: string;
+  readonly #place: Place;
 
   constructor(place: Place, project?: string) {
     this.root = resolveRoot(place, project);
+    this.#place = place;
     this.#homeStore = homeStore(place);
     const start = project === undefined ? this.root.projectFrom.cwd : this.root.project;
     this.#projects = ancestry(start).filter(
@@ -79,6 +82,19 @@ export class Catalogue {
     return this.all().audits.filter(({ project }) => this.#projects.includes(project));
   }
 
+  /** In a package of a monorepo: the named or the open audit of the whole repository, which needs --project from here. */
+  above(slug?: string): Audit | undefined {
+    const root = findCheckout(this.root.project)?.root;
+    if (!root || root === this.root.project) return undefined;
+    const audits = new Catalogue(this.#place, root).local();
+    return audits.find((audit) => (slug === undefined ? audit.session.status === 'open' : audit.slug === slug));
+  }
+
+  #hintAbove(slug?: string): string {
+    const audit = this.above(slug);
+    return audit ? ` The repository has ${audit.slug}: add --project ${shellWord(audit.project)}.` : '';
+  }
+
   folderOf(slug: string): string | undefined {
     return this.#folders().find((entry) => entry.slug === slug)?.folder;
   }
@@ -94,7 +110,7 @@ export class Catalogue {
       );
       throw failed(
         'unknown_session',
-        `There is no session ${shown(slug)} in ${this.stores.join(' or ')}.${hint}`,
+        `There is no session ${shown(slug)} in ${this.stores.join(' or ')}.${this.#hintAbove(slug) || hint}`,
         'reins ponder list',
       );
     }
@@ -103,7 +119,7 @@ export class Catalogue {
     if (audit) return audit;
     const own = this.all().unreadable.filter(({ folder }) => isWithin(folder, join(this.root.project, STORE)));
     if (own.length) throw refused('unreadable_session', own.map(({ problem }) => problem).join('\n'));
-    throw failed('no_session', `There is no session in ${this.root.project}.`);
+    throw failed('no_session', `There is no session in ${this.root.project}.${this.#hintAbove()}`);
   }
 }
 

@@ -25,6 +25,8 @@ test('evidence is verified only if every place exists and one holds the quote', 
   for (const place of ['../home/private.txt', 'link.txt', 'linked/private.txt'])
     expect(problems([place], 'private')).toContain('outside the project');
   expect(problems([])).toBe('it cites no evidence');
+  for (const place of ['.', './', shop.repo]) expect(problems([place])).toBe('it cites only the whole project');
+  expect(problems(['.', 'a.js'])).toBe('');
 });
 
 test('by default a false quote is accepted, and marked in status and report until it is corrected', async () => {
@@ -107,6 +109,10 @@ test('findings age with their code, and a follow-up takes only the units that ch
   expect(warnings).toEqual([expect.stringContaining('u.gone')]);
 
   // A second follow-up still watches the unit that the first one left out.
+  await shop.feed(
+    'grade',
+    ['edited', 'moved', 'indented'].map((name) => finding(name)),
+  );
   await shop.must('abort --why enough');
   shop.put('src/same.js', sourceOf('same').replace('load', 'fetch'));
   await shop.must('start --follow-up again --slug third');

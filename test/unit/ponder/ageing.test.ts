@@ -1,0 +1,56 @@
+import { renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { finding, ponderBox, seeded, sourceOf, unit, unitDelete } from '../../support/ponder.ts';
+
+const TWICE = 'save() {\n  return null;\n}\nfind() {\n    return null;\n}\n';
+
+test.each([
+  ['one is fixed', 2, TWICE.replace('return null', 'throw error'), { changed: [{ id: 'f-0001' }], moved: [] }],
+  ['the first moves', 2, `\n${TWICE}`, { changed: [], moved: [{ drift: [{ now: 'src/a.js:3' }] }] }],
+  ['the second moves', 5, `\n${TWICE}`, { changed: [], moved: [{ drift: [{ now: 'src/a.js:6' }] }] }],
+])('a line that a file has twice is not taken for its twin when %s', async (_, line, after, expected) => {
+  const shop = ponderBox();
+  await shop.begin();
+  shop.put('src/a.js', TWICE);
+  await shop.feed('units', [unit('a')]);
+  await shop.feed('grade', [finding('a', { evidence: [`src/a.js:${line}`], quote: 'return null;' })]);
+  shop.put('src/a.js', after);
+  expect((await shop.must('status')).evidence).toMatchObject(expected);
+  expect((await shop.text('status')).stdout).toMatch(/f-0001 - src\/a.js:\d (?:has changed|is now at)/);
+});
+
+test('the next pass, and the stop, warn of open findings whose code has changed', async () => {
+  const shop = await seeded();
+  await shop.revise();
+  await shop.decide('continue');
+  shop.put('src/b.js', 'rewritten();\n');
+  const warnings = [expect.stringContaining('1 open finding has changed or gone: f-0002.')];
+  expect(await shop.must('predict --churn 0 --claim x')).toMatchObject({ warnings });
+  await shop.must('deliberate --skip --why Quiet.');
+  await shop.revise();
+  expect((await shop.decide('stop')).warnings).toEqual(expect.arrayContaining(warnings));
+});
+
+test('a follow-up takes the units that were never graded, even if one was deleted', async () => {
+  const shop = await seeded({ findings: [finding('a')] });
+  await shop.feed('delta', [unitDelete('u.c')]);
+  await shop.must('abort --why enough');
+  await shop.must('start --follow-up audit --slug again');
+  await shop.must('predict --churn 0.5 --claim x');
+  expect((await shop.must('units --changed')).units.map(({ id }) => id)).toEqual(['u.b', 'u.c']);
+});
+
+test('after a rename alone, a follow-up says which path is gone', async () => {
+  const shop = await seeded();
+  await shop.must('abort --why enough');
+  renameSync(join(shop.repo, 'src/a.js'), join(shop.repo, 'src/z.js'));
+  expect((await shop.ask('start --follow-up audit')).detail).toContain('are gone: "src/a.js"');
+});
+
+test('a unit that is a part of a file is watched by that file', async () => {
+  const shop = await seeded({ names: ['a'], units: [{ id: 'u.a', path: 'src/a.js#a' }] });
+  await shop.must('abort --why enough');
+  shop.put('src/a.js', `${sourceOf('a')}more();\n`);
+  expect((await shop.ask('start --follow-up audit')).exit).toBe(0);
+});
