@@ -58,18 +58,20 @@ const NAME_HINT = TEXT_HINTS.add(
 
 const URL_HINTS = hint('://') | hint('@');
 
-/** How a variable's name in capitals leads to its value with no `=` or `:` between them. */
+/** How a variable's name in capitals leads to its value in a Dockerfile, a program, a manifest or a table. */
 const PAIRED = anyOf([
   /(?<=\b(?:ENV|setenv|setx|set -[a-zA-Z]*x[a-z]*) +\w{1,80}) +/,
   /(?<=\b(?:define|[Ss]etenv|putenv|setdefault|getenv|environ\.get|ENV\.fetch)\(["']\w{1,80})["'], ?(?=["'])/,
-  /["']?,?\s{1,40}["']?value["']?: ?/,
-  /`? {1,40}\| {1,40}`?/,
+  /["']\] ?= ?(?=["'])/,
+  /(?<=\bname["']?: ?["']?\w{1,80})["']?,?\s{1,40}["']?value["']?: ?/,
+  /(?<=\| {1,40}`?\w{1,80})`? {1,40}\| {1,40}`?(?=[^\s|`]{1,512}`? {1,40}\|)/,
 ]);
 
-/** Secrets that only their surroundings give away. Each pattern captures what leads up to the value, and the value. */
+/**
+ * Secrets that only their surroundings give away. Each pattern captures what leads up to the value, and the value.
+ * Each sees the markers of those before it, so a new one goes last, where it cannot hide a secret from another.
+ */
 const VALUES: [kind: string | null, hints: number, pattern: RegExp][] = [
-  // A token in the place of the user's name.
-  ['url-credentials', URL_HINTS, /(:\/\/)((?=[\w-]*\d)(?=[\w-]*[A-Za-z])[\w-]{24,256})(?=(?::[\w-]{0,20})?@[\w[])/g],
   [
     'url-credentials',
     URL_HINTS,
@@ -95,28 +97,12 @@ const VALUES: [kind: string | null, hints: number, pattern: RegExp][] = [
     hint('password '),
     /(\bpassword (?:is )?["'`]?)((?=\w*\d[A-Za-z]+\d)(?=\w*[A-Z])(?=\w*[a-z])[A-Za-z\d]{8,64})(?![\w(-]|\.\w)/g,
   ],
-  [
-    'password',
-    hint(' login |redis-cli'),
-    /((?:\b(?:docker|podman|buildah|skopeo|nerdctl|oras|registry|oc|az|cf) login(?: [^\n|;&]{0,200}?)? -p|\bredis-cli(?: [^\n|;&]{0,200}?)? -a)[ =]+(?!-))("[^"\n]+"|'[^'\n]+'|[^\s"'`]+)/g,
-  ],
-  [
-    'password',
-    hint("PASSWORD '|password '|IDENTIFIED |identified "),
-    /((?:\b(?:user|role) [^\n;]{1,120}? password|\bidentified (?:with \w+ )?by) +)('(?!\$\{|\$\w+'|%s'|[{<])[^'\n]+')/gi,
-  ],
-  ['password', hint('assword>|ASSWORD>'), /(<[\w:-]{0,40}password>)([^\s<]{3,512})(?=<\/)/gi],
-  [
-    'token',
-    hint('ookie:|ookie":'),
-    /(=(?=[\w%.~+/:|-]{20})(?<=\b[Cc]ookie"?: [^\n]{1,400}))((?=[^\s;]{0,200}\d)[\w%.~+/:=|-]{20,})/g,
-  ],
   ['password', hint('auth":|_auth='), /("auth": ?"|\b_auth=)([A-Za-z\d+/]{16,}={0,2})(?=["\s]|$)/g],
   [
     null,
     NAME_HINT,
     new RegExp(
-      `((?:${SECRET_NAME.source})(?:_(?:base|id|\\d))?\\\\?(?:["']\\]?|\\*\\*)?[ \\t]{0,20}(?::=|=>?|:(?:\\*\\* )?)[ \\t]{0,20}\`?)(${VALUE.source})`,
+      `((?:${SECRET_NAME.source})(?:_(?:base|id|\\d))?\\\\?["']?[ \\t]{0,20}(?::=|=>?|:)[ \\t]{0,20})(${VALUE.source})`,
       'gi',
     ),
   ],
@@ -125,9 +111,40 @@ const VALUES: [kind: string | null, hints: number, pattern: RegExp][] = [
     hint('PASS|PWD|SECRET|TOKEN|CREDENTIAL|KEY'),
     new RegExp(`((?:${SECRET_NAME.source.toUpperCase()})(?:${PAIRED.source}))(${VALUE.source})`, 'g'),
   ],
+  // A label in bold.
+  [
+    null,
+    NAME_HINT,
+    new RegExp(
+      `((?:${SECRET_NAME.source})(?::\\*\\*|\\*\\*:) \`?)(?!\\S+/\\S+\\.[a-z]+\\b)([^\\s"'\`=:]+)(?![^\\s\`])`,
+      'gi',
+    ),
+  ],
+  // A token in the place of the user's name.
+  [
+    'url-credentials',
+    URL_HINTS,
+    /(https?:\/\/)((?=\w{0,256}\d)(?=\w{0,256}[A-Za-z])[A-Za-z\d]{24,256})(?=(?::[^\s@]{0,20})?@[\w[])/g,
+  ],
+  [
+    'password',
+    hint(' login |redis-cli'),
+    /((?:\b(?:docker|podman|buildah|skopeo|nerdctl|oras|registry|oc|az|cf) login(?: [^\n|;&]{0,200}?)? -p|\bredis-cli(?: [^\n|;&]{0,200}?)? -a)(?<! (?:with|without|using|and|or|the) -.)[ =]+(?!-|\d+:\d))("[^"\n]+"|'[^'\n]+'|[^\s"'`]+)/g,
+  ],
+  [
+    'password',
+    hint("PASSWORD '|password '|IDENTIFIED |identified "),
+    /(\b(?:(?:create|alter) (?:user|role)|grant) [^\n;]{1,120}? (?:password|identified (?:with \w+ )?by) +)('(?![$#]\{|\$\w+'|%s'|\?'|[{<"])[^'\n]+')/gi,
+  ],
+  ['password', hint('assword>|ASSWORD>'), /(<(?:\w{1,40}[:._-])?password>)([^\s<]{3,512})(?=<\/)/gi],
+  [
+    'token',
+    hint('ookie:|ookie":'),
+    /(=(?=[\w%.~+/:|-]{20})(?<!Domain=)(?<=\b[Cc]ookie"?: [^\n]{1,400}))((?=[^\s;]{0,200}\d)[\w%.~+/:=|-]{20,})/g,
+  ],
 ];
 
-const REFERENCE = /^(?:[$<{%([*&!=~/]|\.\.?\/|\\|…|\.\.\.)|\$[{(]|\[redacted/;
+const REFERENCE = /^(?:[$<{%([*&!=~/]|#\{|@[\w.]+@$|\?$|\.\.?\/|\\|…|\.\.\.)|\$[{(]|\[redacted/;
 const PLACEHOLDER =
   /^(?:true|false|null|nil|none|undefined|str(?:ing)?|yes|no|on|off|required|optional|(?:un)?set|empty|missing|present|hidden|masked|x+|pass(?:word)?|secret|token|include|omit|read|write)$|^your[-_ ]|[-_]here$|redacted|\*{3}|\.\.\.$/i;
 const MADE_UP =
