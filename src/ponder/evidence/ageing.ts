@@ -25,11 +25,11 @@ export interface Standing {
 export const cite = (path: string, from: number | null, to: number | null): string =>
   from === null ? path : `${path}:${from}${to === from ? '' : `-${to}`}`;
 
-/** Where cited lines start now. If one of several alike has come or gone, there is no telling which. */
-function movedTo(lines: string[], count: number, anchor: Anchor): number | undefined {
-  const starts = findRuns(lines, count, anchor);
-  const { 0: place, 1: copies } = anchor.copy ?? [1, 1];
-  return starts.length === copies ? starts[place - 1] : undefined;
+/** Where cited lines start now. If they were one of several alike, and one has come or gone, there is no telling which. */
+function movedTo(lines: string[], from: number, to: number, anchor: Anchor): number | undefined {
+  const starts = findRuns(lines, to - from + 1, anchor);
+  if (!anchor.copy) return starts.sort((a, b) => Math.abs(a - from) - Math.abs(b - from))[0];
+  return starts.length === anchor.copy[1] ? starts[anchor.copy[0] - 1] : undefined;
 }
 
 function driftOf(anchor: Anchor, sources: Sources): Drift | null {
@@ -40,7 +40,7 @@ function driftOf(anchor: Anchor, sources: Sources): Drift | null {
   const { kind, lines } = source;
   const evidence = cite(path, from, to);
   if (lines && from !== null && to !== null) {
-    const start = movedTo(lines, to - from + 1, anchor);
+    const start = movedTo(lines, from, to, anchor);
     if (start) return { state: 'moved', evidence, now: cite(path, start, start + to - from) };
   }
   return { state: kind === 'missing' ? 'gone' : 'changed', evidence, now: null };

@@ -8,6 +8,7 @@ import type { CarriedPath } from '../rules/state.ts';
 import { isFolder, isGuessed, type Root } from '../store/root.ts';
 import { originLine, some } from '../wording.ts';
 import { fileOf } from './citation.ts';
+import { filesBelow, MOST_UNITS } from './scope.ts';
 
 export type PhantomClaim = Pick<Removal, 'phantomVerification' | 'phantomPath'> & { pathsChecked: string[] };
 
@@ -21,11 +22,23 @@ function mayExist(path: string): boolean {
   }
 }
 
-/** Line numbers, backslashes or stray spaces must not make a real file look absent. Nor must a list or a pattern. */
+/** Line numbers, backslashes or stray spaces must not make a real file look absent. Nor must a list. */
 const spellings = (path: string): string[] => [
   path,
-  ...[path, ...path.split(/[,;]\s+/)].map((part) => fileOf(part.replaceAll('\\', '/')).replace(/[^/]*\*.*/, '')),
+  ...[path, ...path.split(/[,;]\s+/)].map((part) => fileOf(part.replaceAll('\\', '/'))),
 ];
+
+/** What is at a path, or the first file that fits it if it has a `*`. */
+function presentAt(path: string): string | undefined {
+  if (mayExist(path)) return path;
+  const folder = path.replace(/[^/]*\*.*/, '');
+  if (folder === path || !isFolder(folder)) return undefined;
+  const pattern = path.replace(/\*\*\/|\*+|[^\w/]/g, (part) =>
+    part === '**/' ? '(?:.*/)?' : part[0] === '*' ? '[^/]*' : `\\${part}`,
+  );
+  const fits = new RegExp(`^${pattern}(?:/|$)`);
+  return filesBelow(folder, MOST_UNITS).find((file) => fits.test(file));
+}
 
 /**
  * Checks the claim that a unit never existed against every path that it has had, and returns what to record, or
@@ -46,8 +59,8 @@ export function checkPhantom(
 
   for (const [path, origin] of origins) {
     const found = spellings(path)
-      .map((spelling) => resolve(project, spelling))
-      .find(mayExist);
+      .map((spelling) => presentAt(resolve(project, spelling)))
+      .find(Boolean);
     if (found)
       return `unit "${id}" is claimed phantom, but a path that it has carried exists: ${found} (${origin}). Grade it.`;
   }

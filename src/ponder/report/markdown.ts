@@ -2,7 +2,7 @@ import { plural } from '../../base/text.ts';
 import type { Finding, LedgerRecord, Session, Unit } from '../model.ts';
 import { VOICES } from '../vocabulary.ts';
 import { counted, coverageLine, describePhantom, figure, findingsLine, many } from '../wording.ts';
-import { code, codeBlock, document, grid, joined, paragraph, prose, quoted } from './markup.ts';
+import { code, codeBlock, document, grid, joined, passage, prose, quoted } from './markup.ts';
 import {
   capitalised,
   caveatsOf,
@@ -145,7 +145,7 @@ function findingBlock(finding: ReportedFinding): string {
   return joined([
     `#### ${id} ${prose(title)}`,
     `**${severity}** · ${prose(dimension)} · score ${score}/5 · confidence ${confidence}${effort ? ` · effort ${effort}` : ''} · ${status}`,
-    detail.includes('\n') ? joined(detail.split(/\n\s*\n/).map(paragraph)) : paragraph(detail),
+    passage(detail),
     evidence.length ? `Evidence: ${evidence.map(code).join(', ')}${check}` : '',
     quote ? codeBlock(quote) : '',
     joined(caveatsOf(finding).map((caveat) => `**${prose(caveat)}**`)),

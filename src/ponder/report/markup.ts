@@ -40,6 +40,13 @@ export function code(text: string): string {
 export const codeBlock = (text: string): string =>
   NEEDS_CARE.test(text) ? plain(text).trimEnd().replace(/^/gm, '    ') : `    ${text}`;
 
+/** A longer text, with its paragraphs and its fenced code. */
+export function passage(text: string): string {
+  if (!text.includes('\n')) return paragraph(text);
+  const parts = text.split(/^```\w*\n([\s\S]*?)^```$/m);
+  return joined(parts.flatMap((part, at) => (at % 2 ? codeBlock(part) : part.split(/\n\s*\n/).map(paragraph))));
+}
+
 /** The cells are Markdown already. */
 export const grid = (heading: string[], rows: string[][]): string =>
   [heading, heading.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');

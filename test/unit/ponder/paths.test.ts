@@ -8,7 +8,9 @@ test.each([
   ['src/a.js::test_total', 1],
   ['src/*.js', 1],
   ['src/z.js, src/a.js', 1],
+  ['**/a.js', 1],
   ['lib/*.js', 0],
+  ['src/*.py', 0],
   ['src/z.js#total', 0],
 ])('a phantom claim about %j ends with exit code %i', async (path, exit) => {
   const shop = await seeded();
