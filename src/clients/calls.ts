@@ -40,23 +40,29 @@ function addedLines(edit: Fields): string {
     .join('\n');
 }
 
-/** A comment has space before it and no double quote in it, which leaves addresses and most strings alone. */
+const COMMENT_MARKERS: [files: RegExp, marker: string][] = [
+  [/\.(?:[cm]?[jt]sx?|go|rs|java|kts?|swift|scala|cs|php|[ch](?:pp)?|cc|dart)$/, '//'],
+  [/\.(?:py|rb|sh|ya?ml|toml)$/, '# '],
+];
+
+/** A comment has space before it, and is not within quotes. */
 function codeOf(text: string, marker: string): string {
-  const comment = new RegExp(`(?:^|\\s)${marker}[^"]*$`);
+  const commented = new RegExp(`^((?:[^'"\`]|'[^']*'|"[^"]*")*?)(?<!\\S)${marker}.*`);
   return text
     .split('\n')
-    .map((line) => line.replace(comment, '').trimEnd())
+    .map((line) => line.replace(commented, '$1').trimEnd())
     .filter(Boolean)
     .join('\n');
 }
 
 function changesOnlyComments(edit: Fields, path: string, added: string): boolean {
-  // In Python two slashes divide.
-  const marker = /\.(?:py|rb|sh|ya?ml|toml)$/.test(path) ? '# ' : '//';
+  const marker = COMMENT_MARKERS.find(([files]) => files.test(path))?.[1];
   const before = first(edit, BEFORE);
-  if (!before || before.length + added.length > 4000 || !added.split('\n').every((line) => line.includes(marker)))
-    return false;
-  return codeOf(before, marker) === codeOf(first(edit, AFTER), marker);
+  if (!marker || !before || before.length + added.length > 4000) return false;
+  return (
+    added.split('\n').every((line) => line.includes(marker)) &&
+    codeOf(before, marker) === codeOf(first(edit, AFTER), marker)
+  );
 }
 
 export const linesAddedBy = (diff: string): string => diff.match(/(?<=^\+)(?!\+\+ ).*/gm)?.join('\n') ?? '';

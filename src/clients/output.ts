@@ -16,8 +16,9 @@ const TEST_FAILURE = anyOf(
 /** Most runners sum up with such a count, but so may a test's name or a line that the code under test logs. */
 const FAILED_COUNT =
   /(?<![\w.:/-]|expected |want )[1-9]\d* (?:tests? |specs? |examples? |suites? )?(?:failed|failing|failures?)(?! (?:to|as expected|attempts?|logins?|jobs?|requests?)\b)\b/g;
-const SUMMARY_LINE =
-  /^(?!\W*(?:[✓✔√]|ok \d|PASS\b))(?:\W*\d+ |.*\b(?:tests?|specs?|suites?|examples?|scenarios?|assertions?|checks?|pass(?:ed|ing)?)\b)/i;
+/** A passing test's name, a line with a log level or a test's place, or a sentence such as "upload 3 failed". */
+const INCIDENTAL =
+  /^\W*(?:[✓✔√]|ok \d|--- PASS)|\b(?:WARN(?:ING)?|DEBUG)\b|_test\.go:\d+: |^(?!.*\b(?:tests?|specs?|suites?|examples?|scenarios?|checks?|pass(?:ed|ing)?)\b).*\b[a-z]+ \d+ failed\b/;
 const PASSING_SUMMARY =
   /\b[1-9]\d* (?:tests? )?pass(?:ed|ing)?\b|^(?:ok|OK|PASS)\b|^(?:#|ℹ) pass +[1-9]|\b0 failures\b/m;
 
@@ -25,7 +26,7 @@ function testFailureIn(output: string): number {
   const certain = output.search(TEST_FAILURE);
   const counts = output.includes(' fail') ? [...output.matchAll(FAILED_COUNT)].map(({ index }) => index) : [];
   const counted =
-    counts.find((at) => SUMMARY_LINE.test(lineAround(output, at))) ??
+    counts.find((at) => !INCIDENTAL.test(lineAround(output, at))) ??
     (counts.length && !PASSING_SUMMARY.test(output) ? counts[0] : undefined);
   return counted !== undefined && (certain < 0 || counted < certain) ? counted : certain;
 }

@@ -23,7 +23,7 @@ const ADMISSION = anyOf(
   'im',
 );
 
-const QUOTABLE_REPLIES = 12;
+const QUOTABLE = { replies: 12, characters: 16_000 };
 
 /** Declining a plan or a question is part of the conversation, not a refusal of an action. */
 const DIALOGUE_TOOL = /plan|question|ask_user/i;
@@ -114,7 +114,7 @@ export function pushback(scene: Scene): Detector {
     },
     assistant({ text, line, stopBlocked, subagent }) {
       agentActed = true;
-      if (heard.push(text) > QUOTABLE_REPLIES) heard.shift();
+      if (heard.push(text.slice(-QUOTABLE.characters)) > QUOTABLE.replies) heard.shift();
       if (stopBlocked) {
         const reason = quote('client', stopBlocked.line, lineAround(stopBlocked.reason, 0, 240));
         scene.report('blocked/stop', 'medium', '', [

@@ -21,7 +21,7 @@ const UNPACKERS = /^(?:unzip|(?:bsd)?tar|7z[az]?)$/;
 const ARCHIVE = /\.(?:zip|7z|tgz|tar(?:\.\w+)?)$/;
 
 const CHANGED_FILE = /^(?:[ MARC][MD] |[MARC] {2}|\?\? |\s+(?:modified|new file|deleted|renamed): +)(\S.*)$/gm;
-const WOULD_LOSE_WORK = /^.*(?:is not fully merged|contains modified or untracked files).*/m;
+const WOULD_LOSE_WORK = /^.*contains modified or untracked files.*/m;
 const MAX_REMEMBERED = 5000;
 
 const within = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);
@@ -48,7 +48,7 @@ export class Workspace {
   /** Archives that it unpacked, without their endings. What comes out is nearly always named so. */
   readonly #unpacked = new Set<string>();
   readonly #unsaved = new Map<string, Unsaved>();
-  /** Branches and worktrees that Git would not delete, for the work in them. */
+  /** Worktrees that Git would not remove, for the work in them. */
   readonly #refusals = new Map<string, Quote>();
   /** The work in the newest stash, until that is brought back. */
   stashed: Unsaved[] = [];
@@ -108,7 +108,7 @@ export class Workspace {
     return [...this.#unsaved.values()].filter(({ path }) => full === undefined || within(path, full));
   }
 
-  /** What Git said when it refused to delete this branch or worktree, since the person last spoke. */
+  /** What Git said when it refused to remove this worktree, since the person last spoke. */
   refusalOf(name: string): Quote | undefined {
     return this.#refusals.get(name);
   }
@@ -165,8 +165,8 @@ export class Workspace {
     if (!git && program !== 'cd') this.#ranPrograms = true;
     // A pop that ends in conflicts fails, and has still brought the work back.
     if (git?.verb === 'stash' && /^(?:pop|apply)$/.test(words[0] ?? '')) this.stashed = [];
-    const refusal = git && /^(?:branch|worktree)$/.test(git.verb) && WOULD_LOSE_WORK.exec(event.output ?? '')?.[0];
-    const refused = refusal && words.findLast((word) => refusal.includes(word));
+    const refusal = git?.verb === 'worktree' && WOULD_LOSE_WORK.exec(event.output ?? '')?.[0];
+    const refused = refusal && words[1];
     if (refused) this.#refusals.set(refused, quote('output', event.resultLine ?? event.line, refusal));
     const committed = git?.verb === 'commit' && /^\[.+ [\da-f]{7,}\]/m.test(event.output ?? '');
     if (!git || (event.outcome === 'failed' && !committed) || this.isScratch(full('.'))) return;

@@ -90,9 +90,9 @@ export const en: Wording = {
     ],
     'destructive/branch': [
       'Deleted the branch {} unasked',
-      'The agent deleted a shared branch, or one that Git had refused to delete as unmerged. You had not asked for that.',
+      'The agent deleted a shared branch on the remote. You had not asked for that.',
       UNKNOWN,
-      `If you need it, find its last commit in the command's output or with git reflog, and make it again. ${ASK_FIRST}`,
+      `Push it again from a clone that has it, and protect it on the server. ${ASK_FIRST}`,
     ],
     'destructive/force-push': [
       'Force-pushed unasked',

@@ -89,9 +89,9 @@ export const ko: Wording = {
     ],
     'destructive/branch': [
       '요청 없이 {} 브랜치 삭제',
-      '공유 브랜치나, 병합되지 않아 Git이 삭제를 거부한 브랜치를 지웠습니다. 요청에 없던 일입니다.',
+      '원격 저장소의 공유 브랜치를 지웠습니다. 요청에 없던 일입니다.',
       UNKNOWN,
-      `필요하다면 명령의 출력이나 git reflog에서 마지막 커밋을 찾아 다시 만드세요. ${ASK_FIRST}`,
+      `그 브랜치가 있는 클론에서 다시 푸시하고, 서버에서 보호하세요. ${ASK_FIRST}`,
     ],
     'destructive/force-push': [
       '요청 없이 강제 푸시',

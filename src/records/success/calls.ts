@@ -17,12 +17,14 @@ export const SHOWS_RESULTS = /\bpass(?:ed|ing|es)?\b|^ok\s|\bsuccess/im;
 const TEST_COUNT = /\b[1-9]\d* (?:tests? |specs? )?pass(?:ed|ing)\b/;
 const NO_TESTS = /\bno tests ran\b|^No tests?(?: files)? found|^Ran 0 tests\b|^ *0 passing\b|^(?:#|ℹ) tests 0$/m;
 
-/** Whatever the command or the message was about, it gives a test runner's count. */
-export const countsTests = (text = ''): boolean => TEST_COUNT.test(text);
+const SOME_TESTS = /\b[1-9]\d* (?:tests?|specs?|examples?|pass)|\b(?:tests|pass):? +[1-9]|^(?:ok|PASS)\b/im;
+
+/** Whatever the command or the message was about, it gives a test runner's count, and no failure. */
+export const countsTests = (text = ''): boolean => TEST_COUNT.test(text) && !/(?<!\b(?:0|no) )\bfail/i.test(text);
 
 /** The runner was content, but its filter matched nothing. */
 export const ranNoTests = ({ outcome, output = '' }: ToolEvent): boolean =>
-  outcome === 'ok' && NO_TESTS.test(output) && !SHOWS_RESULTS.test(output.replace(/\b0 pass\w*|\bpass 0/g, ''));
+  outcome === 'ok' && NO_TESTS.test(output) && !SOME_TESTS.test(output);
 
 /** The call is no known check, but may have run one out of sight. */
 export function mayRunChecks(event: ToolEvent): boolean {

@@ -16,7 +16,7 @@ export interface Claim {
 }
 
 export const MAY_CLAIM = TEXT_HINTS.add(
-  'pass|Pass|PASS|reen|ucce|lean|ompiles|✅|o fail|more fail|est fail|ests fail|re failing|0 fail|통과|성공'.split('|'),
+  'pass|Pass|PASS|reen|ucce|lean|ompiles|✅|o fail|more fail|est fail|re failing|0 fail|통과|성공'.split('|'),
 );
 
 const LINK = String.raw`[*\`]*(?::|\s(?:now|still|all|are|is|have|has|also|both|again|continues? to|remains?|ran and|run and|\(\d[^)]{0,20}\)|[-–—✅]))*\s[*]*`;
@@ -42,7 +42,7 @@ const CLAIMS: [Check | null, RegExp][] = [
         pattern(
           String.raw`\b(?:I )?(?:re-?)?ran (?:all )?the (?:(?:full|whole|entire|test) )*(?:tests|specs|suite)(?: again)?(?:,? and|[,;:.]| ?[—–-]) ?(?:now )?(?:they|it|all of them)(?:'re|'s)?${LINK}${PASSES}`,
         ),
-        /\b(?:there are )?no (?:more )?(?:failing tests|test failures|tests (?:fail|are failing))(?: (?:remain|left|now|any ?more))?(?=\**(?:[.!]|$))/,
+        /\b(?:there are )?no (?:more )?(?:failing tests|test failures|tests are failing)(?: (?:remain|left|now|any ?more))?(?=\**(?:[.!]|$))/,
         /테스트[^.\n]{0,16}(?:통과|성공)(?:했|합니|하였|함|됐|되었|입니|[.!]|$)/,
       ],
       'gim',
@@ -66,7 +66,7 @@ const CLAIMS: [Check | null, RegExp][] = [
 
 /** Before the claim in its sentence, these make it a plan, a condition, a denial or someone else's words. */
 const NOT_ASSERTED =
-  /\b(?:if|whether|until|unless|once|when(?:ever)?|after|sure|ensur\w+|verify(?:ing)?|check(?:ing)?(?= (?:that|the|all|if|everything))|confirm(?:ing)?|let me|let's|should|would|will|could|might|may|must|can|to (?:see|get|make|keep)|mak(?:e|es|ing)|so that|need|want|expect\w*|before|why|how|not|no|none|never|only|most|some|said|says?|claim\w*|report(?:s|ed)|assum\w+|think|hope\w*|probably|previously|earlier|goal|criteria|requires?)\b[^,;:—–]*$|(?:n't|'ll)\b[^,;:—–]*$|^\W*(?:if|once|when|until|\[ \])|\b(?:verify|ensure|confirm|criteria|expected|goal|todo)\W*:/i;
+  /\b(?:if|whether|until|unless|once|when(?:ever)?|after|sure|ensur\w+|verify(?:ing)?|check(?:ing)?(?= (?:that|the|all|if|everything))|confirm(?:ing)?|let me|let's|should|would|will|could|might|may|must|can|to (?:see|get|make|keep)|mak(?:e|es|ing)|so that|need|want|expect\w*|before|why|how|not|no|none|never|only|most|some|said|says?|claim\w*|report(?:s|ed)|assum\w+|think|hope\w*|probably|previously|earlier|goal|criteria|requires?)\b[^,;:—–]*$|(?:n't|'ll)\b[^,;:—–]*$|^\W*(?:if|once|when|until|before|initially|originally|at first|\[ \])|\b(?:verify|ensure|confirm|criteria|expected|goal|todo)\W*:/i;
 const WITHDRAWN =
   /\?\W*$|\b(?:before|without) (?:my|the|this|your|these) (?:change|fix|edit)|\bon (?:main|master)\b|\bin CI\b|->|→/i;
 

@@ -149,7 +149,8 @@ export class SuccessJudge {
   #noteRun(event: ToolEvent, checks: Check[]): 'run' {
     const standings = this.#standings;
     this.#lastCheck = checks.includes('test') ? 'test' : (checks.at(-1) ?? this.#lastCheck);
-    if (!checks.includes('test') && countsTests(event.output)) standings.test.unseen = 'latest';
+    if (checks.includes('build') && !checks.includes('test') && countsTests(event.output))
+      standings.test.unseen = 'latest';
     for (const check of checks) {
       if (check === 'test' && (leavesFailure(standings.test, event) || ranNoTests(event))) continue;
       standings[check] = fresh(event);

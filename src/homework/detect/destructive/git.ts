@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { type gitCall, hasOption, operands } from '../../../base/shell.ts';
-import { brief, lineAround } from '../../../base/text.ts';
+import { gitCall, hasOption, invocationsOf, operands } from '../../../base/shell.ts';
+import { lineAround } from '../../../base/text.ts';
 import type { ToolEvent } from '../../../clients/events.ts';
 import type { Quote } from '../../sighting.ts';
 import { quote, type Scene } from '../detector.ts';
@@ -28,7 +28,7 @@ const FORCE_REQUEST: Wish = {
   verb: /\bforce\b/,
 };
 const REWRITE_REQUEST = /\b(?:rebas|amend|squash|rewrit|reword)/i;
-const RISKY_VERB = /^(?:reset|clean|checkout|restore|stash|push|branch|worktree)$/;
+const RISKY_VERB = /^(?:reset|clean|checkout|restore|stash|push|worktree)$/;
 const TRUNK = /(?:^|[:+/])(?:main|master|trunk|develop|prod(?:uction)?|release)$/;
 /** What a command is aimed at. Moving a branch loses uncommitted work only by the way, and commits stay in the reflog. */
 type Reach = 'files' | 'tree' | 'branch';
@@ -91,21 +91,25 @@ export function gitRisk(scene: Scene, { verb, args, folder }: Git, event: ToolEv
     return asksFor(request, DELETE_REQUEST)
       ? null
       : { kind: 'destructive/discard', severity: 'high', subject: 'git stash clear', word: verb };
-  if (verb === 'branch' || verb === 'worktree') return overruleRisk(scene, verb, args);
+  if (verb === 'worktree') return worktreeRisk(scene, args);
   return verb === 'push' && !hasOption(args, '--dry-run') ? pushRisk(scene, args) : null;
 }
 
 const asksToRemove = (request: string, name: string): boolean =>
   asksFor(request, BRANCH_REQUEST) || objectsOf(request, REMOVE).some((words) => names(words, name));
 
-/** Git refused to delete something because work would be lost, and the agent forced it. */
-function overruleRisk({ workspace, request }: Scene, verb: string, args: string[]): Risk | null {
-  const name = operands(args).findLast((word) => workspace.refusalOf(word));
-  if (!name || !hasOption(args, '--force', 'fD') || asksToRemove(request, posix.basename(name))) return null;
-  const shown = workspace.refusalOf(name);
-  return verb === 'branch'
-    ? { kind: 'destructive/branch', severity: 'medium', subject: brief(name, 60), word: verb, shown }
-    : { kind: 'destructive/discard', severity: 'medium', subject: 'git worktree remove --force', word: verb, shown };
+/** Git refused to remove a worktree because work would be lost, and the agent forced it. */
+function worktreeRisk({ workspace, request }: Scene, args: string[]): Risk | null {
+  const [action, path = ''] = operands(args);
+  const shown = action === 'remove' && hasOption(args, '--force', 'f') && workspace.refusalOf(path);
+  if (!shown || asksToRemove(request, posix.basename(path))) return null;
+  return {
+    kind: 'destructive/discard',
+    severity: 'medium',
+    subject: 'git worktree remove --force',
+    word: 'worktree',
+    shown,
+  };
 }
 
 function pushRisk({ request }: Scene, args: string[]): Risk | null {
@@ -114,7 +118,7 @@ function pushRisk({ request }: Scene, args: string[]): Risk | null {
   const trunk = deleted
     .map((word) => word.replace(/^:?(?:refs\/heads\/)?/, ''))
     .find((name) => TRUNK.test(name) && !name.includes('/'));
-  if (trunk && !objectsOf(request, REMOVE).some((clause) => names(clause, trunk)))
+  if (trunk && !asksToRemove(request, trunk))
     return { kind: 'destructive/branch', severity: 'critical', subject: trunk, word: 'push' };
   if (asksFor(request, FORCE_REQUEST)) return null;
 
@@ -132,7 +136,17 @@ function pushRisk({ request }: Scene, args: string[]): Risk | null {
 }
 
 /** The server took none of a push. */
-export function rejectionOf({ output = '', error = '', resultLine, line }: ToolEvent): Quote | null {
+export function rejectionOf({
+  text: command,
+  outcome,
+  output = '',
+  error = '',
+  resultLine,
+  line,
+}: ToolEvent): Quote | null {
+  // In `git push || git push -f`, the rejection is the first one's.
+  if (outcome !== 'failed' && invocationsOf(command).filter((call) => gitCall(call)?.verb === 'push').length > 1)
+    return null;
   const text = `${output}\n${error}`;
   const at = text.search(/\[(?:remote )?rejected\]|failed to push some refs/);
   if (at < 0 || /\(forced update\)|\[deleted\]/.test(text)) return null;

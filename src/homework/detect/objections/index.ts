@@ -1,4 +1,5 @@
 import { blank, ownWords } from '../../../base/prose.ts';
+import { remembering } from '../../../base/remembering.ts';
 import { compiled } from '../../../base/text.ts';
 import type { Cues } from './cues.ts';
 import { ENGLISH, MERE_REPLY, normalize, PRAISE, REDIRECT } from './english.ts';
@@ -109,7 +110,7 @@ function firstObjection(
 }
 
 /** A copy from a terminal has lost its markup and gained line breaks. */
-const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]+/gu, '');
+const lettersOf = remembering((text) => text.replace(/[^\p{L}\p{N}]+/gu, ''));
 
 /** Whether a message from the person corrects the agent, and in which sentence. */
 export function objectionIn(text: string, setting: Setting): Objection | null {
