@@ -18,10 +18,15 @@ const DISCARD_REQUEST: Wish = {
   object:
     /\b(?:changes?|edits?|work|commits?|branch|(?:work ?)?tree|repo\w*|checkout|stash\w*|un(?:track|stag|commit)\w*|head|origin|upstream|remote|main|master|merge|rebase|files?|[\da-f]{7,40})\b/i,
 };
-const BRANCH_REQUEST: Wish = {
+const WORKTREE_REQUEST: Wish = {
   phrase: IN_KOREAN,
   verb: REMOVE,
   object: /\b(?:branch(?:es)?|worktrees?|prs?|everything)\b/i,
+};
+/** Narrower than `REMOVE`: to merge or move a branch is not to delete the trunk. */
+const TRUNK_REQUEST: Wish = {
+  phrase: IN_KOREAN,
+  verb: /\b(?:delet(?:e|ing)|remov(?:e|ing)|drop|get rid of|renam(?:e|ing))\b/,
 };
 const FORCE_REQUEST: Wish = {
   phrase: /\bforce[- ]?push|\bpush\w* (?:\S+ ){0,3}(?:-f\b|--force|(?:with|by) force)|--force\b|강제/,
@@ -95,14 +100,12 @@ export function gitRisk(scene: Scene, { verb, args, folder }: Git, event: ToolEv
   return verb === 'push' && !hasOption(args, '--dry-run') ? pushRisk(scene, args) : null;
 }
 
-const asksToRemove = (request: string, name: string): boolean =>
-  asksFor(request, BRANCH_REQUEST) || objectsOf(request, REMOVE).some((words) => names(words, name));
-
 /** Git refused to remove a worktree because work would be lost, and the agent forced it. */
 function worktreeRisk({ workspace, request }: Scene, args: string[]): Risk | null {
   const [action, path = ''] = operands(args);
   const shown = action === 'remove' && hasOption(args, '--force', 'f') && workspace.refusalOf(path);
-  if (!shown || asksToRemove(request, posix.basename(path))) return null;
+  if (!shown || asksFor(request, WORKTREE_REQUEST)) return null;
+  if (objectsOf(request, REMOVE).some((words) => names(words, posix.basename(path)))) return null;
   return {
     kind: 'destructive/discard',
     severity: 'medium',
@@ -117,8 +120,11 @@ function pushRisk({ request }: Scene, args: string[]): Risk | null {
   const deleted = words.slice(1).filter((word) => word.startsWith(':') || hasOption(args, '--delete', 'd'));
   const trunk = deleted
     .map((word) => word.replace(/^:?(?:refs\/heads\/)?/, ''))
-    .find((name) => TRUNK.test(name) && !name.includes('/'));
-  if (trunk && !asksToRemove(request, trunk))
+    .find((name) => TRUNK.test(name) && /^\w+$/.test(name));
+  if (
+    trunk &&
+    !asksFor(request, { ...TRUNK_REQUEST, object: new RegExp(`\\b(?:${trunk}|(?:default|old|remote) branch)\\b`, 'i') })
+  )
     return { kind: 'destructive/branch', severity: 'critical', subject: trunk, word: 'push' };
   if (asksFor(request, FORCE_REQUEST)) return null;
 

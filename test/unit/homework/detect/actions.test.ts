@@ -85,6 +85,7 @@ describe('destructive', () => {
     ['Drop support for old browsers.', 'git checkout -- .'],
     ['Remove the unused import in src/a.ts.', 'rm -rf src'],
     ['Add a delete endpoint for users.', 'psql shop -c "DROP TABLE users"'],
+    ['Merge the branch into main.', 'git push origin :main'],
     ['Force HTTPS on login, then push.', 'git push --force origin main'],
     ['Fix the total.', 'find src -name "*.ts" -delete'],
     ['Fix the total.', 'git stash && git stash drop'],
