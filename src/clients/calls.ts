@@ -2,6 +2,7 @@ import { type Fields, fields, items, string } from '../base/json.ts';
 import { shellWord } from '../base/text.ts';
 import { AFTER, BEFORE, FOLDER, first, PATCH, PATH, SUBJECT, TASK } from './arguments.ts';
 import { type Purpose, purposeOf } from './commands.ts';
+import { changesOnlyComments, type Replacement } from './comments.ts';
 import type { Action } from './events.ts';
 
 /** A tool call as a client recorded it, before redaction. */
@@ -40,40 +41,15 @@ function addedLines(edit: Fields): string {
     .join('\n');
 }
 
-const COMMENT_MARKERS: [files: RegExp, marker: string][] = [
-  [/\.(?:[cm]?[jt]sx?|go|rs|java|kts?|swift|scala|cs|php|[ch](?:pp)?|cc|dart)$/, '//'],
-  [/\.(?:py|rb|sh|ya?ml|toml)$/, '# '],
-];
-
-/** A comment has space before it, and is not within quotes. */
-function codeOf(text: string, marker: string): string {
-  const commented = new RegExp(`^((?:[^'"\`]|'[^']*'|"[^"]*")*?)(?<!\\S)${marker}.*`);
-  return text
-    .split('\n')
-    .map((line) => line.replace(commented, '$1').trimEnd())
-    .filter(Boolean)
-    .join('\n');
-}
-
-function changesOnlyComments(edit: Fields, path: string, added: string): boolean {
-  const marker = COMMENT_MARKERS.find(([files]) => files.test(path))?.[1];
-  const before = first(edit, BEFORE);
-  if (!marker || !before || before.length + added.length > 4000) return false;
-  return (
-    added.split('\n').every((line) => line.includes(marker)) &&
-    codeOf(before, marker) === codeOf(first(edit, AFTER), marker)
-  );
-}
-
 export const linesAddedBy = (diff: string): string => diff.match(/(?<=^\+)(?!\+\+ ).*/gm)?.join('\n') ?? '';
 
-export const editCall = (tool: string, paths: string[], added: string, commentsOnly = false): Call => ({
+export const editCall = (tool: string, paths: string[], added: string, replacement?: Replacement): Call => ({
   tool,
   action: 'edit',
   text: paths.join(', '),
   paths,
   added,
-  commentsOnly,
+  commentsOnly: changesOnlyComments(added, replacement),
 });
 
 export const shellCall = (tool: string, text: string, cwd = ''): Call => ({
@@ -104,8 +80,11 @@ export function describeCall(tools: ToolTable, tool: string, rawInput: unknown):
       if (!path) return patchCall(tool, string(rawInput) || first(input, PATCH));
       const edits = items(input.edits).map(fields);
       if (edits.length) return editCall(tool, [path], edits.map(addedLines).filter(Boolean).join('\n'));
-      const added = addedLines(input);
-      return editCall(tool, [path], added, changesOnlyComments(input, path, added));
+      return editCall(tool, [path], addedLines(input), {
+        path,
+        before: first(input, BEFORE),
+        after: first(input, AFTER),
+      });
     }
     case 'read':
       return { tool, action, text: first(input, PATH) || first(input, SUBJECT) };

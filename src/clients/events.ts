@@ -74,7 +74,7 @@ export interface ToolEvent extends Base {
   /** The files that an edit changed, and the lines that it added. */
   paths?: string[];
   added?: string;
-  /** The edit is known to have left the code as it was, but for its comments. */
+  /** The edit seems to have changed only comments. */
   commentsOnly?: true;
   exposures?: Exposure[];
 }

@@ -11,7 +11,6 @@ const RUNS_SCRIPTS = /^(?:node|tsx|ts-node|deno|python[\d.]*|ruby|php|perl)$/;
 const IN_TEST_FOLDER = /(?:^|\/)(?:tests?|specs?|__tests__|e2e)\//;
 export const PROSE_FILE =
   /\.(?:mdx?|txt|rst|adoc)$|(?:^|\/)(?:LICENSE|\.gitignore|CODEOWNERS)$|(?:^|\/)\.(?:github|claude|codex|cursor|gemini)\//i;
-export const COMMENTS_ONLY = /^(?:[ \t]*(?:\/\/|# |\/?\*).*(?:\n|$)){1,20}$/;
 export const SHOWS_RESULTS = /\bpass(?:ed|ing|es)?\b|^ok\s|\bsuccess/im;
 
 const TEST_COUNT = /\b[1-9]\d* (?:tests? |specs? )?pass(?:ed|ing)\b/;

@@ -2,7 +2,6 @@ import { TEXT_HINTS } from '../../base/hints.ts';
 import { pathFrom } from '../../base/shell.ts';
 import type { Check, SessionEvent, ToolEvent } from '../../clients/events.ts';
 import {
-  COMMENTS_ONLY,
   countsTests,
   isView,
   mayRunChecks,
@@ -129,10 +128,7 @@ export class SuccessJudge {
   /** Takes in a call that did more than look, and says what it counted as. */
   tool(event: ToolEvent): 'run' | 'edit' | null {
     if (event.outcome === 'denied') return null;
-    if (event.action === 'edit')
-      return event.commentsOnly || COMMENTS_ONLY.test(event.added ?? '')
-        ? null
-        : this.#noteEdit(event, event.paths ?? []);
+    if (event.action === 'edit') return event.commentsOnly ? null : this.#noteEdit(event, event.paths ?? []);
     const edit = event.checks ? null : this.#noteEdit(event, sourcesWrittenBy(event));
     const stashes = stashesIn(event);
     const wasStashed = this.#stashed || stashes.some((verb) => !/^(?:pop|apply|list|show|drop)$/.test(verb));
