@@ -212,7 +212,12 @@ const operations: Operation[] = [
     summary: 'Write the whole audit as Markdown, as one HTML page or as SARIF.',
     input: v.object({
       format: v.optional(choice(REPORT_FORMATS, 'Default: what the name given to --out implies, or else markdown.')),
-      out: v.optional(text('FILE', "Write here in place of the audit's report.md, report.html or report.sarif.")),
+      out: v.optional(
+        text(
+          'FILE',
+          "Write here in place of the audit's report.md, report.html or report.sarif. A file that is a unit or is cited is refused.",
+        ),
+      ),
       ...target,
     }),
     examples: ['reins ponder report', 'reins ponder report --format html', 'reins ponder report --out audit.sarif'],
