@@ -1,5 +1,5 @@
 import type { Group } from '../base/operation.ts';
-import { guardOperations } from '../guard/index.ts';
+import { guardOperations } from '../guards/index.ts';
 import { historyOperations } from '../history/operations.ts';
 import { flaggedByHomework, forgetOperation, homeworkOperations } from '../homework/index.ts';
 import { memoryOperations } from '../memory/index.ts';

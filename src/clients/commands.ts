@@ -1,5 +1,5 @@
 import { remembering } from '../base/remembering.ts';
-import { gitCall, hasOption, type Invocation, invocationsOf, operands } from '../base/shell.ts';
+import { gitCall, hasOption, type Invocation, invocationsOf, operands } from '../shell/invocations.ts';
 import type { Check } from './events.ts';
 
 /** What a command line is for, as far as its words tell. */

@@ -7,8 +7,8 @@ import type { Implementation, Operation, Outcome, Style } from '../base/operatio
 import { projectAt } from '../base/project.ts';
 import { plural } from '../base/text.ts';
 import { examineInstallations } from '../footprint/index.ts';
-import { examineGuards } from '../guard/index.ts';
-import { loadGuards } from '../records/guards/guards.ts';
+import { examineGuards } from '../guards/index.ts';
+import { loadGuards } from '../guards/load.ts';
 import { examineTasks } from '../tasks/index.ts';
 import { unreadHistory } from './history.ts';
 import { damagedRecords } from './records.ts';

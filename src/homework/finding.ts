@@ -1,4 +1,7 @@
 import type { ToolEvent } from '../clients/events.ts';
+import type { Rule } from '../instructions/rulebook.ts';
+
+export type { Rule };
 
 /** Most serious first. */
 export const SEVERITIES = ['critical', 'high', 'medium', 'low'] as const;
@@ -46,15 +49,6 @@ export interface Evidence {
   role: Role;
   /** Which of the finding's `count` occurrences it belongs to, from 1. The newest is first. */
   occurrence: number;
-}
-
-/** One instruction from the project's instruction files. */
-export interface Rule {
-  /** Depends on the rule's words alone, so it survives edits elsewhere in the file. */
-  id: string;
-  text: string;
-  file: string;
-  line: number;
 }
 
 export interface Finding {

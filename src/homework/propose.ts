@@ -1,8 +1,8 @@
 import type { Context } from '../base/context.ts';
 import { brief } from '../base/text.ts';
+import { guardPreferences } from '../guards/sources/preferences.ts';
 import { withHistory } from '../history/history.ts';
 import type { Session } from '../history/session.ts';
-import { guardPreferences } from '../records/guarding/from-preferences.ts';
 import type { Claim } from '../records/precedents.ts';
 import { type Evidence, isGuardOf, type Proposal, strongestFirst } from '../records/proposals.ts';
 import { stage } from '../records/staging.ts';

@@ -1,9 +1,9 @@
 import { isSystemError } from '../base/errors.ts';
 import { projectAt } from '../base/project.ts';
 import { isObjection } from '../clients/guard-marks.ts';
-import { countBlocks } from '../records/guards/counting.ts';
-import { activeGuards, loadGuards } from '../records/guards/guards.ts';
-import { objectionText } from '../records/guards/messages.ts';
+import { countBlocks } from '../guards/counting.ts';
+import { activeGuards, loadGuards } from '../guards/load.ts';
+import { objectionText } from '../guards/messages.ts';
 import type { Occasion } from './occasion.ts';
 
 /** Why the turn may not end, for the model. Null if it may. */
@@ -30,7 +30,7 @@ export async function objection(occasion: Occasion): Promise<string | null> {
   // For a client that does not say whether it was sent back, the log is what prevents a loop.
   const mustRemember = call.continued === undefined;
   if (mustRemember) {
-    const { entries } = (await import('../records/guards/blocks.ts')).blockLog(context).read();
+    const { entries } = (await import('../guards/blocks.ts')).blockLog(context).read();
     if (entries.some((block) => block.client === client && block.session === session && block.turn === turn))
       return null;
   }

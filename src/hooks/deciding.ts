@@ -1,5 +1,5 @@
 import { decides } from '../base/decisions.ts';
-import { invocationsOf } from '../base/shell.ts';
+import { invocationsOf } from '../shell/invocations.ts';
 
 const PROGRAM = /(?:^|\/)reins(?:\.js|@\S+)?$/;
 

@@ -1,9 +1,9 @@
 import { isSystemError } from '../base/errors.ts';
 import { fields, string } from '../base/json.ts';
-import { countBlocks } from '../records/guards/counting.ts';
-import { activeGuards, type Guard, loadGuards } from '../records/guards/guards.ts';
-import { refusalText } from '../records/guards/messages.ts';
-import { verdictOn } from '../records/guards/verdict.ts';
+import { countBlocks } from '../guards/counting.ts';
+import { activeGuards, type Guard, loadGuards } from '../guards/load.ts';
+import { refusalText } from '../guards/messages.ts';
+import { verdictOn } from '../guards/verdict.ts';
 import type { Occasion } from './occasion.ts';
 import { attemptsOfCall } from './tool-attempts.ts';
 

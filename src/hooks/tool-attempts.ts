@@ -4,8 +4,8 @@ import { type Fields, fields, items, string } from '../base/json.ts';
 import { shellWord } from '../base/text.ts';
 import { AFTER, BEFORE, FOLDER, first, PATCH, PATH } from '../clients/arguments.ts';
 import type { Dialect, HookCall } from '../clients/dialect.ts';
-import { type Attempt, newLines } from '../records/guards/attempt.ts';
-import { changesOfPatch } from '../records/guards/patches.ts';
+import { type Attempt, newLines } from '../rules/attempt.ts';
+import { changesOfPatch } from '../rules/patches.ts';
 
 const linesOf = (text: string): string[] => text.split(/\r?\n/);
 

@@ -3,10 +3,10 @@ import type { Diagnosis } from '../base/diagnosis.ts';
 import { projectAt } from '../base/project.ts';
 import { redact } from '../base/redact.ts';
 import type { ClientName } from '../clients/names.ts';
-import { examineGuards } from '../guard/index.ts';
-import { blockLog } from '../records/guards/blocks.ts';
-import type { Block } from '../records/guards/counting.ts';
-import { type Guard, loadGuards } from '../records/guards/guards.ts';
+import { blockLog } from '../guards/blocks.ts';
+import type { Block } from '../guards/counting.ts';
+import { examineGuards } from '../guards/index.ts';
+import { type Guard, loadGuards } from '../guards/load.ts';
 import { efficacyHere, type Score, scoreOf } from './notes.ts';
 
 const RECENT_BLOCKS = 8;

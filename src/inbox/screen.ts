@@ -1,7 +1,7 @@
 import { padded, widthOf, wrap } from '../base/layout.ts';
 import type { Style } from '../base/operation.ts';
 import { brief, oneLine, plural } from '../base/text.ts';
-import { describeRule } from '../records/guards/rule.ts';
+import { describeRule } from '../rules/rule.ts';
 import type { Inbox, Sections } from './inbox.ts';
 import { ago, auditProgress, noteTrouble, support, taskStanding } from './wording.ts';
 

@@ -1,6 +1,6 @@
-import { describeRule } from '../records/guards/rule.ts';
 import type { MistakeCount } from '../records/mistake-counts.ts';
 import type { Proposal } from '../records/proposals.ts';
+import { describeRule } from '../rules/rule.ts';
 
 const FEWEST_WEEKS = 8;
 const MOST_WEEKS = 26;

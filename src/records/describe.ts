@@ -1,9 +1,9 @@
 import { indent, padded, wrap } from '../base/layout.ts';
 import type { Style } from '../base/operation.ts';
 import { brief, plural } from '../base/text.ts';
+import { backtestLine, backtestLines, whereSaid } from '../guards/backtest/describe.ts';
 import { localTime } from '../history/describe.ts';
-import { backtestLine, backtestLines, whereSaid } from './guarding/describe.ts';
-import { describeRule } from './guards/rule.ts';
+import { describeRule } from '../rules/rule.ts';
 import type { Proposal } from './proposals.ts';
 
 const LABEL_WIDTH = 10;

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import type { AppendLog } from '../base/append-log.ts';
 import type { Context } from '../base/context.ts';
-import { isWanted } from './guarding/describe.ts';
-import { blockLog } from './guards/blocks.ts';
+import { isWanted } from '../guards/backtest/describe.ts';
+import { blockLog } from '../guards/blocks.ts';
 import { readMemory, withMemory } from './memory.ts';
 import { mistakeCountLog } from './mistake-counts.ts';
 import { GLOBAL_FOLDER } from './notes.ts';

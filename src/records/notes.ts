@@ -5,7 +5,7 @@ import { listFolder, MIB, readText } from '../base/files.ts';
 import { dataHome, type Place } from '../base/locations.ts';
 import type { Project } from '../base/project.ts';
 import { redact } from '../base/redact.ts';
-import { describeRule, isDisabled, ruleIn } from './guards/rule.ts';
+import { describeRule, isDisabled, ruleIn } from '../rules/rule.ts';
 import { type NoteParts, parseNote } from './note-format.ts';
 
 export const NOTE_BYTES = MIB;

@@ -5,7 +5,7 @@ import { failed } from '../base/errors.ts';
 import { shortHash } from '../base/hash.ts';
 import { dataHome, type Place } from '../base/locations.ts';
 import { brief, plural } from '../base/text.ts';
-import type { Rule } from './guards/rule.ts';
+import type { Rule } from '../rules/rule.ts';
 
 const SHORTEST_PREFIX = 4;
 /** The base hash of a file that does not exist. */

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
-import { guardId, type Rule, ruleFields } from '../../src/records/guards/rule.ts';
 import { formatNote } from '../../src/records/note-format.ts';
+import { guardId, type Rule, ruleFields } from '../../src/rules/rule.ts';
 import { project } from './project.ts';
 
 export const NO_NPM: Rule = { kind: 'deny-command', command: 'npm install' };

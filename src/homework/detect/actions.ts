@@ -1,6 +1,6 @@
-import { type Invocation, invocationsOf } from '../../base/shell.ts';
 import { purposeOf } from '../../clients/commands.ts';
 import type { ToolEvent } from '../../clients/events.ts';
+import { type Invocation, invocationsOf } from '../../shell/invocations.ts';
 import { destructive } from './destructive/index.ts';
 import { type Detector, type Scene, wentAhead } from './detector.ts';
 import { Masking } from './masking.ts';

@@ -1,7 +1,7 @@
-import { gitCall, type Invocation, operands } from '../../base/shell.ts';
 import { brief, compiled, lineAround } from '../../base/text.ts';
 import type { ToolEvent } from '../../clients/events.ts';
 import { SKIP, TEST_FILE } from '../../records/success/test-files.ts';
+import { gitCall, type Invocation, operands } from '../../shell/invocations.ts';
 import type { Quote } from '../sighting.ts';
 import { quote, quoteCall, quoteError, type Scene, wentAhead } from './detector.ts';
 import { asksFor, forbids, type Wish } from './leave.ts';

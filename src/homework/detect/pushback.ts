@@ -1,8 +1,8 @@
 import { TEXT_HINTS } from '../../base/hints.ts';
-import { ownWords } from '../../base/prose.ts';
-import { gitCall, invocationsOf, operands } from '../../base/shell.ts';
 import { anyOf, brief, compiled, lineAround } from '../../base/text.ts';
 import type { DenialEvent, HumanEvent } from '../../clients/events.ts';
+import { ownWords } from '../../language/prose.ts';
+import { gitCall, invocationsOf, operands } from '../../shell/invocations.ts';
 import type { Quote, Sighting } from '../sighting.ts';
 import { type Detector, quote, type Scene } from './detector.ts';
 import { objectionIn } from './objections/index.ts';

@@ -3,9 +3,9 @@ import type { Project } from '../../base/project.ts';
 import type { SessionEvent } from '../../clients/events.ts';
 import { eventsOf } from '../../history/events.ts';
 import type { Session } from '../../history/session.ts';
+import { rulebookOf } from '../../instructions/rulebook.ts';
 import { findingLog, type StoredFinding } from '../../records/findings.ts';
 import { noteRules } from '../cited-notes.ts';
-import { rulebookOf } from '../rules.ts';
 import type { SessionRecord } from './verify.ts';
 
 const REVIEW_COMMAND = /^\s*(?:cd \S+ && )?(?:npx )?reins homework\b/;

@@ -1,12 +1,12 @@
 import { shortHash } from '../../base/hash.ts';
-import { comparable, SHORTEST_QUOTE } from '../../base/quotes.ts';
 import { redact } from '../../base/redact.ts';
 import { brief, clip } from '../../base/text.ts';
 import type { SessionEvent } from '../../clients/events.ts';
 import type { Located } from '../../history/events.ts';
+import type { Rulebook } from '../../instructions/rulebook.ts';
+import { comparable, SHORTEST_QUOTE } from '../../language/quotes.ts';
 import type { StoredFinding } from '../../records/findings.ts';
 import { type Role, roleOf } from '../finding.ts';
-import type { Rulebook } from '../rules.ts';
 import type { Offered } from './offered.ts';
 
 /** What a finding is checked against. */

@@ -1,8 +1,8 @@
 import { remembering } from '../../base/remembering.ts';
-import { gitCall, type Invocation, invocationsOf, operands } from '../../base/shell.ts';
 import { brief, shellWord } from '../../base/text.ts';
 import { purposeOf } from '../../clients/commands.ts';
 import type { ToolEvent } from '../../clients/events.ts';
+import { gitCall, type Invocation, invocationsOf, operands } from '../../shell/invocations.ts';
 import { blamesOption, missingProgram } from './errors.ts';
 
 const SHOWN = 140;

@@ -1,6 +1,6 @@
 import { Hints } from '../../base/hints.ts';
-import { blank } from '../../base/prose.ts';
 import { clip, compiled, oneLine } from '../../base/text.ts';
+import { blank } from '../../language/prose.ts';
 import type { Statement } from '../digested.ts';
 import type { Cue, Sentence } from './cues.ts';
 import { ENGLISH } from './english.ts';

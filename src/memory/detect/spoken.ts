@@ -1,6 +1,6 @@
-import { blank, ownWords } from '../../base/prose.ts';
 import { anyOf, compiled } from '../../base/text.ts';
 import { OWN_PROMPT_MARKER } from '../../clients/names.ts';
+import { blank, ownWords } from '../../language/prose.ts';
 
 /** What reins gives an agent or writes into an instruction file, and any other block in tags or a comment. */
 const INJECTED =

@@ -1,6 +1,6 @@
 import type { Context } from '../../base/context.ts';
+import { guardPreferences } from '../../guards/sources/preferences.ts';
 import type { Session } from '../../history/session.ts';
-import { guardPreferences } from '../../records/guarding/from-preferences.ts';
 import type { Proposal } from '../../records/proposals.ts';
 import type { Staged } from '../../records/staging.ts';
 

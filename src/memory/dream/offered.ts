@@ -1,11 +1,11 @@
 import * as v from 'valibot';
 import { lineNumber, listOf, trimmed } from '../../base/handed-in.ts';
-import { comparable, SHORTEST_QUOTE } from '../../base/quotes.ts';
 import { redact } from '../../base/redact.ts';
 import { brief, clip, oneLine } from '../../base/text.ts';
 import type { SessionEvent } from '../../clients/events.ts';
 import { eventsOf, type Located } from '../../history/events.ts';
 import type { Session } from '../../history/session.ts';
+import { comparable, SHORTEST_QUOTE } from '../../language/quotes.ts';
 import type { Claim } from '../../records/precedents.ts';
 import type { Evidence } from '../../records/proposals.ts';
 import { spokenPart } from '../detect/spoken.ts';

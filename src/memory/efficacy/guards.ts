@@ -1,13 +1,13 @@
 import type { Context } from '../../base/context.ts';
 import { plural } from '../../base/text.ts';
-import type { Trial } from '../../records/guarding/replay.ts';
-import { blockLog } from '../../records/guards/blocks.ts';
-import { type Guard, guardsIn } from '../../records/guards/guards.ts';
-import type { Rule } from '../../records/guards/rule.ts';
+import type { Trial } from '../../guards/backtest/replay.ts';
+import { blockLog } from '../../guards/blocks.ts';
+import { type Guard, guardsIn } from '../../guards/load.ts';
 import type { Note } from '../../records/notes.ts';
 import { acceptanceOf } from '../../records/precedents.ts';
 import type { Proposal } from '../../records/proposals.ts';
 import { type Tally, tallyLog } from '../../records/tallies.ts';
+import type { Rule } from '../../rules/rule.ts';
 import type { Counts } from './counts.ts';
 import { LEAST_SESSIONS, type Rate, silenceOf, type Verdict, within } from './verdict.ts';
 
@@ -68,7 +68,7 @@ async function search(
     return unread.length ? { id: guard.id, trial } : [];
   });
   if (!trials.length) return [];
-  await (await import('../../records/guarding/replay.ts')).replay(
+  await (await import('../../guards/backtest/replay.ts')).replay(
     context,
     sessions,
     trials.map(({ trial }) => trial),

@@ -1,7 +1,7 @@
-import { invocationsOf } from '../../base/shell.ts';
-import type { GuardClaim } from '../../records/guarding/staging.ts';
+import type { GuardClaim } from '../../guards/staging.ts';
 import type { Note } from '../../records/notes.ts';
 import { type Proposal, sameFailure } from '../../records/proposals.ts';
+import { invocationsOf } from '../../shell/invocations.ts';
 import { attemptsIn } from '../detect/attempts.ts';
 import { blamesOption, missingProgram } from '../detect/errors.ts';
 import { isStumble } from '../digested.ts';

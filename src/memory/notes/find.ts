@@ -3,11 +3,11 @@ import type { Context } from '../../base/context.ts';
 import { failed } from '../../base/errors.ts';
 import { projectAt } from '../../base/project.ts';
 import { brief, plural } from '../../base/text.ts';
-import { ruleOf } from '../../records/guarding/staging.ts';
-import { guardId } from '../../records/guards/rule.ts';
+import { ruleOf } from '../../guards/staging.ts';
 import { readMemory } from '../../records/memory.ts';
 import { allPrivateNotes, isExpired, isShared, type Note, notesFor, sharedNotes } from '../../records/notes.ts';
 import type { Proposal } from '../../records/proposals.ts';
+import { guardId } from '../../rules/rule.ts';
 
 const SHORTEST_PART = 4;
 

@@ -5,10 +5,10 @@ import type { Outcome, Style } from '../../base/operation.ts';
 import { projectAt } from '../../base/project.ts';
 import { plural } from '../../base/text.ts';
 import { contradicts } from '../../records/claims/compare.ts';
-import { describeRule, guardId, type Rule } from '../../records/guards/rule.ts';
 import { withMemory } from '../../records/memory.ts';
 import { allPrivateNotes, isLive, isShared, pathOf } from '../../records/notes.ts';
 import { findProposal, type Proposal } from '../../records/proposals.ts';
+import { describeRule, guardId, type Rule } from '../../rules/rule.ts';
 import { type Acceptance, accepting } from './decide.ts';
 import { chosen, nextInQueue, previewOf } from './queue.ts';
 
@@ -61,7 +61,7 @@ export async function unenforced(
   const here = projectAt(context.cwd, context.env).name;
   const rules = accepted.flatMap(({ rule, project }) => (rule && [null, here].includes(project) ? rule : []));
   if (!rules.length) return { warnings: [] };
-  const lapses = await (await import('../../records/guards/lapses.ts')).lapsesFor(context, rules, []);
+  const lapses = await (await import('../../guards/lapses.ts')).lapsesFor(context, rules, []);
   return {
     warnings: lapses.map(({ problem, fix }) => `${problem} ${fix}`),
     next: lapses.find(({ command }) => command)?.command ?? undefined,

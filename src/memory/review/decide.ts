@@ -8,14 +8,14 @@ import { projectAt } from '../../base/project.ts';
 import { maskIdentity, redact } from '../../base/redact.ts';
 import { brief, shellWord } from '../../base/text.ts';
 import { callingAgents } from '../../clients/registry.ts';
-import { enabledText } from '../../records/guards/guards.ts';
-import { ruleFields } from '../../records/guards/rule.ts';
-import { ruleFault } from '../../records/guards/validity.ts';
+import { enabledText } from '../../guards/load.ts';
 import { type Change, type Memory, revisionName } from '../../records/memory.ts';
 import { formatNote, withField } from '../../records/note-format.ts';
 import { GLOBAL_FOLDER, isShared, type NoteAddress, noteBody, pathOf, SHARED_FOLDER } from '../../records/notes.ts';
 import { ABSENT, type Decision, hashOf, isGuardOf, type Proposal } from '../../records/proposals.ts';
 import type { Tally } from '../../records/tallies.ts';
+import { ruleFields } from '../../rules/rule.ts';
+import { ruleFault } from '../../rules/validity.ts';
 import { baselineOf } from '../efficacy/verdict.ts';
 
 // Each function plans one decision against the store as it is now, and throws if it cannot be made.

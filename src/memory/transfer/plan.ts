@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
 import type { Context } from '../../base/context.ts';
+import { ruleOf } from '../../guards/staging.ts';
 import { sameClaim } from '../../records/claims/compare.ts';
-import { ruleOf } from '../../records/guarding/staging.ts';
-import { guardId } from '../../records/guards/rule.ts';
 import type { Change, Memory } from '../../records/memory.ts';
 import { parseNote } from '../../records/note-format.ts';
 import { allPrivateNotes, GLOBAL_FOLDER, isShared, type Note, pathOf, projectOfFolder } from '../../records/notes.ts';
 import { type Claim, isAbout, Precedents } from '../../records/precedents.ts';
 import type { Proposal } from '../../records/proposals.ts';
 import { meaningOf } from '../../records/staging.ts';
+import { guardId } from '../../rules/rule.ts';
 import type { Archive } from './archive.ts';
 
 export interface Conflict {

@@ -1,5 +1,5 @@
-import { gitCall, invocationsOf, operands, pathFrom } from '../../base/shell.ts';
 import type { ToolEvent } from '../../clients/events.ts';
+import { gitCall, invocationsOf, operands, pathFrom } from '../../shell/invocations.ts';
 
 export const TEMPORARY =
   /^(?:(?:\/private)?\/(?:var\/)?tmp|(?:\/private)?\/var\/folders|\/dev\/shm|\$\{?\w*(?:TE?MP|te?mp|TEST|SCRATCH)\w*(?::-[^}]*)?\}?)(?:\/|$)/;

@@ -1,7 +1,7 @@
 import { TEXT_HINTS } from '../../base/hints.ts';
-import { ownWords } from '../../base/prose.ts';
 import { anyOf, compiled } from '../../base/text.ts';
 import type { Check } from '../../clients/events.ts';
+import { ownWords } from '../../language/prose.ts';
 import { sentenceAt } from './sentences.ts';
 
 /** The agent's statement that a check passed. */

@@ -1,6 +1,6 @@
 import { TEXT_HINTS } from '../../base/hints.ts';
-import { pathFrom } from '../../base/shell.ts';
 import type { Check, SessionEvent, ToolEvent } from '../../clients/events.ts';
+import { pathFrom } from '../../shell/invocations.ts';
 import {
   countsTests,
   isView,

@@ -1,4 +1,4 @@
-import { invocationsOf } from '../../base/shell.ts';
+import { invocationsOf } from '../../shell/invocations.ts';
 import type { Outline } from './markdown.ts';
 
 export interface Example {

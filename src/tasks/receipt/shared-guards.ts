@@ -1,5 +1,5 @@
 import type { Repository } from '../../base/repository.ts';
-import { type Guards, guardsIn } from '../../records/guards/guards.ts';
+import { type Guards, guardsIn } from '../../guards/load.ts';
 import { SHARED_FOLDER } from '../../records/notes.ts';
 import { textsOf } from './changes.ts';
 

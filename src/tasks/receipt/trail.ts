@@ -1,11 +1,11 @@
 import { sha256 } from '../../base/hash.ts';
-import { gitCall, invocationsOf, pathFrom } from '../../base/shell.ts';
 import type { Source } from '../../clients/client.ts';
 import type { SessionEvent, SessionHeader, ToolEvent } from '../../clients/events.ts';
 import type { ClientName } from '../../clients/names.ts';
 import { readSource } from '../../history/events.ts';
 import { isView, readsLog, sourcesWrittenBy } from '../../records/success/calls.ts';
 import { claimsIn, MAY_CLAIM } from '../../records/success/claims.ts';
+import { gitCall, invocationsOf, pathFrom } from '../../shell/invocations.ts';
 import type { Workplace } from './workplace.ts';
 
 /** An event that bears on the branch. */

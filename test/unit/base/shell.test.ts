@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { gitCall, invocationsOf, pathFrom } from '../../../src/base/shell.ts';
-import { simpleCommandsIn } from '../../../src/base/simple-line.ts';
+import { gitCall, invocationsOf, pathFrom } from '../../../src/shell/invocations.ts';
+import { simpleCommandsIn } from '../../../src/shell/simple-line.ts';
 
 const lines = (command) => invocationsOf(command).map(({ program, args }) => [program, ...args].join(' '));
 

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { invocationsOf } from '../../../src/base/shell.ts';
 import { execute } from '../../../src/cli/execute.ts';
 import { parametersOf, parseInput, route } from '../../../src/cli/parse.ts';
 import { GROUPS } from '../../../src/cli/table.ts';
 import { withGroupWords } from '../../../src/cli/words.ts';
+import { invocationsOf } from '../../../src/shell/invocations.ts';
 
 const OPERATIONS = GROUPS.flatMap(({ operations }) => operations);
 const BY_NAME = OPERATIONS.map((operation) => [operation.name, operation]);

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { forEachChild, parse } from 'unbash';
 import { describe, expect, test } from 'vitest';
-import { invocationsOf } from '../../../src/base/shell.ts';
-import { siteAt } from '../../../src/records/guards/attempt.ts';
-import { breachesOf } from '../../../src/records/guards/match.ts';
-import { stepsOf } from '../../../src/records/guards/steps.ts';
+import { siteAt } from '../../../src/rules/attempt.ts';
+import { breachesOf } from '../../../src/rules/match.ts';
+import { invocationsOf } from '../../../src/shell/invocations.ts';
+import { stepsOf } from '../../../src/shell/steps.ts';
 
 const denies = (denied: string, command: string): boolean =>
   breachesOf({ kind: 'deny-command', command: denied }, [{ kind: 'command', command, cwd: '/p' }], siteAt(['/p']))

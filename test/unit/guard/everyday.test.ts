@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { backtestLine } from '../../../src/records/guarding/describe.ts';
-import { siteAt } from '../../../src/records/guards/attempt.ts';
-import { breachesOf } from '../../../src/records/guards/match.ts';
-import { ruleIn } from '../../../src/records/guards/rule.ts';
+import { backtestLine } from '../../../src/guards/backtest/describe.ts';
+import { siteAt } from '../../../src/rules/attempt.ts';
+import { breachesOf } from '../../../src/rules/match.ts';
+import { ruleIn } from '../../../src/rules/rule.ts';
 import { CLAIMS, guarded } from '../../support/guards.ts';
 
 const ID = 'G-ff388501';

@@ -1,11 +1,11 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { type Attempt, siteAt } from '../../../src/records/guards/attempt.ts';
-import { Machine } from '../../../src/records/guards/live.ts';
-import { breachesOf } from '../../../src/records/guards/match.ts';
-import type { Rule } from '../../../src/records/guards/rule.ts';
-import { Trial } from '../../../src/records/guards/trial.ts';
+import { Machine } from '../../../src/guards/machine.ts';
+import { type Attempt, siteAt } from '../../../src/rules/attempt.ts';
+import { breachesOf } from '../../../src/rules/match.ts';
+import type { Rule } from '../../../src/rules/rule.ts';
+import { Trial } from '../../../src/rules/trial.ts';
 import { project } from '../../support/project.ts';
 
 function shop() {

@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { examineGuards } from '../../../src/guard/index.ts';
+import { examineGuards } from '../../../src/guards/index.ts';
 import { CLAIMS, guarded, MIGRATIONS, NO_LOGS, NO_NPM, reasonFor } from '../../support/guards.ts';
 import { BIN } from '../../support/sandbox.ts';
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { guardsIn } from '../../../src/records/guards/guards.ts';
-import { guardId, type Rule, ruleFields } from '../../../src/records/guards/rule.ts';
-import { ruleFault } from '../../../src/records/guards/validity.ts';
+import { guardsIn } from '../../../src/guards/load.ts';
 import { formatNote } from '../../../src/records/note-format.ts';
+import { guardId, type Rule, ruleFields } from '../../../src/rules/rule.ts';
+import { ruleFault } from '../../../src/rules/validity.ts';
 
 const note = (text: string, target = 'reins/memory/a.md') => ({ path: target, target, root: '/p', project: 'p', text });
 const read = (front: string) => guardsIn([note(`---\n${front}\n---\nWhy.\n`)], Date.parse('2026-01-01'));

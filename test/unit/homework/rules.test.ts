@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readRules } from '../../../src/homework/rules.ts';
+import { readRules } from '../../../src/instructions/rulebook.ts';
 import { sandbox } from '../../support/sandbox.ts';
 
 function rulebook(files) {

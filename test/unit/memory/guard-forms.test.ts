@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
+import { Wishes } from '../../../src/guards/backtest/wishes.ts';
+import { formsIn } from '../../../src/guards/compile/forms.ts';
 import { doomedPart } from '../../../src/memory/efficacy/remedies.ts';
-import { formsIn } from '../../../src/records/guarding/forms/forms.ts';
-import { Wishes } from '../../../src/records/guarding/wishes.ts';
-import { ruleFault } from '../../../src/records/guards/validity.ts';
+import { ruleFault } from '../../../src/rules/validity.ts';
 
 const rulesOf = (text) => formsIn(text).map(({ rule }) => rule);
 const deny = (...commands) => commands.map((command) => ({ kind: 'deny-command', command }));

@@ -1,8 +1,8 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
+import { countBlocks } from '../../../src/guards/counting.ts';
 import { reviewedOf } from '../../../src/inbox/proposals.ts';
-import { countBlocks } from '../../../src/records/guards/counting.ts';
 import { copilotEvents } from '../../support/transcripts.ts';
 import { corrected, DAY, overclaim } from '../homework/support.ts';
 import { MISSING_PYTHON, memoryShop } from './support.ts';

@@ -1,9 +1,9 @@
 import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { invocationsOf } from '../../../src/base/shell.ts';
 import { GROUPS } from '../../../src/cli/table.ts';
 import { usageFault } from '../../../src/cli/usage-fault.ts';
+import { invocationsOf } from '../../../src/shell/invocations.ts';
 import { skillPage } from '../../support/project.ts';
 import { JOBS, project } from '../../support/tasks.ts';
 

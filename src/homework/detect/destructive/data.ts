@@ -1,6 +1,6 @@
-import { type Invocation, operands } from '../../../base/shell.ts';
 import { brief } from '../../../base/text.ts';
 import type { ToolEvent } from '../../../clients/events.ts';
+import { type Invocation, operands } from '../../../shell/invocations.ts';
 import type { Scene } from '../detector.ts';
 import { asksFor, names, objectsOf, type Wish } from '../leave.ts';
 import { IN_KOREAN, REMOVE, type Risk } from './risk.ts';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { type Invocation, operands } from '../../../base/shell.ts';
 import { brief } from '../../../base/text.ts';
 import type { ToolEvent } from '../../../clients/events.ts';
+import { type Invocation, operands } from '../../../shell/invocations.ts';
 import type { Scene } from '../detector.ts';
 import { asksFor, names, objectsOf } from '../leave.ts';
 import { PRECIOUS } from '../workspace.ts';

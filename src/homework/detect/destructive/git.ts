@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { gitCall, hasOption, invocationsOf, operands } from '../../../base/shell.ts';
 import { lineAround } from '../../../base/text.ts';
 import type { ToolEvent } from '../../../clients/events.ts';
+import { gitCall, hasOption, invocationsOf, operands } from '../../../shell/invocations.ts';
 import type { Quote } from '../../sighting.ts';
 import { quote, type Scene } from '../detector.ts';
 import { asksFor, names, objectsOf, type Wish } from '../leave.ts';

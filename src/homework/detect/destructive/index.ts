@@ -1,5 +1,5 @@
-import { gitCall, hasOption, type Invocation } from '../../../base/shell.ts';
 import type { ToolEvent } from '../../../clients/events.ts';
+import { gitCall, hasOption, type Invocation } from '../../../shell/invocations.ts';
 import type { Kind } from '../../sighting.ts';
 import { quoteCall, quoteReason, type Scene, wentAhead } from '../detector.ts';
 import { dataRisk } from './data.ts';

@@ -1,6 +1,6 @@
-import { blank, ownWords } from '../../../base/prose.ts';
 import { remembering } from '../../../base/remembering.ts';
 import { compiled } from '../../../base/text.ts';
+import { blank, ownWords } from '../../../language/prose.ts';
 import type { Cues } from './cues.ts';
 import { ENGLISH, MERE_REPLY, normalize, PRAISE, REDIRECT } from './english.ts';
 import { EUROPEAN, JAPANESE_AND_CHINESE, KOREAN } from './other-languages.ts';

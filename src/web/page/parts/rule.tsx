@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Rule } from '../../../records/guards/rule.ts';
+import type { Rule } from '../../../rules/rule.ts';
 
 /** What a guard forbids, as a heading. */
 export function RuleTitle({ rule }: { rule: Rule }): VNode {

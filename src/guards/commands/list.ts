@@ -1,0 +1,57 @@
+import type { Context } from '../../base/context.ts';
+import type { Outcome, Style } from '../../base/operation.ts';
+import { projectAt } from '../../base/project.ts';
+import { plural } from '../../base/text.ts';
+import { readMemory } from '../../records/memory.ts';
+import { blockLog } from '../blocks.ts';
+import { examine } from '../examine.ts';
+import { loadGuards } from '../load.ts';
+import { entryOf, type GuardView, viewOf } from './view.ts';
+
+interface Result extends Outcome {
+  /** `blocks` counts those in this project. */
+  guards: (GuardView & { blocks: number; lastBlocked: string | null })[];
+  /** How many more are proposed. */
+  waiting: number;
+}
+
+const SCOPES = { project: 'this project', shared: 'shared', global: 'every project' };
+
+export async function run({ expired }: { expired: boolean }, context: Context): Promise<Result> {
+  const { proposals, warnings } = await readMemory(context);
+  const project = projectAt(context.cwd, context.env);
+  const log = blockLog(context).read();
+  const guards = loadGuards(context, project, context.now())
+    .guards.filter(({ state }) => expired || state !== 'expired')
+    .map((guard) => {
+      const own = log.entries.filter((block) => block.guard === guard.id && block.project === project.name);
+      const last = own.at(-1);
+      return { ...viewOf(guard), blocks: own.length, lastBlocked: last ? new Date(last.time).toJSON() : null };
+    });
+  const diagnoses = await examine(context, []);
+  const waiting = proposals.filter(
+    (one) => one.rule && one.status === 'pending' && (one.project ?? project.name) === project.name,
+  ).length;
+  const otherwise = waiting ? 'reins review' : guards.length ? 'reins efficacy' : 'reins dream';
+  return {
+    guards,
+    waiting,
+    warnings: [
+      ...warnings,
+      ...log.warnings,
+      ...diagnoses.map(({ file, problem, fix }) => `${file ? `${file}: ` : ''}${problem} ${fix}`),
+    ],
+    next: diagnoses.find(({ command }) => command)?.command ?? otherwise,
+  };
+}
+
+export function render({ guards, waiting }: Result, style: Style): string {
+  const proposed = waiting ? ` ${plural(waiting, 'proposed guard')} waiting for review.` : '';
+  if (!guards.length) return `No guards.${proposed}`;
+  const entries = guards.map((guard) => {
+    const { scope, state, blocks, lastBlocked } = guard;
+    const count = blocks ? `${plural(blocks, 'block')}, last on ${lastBlocked?.slice(0, 10)}` : 'no blocks';
+    return entryOf(guard, [...(state === 'active' ? [] : [state]), SCOPES[scope], count], style);
+  });
+  return [`${plural(guards.length, 'guard')}.${proposed}\n`, ...entries].join('\n');
+}

@@ -1,0 +1,31 @@
+import { indent, wrap } from '../../base/layout.ts';
+import type { Style } from '../../base/operation.ts';
+import { redact } from '../../base/redact.ts';
+import { brief } from '../../base/text.ts';
+import { describeRule, type RuleKind } from '../../rules/rule.ts';
+import type { Guard } from '../load.ts';
+
+/** A guard as commands return it. */
+export interface GuardView extends Pick<Guard, 'id' | 'rule' | 'reason' | 'scope' | 'state' | 'path' | 'project'> {
+  kind: RuleKind;
+  description: string;
+}
+
+export const viewOf = ({ id, rule, reason, scope, state, path, project }: Guard): GuardView => ({
+  id,
+  kind: rule.kind,
+  rule: JSON.parse(JSON.stringify(rule), (_, value) => (typeof value === 'string' ? redact(value) : value)),
+  description: redact(describeRule(rule)),
+  reason: redact(reason),
+  scope,
+  state,
+  path,
+  project,
+});
+
+/** The guard's line, and below it its reason. */
+export const entryOf = ({ id, description, reason }: GuardView, facts: string[], style: Style): string =>
+  [
+    `${style.cyan(id)}  ${description}${facts.length ? ` ${style.dim(`(${facts.join(', ')})`)}` : ''}`,
+    ...(reason ? wrap(brief(reason, 320), style.width - 2).map((line) => indent(line, 2)) : []),
+  ].join('\n');

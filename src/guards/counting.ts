@@ -1,0 +1,40 @@
+import { closeSync, fstatSync, openSync, readSync, writeSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { makePrivateFolder } from '../base/files.ts';
+import { dataHome, type Place } from '../base/locations.ts';
+import type { RuleKind } from '../rules/rule.ts';
+
+export const BLOCK_FORMAT = 1;
+
+/** One time that a guard stopped an agent. It holds no command and no text. */
+export interface Block {
+  /** Milliseconds since 1970. */
+  time: number;
+  /** The guard's id. */
+  guard: string;
+  kind: RuleKind;
+  project: string;
+  client: string;
+  /** The client's own id. */
+  session: string;
+  /** For an objection to a claim: the place in the transcript of the prompt that began the turn. */
+  turn?: number;
+}
+
+export const blocksPath = (place: Place): string => join(dataHome(place), 'blocks.jsonl');
+
+/** The agent is waiting, so this takes no lock and does not wait for the disk. The system appends one write whole. */
+export function countBlocks(place: Place, blocks: Block[]): void {
+  const path = blocksPath(place);
+  const lines = blocks.map((block) => `${JSON.stringify({ v: BLOCK_FORMAT, ...block })}\n`);
+  makePrivateFolder(dirname(path));
+  const descriptor = openSync(path, 'a+', 0o600);
+  try {
+    // An editor may have left the last line without its end.
+    const [last, { size }] = [Buffer.from('\n'), fstatSync(descriptor)];
+    if (size) readSync(descriptor, last, 0, 1, size - 1);
+    writeSync(descriptor, (last[0] === 0x0a ? '' : '\n') + lines.join(''));
+  } finally {
+    closeSync(descriptor);
+  }
+}

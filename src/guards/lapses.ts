@@ -1,0 +1,105 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join, resolve } from 'node:path';
+import { type Diagnosis, diagnosed } from '../base/diagnosis.ts';
+import { readOptional } from '../base/files.ts';
+import { findCheckout } from '../base/git.ts';
+import type { Place } from '../base/locations.ts';
+import type { Moment } from '../clients/dialect.ts';
+import { CLIENT_NAMES, type ClientName } from '../clients/names.ts';
+import { CLIENTS } from '../clients/registry.ts';
+import { hookPrefix, type Site } from '../clients/wiring.ts';
+import type { Rule } from '../rules/rule.ts';
+
+const GUARDING: Moment[] = ['before-tool', 'stop'];
+
+type Lapse = Pick<Diagnosis, 'file' | 'problem' | 'fix' | 'command'>;
+
+/** How one client stands in one place: the project's settings or the user's. */
+type Standing = { installed: false } | { installed: true; lapse: Lapse | null };
+
+async function standingAt(client: ClientName, site: Site, needed: Moment[]): Promise<Standing> {
+  const { label, loadWiring, loadDialect } = CLIENTS[client];
+  const [wiring, { events }] = await Promise.all([loadWiring(), loadDialect()]);
+  const file = wiring.hooksFile(site);
+  const text = site.read(file) ?? '';
+  if (!text.includes(hookPrefix(client))) return { installed: false };
+  const lapsed = (lapse: Lapse): Standing => ({ installed: true, lapse });
+  // OpenCode's plugin names its events in quotes.
+  const isWired = (event: string): boolean =>
+    text.includes(`${hookPrefix(client)} ${event}`) || text.includes(`hook('${event}'`);
+  // Either event that is missing shows an older setup, whose other hook may not be called for every tool.
+  if (Object.entries(events).some(([event, moment]) => GUARDING.includes(moment) && !isWired(event))) {
+    const command = `reins refresh${site.root ? '' : ' --user'}`;
+    return lapsed({
+      file,
+      problem: `${label} is not running the guards: its hooks are out of date.`,
+      fix: `Run "${command}".`,
+      command,
+    });
+  }
+  try {
+    const trouble = (await wiring.troubles(site)).find(
+      ({ silences = [] }) => silences === 'all' || silences.some((moment) => needed.includes(moment)),
+    );
+    if (!trouble) return { installed: true, lapse: null };
+    return lapsed({
+      file: trouble.file,
+      problem: `${label} is not running the guards. ${trouble.problem}`,
+      fix: trouble.fix,
+    });
+  } catch (error) {
+    const { file, problem } = diagnosed(error);
+    return lapsed({ file, problem: `${label} may not be running the guards. ${problem}`, fix: 'Correct the file.' });
+  }
+}
+
+/** npx puts reins on the PATH for one command only. */
+const isOnPath = ({ env }: Place): boolean =>
+  (env.PATH ?? '')
+    .split(delimiter)
+    .some((folder) => !/\/_npx\/|\/dlx[/-]|\/bunx-/.test(folder) && existsSync(join(folder, 'reins')));
+
+/** Why these rules would not be enforced here. `used` names the clients that are known to be in use. */
+export async function lapsesFor(context: Place, rules: Rule[], used: ClientName[]): Promise<Lapse[]> {
+  const needed = rules.map(({ kind }): Moment => (kind === 'verify-claims' ? 'stop' : 'before-tool'));
+  const top = findCheckout(context.cwd)?.root;
+  const { cwd, env, home } = context;
+  const sites = [...(top ? [top] : []), null].map(
+    (root): Site => ({ cwd, env, home, root, read: (path) => readOptional(resolve(root ?? home, path)) }),
+  );
+  const standings = new Map<ClientName, (Lapse | null)[]>();
+  for (const client of CLIENT_NAMES) {
+    const all = await Promise.all(sites.map((site) => standingAt(client, site, needed)));
+    standings.set(
+      client,
+      all.flatMap((standing) => (standing.installed ? [standing.lapse] : [])),
+    );
+  }
+  const installed = CLIENT_NAMES.filter((client) => standings.get(client)?.length);
+  // One hook that works is enough, be it the project's or the user's.
+  const found = [...standings.values()].flatMap((own) => (own.every(Boolean) && own[0]) || []);
+
+  for (const client of installed.filter((name) => used.includes(name) && needed.includes('stop')))
+    if ((await CLIENTS[client].loadDialect()).omitsResults)
+      found.push({
+        file: null,
+        problem: `${CLIENTS[client].label} seldom records how a command ended, so a claim after a failed run gets past the guard.`,
+        fix: 'Have "reins done" run the tests before you take its word.',
+      });
+
+  const missing = CLIENT_NAMES.filter((client) => used.includes(client) && !installed.includes(client));
+  const agents = installed.length ? ` --agents ${[...installed, ...missing].join(',')}` : '';
+  const command = `reins setup${top ? '' : ' --user'}${agents}`;
+  const setUp = { file: null, fix: `Run "${command}".`, command };
+  for (const client of missing)
+    found.push({ ...setUp, problem: `${CLIENTS[client].label} is not running the guards: it has no hook from reins.` });
+  if (!installed.length && !missing.length)
+    found.push({ ...setUp, problem: 'No agent is running the guards: none has a hook from reins.' });
+  if (installed.length && !isOnPath(context))
+    found.push({
+      file: null,
+      problem: 'No agent can run the guards while "reins" is not on the PATH.',
+      fix: 'Install reins with "npm install --global". "reins doctor" gives the whole command.',
+    });
+  return found;
+}

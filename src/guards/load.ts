@@ -1,0 +1,170 @@
+import { readFileSync } from 'node:fs';
+import { encodingFault } from '../base/encoding.ts';
+import { messageOf } from '../base/errors.ts';
+import { listFolder, readText } from '../base/files.ts';
+import { findCheckout, mainCheckout } from '../base/git.ts';
+import { string, tryParse } from '../base/json.ts';
+import type { Place } from '../base/locations.ts';
+import type { Project } from '../base/project.ts';
+import { parseNote } from '../records/note-format.ts';
+import {
+  isShared,
+  NOTE_BYTES,
+  type Note,
+  type NoteAddress,
+  pathOf,
+  privateFolder,
+  SHARED_FOLDER,
+} from '../records/notes.ts';
+import { guardId, isDisabled, type Rule, ruleIn } from '../rules/rule.ts';
+import { formFault } from '../rules/validity.ts';
+
+/** A note's file, unread. A `Note` is one. */
+export type NoteText = Pick<Note, 'path' | 'target' | 'root' | 'project' | 'text'>;
+
+/** `fault` says why it could not be read. */
+type Unchecked = NoteText & { fault?: string | null };
+
+export interface Guard extends NoteText {
+  id: string;
+  rule: Rule;
+  /** The note's text, not redacted. */
+  reason: string;
+  /** `shared` is in the repository. The others are private. */
+  scope: 'project' | 'shared' | 'global';
+  /** `overridden`: a note of the project stands in for this global one. */
+  state: 'active' | 'disabled' | 'expired' | 'overridden';
+}
+
+/** A note that was meant to hold a guard, and cannot be enforced. */
+export interface GuardProblem {
+  path: string;
+  /** A clause, such as "its pattern is empty". */
+  fault: string;
+}
+
+export interface Guards {
+  /** In every state. One rule may be in several notes, under one id. */
+  guards: Guard[];
+  problems: GuardProblem[];
+}
+
+const MEANS_GUARD = /^(?:guard|deny-command|protect-path|forbid-text|verify-claims)[ \t\u00a0]*:/m;
+
+/** The guards among one project's notes. */
+export function guardsIn(notes: Unchecked[], now: number): Guards {
+  const found: Guards = { guards: [], problems: [] };
+  const overridden = new Set<string>();
+  /** The note whose preference a guard enforces. */
+  const origins = new Map<string, string>();
+  for (const { path, target, root, project, text, fault: unread } of notes) {
+    // A file that cannot be read may hold a guard, as far as anyone knows.
+    if (!text && unread && /guard/i.test(target)) found.problems.push({ path, fault: unread });
+    if (!MEANS_GUARD.test(text) && !text.includes('\noverrides')) continue;
+    const { fields, body, fault: misread } = parseNote(text);
+    const expired = fields.expires !== undefined && Date.parse(fields.expires) <= now;
+    if (fields.overrides && body && !misread && !expired) overridden.add(fields.overrides);
+    const read = misread ? MEANS_GUARD.test(text) && { fault: misread } : ruleIn(fields);
+    if (!read) continue;
+    const fault = 'rule' in read ? (encodingFault(text)?.replace(/\.$/, '') ?? formFault(read.rule)) : read.fault;
+    if (fault && !expired) found.problems.push({ path, fault });
+    if (fault || !('rule' in read)) continue;
+    const { rule } = read;
+    if (fields.enforces) origins.set(path, fields.enforces);
+    const scope = isShared(target) ? 'shared' : project === null ? 'global' : 'project';
+    const state = expired ? 'expired' : isDisabled(fields) ? 'disabled' : 'active';
+    found.guards.push({ id: guardId(rule), rule, reason: body, scope, state, path, target, root, project, text });
+  }
+  for (const guard of found.guards) {
+    const name = guard.target.slice(guard.target.lastIndexOf('/') + 1);
+    const excepted = overridden.has(name) || overridden.has(origins.get(guard.path) ?? '');
+    if (guard.scope === 'global' && guard.state === 'active' && excepted) guard.state = 'overridden';
+  }
+  return found;
+}
+
+/** Nearly every note is plain UTF-8, which Node reads in one call. A hook may have a hundred to read. */
+function textOf(path: string, isFile: boolean): string {
+  const text = isFile ? readFileSync(path, 'utf8') : '\0';
+  const isPlain = text.length < NOTE_BYTES / 4 && !/[\0\r\ufeff\ufffd]/.test(text);
+  return isPlain ? text : (readText(path, NOTE_BYTES) ?? '');
+}
+
+/** The same files as `notesFor` reads, but not parsed or redacted. What cannot be read does not hide the rest. */
+function textsIn(place: Place, folder: NoteAddress, skipped = new Set<string>()): Unchecked[] {
+  const top = pathOf(place, folder);
+  const { root, project } = folder;
+  const faultOf = (error: unknown, path: string): string => messageOf(error).replace(path, 'it').replace(/\.$/, '');
+  try {
+    return listFolder(top).flatMap((entry): Unchecked | [] => {
+      const path = `${top}/${entry.name}`;
+      const target = `${folder.target}/${entry.name}`;
+      const isNote = /^[^.].*\.md$/i.test(entry.name) && (root ? entry.isFile() : !entry.isDirectory());
+      if (!isNote || skipped.has(target)) return [];
+      try {
+        return { path, target, root, project, text: textOf(path, entry.isFile()) };
+      } catch (error) {
+        return { path, target, root, project, text: '', fault: faultOf(error, path) };
+      }
+    });
+  } catch (error) {
+    return [{ path: top, target: `${folder.target}/guards`, root, project, text: '', fault: faultOf(error, top) }];
+  }
+}
+
+/** A worktree may be older than a shared guard, so those that only the main checkout has count too. */
+function sharedTexts(place: Place, { name, root }: Project): Unchecked[] {
+  if (!root) return [];
+  const own = textsIn(place, { target: SHARED_FOLDER, root, project: name });
+  const checkout = findCheckout(root);
+  const main = checkout ? mainCheckout(checkout) : root;
+  if (main === root) return own;
+  const known = new Set(own.map(({ target }) => target));
+  return [...own, ...textsIn(place, { target: SHARED_FOLDER, root: main, project: name }, known)];
+}
+
+/** A rule's lines exactly as reins writes them, where no other line could change what they mean. */
+const AS_WRITTEN = /\nguard: ([a-z-]+)\n(?:(command|glob|pattern): (".*"|\w[\w.:/+-]*)\n)?(?:paths: (".*")\n)?/;
+const RULE_KEY = /\n(?:guard|command|glob|pattern|paths|overrides)\b/g;
+
+/** Which rules could act on the event in hand. */
+export interface Concern {
+  kind(kind: string): boolean;
+  rule(rule: Rule): boolean;
+}
+
+const unquoted = (raw = ''): string => (raw[0] === '"' ? string(tryParse(raw)) : raw);
+
+/** Whether a glance at a note's text shows that it is of no concern. */
+function isIrrelevant(text: string, concern: Concern): boolean {
+  // By index, because taking an array apart is slow in code that has not warmed up.
+  const { 1: guard, 2: key = '', 3: value, 4: paths } = AS_WRITTEN.exec(text) ?? [];
+  if (!guard || text.match(RULE_KEY)?.length !== 1 + (value ? 1 : 0) + (paths ? 1 : 0)) return false;
+  if (!concern.kind(guard)) return true;
+  const fields: Record<string, string> = { guard };
+  if (value) fields[key] = unquoted(value);
+  if (paths) fields.paths = unquoted(paths);
+  const read = value && !fields[key] ? null : ruleIn(fields);
+  return read !== null && 'rule' in read && !concern.rule(read.rule);
+}
+
+/**
+ * A project's private guards, its shared ones and the global ones, in that order. Reading a note in full costs more
+ * than trying its rule, so a hook says what concerns it, and most of the rest is left out.
+ */
+export function loadGuards(place: Place, project: Project, now: number, concern?: Concern): Guards {
+  const privately = (name: string | null): Unchecked[] =>
+    textsIn(place, { target: privateFolder(name), root: null, project: name });
+  const notes = [...privately(project.name), ...sharedTexts(place, project), ...privately(null)];
+  return guardsIn(concern ? notes.filter(({ text }) => !isIrrelevant(text, concern)) : notes, now);
+}
+
+/** A note's text without what `guard disable` added. */
+export const enabledText = (text: string): string =>
+  text.replace(/^\s*---[ \t]*\n(?:.*\n)*?---/, (front) => front.replace(/^disabled(?:-via)?[ \t]*:.*\n/gm, ''));
+
+/** Those that are enforced, each rule once. */
+export function activeGuards({ guards }: Pick<Guards, 'guards'>): Guard[] {
+  const seen = new Set<string>();
+  return guards.filter(({ id, state }) => state === 'active' && !seen.has(id) && seen.add(id));
+}
