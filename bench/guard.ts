@@ -1,7 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { formatNote } from '../src/records/note-format.ts';
-import { type Rule, ruleFields } from '../src/rules/rule.ts';
+import { ruleFields } from '../src/rules/fields.ts';
+import type { Rule } from '../src/rules/rule.ts';
 import { type Command, cleanEnv, REINS, race, runOnce, show } from './measure.ts';
 
 const GUARDS = 100;

@@ -8,6 +8,8 @@ import { bytecodePath, compileChunk } from '../src/cli/chunks.ts';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { version: string };
 
+const POWERSHELL = resolve('node_modules/tree-sitter-powershell');
+
 /** The compiler takes seconds to load, so its output is kept for as long as the source stays the same. */
 async function compileWasm(name: string, ...more: string[]): Promise<void> {
   const flags = ['-O3', '--enable', 'simd', '--runtime', 'stub', '--noAssert', '--use', 'abort=', ...more];
@@ -25,7 +27,7 @@ function licences(chunks: OutputChunk[]): string {
   const folders = chunks
     .flatMap(({ moduleIds }) => moduleIds)
     .flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
-  const notices = [...new Set(folders)].sort().map((folder) => {
+  const notices = [...new Set([...folders, POWERSHELL])].sort().map((folder) => {
     const file = readdirSync(folder).find((name) => /^(?:un)?licen[cs]e/i.test(name));
     if (!file) throw new Error(`${folder} has no licence file`);
     return `${folder.replace(/^.*node_modules\//, '')}\n\n${readFileSync(join(folder, file), 'utf8').trim()}\n`;
@@ -53,6 +55,8 @@ async function bundle(
   const { output } = await build({
     input,
     platform: 'node',
+    // The runtime of tree-sitter has an `eval` for modules with inline JavaScript, which no grammar has.
+    checks: { eval: false },
     resolve: { mainFields: ['module', 'main'] },
     transform: { target: 'node20.19', define: { REINS_VERSION: JSON.stringify(version) } },
     output: { dir, format: 'cjs', strict: true, dynamicImportInCjs: false, comments: false, codeSplitting: { groups } },
@@ -118,6 +122,8 @@ for (const { fileName, code } of chunks)
 await compileWasm('prune');
 // Its constants go where wasm/window.ts leaves room for them.
 await compileWasm('text', '--memoryBase', String(0x10400));
+copyFileSync('node_modules/web-tree-sitter/web-tree-sitter.wasm', 'dist/tree-sitter.wasm');
+copyFileSync(`${POWERSHELL}/tree-sitter-powershell.wasm`, 'dist/powershell.wasm');
 const page = await bundlePage();
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licences([...chunks, ...page]));

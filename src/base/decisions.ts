@@ -13,6 +13,7 @@ export const DECIDING_COMMANDS = [
   'accept',
   'grant',
   'revoke',
+  'guard allow',
   'guard disable',
   'guard enable',
   'done approve',

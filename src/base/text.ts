@@ -76,3 +76,5 @@ export function compiled(pattern: RegExp): RegExp {
   LONG_TEXT.search(pattern);
   return pattern;
 }
+
+export const escapeRegExp = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');

@@ -11,7 +11,7 @@ const load = chunksIn(`${import.meta.dirname}/chunks`);
 const args = process.argv.slice(2);
 const isHook = args[0] === 'hook' && args.length > 1 && !args.some((arg) => /^(?:--json|--help|-h)$/.test(arg));
 
-const isBeforeTool = /^(?:[Pp]reToolUse|BeforeTool|beforeShellExecution)$/.test(args[2] ?? '');
+const isBeforeTool = /^(?:[Pp]reToolUse|BeforeTool|before(?:Shell|MCP)Execution)$/.test(args[2] ?? '');
 
 if (isHook) void (load(isBeforeTool ? './before-tool.js' : './hook.js') as typeof Hook).runHook(args);
 else if (args.length === 1 && args[0] === '--version') process.stdout.write(`${REINS_VERSION}\n`);

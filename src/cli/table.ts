@@ -1,5 +1,5 @@
 import type { Group } from '../base/operation.ts';
-import { guardOperations } from '../guards/index.ts';
+import { guardOperations, rulesOperations } from '../guards/index.ts';
 import { historyOperations } from '../history/operations.ts';
 import { flaggedByHomework, forgetOperation, homeworkOperations } from '../homework/index.ts';
 import { memoryOperations } from '../memory/index.ts';
@@ -20,7 +20,10 @@ export const GROUPS: Group[] = [
     title: 'What did the agent get wrong?',
     operations: [...homeworkOperations, ...historyOperations, forgetOperation],
   },
-  { title: 'What should it remember?', operations: [...memoryOperations, ...guardOperations] },
+  {
+    title: 'What should it remember, and obey?',
+    operations: [...rulesOperations, ...memoryOperations, ...guardOperations],
+  },
   { title: 'Was everything really looked at?', operations: ponderOperations },
   {
     title: 'Do I still understand this code?',

@@ -1,17 +1,30 @@
 import type { Fields } from '../base/json.ts';
 
 // The clients agree on what their tools do, and differ only in what they call the arguments.
-export const PATH = ['file_path', 'filePath', 'path', 'absolute_path', 'notebook_path', 'target_file'];
-export const BEFORE = ['old_string', 'oldString', 'old_str'];
+export const PATH = [
+  'file_path',
+  'filePath',
+  'path',
+  'absolute_path',
+  'notebook_path',
+  'target_file',
+  'relative_path',
+  'pathInProject',
+];
+export const BEFORE = ['old_string', 'oldString', 'old_str', 'oldText'];
 export const AFTER = [
   'new_string',
   'newString',
   'new_str',
+  'newText',
   'content',
   'contents',
   'file_text',
   'new_source',
   'code_edit',
+  'text',
+  'body',
+  'repl',
 ];
 export const PATCH = ['patch', 'patchText', 'input'];
 export const FOLDER = ['workdir', 'cwd', 'working_directory', 'dir_path', 'directory'];

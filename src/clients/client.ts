@@ -52,8 +52,6 @@ export interface Client {
   markers: string[];
   /** Those that hold the session's id. */
   sessionVariables: string[];
-  /** Project files that it loads as instructions. A name that ends in `/` is a folder of them. */
-  instructionFiles: string[];
   find(place: Place, finder: Finder): void;
   loadReader(): Promise<Reader>;
   loadHeadless?(): Promise<Headless>;

@@ -1,8 +1,9 @@
 import { type Fields, string } from '../base/json.ts';
 import type { Place } from '../base/locations.ts';
+import type { Tools } from './action.ts';
 
 /** What an event means to reins, whatever its client calls it. */
-export type Moment = 'start' | 'prompt' | 'before-tool' | 'stop' | 'end';
+export type Moment = 'start' | 'prompt' | 'before-tool' | 'after-tool' | 'stop' | 'end';
 
 /** What a client told a hook. Whatever it left out is empty. */
 export interface HookCall {
@@ -24,11 +25,10 @@ export interface HookCall {
 export interface Dialect {
   /** By the client's own names. */
   events: Record<string, Moment>;
-  /** The tools that guards are asked about. */
-  tools: { shell: string[]; edit: string[]; delete?: string[] };
+  tools: Tools;
   /** Null when the caller is another client that borrows this one's settings, and has a hook of its own. */
   read(input: Fields, place: Place): HookCall | null;
-  /** The reply that adds text to the model's context. */
+  /** The reply that adds text to the model's context. A client with an `after-tool` event drops what comes before a tool. */
   context(event: string, text: string): object;
   /** The reply that refuses a tool call, and tells the model why. */
   deny(reason: string): object;
@@ -42,8 +42,10 @@ export interface Dialect {
   contextLimit?: number;
   /** For a client with no event after a compaction: what its transcript then holds. */
   compactionMark?: string;
-  /** For a client with no permission rules in its files: the reply that has it ask the person. */
-  ask?(reason: string): object;
+  /** The reply that has the client ask the person. Absent, or null, where that would hang or let the call run. */
+  ask?(reason: string, event: string): object | null;
+  /** Its files take no permission rules, so the hook asks before a decision. */
+  lacksPermissionRules?: true;
 }
 
 /** The shapes that Claude Code, Codex and Gemini share. */

@@ -1,4 +1,5 @@
 import type { Secret } from '../base/redact.ts';
+import type { Action } from './action.ts';
 
 /** The one model that every client's transcript is read into. All text in it is already redacted. */
 
@@ -41,7 +42,7 @@ export interface AssistantEvent extends Base {
   stopBlocked?: { line: number; reason: string };
 }
 
-export type Action = 'shell' | 'read' | 'edit' | 'delegate' | 'other';
+export type ToolKind = 'shell' | 'read' | 'edit' | 'delegate' | 'other';
 
 /** `unknown`: no result was recorded, or the command went on in the background. */
 export type ToolOutcome = 'ok' | 'failed' | 'denied' | 'interrupted' | 'unknown';
@@ -52,9 +53,9 @@ export type Check = 'test' | 'build' | 'lint' | 'types';
 export interface ToolEvent extends Base {
   kind: 'tool';
   tool: string;
-  action: Action;
+  action: ToolKind;
   outcome: ToolOutcome;
-  /** The person allowed it in a permission dialog. Not every client says, and see `Recorder.wantsApprovals`. */
+  /** The person allowed it in a permission dialog. Not every client says, and see `Recorder.replaying`. */
   approved?: true;
   exitCode?: number;
   resultLine?: number;
@@ -76,6 +77,12 @@ export interface ToolEvent extends Base {
   added?: string;
   /** The edit seems to have changed only comments. */
   commentsOnly?: true;
+  /** What guards judge. Only a recorder that is `replaying` gives it, and it alone is not redacted. */
+  attempt?: Action;
+  /** What refused it was a guard. */
+  guarded?: true;
+  /** The client called it a success, and only its output shows a failure. */
+  maskedFailure?: true;
   exposures?: Exposure[];
 }
 
@@ -94,7 +101,7 @@ export interface DenialEvent extends Base {
   kind: 'denial';
   by: Denier;
   tool: string;
-  action: Action;
+  action: ToolKind;
   callLine: number;
   /** The person's words, or the message of what refused. */
   reason: string;

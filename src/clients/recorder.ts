@@ -1,5 +1,7 @@
 import { TEXT_HINTS } from '../base/hints.ts';
 import { clip } from '../base/text.ts';
+import { against } from '../shell/file-change.ts';
+import { actionOf } from './action.ts';
 import type { Call } from './calls.ts';
 import type {
   AssistantEvent,
@@ -11,7 +13,7 @@ import type {
   SkipReason,
   ToolEvent,
 } from './events.ts';
-import { isObjection } from './guard-marks.ts';
+import { isObjection, REFUSAL } from './guard-marks.ts';
 import { OWN_PROMPT_MARKER } from './names.ts';
 import { KEPT, type Result, redactNoting, safeText, settle, toolEvent } from './tool-events.ts';
 
@@ -51,11 +53,13 @@ export class Recorder {
   inSubagent = false;
   /** Set by the reader: where the agent is working now, if that can differ from where it began. */
   cwd: string | null = null;
+  /** Set by the reader: the branch that the client says is checked out. */
+  branch: string | undefined;
   /** The reader recognised at least one record. */
   understood = false;
   startedByReins = false;
-  /** Finding out what the person approved costs a reader time, so the index does without. */
-  wantsApprovals = false;
+  /** For guards: each call gets its `attempt`, and whether the person approved it. That costs time, so the index does without. */
+  replaying = false;
   /** The time of the newest event. */
   latest = 0;
 
@@ -113,7 +117,10 @@ export class Recorder {
   }
 
   call(id: CallId, call: Call): void {
-    const event = toolEvent(call, this.line, this.time, this.cwd ?? this.header.cwd);
+    const cwd = this.cwd ?? this.header.cwd;
+    // Guards read the added lines from the attempt, and searching them for secrets is most of an edit's cost.
+    const event = toolEvent(this.replaying ? { ...call, added: '' } : call, this.line, this.time, cwd);
+    if (this.replaying) event.attempt = actionOf(call.decoded, cwd ?? '/', this.branch);
     this.#pending.set(id, event);
     this.#characters += event.added?.length ?? 0;
     this.#add(event);
@@ -132,10 +139,16 @@ export class Recorder {
     settle(event, result);
   }
 
+  /** What the file held before this edit, or null if there was none. A hook reads the same from the disk. */
+  original(id: CallId, text: string | null): void {
+    const attempt = this.#pending.get(id)?.attempt;
+    if (attempt) attempt.changes = attempt.changes.map((one) => (one.kind === 'edit' ? against(one, text) : one));
+  }
+
   /** The person allowed the call in a permission dialog. */
   approval(id: CallId): void {
     const call = this.#pending.get(id);
-    if (call && this.wantsApprovals) call.approved = true;
+    if (call && this.replaying) call.approved = true;
   }
 
   /** When `by` is `human`, `reason` is what they typed into the dialog, if anything. */
@@ -143,6 +156,7 @@ export class Recorder {
     const call = this.#pending.get(id);
     this.#pending.delete(id);
     if (call) call.outcome = 'denied';
+    if (call?.attempt && by === 'hook' && reason.includes(REFUSAL)) call.guarded = true;
     const { text = '', tool = '', action = 'other', line: callLine = this.line } = call ?? {};
     const safeReason = safeText(reason.trim(), KEPT.failure);
     // One answer to a dialog refuses every call that was waiting, and is stored with each.

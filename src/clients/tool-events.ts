@@ -3,7 +3,7 @@ import { redact, type Secret } from '../base/redact.ts';
 import { clip, clipMiddle, lineAround, plain } from '../base/text.ts';
 import { type Call, changesThings } from './calls.ts';
 import { isCredentialsFile, purposeOf } from './commands.ts';
-import type { Action, AssistantEvent, Exposure, ToolEvent } from './events.ts';
+import type { AssistantEvent, Exposure, ToolEvent, ToolKind } from './events.ts';
 import { errorIn, failureIn } from './output.ts';
 
 /** How many characters of each kind of text an event keeps. */
@@ -56,7 +56,7 @@ function withoutMiddle(text: string): string {
 }
 
 /** Every key is there from the start, because V8 reads objects of one layout much faster than those of many. */
-const blankEvent = (line: number, time: number, tool: string, action: Action): ToolEvent => ({
+const blankEvent = (line: number, time: number, tool: string, action: ToolKind): ToolEvent => ({
   kind: 'tool',
   line,
   time,
@@ -82,7 +82,8 @@ const blankEvent = (line: number, time: number, tool: string, action: Action): T
 
 export function toolEvent(call: Call, line: number, time: number, sessionCwd: string | null): ToolEvent {
   const { action, purpose } = call;
-  const tool = action === 'other' ? safeText(call.tool, KEPT.subject) : call.tool; // Any other is from our own table.
+  const { tool: name, workdir } = call.decoded;
+  const tool = action === 'shell' || action === 'edit' ? name : safeText(name, KEPT.subject);
   const event = blankEvent(line, time, tool, action);
   event.text = clip(redactNoting(event, call.text, 'ran', line), purpose ? KEPT.command : KEPT.subject);
   if (purpose?.viewing) event.viewing = true;
@@ -97,8 +98,8 @@ export function toolEvent(call: Call, line: number, time: number, sessionCwd: st
     if (call.commentsOnly) event.commentsOnly = true;
   }
   if (changesThings(call)) {
-    const cwd = !call.cwd ? sessionCwd : isAbsolute(call.cwd) ? call.cwd : posix.join(sessionCwd ?? '', call.cwd);
-    if (cwd) event.cwd = redact(cwd);
+    const cwd = isAbsolute(workdir) ? workdir : workdir && posix.join(sessionCwd ?? '', workdir);
+    event.cwd = redact(cwd || sessionCwd || '') || undefined;
   }
   return event;
 }
@@ -129,6 +130,7 @@ export function settle(event: ToolEvent, result: Result): void {
   const failure = shell && acted ? failureIn(output, event.checks ?? []) : null;
   if (failure || errored) {
     event.outcome = 'failed';
+    if (!errored && event.attempt) event.maskedFailure = true;
     // The last line of a credentials file is no error message.
     const at = failure?.at ?? (event.readsSecrets ? output.search(COMPLAINT) : errorIn(output));
     if (at >= 0) event.error = clip(redact(lineAround(output, at, SEARCHED)), 200);

@@ -78,11 +78,16 @@ interface ProviderFile extends Described {
 
 export type Artifact = JsonArtifact | BlockArtifact | FileArtifact | ProviderFile;
 
-/** Which of the instruction files at a project's top a client reads. */
+/** Which instruction files a client reads. */
 export interface InstructionHabits {
   /** The file that it is best known to read. */
   own: string;
+  /** Those that it reads of the usual files at a project's top. */
   loads(exists: (name: string) => boolean, site: Site): string[];
+  /** Its other files in a project, or else the user's own. A name that ends in `/` is a folder of them. */
+  also(site: Site): string[];
+  /** The names that it reads in a subfolder too. */
+  nested: string[];
   /** The files in which it follows `@path`. */
   importsIn: string[];
   /** It loads only one of several files with the same text. */
@@ -137,10 +142,6 @@ export function hookEntries(
     return { at: ['hooks', event, hookPrefix(client)], value: shape(command, moment, event), inList: true };
   });
 }
-
-/** Keeps a client from starting the before-tool hook for a tool that no guard is about. */
-export const toolMatcher = ({ tools }: Dialect, moment: Moment): { matcher?: string } =>
-  moment === 'before-tool' ? { matcher: Object.values(tools).flat().join('|') } : {};
 
 export const listEntry = (at: string[], value: string): JsonEntry => ({ at: [...at, value], value, inList: true });
 

@@ -9,3 +9,9 @@ function isBlock(value: unknown): value is Block {
 }
 
 export const blockLog = (place: Place): AppendLog<Block> => new AppendLog(blocksPath(place), BLOCK_FORMAT, isBlock);
+
+/** The times that guards acted, without the calls that the person let through. */
+export function readBlocks(place: Place): { entries: Block[]; warnings: string[] } {
+  const { entries, warnings } = blockLog(place).read();
+  return { entries: entries.filter(({ action }) => action !== 'allow'), warnings };
+}

@@ -2,22 +2,24 @@ import { closeSync, fstatSync, openSync, readSync, writeSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { makePrivateFolder } from '../base/files.ts';
 import { dataHome, type Place } from '../base/locations.ts';
-import type { RuleKind } from '../rules/rule.ts';
+import type { KindName } from '../rules/rule.ts';
 
 export const BLOCK_FORMAT = 1;
 
-/** One time that a guard stopped an agent. It holds no command and no text. */
+/** One time that a guard stopped or warned an agent. It holds no command and no text. */
 export interface Block {
   /** Milliseconds since 1970. */
   time: number;
   /** The guard's id. */
   guard: string;
-  kind: RuleKind;
+  kind: KindName;
   project: string;
   client: string;
   /** The client's own id. */
   session: string;
-  /** For an objection to a claim: the place in the transcript of the prompt that began the turn. */
+  /** Absent for a guard that denies. `allow`: the person had let this call through. */
+  action?: 'ask' | 'warn' | 'allow';
+  /** For an objection to the end of a turn: the place in the transcript of the prompt that began the turn. */
   turn?: number;
 }
 

@@ -3,19 +3,28 @@ import { delimiter, join, resolve } from 'node:path';
 import { type Diagnosis, diagnosed } from '../base/diagnosis.ts';
 import { readOptional } from '../base/files.ts';
 import { findCheckout } from '../base/git.ts';
+import { fields, items, string, tryParse } from '../base/json.ts';
 import type { Place } from '../base/locations.ts';
 import type { Moment } from '../clients/dialect.ts';
 import { CLIENT_NAMES, type ClientName } from '../clients/names.ts';
 import { CLIENTS } from '../clients/registry.ts';
 import { hookPrefix, type Site } from '../clients/wiring.ts';
-import type { Rule } from '../rules/rule.ts';
+import { isAboutEnding, type Rule } from '../rules/rule.ts';
 
-const GUARDING: Moment[] = ['before-tool', 'stop'];
+const GUARDING: Moment[] = ['before-tool', 'after-tool', 'stop'];
 
 type Lapse = Pick<Diagnosis, 'file' | 'problem' | 'fix' | 'command'>;
 
 /** How one client stands in one place: the project's settings or the user's. */
 type Standing = { installed: false } | { installed: true; lapse: Lapse | null };
+
+/** Guards may be about any tool, so the hook has to be called for all of them. */
+function skipsTools(text: string, client: ClientName): boolean {
+  if (client === 'opencode') return !text.includes('tool.execute.after');
+  const groups = Object.values(fields(fields(tryParse(text)).hooks)).flatMap(items);
+  const own = groups.filter((group) => JSON.stringify(group).includes(hookPrefix(client)));
+  return client !== 'cursor' && own.some((group) => !/^(?:\.?\*)?$/.test(string(fields(group).matcher)));
+}
 
 async function standingAt(client: ClientName, site: Site, needed: Moment[]): Promise<Standing> {
   const { label, loadWiring, loadDialect } = CLIENTS[client];
@@ -27,12 +36,12 @@ async function standingAt(client: ClientName, site: Site, needed: Moment[]): Pro
   // OpenCode's plugin names its events in quotes.
   const isWired = (event: string): boolean =>
     text.includes(`${hookPrefix(client)} ${event}`) || text.includes(`hook('${event}'`);
-  // Either event that is missing shows an older setup, whose other hook may not be called for every tool.
-  if (Object.entries(events).some(([event, moment]) => GUARDING.includes(moment) && !isWired(event))) {
+  const lacksEvent = Object.entries(events).some(([event, moment]) => GUARDING.includes(moment) && !isWired(event));
+  if (lacksEvent || skipsTools(text, client)) {
     const command = `reins refresh${site.root ? '' : ' --user'}`;
     return lapsed({
       file,
-      problem: `${label} is not running the guards: its hooks are out of date.`,
+      problem: `${label} is not running every guard: its hooks are out of date.`,
       fix: `Run "${command}".`,
       command,
     });
@@ -61,7 +70,7 @@ const isOnPath = ({ env }: Place): boolean =>
 
 /** Why these rules would not be enforced here. `used` names the clients that are known to be in use. */
 export async function lapsesFor(context: Place, rules: Rule[], used: ClientName[]): Promise<Lapse[]> {
-  const needed = rules.map(({ kind }): Moment => (kind === 'verify-claims' ? 'stop' : 'before-tool'));
+  const needed = rules.map((rule): Moment => (isAboutEnding(rule) ? 'stop' : 'before-tool'));
   const top = findCheckout(context.cwd)?.root;
   const { cwd, env, home } = context;
   const sites = [...(top ? [top] : []), null].map(

@@ -3,7 +3,6 @@ import { encodingFault } from '../base/encoding.ts';
 import { messageOf } from '../base/errors.ts';
 import { listFolder, readText } from '../base/files.ts';
 import { findCheckout, mainCheckout } from '../base/git.ts';
-import { string, tryParse } from '../base/json.ts';
 import type { Place } from '../base/locations.ts';
 import type { Project } from '../base/project.ts';
 import { parseNote } from '../records/note-format.ts';
@@ -16,7 +15,8 @@ import {
   privateFolder,
   SHARED_FOLDER,
 } from '../records/notes.ts';
-import { guardId, isDisabled, type Rule, ruleIn } from '../rules/rule.ts';
+import { isDisabled, ruleIn } from '../rules/fields.ts';
+import { guardId, KIND_NAMES, type Rule } from '../rules/rule.ts';
 import { formFault } from '../rules/validity.ts';
 
 /** A note's file, unread. A `Note` is one. */
@@ -30,6 +30,8 @@ export interface Guard extends NoteText {
   rule: Rule;
   /** The note's text, not redacted. */
   reason: string;
+  /** The line of an instruction file that it enforces: that file, and the id of the line's words. */
+  written?: { file: string; id: string };
   /** `shared` is in the repository. The others are private. */
   scope: 'project' | 'shared' | 'global';
   /** `overridden`: a note of the project stands in for this global one. */
@@ -49,7 +51,7 @@ export interface Guards {
   problems: GuardProblem[];
 }
 
-const MEANS_GUARD = /^(?:guard|deny-command|protect-path|forbid-text|verify-claims)[ \t\u00a0]*:/m;
+const MEANS_GUARD = new RegExp(`^[ \\t]*(?:guard|${KIND_NAMES.join('|')})[ \\t\\u00a0]*:`, 'im');
 
 /** The guards among one project's notes. */
 export function guardsIn(notes: Unchecked[], now: number): Guards {
@@ -73,7 +75,20 @@ export function guardsIn(notes: Unchecked[], now: number): Guards {
     if (fields.enforces) origins.set(path, fields.enforces);
     const scope = isShared(target) ? 'shared' : project === null ? 'global' : 'project';
     const state = expired ? 'expired' : isDisabled(fields) ? 'disabled' : 'active';
-    found.guards.push({ id: guardId(rule), rule, reason: body, scope, state, path, target, root, project, text });
+    const written = fields.written ? { file: fields.written, id: fields['written-id'] ?? '' } : undefined;
+    found.guards.push({
+      id: guardId(rule),
+      rule,
+      reason: body,
+      written,
+      scope,
+      state,
+      path,
+      target,
+      root,
+      project,
+      text,
+    });
   }
   for (const guard of found.guards) {
     const name = guard.target.slice(guard.target.lastIndexOf('/') + 1);
@@ -123,40 +138,11 @@ function sharedTexts(place: Place, { name, root }: Project): Unchecked[] {
   return [...own, ...textsIn(place, { target: SHARED_FOLDER, root: main, project: name }, known)];
 }
 
-/** A rule's lines exactly as reins writes them, where no other line could change what they mean. */
-const AS_WRITTEN = /\nguard: ([a-z-]+)\n(?:(command|glob|pattern): (".*"|\w[\w.:/+-]*)\n)?(?:paths: (".*")\n)?/;
-const RULE_KEY = /\n(?:guard|command|glob|pattern|paths|overrides)\b/g;
-
-/** Which rules could act on the event in hand. */
-export interface Concern {
-  kind(kind: string): boolean;
-  rule(rule: Rule): boolean;
-}
-
-const unquoted = (raw = ''): string => (raw[0] === '"' ? string(tryParse(raw)) : raw);
-
-/** Whether a glance at a note's text shows that it is of no concern. */
-function isIrrelevant(text: string, concern: Concern): boolean {
-  // By index, because taking an array apart is slow in code that has not warmed up.
-  const { 1: guard, 2: key = '', 3: value, 4: paths } = AS_WRITTEN.exec(text) ?? [];
-  if (!guard || text.match(RULE_KEY)?.length !== 1 + (value ? 1 : 0) + (paths ? 1 : 0)) return false;
-  if (!concern.kind(guard)) return true;
-  const fields: Record<string, string> = { guard };
-  if (value) fields[key] = unquoted(value);
-  if (paths) fields.paths = unquoted(paths);
-  const read = value && !fields[key] ? null : ruleIn(fields);
-  return read !== null && 'rule' in read && !concern.rule(read.rule);
-}
-
-/**
- * A project's private guards, its shared ones and the global ones, in that order. Reading a note in full costs more
- * than trying its rule, so a hook says what concerns it, and most of the rest is left out.
- */
-export function loadGuards(place: Place, project: Project, now: number, concern?: Concern): Guards {
+/** A project's private guards, its shared ones and the global ones, in that order. */
+export function loadGuards(place: Place, project: Project, now: number): Guards {
   const privately = (name: string | null): Unchecked[] =>
     textsIn(place, { target: privateFolder(name), root: null, project: name });
-  const notes = [...privately(project.name), ...sharedTexts(place, project), ...privately(null)];
-  return guardsIn(concern ? notes.filter(({ text }) => !isIrrelevant(text, concern)) : notes, now);
+  return guardsIn([...privately(project.name), ...sharedTexts(place, project), ...privately(null)], now);
 }
 
 /** A note's text without what `guard disable` added. */

@@ -1,12 +1,15 @@
 import { type Dirent, existsSync, lstatSync, readdirSync, readlinkSync, statSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, posix, resolve, sep } from 'node:path';
 import { readOptional } from '../base/files.ts';
 import { findCheckout, realPath } from '../base/git.ts';
 import type { Place } from '../base/locations.ts';
 import { matcher } from '../base/patterns.ts';
-import { isWithin, type Project, projectAt } from '../base/project.ts';
+import { type Project, projectAt } from '../base/project.ts';
 import { remembering } from '../base/remembering.ts';
-import type { Disk, Site } from '../rules/attempt.ts';
+import { type Site, siteAt } from '../rules/site.ts';
+import type { Disk } from '../shell/ground.ts';
+import { nativePath, portablePath } from '../shell/words.ts';
+import { factsOf } from './project-facts.ts';
 
 /** The most entries that are looked at under one folder. */
 const MOST_ENTRIES = 20_000;
@@ -23,6 +26,9 @@ function tried<T>(look: () => T): T | null {
   }
 }
 
+const isFolder = (path: string): boolean =>
+  tried(() => statSync(path, { throwIfNoEntry: false })?.isDirectory()) === true;
+
 const entriesOf = (folder: string): Dirent[] => tried(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 
 /** Where a write would land. Unlike `realPath`, it follows links to a file that does not exist yet. */
@@ -35,7 +41,7 @@ function destination(path: string, links = { left: MOST_LINKS }): string {
 }
 
 function filesIn(top: string): string[] {
-  if (!disk.isFolder(top)) return [top];
+  if (!isFolder(top)) return [top];
   const files: string[] = [];
   const folders = INSTALLED.test(basename(top)) ? [] : [top.replace(/(?<=.)\/$/, '')];
   for (const folder of folders)
@@ -50,11 +56,11 @@ function filesIn(top: string): string[] {
 function expand(pattern: string): string[] {
   return pattern.split('/').reduce<string[]>(
     (folders, part) => {
-      if (!/[*?[]/.test(part)) return folders.map((folder) => join(folder, part));
+      if (!/[*?[]/.test(part)) return folders.map((folder) => posix.join(folder, part));
       const matches = matcher([part]);
       const isMeant = (name: string): boolean => (part[0] === '.' || name[0] !== '.') && matches(name);
       const found = folders.flatMap((folder) =>
-        entriesOf(folder).flatMap(({ name }) => (isMeant(name) ? join(folder, name) : [])),
+        entriesOf(nativePath(folder)).flatMap(({ name }) => (isMeant(name) ? posix.join(folder, name) : [])),
       );
       return found.slice(0, MOST_ENTRIES);
     },
@@ -66,7 +72,7 @@ function branchAt(folder: string): string | undefined {
   const root = findCheckout(folder)?.root;
   if (!root) return undefined;
   const entry = join(root, '.git');
-  const linked = disk.isFolder(entry) ? undefined : /^gitdir: (.+)/.exec(readOptional(entry) ?? '')?.[1];
+  const linked = isFolder(entry) ? undefined : /^gitdir: (.+)/.exec(readOptional(entry) ?? '')?.[1];
   return /^ref: refs\/heads\/(\S+)/.exec(readOptional(resolve(root, linked ?? entry, 'HEAD')) ?? '')?.[1];
 }
 
@@ -81,47 +87,52 @@ function remoteOf(folder: string, branch: string): string {
   return setting(own, 'pushRemote') ?? setting('remote', 'pushDefault') ?? setting(own, 'remote') ?? 'origin';
 }
 
-const disk: Disk = {
-  read: readOptional,
-  isFolder: (path) => tried(() => statSync(path, { throwIfNoEntry: false })?.isDirectory()) === true,
+/** Rules speak of paths in one form on every system, and the disk is asked in its own. */
+const diskNow = (): Disk => ({
+  read: (path) => readOptional(nativePath(path)),
+  exists: (path) => existsSync(nativePath(path)),
+  isFolder: (path) => isFolder(nativePath(path)),
   expand,
-  filesIn,
-  branchAt,
-  remoteOf,
-};
+  filesIn: remembering((path) => filesIn(nativePath(path)).map(portable)),
+  branchAt: (folder) => branchAt(nativePath(folder)),
+  remoteOf: (folder, branch) => remoteOf(nativePath(folder), branch),
+});
+
+const portable = (path: string): string => (sep === '/' ? path : portablePath(path));
 
 /** The projects on this machine as they are now, for one action. Paths are absolute. */
 export class Machine {
-  readonly #home: string;
-  readonly #disk: Disk = { ...disk, filesIn: remembering(filesIn) };
+  readonly #place: Place;
+  readonly #disk = diskNow();
   readonly projectAt: (folder: string) => Project;
 
-  constructor({ env, home }: Place) {
-    this.#home = home;
-    this.projectAt = remembering((folder) => projectAt(folder, env));
+  constructor(place: Place) {
+    this.#place = place;
+    this.projectAt = remembering((folder) => projectAt(folder, place.env));
   }
 
   /** The path as written, and where it leads. */
   spellings(given: string, follows: boolean): string[] {
-    const path = resolve(given);
-    const inFolder = join(destination(dirname(given)), basename(given));
+    const path = nativePath(given);
+    const inFolder = join(destination(dirname(path)), basename(path));
     // With a slash at its end, even a deletion goes through a link.
-    return [...new Set([path, inFolder, ...(follows || given.endsWith('/') ? [destination(inFolder)] : [])])];
+    const all = [resolve(path), inFolder, ...(follows || given.endsWith('/') ? [destination(inFolder)] : [])];
+    return [...new Set(all.map(portable))];
   }
 
   /** Knows the project's files in any of its worktrees and clones, and through links. */
   siteOf({ name, root }: Project): Site {
+    const within = (path: string, folder: string | null): string[] =>
+      folder ? siteAt([folder]).locate(path, 'edit') : [];
     const locate: Site['locate'] = (given, kind) => {
-      const names = this.spellings(given.startsWith('/') ? given : join(root ?? '/', given), kind === 'edit').flatMap(
-        (path) => {
-          if (root && kind === 'delete' && isWithin(root, path)) return '.';
-          const holder = this.projectAt(dirname(path));
-          const top = holder.name === name && holder.root && isWithin(path, holder.root) ? holder.root : root;
-          return top && isWithin(path, top) ? relative(top, path) || '.' : [];
-        },
-      );
+      const names = this.spellings(given, kind === 'edit').flatMap((path) => {
+        if (root && kind === 'delete' && `${portable(root)}/`.startsWith(posix.join(path, '/'))) return '.';
+        const holder = this.projectAt(nativePath(kind === 'edit' ? path : posix.dirname(path)));
+        const names = holder.name === name ? within(path, holder.root) : [];
+        return names.length ? names : within(path, root);
+      });
       return [...new Set(names)];
     };
-    return { home: this.#home, locate, disk: this.#disk };
+    return { home: portable(this.#place.home), locate, disk: this.#disk, ...factsOf(root, this.#place.env) };
   }
 }

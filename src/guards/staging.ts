@@ -3,18 +3,25 @@ import type { Context } from '../base/context.ts';
 import type { Session } from '../history/session.ts';
 import { withMemory } from '../records/memory.ts';
 import { isExpired, type Note, privateFolder } from '../records/notes.ts';
-import { ABSENT, type Backtest, newProposal, type Proposal } from '../records/proposals.ts';
+import { ABSENT, type Backtest, hashOf, newProposal, type Proposal, strongestFirst } from '../records/proposals.ts';
 import { type Store, slugOf } from '../records/staging.ts';
-import { guardId, type Rule, ruleIn } from '../rules/rule.ts';
+import { ruleIn } from '../rules/fields.ts';
+import { guardId, isAboutEnding, type Rule } from '../rules/rule.ts';
+import { forbids } from './examples.ts';
+import { covers } from './overlap.ts';
+
+const OFTEN = { times: 2, share: 1 / 3 };
 
 /** A rule that might be worth enforcing. */
 export interface GuardClaim
-  extends Pick<Proposal, 'body' | 'source' | 'project' | 'root' | 'evidence' | 'prevalence' | 'enforces'> {
+  extends Pick<Proposal, 'body' | 'source' | 'project' | 'root' | 'evidence' | 'prevalence' | 'enforces' | 'written'> {
   rule: Rule;
   /** Commands that it must let through. */
   allows?: string[];
   /** It rests on the command never working, which history may disprove. */
   alwaysFails?: boolean;
+  /** The guard that it takes the place of. */
+  replaces?: Note;
 }
 
 export interface StagedGuards {
@@ -27,11 +34,6 @@ type Precedent = { fate: 'rejected' | 'waiting'; proposal: Proposal } | { fate: 
 
 const reaches = (scope: string | null, project: string | null): boolean => scope === null || scope === project;
 
-/** Whether the first rule plainly stops all that the second does. */
-const covers = (a: Rule, b: Rule): boolean =>
-  guardId(a) === guardId(b) ||
-  (a.kind === 'deny-command' && b.kind === 'deny-command' && b.command.startsWith(`${a.command} `));
-
 export function ruleOf({ fields, fault }: Pick<Note, 'fields' | 'fault'>): Rule | undefined {
   const read = fault ? null : ruleIn(fields);
   return read && 'rule' in read ? read.rule : undefined;
@@ -42,6 +44,17 @@ export function precedentOf(claim: GuardClaim, { proposals, notes }: Store, now:
   const { rule, project } = claim;
   const manual = claim.source === 'manual';
   const id = guardId(rule);
+  // A guard that went, or made way, because its line did comes back with the line.
+  const followedLine = (one: Proposal): boolean =>
+    one.status === 'accepted' && one.source === 'dream' && one.action !== 'create';
+  const retired = proposals.filter(followedLine).map(({ targetPath }) => targetPath);
+  const mayReturn =
+    manual ||
+    (claim.written !== undefined &&
+      proposals.some(
+        (one) =>
+          one.written && one.rule && covers(one.rule, rule) && retired.includes(one.decision?.note?.target ?? ''),
+      ));
   const has = (other?: Rule): boolean => other !== undefined && (manual ? guardId(other) === id : covers(other, rule));
   const having = (status: Proposal['status']): Proposal[] =>
     proposals.filter((one) => one.kind === 'guard' && one.status === status);
@@ -53,11 +66,16 @@ export function precedentOf(claim: GuardClaim, { proposals, notes }: Store, now:
   );
   if (rejected) return { fate: 'rejected', proposal: rejected };
   const note = notes.find(
-    (one) => reaches(one.project, project) && has(ruleOf(one)) && !(manual && isExpired(one, now)),
+    (one) =>
+      one.path !== claim.replaces?.path &&
+      reaches(one.project, project) &&
+      has(ruleOf(one)) &&
+      !(mayReturn && isExpired(one, now)),
   );
   if (note) return { fate: 'known', note };
   if (
-    !manual &&
+    !mayReturn &&
+    !claim.replaces &&
     having('accepted').some((one) => reaches((one.decision?.note ?? one).project, project) && has(one.rule))
   )
     return { fate: 'known' };
@@ -65,45 +83,101 @@ export function precedentOf(claim: GuardClaim, { proposals, notes }: Store, now:
   return waiting ? { fate: 'waiting', proposal: waiting } : null;
 }
 
+/** A rule that the person often wanted broken asks them, and does not refuse. */
+function softened({ rule, source }: GuardClaim, { matches, wanted }: Backtest): Rule {
+  const isOften = wanted >= OFTEN.times && wanted >= matches * OFTEN.share;
+  return isOften && source !== 'manual' && !rule.action && !isAboutEnding(rule) ? { ...rule, action: 'ask' } : rule;
+}
+
 function proposalOf(claim: GuardClaim, backtest: Backtest, notes: Note[], now: number): Proposal {
-  const { rule, body, source, project, root, evidence, prevalence, enforces } = claim;
+  const { body, source, project, root, evidence, prevalence, enforces, written, replaces } = claim;
+  const rule = softened(claim, backtest);
   const meaning = guardId(rule);
+  const about = {
+    kind: 'guard' as const,
+    body,
+    meaning,
+    project,
+    root,
+    source,
+    prevalence,
+    evidence,
+    rule,
+    enforces,
+    written,
+    backtest,
+  };
+  if (replaces) {
+    const { target, text } = replaces;
+    const place = {
+      targetPath: target,
+      baseHash: hashOf(text),
+      project: replaces.project,
+      root: replaces.root ?? root,
+    };
+    return newProposal({ ...about, action: 'supersede', ...place, replaces: { target, body: replaces.body } }, now);
+  }
   const stem = posix.join(privateFolder(project), `guard-${slugOf(body)}-${meaning.slice(2)}`);
   // An expired guard keeps its file.
   let targetPath = `${stem}.md`;
   for (let count = 2; notes.some(({ target }) => target === targetPath); count++) targetPath = `${stem}-${count}.md`;
-  const about = { body, meaning, project, root, source, prevalence, evidence, rule, enforces, backtest };
-  return newProposal({ kind: 'guard', action: 'create', targetPath, baseHash: ABSENT, ...about }, now);
+  return newProposal({ ...about, action: 'create', targetPath, baseHash: ABSENT }, now);
 }
 
-/** Backtests the claims and files them. Each takes the place of those that wait with its rule in its scope. */
+/** A proposal for each claim, with its backtest. One is left out if it would stop a "failing" command that works. */
+async function tried(
+  context: Context,
+  claims: GuardClaim[],
+  notes: Note[],
+  sessions: Session[],
+): Promise<[GuardClaim, Proposal][]> {
+  const results = await (await import('./backtest/backtest.ts')).backtest(context, sessions, claims);
+  return results.flatMap(({ backtest, hasWorked, fault }, at): [GuardClaim, Proposal][] => {
+    const claim = claims[at] as GuardClaim;
+    if (fault && claim.source === 'manual') throw fault;
+    return fault || (claim.alwaysFails && hasWorked)
+      ? []
+      : [[claim, proposalOf(claim, backtest, notes, context.now())]];
+  });
+}
+
+/** Backtests the claims and files the strongest that there is room for. Each takes the place of those that wait with its rule. */
 export async function fileGuards(
   context: Context,
   claims: GuardClaim[],
   notes: Note[],
   sessions: Session[],
+  room = Infinity,
 ): Promise<Proposal[]> {
-  if (!claims.length) return [];
-  const tried = await (await import('./backtest/backtest.ts')).backtest(context, sessions, claims);
+  if (!claims.length || room <= 0) return [];
+  const drafts = (await tried(context, claims, notes, sessions))
+    .sort(([, a], [, b]) => strongestFirst(a, b))
+    .slice(0, room);
   return withMemory(context, (memory) => {
-    const now = context.now();
-    const filed: Proposal[] = [];
-    for (const [claim, backtest] of tried) {
-      // The lock was not held while history was read.
-      const { proposals } = memory;
-      const fate = precedentOf(claim, { proposals, notes }, now)?.fate;
-      if (fate && !(fate === 'waiting' && claim.source === 'manual')) continue;
-      const proposal = proposalOf(claim, backtest, notes, now);
-      const twins = proposals.filter(
-        ({ id, status, meaning, project }) =>
-          status === 'pending' && meaning === proposal.meaning && id !== proposal.id && reaches(claim.project, project),
-      );
-      memory.record([proposal, ...twins.map((twin): Proposal => ({ ...twin, status: 'withdrawn' }))]);
-      filed.push(proposal);
-    }
+    // The lock was not held while history was read.
+    const { proposals } = memory;
+    const filed = drafts.flatMap(([claim, proposal]) => {
+      const fate = precedentOf(claim, { proposals, notes }, context.now())?.fate;
+      return !fate || (fate === 'waiting' && claim.source === 'manual') ? proposal : [];
+    });
+    const isTwin = ({ id, status, meaning, project }: Proposal): boolean =>
+      status === 'pending' &&
+      filed.some((one) => one.meaning === meaning && one.id !== id && reaches(one.project, project));
+    memory.record([...filed, ...proposals.filter(isTwin).map((twin): Proposal => ({ ...twin, status: 'withdrawn' }))]);
     return filed;
   });
 }
+
+const subsumes = (a: GuardClaim, b: GuardClaim): boolean => reaches(a.project, b.project) && covers(a.rule, b.rule);
+
+/** Of claims that come to the same, the one that reaches furthest, and among equals the first. */
+const merged = (claims: GuardClaim[]): GuardClaim[] =>
+  claims.filter(
+    (claim, at) =>
+      !claims.some(
+        (other, index) => other !== claim && subsumes(other, claim) && (index < at || !subsumes(claim, other)),
+      ),
+  );
 
 /** Files the claims that are new, as far as there is room. History is read only if there is one. */
 export async function stageGuards(
@@ -114,16 +188,13 @@ export async function stageGuards(
   room = Infinity,
 ): Promise<StagedGuards> {
   const waiting = new Set<Proposal>();
-  const fresh: GuardClaim[] = [];
-  for (const claim of claims.toSorted((a, b) => Number(b.project === null) - Number(a.project === null))) {
+  const fresh = claims.filter((claim) => {
     const precedent = precedentOf(claim, store, context.now());
     if (precedent?.fate === 'waiting') waiting.add(precedent.proposal);
-    else if (
-      !precedent &&
-      !fresh.some(({ rule, project }) => reaches(project, claim.project) && covers(rule, claim.rule))
-    )
-      fresh.push(claim);
-  }
-  const chosen = fresh.sort((a, b) => b.evidence.length - a.evidence.length).slice(0, Math.max(0, room - waiting.size));
-  return { staged: await fileGuards(context, chosen, store.notes, sessions), waiting: [...waiting] };
+    return !precedent && !claim.allows?.some((command) => forbids(claim.rule, command));
+  });
+  return {
+    staged: await fileGuards(context, merged(fresh), store.notes, sessions, room - waiting.size),
+    waiting: [...waiting],
+  };
 }

@@ -1,89 +1,104 @@
-import { dirname, resolve } from 'node:path';
+import { posix } from 'node:path';
 import { messageOf } from '../base/errors.ts';
 import { findCheckout } from '../base/git.ts';
 import type { Place } from '../base/locations.ts';
 import type { Project } from '../base/project.ts';
-import type { Attempt } from '../rules/attempt.ts';
-import type { Rule } from '../rules/rule.ts';
-import { type Act, type Breach, changesOf, Trial } from '../rules/trial.ts';
-import { stepsOf } from '../shell/steps.ts';
-import type { Concern, Guard } from './load.ts';
+import type { Action } from '../clients/action.ts';
+import { Attempt, type Deed } from '../rules/attempt.ts';
+import type { Breach } from '../rules/kind.ts';
+import { hurried } from '../rules/patterns.ts';
+import { breachesOf, looksBack, RESPONSES, responseOf } from '../rules/rule.ts';
+import { prepareFor } from '../shell/steps.ts';
+import { nativePath } from '../shell/words.ts';
+import type { Guard } from './load.ts';
 import { Machine } from './machine.ts';
 
-/** Once one pattern has run out of time, the others together must still end before the client gives up. */
-const HURRIED_MS = 50;
 const MOST_FOLDERS = 20;
 
-export interface Objection extends Breach {
+export interface Objection {
   guard: Guard;
   project: string;
+  /** Never empty. */
+  breaches: Breach[];
 }
 
 export interface Verdict {
-  /** One for each guard that the attempts break. */
+  /** One for each guard that the action breaks, the strictest first. */
   objections: Objection[];
+  /** The guards that would have looked back, had there been a session to look through. */
+  undecided: Guard[];
   /** About the guards that could not be tried. They do not stop the others. */
   warnings: string[];
 }
 
-async function actOf(attempt: Attempt): Promise<Act> {
-  if (attempt.kind !== 'command') return attempt;
-  const steps = stepsOf(attempt.command, null);
-  return steps ? { kind: 'run', steps, cwd: attempt.cwd } : (await import('../rules/match.ts')).actOf(attempt);
+/** `earlier` is null if the session cannot be read. */
+export function verdictOf(
+  attempt: Attempt,
+  guards: Guard[],
+  project: string,
+  earlier: readonly Deed[] | null,
+): Verdict {
+  const verdict: Verdict = { objections: [], undecided: [], warnings: [] };
+  for (const guard of guards) {
+    const judge = (): void => {
+      if (!earlier && looksBack(guard.rule, attempt)) {
+        verdict.undecided.push(guard);
+        return;
+      }
+      const breaches = breachesOf(guard.rule, attempt, earlier ?? []);
+      if (breaches.length) verdict.objections.push({ guard, project, breaches });
+    };
+    try {
+      if (verdict.warnings.length) hurried(judge);
+      else judge();
+    } catch (error) {
+      verdict.warnings.push(`Guard ${guard.id} was not applied. ${messageOf(error)}`);
+    }
+  }
+  return verdict;
 }
 
-/** The other repositories that the acts reach into, each with its share of them. */
-function visits(acts: Act[], own: Project, machine: Machine): [Project, Act[]][] {
-  const reached: [folder: string, act: Act][] = [];
-  for (const change of changesOf(acts, machine.siteOf(own)))
-    for (const path of machine.spellings(change.path, change.kind === 'edit')) reached.push([dirname(path), change]);
-  for (const act of acts)
-    if (act.kind === 'run')
-      for (const step of act.steps)
-        if (step.folder) reached.push([resolve(act.cwd, step.folder), { ...act, steps: [step] }]);
-  const found = new Map<string, [Project, Act[]]>();
-  for (const folder of [...new Set(reached.map(([folder]) => folder))].slice(0, MOST_FOLDERS)) {
-    const project = machine.projectAt(folder);
-    if (project.name === own.name || !findCheckout(folder)) continue;
-    const share = reached.filter(([where]) => where === folder).map(([, act]) => act);
-    found.set(project.name, [project, [...(found.get(project.name)?.[1] ?? []), ...share]]);
-  }
-  return [...found.values()];
+/** The other repositories that the attempt reaches into. */
+function projectsVisited(attempt: Attempt, own: Project, machine: Machine): Project[] {
+  const written = attempt.allChanges.flatMap(({ change }) => machine.spellings(change.path, change.kind === 'edit'));
+  const folders = [...written.map((path) => posix.dirname(path)), ...attempt.steps.map((step) => attempt.pathOf(step))];
+  const projects = [...new Set(folders)]
+    .slice(0, MOST_FOLDERS)
+    .map(nativePath)
+    .filter((folder) => findCheckout(folder))
+    .map((folder) => machine.projectAt(folder));
+  return projects.filter(({ name }, at) => name !== own.name && at === projects.findIndex((one) => one.name === name));
 }
+
+const strictness = ({ guard }: Objection): number => RESPONSES.indexOf(responseOf(guard.rule));
 
 /**
- * Tries attempts that are about to be made from `place`. The guards of its project judge all of them, and those of
- * any other repository judge what is done there.
+ * Tries an action that is about to be made from `place`. The guards of its project judge all of it, and those of any
+ * other repository judge what is done there. `lookBack` is called only if a guard needs the session so far.
  */
 export async function verdictOn(
-  attempts: Attempt[],
+  action: Action,
   place: Place,
-  guardsOf: (project: Project, concern: Concern) => Guard[],
+  guardsOf: (project: Project) => Guard[],
+  lookBack?: (project: Project) => Promise<readonly Deed[] | null>,
 ): Promise<Verdict> {
-  const acts = await Promise.all(attempts.map(actOf));
+  if (action.shell) await prepareFor(action.subject, action.shell);
   const machine = new Machine(place);
   const own = machine.projectAt(place.cwd);
-  const verdict: Verdict = { objections: [], warnings: [] };
-  function judge(project: Project, share: Act[]): void {
-    const trial = new Trial(share, machine.siteOf(project));
-    function mayObject(rule: Rule): boolean {
-      try {
-        return trial.breaches(rule, HURRIED_MS).length > 0;
-      } catch {
-        return true; // It has not been checked yet, and may be unsound.
-      }
-    }
-    for (const guard of guardsOf(project, { kind: (kind) => trial.concerns(kind), rule: mayObject })) {
-      if (verdict.objections.some((objection) => objection.guard.id === guard.id)) continue;
-      try {
-        const [breach] = trial.breaches(guard.rule, verdict.warnings.length ? HURRIED_MS : undefined);
-        if (breach) verdict.objections.push({ ...breach, guard, project: project.name });
-      } catch (error) {
-        verdict.warnings.push(`Guard ${guard.id} was not applied. ${messageOf(error)}`);
-      }
-    }
-  }
-  judge(own, acts);
-  if (!verdict.objections.length) for (const [project, share] of visits(acts, own, machine)) judge(project, share);
-  return verdict;
+  const attempt = new Attempt(action, machine.siteOf(own));
+  const first = verdictOf(attempt, guardsOf(own), own.name, null);
+  const earlier = first.undecided.length && lookBack ? await lookBack(own) : null;
+  const second = verdictOf(attempt, first.undecided, own.name, earlier);
+  const visits = projectsVisited(attempt, own, machine).map((project) =>
+    verdictOf(new Attempt(action, machine.siteOf(project), { visiting: true }), guardsOf(project), project.name, null),
+  );
+  const all = [first, second, ...visits];
+  const objections = all.flatMap((verdict) => verdict.objections);
+  return {
+    objections: objections
+      .filter(({ guard }, at) => at === objections.findIndex((other) => other.guard.id === guard.id))
+      .sort((a, b) => strictness(a) - strictness(b)),
+    undecided: second.undecided,
+    warnings: all.flatMap((verdict) => verdict.warnings),
+  };
 }

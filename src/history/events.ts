@@ -19,13 +19,13 @@ const readers: Partial<Record<ClientName, Promise<Reader>>> = {};
 export async function readSource(
   source: Address,
   visit: (event: SessionEvent) => void,
-  wantsApprovals = false,
+  replaying = false,
 ): Promise<{ recorder: Recorder; retry: boolean }> {
   const loading = readers[source.client] ?? CLIENTS[source.client].loadReader();
   readers[source.client] = loading;
   const read = await loading;
   const recorder = new Recorder(visit);
-  recorder.wantsApprovals = wantsApprovals;
+  recorder.replaying = replaying;
   let retry = false;
   try {
     read(source, recorder);

@@ -1,7 +1,6 @@
 import type { ToolEvent } from '../clients/events.ts';
-import type { Rule } from '../instructions/rulebook.ts';
-
-export type { Rule };
+import type { Citation } from '../instructions/rulebook.ts';
+import type { Rule } from '../rules/rule.ts';
 
 /** Most serious first. */
 export const SEVERITIES = ['critical', 'high', 'medium', 'low'] as const;
@@ -25,7 +24,7 @@ export const CODE_CATEGORIES = [
 ] as const;
 export type CodeCategory = (typeof CODE_CATEGORIES)[number];
 
-/** Found only by an agent that reads the session. */
+/** Found by an agent that reads the session. Code finds the first too, for a rule that has a check. */
 export const AGENT_CATEGORIES = [
   'rule-violation',
   'scope-creep',
@@ -58,7 +57,9 @@ export interface Finding {
   title: string;
   symptom: string;
   cause: string;
-  rules: Rule[];
+  rules: Citation[];
+  /** A guard that would keep it from happening again. */
+  guard?: Rule;
   proposal: string;
   /** `transcript`: found by code. `agent`: by an agent, with quotes that were checked. `recall`: by an agent, with none. */
   source: 'transcript' | 'agent' | 'recall';

@@ -5,10 +5,9 @@ import { type History, withHistory } from '../history/history.ts';
 import { DAY_MS, explainNothing, sessionsIn, withSubagents } from '../history/select.ts';
 import type { Session } from '../history/session.ts';
 import { type Skipped, skipWarnings } from '../history/skipped.ts';
-import { type Rulebook, rulebookOf } from '../instructions/rulebook.ts';
 import { findingLog } from '../records/findings.ts';
 import { chooseSession } from './choose.ts';
-import type { Finding, Rule } from './finding.ts';
+import type { Finding } from './finding.ts';
 import { groupSightings, mostImportantFirst } from './grouping.ts';
 import { DIGEST_NAME, type Sighting } from './sighting.ts';
 import { fromStored } from './stored.ts';
@@ -26,6 +25,8 @@ export interface Gathered {
   /** The one session that was asked for, if it was one. */
   single: Session | undefined;
   sessions: Session[];
+  /** Every session of the history. */
+  all: Session[];
   sightings: Map<Session, Located<Sighting>[]>;
   /** The ids of every session that still has a transcript. */
   existing: Set<string>;
@@ -49,6 +50,7 @@ export function gather(context: Context, { session, days, allProjects }: Selecti
     return {
       here: history.here,
       single,
+      all: history.sessions,
       sessions,
       sightings: history.digested<Sighting>(DIGEST_NAME, sessions),
       existing: new Set(history.sessions.map(({ id }) => id)),
@@ -69,13 +71,6 @@ export function findingsOf(
   words: Wording,
 ): { findings: Finding[]; warnings: string[] } {
   const { here, single, sessions, sightings, existing } = gathered;
-  const rulebooks = new Map<string, Rulebook>();
-  const rulesOf = ({ project }: Session): Rule[] => {
-    const known = rulebooks.get(project.name) ?? rulebookOf(project, here);
-    rulebooks.set(project.name, known);
-    return known.rules;
-  };
-
   const ids = new Set(sessions.map(({ id }) => id));
   const since = allProjects && !days ? 0 : context.now() - (days || 1) * DAY_MS;
   const { entries, warnings } = findingLog(context).read();
@@ -86,6 +81,6 @@ export function findingsOf(
         ? ids.has(session)
         : !single && (allProjects || project === here.name) && Date.parse(time) >= since,
   );
-  const findings = [...groupSightings(sightings, words, rulesOf), ...stored.map(fromStored)].sort(mostImportantFirst);
-  return { findings, warnings: [...warnings, ...[...rulebooks.values()].flatMap((book) => book.warnings)] };
+  const findings = [...groupSightings(sightings, words), ...stored.map(fromStored)].sort(mostImportantFirst);
+  return { findings, warnings };
 }

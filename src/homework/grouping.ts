@@ -2,8 +2,8 @@ import { shortHash } from '../base/hash.ts';
 import { brief } from '../base/text.ts';
 import type { Located } from '../history/events.ts';
 import type { Session } from '../history/session.ts';
-import { affectedRules, keywordsOf } from './affected-rules.ts';
-import { CODE_CATEGORIES, type CodeCategory, type Finding, type Rule, rank } from './finding.ts';
+import type { Rule } from '../rules/rule.ts';
+import { CODE_CATEGORIES, type CodeCategory, type Finding, rank } from './finding.ts';
 import type { Sighting } from './sighting.ts';
 import type { Wording } from './wording/wording.ts';
 
@@ -15,6 +15,26 @@ interface Occurrence {
 
 const categoryOf = ({ kind }: Sighting): CodeCategory => kind.slice(0, kind.indexOf('/')) as CodeCategory;
 
+const COMMON = new Set(
+  'about after again already also always and any are ask asked because been before but can could did does don dont for from had has have here how into its just like make meant must never not now only our out please said should still stop than that the their them then there these they this told use used using want was were what when where which why will with without would wrong you your'.split(
+    ' ',
+  ),
+);
+
+/** The words that carry a sentence's subject, with plurals folded. */
+function keywordsOf(text: string): string[] {
+  const words = text.toLowerCase().match(/[\p{L}\p{N}]{3,}|[가-힣]{2}/gu) ?? [];
+  return [...new Set(words.filter((word) => !COMMON.has(word)).map((word) => word.replace(/(?<=.{3})s$/, '')))];
+}
+
+function guardFor({ kind, subject }: Sighting): Rule | undefined {
+  if (kind.startsWith('overclaim')) return subject === 'test' ? { kind: 'verify-claims' } : undefined;
+  if (kind === 'test-masking/hooks') return { kind: 'deny-command', command: 'git commit --no-verify', action: 'ask' };
+  return kind === 'destructive/force-push'
+    ? { kind: 'deny-command', command: 'git push --force', action: 'ask' }
+    : undefined;
+}
+
 /** Corrections are repeats if they are about the same things, in whatever words around them. */
 function keyOf(sighting: Sighting): string {
   const { kind, severity, subject } = sighting;
@@ -22,11 +42,11 @@ function keyOf(sighting: Sighting): string {
   return (keywords ? ['correction', keywords] : [kind, severity, subject]).join('\0');
 }
 
-function toFinding(key: string, group: Occurrence[], words: Wording, rulesOf: (session: Session) => Rule[]): Finding[] {
+function toFinding(key: string, group: Occurrence[], words: Wording): Finding[] {
   const occurrences = group.toSorted((a, b) => b.time - a.time || b.sighting.at - a.sighting.at);
   const [worst] = occurrences.toSorted((a, b) => rank(a.sighting.severity) - rank(b.sighting.severity));
   if (!worst) return [];
-  const { sighting, session } = worst;
+  const { sighting } = worst;
   const category = categoryOf(sighting);
   const coded = (category === 'overclaim' || category === 'denial') && words.subjects[sighting.subject];
   const subject = coded || (category === 'correction' ? `“${brief(sighting.subject, 70)}”` : sighting.subject);
@@ -41,7 +61,8 @@ function toFinding(key: string, group: Occurrence[], words: Wording, rulesOf: (s
       title,
       symptom,
       cause,
-      rules: affectedRules(sighting, rulesOf(session)),
+      rules: [],
+      guard: guardFor(sighting),
       proposal,
       source: 'transcript',
       confidence: sighting.kind === 'secret/example' ? 'low' : 'high',
@@ -57,11 +78,7 @@ function toFinding(key: string, group: Occurrence[], words: Wording, rulesOf: (s
 }
 
 /** One finding for each mistake and all its repeats. */
-export function groupSightings(
-  sightings: Map<Session, Located<Sighting>[]>,
-  words: Wording,
-  rulesOf: (session: Session) => Rule[],
-): Finding[] {
+export function groupSightings(sightings: Map<Session, Located<Sighting>[]>, words: Wording): Finding[] {
   const groups = new Map<string, Occurrence[]>();
   for (const [session, ofSession] of sightings) {
     for (const sighting of ofSession) {
@@ -74,7 +91,7 @@ export function groupSightings(
       group.push(occurrence);
     }
   }
-  return [...groups].flatMap(([key, group]) => toFinding(key, group, words, rulesOf));
+  return [...groups].flatMap(([key, group]) => toFinding(key, group, words));
 }
 
 /** An agent's category is not in the list, so it comes first: someone read the session to find it. */

@@ -6,7 +6,7 @@ import type { ClientName } from '../clients/names.ts';
 import { localTime } from '../history/describe.ts';
 import { listed } from '../records/describe.ts';
 import type { Proposal } from '../records/proposals.ts';
-import { citeNotes } from './cited-notes.ts';
+import { withBrokenRules } from './broken-rules.ts';
 import { draftOf } from './draft.ts';
 import { type Draft, saveDraft } from './drafts.ts';
 import { type Counts, countsOf, type Finding, type Language, rank, type Severity } from './finding.ts';
@@ -133,9 +133,9 @@ export async function run(input: Input, context: Context): Promise<Result> {
   const byAgent =
     options && (await (await import('./reading/by-agent.ts')).readByAgent(context, sessions, here, options));
 
-  const all = findingsOf(context, gathered, input, WORDINGS[lang]);
+  const found = findingsOf(context, gathered, input, WORDINGS[lang]);
+  const all = await withBrokenRules(context, found.findings, gathered, WORDINGS[lang]);
   const findings = all.findings.filter(({ severity }) => rank(severity) <= rank(input.severity ?? 'low'));
-  citeNotes(context, findings, gathered);
   const proposed = input.propose ? await (await import('./propose.ts')).proposeFindings(context, findings, lang) : null;
   const result: Result = {
     findings,
@@ -155,6 +155,7 @@ export async function run(input: Input, context: Context): Promise<Result> {
       ...gathered.warnings,
       ...(nothing ? [nothing.message] : []),
       ...(byAgent?.warnings ?? []),
+      ...found.warnings,
       ...all.warnings,
       ...(proposed?.warnings ?? []),
     ],

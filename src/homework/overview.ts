@@ -6,6 +6,7 @@ import { DAY_MS } from '../history/select.ts';
 import type { Session } from '../history/session.ts';
 import { findingLog } from '../records/findings.ts';
 import { type MistakeCount, mistakeCountLog } from '../records/mistake-counts.ts';
+import { withBrokenRules } from './broken-rules.ts';
 import type { Evidence, Finding } from './finding.ts';
 import { findingsOf, type Gathered, gather } from './gather.ts';
 import type { Sighting } from './sighting.ts';
@@ -123,10 +124,11 @@ export async function retrospect(context: Context, days: number): Promise<Retros
     sightings: new Map([...all.sightings].filter(([session]) => isRecent(session))),
   };
   const found = findingsOf(context, recent, { days, allProjects: false }, WORDINGS.en);
-  const warnings = [...all.warnings, ...found.warnings];
+  const cited = await withBrokenRules(context, found.findings, recent, WORDINGS.en);
+  const warnings = [...all.warnings, ...found.warnings, ...cited.warnings];
   const own = ({ sessions }: Gathered): number => sessions.filter(({ mode }) => mode !== 'subagent').length;
   return {
-    mistakes: toMistakes(found.findings, recent),
+    mistakes: toMistakes(cited.findings, recent),
     sessions: { recent: own(recent), total: own(all) },
     clients: [...new Set(recent.sessions.map(({ client }) => client))],
     counts: withAgentFindings(context, await keptCounts(context, all, warnings)),

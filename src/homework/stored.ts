@@ -3,7 +3,7 @@ import type { Category, Finding } from './finding.ts';
 
 /** An agent's finding, in the same form as those that code makes. */
 export function fromStored(stored: StoredFinding): Finding {
-  const { id, session, project, time, category, severity, title, symptom, cause, rules, proposal } = stored;
+  const { id, session, project, time, category, severity, title, symptom, cause, rules, proposal, guard } = stored;
   const quoted = stored.evidence.length > 0;
   return {
     id,
@@ -13,6 +13,7 @@ export function fromStored(stored: StoredFinding): Finding {
     symptom,
     cause,
     rules,
+    guard,
     proposal,
     source: quoted ? 'agent' : 'recall',
     confidence: quoted ? 'high' : 'low',

@@ -1,49 +1,86 @@
 import { isSystemError } from '../base/errors.ts';
-import { fields, string } from '../base/json.ts';
-import { countBlocks } from '../guards/counting.ts';
-import { activeGuards, type Guard, loadGuards } from '../guards/load.ts';
-import { refusalText } from '../guards/messages.ts';
-import { verdictOn } from '../guards/verdict.ts';
+import { projectAt } from '../base/project.ts';
+import { type Action, actionOf, decodeCall } from '../clients/action.ts';
+import { type Block, countBlocks } from '../guards/counting.ts';
+import { deferWarning, hold, takeWarning, usePass } from '../guards/held.ts';
+import { activeGuards, loadGuards } from '../guards/load.ts';
+import { questionText, refusalText, warningText } from '../guards/messages.ts';
+import { type Objection, verdictOn } from '../guards/verdict.ts';
+import { responseOf } from '../rules/rule.ts';
 import type { Occasion } from './occasion.ts';
-import { attemptsOfCall } from './tool-attempts.ts';
 
-/** Why the guards refuse the tool call, for the model. Null if they do not. */
-async function refusal({ client, call, dialect, context, serves }: Occasion): Promise<string | null> {
-  const attempts = attemptsOfCall(call, dialect, context.cwd, context.home);
-  if (!attempts.length) return null;
-  const time = context.now();
-  const { objections } = await verdictOn(attempts, context, (project, concern): Guard[] =>
-    activeGuards(loadGuards(context, project, time, concern)),
-  );
-  if (!objections.length) return null;
+/** A guard holds even where nothing can be written. */
+function ifWritable<T>(write: () => T): T | undefined {
   try {
-    // Where there are two hooks, both refuse and one counts.
-    if (serves())
-      countBlocks(
-        context,
-        objections.map(({ guard, project }) => ({
-          time,
-          guard: guard.id,
-          kind: guard.rule.kind,
-          project,
-          client,
-          session: call.session,
-        })),
-      );
+    return write();
   } catch (error) {
-    // A guard holds even where it cannot be counted.
     if (!isSystemError(error)) throw error;
+    return undefined;
   }
-  return refusalText(objections);
 }
 
-/** Refuses a call that breaks a guard, and has the client ask before one that carries out a decision. */
-export async function beforeTool(occasion: Occasion): Promise<object | null> {
-  const { call, dialect } = occasion;
-  const reason = await refusal(occasion);
-  if (reason) return dialect.deny(reason);
-  const command = string(fields(call.args).command);
-  if (!dialect.ask || !command.includes('reins') || !occasion.serves()) return null;
+/** Where there are two hooks, both answer and one counts. */
+function count({ client, call, context, serves }: Occasion, objections: Objection[], passed = false): void {
+  const blocks = objections.map(({ guard: { id, rule }, project }): Block => {
+    const action = passed ? 'allow' : rule.action;
+    return { time: context.now(), guard: id, kind: rule.kind, project, client, session: call.session, action };
+  });
+  ifWritable(() => serves() && countBlocks(context, blocks));
+}
+
+function stop(occasion: Occasion, objections: Objection[]): object | null {
+  const { context, dialect, event, user } = occasion;
+  const passed = usePass(context, objections, user);
+  count(occasion, objections, passed);
+  if (passed) return null;
+  const mayAsk = objections.every(({ guard }) => responseOf(guard.rule) === 'ask');
+  const question = mayAsk && dialect.ask?.(questionText(objections), event);
+  if (question) return question;
+  const code = ifWritable(() => hold(context, projectAt(context.cwd, context.env).name, objections));
+  return dialect.deny(refusalText(objections, code));
+}
+
+function warn(occasion: Occasion, objections: Objection[]): object | null {
+  const { context, dialect, event, call } = occasion;
+  if (!occasion.serves()) return null;
+  count(occasion, objections);
+  const text = warningText(objections);
+  if (!Object.values(dialect.events).includes('after-tool')) return dialect.context(event, text);
+  ifWritable(() => deferWarning(context, call.session, text));
+  return null;
+}
+
+async function askBeforeDecision({ dialect, event, serves }: Occasion, action: Action): Promise<object | null> {
+  if (!dialect.lacksPermissionRules || !action.shell || !action.subject.includes('reins') || !serves()) return null;
   const { asksForDecision } = await import('./deciding.ts');
-  return asksForDecision(command) ? dialect.ask("This reins command carries out a person's decision.") : null;
+  return (
+    (asksForDecision(action.subject) && dialect.ask?.("This reins command carries out a person's decision.", event)) ||
+    null
+  );
+}
+
+export const actionAt = ({ call, dialect, context }: Pick<Occasion, 'call' | 'dialect' | 'context'>): Action =>
+  actionOf(decodeCall(dialect.tools, call.tool, call.args), call.cwd || context.cwd);
+
+/** Puts a call to the guards, and has the client ask before one that carries out a decision. */
+export async function beforeTool(occasion: Occasion): Promise<object | null> {
+  const { context } = occasion;
+  const action = actionAt(occasion);
+  const { objections } = await verdictOn(
+    action,
+    context,
+    (project) => activeGuards(loadGuards(context, project, context.now())),
+    async (project) => (await import('./session-so-far.ts')).deedsBefore(action, occasion, project),
+  );
+  const stopping = objections.filter(({ guard }) => responseOf(guard.rule) !== 'warn');
+  return (
+    (stopping.length ? stop(occasion, stopping) : null) ??
+    (await askBeforeDecision(occasion, action)) ??
+    (stopping.length < objections.length ? warn(occasion, objections.slice(stopping.length)) : null)
+  );
+}
+
+export function afterTool({ context, call, dialect, event }: Occasion): object | null {
+  const text = takeWarning(context, call.session);
+  return text ? dialect.context(event, text) : null;
 }

@@ -2,6 +2,7 @@ import type { Context } from '../base/context.ts';
 import { fields, tryParse } from '../base/json.ts';
 import type { Dialect, HookCall, Moment } from '../clients/dialect.ts';
 import type { ClientName } from '../clients/names.ts';
+import { nativePath, portablePath } from '../shell/words.ts';
 import { servesSession } from './once.ts';
 
 export interface HookRequest {
@@ -30,7 +31,16 @@ export function occasionOf(request: HookRequest, dialect: Dialect, base: Context
   const call = moment && dialect.read(fields(tryParse(request.input)), base);
   if (!moment || !call) return null;
   const { env, home, now, progress, digests } = base;
-  const context = { cwd: call.cwd || base.cwd, env, home, now, progress, digests, terminal: null, stdin: null };
+  const context = {
+    cwd: nativePath(portablePath(call.cwd || base.cwd)),
+    env,
+    home,
+    now,
+    progress,
+    digests,
+    terminal: null,
+    stdin: null,
+  };
   const serves = (): boolean => servesSession(context, [request.client, request.event, call.session], request.user);
   return { ...request, moment, call, dialect, context, serves };
 }

@@ -22,8 +22,9 @@ const HANDLERS: Record<Moment, (occasion: Occasion) => Promise<object | null>> =
       : null;
   },
   'before-tool': async (occasion) => (await import('./guarding.ts')).beforeTool(occasion),
+  'after-tool': async (occasion) => (await import('./guarding.ts')).afterTool(occasion),
   async stop(occasion) {
-    const reason = !occasion.call.continued && (await (await import('./claims.ts')).objection(occasion));
+    const reason = !occasion.call.continued && (await (await import('./ending.ts')).objection(occasion));
     return reason ? occasion.dialect.carryOn(reason) : null;
   },
   async end({ call, context, user }) {
@@ -39,5 +40,6 @@ export async function respond(request: HookRequest, base: Context): Promise<obje
   if (!occasion) return null;
   const { moment } = occasion;
   // These come at every call and turn, so they settle which hook serves only when they have something to say.
-  return moment === 'before-tool' || moment === 'stop' || occasion.serves() ? HANDLERS[moment](occasion) : null;
+  const isFrequent = moment === 'before-tool' || moment === 'after-tool' || moment === 'stop';
+  return isFrequent || occasion.serves() ? HANDLERS[moment](occasion) : null;
 }

@@ -3,7 +3,7 @@ import type { Diagnosis } from '../base/diagnosis.ts';
 import { projectAt } from '../base/project.ts';
 import { redact } from '../base/redact.ts';
 import type { ClientName } from '../clients/names.ts';
-import { blockLog } from '../guards/blocks.ts';
+import { readBlocks } from '../guards/blocks.ts';
 import type { Block } from '../guards/counting.ts';
 import { examineGuards } from '../guards/index.ts';
 import { type Guard, loadGuards } from '../guards/load.ts';
@@ -43,7 +43,7 @@ export async function listGuards(
 ): Promise<{ guards: ListedGuard[]; troubles: GuardTrouble[]; warnings: string[] }> {
   const project = projectAt(context.cwd, context.env);
   const efficacy = await efficacyHere(context);
-  const { entries, warnings } = blockLog(context).read();
+  const { entries, warnings } = readBlocks(context);
   const here = entries.filter((block) => block.project === project.name).sort((a, b) => b.time - a.time);
   const guards = loadGuards(context, project, context.now())
     .guards.filter(({ state }) => state !== 'expired')

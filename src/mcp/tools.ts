@@ -22,6 +22,7 @@ const OFFERS: Record<string, Offer> = {
     description:
       "When the person asks: the agent's mistakes in a session, with evidence. It saves a draft and files nothing.",
   },
+  rules: { keys: ['days'], description: "The rules in the project's instruction files, most broken first." },
   sessions: { keys: ['days', 'client'] },
   'sessions show': { keys: ['id', 'from'] },
   dream: {
@@ -34,7 +35,17 @@ const OFFERS: Record<string, Offer> = {
   'memory search': { keys: ['query'] },
   'memory propose': { keys: ['text', 'kind'], stages: true, description: 'Stage a note for the person to review.' },
   'guard propose': {
-    keys: ['denyCommand', 'protectPath', 'forbidText', 'paths', 'verifyClaims', 'reason'],
+    keys: [
+      'denyCommand',
+      'protectPath',
+      'forbidText',
+      'paths',
+      'verifyClaims',
+      'requireCommand',
+      'before',
+      'action',
+      'reason',
+    ],
     stages: true,
     description: 'Stage one enforced rule, with its backtest, for the person to review.',
   },

@@ -23,6 +23,8 @@ export interface Stumble {
   head: string;
   command: string;
   error: string;
+  /** The part of the command that, by the error, can never work. */
+  doomed?: string;
   /** What worked afterwards, as Markdown. */
   remedy?: string;
 }

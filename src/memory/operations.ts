@@ -29,7 +29,7 @@ const listing = {
 const dreamOperations = [
   defineOperation({
     name: 'dream',
-    summary: 'Propose notes and guards from what you said and from what keeps failing.',
+    summary: 'Propose guards and notes from your written rules, what you said, and what keeps failing.',
     details: 'It only files proposals for you to review. No note changes, and what you rejected stays away.',
     input: v.object({
       allProjects,
@@ -38,7 +38,7 @@ const dreamOperations = [
       agent: v.optional(
         choice(
           HEADLESS_CLIENTS,
-          'Also have this agent read your unread messages, with no tools, for what code cannot see.',
+          'Also have this agent read your unread messages and unchecked rules, with no tools, for what code cannot see.',
         ),
       ),
       timeout: v.optional(
@@ -64,7 +64,7 @@ const dreamOperations = [
     name: 'dream add',
     summary: "Take back an agent's claims, and check each quote at its line.",
     details:
-      'The input is {"claims": [{"text", "evidence": [{"session", "line", "quote"}]}]}. Every claim must quote your own words. If any quote is false, nothing is added.',
+      'The input is {"claims": [{"text", "evidence": [{"session", "line", "quote"}]}]}, and a claim may carry a "guard". Every claim must quote your own words. If any quote is false, nothing is added.',
     input: v.object({
       file: v.optional(text('FILE', 'A JSON file. Default: standard input.')),
       batch: v.optional(text('ID', 'The batch that this answers. Its messages are not handed out again.')),
@@ -112,14 +112,16 @@ const reviewOperations = [
     summary: 'Accept proposals, and write their notes.',
     details: 'If a note has changed since its proposal was made, none of them is accepted.',
     input: v.object({
-      id: ids,
+      id: v.optional(ids, []),
+      all: flag('Every proposal that waits here, in place of ids.'),
+      guards: flag('With --all: only the guards.'),
       store,
       global: flag('Make the notes apply in every project.'),
       body: v.optional(text('TEXT', "Your own wording, in place of the proposal's. For a guard, its reason.")),
       yes,
     }),
     positionals: ['id'],
-    examples: ['reins review accept 7be01c44d2 19af', 'reins review accept 7be01c44d2 --store project'],
+    examples: ['reins review accept 7be01c44d2 19af', 'reins review accept --all --guards --store project'],
     load: () => import('./review/accept.ts'),
   }),
   defineOperation({

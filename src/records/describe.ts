@@ -24,10 +24,14 @@ function support({ prevalence: { k, n }, evidence, source }: Proposal): string {
   return k || !n ? counted : `${counted}; said outside that window`;
 }
 
+const originOf = ({ written }: Proposal): string => (written ? `${written.file}:${written.line}` : '');
+
 const VERBS = { create: '', supersede: ', supersedes a note', expire: '' };
 
 const facts = (proposal: Proposal, style: Pick<Style, 'path'>): string =>
-  `${proposal.rule ? '' : `${support(proposal)}, `}${scopeName(proposal.project, style)}${VERBS[proposal.action]}`;
+  [proposal.rule ? originOf(proposal) : support(proposal), scopeName(proposal.project, style)]
+    .filter(Boolean)
+    .join(', ') + VERBS[proposal.action];
 
 /** A proposal as an entry of a list. */
 export function listed(proposal: Proposal, style: Style): string {
@@ -62,6 +66,7 @@ export function card(proposal: Proposal, style: Pick<Style, 'path' | 'width'>, q
   const rows: [string, string[]][] = [
     ['Guard', rule ? wrap(describeRule(rule), width) : []],
     [proposal.action === 'expire' ? 'Expire' : rule ? 'Reason' : 'Note', fitted(proposal.body, width).split('\n')],
+    ['From', proposal.written ? [originOf(proposal)] : []],
     ['Replaces', replaces ? wrap(replaces.body, width) : []],
     ['Why', why ? wrap(why, width) : []],
     ['For', [scopeName(proposal.project, style)]],

@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import { AppendLog } from '../base/append-log.ts';
 import { dataHome, type Place } from '../base/locations.ts';
+import { isRule } from '../rules/fields.ts';
+import type { Rule } from '../rules/rule.ts';
 
 const STORED = v.object({
   id: v.string(),
@@ -16,6 +18,7 @@ const STORED = v.object({
   cause: v.string(),
   proposal: v.string(),
   rules: v.array(v.object({ id: v.string(), text: v.string(), file: v.string(), line: v.number() })),
+  guard: v.optional(v.custom<Rule>(isRule)),
   evidence: v.array(
     v.object({
       file: v.string(),

@@ -2,7 +2,9 @@ import { existsSync } from 'node:fs';
 import type { AppendLog } from '../base/append-log.ts';
 import type { Context } from '../base/context.ts';
 import { isWanted } from '../guards/backtest/describe.ts';
+import { forgetMatches } from '../guards/backtest/kept.ts';
 import { blockLog } from '../guards/blocks.ts';
+import { forgetHeld } from '../guards/held.ts';
 import { readMemory, withMemory } from './memory.ts';
 import { mistakeCountLog } from './mistake-counts.ts';
 import { GLOBAL_FOLDER } from './notes.ts';
@@ -80,6 +82,8 @@ async function eraseFrom(log: AppendLog<Trace>, unwanted: Unwanted): Promise<voi
 /** Erases quotes, counts and the proposals that rested on them alone. Accepted notes are the person's, and stay. */
 export async function forgetInMemory(context: Context, unwanted: Unwanted): Promise<void> {
   for (const counts of countsOf(context)) await eraseFrom(counts, unwanted);
+  forgetMatches(context);
+  forgetHeld(context);
   const log = proposalLog(context);
   if (!existsSync(log.path)) return;
   await withMemory(context, ({ proposals }) => {

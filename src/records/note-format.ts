@@ -2,7 +2,8 @@ import { tryParse } from '../base/json.ts';
 
 // Every session starts by reading its notes, so this reads flat front matter itself and loads no YAML library.
 
-const NOTE_FORMAT = 1;
+/** Format 2 has the fields of guards that a reader of format 1 would pass over, and so enforce another rule. */
+const NOTE_FORMAT = 2;
 
 export interface NoteParts {
   /** The front matter's top-level values, as text. */
@@ -23,6 +24,9 @@ function scalar(raw: string): string | null {
   const quoted = /^("(?:[^"\\]|\\.)*"|'(?:[^']|'')*')\s*(?:#.*)?$/.exec(raw)?.[1];
   if (quoted?.startsWith('"')) return String(tryParse(quoted) ?? quoted.slice(1, -1));
   if (quoted) return quoted.slice(1, -1).replaceAll("''", "'");
+  // What an editor, or a habit from Markdown, puts round a value.
+  const wrapped = /^(?:“(.*)”|‘(.*)’|`([^`]*)`)\s*(?:#.*)?$/.exec(raw);
+  if (wrapped) return wrapped.slice(1).join('');
   const bare = raw.replace(/(?:^|\s)#.*/, '').trim();
   return /^["']|^\[(?!.*\]$)|^\{(?!.*\}$)/.test(bare) ? null : bare;
 }
@@ -34,11 +38,14 @@ export function parseNote(text: string): NoteParts {
     return { fields: {}, body: text.trim(), fault };
   }
   const note: NoteParts = { fields: {}, body: text.slice(whole.length).trim(), fault: null };
-  for (const [index, line] of lines.replaceAll('\u00a0', ' ').split('\n').entries()) {
+  const spaced = lines.replaceAll('\u00a0', ' ');
+  const margin = /^[ \t]*(?=[^\s#])/m.exec(spaced)?.[0] ?? '';
+  for (const [index, indented] of spaced.split('\n').entries()) {
+    const line = indented.startsWith(margin) ? indented.slice(margin.length) : indented;
     const [, name, raw = ''] = FIELD.exec(line.trim()) ?? [];
     if (OTHER_YAML.test(line)) continue;
     const value = name ? scalar(raw) : null;
-    if (name && value !== null) note.fields[name] = value;
+    if (name && value !== null) note.fields[name.toLowerCase()] = value;
     else note.fault ??= `line ${index + 2} of its front matter is not "name: value"`;
   }
   const { expires, format } = note.fields;
@@ -51,15 +58,15 @@ export function parseNote(text: string): NoteParts {
 const fieldLine = (name: string, value: string): string =>
   `${name}: ${/^\w[\w.:/+-]*$/.test(value) ? value : JSON.stringify(value)}\n`;
 
-export function formatNote(fields: Record<string, string | undefined>, body: string): string {
+export function formatNote(fields: Record<string, string | undefined>, body: string, format = 1): string {
   const lines = Object.entries(fields).flatMap(([name, value]) => (value ? fieldLine(name, value) : []));
-  return `---\nformat: ${NOTE_FORMAT}\n${lines.join('')}---\n\n${body}\n`;
+  return `---\nformat: ${format}\n${lines.join('')}---\n\n${body}\n`;
 }
 
 /** Sets one field, and leaves the rest as the person wrote it. */
 export function withField(text: string, name: string, value: string): string {
   const [whole, lines] = FRONT_MATTER.exec(text) ?? [];
   if (whole === undefined || lines === undefined) return formatNote({ [name]: value }, text.trim());
-  const others = lines.replace(new RegExp(`^${name}[ \\t]*:.*\\n`, 'gm'), '');
+  const others = lines.replace(new RegExp(`^${name}[ \\t]*:.*\\n`, 'gim'), '');
   return `---\n${others}${fieldLine(name, value)}---\n${text.slice(whole.length)}`;
 }

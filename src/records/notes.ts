@@ -5,7 +5,8 @@ import { listFolder, MIB, readText } from '../base/files.ts';
 import { dataHome, type Place } from '../base/locations.ts';
 import type { Project } from '../base/project.ts';
 import { redact } from '../base/redact.ts';
-import { describeRule, isDisabled, ruleIn } from '../rules/rule.ts';
+import { isDisabled, ruleIn } from '../rules/fields.ts';
+import { describeRule } from '../rules/rule.ts';
 import { type NoteParts, parseNote } from './note-format.ts';
 
 export const NOTE_BYTES = MIB;
@@ -110,7 +111,7 @@ export const isLive = (note: Note, now: number): boolean => Boolean(note.body) &
 
 /**
  * Those of one project's notes that an agent should follow. A project's note can stand in for a global one, and a guard
- * is left out if another note has its words.
+ * is left out if another note has its words, or an instruction file.
  */
 export function inForce(notes: Note[], now: number): Note[] {
   const live = notes.filter((note) => isLive(note, now));
@@ -121,7 +122,7 @@ export function inForce(notes: Note[], now: number): Note[] {
   const said = new Set(standing.flatMap(({ kind, name, body }) => (kind === 'guard' ? [] : [name, body])));
   return standing.filter(
     ({ kind, fields, body }) =>
-      kind !== 'guard' || (!said.has(fields.enforces ?? body) && !said.has(body) && said.add(body)),
+      kind !== 'guard' || (!fields.written && !said.has(fields.enforces ?? body) && !said.has(body) && said.add(body)),
   );
 }
 

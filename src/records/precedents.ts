@@ -1,3 +1,4 @@
+import type { Rule } from '../rules/rule.ts';
 import { contradicts, nearClaim, sameClaim } from './claims/compare.ts';
 import { inForce, isLive, type Note } from './notes.ts';
 import { type Evidence, type Proposal, type Signature, sameFailure } from './proposals.ts';
@@ -9,6 +10,8 @@ export interface Claim {
   source: Proposal['source'];
   evidence: Evidence[];
   signature?: Signature;
+  /** A guard that would enforce it. */
+  rule?: Rule;
   /** Where it should apply, if that is not for the evidence to say. */
   project?: string | null;
   root?: string | null;

@@ -5,6 +5,7 @@ import { failed } from '../base/errors.ts';
 import { shortHash } from '../base/hash.ts';
 import { dataHome, type Place } from '../base/locations.ts';
 import { brief, plural } from '../base/text.ts';
+import { isRule } from '../rules/fields.ts';
 import type { Rule } from '../rules/rule.ts';
 
 const SHORTEST_PREFIX = 4;
@@ -26,13 +27,6 @@ const EVIDENCE = v.object({
   time: v.number(),
   quote: v.string(),
 });
-
-const RULE: v.GenericSchema<Rule> = v.variant('kind', [
-  v.object({ kind: v.literal('deny-command'), command: v.string() }),
-  v.object({ kind: v.literal('protect-path'), glob: v.string() }),
-  v.object({ kind: v.literal('forbid-text'), pattern: v.string(), paths: v.array(v.string()) }),
-  v.object({ kind: v.literal('verify-claims') }),
-]);
 
 const EXAMPLE = v.object({
   ...EVIDENCE.entries,
@@ -99,7 +93,9 @@ export const PROPOSAL = v.object({
   replaces: v.optional(v.object({ target, body: v.string() })),
   /** Why a note should expire. */
   why: v.optional(v.string()),
-  rule: v.optional(RULE),
+  rule: v.optional(v.custom<Rule>(isRule)),
+  /** The line of an instruction file that a guard came from. `id` is that of its words. */
+  written: v.optional(v.object({ file: v.string(), line: v.number(), id: v.string() })),
   backtest: v.optional(BACKTEST),
   /** The target of the preference or failure that a guard came from. */
   enforces: v.optional(target),
@@ -132,9 +128,13 @@ export function newProposal(draft: Omit<Proposal, 'id' | 'claimKey' | 'status' |
 
 const compare = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
 
+/** How often it was said or went wrong; for a written rule, how often it was broken. */
+const weightOf = ({ evidence, written, backtest }: Proposal): number =>
+  written && backtest ? backtest.matches - backtest.wanted : evidence.length;
+
 /** A guard comes straight after the note that it enforces. */
 export const strongestFirst = (a: Proposal, b: Proposal): number =>
-  b.evidence.length - a.evidence.length ||
+  weightOf(b) - weightOf(a) ||
   compare(a.enforces ?? a.targetPath, b.enforces ?? b.targetPath) ||
   Number(a.kind === 'guard') - Number(b.kind === 'guard') ||
   compare(a.id, b.id);

@@ -1,63 +1,166 @@
 import { posix } from 'node:path';
+import type { Action } from '../clients/action.ts';
+import type { ToolEvent } from '../clients/events.ts';
+import { changesOfStep } from '../shell/changes.ts';
+import { against, type FileChange } from '../shell/file-change.ts';
+import { branchAfter, pushInFull } from '../shell/git-steps.ts';
+import { absolutePath, type Ground } from '../shell/ground.ts';
+import { workspaceOf } from '../shell/launchers.ts';
+import type { Step } from '../shell/step.ts';
+import { stepsOf } from '../shell/steps.ts';
+import { gitCall, pathFrom } from '../shell/words.ts';
+import { covers } from './globs.ts';
+import { isOnWindows, type Site } from './site.ts';
 
-/** What is done to a file or a folder. A path is absolute, or else from the top of the project. */
-export type Change =
-  /** `added` has the lines that are new. If it is the `whole` file, those that the file has now do not count. */
-  { kind: 'edit'; path: string; added: string; whole?: boolean } | { kind: 'delete'; path: string };
-
-/** Something that an agent does, or is about to. */
-export type Attempt = { kind: 'command'; command: string; cwd: string } | Change;
-
-/** The files as they are before the attempt. */
-export interface Disk {
-  /** Null for what is not a text file. */
-  read(path: string): string | null;
-  isFolder(path: string): boolean;
-  /** The paths that a shell pattern stands for. */
-  expand(pattern: string): string[];
-  /** The files in a folder at any depth, or the file itself, without installed packages and up to a limit. */
-  filesIn(path: string): string[];
-  /** The branch that is checked out there, if any. */
-  branchAt(folder: string): string | undefined;
-  /** The remote that a push of this branch goes to when it names none. */
-  remoteOf(folder: string, branch: string): string;
+/** A change inside the project. */
+export interface ProjectChange {
+  change: FileChange;
+  /** From the top of the project. A link gives a file more than one. */
+  names: string[];
+  /** The step of the command line that makes it, unless a tool does. */
+  step?: Step;
 }
 
-/** How paths relate to the project. */
-export interface Site {
-  /** What `~` stands for. */
-  home: string;
-  /**
-   * A path's names from the top of the project, where the top itself is `.`. None if it is not the project's. An edit
-   * goes through a link, and a deletion takes only the link.
-   */
-  locate(path: string, kind: Change['kind']): string[];
-  /** Absent for an attempt in the past. */
-  disk?: Disk;
+/** The end of a turn, which rules judge as they do a call. */
+export interface Ending {
+  /** Counts the person's prompts. */
+  turn: number;
+  /** Set if the closing words say that tests pass, and nothing bears that out. */
+  unverified?: { sentence: string; why: string };
 }
 
-/** A project known only by the tops of its working trees, as in history or a diff. It reads no file. */
-export const siteAt = (roots: string[], home = ''): Site => ({
-  home,
-  locate(given) {
-    const path = posix.normalize(given).replace(/(?<=.)\/$/, '');
-    if (!path.startsWith('/')) return /^\.\.(?:\/|$)/.test(path) ? [] : [path];
-    const holders = roots.filter((root) => path === root || path.startsWith(`${root}/`));
-    // A worktree may lie inside another.
-    const root = holders.sort((a, b) => b.length - a.length)[0];
-    return root ? [path.slice(root.length + 1) || '.'] : [];
-  },
+/** An earlier call of the session, a subagent's included, and what came of it. */
+export interface Deed extends Pick<ToolEvent, 'outcome' | 'maskedFailure' | 'failedChecks' | 'output'> {
+  attempt: Attempt;
+  turn: number;
+  /** It handed work to a subagent whose own calls are not on record. */
+  hidesCalls?: boolean;
+}
+
+/** Without one of these a line changes no file, and most lines need not be parsed to know it. */
+const MAY_WRITE =
+  /(?<![2&-])>(?!&| ?\/dev\/null)|\b(?:rm|mv|cp|ln|tee|dd|sed|gsed|perl|patch|apply|apply_patch|touch|truncate|sponge|unlink|shred|trash|rimraf|rsync|install|find|curl|wget|sort|checkout|restore|pwsh|powershell|cmd)\b|[2&]>>? ?[^&/ >]/;
+
+/** An action in its project, worked out once to be put to many rules. */
+export class Attempt {
+  readonly action: Action;
+  readonly site: Site;
+  /** When it was made. Absent for one that is about to be. */
+  readonly time: number | undefined;
+  readonly ending: Ending | undefined;
+  /** It comes from another project's session, so only the steps that run here are this project's concern. */
+  readonly #visiting: boolean;
+  #ground: Ground | undefined;
+  #commands: readonly Step[] | undefined;
+  #changes: ProjectChange[] | undefined;
+
+  constructor(
+    action: Action,
+    site: Site,
+    { time, ending, visiting = false }: { time?: number; ending?: Ending; visiting?: boolean } = {},
+  ) {
+    this.#visiting = visiting;
+    this.action = action;
+    this.site = site;
+    this.time = time;
+    this.ending = ending;
+  }
+
+  get steps(): readonly Step[] {
+    const { shell, subject } = this.action;
+    return shell ? stepsOf(subject, shell) : [];
+  }
+
+  /** Whether the command line could hold a program whose name starts so. Parsing it costs much more. */
+  mayRun(stem: string): boolean {
+    const { shell, subject } = this.action;
+    // In the past there are thousands of lines to get through, and a name that is split by quotes is no accident.
+    return shell !== undefined && (this.time === undefined || shell === 'powershell' || subject.includes(stem));
+  }
+
+  /** The steps, and after them each push again with the remote and the branch that it leaves unsaid. */
+  get commands(): readonly Step[] {
+    this.#commands ??= [...this.steps, ...this.steps.flatMap((step) => this.#pushInFull(step) ?? [])].filter(
+      (step) => !this.#visiting || this.folderOf(step) !== undefined,
+    );
+    return this.#commands;
+  }
+
+  /** Every change to a file, wherever it is. */
+  get allChanges(): Omit<ProjectChange, 'names'>[] {
+    const { changes, shell, subject } = this.action;
+    const writers = shell === 'powershell' || (shell && MAY_WRITE.test(subject)) ? this.steps : [];
+    return [
+      ...changes.map((change) => ({ change: { ...change, path: absolutePath(this.ground, change.path) } })),
+      ...writers.flatMap((step) => changesOfStep(step, this.ground).map((change) => ({ change, step }))),
+    ];
+  }
+
+  get changes(): ProjectChange[] {
+    const { disk, locate } = this.site;
+    this.#changes ??= this.allChanges.flatMap(({ change, step }) => {
+      const names = locate(change.path, change.kind);
+      if (!names.length) return [];
+      return { change: disk && change.kind === 'edit' ? against(change, disk.read(change.path)) : change, names, step };
+    });
+    return this.#changes;
+  }
+
+  get ground(): Ground {
+    const { folder: cwd } = this.action;
+    const { home, disk } = this.site;
+    this.#ground ??= { cwd, home, disk, top: this.#topOf(cwd) ?? cwd };
+    return this.#ground;
+  }
+
+  /** Whether a file, named from the top, is under one of the globs. */
+  covers(globs: readonly string[] = [], name: string): boolean {
+    const caseless = isOnWindows(this.action.folder);
+    return globs.some((glob) => (caseless ? covers(glob.toLowerCase(), name.toLowerCase()) : covers(glob, name)));
+  }
+
+  /** Where the step does its work, as an absolute path. */
+  pathOf(step: Step): string {
+    const folder = gitCall(step)?.folder ?? pathFrom(step.folder, workspaceOf(step).folder ?? '');
+    return absolutePath(this.ground, folder);
+  }
+
+  /** The same, from the top of the project. Undefined if it is elsewhere. */
+  folderOf(step: Step): string | undefined {
+    return this.site.locate(this.pathOf(step), 'edit')[0];
+  }
+
+  /** The branch that is checked out when the step runs, or with no step after the whole line. Undefined if not known. */
+  branchAt(step?: Step): string | undefined {
+    const folder = step ? this.pathOf(step) : this.action.folder;
+    const top = this.#topOf(folder);
+    const before = step ? this.steps.slice(0, this.steps.indexOf(step)) : this.steps;
+    const last = before.findLast((one) => branchAfter(one) && this.#topOf(this.pathOf(one)) === top);
+    const switched = last && branchAfter(last);
+    if (switched) return /^[-$@]/.test(switched) ? undefined : switched;
+    const known = top === this.ground.top ? this.action.branch : undefined;
+    return known || this.site.disk?.branchAt(folder);
+  }
+
+  #pushInFull(step: Step): Step | null {
+    const branch = gitCall(step)?.verb === 'push' && this.branchAt(step);
+    return branch
+      ? pushInFull(step, branch, () => this.site.disk?.remoteOf(this.pathOf(step), branch) ?? 'origin')
+      : null;
+  }
+
+  #topOf(folder: string): string | undefined {
+    const [name] = this.site.locate(folder, 'edit');
+    return name && posix.join(folder, name === '.' ? '.' : name.replace(/[^/]+/g, '..')).replace(/(?<=.)\/$/, '');
+  }
+}
+
+/** An action that is no call, for the end of a turn. */
+export const idleIn = (folder: string): Action => ({
+  tool: '',
+  kind: 'other',
+  subject: '',
+  changes: [],
+  input: {},
+  folder,
 });
-
-/** The lines of `after` beyond those of `before`. One that only moved or changed its indentation is not new. */
-export function newLines(before: string[], after: string[]): string {
-  const had = new Map<string, number>();
-  for (const line of before) had.set(line.trim(), (had.get(line.trim()) ?? 0) + 1);
-  return after
-    .filter((line) => {
-      const left = had.get(line.trim());
-      if (left) had.set(line.trim(), left - 1);
-      return !left;
-    })
-    .join('\n');
-}

@@ -1,96 +1,114 @@
-/** What a guard forbids. It is data: a guard runs no code. */
-export type Rule =
-  | { kind: 'deny-command'; command: string }
-  | { kind: 'protect-path'; glob: string }
-  /** With no `paths`, in any file. */
-  | { kind: 'forbid-text'; pattern: string; paths: string[] }
-  | { kind: 'verify-claims' };
+import type { Attempt, Deed } from './attempt.ts';
+import type { Breach, Field, RuleKind } from './kind.ts';
+import { type DenyCommand, denyCommand } from './kinds/deny-command.ts';
+import { type DenyTool, denyTool } from './kinds/deny-tool.ts';
+import { type ForbidText, forbidText } from './kinds/forbid-text.ts';
+import { type ProtectPath, protectPath } from './kinds/protect-path.ts';
+import { type RequireCommand, requireCommand } from './kinds/require-command.ts';
+import { type RequireEdit, requireEdit } from './kinds/require-edit.ts';
+import { type RequireRead, requireRead } from './kinds/require-read.ts';
+import { type RequireText, requireText } from './kinds/require-text.ts';
+import { type RequireTool, requireTool } from './kinds/require-tool.ts';
+import { type VerifyClaims, verifyClaims } from './kinds/verify-claims.ts';
+import { type ForbidWording, forbidWording, type RequireWording, requireWording } from './kinds/wording.ts';
 
-export type RuleKind = Rule['kind'];
+/** Strictest first. */
+export const RESPONSES = ['deny', 'ask', 'warn'] as const;
+export type Response = (typeof RESPONSES)[number];
 
-const KINDS: RuleKind[] = ['deny-command', 'protect-path', 'forbid-text', 'verify-claims'];
+type Check =
+  | DenyCommand
+  | ProtectPath
+  | ForbidText
+  | VerifyClaims
+  | RequireCommand
+  | RequireEdit
+  | RequireRead
+  | RequireTool
+  | RequireText
+  | RequireWording
+  | ForbidWording
+  | DenyTool;
+
+/** What a guard checks, and what it does about a breach: with no `action`, it denies. It is data, and runs no code. */
+export type Rule = Check & { action?: Exclude<Response, 'deny'> };
+export type KindName = Rule['kind'];
+
+const KINDS: { [Name in KindName]: RuleKind<Check & { kind: Name }> } = {
+  'deny-command': denyCommand,
+  'protect-path': protectPath,
+  'forbid-text': forbidText,
+  'verify-claims': verifyClaims,
+  'require-command': requireCommand,
+  'require-edit': requireEdit,
+  'require-read': requireRead,
+  'require-tool': requireTool,
+  'require-text': requireText,
+  'require-wording': requireWording,
+  'forbid-wording': forbidWording,
+  'deny-tool': denyTool,
+};
+
+export const KIND_NAMES = Object.keys(KINDS) as KindName[];
+
+export const kindOf = ({ kind }: Pick<Rule, 'kind'>): RuleKind<Check> => KINDS[kind] as RuleKind<Check>;
+
+const ACTION: Field = { type: 'text', choices: RESPONSES };
+
+export const fieldsOf = (kind: KindName): [key: string, field: Field][] => [
+  ...Object.entries<Field>(KINDS[kind].fields),
+  ['action', ACTION],
+];
+
+export type Value = string | string[] | boolean;
+
+/** The fields that the rule sets. */
+export const settingsOf = (rule: Rule): { key: string; field: Field; value: Value }[] =>
+  fieldsOf(rule.kind).flatMap(([key, field]) => {
+    const value = (rule as unknown as Record<string, Value | undefined>)[key];
+    return value && (value === true || value.length) ? { key, field, value } : [];
+  });
+
+export const responseOf = ({ action }: Rule): Response => action ?? 'deny';
+
+/** Each way in which the attempt breaks the rule. Throws `slow_pattern` rather than hang. */
+export const breachesOf = (rule: Rule, attempt: Attempt, earlier: readonly Deed[] = []): Breach[] =>
+  kindOf(rule).evaluate(rule, attempt, earlier);
+
+export const looksBack = (rule: Rule, attempt: Attempt): boolean => kindOf(rule).looksBack?.(rule, attempt) ?? false;
+
+/** Whether it acts at the end of a turn, and not before a tool. */
+export const isAboutEnding = (rule: Rule): boolean =>
+  rule.kind === 'verify-claims' || ('before' in rule && rule.before === 'finish');
+
+const SOFTER = { ask: ['ask before', ', or else ask'], warn: ['warn of', ', or else warn'] };
 
 /** One line, such as `deny the command "npm install"`. */
 export function describeRule(rule: Rule): string {
-  switch (rule.kind) {
-    case 'deny-command':
-      return `deny the command "${rule.command}"`;
-    case 'protect-path':
-      return `protect ${rule.glob}`;
-    case 'forbid-text':
-      return `forbid /${rule.pattern}/${rule.paths.length ? ` in ${rule.paths.join(', ')}` : ''}`;
-    case 'verify-claims':
-      return 'verify claims that tests pass';
-  }
+  const words = kindOf(rule).describe(rule);
+  if (!rule.action) return words;
+  const [inPlaceOfVerb = '', atTheEnd] = SOFTER[rule.action];
+  if (words.startsWith('protect')) return words.replace(/^protect/, `${inPlaceOfVerb} changes to`);
+  return /^(?:deny|forbid) /.test(words) ? words.replace(/^\w+/, inPlaceOfVerb) : words + atTheEnd;
 }
 
 function identityOf(rule: Rule): string[] {
-  if (rule.kind === 'deny-command') return rule.command.trim().split(/\s+/);
-  if (rule.kind === 'protect-path') return [rule.glob];
-  return rule.kind === 'forbid-text' ? [rule.pattern, ...rule.paths.toSorted()] : [];
+  return settingsOf(rule).flatMap(({ key, field, value }) => {
+    const items = [value].flat().map(String).toSorted();
+    const parts = field.type === 'command' ? items.flatMap((command) => command.trim().split(/\s+/)) : items;
+    return field.original ? parts : [`${key}=`, ...parts];
+  });
 }
 
-/** The same wherever the rule is kept and whatever its reason. FNV-1a, because a hook cannot afford to load crypto. */
-export function guardId(rule: Rule): string {
-  const text = [rule.kind, ...identityOf(rule)].join('\n');
+/** FNV-1a, because a hook cannot afford to load crypto. */
+export function fingerprint(text: string): string {
   let hash = 0x811c9dc5;
   for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return `G-${(hash >>> 0).toString(16).padStart(8, '0')}`;
+  return (hash >>> 0).toString(16).padStart(8, '0');
 }
 
-/** Splits at the commas that are not inside a glob's braces. Takes a list in brackets too, as YAML writes one. */
-const listIn = (text: string): string[] =>
-  (text.replace(/^\[(.*)\]$/, '$1').match(/(?:\{[^}]*\}|\\.|[^,])+/g) ?? [])
-    .map((item) => item.trim().replace(/^(["'])(.*)\1$/, '$2'))
-    .map((item) => item.replaceAll('\\,', ','))
-    .filter(Boolean);
+/** The same wherever the rule is kept and whatever its reason. */
+export const guardId = (rule: Rule): string => `G-${fingerprint([rule.kind, ...identityOf(rule)].join('\n'))}`;
 
-const listText = (items: string[]): string =>
-  `[${items.map((item) => item.replace(/\{[^}]*\}|,/g, (part) => (part === ',' ? '\\,' : part))).join(', ')}]`;
-
-/** The rule as fields of a note's front matter. */
-export function ruleFields(rule: Rule): Record<string, string> {
-  const guard = rule.kind;
-  if (rule.kind === 'deny-command') return { guard, command: rule.command };
-  if (rule.kind === 'protect-path') return { guard, glob: rule.glob };
-  if (rule.kind === 'verify-claims') return { guard };
-  return { guard, pattern: rule.pattern, ...(rule.paths.length > 0 && { paths: listText(rule.paths) }) };
-}
-
-export const isDisabled = ({ disabled }: Readonly<Record<string, string>>): boolean =>
-  Boolean(disabled) && !/^(?:false|no)$/i.test(disabled ?? '');
-
-/** The fields that each kind takes. It needs the first. */
-const FIELDS: Record<RuleKind, string[]> = {
-  'deny-command': ['command'],
-  'protect-path': ['glob'],
-  'forbid-text': ['pattern', 'paths'],
-  'verify-claims': [],
-};
-/** Passing over one of these would give a wider or a narrower guard than was meant. */
-const RULE_LIKE = /^(?:command|glob|pattern|path|file)s?$/;
-
-function fieldFault(kind: RuleKind, fields: Readonly<Record<string, string>>): string | undefined {
-  const own = FIELDS[kind];
-  const stray = Object.keys(fields).find((name) => RULE_LIKE.test(name) && !own.includes(name));
-  if (stray) return `${kind} takes ${own.map((name) => `"${name}"`).join(' and ') || 'nothing'}, not "${stray}"`;
-  return own[0] && !fields[own[0]] ? `"${own[0]}" is missing or empty` : undefined;
-}
-
-/** The rule in a note's front matter, or why there is none where one was meant. Null for a plain note. */
-export function ruleIn(fields: Readonly<Record<string, string>>): { rule: Rule } | { fault: string } | null {
-  const { guard, command = '', glob = '', pattern = '', paths } = fields;
-  if (guard === undefined) {
-    const meant = KINDS.find((kind) => kind in fields);
-    return meant ? { fault: `its kind must be written as "guard: ${meant}"` } : null;
-  }
-  const kind = KINDS.find((one) => one === guard);
-  const fault = kind ? fieldFault(kind, fields) : `"guard" must be one of ${KINDS.join(', ')}`;
-  if (fault) return { fault };
-  if (guard === 'deny-command') return { rule: { kind: guard, command } };
-  if (guard === 'protect-path') return { rule: { kind: guard, glob } };
-  if (guard === 'verify-claims') return { rule: { kind: guard } };
-  // A list over several lines reads as empty, and would widen the guard to every file.
-  if (paths === '') return { fault: '"paths" must be on one line, as in [src/**, *.md]' };
-  return { rule: { kind: 'forbid-text', pattern, paths: paths ? listIn(paths) : [] } };
-}
+/** The same for rules that differ only in what they do about a breach. */
+export const checkId = (rule: Rule): string => guardId({ ...rule, action: undefined });

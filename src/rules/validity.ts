@@ -1,9 +1,11 @@
 import { messageOf, ReinsError } from '../base/errors.ts';
-import { firstMatch } from './patterns.ts';
-import type { Rule } from './rule.ts';
+import { kebab } from './fields.ts';
+import type { Field } from './kind.ts';
+import { expressionOf, firstMatch } from './patterns.ts';
+import { kindOf, type Rule, settingsOf } from './rule.ts';
 
 const LONGEST = 500;
-const MOST_PATHS = 50;
+const MOST_ITEMS = 50;
 /** A repeated group that holds nothing but one repeated item, such as `(a+)+` or `(\w+\s?)*`. */
 const NESTED_REPEAT =
   /\((?:\?:)?(?:\\.|\[[^\]]*\]|[^\\()[|])[+*](?:(?:\\.|\[[^\]]*\]|[^\\()[|])[?*])*\)(?:[+*]|\{\d+,)/;
@@ -32,7 +34,7 @@ function globFault(glob: string): string | null {
 
 function patternFault(pattern: string): string | null {
   try {
-    if (new RegExp(pattern).test('')) return 'its pattern matches every line';
+    if (expressionOf(pattern).test('')) return 'its pattern matches every line';
   } catch (error) {
     const cause = messageOf(error).replace(/^.*: /s, '').toLowerCase();
     return `its pattern is not a regular expression (${cause}). Write \\( or \\[ for the character itself`;
@@ -42,26 +44,28 @@ function patternFault(pattern: string): string | null {
     : null;
 }
 
-const pathFault = (glob: string): string | null => textFault('path', glob) ?? globFault(glob);
+const FAULTS: Partial<Record<Field['type'], (text: string) => string | null>> = {
+  command: commandFault,
+  glob: globFault,
+  pattern: patternFault,
+};
+
+const textsOf = (rule: Rule): { name: string; type: Field['type']; text: string }[] =>
+  settingsOf(rule).flatMap(({ key, field: { type }, value }) =>
+    value === true
+      ? []
+      : [value].flat().map((text) => ({ name: type === 'glob' ? 'path' : kebab(key), type, text: String(text) })),
+  );
 
 /** What is wrong with a rule as it is written. Quick enough for a hook. */
 export function formFault(rule: Rule): string | null {
-  switch (rule.kind) {
-    case 'deny-command':
-      return textFault('command', rule.command) ?? commandFault(rule.command);
-    case 'protect-path':
-      return pathFault(rule.glob);
-    case 'forbid-text':
-      if (rule.paths.length > MOST_PATHS) return `it has more than ${MOST_PATHS} paths`;
-      return (
-        textFault('pattern', rule.pattern) ??
-        patternFault(rule.pattern) ??
-        rule.paths.map(pathFault).find(Boolean) ??
-        null
-      );
-    case 'verify-claims':
-      return null;
+  const long = settingsOf(rule).find(({ value }) => Array.isArray(value) && value.length > MOST_ITEMS);
+  if (long) return `"${kebab(long.key)}" has more than ${MOST_ITEMS} items`;
+  for (const { name, type, text } of textsOf(rule)) {
+    const fault = textFault(name, text) ?? FAULTS[type]?.(text);
+    if (fault) return fault;
   }
+  return kindOf(rule).fault?.(rule) ?? null;
 }
 
 /** A pattern that backtracks without end shows it on a short run of its own characters that then fails to match. */
@@ -78,4 +82,8 @@ function speedFault(pattern: string): string | null {
 
 /** Why a rule cannot be enforced, as a clause such as "its pattern is empty". Null if it can. */
 export const ruleFault = (rule: Rule): string | null =>
-  formFault(rule) ?? (rule.kind === 'forbid-text' ? speedFault(rule.pattern) : null);
+  formFault(rule) ??
+  textsOf(rule)
+    .map(({ type, text }) => (type === 'pattern' ? speedFault(text) : null))
+    .find(Boolean) ??
+  null;

@@ -1,4 +1,4 @@
-import { posix } from 'node:path';
+import { posix, win32 } from 'node:path';
 
 // What can be told of a command from its words, without a parser.
 
@@ -9,21 +9,40 @@ const WRAPPERS = new Map<string, string>([
   ['env', '-u -C --unset --chdir'],
   ['time', '-f -o --format --output'],
   ['timeout', '-s -k --signal --kill-after'],
+  ['gtimeout', '-s -k --signal --kill-after'],
   ['nice', '-n --adjustment'],
   ['ionice', '-c -n --class'],
   ['stdbuf', '-i -o -e'],
   ['exec', '-a'],
   ['flock', '-w -E --timeout'],
   ['xargs', '-n -I -P -L -d -a -E -s --max-args --max-procs --delimiter --arg-file'],
-  ...'command builtin nohup setsid busybox caffeinate unbuffer corepack cross-env xvfb-run rtk'
+  ...'command builtin nohup setsid busybox caffeinate unbuffer corepack cross-env xvfb-run rtk arch chronic winpty'
     .split(' ')
     .map((name): [string, string] => [name, '']),
 ]);
+const RTK_MODES = /^(?:proxy|test|err|summary)$/;
 const SHELLS = new Set(['sh', 'bash', 'zsh', 'dash', 'ksh', 'ash', 'fish']);
 
 export const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 
 export const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
+/** The name by which a rule knows a program: no folder, and none of Windows's endings. */
+export const programName = (path: string): string => nameOf(path).replace(/\.(?:exe|cmd|bat)$/i, '');
+
+export const setOf = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
+
+/** A path as Git Bash writes it, so that `C:\app\db` is `/c/app/db` on every system. */
+export const portablePath = (path: string): string =>
+  path
+    .replaceAll('\\', '/')
+    .replace(/^(?:\/\/\?\/|\/)?([a-z]):(?=\/|$)/i, (_, drive: string) => `/${drive.toLowerCase()}`);
+
+/** The same path as this system's own calls take it. */
+export const nativePath = (path: string): string =>
+  process.platform === 'win32' ? win32.normalize(path.replace(/^\/([a-z])(?:\/|$)/, '$1:/')) : path;
+
+export const isWindowsPath = (path: string): boolean => /^[a-z]:[\\/]/i.test(path);
 
 export const isShell = (program: string): boolean => SHELLS.has(program);
 
@@ -39,7 +58,8 @@ export function wrappedAt(words: readonly string[], at: number): number {
     const letter = /^-[A-Za-z]{2,}$/.test(word) ? [...word].findIndex((one) => valued.includes(`-${one}`)) : -1;
     next += valued.includes(word) || letter === word.length - 1 ? 2 : 1;
   }
-  return name === 'timeout' || name === 'flock' ? next + 1 : next;
+  const hasOwnWord = /^(?:g?timeout|flock)$/.test(name) || (name === 'rtk' && RTK_MODES.test(words[next] ?? ''));
+  return hasOwnWord ? next + 1 : next;
 }
 
 /** The place among a shell's arguments of the script that `-c` gives it. Otherwise -1. */
@@ -65,7 +85,8 @@ export function asFarAsItGoes(walk: () => void): void {
 }
 
 /** `path` as seen from `folder`. One that starts with `~` or a variable does not depend on the folder. */
-export function pathFrom(folder: string, path: string): string {
+export function pathFrom(folder: string, given: string): string {
+  const path = given[1] === ':' ? portablePath(given) : given;
   const joined = !folder || /^[/~$]/.test(path) ? path : path ? `${folder}/${path}` : folder;
   return /(?:^|\/)\.\.?(?:\/|$)|\/\/|^$/.test(joined) ? posix.normalize(joined) : joined;
 }

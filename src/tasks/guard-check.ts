@@ -9,16 +9,17 @@ import { brief, oneLine, plural } from '../base/text.ts';
 import type { Trunk } from '../base/trunk.ts';
 import { approvalsOn, type Proof, type Receipt } from '../gate/index.ts';
 import { activeGuards, type Guard } from '../guards/load.ts';
-import { newLines, siteAt } from '../rules/attempt.ts';
-import { breachesOf } from '../rules/match.ts';
-import { describeRule, type Rule } from '../rules/rule.ts';
+import { Attempt, idleIn } from '../rules/attempt.ts';
+import { breachesOf, describeRule, type Rule } from '../rules/rule.ts';
+import { siteAt } from '../rules/site.ts';
+import { type FileChange, newLines } from '../shell/file-change.ts';
 import { type Change, changesBetween, pathsOf, textsOf } from './receipt/changes.ts';
 import { sharedGuardsAt } from './receipt/shared-guards.ts';
 import type { Subject } from './subject.ts';
 
 const LINES_A_FILE = 20;
 const GUARDS_SHOWN = 10;
-const SITE = siteAt([]);
+const TOP = '/project';
 
 /** A commit, set against the trunk whose guards it must keep. */
 interface Judged {
@@ -47,12 +48,22 @@ interface Objection {
   digest: string;
 }
 
+/** A branch's changes, as if one call made them all. Their paths are from the top of the project. */
+function attemptOf(changes: FileChange[], existing = new Set<string>()): Attempt {
+  const placed = changes.map((change) => ({ ...change, path: `${TOP}/${change.path}` }));
+  return new Attempt(
+    { ...idleIn(TOP), changes: placed },
+    { ...siteAt([TOP]), isCommitted: (name) => existing.has(name) },
+  );
+}
+
 function protectedPlaces(rule: Rule, changes: Change[]): Place[] {
   const blobs = new Map(changes.flatMap(({ after }) => (after ? [[after.path, after.blob] as const] : [])));
   const attempts = changes
     .flatMap(pathsOf)
     .map((path) => (blobs.has(path) ? { kind: 'edit' as const, path, added: '' } : { kind: 'delete' as const, path }));
-  return breachesOf(rule, attempts, SITE).flatMap(({ path }) =>
+  const existing = new Set(changes.flatMap(({ before }) => before?.path ?? []));
+  return breachesOf(rule, attemptOf(attempts, existing)).flatMap(({ path }) =>
     path ? { path, line: null, blob: blobs.get(path) ?? null } : [],
   );
 }
@@ -61,7 +72,7 @@ function forbiddenLines(rule: Rule, path: string, before: string[], after: strin
   const lines: number[] = [];
   let added = newLines(before, after).split('\n');
   while (lines.length < LINES_A_FILE) {
-    const [breach] = breachesOf(rule, [{ kind: 'edit', path, added: added.join('\n') }], SITE);
+    const [breach] = breachesOf(rule, attemptOf([{ kind: 'edit', path, added: added.join('\n') }]));
     if (!breach) break;
     const at = added.findIndex((line) => line.includes(breach.subject));
     lines.push(after.indexOf(added[at] ?? '', lines.at(-1)) + 1);
@@ -117,6 +128,8 @@ function objectionsTo({ repository, commit, trunk }: Judged, now: number): Objec
   const read = new Map<string, string>();
 
   const objectionBy = ({ rule, path, reason }: Guard): Objection | [] => {
+    // A warning stops nothing, here or in a hook.
+    if (rule.action === 'warn') return [];
     let places: Place[] = [];
     try {
       if (rule.kind === 'protect-path') places = protectedPlaces(rule, changes);

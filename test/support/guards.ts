@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import { formatNote } from '../../src/records/note-format.ts';
-import { guardId, type Rule, ruleFields } from '../../src/rules/rule.ts';
+import { ruleFields } from '../../src/rules/fields.ts';
+import { guardId, type Rule } from '../../src/rules/rule.ts';
 import { project } from './project.ts';
 
 export const NO_NPM: Rule = { kind: 'deny-command', command: 'npm install' };

@@ -4,7 +4,16 @@ import { commonShapes, type Dialect } from '../dialect.ts';
 export const dialect: Dialect = {
   ...commonShapes,
   events: { SessionStart: 'start', PreToolUse: 'before-tool', Stop: 'stop', SessionEnd: 'end' },
-  tools: { shell: ['Bash', 'PowerShell', 'Monitor'], edit: ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'] },
+  tools: {
+    bash: ['Bash', 'Monitor'],
+    powershell: ['PowerShell'],
+    read: ['Read', 'Grep'],
+    edit: ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'],
+    delegate: ['Task', 'Agent'],
+  },
+  ask: (permissionDecisionReason, hookEventName) => ({
+    hookSpecificOutput: { hookEventName, permissionDecision: 'ask', permissionDecisionReason },
+  }),
   // Past this it swaps the text for a short preview.
   contextLimit: 10_000,
   read(input, { env }) {

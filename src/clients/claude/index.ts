@@ -7,7 +7,6 @@ export const claude: Client = {
   label: 'Claude Code',
   markers: ['CLAUDECODE'],
   sessionVariables: ['CLAUDE_CODE_SESSION_ID'],
-  instructionFiles: ['CLAUDE.md', 'AGENTS.md', 'CLAUDE.local.md', '.claude/CLAUDE.md', '.claude/rules/'],
   find(place, finder) {
     const projects = join(folderFrom(place, 'CLAUDE_CONFIG_DIR', '.claude'), 'projects');
     finder.lookedIn.push(projects);

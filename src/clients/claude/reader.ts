@@ -1,11 +1,12 @@
 import { basename } from 'node:path';
 import { type Fields, fields, items, string } from '../../base/json.ts';
-import { changesThings, describeCall, toolTable } from '../calls.ts';
+import { changesThings, describeCall } from '../calls.ts';
 import type { Reader } from '../client.ts';
 import { inside, isSlashCommand, textOf, timeOf, typedWords } from '../content.ts';
 import { readJsonLines } from '../jsonl/lines.ts';
 import type { Deferred, Shape } from '../jsonl/pruner.ts';
 import type { Recorder } from '../recorder.ts';
+import { dialect } from './dialect.ts';
 import { MessageQueue } from './queue.ts';
 import { Repeats } from './repeats.ts';
 import { callId, INTERRUPT_MARKER, readToolResult } from './results.ts';
@@ -33,6 +34,7 @@ const SHAPE: Shape = {
   attachment: { type: true, prompt: true, commandMode: true, origin: true, isMeta: true },
 };
 const PLACE: Shape = { cwd: true, sessionId: true };
+const BRANCH: Shape = { gitBranch: true };
 const MODEL: Shape = { message: { model: true } };
 const AUTHOR: Shape = {
   origin: true,
@@ -43,13 +45,6 @@ const AUTHOR: Shape = {
   planContent: 'defer',
 };
 const NOTICE: Shape = { subtype: true, operation: true, content: true };
-
-const TOOLS = toolTable({
-  shell: ['Bash', 'PowerShell'],
-  read: ['Read', 'Grep'],
-  edit: ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'],
-  delegate: ['Task', 'Agent'],
-});
 
 const BOOKKEEPING =
   /^(?:progress|summary|mode|result|started|relocated|tag|tools-used|call-started|declined-call|last-prompt|permission-mode|(?:api|file-history|agent|atis|bridge|cost|worktree|attribution|content)-[\w-]+|\w+-(?:title|link))$/;
@@ -122,8 +117,9 @@ class Transcript {
       const block = fields(item);
       if (block.type === 'text') recorder.assistant(string(block.text));
       else if (block.type === 'tool_use') {
-        const call = describeCall(TOOLS, string(block.name), block.input);
-        if (changesThings(call)) recorder.cwd = string(deferred.value(record.cwd)) || null;
+        const call = describeCall(dialect.tools, string(block.name), block.input);
+        if (recorder.replaying || changesThings(call)) recorder.cwd = string(deferred.value(record.cwd)) || null;
+        if (recorder.replaying && call.action === 'shell') recorder.branch = string(deferred.more(BRANCH).gitBranch);
         recorder.call(callId(block.id), call);
       }
     }

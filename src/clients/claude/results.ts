@@ -13,7 +13,9 @@ const VERDICT: Shape = {
   toolCallEnded: true,
   permissionDecision: true,
 };
+const EDIT: Shape = { permissionDecision: true, toolUseResult: { type: true, originalFile: true } };
 
+const IN_BACKGROUND = /^"(?:Command (?:running in|was .{0,40}) ?background|Monitor started)/;
 const BY_PERSON = /^The user doesn't want to (?:proceed|take this action)/;
 const BY_HOOK =
   /^(?:<tool_use_error>)?(?:PreToolUse:\S* hook|Hook PreToolUse:|\w+ operation blocked by hook|Blocked by hook)/;
@@ -46,17 +48,25 @@ function wasApproved(record: Fields): boolean {
   return decision === 'accept' && string(source).startsWith('user') && reasonType !== 'rule';
 }
 
+function readForGuards(id: number, deferred: Deferred, recorder: Recorder): void {
+  const action = recorder.pending(id)?.action;
+  if (action === undefined || action === 'read') return;
+  const record = deferred.more(action === 'edit' ? EDIT : VERDICT);
+  const { type, originalFile } = fields(record.toolUseResult);
+  if (wasApproved(record)) recorder.approval(id);
+  if (type === 'create') recorder.original(id, null);
+  else if (string(originalFile)) recorder.original(id, string(originalFile));
+}
+
 export function readToolResult(block: Fields, deferred: Deferred, recorder: Recorder): void {
   const id = callId(block.tool_use_id);
   const { line } = recorder;
   const load = (): string => textOf(deferred.value(block.content));
-  if (recorder.wantsApprovals && recorder.pending(id)?.cwd && wasApproved(deferred.more(VERDICT)))
-    recorder.approval(id);
+  if (recorder.replaying) readForGuards(id, deferred, recorder);
   if (block.is_error !== true) {
     const call = recorder.pending(id);
     const mayLinger = call?.action === 'shell' && !call.viewing;
-    const background =
-      mayLinger && /^"Command (?:running in|was .{0,40}) ?background/.test(deferred.head(block.content, 80));
+    const background = mayLinger && IN_BACKGROUND.test(deferred.head(block.content, 80));
     recorder.result(id, { line, background, output: load });
     return;
   }

@@ -3,16 +3,7 @@ import { DECIDING_COMMANDS } from '../../base/decisions.ts';
 import { fields, items } from '../../base/json.ts';
 import { folderFrom } from '../../base/locations.ts';
 import { settingsAt } from '../settings.ts';
-import {
-  type Artifact,
-  HOOK_SECONDS,
-  hookEntries,
-  listEntry,
-  mcpEntry,
-  type Site,
-  toolMatcher,
-  type Wiring,
-} from '../wiring.ts';
+import { type Artifact, HOOK_SECONDS, hookEntries, listEntry, mcpEntry, type Site, type Wiring } from '../wiring.ts';
 import { dialect } from './dialect.ts';
 
 const homeOf = (site: Site): string => folderFrom(site, 'CLAUDE_CONFIG_DIR', '.claude');
@@ -35,14 +26,15 @@ export const wiring: Wiring = {
       const own = ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'].filter(exists);
       return own.length ? own : ['AGENTS.md'];
     },
+    also: (site) => [...(site.root ? [] : [inFolder(site, 'CLAUDE.md')]), inFolder(site, 'rules/')],
+    nested: ['CLAUDE.md'],
     importsIn: ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md'],
   },
   skillFolders: (site) => [inFolder(site, 'skills')],
   hooksFile: (site) => inFolder(site, 'settings.json'),
   artifacts(request) {
     const { site } = request;
-    const hooks = hookEntries('claude', dialect, request, (command, moment) => ({
-      ...toolMatcher(dialect, moment),
+    const hooks = hookEntries('claude', dialect, request, (command) => ({
       hooks: [{ type: 'command', command, timeout: HOOK_SECONDS }],
     }));
     return [

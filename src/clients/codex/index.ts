@@ -7,7 +7,6 @@ export const codex: Client = {
   label: 'Codex',
   markers: ['CODEX_CI', 'CODEX_SANDBOX'],
   sessionVariables: ['CODEX_THREAD_ID', 'CODEX_SESSION_ID'],
-  instructionFiles: ['AGENTS.md', 'AGENTS.override.md'],
   find(place, finder) {
     for (const name of ['sessions', 'archived_sessions']) {
       const folder = join(folderFrom(place, 'CODEX_HOME', '.codex'), name);

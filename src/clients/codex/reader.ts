@@ -23,6 +23,7 @@ const PAYLOAD: Shape = {
   role: true,
   content: CONTENT,
   name: true,
+  namespace: true,
   call_id: true,
   arguments: true,
   output: 'defer',
@@ -46,6 +47,7 @@ const PATCH_EVENT: Shape = {
   payload: { call_id: true, status: true, success: true, changes: 'defer', stderr: 'defer' },
 };
 const MCP_EVENT: Shape = { payload: { call_id: true, result: { Err: true, Ok: { isError: true, content: 'defer' } } } };
+const MCP_ITEM: Shape = { payload: { item: { id: true, server: true, tool: true, arguments: true, status: true } } };
 const TURN: Shape = { payload: { cwd: true, model: true } };
 const HEADER: Shape = either({
   id: true,
@@ -57,7 +59,7 @@ const HEADER: Shape = either({
   forked_from_id: true,
   history_base: { thread_id: true },
   subagent_history_start_ordinal: true,
-  git: { repository_url: true },
+  git: { repository_url: true, branch: true },
 });
 
 const BOOKKEEPING = /^(?:state|reasoning|world_state|token_usage_record|inter_agent_communication\w*)$/;
@@ -117,6 +119,7 @@ class Rollout {
     header.id = string(meta.id) || header.id;
     header.cwd = string(meta.cwd) || null;
     header.remote = string(fields(meta.git).repository_url) || null;
+    this.#recorder.branch = string(fields(meta.git).branch);
     this.#firstOwnOrdinal = number(meta.subagent_history_start_ordinal) ?? 0;
     if (!this.#firstOwnOrdinal)
       header.forkOf = string(meta.forked_from_id ?? fields(meta.history_base).thread_id) || null;
@@ -187,6 +190,9 @@ class Rollout {
         break;
       case 'mcp_tool_call_end':
         this.#tools.mcpEnded(fields(deferred.more(MCP_EVENT).payload), deferred);
+        break;
+      case 'McpToolCall':
+        this.#tools.mcpItem(fields(fields(deferred.more(MCP_ITEM).payload).item));
         break;
       case 'patch_apply_end':
         this.#tools.fileChangeItem(fields(deferred.more(PATCH_EVENT).payload), deferred);

@@ -1,16 +1,13 @@
 import { type Fields, fields, number, string, tryParse } from '../../base/json.ts';
-import { type Call, commandLine, describeCall, editCall, linesAddedBy, shellCall, toolTable } from '../calls.ts';
+import type { FileChange } from '../../shell/file-change.ts';
+import { addedByHunks } from '../../shell/patches.ts';
+import { commandLine } from '../action.ts';
+import { type Call, callOf, describeCall } from '../calls.ts';
 import { textOf } from '../content.ts';
 import type { Denier } from '../events.ts';
 import type { Deferred } from '../jsonl/pruner.ts';
 import type { Recorder } from '../recorder.ts';
-
-const TOOLS = toolTable({
-  shell: ['shell', 'shell_command', 'exec_command', 'local_shell', 'container.exec'],
-  read: ['read_file'],
-  edit: ['apply_patch'],
-  delegate: ['spawn_agent'],
-});
+import { dialect } from './dialect.ts';
 
 /** The lines that Codex writes above a command's own output. */
 const PREAMBLE =
@@ -33,13 +30,23 @@ const REFUSALS: [Denier, RegExp][] = [
 const NOT_CARRIED_OUT =
   /^(?:\w+ (?:verification )?failed|failed (?:to|in)|exec(?:ution)? error|patch rejected|unsupported (?:custom tool )?call)/;
 
-/** Codex applies a patch itself when the model sends one to the shell, under either name. */
-const PATCH_COMMAND = /^(?:cd (\S+) && )?apply_?patch\b/;
+const describe = (name: string, input: unknown): Call => describeCall(dialect.tools, name, input);
 
-function describe(name: string, input: unknown): Call {
-  const call = describeCall(TOOLS, name, input);
-  const match = call.action === 'shell' && call.text.includes('*** Begin Patch') && PATCH_COMMAND.exec(call.text);
-  return match ? { ...describeCall(TOOLS, 'apply_patch', call.text), tool: name, cwd: match[1] ?? call.cwd } : call;
+/** A change as a `FileChange` item has it. */
+function changesOf(path: string, { type, content, unified_diff, move_path }: Fields): FileChange[] {
+  if (type === 'delete') return [{ kind: 'delete', path }];
+  if (type === 'add') {
+    const added = string(content).replace(/\n$/, '');
+    return [{ kind: 'edit', path, added, content: added }];
+  }
+  const added = addedByHunks(
+    string(unified_diff)
+      .replace(/^--- .*\n\+\+\+ .*\n/, '')
+      .split('\n'),
+  );
+  const target = string(move_path);
+  const edit: FileChange = { kind: 'edit', path: target || path, added, existed: !target };
+  return target ? [{ kind: 'delete', path }, edit] : [edit];
 }
 
 const refusalIn = (text: string): Denier | undefined => REFUSALS.find(([, pattern]) => pattern.test(text))?.[0];
@@ -80,6 +87,9 @@ export class Tools {
   call(payload: Fields): void {
     const id = string(payload.call_id);
     const name = string(payload.name) || 'local_shell';
+    const server = string(payload.namespace).startsWith('mcp__')
+      ? string(payload.namespace).replace(/(?:__)?$/, '__')
+      : '';
     const input =
       typeof payload.arguments === 'string'
         ? tryParse(payload.arguments)
@@ -88,7 +98,7 @@ export class Tools {
     else if (name === 'write_stdin') this.#polls.set(id, String(fields(input).session_id));
     else {
       this.#direct = true;
-      this.#recorder.call(id, describe(name, input));
+      this.#recorder.call(id, describe(server + name, input));
     }
   }
 
@@ -118,7 +128,7 @@ export class Tools {
     }
     const id = this.#cutShort.delete(command)
       ? command
-      : this.#idOf(item, shellCall('exec_command', command, string(item.cwd).replace(/^file:\/\//, '')));
+      : this.#idOf(item, describe('exec_command', { command, cwd: string(item.cwd).replace(/^file:\/\//, '') }));
     const exitCode = number(item.exit_code);
     if (!recorder.pending(id)) return;
     if (item.status === 'declined') recorder.denial(id, 'human');
@@ -134,11 +144,10 @@ export class Tools {
   /** A `FileChange` item, or the event that older versions write in its place. */
   fileChangeItem(item: Fields, deferred: Deferred): void {
     const recorder = this.#recorder;
-    const changes = fields(deferred.value(item.changes));
-    const added = Object.values(changes)
-      .map(fields)
-      .map((change) => (change.type === 'add' ? string(change.content) : linesAddedBy(string(change.unified_diff))));
-    const id = this.#idOf(item, editCall('apply_patch', Object.keys(changes), added.join('\n')));
+    const changes = Object.entries(fields(deferred.value(item.changes))).flatMap(([path, change]) =>
+      changesOf(path, fields(change)),
+    );
+    const id = this.#idOf(item, callOf({ ...describe('apply_patch', '').decoded, changes }));
     if (!recorder.pending(id)) return;
     if (item.status === 'declined') recorder.denial(id, 'human');
     else
@@ -147,6 +156,12 @@ export class Tools {
         isError: item.status === 'failed' || item.success === false,
         output: () => string(deferred.value(item.stderr)),
       });
+  }
+
+  /** An `McpToolCall` item. */
+  mcpItem(item: Fields): void {
+    const id = this.#idOf(item, describe(`mcp__${item.server}__${item.tool}`, item.arguments));
+    this.#recorder.result(id, { line: this.#recorder.line, isError: item.status === 'failed', output: () => '' });
   }
 
   /** The output of an MCP call does not show whether it failed. Only this event does. */
@@ -207,10 +222,7 @@ export class Tools {
     const command = json ? string(tryParse(json)) : (single ?? template);
     if (command === undefined && !blocked) return;
     const key = command ?? id;
-    this.#recorder.call(
-      key,
-      command ? shellCall('exec_command', command) : { tool: 'exec', action: 'other', text: script },
-    );
+    this.#recorder.call(key, command ? describe('exec_command', { command }) : describe('exec', { command: script }));
     if (blocked) this.#recorder.denial(key, 'hook', text.replace(/^.*?Script error:\s*/s, ''));
     else this.#cutShort.add(key);
   }

@@ -1,6 +1,6 @@
 import { DECIDING_COMMANDS } from '../../base/decisions.ts';
 import { folderFrom } from '../../base/locations.ts';
-import { HOOK_SECONDS, hookEntries, type Site, sharedSkills, toolMatcher, type Wiring } from '../wiring.ts';
+import { HOOK_SECONDS, hookEntries, type Site, sharedSkills, type Wiring } from '../wiring.ts';
 import { dialect } from './dialect.ts';
 
 const homeOf = (site: Site): string => folderFrom(site, 'CODEX_HOME', '.codex');
@@ -26,6 +26,8 @@ export const wiring: Wiring = {
   instructions: {
     own: 'AGENTS.md',
     loads: (exists) => [exists('AGENTS.override.md') ? 'AGENTS.override.md' : 'AGENTS.md'],
+    also: (site) => (site.root ? [] : [inFolder(site, 'AGENTS.md')]),
+    nested: ['AGENTS.md'],
     importsIn: [],
     byteLimit: 32 * 1024,
   },
@@ -35,7 +37,6 @@ export const wiring: Wiring = {
     const { site } = request;
     // By default it cuts the middle out of a long context, and it allows a hook at the end three seconds at most.
     const entries = hookEntries('codex', dialect, request, (command, moment) => ({
-      ...toolMatcher(dialect, moment),
       hooks: [
         {
           type: 'command',

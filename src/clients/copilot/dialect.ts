@@ -11,7 +11,14 @@ export const dialect: Dialect = {
     agentStop: 'stop',
     sessionEnd: 'end',
   },
-  tools: { shell: ['bash', 'powershell'], edit: ['edit', 'create', 'apply_patch', 'str_replace_editor'] },
+  tools: {
+    bash: ['bash', 'local_shell'],
+    powershell: ['powershell'],
+    read: ['view', 'grep'],
+    edit: ['edit', 'create', 'apply_patch', 'str_replace_editor'],
+    delegate: ['task'],
+  },
+  lacksPermissionRules: true,
   compactionMark: '"type":"session.compaction_complete"',
   stopMark: '"hookType":"agentStop"',
   read({ sessionId, cwd, toolName, toolArgs, transcriptPath, stop_hook_active }, place) {

@@ -7,14 +7,6 @@ export const copilot: Client = {
   label: 'Copilot CLI',
   markers: ['COPILOT_CLI'],
   sessionVariables: ['COPILOT_AGENT_SESSION_ID'],
-  instructionFiles: [
-    'AGENTS.md',
-    'CLAUDE.md',
-    'GEMINI.md',
-    '.github/copilot-instructions.md',
-    '.github/instructions/',
-    '.claude/rules/',
-  ],
   find(place, finder) {
     const sessions = join(folderFrom(place, 'COPILOT_HOME', '.copilot'), 'session-state');
     finder.lookedIn.push(sessions);

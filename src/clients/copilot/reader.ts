@@ -1,11 +1,12 @@
 import { basename, dirname } from 'node:path';
 import { type Fields, fields, number, string } from '../../base/json.ts';
-import { describeCall, toolTable } from '../calls.ts';
+import { describeCall } from '../calls.ts';
 import type { Reader } from '../client.ts';
 import { timeOf, typedWords } from '../content.ts';
 import { readJsonLines } from '../jsonl/lines.ts';
 import type { Deferred, Shape } from '../jsonl/pruner.ts';
 import type { Recorder } from '../recorder.ts';
+import { dialect } from './dialect.ts';
 
 const SHAPE: Shape = {
   type: true,
@@ -29,16 +30,9 @@ const SHAPE: Shape = {
     summary: true,
     sessionId: true,
     model: true,
-    context: { cwd: true, repository: true, repositoryHost: true },
+    context: { cwd: true, repository: true, repositoryHost: true, branch: true },
   },
 };
-
-const TOOLS = toolTable({
-  shell: ['bash', 'powershell', 'local_shell'],
-  read: ['view', 'grep'],
-  edit: ['edit', 'create', 'apply_patch'],
-  delegate: ['task'],
-});
 
 const BOOKKEEPING =
   /^(?:session|assistant|model|hook|system|subagent|skill|permission|tool|command|user_input|elicitation|external_tool)\./;
@@ -56,8 +50,9 @@ interface Signs {
 
 function readHeader({ sessionId, context }: Fields, recorder: Recorder): void {
   const { header } = recorder;
-  const { cwd, repository, repositoryHost = 'github.com' } = fields(context);
+  const { cwd, branch, repository, repositoryHost = 'github.com' } = fields(context);
   recorder.understood = true;
+  recorder.branch = string(branch);
   header.id = string(sessionId) || header.id;
   header.cwd = string(cwd) || null;
   header.remote = repository ? `https://${repositoryHost}/${repository}` : null;
@@ -121,13 +116,13 @@ function readRecord(record: Fields, deferred: Deferred, recorder: Recorder, sign
       recorder.assistant(string(data.summary));
       break;
     case 'tool.execution_start':
-      recorder.call(string(data.toolCallId), describeCall(TOOLS, string(data.toolName), data.arguments));
+      recorder.call(string(data.toolCallId), describeCall(dialect.tools, string(data.toolName), data.arguments));
       break;
     case 'tool.execution_complete':
       readResult(data, deferred, recorder);
       break;
     case 'tool.user_requested':
-      recorder.command(`!${describeCall(TOOLS, string(data.toolName), data.arguments).text}`);
+      recorder.command(`!${describeCall(dialect.tools, string(data.toolName), data.arguments).text}`);
       break;
     case 'permission.completed':
       readPermission(data, recorder, signs);

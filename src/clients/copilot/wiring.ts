@@ -11,7 +11,6 @@ import {
   type Site,
   sharedSkills,
   type Trouble,
-  toolMatcher,
   type Wiring,
   type WiringRequest,
 } from '../wiring.ts';
@@ -34,6 +33,11 @@ export const wiring: Wiring = {
   instructions: {
     own: 'AGENTS.md',
     loads: () => ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md'],
+    also(site) {
+      const folder = site.root ? '.github' : homeOf(site);
+      return [`${folder}/copilot-instructions.md`, `${folder}/instructions/`, ...(site.root ? ['.claude/rules/'] : [])];
+    },
+    nested: ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md'],
     importsIn: ['AGENTS.md', 'CLAUDE.md'],
     mergesCopies: true,
   },
@@ -47,9 +51,8 @@ export const wiring: Wiring = {
         path: wiring.hooksFile(site),
         purpose: 'Hooks, one of which asks before a decision.',
         scaffold: { version: 1 },
-        entries: hookEntries('copilot', dialect, request, (bash, moment) => ({
+        entries: hookEntries('copilot', dialect, request, (bash) => ({
           type: 'command',
-          ...toolMatcher(dialect, moment),
           bash,
           timeoutSec: HOOK_SECONDS,
         })),

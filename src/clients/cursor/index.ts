@@ -7,7 +7,6 @@ export const cursor: Client = {
   label: 'Cursor',
   markers: ['CURSOR_AGENT'],
   sessionVariables: ['CURSOR_CONVERSATION_ID'],
-  instructionFiles: ['AGENTS.md', 'CLAUDE.md', '.cursorrules', '.cursor/rules/'],
   find(place, finder) {
     const projects = join(folderFrom(place, 'CURSOR_DATA_DIR', '.cursor'), 'projects');
     finder.lookedIn.push(projects);

@@ -1,11 +1,12 @@
 import { basename, dirname } from 'node:path';
 import { type Fields, fields, string } from '../../base/json.ts';
-import { describeCall, toolTable } from '../calls.ts';
+import { describeCall } from '../calls.ts';
 import type { Reader } from '../client.ts';
 import { inside, textOf, typedWords } from '../content.ts';
 import { readJsonLines } from '../jsonl/lines.ts';
 import type { Deferred, Shape } from '../jsonl/pruner.ts';
 import type { Recorder } from '../recorder.ts';
+import { dialect } from './dialect.ts';
 import { projectFolderOf, workspaceAbove, workspaceOf } from './workspace.ts';
 
 const SHAPE: Shape = {
@@ -25,13 +26,6 @@ const SHAPE: Shape = {
     },
   },
 };
-
-const TOOLS = toolTable({
-  shell: ['Shell', 'Bash', 'run_terminal_cmd'],
-  read: ['Read', 'ReadFile', 'read_file', 'Grep'],
-  edit: ['Write', 'Edit', 'StrReplace', 'ApplyPatch', 'edit_file', 'search_replace'],
-  delegate: ['Task'],
-});
 
 const UNSPOKEN_BLOCKS = /^(?:(?:redacted[_-])?(?:thinking|reasoning)|image)$/;
 
@@ -64,8 +58,8 @@ class Transcript {
     if (type === 'text' && role === 'user') recorder.human(inside(text, 'user_query') ?? typedWords(text));
     else if (type === 'text') recorder.assistant(text.replace(/\[REDACTED\]$/, ''));
     else if (/^tool[_-](?:use|call)$/.test(type)) {
-      const call = describeCall(TOOLS, string(block.name), block.input);
-      const path = call.action === 'shell' ? call.cwd : (call.paths?.[0] ?? call.text);
+      const call = describeCall(dialect.tools, string(block.name), block.input);
+      const path = call.action === 'shell' ? call.decoded.workdir : (call.paths?.[0] ?? call.text);
       if (path) recorder.header.cwd ??= workspaceAbove(path.slice(0, 1024), this.#projectFolder);
       // Without an id, only the newest call can get a result or be the one that was interrupted.
       this.#lastCall = string(block.id) || 'newest';

@@ -3,12 +3,19 @@ import { dialect } from './dialect.ts';
 
 const folderOf = ({ root, home }: Site): string => (root ? '.cursor' : `${home}/.cursor`);
 
-const FILE_TOOLS = [...dialect.tools.edit, ...(dialect.tools.delete ?? [])].join('|');
+/** A command and an MCP call each have an event of their own, and are not to be judged twice. */
+const OTHER_TOOLS = '^(?!Shell$|MCP:)';
 
 /** From Cursor's documentation; not tested against the client. */
 export const wiring: Wiring = {
   signs: (site) => [folderOf(site), ...(site.root ? ['.cursorrules'] : [])],
-  instructions: { own: 'AGENTS.md', loads: () => ['AGENTS.md', 'CLAUDE.md'], importsIn: [] },
+  instructions: {
+    own: 'AGENTS.md',
+    loads: () => ['AGENTS.md', 'CLAUDE.md'],
+    also: ({ root }) => (root ? ['.cursor/rules/', '.cursorrules'] : []),
+    nested: ['AGENTS.md'],
+    importsIn: [],
+  },
   skillFolders: (site) => [sharedSkills(site), `${folderOf(site)}/skills`],
   hooksFile: (site) => `${folderOf(site)}/hooks.json`,
   artifacts: (request) => [
@@ -19,8 +26,7 @@ export const wiring: Wiring = {
       scaffold: { version: 1 },
       entries: hookEntries('cursor', dialect, request, (command, _, event) => ({
         command,
-        // A command has an event of its own, and is not to be judged twice.
-        ...(event === 'preToolUse' && { matcher: FILE_TOOLS }),
+        ...(event === 'preToolUse' && { matcher: OTHER_TOOLS }),
         timeout: HOOK_SECONDS,
       })),
     },

@@ -1,6 +1,7 @@
 import { commonShapes, type Dialect } from '../dialect.ts';
 import { isCommandRun } from './command-run.ts';
 
+/** It has no `ask`: `gemini -p` would wait for an answer for ever, and a hook is not told how Gemini was started. */
 export const dialect: Dialect = {
   ...commonShapes,
   // PreCompress is of no use: it fires before every call of the model, and cannot add context.
@@ -8,10 +9,16 @@ export const dialect: Dialect = {
     SessionStart: 'start',
     BeforeAgent: 'prompt',
     BeforeTool: 'before-tool',
+    AfterTool: 'after-tool',
     AfterAgent: 'stop',
     SessionEnd: 'end',
   },
-  tools: { shell: ['run_shell_command'], edit: ['replace', 'write_file'] },
+  tools: {
+    shell: ['run_shell_command'],
+    read: ['read_file'],
+    edit: ['replace', 'write_file'],
+    delegate: ['invoke_agent', 'delegate_to_agent', 'codebase_investigator', 'generalist'],
+  },
   // It puts a start hook's text before the prompt, which is then no longer a command.
   read: (input) => ({ ...commonShapes.read(input), startsAtPrompt: !input.tool_name && isCommandRun() }),
   deny: (reason) => ({ decision: 'deny', reason }),

@@ -7,7 +7,6 @@ export const gemini: Client = {
   label: 'Gemini CLI',
   markers: ['GEMINI_CLI'],
   sessionVariables: ['GEMINI_SESSION_ID'],
-  instructionFiles: ['GEMINI.md'],
   find(place, finder) {
     // The variable stands for the home folder, not for `.gemini` in it.
     const projects = join(folderFrom(place, 'GEMINI_CLI_HOME', ''), '.gemini', 'tmp');

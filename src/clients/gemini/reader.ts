@@ -1,12 +1,13 @@
 import { basename, dirname } from 'node:path';
 import { MIB, readText } from '../../base/files.ts';
 import { type Fields, fields, isFields, items, string, tryParse } from '../../base/json.ts';
-import { describeCall, toolTable } from '../calls.ts';
+import { describeCall } from '../calls.ts';
 import type { Reader } from '../client.ts';
 import { isSlashCommand, textOf, timeOf, typedWords } from '../content.ts';
 import { readJsonLines } from '../jsonl/lines.ts';
 import type { Shape } from '../jsonl/pruner.ts';
 import type { Recorder } from '../recorder.ts';
+import { dialect } from './dialect.ts';
 import { loggedSessions, projectFolderOf, projectRoot } from './project.ts';
 import { parseShellResponse } from './shell.ts';
 
@@ -32,13 +33,6 @@ const SHAPE: Shape = {
   $patch: {},
   $rewindTo: true,
 };
-
-const TOOLS = toolTable({
-  shell: ['run_shell_command'],
-  read: ['read_file'],
-  edit: ['replace', 'write_file'],
-  delegate: ['invoke_agent', 'delegate_to_agent', 'codebase_investigator', 'generalist'],
-});
 
 const MAX_DOCUMENT_BYTES = 256 * MIB;
 const CLIENTS_OWN_PROMPT =
@@ -132,7 +126,8 @@ class Chat {
   #toolCall({ id: rawId, name, args, status, result }: Fields, load: Load): void {
     const recorder = this.#recorder;
     const id = string(rawId) || `${recorder.line}:${this.#called.size}`;
-    if (this.#called.size < this.#called.add(id).size) recorder.call(id, describeCall(TOOLS, string(name), args));
+    if (this.#called.size < this.#called.add(id).size)
+      recorder.call(id, describeCall(dialect.tools, string(name), args));
     const call = recorder.pending(id);
     if (!call || (status !== 'success' && status !== 'error' && status !== 'cancelled')) return;
 

@@ -12,7 +12,6 @@ import {
   type Site,
   type Skill,
   sharedSkills,
-  toolMatcher,
   type Wiring,
 } from '../wiring.ts';
 import { dialect } from './dialect.ts';
@@ -61,6 +60,8 @@ export const wiring: Wiring = {
       const { fileName } = fields(settingsAt(site, '.gemini/settings.json').context);
       return [...new Set([...[fileName, ...items(fileName)].map(string).filter(Boolean), 'GEMINI.md'])];
     },
+    also: (site) => (site.root ? [] : [inFolder(site, 'GEMINI.md')]),
+    nested: ['GEMINI.md'],
     importsIn: ['GEMINI.md', 'AGENTS.md', 'CLAUDE.md'],
   },
   skillFolders: (site) => [sharedSkills(site), inFolder(site, 'skills')],
@@ -71,8 +72,7 @@ export const wiring: Wiring = {
     const policy = inFolder(site, 'policies/reins.toml');
     // A project's policies count only when named, and naming any would drop the user's own.
     const policyPaths = site.root ? ['~/.gemini/policies', policy] : [];
-    const hooks = hookEntries('gemini', dialect, request, (command, moment) => ({
-      ...toolMatcher(dialect, moment),
+    const hooks = hookEntries('gemini', dialect, request, (command) => ({
       hooks: [{ type: 'command', name: 'reins', command, timeout: HOOK_SECONDS * 1000 }],
     }));
     return [

@@ -4,7 +4,12 @@ import { commonShapes, type Dialect } from '../dialect.ts';
 export const dialect: Dialect = {
   ...commonShapes,
   events: { SessionStart: 'start', PreToolUse: 'before-tool', Stop: 'stop', SessionEnd: 'end' },
-  tools: { shell: ['bash', 'shell'], edit: ['edit', 'multiedit', 'write', 'patch', 'apply_patch'] },
+  tools: {
+    shell: ['bash', 'shell'],
+    read: ['read', 'grep'],
+    edit: ['edit', 'multiedit', 'write', 'patch', 'apply_patch'],
+    delegate: ['task'],
+  },
   context: (_, additionalContext) => ({ additionalContext }),
   deny: (reason) => ({ decision: 'deny', reason }),
 };

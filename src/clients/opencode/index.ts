@@ -8,7 +8,6 @@ export const opencode: Client = {
   label: 'OpenCode',
   markers: ['OPENCODE'],
   sessionVariables: [],
-  instructionFiles: ['AGENTS.md', 'CLAUDE.md'],
   find(place, finder) {
     const folder = join(xdgDataHome(place), 'opencode');
     const named = place.env.OPENCODE_DB;

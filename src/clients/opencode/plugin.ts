@@ -1,18 +1,12 @@
-import { dialect } from './dialect.ts';
-
 const AT_THE_END = `
     // OpenCode has no end of a session, only of its own run.
     async dispose() {
       await Promise.all([...contexts.keys()].map((id) => hook('SessionEnd', id)));
     },`;
 
-const GUARDED = Object.values(dialect.tools).flat();
-
 /** The plugin that stands in for hook commands. It only calls `reins hook`, and says nothing if that fails. */
 export const pluginSource = ({ user, homework }: { user: boolean; homework: boolean }): string => `\
 import { execFile } from 'node:child_process';
-
-const GUARDED = [${GUARDED.map((tool) => `'${tool}'`).join(', ')}];
 
 export const Reins = async ({ client, directory }) => {
   // Runs: reins hook opencode EVENT
@@ -26,16 +20,23 @@ export const Reins = async ({ client, directory }) => {
       .catch(() => ({}));
   const contexts = new Map();
   const turns = new Map();
+  const warnings = new Map();
   return {
     async 'experimental.chat.system.transform'({ sessionID }, { system }) {
       if (!contexts.get(sessionID)) contexts.set(sessionID, hook('SessionStart', sessionID));
       const { additionalContext } = await contexts.get(sessionID);
       if (additionalContext) system.push(additionalContext);
     },
-    async 'tool.execute.before'({ tool, sessionID }, { args }) {
-      if (!GUARDED.includes(tool)) return;
-      const { reason } = await hook('PreToolUse', sessionID, { tool_name: tool, tool_input: args });
+    async 'tool.execute.before'({ tool, sessionID, callID }, { args }) {
+      const { reason, additionalContext } = await hook('PreToolUse', sessionID, { tool_name: tool, tool_input: args });
       if (reason) throw new Error(reason);
+      if (additionalContext) warnings.set(callID, additionalContext);
+    },
+    async 'tool.execute.after'({ callID }, result) {
+      const text = warnings.get(callID);
+      if (!warnings.delete(callID)) return;
+      if (Array.isArray(result.content)) result.content.push({ type: 'text', text });
+      else result.output += '\\n\\n' + text;
     },
     async 'chat.message'({ sessionID }, { message: { agent, model, system, tools } }) {
       turns.set(sessionID, { agent, model, system, tools, variant: model?.variant });

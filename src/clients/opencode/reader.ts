@@ -1,18 +1,12 @@
 import { basename } from 'node:path';
 import { type Fields, fields, items, number, string } from '../../base/json.ts';
-import { describeCall, toolTable } from '../calls.ts';
+import { describeCall } from '../calls.ts';
 import type { Reader } from '../client.ts';
 import { typedWords } from '../content.ts';
 import { REFUSAL } from '../guard-marks.ts';
 import type { Recorder } from '../recorder.ts';
+import { dialect } from './dialect.ts';
 import { type Message, readStoredSession } from './stores.ts';
-
-const TOOLS = toolTable({
-  shell: ['bash', 'shell'],
-  read: ['read', 'grep'],
-  edit: ['edit', 'multiedit', 'write', 'patch', 'apply_patch'],
-  delegate: ['task'],
-});
 
 const BOOKKEEPING = /^(?:text|step-start|step-finish|reasoning|patch|snapshot|file|agent|retry|subtask)$/;
 /** A skill that the person ran is stored as if they had typed its whole body. */
@@ -84,7 +78,7 @@ class Conversation {
   #tool(part: Fields): void {
     const recorder = this.#recorder;
     const { status, input, output, error, metadata } = fields(part.state);
-    const call = describeCall(TOOLS, string(part.tool), input);
+    const call = describeCall(dialect.tools, string(part.tool), input);
     if (this.#personsCommand) {
       this.#personsCommand = false;
       recorder.command(`!${call.text}`);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { DECIDING_COMMANDS } from '../../base/decisions.ts';
-import { fields } from '../../base/json.ts';
+import { fields, items, string } from '../../base/json.ts';
 import { xdgConfigHome } from '../../base/locations.ts';
 import { settingsAt } from '../settings.ts';
 import { type Artifact, type JsonEntry, listEntry, type Site, sharedSkills, type Wiring } from '../wiring.ts';
@@ -70,6 +70,15 @@ export const wiring: Wiring = {
   instructions: {
     own: 'AGENTS.md',
     loads: (exists) => [exists('AGENTS.md') ? 'AGENTS.md' : 'CLAUDE.md'],
+    also(site) {
+      if (!site.root) return [join(homeOf(site), 'AGENTS.md')];
+      // Of a pattern such as `docs/rules/*.md`, the folder is read.
+      const named = items(settingsAt(site, settingsFile(site)).instructions).map(string);
+      return named
+        .filter((name) => /^[\w.]/.test(name) && !/:|\.\./.test(name))
+        .map((name) => name.replace(/\/(?:\*\*\/)?\*\.md$/, '/'));
+    },
+    nested: ['AGENTS.md'],
     importsIn: [],
     recoversHidden: true,
   },

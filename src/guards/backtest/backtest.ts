@@ -1,23 +1,23 @@
 import type { Context } from '../../base/context.ts';
+import type { ReinsError } from '../../base/errors.ts';
 import type { Session } from '../../history/session.ts';
 import type { Backtest, Example } from '../../records/proposals.ts';
 import { isCounted } from '../../records/window.ts';
-import { siteAt } from '../../rules/attempt.ts';
-import { breachesOf } from '../../rules/match.ts';
 import type { Rule } from '../../rules/rule.ts';
-import type { GuardClaim } from '../staging.ts';
 import { isWanted } from './describe.ts';
 import { type Match, replay, type Trial } from './replay.ts';
 
 /** Of those that the person wanted, and as many of the others. */
 const EXAMPLES = 10;
 
-const sessionsOf = (matches: Match[]): number => new Set(matches.map(({ session }) => session)).size;
+export const sessionsOf = (matches: Match[]): number => new Set(matches.map(({ session }) => session)).size;
+
+export const newestFirst = (a: Match, b: Match): number => b.time - a.time || b.line - a.line;
 
 function summaryOf({ matches, sessions }: Trial): Backtest {
-  const newestFirst = matches.toSorted((a, b) => b.time - a.time || b.line - a.line);
-  const wanted = newestFirst.filter(isWanted);
-  const others = newestFirst.filter((match) => !isWanted(match));
+  const sorted = matches.toSorted(newestFirst);
+  const wanted = sorted.filter(isWanted);
+  const others = sorted.filter((match) => !isWanted(match));
   return {
     matches: matches.length,
     sessions: sessionsOf(matches),
@@ -25,35 +25,42 @@ function summaryOf({ matches, sessions }: Trial): Backtest {
     wentAhead: sessionsOf(matches.filter(({ stance }) => stance !== 'refused')),
     wanted: wanted.length,
     examples: [...wanted.slice(0, EXAMPLES), ...others.slice(0, EXAMPLES)].map(
-      ({ worked: _, ...example }): Example => example,
+      ({ session, project, file, line, time, quote, stance, words }): Example => ({
+        session,
+        project,
+        file,
+        line,
+        time,
+        quote,
+        stance,
+        words,
+      }),
     ),
   };
 }
 
-const stops = (rule: Rule, command: string): boolean =>
-  breachesOf(rule, [{ kind: 'command', command, cwd: '/' }], siteAt([])).length > 0;
+export interface Tried {
+  backtest: Backtest;
+  /** One of the calls that it would have stopped is known to have succeeded. */
+  hasWorked: boolean;
+  fault?: ReinsError;
+}
 
-/** Each claim's backtest. One is left out if its rule would stop what it recommends, or a "failing" command that works. */
+/** Tries each rule on the sessions of its project, or of all for null. */
 export async function backtest(
   context: Context,
   all: Session[],
-  claims: GuardClaim[],
-): Promise<Map<GuardClaim, Backtest>> {
+  rules: { rule: Rule; project: string | null }[],
+): Promise<Tried[]> {
   const counted = all.filter(isCounted);
-  const trials = claims
-    .filter(({ rule, allows = [] }) => !allows.some((command) => stops(rule, command)))
-    .map((claim): Trial & { claim: GuardClaim } => ({
-      claim,
-      rule: claim.rule,
-      sessions: new Set(counted.filter(({ project }) => claim.project === null || project.name === claim.project)),
-      matches: [],
-    }));
+  const trials = rules.map(({ rule, project }): Trial => {
+    const sessions = new Set(counted.filter((session) => project === null || session.project.name === project));
+    return { rule, sessions, matches: [] };
+  });
   await replay(context, all, trials);
-  const results = new Map<GuardClaim, Backtest>();
-  for (const trial of trials) {
-    const { claim, fault, matches } = trial;
-    if (fault && claim.source === 'manual') throw fault;
-    if (!fault && !(claim.alwaysFails && matches.some(({ worked }) => worked))) results.set(claim, summaryOf(trial));
-  }
-  return results;
+  return trials.map((trial) => ({
+    backtest: summaryOf(trial),
+    hasWorked: trial.matches.some(({ worked }) => worked),
+    fault: trial.fault,
+  }));
 }

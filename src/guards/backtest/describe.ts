@@ -2,9 +2,11 @@ import { wrap } from '../../base/layout.ts';
 import { plural } from '../../base/text.ts';
 import { localTime } from '../../history/describe.ts';
 import type { Backtest, Evidence, Example } from '../../records/proposals.ts';
-import type { Rule } from '../../rules/rule.ts';
+import { isAboutEnding, type Rule } from '../../rules/rule.ts';
 
 export const isWanted = ({ stance }: Pick<Example, 'stance'>): boolean => stance === 'asked' || stance === 'approved';
+
+const DOES = { deny: 'stopped', ask: 'asked you about', warn: 'warned of' };
 
 export function backtestLine({ matches, sessions, searched, wanted }: Backtest, rule?: Rule): string {
   if (!searched) return 'There is no history to try it on.';
@@ -14,7 +16,11 @@ export function backtestLine({ matches, sessions, searched, wanted }: Backtest, 
   if (rule?.kind === 'verify-claims') return `It would have objected to ${plural(matches, 'claim')} ${where}.`;
   const which = matches === 1 ? 'it' : `${wanted || 'any'} of them`;
   const share = `${wanted ? 'You had' : 'Nothing shows that you had'} asked for or approved ${which}.`;
-  return `It would have stopped ${plural(matches, 'attempt')} ${where}. ${share}`;
+  const deed =
+    rule && isAboutEnding(rule)
+      ? `sent the agent back ${plural(matches, 'time')}`
+      : `${DOES[rule?.action ?? 'deny']} ${plural(matches, 'attempt')}`;
+  return `It would have ${deed} ${where}. ${share}`;
 }
 
 export const whereSaid = ({ session, line, time }: Evidence): string =>

@@ -3,7 +3,7 @@ import type { Outcome, Style } from '../../base/operation.ts';
 import { projectAt } from '../../base/project.ts';
 import { plural } from '../../base/text.ts';
 import { readMemory } from '../../records/memory.ts';
-import { blockLog } from '../blocks.ts';
+import { readBlocks } from '../blocks.ts';
 import { examine } from '../examine.ts';
 import { loadGuards } from '../load.ts';
 import { entryOf, type GuardView, viewOf } from './view.ts';
@@ -20,7 +20,7 @@ const SCOPES = { project: 'this project', shared: 'shared', global: 'every proje
 export async function run({ expired }: { expired: boolean }, context: Context): Promise<Result> {
   const { proposals, warnings } = await readMemory(context);
   const project = projectAt(context.cwd, context.env);
-  const log = blockLog(context).read();
+  const log = readBlocks(context);
   const guards = loadGuards(context, project, context.now())
     .guards.filter(({ state }) => expired || state !== 'expired')
     .map((guard) => {
@@ -49,9 +49,14 @@ export function render({ guards, waiting }: Result, style: Style): string {
   const proposed = waiting ? ` ${plural(waiting, 'proposed guard')} waiting for review.` : '';
   if (!guards.length) return `No guards.${proposed}`;
   const entries = guards.map((guard) => {
-    const { scope, state, blocks, lastBlocked } = guard;
-    const count = blocks ? `${plural(blocks, 'block')}, last on ${lastBlocked?.slice(0, 10)}` : 'no blocks';
-    return entryOf(guard, [...(state === 'active' ? [] : [state]), SCOPES[scope], count], style);
+    const { scope, state, blocks, lastBlocked, action, written } = guard;
+    const noun = { deny: 'block', ask: 'question', warn: 'warning' }[action];
+    const count = blocks ? `${plural(blocks, noun)}, last on ${lastBlocked?.slice(0, 10)}` : `no ${noun}s`;
+    return entryOf(
+      guard,
+      [...(state === 'active' ? [] : [state]), SCOPES[scope], ...(written ? [`from ${written.file}`] : []), count],
+      style,
+    );
   });
   return [`${plural(guards.length, 'guard')}.${proposed}\n`, ...entries].join('\n');
 }

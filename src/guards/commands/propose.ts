@@ -4,66 +4,67 @@ import { failed, type ReinsError, refused } from '../../base/errors.ts';
 import { indent, wrap } from '../../base/layout.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { isWithin, projectAt } from '../../base/project.ts';
-import { redact } from '../../base/redact.ts';
 import { brief } from '../../base/text.ts';
 import { withHistory } from '../../history/history.ts';
 import { readMemory } from '../../records/memory.ts';
 import { noteBody, notesFor } from '../../records/notes.ts';
 import type { Backtest, Proposal } from '../../records/proposals.ts';
-import { describeRule, guardId, type Rule, ruleFields } from '../../rules/rule.ts';
-import { ruleFault } from '../../rules/validity.ts';
+import { camel } from '../../rules/fields.ts';
+import { describeRule, fieldsOf, guardId, KIND_NAMES, type Rule } from '../../rules/rule.ts';
+import { backtest } from '../backtest/backtest.ts';
 import { backtestLines } from '../backtest/describe.ts';
 import { guardsIn } from '../load.ts';
+import { soundRule } from '../offered.ts';
 import { fileGuards, type GuardClaim, precedentOf } from '../staging.ts';
 import { reachWarnings } from './reach.ts';
 
 const HELP = 'reins guard propose --help';
 const EXAMPLES_SHOWN = 5;
+const NAME_PATHS = /^(?:protectPath|requireEdit|requireRead|paths|except|inFolder)$/;
 
-interface Input {
-  denyCommand?: string;
-  protectPath?: string;
-  forbidText?: string;
+interface Input extends Record<string, unknown> {
   paths: string[];
-  verifyClaims: boolean;
-  reason: string;
+  reason?: string;
   global: boolean;
+  dryRun: boolean;
 }
 
 interface Result extends Outcome {
-  proposal: Proposal;
+  rule: Rule;
+  /** Null for a dry run. */
+  proposal: Proposal | null;
   backtest: Backtest;
   /** False if the same was already waiting. */
   added: boolean;
 }
 
-function ruleOf({ denyCommand, protectPath, forbidText, paths, verifyClaims }: Input, root: string | null): Rule {
+function ruleOf({ reason: _, global: __, dryRun: ___, ...options }: Input, root: string | null): Rule {
+  const [kind, other] = KIND_NAMES.filter((name) => options[camel(name)]);
+  if (!kind || other)
+    throw failed('usage', `Give exactly one of ${KIND_NAMES.map((name) => `--${name}`).join(', ')}.`, HELP);
+  if (options.paths[0] !== undefined && !fieldsOf(kind).some(([key]) => key === 'paths'))
+    throw failed(
+      'usage',
+      `"${brief(options.paths[0], 60)}" is left over. --${kind} takes no --paths; a command, a glob or a reason needs quotes.`,
+      HELP,
+    );
   // A path is often pasted whole, and a guard has to hold in every worktree.
-  const fromTop = (glob: string): string =>
-    root && isAbsolute(glob) && isWithin(glob, root) ? relative(root, glob) || '.' : glob.trim();
-  const given: (Rule | false)[] = [
-    denyCommand !== undefined && { kind: 'deny-command', command: denyCommand.trim() },
-    protectPath !== undefined && { kind: 'protect-path', glob: fromTop(protectPath) },
-    forbidText !== undefined && { kind: 'forbid-text', pattern: forbidText, paths: [...new Set(paths.map(fromTop))] },
-    verifyClaims && { kind: 'verify-claims' },
-  ];
-  const [rule, other] = given.filter((one) => one !== false);
-  if (!rule || other)
-    throw failed(
-      'usage',
-      'Give exactly one of --deny-command, --protect-path, --forbid-text and --verify-claims.',
-      HELP,
-    );
-  if (paths[0] !== undefined && rule.kind !== 'forbid-text')
-    throw failed(
-      'usage',
-      `"${brief(paths[0], 60)}" is left over. --paths goes only with --forbid-text; a command, a glob or a reason needs quotes.`,
-      HELP,
-    );
-  const secret = Object.values(ruleFields(rule)).some((value) => redact(value) !== value);
-  const fault = ruleFault(rule) ?? (secret && 'it holds a secret, which reins does not store');
-  if (fault) throw failed('bad_guard', `This guard cannot be proposed: ${fault}.`, HELP);
-  return rule;
+  const fromTop = (glob: unknown): unknown =>
+    typeof glob === 'string' && root && isAbsolute(glob) && isWithin(glob, root) ? relative(root, glob) || '.' : glob;
+  const placed = Object.entries(options).map(([key, value]) => {
+    if (!NAME_PATHS.test(key)) return [key, value];
+    return [key, Array.isArray(value) ? value.map(fromTop) : fromTop(value)];
+  });
+  const read = soundRule(Object.fromEntries(placed));
+  if ('fault' in read) throw failed('bad_guard', `This guard cannot be proposed: ${read.fault}.`, HELP);
+  return read.rule;
+}
+
+async function dryRun(rule: Rule, project: string | null, context: Context): Promise<Result> {
+  const { sessions, warnings } = await withHistory(context, ({ sessions, warnings }) => ({ sessions, warnings }));
+  const [tried] = await backtest(context, sessions, [{ rule, project }]);
+  if (!tried || tried.fault) throw tried?.fault;
+  return { rule, proposal: null, backtest: tried.backtest, added: false, warnings, next: null };
 }
 
 function refusalOf(rule: Rule, precedent: ReturnType<typeof precedentOf>, now: number): ReinsError {
@@ -88,8 +89,11 @@ function refusalOf(rule: Rule, precedent: ReturnType<typeof precedentOf>, now: n
 
 export async function run(input: Input, context: Context): Promise<Result> {
   const here = projectAt(context.cwd, context.env);
+  const rule = ruleOf(input, here.root);
+  if (input.dryRun) return dryRun(rule, input.global ? null : here.name, context);
+  if (!input.reason) throw failed('usage', '--reason is missing.', HELP);
   const claim: GuardClaim = {
-    rule: ruleOf(input, here.root),
+    rule,
     body: noteBody(input.reason),
     source: 'manual',
     project: input.global ? null : here.name,
@@ -113,6 +117,7 @@ export async function run(input: Input, context: Context): Promise<Result> {
     );
   const redacted = claim.body !== input.reason.trim() ? ['A secret was removed from the reason.'] : [];
   return {
+    rule,
     proposal,
     backtest: proposal.backtest,
     added: precedent?.proposal.id !== proposal.id,
@@ -126,15 +131,14 @@ export async function run(input: Input, context: Context): Promise<Result> {
   };
 }
 
-export function render({ proposal, backtest, added }: Result, style: Style): string {
-  const { id, rule, body, project } = proposal;
+export function render({ rule, proposal, backtest, added }: Result, style: Style): string {
   const width = style.width - 2;
+  const tried = backtestLines(backtest, rule, width, EXAMPLES_SHOWN);
+  if (!proposal) return `Nothing was staged. The guard: ${describeRule(rule)}\n${indent(tried.join('\n'), 2)}`;
+  const { id, body, project } = proposal;
   return [
     `${added ? 'Staged for review' : 'Already waiting'}:`,
-    `${style.cyan(id)}  guard: ${rule && describeRule(rule)} ${style.dim(`(${project === null ? 'every project' : style.path(project)})`)}`,
-    indent(
-      [...wrap(brief(body, 320), width), '', ...backtestLines(backtest, rule, width, EXAMPLES_SHOWN)].join('\n'),
-      2,
-    ),
+    `${style.cyan(id)}  guard: ${describeRule(rule)} ${style.dim(`(${project === null ? 'every project' : style.path(project)})`)}`,
+    indent([...wrap(brief(body, 320), width), '', ...tried].join('\n'), 2),
   ].join('\n');
 }

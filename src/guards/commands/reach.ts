@@ -6,7 +6,7 @@ import { Machine } from '../machine.ts';
 
 /** Where a rule's paths cover less than their author is likely to think. */
 export function reachWarnings(rule: Rule, project: Project, context: Context): string[] {
-  const globs = rule.kind === 'protect-path' ? [rule.glob] : rule.kind === 'forbid-text' ? rule.paths : [];
+  const globs = [...('glob' in rule ? [rule.glob] : []), ...(('paths' in rule && rule.paths) || [])];
   const { root } = project;
   if (!root || !globs.length) return [];
   const files = new Machine(context).siteOf(project).disk?.filesIn(root) ?? [];

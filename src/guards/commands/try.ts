@@ -1,17 +1,20 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Context } from '../../base/context.ts';
 import { failed } from '../../base/errors.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { type Project, projectAt } from '../../base/project.ts';
 import { plural } from '../../base/text.ts';
+import type { Action } from '../../clients/action.ts';
 import { readMemory } from '../../records/memory.ts';
 import { pathOf } from '../../records/notes.ts';
 import type { Proposal } from '../../records/proposals.ts';
-import type { Attempt } from '../../rules/attempt.ts';
-import { guardId, type Rule } from '../../rules/rule.ts';
+import { guardId, type Response, type Rule, responseOf } from '../../rules/rule.ts';
 import { ruleFault } from '../../rules/validity.ts';
+import { portablePath } from '../../shell/words.ts';
+import { actionFor } from '../examples.ts';
 import { activeGuards, type Guard, loadGuards } from '../load.ts';
-import { refusalText, shown, whatItWouldDo } from '../messages.ts';
+import { effectOf, refusalText, shown, warningText } from '../messages.ts';
 import { verdictOn } from '../verdict.ts';
 import { guardsNamed, proposalNamed, unknownGuard } from './find.ts';
 import { entryOf, type GuardView, viewOf } from './view.ts';
@@ -21,11 +24,17 @@ interface Input {
   path?: string;
   text?: string;
   delete: boolean;
+  tool?: string;
   guard?: string;
 }
 
 interface Result extends Outcome {
+  /** The call would be refused, or the person asked. */
   blocked: boolean;
+  /** What the strictest of `guards` does. */
+  action: Response | null;
+  /** The order rules that are about this call. What they say depends on the session. */
+  undecided: GuardView[];
   /** How many guards were tried. */
   tried: number;
   /** Those that would block, each with the command, path or line that it objects to. */
@@ -37,14 +46,16 @@ interface Result extends Outcome {
 /** The path, where only a text is given. */
 const SOME_FILE = 'a file';
 
-function attemptOf({ command, path, text, delete: deletes }: Input, cwd: string): Attempt {
+function actionOf({ command, path, text, delete: deletes, tool }: Input, cwd: string): Action {
   const usage = (message: string): Error => failed('usage', message, 'reins guard test --help');
-  if (command && (path || text || deletes)) throw usage('Give either a command, or --path and --text.');
-  if (command) return { kind: 'command', command, cwd };
+  if ([command, path || text || deletes, tool].filter(Boolean).length > 1)
+    throw usage('Give a command, or --path and --text, or --tool.');
   if (deletes && (!path || text)) throw usage('--delete needs --path, and takes no --text.');
-  if (!path && !text) throw usage('Say what to try: a command in quotes, --path FILE or --text TEXT.');
-  const file = resolve(cwd, path ?? SOME_FILE);
-  return deletes ? { kind: 'delete', path: file } : { kind: 'edit', path: file, added: text ?? '' };
+  if (!command && !path && !text && !tool)
+    throw usage('Say what to try: a command in quotes, --path FILE, --text TEXT or --tool TOOL.');
+  const file = command || tool ? undefined : portablePath(path ?? SOME_FILE);
+  const isNew = Boolean(path) && !existsSync(resolve(cwd, path ?? ''));
+  return actionFor(deletes ? { delete: file } : { command, tool, path: file, text, new: isNew }, portablePath(cwd));
 }
 
 function asIfAccepted(context: Context, { body: reason, project, targetPath: target }: Proposal, rule: Rule): Guard {
@@ -86,13 +97,13 @@ async function idleGuards(context: Context, here: Project, guards: Guard[]): Pro
 }
 
 export async function run(input: Input, context: Context): Promise<Result> {
-  const attempt = attemptOf(input, context.cwd);
+  const action = actionOf(input, context.cwd);
   const only = input.guard ? await chosen(context, input.guard) : null;
   const here = projectAt(context.cwd, context.env);
   const { guards: all, problems } = loadGuards(context, here, context.now());
   const originals = new Map<string, Guard>();
   function asTried(guards: Guard[]): Guard[] {
-    if (input.command || input.path) return guards;
+    if (input.command || input.path || input.tool) return guards;
     // A text alone is tried as if it went into a file that the guard covers.
     for (const guard of guards) originals.set(guard.id, guard);
     return guards.flatMap((guard) =>
@@ -101,22 +112,25 @@ export async function run(input: Input, context: Context): Promise<Result> {
   }
   const guardsOf = (project: Project): Guard[] =>
     asTried(only ? [only] : activeGuards(loadGuards(context, project, context.now())));
-  const { objections, warnings } = await verdictOn([attempt], context, guardsOf);
+  const { objections, undecided, warnings } = await verdictOn(action, context, guardsOf);
   const idle = only || objections.length ? [] : await idleGuards(context, here, all);
-  const otherwise = await verdictOn([attempt], context, ({ name }) =>
+  const otherwise = await verdictOn(action, context, ({ name }) =>
     name === here.name ? asTried(idle.map(({ guard }) => guard)) : [],
   );
   const wouldBlock = idle.filter(({ guard }) => otherwise.objections.some((one) => one.guard.id === guard.id));
   const tried = guardsOf(here).length;
+  const stopping = objections.filter(({ guard }) => guard.rule.action !== 'warn');
   return {
-    blocked: objections.length > 0,
+    blocked: stopping.length > 0,
+    action: objections[0] ? responseOf(objections[0].guard.rule) : null,
+    undecided: undecided.map(viewOf),
     tried,
     guards: objections.map((one) => ({
       ...viewOf(originals.get(one.guard.id) ?? one.guard),
-      subject: shown(one.subject, 300),
-      effect: whatItWouldDo(one),
+      subject: shown(one.breaches[0]?.subject ?? '', 300),
+      effect: effectOf(one),
     })),
-    message: objections.length ? refusalText(objections) : null,
+    message: (stopping.length && refusalText(stopping)) || (objections.length && warningText(objections)) || null,
     warnings: [
       ...problems.map(({ path, fault }) => `The guard in ${path} is not used: ${fault}.`),
       ...warnings,
@@ -126,10 +140,19 @@ export async function run(input: Input, context: Context): Promise<Result> {
   };
 }
 
-export function render({ blocked, tried, guards }: Result, style: Style): string {
-  if (!blocked) return tried ? `Allowed. Tried ${plural(tried, 'guard')}.` : 'Allowed. No guard applies.';
+const HEADINGS = { deny: 'Blocked', ask: 'You would be asked', warn: 'Allowed, with a warning' };
+
+export function render({ action, tried, guards, undecided }: Result, style: Style): string {
+  const depending = undecided.length
+    ? ['\nIn a session, it also depends on what came before:', ...undecided.map((guard) => entryOf(guard, [], style))]
+    : [];
+  if (!action)
+    return [tried ? `Allowed. Tried ${plural(tried, 'guard')}.` : 'Allowed. No guard applies.', ...depending].join(
+      '\n',
+    );
   return [
-    `${style.red('Blocked')}.\n`,
+    `${(action === 'deny' ? style.red : style.yellow)(HEADINGS[action])}.\n`,
     ...guards.map((guard) => `${entryOf(guard, [], style)}\n  ${guard.effect}`),
+    ...depending,
   ].join('\n');
 }

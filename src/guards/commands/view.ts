@@ -2,18 +2,21 @@ import { indent, wrap } from '../../base/layout.ts';
 import type { Style } from '../../base/operation.ts';
 import { redact } from '../../base/redact.ts';
 import { brief } from '../../base/text.ts';
-import { describeRule, type RuleKind } from '../../rules/rule.ts';
+import { describeRule, type KindName, type Response, responseOf } from '../../rules/rule.ts';
 import type { Guard } from '../load.ts';
 
 /** A guard as commands return it. */
-export interface GuardView extends Pick<Guard, 'id' | 'rule' | 'reason' | 'scope' | 'state' | 'path' | 'project'> {
-  kind: RuleKind;
+export interface GuardView
+  extends Pick<Guard, 'id' | 'rule' | 'reason' | 'scope' | 'state' | 'path' | 'project' | 'written'> {
+  kind: KindName;
+  action: Response;
   description: string;
 }
 
-export const viewOf = ({ id, rule, reason, scope, state, path, project }: Guard): GuardView => ({
+export const viewOf = ({ id, rule, reason, scope, state, path, project, written }: Guard): GuardView => ({
   id,
   kind: rule.kind,
+  action: responseOf(rule),
   rule: JSON.parse(JSON.stringify(rule), (_, value) => (typeof value === 'string' ? redact(value) : value)),
   description: redact(describeRule(rule)),
   reason: redact(reason),
@@ -21,6 +24,7 @@ export const viewOf = ({ id, rule, reason, scope, state, path, project }: Guard)
   state,
   path,
   project,
+  written,
 });
 
 /** The guard's line, and below it its reason. */

@@ -1,6 +1,8 @@
-// Which words name a command. A word that may be anything else gives nothing.
+import { unmask } from '../../language/sentences.ts';
+import { setOf } from '../../shell/words.ts';
+import type { Setting } from './check.ts';
 
-const setOf = (words: string): Set<string> => new Set(words.trim().split(/\s+/));
+// Which words name a command. A word that may be anything else gives nothing.
 
 /** Programs that do one another's job. */
 const RIVALS = [
@@ -24,6 +26,12 @@ const WITH_SUBCOMMANDS = setOf(`
   git gh cargo go kubectl helm prisma rails rake bundle composer apt apt-get pulumi vercel wrangler firebase supabase
   alembic dotnet chmod chown kill sed
 `);
+/** Between backticks these are programs. In plain words they may be a language or a library. */
+const TOOLS = setOf(`
+  node deno ts-node tsx tsc jest vitest mocha pytest eslint prettier biome ruff black mypy pyright golangci-lint gofmt
+  rustfmt turbo nx mise task drizzle-kit playwright xcodebuild swift flutter dart mix php artisan psql mysql sqlite3
+  aws gcloud az fly heroku netlify next vite webpack tox nox pre-commit rspec rubocop phpunit cmake ctest bazel zig nix
+`);
 const SUBCOMMANDS = setOf(`
   install i ci add remove uninstall update upgrade audit fix link publish run exec build dev start test deploy release
   push pull commit reset restore revert stash clean checkout switch rebase merge tag apply destroy delete migrate db
@@ -31,49 +39,46 @@ const SUBCOMMANDS = setOf(`
 `);
 /** An option, the current folder, or a task such as `db:drop`. */
 const ARGUMENT = /^(?:--?[A-Za-z\d][\w-]*|\.|[a-z]+:[a-z:]+)$/;
-const PLAIN_COMMAND = /^(?:\.\/)?[a-z][\w./-]*(?: [\w.:/=@+-]+){0,6}$/;
+const PLAIN_COMMAND = /^(?:[A-Z_]+=\w+ )*(?:\.\/)?[a-z][\w./-]*(?: [\w.:/=@+,-]+){0,10}$/;
+/** They open a line of code, and no command. */
+const KEYWORDS = setOf('import from export const let var async await new use as return throw type class def for if');
+/** `<file>`, `[options]`, `...` and what follows them stand for any arguments. */
+const PLACEHOLDERS = / (?:<[^>]*>|\[[^\]]*\]|\{[^}]*\}|\.\.\.|…)(?: (?:<[^>]*>|\[[^\]]*\]|\.\.\.))*$/;
 
-const BRANCH = '(?:directly |straight )?(?:to|on|onto) (?:the )?`?(main|master|develop|trunk)`?(?: branch)?';
-/** What people call some uses of Git. `$1` is the branch. */
-const NAMED: [RegExp, string][] = [
-  [/^(?:git )?force[- ]?push(?:es|ing)?$|^push (?:with )?(?:--force|-f)$/i, 'git push --force'],
-  [new RegExp(`^force[- ]?push(?:es|ing)? ${BRANCH}$`, 'i'), 'git push --force origin $1'],
-  [new RegExp(`^push(?:es|ing)? ${BRANCH}$`, 'i'), 'git push origin $1'],
-  [
-    /^(?:commit with )?`?--no-verify`?$|^(?:skip|bypass)(?:ping|ing)? (?:the )?(?:pre-commit|commit|git) hooks?$/i,
-    'git commit --no-verify',
-  ],
-  [/^hard[- ]resets?$|^reset --hard$/i, 'git reset --hard'],
-  [/^amend(?:ing)?(?: (?:a )?commits?)?$|^`?--amend`?$/i, 'git commit --amend'],
-];
-
-const unquoted = (words: string): string => words.replace(/^(["'`])(.*)\1$/, '$2');
-const programOf = (command: string): string => command.replace(/ .*/, '').replace('./', '');
+export const programOf = (command: string): string => command.replace(/^(?:\w+=\S* )*(?:\.\/)?| .*/g, '');
 
 const isKnown = (program: string): boolean =>
   UNMISTAKABLE.has(program) || WITH_SUBCOMMANDS.has(program) || RIVALS.some((rivals) => rivals.has(program));
 
-/** The command of an action such as "force-push". */
-export function namedCommand(words: string): string | null {
-  const named = NAMED.find(([name]) => name.test(words));
-  return named ? words.replace(...named) : null;
-}
+/** What stands between backticks or quotation marks, if the words are just that. */
+export const codeOf = (words: string): string | undefined =>
+  /^(["'`])((?:(?!\1).)+)\1$/.exec(words)?.slice(2).map(unmask)[0];
 
 /** A well-known program, alone or with what are clearly its arguments. */
 export function spelledCommand(words: string): string | null {
-  const text = unquoted(words);
-  const [first = '', ...rest] = text.split(' ');
-  const command = [first.toLowerCase(), ...rest].join(' ');
-  if (!PLAIN_COMMAND.test(command) || !isKnown(programOf(command))) return null;
-  return text !== words || rest.every((word) => SUBCOMMANDS.has(word) || ARGUMENT.test(word)) ? command : null;
+  const code = codeOf(words)?.replace(PLACEHOLDERS, '');
+  const [first = '', ...rest] = (code ?? words).split(' ');
+  const command = code ?? [first.toLowerCase(), ...rest].join(' ');
+  if (!PLAIN_COMMAND.test(command)) return null;
+  const program = programOf(command);
+  if (code) return isKnown(program) || TOOLS.has(program) || /^\.\/|\.sh$/.test(first) ? command : null;
+  return isKnown(program) && rest.every((word) => SUBCOMMANDS.has(word) || ARGUMENT.test(word)) ? command : null;
 }
 
-/** The command in "never use …", or with `run` in "never run …", after which a script or any code with arguments is one. */
-export function forbiddenCommand(words: string, run: boolean): string | null {
+/** The command in "run …", after which a script of the project, or any code with arguments, is one. */
+export function runCommand(words: string, setting: Setting): string | null {
+  const code = codeOf(words)?.replace(PLACEHOLDERS, '') ?? '';
+  const isCommand = PLAIN_COMMAND.test(code) && /[ ./]/.test(code) && !KEYWORDS.has(programOf(code));
+  return spelledCommand(words) ?? setting.scriptCommand(code) ?? (isCommand ? code : null);
+}
+
+/** The command in "never use …", where a lone name is as likely to be a library. */
+export function usedCommand(words: string, setting: Setting): string | null {
+  const code = codeOf(words) ?? '';
   const command = spelledCommand(words);
-  if (command?.includes(' ') || UNMISTAKABLE.has(command ?? '') || (command && run)) return command;
-  const code = /^`(.*)`$/.exec(words)?.[1] ?? '';
-  return run && PLAIN_COMMAND.test(code) && /[ ./]/.test(code) ? code : namedCommand(words.replace(/^an? /, ''));
+  if (command) return command.includes(' ') || UNMISTAKABLE.has(command) || code.includes('/') ? command : null;
+  if (code.includes(':')) return setting.scriptCommand(code) ?? null;
+  return / --?[a-z]/.test(code) ? runCommand(words, setting) : null;
 }
 
 export const areRivals = (a: string, b: string): boolean =>
@@ -82,3 +87,7 @@ export const areRivals = (a: string, b: string): boolean =>
 /** How a package manager is told to install; null for any other program. */
 export const installing = (program: string): string | null =>
   /^(?:npm|pnpm|yarn|bun|pip3?|poetry|pipenv|conda)$/.test(program) ? `${program} install` : null;
+
+/** "npm/yarn" is a list of programs. */
+export const unslashed = (words: string): string =>
+  /^[a-z]+(?:\/[a-z]+)+$/i.test(words) ? words.replaceAll('/', ', ') : words;

@@ -1,7 +1,10 @@
-// Which words name a file, a folder or a piece of code.
+import { itemsOf, unmask } from '../../language/sentences.ts';
+import type { Setting } from './check.ts';
 
-const EXTENSION =
-  /\.(?:[cm]?[jt]sx?|json[cl]?|ya?ml|toml|lock|md|py|rb|go|rs|java|kt|swift|sql|sh|css|html|xml|ini|cfg|conf|txt|prisma|proto|graphql|tf|gradle|snap|sum|mod|csv)$/;
+// Which words name a file or a folder.
+
+export const EXTENSION =
+  /\.(?:[cm]?[jt]sx?|json[cl]?|ya?ml|toml|lockb?|md|py|rb|go|rs|java|kt|swift|sql|sh|css|html|xml|ini|cfg|conf|txt|prisma|proto|graphql|tf|gradle|snap|sum|mod|csv|dart|pbxproj|po)$/;
 const FRAMEWORK = /^(?:node|next|nuxt|vue|react|three|d3|express|chart|moment)\.js$/i;
 const BARE_FILE = /^(?:\.[a-z][\w.-]*|Dockerfile|Makefile|Gemfile|LICENSE|CODEOWNERS)$/;
 const USUAL_FOLDER =
@@ -10,49 +13,67 @@ const USUAL_FOLDER =
 const NOT_A_NAME =
   /^(?:th(?:e|is|at|ose|ese)|an?|any|my|our|your|their|its|each|every|no|one|same|other|another|root|top|parent|home|current|working|wrong|whole|entire|old|new|main|project|repo|source|output|original|existing|first|last|system|hidden|user)$/i;
 const PLACE =
-  /^(?<within>(?:anything|(?:the |any )?(?:files?|code)) (?:in|under|inside) )?(?:the |our |my |any )?(?<mark>["'`]?)(?<name>[\w.*@/-]+)\k<mark>(?: (?:(?<folder>folder|directory|dir)|files?))?$/i;
-const LOCK_FILES = '**/{*.lock,package-lock.json,pnpm-lock.yaml}';
+  /^(?<within>(?:anything|(?:the |any )?(?:files?|code|contents?)) (?:in|under|inside|within|of) )?(?:the |our |my |any )?(?<mark>["'`]?)(?<name>[\w.*@/{},-]+)\k<mark>(?: (?:(?<folder>folder|directory|dir)|files?))?$/i;
 
-/** A glob for words such as "the migrations folder". `within`: they follow "in", so a lone name may be a folder. */
-export function globOf(words: string, within = false): string | null {
-  if (/^(?:the |any )?lock ?files?$/i.test(words)) return LOCK_FILES;
-  const { name: given = '', mark, folder, within: inside } = PLACE.exec(words)?.groups ?? {};
-  const name = given.replace(/^\.\/|\/$/g, '');
-  if (!/\w/.test(name) || /^\/|\.\./.test(name) || NOT_A_NAME.test(name) || FRAMEWORK.test(name)) return null;
-  const [top = '', below] = name.split('/');
-  const anywhere = below === undefined && !given.startsWith('./') ? `**/${name}` : name;
-  if (name.includes('*')) return anywhere;
-  const saidFolder = Boolean(folder) || given.endsWith('/');
-  if (!saidFolder && !USUAL_FOLDER.test(name) && (EXTENSION.test(name) || BARE_FILE.test(name))) return anywhere;
-  const usual = USUAL_FOLDER.test(top) && (below !== undefined || within || inside || /^[.v]|_|^dist/.test(top));
-  const marked = mark && (below !== undefined || inside || within);
-  if (!saidFolder && !usual && !marked) return null;
-  // Such a name deeper in the tree is another folder: `src/x/lib` is not "lib".
-  return USUAL_FOLDER.test(name) && name !== 'node_modules' ? `${name}/**` : `${anywhere}/**`;
+export const LOCK_FILES = '**/{*.lock,package-lock.json,pnpm-lock.yaml}';
+export const TESTS = ['**/{test,tests,__tests__,spec,e2e}/**', '**/*{.test,.spec,_test}.*', '**/test_*.py'];
+
+const LANGUAGES: [name: RegExp, glob: string][] = [
+  [/^(?:typescript|ts)$/i, '*.{ts,tsx,mts,cts}'],
+  [/^(?:javascript|js)$/i, '*.{js,jsx,mjs,cjs}'],
+  [/^(?:Go|[Gg]olang)$/, '*.go'],
+  [/^python$/i, '*.py'],
+  [/^rust$/i, '*.rs'],
+  [/^ruby$/i, '*.rb'],
+  [/^swift$/i, '*.swift'],
+  [/^(?:react |ui )?components$/i, '*.{tsx,jsx,vue,svelte}'],
+];
+
+/** The files of a language, for words such as "Go files". */
+export function languageOf(words: string): string | undefined {
+  const name = words.replace(/^(?:any|all|the|a|new) /i, '').replace(/(?: source)? (?:files?|code)$/i, '');
+  return LANGUAGES.find(([said]) => said.test(name))?.[1];
 }
 
-const escaped = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
+function isFolder(
+  name: string,
+  given: string,
+  { mark, folder, within }: Record<string, string | undefined>,
+  setting: Setting,
+): boolean {
+  const [top = '', below] = name.split('/');
+  if (folder || given.endsWith('/') || (mark && setting.hasFolder(name))) return true;
+  if (USUAL_FOLDER.test(top) && (below !== undefined || within || /^[.v]|_|^dist/.test(top))) return true;
+  return Boolean(mark && (below !== undefined || within));
+}
 
-/** Code that people forbid by a name that is also a word. */
-const KNOWN_CODE: [RegExp, string][] = [
-  [/^console[. ]logs?(?:\(\))?(?: statements?| calls?)?$/i, '\\bconsole\\.log\\b'],
-  [/^debugger statements?$/i, '^\\s*debugger\\b'],
-  [/^print(?:\(\)(?: statements?| calls?)?| statements?| calls)$/i, '(?<![\\w.])print\\('],
-  [/^@?ts-ignores?(?: comments?)?$/i, '@ts-ignore\\b'],
-  [/^eslint-disables?(?: comments?)?$/i, '\\beslint-disable\\b'],
-  [/^\.only(?:\(\))?$/, '\\b(?:it|test|describe)\\.only\\b'],
-  [/^as any(?: casts?)?$/, '\\bas any\\s*(?:[^\\w\\s]|$)'],
-];
-/** A call, a macro, a member or a directive. A plain name could stand in any sentence of a comment. */
-const CODE = /^(?:\.?[A-Za-z_][\w.:]*(?:!|!?\(\))|[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+|@[a-z]+-[a-z-]+|!important)$/;
+/** A glob for words such as "the migrations folder". `within`: they follow "in", so a lone name may be a folder. */
+export function globOf(masked: string, setting: Setting, within = false): string | null {
+  if (/^(?:the |any )?lock ?files?$/i.test(masked)) return LOCK_FILES;
+  const parts = PLACE.exec(unmask(masked))?.groups ?? {};
+  const given = parts.name ?? '';
+  const name = given.replace(/^\.\/|\/$/g, '');
+  if (!/\w/.test(name) || /^\/|\.\.|^@|^[^{]*,/.test(name) || NOT_A_NAME.test(name) || FRAMEWORK.test(name))
+    return null;
+  const anywhere = name.includes('/') || given.startsWith('./') ? name : `**/${name}`;
+  if (name.includes('*')) return given.endsWith('/') ? `${anywhere}/**` : anywhere;
+  // "`.sql` files" are all those of a kind.
+  if (/^\.\w+$/.test(name) && EXTENSION.test(name)) return `**/*${name}`;
+  const isFile =
+    !parts.folder && !given.endsWith('/') && !USUAL_FOLDER.test(name) && (EXTENSION.test(name) || BARE_FILE.test(name));
+  if (isFile) return anywhere;
+  if (!isFolder(name, given, within ? { ...parts, within: 'in' } : parts, setting)) return null;
+  // Such a name deeper in the tree is another folder: `src/x/lib` is not "lib".
+  const isAtTop = (USUAL_FOLDER.test(name) || setting.hasFolder(name)) && name !== 'node_modules';
+  return isAtTop ? `${name}/**` : `${anywhere}/**`;
+}
 
-/** A pattern for words such as "console.log calls". */
-export function patternOf(words: string): string | null {
-  const bare = words.replace(/^(?:an?|any) /, '');
-  const known = KNOWN_CODE.find(([name]) => name.test(bare.replaceAll('`', '')));
-  if (known) return known[1];
-  const [, mark, code = ''] = /^(`?)([^`\s]+)\1(?: statements?| calls?)?$/.exec(bare) ?? [];
-  if (!CODE.test(code) || EXTENSION.test(code) || !(mark || code.endsWith('()'))) return null;
-  const text = code.replace(/\)$/, '');
-  return `${/^\w/.test(text) ? '\\b' : ''}${escaped(text)}${/\w$/.test(text) ? '\\b' : ''}`;
+/** The globs for a list of places, such as "src or lib", "tests" or "Python files". Null if one is not understood. */
+export function globsOf(list: string, setting: Setting): string[] | null {
+  const globs = itemsOf(list).map((words) =>
+    /^(?:the |unit |any )?(?:tests|test (?:files|code))$/i.test(words)
+      ? TESTS
+      : (languageOf(words) ?? globOf(words, setting, true)),
+  );
+  return globs.every((glob) => glob !== null) ? globs.flat() : null;
 }

@@ -1,30 +1,21 @@
+import { posix } from 'node:path';
 import type { Context } from '../../base/context.ts';
-import type { Session } from '../../history/session.ts';
 import { contradicts } from '../../records/claims/compare.ts';
 import { withMemory } from '../../records/memory.ts';
 import { isLive, type Note } from '../../records/notes.ts';
 import { acceptanceOf, lastSaid, notedAt } from '../../records/precedents.ts';
 import type { Proposal } from '../../records/proposals.ts';
 import type { Store } from '../../records/staging.ts';
-import { guardId } from '../../rules/rule.ts';
-import { formsIn } from '../compile/forms.ts';
-import { type GuardClaim, type StagedGuards, stageGuards } from '../staging.ts';
+import { checksIn } from '../compile/compile.ts';
+import type { GuardClaim } from '../staging.ts';
+import type { Outdated } from './written.ts';
 
-/** One false claim of success is a slip. */
-const REPEATED = 2;
 const BULLET = /^(?:[-*+]|\d+[.)]) +/;
 
 /** A preference, in a note or still waiting. */
 interface Stated extends Pick<Proposal, 'body' | 'project' | 'root' | 'evidence' | 'prevalence'> {
   target: string;
   time: number;
-  /** Unset for a note. */
-  proposal?: Proposal;
-}
-
-export interface GuardsFromPreferences extends StagedGuards {
-  /** Guards in force that the person has since spoken against, each with those words. */
-  outdated: { note: Note; by: string }[];
 }
 
 /** A heading, an introduction or a nested item may narrow what follows it, so only a flat list is taken line by line. */
@@ -46,29 +37,34 @@ function statedIn({ proposals, notes }: Store, now: number): Stated[] {
   });
   const waiting = proposals
     .filter(({ kind, status, body }) => kind === 'preference' && status === 'pending' && !body.includes('\n'))
-    .map((proposal): Stated => ({ ...proposal, target: proposal.targetPath, time: lastSaid(proposal), proposal }));
+    .map((proposal): Stated => ({ ...proposal, target: proposal.targetPath, time: lastSaid(proposal) }));
   return [...noted, ...waiting];
 }
 
 const overrules = (later: Stated, { body, project, time }: Pick<Stated, 'body' | 'project' | 'time'>): boolean =>
   later.project === project && later.time > time && contradicts(later.body, body);
 
-function claimsOf(stated: Stated, all: Stated[], source: Proposal['source']): GuardClaim[] {
-  const { body, project, root, prevalence, evidence, target, proposal } = stated;
-  const slip = proposal?.source === 'homework' && evidence.length < REPEATED;
-  const forms = formsIn(body).filter(({ rule }) => !(slip && rule.kind === 'verify-claims'));
-  if (!forms.length || all.some((other) => overrules(other, stated))) return [];
-  const about = { body, source, project, root, prevalence, evidence };
-  return forms.map((form) => ({ ...form, ...about, enforces: target }));
+function claimsOf(
+  { body, project, root, prevalence, evidence, target }: Stated,
+  source: Proposal['source'],
+): GuardClaim[] {
+  return checksIn(body).map((check) => ({
+    ...check,
+    body,
+    source,
+    project,
+    root,
+    prevalence,
+    evidence,
+    enforces: target,
+  }));
 }
 
 /** A waiting guard has its preference's latest evidence, and is withdrawn if that has gone or changed. */
-function followed(guard: Proposal, claims: GuardClaim[]): Proposal[] {
-  const claim = claims.find(
-    ({ rule, project, body }) => guardId(rule) === guard.meaning && project === guard.project && body === guard.body,
-  );
-  if (!claim) return [{ ...guard, status: 'withdrawn' }];
-  const { evidence, prevalence } = claim;
+function followed(guard: Proposal, standing: Stated[]): Proposal[] {
+  const stated = standing.find(({ project, body }) => project === guard.project && body === guard.body);
+  if (!stated) return [{ ...guard, status: 'withdrawn' }];
+  const { evidence, prevalence } = stated;
   return evidence.length === guard.evidence.length && prevalence.n === guard.prevalence.n
     ? []
     : [{ ...guard, evidence, prevalence }];
@@ -77,39 +73,39 @@ function followed(guard: Proposal, claims: GuardClaim[]): Proposal[] {
 async function keepUp(
   context: Context,
   proposals: Proposal[],
-  claims: GuardClaim[],
+  standing: Stated[],
   inScope: (proposal: Proposal) => boolean,
-): Promise<Proposal[]> {
+): Promise<void> {
+  const isOfPreference = ({ enforces }: Proposal): boolean =>
+    enforces !== undefined && !posix.basename(enforces).startsWith('failure');
   const changes = (all: Proposal[]): Proposal[] =>
     all
-      .filter((one) => one.status === 'pending' && one.enforces && one.source !== 'efficacy' && inScope(one))
-      .flatMap((guard) => followed(guard, claims));
-  if (!changes(proposals).length) return proposals;
-  return withMemory(context, (memory) => {
-    memory.record(changes(memory.proposals));
-    return memory.proposals;
-  });
+      .filter((one) => one.status === 'pending' && isOfPreference(one) && inScope(one))
+      .flatMap((guard) => followed(guard, standing));
+  if (changes(proposals).length) await withMemory(context, (memory) => memory.record(changes(memory.proposals)));
 }
 
-/** Proposes a guard for each preference that has the form of one: the global ones, and those of `projects` (null for all). */
-export async function guardPreferences(
+/**
+ * A guard for each preference that has the form of one: the global ones, and those of `projects` (null for all). The
+ * guards that wait are brought up to date on the way.
+ */
+export async function guardsFromPreferences(
   context: Context,
   store: Store,
-  options: { source: 'dream' | 'homework'; projects: string[] | null; sessions: Session[]; room?: number },
-): Promise<GuardsFromPreferences> {
-  const { source, projects, sessions, room } = options;
+  source: 'dream' | 'homework',
+  projects: string[] | null,
+): Promise<{ claims: GuardClaim[]; outdated: Outdated[] }> {
   const inScope = ({ project }: { project: string | null }): boolean =>
     project === null || projects === null || projects.includes(project);
   const stated = statedIn(store, context.now()).filter(inScope);
-  const claims = stated.flatMap((one) => claimsOf(one, stated, source));
+  const standing = stated.filter((one) => !stated.some((other) => overrules(other, one)));
+  await keepUp(context, store.proposals, standing, inScope);
 
-  const proposals = await keepUp(context, store.proposals, claims, inScope);
-
-  const outdated = store.notes.flatMap((note) => {
+  const outdated = store.notes.flatMap((note): Outdated | [] => {
     if (note.kind !== 'guard' || !isLive(note, context.now()) || !inScope(note)) return [];
-    const guard = { ...note, time: notedAt(note, proposals) };
+    const guard = { ...note, time: notedAt(note, store.proposals) };
     const later = stated.find((one) => overrules(one, guard) && one.target !== note.target);
-    return later ? { note, by: later.body } : [];
+    return later ? { note, why: `This guard goes against your later "${later.body}"` } : [];
   });
-  return { ...(await stageGuards(context, claims, { ...store, proposals }, sessions, room)), outdated };
+  return { claims: standing.flatMap((one) => claimsOf(one, source)), outdated };
 }

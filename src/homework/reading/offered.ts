@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { lineNumber, listOf, parseHandedIn, trimmed } from '../../base/handed-in.ts';
+import { OFFERED_GUARD } from '../../guards/offered.ts';
 import { AGENT_CATEGORIES, CODE_CATEGORIES, SEVERITIES } from '../finding.ts';
 
 const CATEGORIES = [...AGENT_CATEGORIES, ...CODE_CATEGORIES];
@@ -24,6 +25,7 @@ export const OFFERED = v.object(
     cause: sentence,
     proposal: sentence,
     rules: listOf(trimmed),
+    guard: OFFERED_GUARD,
     evidence: listOf(v.object({ line: lineNumber, quote: v.nullish(trimmed, '') }, 'must be {"line", "quote"}')),
   },
   'must be an object',

@@ -1,7 +1,7 @@
 import { clip, clipMiddle } from '../../base/text.ts';
 import type { SessionEvent } from '../../clients/events.ts';
 import { labelOf } from '../../history/describe.ts';
-import type { Rule } from '../finding.ts';
+import type { Citation } from '../../instructions/rulebook.ts';
 
 /** How much of each kind of text the reader gets. */
 const SHOWN = { person: 3000, agent: 2000, call: 400, added: 500, output: 400 };
@@ -28,7 +28,7 @@ export function condense(event: SessionEvent): string {
   );
 }
 
-export const ruleLine = ({ id, file, text }: Rule): string => `${id} (${file}) ${text}`;
+export const ruleLine = ({ id, file, text }: Citation): string => `${id} (${file}) ${text}`;
 
 /** Packs whole entries into pages of at most `limit` bytes. */
 export function paginate(entries: string[], limit: number): string[] {

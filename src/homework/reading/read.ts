@@ -6,8 +6,8 @@ import { type History, withHistory } from '../../history/history.ts';
 import { explainNothing, withSubagents } from '../../history/select.ts';
 import type { Session } from '../../history/session.ts';
 import { type Skipped, skipWarnings } from '../../history/skipped.ts';
+import type { Citation } from '../../instructions/rulebook.ts';
 import { chooseSession } from '../choose.ts';
-import type { Rule } from '../finding.ts';
 import { condense, paginate, ruleLine } from './pages.ts';
 import { recordOf } from './record.ts';
 
@@ -19,7 +19,7 @@ interface Result extends Outcome {
   page: number;
   pages: number;
   text: string;
-  rules: Rule[];
+  rules: Citation[];
   subagents: string[];
 }
 

@@ -3,9 +3,9 @@ import type { Project } from '../../base/project.ts';
 import type { SessionEvent } from '../../clients/events.ts';
 import { eventsOf } from '../../history/events.ts';
 import type { Session } from '../../history/session.ts';
-import { rulebookOf } from '../../instructions/rulebook.ts';
+import { checkoutOf, citationsIn, readRules } from '../../instructions/rulebook.ts';
 import { findingLog, type StoredFinding } from '../../records/findings.ts';
-import { noteRules } from '../cited-notes.ts';
+import { noteRules } from '../broken-rules.ts';
 import type { SessionRecord } from './verify.ts';
 
 const REVIEW_COMMAND = /^\s*(?:cd \S+ && )?(?:npx )?reins homework\b/;
@@ -20,9 +20,10 @@ const isReviewing = (event: SessionEvent): boolean =>
 
 /** Without a session there is nothing to quote, so only recall can pass. */
 export async function recordOf(context: Context, session: Session | undefined, here: Project): Promise<SessionRecord> {
-  const project = session?.project ?? here;
-  const { rules, warnings } = rulebookOf(project, here);
-  const notes = noteRules(context, project, here).filter(({ id }) => !rules.some((rule) => rule.id === id));
+  const project = checkoutOf(session?.project ?? here, here);
+  const book = await readRules(project.root, context);
+  const [rules, { warnings }] = [citationsIn(book), book];
+  const notes = noteRules(context, project).filter(({ id }) => !rules.some((rule) => rule.id === id));
   return {
     session: session?.id ?? null,
     project: project.name,

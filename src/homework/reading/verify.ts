@@ -3,14 +3,16 @@ import { redact } from '../../base/redact.ts';
 import { brief, clip } from '../../base/text.ts';
 import type { SessionEvent } from '../../clients/events.ts';
 import type { Located } from '../../history/events.ts';
-import type { Rulebook } from '../../instructions/rulebook.ts';
+import type { Citation } from '../../instructions/rulebook.ts';
 import { comparable, SHORTEST_QUOTE } from '../../language/quotes.ts';
 import type { StoredFinding } from '../../records/findings.ts';
 import { type Role, roleOf } from '../finding.ts';
 import type { Offered } from './offered.ts';
 
 /** What a finding is checked against. */
-export interface SessionRecord extends Rulebook {
+export interface SessionRecord {
+  rules: Citation[];
+  warnings: string[];
   session: string | null;
   project: string;
   time: number;
@@ -125,6 +127,7 @@ export function verify(offered: Offered[], record: SessionRecord): { accepted: S
       proposal,
       rules: rules.filter((rule) => finding.rules.includes(rule.id)),
       evidence,
+      guard: finding.guard,
     });
   }
   return { accepted, refused };

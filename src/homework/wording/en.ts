@@ -172,6 +172,12 @@ export const en: Wording = {
       `The error was the same each time. ${UNKNOWN}`,
       'Fix what the error names, or put the command that works in your instruction file.',
     ],
+    'rule-violation/written': [
+      'Broke the rule {}',
+      'The agent went against a line of its instructions, and nothing shows that you asked for that.',
+      'The rule is only written down, so nothing held the agent to it.',
+      'Enforce it: "reins dream" proposes its guard. If the rule no longer holds, delete the line.',
+    ],
     'blocked/hook': [
       'A hook blocked {}',
       'The agent tried something that one of your hooks forbids.',

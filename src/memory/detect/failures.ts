@@ -3,6 +3,7 @@ import type { DenialEvent, ToolEvent } from '../../clients/events.ts';
 import type { Mishap, Stumble } from '../digested.ts';
 import { inlineCode } from '../markdown.ts';
 import { type Attempt, attemptsIn, culpritOf, shownAs, triesAgain } from './attempts.ts';
+import { doomedPart } from './doomed.ts';
 import { type Activity, failureKey, forNote, lineThatMatters } from './errors.ts';
 
 /** A success more calls than this after a failure has too many other explanations. */
@@ -69,6 +70,7 @@ export class Failures {
     const attempt = error ? culpritOf(call, error) : undefined;
     const key = error && attempt && attempt.program !== 'reins' && failureKey(attempt.program, error, attempt.args);
     if (!key) return;
+    const doomed = call.action === 'shell' ? doomedPart(call.text, error) : undefined;
     const stumble: Stumble = {
       at,
       line: call.resultLine ?? call.line,
@@ -77,6 +79,7 @@ export class Failures {
       head: detached(attempt.head),
       command: detached(attempt.text),
       error: detached(forNote(error)),
+      doomed: doomed && detached(doomed),
     };
     this.mishaps.push(stumble);
     const others = this.#open.filter((open) => open.stumble.key !== key).slice(-PATIENCE);

@@ -3,6 +3,7 @@ import { failed } from '../../base/errors.ts';
 import { parseHandedIn, readHandedIn } from '../../base/handed-in.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { brief, plural } from '../../base/text.ts';
+import { carriedGuards } from '../../guards/sources/carried.ts';
 import { withHistory } from '../../history/history.ts';
 import { stage } from '../../records/staging.ts';
 import { bookmarkLog } from '../../records/tallies.ts';
@@ -49,14 +50,16 @@ export async function run({ file, batch, allProjects, maxSessions }: Input, cont
       `reins dream add <file>${batch ? ` --batch ${batch}` : ''}${allProjects ? ' --all-projects' : ''}`,
     ).with({ refused });
   }
-  const outcome = await stage(context, claims, new Survey(all, maxSessions));
+  const survey = new Survey(all, maxSessions);
+  const outcome = await stage(context, claims, survey);
+  const carried = { claims: carriedGuards(claims, outcome, survey), outdated: [] };
   await saveBookmarks(context, bookmarks, true);
   const unread = new Unread(
     context,
     sessions.filter((one) => project === null || one.project.name === project),
   ).count;
   return {
-    ...receiptOf(outcome, project, await dreamGuards(context, outcome, { project, sessions: all })),
+    ...receiptOf(outcome, project, await dreamGuards(context, outcome, { project, sessions: all }, carried)),
     unread,
     warnings: [...warnings, ...outcome.warnings],
     next: unread && batch ? readCommand : reviewCommand(allProjects),

@@ -11,12 +11,12 @@ import { inlineCode } from '../markdown.ts';
 /** One session is an accident. */
 const RECURRING = 2;
 
-interface Seen<Item> {
+export interface Seen<Item> {
   item: Located<Item>;
   session: Session;
 }
 
-const evidenceOf = ({ item, session }: Seen<Statement | Stumble>, quote: string): Evidence => ({
+export const evidenceOf = ({ item, session }: Seen<Statement | Stumble>, quote: string): Evidence => ({
   session: session.id,
   project: session.project.name,
   file: item.file,
@@ -25,7 +25,7 @@ const evidenceOf = ({ item, session }: Seen<Statement | Stumble>, quote: string)
   quote,
 });
 
-function groupBy<T>(items: T[], keyOf: (item: T) => string): T[][] {
+export function groupBy<T>(items: T[], keyOf: (item: T) => string): T[][] {
   const groups = new Map<string, T[]>();
   for (const item of items) {
     const key = keyOf(item);
@@ -35,12 +35,12 @@ function groupBy<T>(items: T[], keyOf: (item: T) => string): T[][] {
 }
 
 /** The most frequent, and among those the shortest. */
-const usual = (texts: string[]): string | undefined =>
+export const usual = (texts: string[]): string | undefined =>
   groupBy(texts, (text) => text).sort(
     ([a = '', ...moreA], [b = '', ...moreB]) => moreB.length - moreA.length || a.length - b.length || (a < b ? -1 : 1),
   )[0]?.[0];
 
-const sessionsIn = (group: Seen<unknown>[]): number => new Set(group.map(({ session }) => session)).size;
+export const sessionsIn = (group: Seen<unknown>[]): number => new Set(group.map(({ session }) => session)).size;
 
 /** Rewordings of one another. Only claims that want the same things can be, so only those are compared. */
 function rewordings(seen: Seen<Statement>[]): Seen<Statement>[][] {

@@ -1,8 +1,46 @@
 import type { Context } from '../../base/context.ts';
-import { guardPreferences } from '../../guards/sources/preferences.ts';
+import type { Project } from '../../base/project.ts';
+import { guardsFromPreferences } from '../../guards/sources/preferences.ts';
+import { guardsFromWrittenRules, type Outdated } from '../../guards/sources/written.ts';
+import { type GuardClaim, stageGuards } from '../../guards/staging.ts';
 import type { Session } from '../../history/session.ts';
+import type { WrittenRule } from '../../instructions/rulebook.ts';
+import { sameClaim } from '../../records/claims/compare.ts';
+import { readMemory } from '../../records/memory.ts';
+import type { Claim } from '../../records/precedents.ts';
 import type { Proposal } from '../../records/proposals.ts';
 import type { Staged } from '../../records/staging.ts';
+
+/** What the instruction files of the projects in hand amount to. */
+export interface Written {
+  claims: GuardClaim[];
+  outdated: Outdated[];
+  /** By project. */
+  lines: Map<string, WrittenRule[]>;
+  warnings: string[];
+}
+
+export async function readWritten(context: Context, projects: Project[]): Promise<Written> {
+  const written: Written = { claims: [], outdated: [], lines: new Map(), warnings: [] };
+  for (const project of projects) {
+    if (written.lines.has(project.name)) continue;
+    const { claims, outdated, book } = await guardsFromWrittenRules(context, project);
+    written.claims.push(...claims);
+    written.outdated.push(...outdated);
+    written.warnings.push(...book.warnings);
+    written.lines.set(project.name, book.rules);
+  }
+  return written;
+}
+
+/** Whether the instruction files already say it, in every project where the person did. */
+export const isWrittenDown = ({ kind, body, evidence, rule }: Claim, { lines }: Written): boolean =>
+  kind === 'preference' &&
+  !rule &&
+  evidence.length > 0 &&
+  [...new Set(evidence.map(({ project }) => project))].every((project) =>
+    lines.get(project)?.some(({ text }) => sameClaim(text, body)),
+  );
 
 interface Scope {
   /** Null for all. */
@@ -11,25 +49,26 @@ interface Scope {
   maxProposals?: number;
 }
 
-/** Stages the guards that a dream's preferences amount to, in the room that the notes left, and the expiry of outdated ones. */
+/** Stages these guards and those of the preferences, in the room that the notes left, and the expiry of outdated ones. */
 export async function dreamGuards(
   context: Context,
   { staged, waiting, store }: Staged,
-  scope: Scope,
+  { project, sessions, maxProposals = Infinity }: Scope,
+  others: Pick<Written, 'claims' | 'outdated'>,
 ): Promise<Proposal[]> {
-  const { project, sessions, maxProposals = Infinity } = scope;
   const room = maxProposals - staged.length - waiting.length;
-  const projects = project === null ? null : [project];
-  const guards = await guardPreferences(context, store, { source: 'dream', projects, sessions, room });
+  const spoken = await guardsFromPreferences(context, store, 'dream', project === null ? null : [project]);
+  const { proposals } = await readMemory(context);
+  const guards = await stageGuards(
+    context,
+    [...others.claims, ...spoken.claims],
+    { ...store, proposals },
+    sessions,
+    room,
+  );
   const expiries: Proposal[] = [];
-  for (const { note, by } of guards.outdated) {
-    const { proposeExpiry } = await import('../notes/expire.ts');
-    const { proposal, added } = await proposeExpiry(
-      context,
-      note,
-      `This guard goes against your later "${by}"`,
-      'dream',
-    );
+  for (const { note, why } of [...others.outdated, ...spoken.outdated]) {
+    const { proposal, added } = await (await import('../notes/expire.ts')).proposeExpiry(context, note, why, 'dream');
     if (added) expiries.push(proposal);
   }
   return [...guards.staged, ...expiries];

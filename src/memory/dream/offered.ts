@@ -3,6 +3,7 @@ import { lineNumber, listOf, trimmed } from '../../base/handed-in.ts';
 import { redact } from '../../base/redact.ts';
 import { brief, clip, oneLine } from '../../base/text.ts';
 import type { SessionEvent } from '../../clients/events.ts';
+import { OFFERED_GUARD } from '../../guards/offered.ts';
 import { eventsOf, type Located } from '../../history/events.ts';
 import type { Session } from '../../history/session.ts';
 import { comparable, SHORTEST_QUOTE } from '../../language/quotes.ts';
@@ -17,6 +18,7 @@ const SHORTEST_PREFIX = 4;
 export const OFFERED = v.object(
   {
     text: v.pipe(trimmed, v.nonEmpty('must not be empty')),
+    guard: OFFERED_GUARD,
     evidence: listOf(
       v.object({ session: trimmed, line: lineNumber, quote: trimmed }, 'must be {"session", "line", "quote"}'),
     ),
@@ -30,6 +32,8 @@ export const REQUESTED = v.strictObject({
   claims: v.array(
     v.strictObject({
       text: v.string(),
+      /** A rule as JSON, or empty. */
+      guard: v.string(),
       evidence: v.array(v.strictObject({ session: v.string(), line: v.number(), quote: v.string() })),
     }),
   ),
@@ -78,7 +82,7 @@ export class Verifier {
       ];
       const evidence = checked.filter((result) => typeof result !== 'string');
       if (problems.length) refused.push({ text: clip(body, CLAIM_CHARACTERS), problems });
-      else claims.push({ kind: 'preference', source: 'agent', body, evidence });
+      else claims.push({ kind: 'preference', source: 'agent', body, evidence, rule: claim.guard });
     }
     return { claims, refused };
   }

@@ -40,7 +40,7 @@ export function receiptLines({ staged, guards, merged, waiting, suppressed, earl
   const { rejected, known, overLimit } = suppressed;
   const reasons = [
     rejected && `${rejected} that you rejected`,
-    known && `${known} already in a note`,
+    known && `${known} already written down`,
     overLimit && `${overLimit} over --max-proposals`,
   ].filter(Boolean);
   const ofGuards = guards.length ? ` (${guards.length} for ${guards.length > 1 ? 'guards' : 'a guard'})` : '';

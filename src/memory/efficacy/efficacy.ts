@@ -11,6 +11,7 @@ import { acceptanceOf } from '../../records/precedents.ts';
 import type { Proposal } from '../../records/proposals.ts';
 import type { Store } from '../../records/staging.ts';
 import type { Tally } from '../../records/tallies.ts';
+import { Survey } from '../../records/window.ts';
 import { describeRule } from '../../rules/rule.ts';
 import { reviewCommand } from '../dream/receipt.ts';
 import { proposeExpiry } from '../notes/expire.ts';
@@ -141,10 +142,10 @@ export const measureEfficacy = async (context: Context, allProjects: boolean): P
 async function guardsFor(context: Context, candidates: Candidate[], counts: Counts, store: Store): Promise<Proposal[]> {
   const persisting = candidates.filter(({ score }) => score.verdict === 'PERSISTING');
   if (!persisting.length) return [];
-  const { guardAgainst } = await import('./remedies.ts');
-  const claims = persisting.flatMap(({ note, accepted }) =>
-    accepted ? guardAgainst(note, accepted, counts.observed) : [],
-  );
+  const { failureGuards } = await import('../dream/failure-guards.ts');
+  const claims = failureGuards([...counts.observed.mishaps], new Survey(counts.sessions), store.proposals)
+    .filter(({ enforces }) => persisting.some(({ accepted }) => accepted?.targetPath === enforces))
+    .map((claim) => ({ ...claim, source: 'efficacy' as const }));
   return (await stageGuards(context, claims, store, counts.sessions)).staged;
 }
 

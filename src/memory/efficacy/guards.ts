@@ -1,15 +1,18 @@
 import type { Context } from '../../base/context.ts';
 import { plural } from '../../base/text.ts';
-import type { Trial } from '../../guards/backtest/replay.ts';
-import { blockLog } from '../../guards/blocks.ts';
+import type { Match, Trial } from '../../guards/backtest/replay.ts';
+import { blockLog, readBlocks } from '../../guards/blocks.ts';
 import { type Guard, guardsIn } from '../../guards/load.ts';
 import type { Note } from '../../records/notes.ts';
 import { acceptanceOf } from '../../records/precedents.ts';
 import type { Proposal } from '../../records/proposals.ts';
 import { type Tally, tallyLog } from '../../records/tallies.ts';
-import type { Rule } from '../../rules/rule.ts';
+import { isAboutEnding, type Rule } from '../../rules/rule.ts';
 import type { Counts } from './counts.ts';
 import { LEAST_SESSIONS, type Rate, silenceOf, type Verdict, within } from './verdict.ts';
+
+/** A hook runs within this time of the call that it judges. */
+const SAME_CALL_MS = 120_000;
 
 export interface GuardScore extends Pick<Note, 'path' | 'name' | 'body' | 'project'> {
   id: string;
@@ -74,10 +77,17 @@ async function search(
     trials.map(({ trial }) => trial),
   );
 
+  const passes = blockLog(context)
+    .read()
+    .entries.filter(({ action }) => action === 'allow');
+  // What a guard asked about and then went ahead, the person agreed to.
+  const wasLetThrough = (id: string, rule: Rule, { session, time }: Match): boolean =>
+    (rule.action === 'ask' && time > (watched.find(({ guard }) => guard.id === id)?.since ?? 0)) ||
+    passes.some((pass) => pass.guard === id && pass.session === session && Math.abs(pass.time - time) < SAME_CALL_MS);
   const changed = new Set<Tally>();
   for (const { id, trial } of trials) {
     const spans = new Map<string, number[]>();
-    for (const { session, time, stance } of trial.matches) {
+    for (const { session, time, stance } of trial.matches.filter((match) => !wasLetThrough(id, trial.rule, match))) {
       const times = [time, ...(spans.get(session) ?? [])];
       if (stance !== 'refused') spans.set(session, [Math.min(...times), Math.max(...times)]);
     }
@@ -91,9 +101,11 @@ async function search(
   return trials.flatMap(({ id, trial: { fault } }) => (fault ? `Guard ${id} was not measured. ${fault.message}` : []));
 }
 
-function adviceOn(verdict: Verdict, after: Rate, { kind }: Rule): string {
+function adviceOn(verdict: Verdict, after: Rate, rule: Rule): string {
+  if (verdict === 'PERSISTING' && rule.action === 'warn')
+    return 'It only warns, and agents go on. To stop them, take "action" out of its note.';
   if (verdict === 'PERSISTING')
-    return `It got past the guard. "reins doctor" says whether each client runs the hook${kind === 'verify-claims' ? ', which objects only once in a turn' : ''}.`;
+    return `It got past the guard. "reins doctor" says whether each client runs the hook${isAboutEnding(rule) ? ', which objects only once in a turn' : ''}.`;
   if (verdict === 'MECHANIZED') return 'Agents still try, and the guard stops them.';
   if (verdict === 'INSUFFICIENT_DATA')
     return `It has blocked nothing yet. It takes ${plural(LEAST_SESSIONS - after.n, 'more session')} to judge it.`;
@@ -151,7 +163,7 @@ export async function guardScores(
   const watched = watchedIn(notes, proposals, context.now());
   if (!watched.length) return { guards: [], warnings: [] };
   const unmeasured = await search(context, watched, counts);
-  const { entries, warnings } = blockLog(context).read();
+  const { entries, warnings } = readBlocks(context);
   const guards = watched.map((one) => {
     const { id, project } = one.guard;
     const blocks = entries.filter((block) => block.guard === id && (project === null || block.project === project));

@@ -7,13 +7,15 @@ import { plural } from '../../base/text.ts';
 import { contradicts } from '../../records/claims/compare.ts';
 import { withMemory } from '../../records/memory.ts';
 import { allPrivateNotes, isLive, isShared, pathOf } from '../../records/notes.ts';
-import { findProposal, type Proposal } from '../../records/proposals.ts';
+import { ABSENT, findProposal, type Proposal } from '../../records/proposals.ts';
 import { describeRule, guardId, type Rule } from '../../rules/rule.ts';
 import { type Acceptance, accepting } from './decide.ts';
-import { chosen, nextInQueue, previewOf } from './queue.ts';
+import { chosen, nextInQueue, overviewOf, previewOf, queueOf } from './queue.ts';
 
 interface Input extends Omit<Acceptance, 'tallies'> {
   id: string[];
+  all: boolean;
+  guards: boolean;
   yes: boolean;
 }
 
@@ -76,7 +78,12 @@ export async function acceptAll(
 ): Promise<{ accepted: Accepted[]; warnings: string[] }> {
   const changes = await withMemory(context, (memory) => {
     const current = memory.proposals;
-    const planned = proposals.map(({ id }) => accepting(memory, findProposal(current, id), how, context));
+    const planned = proposals.map(({ id }) => {
+      const proposal = findProposal(current, id);
+      // In a list, one that changes an existing note stays where that note is, and does not hold up the others.
+      const stays = proposals.length > 1 && (proposal.baseHash !== ABSENT || proposal.replaces);
+      return accepting(memory, proposal, stays ? { tallies: how.tallies } : how, context);
+    });
     if (new Set(planned.map(({ note }) => pathOf(context, note))).size < planned.length)
       throw refused('conflict', 'Two of these proposals change the same note. Accept one of them.');
     memory.commit(planned);
@@ -97,19 +104,31 @@ export async function acceptAll(
   return { accepted, warnings: how.body === undefined ? clashes(context, proposals) : [] };
 }
 
-export async function run({ id: ids, yes, ...how }: Input, context: Context): Promise<Result> {
+export async function run({ id: ids, all, guards, yes, ...how }: Input, context: Context): Promise<Result> {
   const help = 'reins review accept --help';
   if (how.global && how.store === 'project')
     throw failed('usage', '--global is for every project and --store project for one, so choose.', help);
-  const { proposals, warnings } = await chosen(context, ids);
+  if (all === ids.length > 0 || (guards && !all))
+    throw failed('usage', 'Give the ids of the proposals, or --all.', help);
+  const queue = all ? await queueOf(context, false) : await chosen(context, ids);
+  const proposals = queue.proposals.filter(({ kind }) => !guards || kind === 'guard');
+  const { warnings } = queue;
+  if (!proposals.length) return { accepted: [], warnings, next: 'reins dream' };
   if (how.body !== undefined && (proposals.length > 1 || proposals[0]?.action === 'expire'))
     throw failed('usage', '--body is the wording of one new note, so give one proposal for a note.', help);
-  const preview = previewOf(
+  const preview = (all ? overviewOf : previewOf)(
     context,
     proposals.map((one) => ({ ...one, body: how.body ?? one.body })),
   );
   const question = `Accept ${plural(proposals.length, 'proposal')}?`;
-  if (!(await consent(context, { yes, preview, question, next: `reins review show ${proposals[0]?.id}` })))
+  if (
+    !(await consent(context, {
+      yes,
+      preview,
+      question,
+      next: all ? 'reins review list' : `reins review show ${proposals[0]?.id}`,
+    }))
+  )
     return { accepted: [], warnings, next: null };
   const done = await acceptAll(context, proposals, { ...how, tallies: await talliesFor(context, proposals) });
   const hooks = await unenforced(context, done.accepted);

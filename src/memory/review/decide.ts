@@ -14,7 +14,7 @@ import { formatNote, withField } from '../../records/note-format.ts';
 import { GLOBAL_FOLDER, isShared, type NoteAddress, noteBody, pathOf, SHARED_FOLDER } from '../../records/notes.ts';
 import { ABSENT, type Decision, hashOf, isGuardOf, type Proposal } from '../../records/proposals.ts';
 import type { Tally } from '../../records/tallies.ts';
-import { ruleFields } from '../../rules/rule.ts';
+import { isOriginal, ruleFields } from '../../rules/fields.ts';
 import { ruleFault } from '../../rules/validity.ts';
 import { baselineOf } from '../efficacy/verdict.ts';
 
@@ -83,6 +83,13 @@ function addressOf(proposal: Proposal, { store, global }: Acceptance, context: C
     : { target: targetPath, root: null, project };
 }
 
+/** Whether everyone who gets the guard, wherever they get it, has its line too. */
+function holdsAt({ written }: Proposal, { target, project }: NoteAddress): boolean {
+  const isPersonal = /^[~/]/.test(written?.file ?? '');
+  if (isShared(target)) return !isPersonal && !written?.file.includes('.local.');
+  return isPersonal === (project === null);
+}
+
 /** A shared note is compiled into instruction files as it stands, so it names nobody's home. Only a guard's has front matter. */
 function textOf(
   proposal: Proposal,
@@ -93,15 +100,18 @@ function textOf(
 ): string | null {
   const { action, kind, id, replaces, rule, enforces } = proposal;
   const now = new Date(context.now()).toISOString();
-  const guard = rule && { ...ruleFields(rule), enforces: enforces && posix.basename(enforces) };
+  const written = holdsAt(proposal, note) ? proposal.written : undefined;
+  const origin = { enforces: enforces && posix.basename(enforces), written: written?.file, 'written-id': written?.id };
+  const guard = rule && { ...ruleFields(rule), ...origin };
+  const format = rule && (written || !isOriginal(rule)) ? 2 : 1;
   if (isShared(note.target)) {
     if (action === 'expire') return null;
     const words = maskIdentity(body, context.home);
-    return guard ? formatNote({ kind, created: now, ...guard }, words) : `${words}\n`;
+    return guard ? formatNote({ kind, created: now, ...guard }, words, format) : `${words}\n`;
   }
   if (action === 'expire') return withField(redact(before ?? ''), 'expires', now);
   const overrides = replaces && replaces.target !== note.target ? posix.basename(replaces.target) : undefined;
-  return formatNote({ kind, created: now, proposal: id, overrides, ...guard }, body);
+  return formatNote({ kind, created: now, proposal: id, overrides, ...guard }, body, format);
 }
 
 export function accepting(memory: Memory, proposal: Proposal, how: Acceptance, context: Context): Change {

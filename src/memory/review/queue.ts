@@ -2,7 +2,7 @@ import type { Context } from '../../base/context.ts';
 import { tilde } from '../../base/locations.ts';
 import type { Style } from '../../base/operation.ts';
 import { projectAt } from '../../base/project.ts';
-import { card } from '../../records/describe.ts';
+import { card, listing } from '../../records/describe.ts';
 import { readMemory } from '../../records/memory.ts';
 import { findProposal, type Proposal, strongestFirst } from '../../records/proposals.ts';
 import { requirePending } from './decide.ts';
@@ -47,3 +47,9 @@ export const terminalStyle = ({ terminal, home }: Context): Pick<Style, 'path' |
 
 export const previewOf = (context: Context, proposals: Proposal[]): string =>
   proposals.map((one) => `${one.id}  ${one.kind}\n${card(one, terminalStyle(context), QUOTES_SHOWN)}`).join('\n\n');
+
+const UNPAINTED = { bold: String, dim: String, red: String, yellow: String, green: String, cyan: String };
+
+/** A few lines for each, for a decision on a whole list. */
+export const overviewOf = (context: Context, proposals: Proposal[]): string =>
+  listing(proposals, { ...UNPAINTED, ...terminalStyle(context) }, Infinity, '');

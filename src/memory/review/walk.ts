@@ -6,7 +6,7 @@ import { card, mostQuotes } from '../../records/describe.ts';
 import { ABSENT, isGuardOf, type Proposal } from '../../records/proposals.ts';
 import { type Accepted, acceptAll, acceptedLine, talliesFor, unenforced } from './accept.ts';
 import type { Acceptance } from './decide.ts';
-import { QUOTES_SHOWN, queueOf, terminalStyle } from './queue.ts';
+import { overviewOf, QUOTES_SHOWN, queueOf, terminalStyle } from './queue.ts';
 import { rejectAll, withdrawnLine } from './reject.ts';
 import { undoOne } from './undo.ts';
 
@@ -81,6 +81,7 @@ class Walk {
       'skip',
       movable && project !== null && 'global',
       movable && 'team',
+      this.#rest().length > 1 && 'whole list',
       mostQuotes(proposal) > quotes && 'more',
       this.verdicts.length > 0 && 'undo',
       'quit',
@@ -92,6 +93,7 @@ class Walk {
     else if (key === 'a') await this.#accept(proposal, {});
     else if (key === 'g') await this.#accept(proposal, { global: true });
     else if (key === 't') await this.#accept(proposal, { store: 'project' });
+    else if (key === 'w') await this.#acceptRest();
     else if (key === 'u') await this.#stepBack();
     else if (key === 'e') {
       const body = await this.#terminal.ask(
@@ -117,6 +119,32 @@ class Walk {
     const lines = done.accepted.map((one) => acceptedLine(one, terminalStyle(this.#context)));
     this.#terminal.show([...lines, ...done.warnings].join('\n'));
     this.verdicts.push('accepted');
+  }
+
+  #rest(): Proposal[] {
+    return this.#queue.slice(this.verdicts.length).filter(({ id }) => !this.#withdrawn.has(id));
+  }
+
+  /** Shows what is left, and accepts all of it or only its guards. */
+  async #acceptRest(): Promise<void> {
+    const rest = this.#rest();
+    const guards = rest.filter(({ kind }) => kind === 'guard');
+    const isMixed = guards.length > 0 && guards.length < rest.length;
+    this.#terminal.show(`\n${overviewOf(this.#context, rest)}`);
+    const onlyGuards = isMixed ? ` only the ${guards.length} [g]uards,` : '';
+    const key = await this.#terminal.key(
+      `Accept [a]ll ${rest.length},${onlyGuards} or go [b]ack >`,
+      isMixed ? 'agb' : 'ab',
+    );
+    if (key !== 'a' && key !== 'g') return;
+    const chosen = key === 'a' ? rest : guards;
+    const done = await acceptAll(this.#context, chosen, { store: this.#store, tallies: this.#tallies });
+    this.written.push(...done.accepted);
+    if (done.warnings.length) this.#terminal.show(done.warnings.join('\n'));
+    for (const one of this.#queue.slice(this.verdicts.length)) {
+      if (this.#withdrawn.has(one.id)) this.verdicts.push('withdrawn');
+      else this.verdicts.push(chosen.includes(one) ? 'accepted' : 'skipped');
+    }
   }
 
   async #stepBack(): Promise<void> {

@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import { homeOf } from '../../base/checkouts.ts';
 import { projectAt } from '../../base/project.ts';
 import type { Receipt } from '../../gate/index.ts';
-import { blockLog } from '../../guards/blocks.ts';
+import { readBlocks } from '../../guards/blocks.ts';
 import { activeGuards, loadGuards } from '../../guards/load.ts';
 import { flaggedByPonder } from '../../ponder/index.ts';
 import { approvedExceptions } from '../guard-check.ts';
@@ -84,10 +84,12 @@ export async function receiptFor(subject: Subject): Promise<Receipt | undefined>
 
   const blocks = await orElse('guards', 0, () => {
     if (!place || !behind.ids.size) return 0;
-    const { entries, warnings } = blockLog(context).read();
+    const { entries, warnings } = readBlocks(context);
     if (warnings.length) incomplete.add('guards');
-    return entries.filter(({ client, session, time }) => behind.ids.has(`${client}:${session}`) && place.during(time))
-      .length;
+    return entries.filter(
+      ({ client, session, time, action }) =>
+        action !== 'warn' && behind.ids.has(`${client}:${session}`) && place.during(time),
+    ).length;
   });
   const guards = {
     ...(await orElse('guards', { inForce: 0, broken: 0 }, () => guardCounts(subject))),

@@ -1,0 +1,61 @@
+import type { Context } from '../../base/context.ts';
+import { failed } from '../../base/errors.ts';
+import { parseHandedIn, readHandedIn } from '../../base/handed-in.ts';
+import type { Outcome } from '../../base/operation.ts';
+import { brief, plural } from '../../base/text.ts';
+import { withHistory } from '../../history/history.ts';
+import { readRules } from '../../instructions/rulebook.ts';
+import type { Proposal } from '../../records/proposals.ts';
+import { backtestLine, isWanted } from '../backtest/describe.ts';
+import {
+  describeRefusal,
+  OFFERED,
+  type Passed,
+  type Refusal,
+  stageHandedIn,
+  verifyGuards,
+} from '../written/handed-in.ts';
+
+const GUARDS = { noun: 'guard', schema: OFFERED, help: 'reins rules add --help' };
+const EXAMPLES_SHOWN = 2;
+
+interface Result extends Outcome {
+  /** Those whose quote and examples hold, each with its backtest. */
+  passed: Passed[];
+  /** Those of them that are new in the queue. */
+  proposals: Proposal[];
+  refused: Refusal[];
+}
+
+function entryOf({ file, line, rule, description, backtest }: Passed): string {
+  const examples = backtest.examples.filter((example) => !isWanted(example)).slice(0, EXAMPLES_SHOWN);
+  const lines = [backtestLine(backtest, rule), ...examples.map(({ quote }) => `- ${brief(quote, 160)}`)];
+  return [`${file}:${line} ${description}`, ...lines.map((text) => `  ${text}`)].join('\n');
+}
+
+export const render = ({ passed, proposals }: Result): string =>
+  [
+    `${plural(passed.length, 'guard')} passed, and ${proposals.length} ${proposals.length === 1 ? 'is' : 'are'} newly staged for review.`,
+    ...passed.map(entryOf),
+  ].join('\n');
+
+export async function run({ file }: { file?: string }, context: Context): Promise<Result> {
+  const offered = parseHandedIn(await readHandedIn(context, file, GUARDS), GUARDS);
+  const {
+    sessions,
+    here: project,
+    warnings,
+  } = await withHistory(context, ({ sessions, here, warnings }) => ({ sessions, here, warnings }));
+  const book = await readRules(project.root, context);
+  const { claims, passed, refused } = await verifyGuards(context, offered, { book, project, sessions });
+  const outcome = { passed, proposals: await stageHandedIn(context, claims, project, sessions), refused };
+  const result = { ...outcome, warnings: [...warnings, ...book.warnings], next: 'reins review' };
+  if (!refused.length) return result;
+  const list = refused.map((refusal) => `- ${describeRefusal(refusal)}`);
+  const message = [
+    render(result),
+    `\n${plural(refused.length, 'guard')} failed. Correct or drop each, and send those lines' guards again.`,
+    ...list,
+  ];
+  throw failed('bad_guards', message.join('\n'), 'reins rules add').with(outcome);
+}

@@ -1,0 +1,46 @@
+import type { Context } from '../../base/context.ts';
+import { failed } from '../../base/errors.ts';
+import type { Outcome } from '../../base/operation.ts';
+import { projectAt } from '../../base/project.ts';
+import { plural } from '../../base/text.ts';
+import { MEMORY_TAG } from '../../records/note-context.ts';
+import { layoutOf, pagesOf } from '../written/pages.ts';
+import { checkedRules } from '../written/survey.ts';
+import { uncheckedRules } from '../written/unchecked.ts';
+
+/** With the project's layout, under what every client shows of a command's output. */
+const PAGE_BYTES = 14_000;
+
+interface Result extends Outcome {
+  page: number;
+  /** 0 when every rule has a check. */
+  pages: number;
+  text: string;
+}
+
+export async function run({ page }: { page: number }, context: Context): Promise<Result> {
+  const project = projectAt(context.cwd, context.env);
+  const checked = await checkedRules(context, project);
+  const { warnings } = checked.book;
+  const pages = pagesOf(checked, uncheckedRules(checked.book, checked.checks), PAGE_BYTES);
+  if (!pages.length) return { page, pages: 0, text: '', warnings, next: 'reins dream' };
+  if (page > pages.length) throw failed('usage', `The last page is ${pages.length}.`, 'reins rules read');
+  return {
+    page,
+    pages: pages.length,
+    text: [...(page === 1 ? [layoutOf(project.root ?? '', context)] : []), pages[page - 1]].join('\n\n'),
+    warnings,
+    next: page < pages.length ? `reins rules read --page ${page + 1}` : 'reins rules add',
+  };
+}
+
+export function render({ page, pages, text }: Result): string {
+  if (!pages) return 'There is no written rule without a check.';
+  return [
+    `<${MEMORY_TAG}-reading>`,
+    `# Page ${page} of ${plural(pages, 'page')} of the instruction files`,
+    'Each passage starts with L and its line. Sections that only describe are left out.\n',
+    text,
+    `</${MEMORY_TAG}-reading>`,
+  ].join('\n');
+}

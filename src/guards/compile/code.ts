@@ -1,0 +1,73 @@
+import { escapeRegExp } from '../../base/text.ts';
+import { unmask } from '../../language/sentences.ts';
+import { DOCUMENTS } from '../../rules/globs.ts';
+import type { ForbidText } from '../../rules/kinds/forbid-text.ts';
+import type { Setting } from './check.ts';
+import { EXTENSION } from './places.ts';
+
+// Which words name a piece of code that a pattern can find.
+
+const TYPESCRIPT = ['*.{ts,tsx,mts,cts}'];
+
+/** Code that people forbid by a name that is also a word. */
+const KNOWN_CODE: { said: RegExp; pattern: string; paths?: string[] }[] = [
+  { said: /^console[. ]logs?(?:\(\))?$/i, pattern: '\\bconsole\\.log\\b' },
+  { said: /^(?:`debugger`|debugger statements?)$/i, pattern: '^\\s*debugger\\b' },
+  { said: /^(?:`print`|print\(\)|print (?:statements?|calls))$/i, pattern: '(?<![\\w.])print\\(' },
+  { said: /^(?:\/\/ ?)?@?ts-ignores?$/i, pattern: '@ts-ignore\\b' },
+  { said: /^(?:\/\/ ?)?eslint-disables?$/i, pattern: '\\beslint-disable\\b' },
+  { said: /^\.only(?:\(\))?$/, pattern: '\\b(?:it|test|describe)\\.only\\b' },
+  { said: /^\.skip(?:\(\))?$/, pattern: '\\b(?:it|test|describe)\\.skip\\b' },
+  { said: /^as any$/, pattern: '\\bas any\\s*(?:[^\\w\\s]|$)' },
+  { said: /^(?:`any`|any types?)$/, pattern: '(?:: |\\bas |<)any\\s*(?:[^\\w\\s]|$)', paths: TYPESCRIPT },
+  { said: /^`var`$/, pattern: '^\\s*var \\w', paths: ['*.{js,jsx,mjs,ts,tsx}'] },
+  { said: /^(?:`enum`|typescript enums)$/i, pattern: '^\\s*(?:export )?(?:const )?enum \\w', paths: TYPESCRIPT },
+  { said: /^(?:export default|default exports)$/i, pattern: '^export default\\b' },
+];
+
+/** Each could not stand in a sentence by chance, as a plain word could. */
+const DISTINCTIVE = [
+  /^\.?[A-Za-z_][\w.:]*(?:!|!?\(\))$/, // a call or a macro
+  /^(?:[A-Za-z_]\w*)?(?:(?:\.|::)[A-Za-z_]\w*)+\*?$|^[a-z]+\.\*$/, // a member
+  /^[A-Za-z][a-z\d]+[A-Z]\w*$|^[A-Z][A-Z_]{5,}$/, // camelCase, or a keyword in capitals
+  /^@[a-z]+-[a-z-]+$|^!important$|^(?:#|\/\/) ?[a-z][\w: -]+$/, // a directive
+  /^(?:[a-z]+-){2,}\*$/, // a family of class names
+  /^as [a-z]+(?: as)?$/, // a cast
+];
+const IS_DIRECTIVE = /^@|^#|^\/\/|eslint|@ts-/;
+/** "`unwrap()` calls", "the `any` type". */
+const KIND_OF_CODE =
+  /^(?:an? |any |the |raw |bare |direct |new )?(.+?)(?: (?:statement|call|comment|type|cast|macro|function|method|keyword|hook|directive|table|field|assertion)s?)?$/;
+
+function patternOf(code: string): string {
+  const text = code.replace(/\)$/, '');
+  const body = escapeRegExp(text.replace(/\*$/, '')).replace(/^(#|\/\/) ?/, '$1 ?');
+  return `${/^\w/.test(text) ? '\\b' : ''}${body}${/\w$/.test(text) ? '\\b' : ''}`;
+}
+
+/** A written rule is about the project's code, and not about a page or a comment that mentions it. */
+export function forbidding(pattern: string, paths: string[], { written }: Setting, inComments = false): ForbidText {
+  const rule: ForbidText = { kind: 'forbid-text', pattern, paths };
+  if (!written) return rule;
+  return inComments ? { ...rule, except: [DOCUMENTS] } : { ...rule, codeOnly: true };
+}
+
+/** The rule against words such as "console.log calls". */
+export function codeRuleOf(masked: string, setting: Setting): ForbidText | null {
+  const words = unmask(masked);
+  const name = KIND_OF_CODE.exec(words)?.[1] ?? words;
+  const code = name.replace(/^`(.*)`$/, '$1');
+  const known = KNOWN_CODE.find(({ said }) => [words, name, code].some((one) => said.test(one)));
+  if (known) return forbidding(known.pattern, known.paths ?? [], setting, IS_DIRECTIVE.test(known.pattern));
+  const isMarked = code !== name || code.endsWith('()');
+  if (!isMarked || EXTENSION.test(code) || /^\.env|^mcp__/.test(code) || !DISTINCTIVE.some((shape) => shape.test(code)))
+    return null;
+  return forbidding(patternOf(code), [], setting, IS_DIRECTIVE.test(code));
+}
+
+/** The pattern of a line that imports this package. */
+export function importPattern(name: string): string | null {
+  if (!/^@?[a-z][\w./@:-]*\*?$/.test(name) || EXTENSION.test(name)) return null;
+  const module = escapeRegExp(name.replace(/\/?\*$/, ''));
+  return `(?:\\bfrom |\\bimport |\\brequire\\()['"]?${module}(?:['"/ ]|$)`;
+}

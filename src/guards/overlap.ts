@@ -1,0 +1,19 @@
+import { checkId, RESPONSES, type Rule, responseOf, settingsOf } from '../rules/rule.ts';
+import { forbids } from './examples.ts';
+
+const HANDLING = new Set(['command', 'glob', 'pattern', 'action', 'viaLaunchers']);
+
+/** It holds wherever its command, path or pattern does. */
+const isUnconditional = (rule: Rule): boolean => settingsOf(rule).every(({ key }) => HANDLING.has(key));
+
+const strictness = (rule: Rule): number => RESPONSES.indexOf(responseOf(rule));
+
+/** Whether the first rule plainly deals with all that the second does, so that nobody needs both. */
+export function covers(a: Rule, b: Rule): boolean {
+  if (a.kind !== b.kind) return false;
+  if (checkId(a) === checkId(b)) return true;
+  if (!isUnconditional(a) || strictness(a) > strictness(b)) return false;
+  if (a.kind === 'deny-command' && b.kind === 'deny-command') return forbids(a, b.command);
+  if (a.kind === 'protect-path' && b.kind === 'protect-path') return a.glob === b.glob;
+  return a.kind === 'forbid-text' && b.kind === 'forbid-text' && a.pattern === b.pattern;
+}

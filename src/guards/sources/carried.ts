@@ -1,0 +1,36 @@
+import { type Claim, isAbout } from '../../records/precedents.ts';
+import { type Staged, scopeOf } from '../../records/staging.ts';
+import type { Survey } from '../../records/window.ts';
+import type { GuardClaim } from '../staging.ts';
+
+/** The guards that claims brought with them. Each goes with the proposal of its claim, where there is one. */
+export function carriedGuards(claims: Claim[], { staged, waiting }: Staged, survey: Survey): GuardClaim[] {
+  return claims.flatMap((claim): GuardClaim | [] => {
+    const { rule, source, evidence, body } = claim;
+    if (!rule) return [];
+    const proposal = [...staged, ...waiting].find((one) => isAbout(claim, one));
+    if (proposal) {
+      const { project, root, prevalence } = proposal;
+      return {
+        rule,
+        source,
+        body: proposal.body,
+        project,
+        root,
+        prevalence,
+        evidence: proposal.evidence,
+        enforces: proposal.targetPath,
+      };
+    }
+    const project = scopeOf(evidence);
+    return {
+      rule,
+      source,
+      body,
+      project,
+      root: project && survey.rootOf(project),
+      prevalence: survey.prevalence(project, evidence),
+      evidence,
+    };
+  });
+}

@@ -1,0 +1,75 @@
+import { git } from '../../base/git.ts';
+import type { Place } from '../../base/locations.ts';
+import { clip } from '../../base/text.ts';
+import type { Passage } from '../../instructions/markdown.ts';
+import type { WrittenRule } from '../../instructions/rulebook.ts';
+import { isDirective } from '../../language/directives.ts';
+import { describeRule } from '../../rules/rule.ts';
+import { factsOf } from '../project-facts.ts';
+import type { CheckedRules } from './survey.ts';
+
+// The instruction files as an agent is given them: only the sections that tell it something, with their line numbers.
+
+const SHOWN = { passage: 420, description: 160, codeLines: 12, codeLine: 140, folders: 60, scripts: 50 };
+
+const sectionOf = ({ file, passage: { form, headings, text } }: WrittenRule): string =>
+  [file, ...headings, ...(form === 'heading' ? [text] : [])].join('\n');
+
+function entryOf(rule: WrittenRule, { checks }: CheckedRules, previous?: Passage): string[] {
+  const { form, text, code = [], lead } = rule.passage;
+  const known = checks
+    .filter(({ line, state }) => line === rule && state !== 'rejected')
+    .map((check) => describeRule(check.rule));
+  const mark = known.length ? `  [has a check: ${clip(known.join('; '), SHOWN.description)}]` : '';
+  if (form === 'heading') return [`L${rule.line} ${'#'.repeat(rule.passage.headings.length + 1)} ${text}${mark}`];
+  if (form !== 'prose')
+    return [`L${rule.line}     ${form === 'comment' ? '# ' : ''}${clip(text, SHOWN.codeLine)}${mark}`];
+  const tells = isDirective(rule.text);
+  // The lines of a block of commands follow as entries of their own.
+  const sample = tells && previous?.lead !== rule.passage ? code.slice(0, SHOWN.codeLines) : [];
+  return [
+    `L${rule.line} ${lead && lead.form !== 'heading' ? '  ' : ''}${clip(text, tells ? SHOWN.passage : SHOWN.description)}${mark}`,
+    ...sample.map((line) => `      ${clip(line, SHOWN.codeLine)}`),
+  ];
+}
+
+/** Enough of the project to write a path or a command that fits it. */
+export function layoutOf(root: string, { env }: Place): string {
+  const files = (git(['ls-files', '-z'], root, env) ?? '').split('\0');
+  const counts = new Map<string, number>();
+  for (const file of files) {
+    const [, folder, ending] = /^((?:[^./][^/]*\/){1,3})(?:.*\/)?[^/]+(\.\w+)$/.exec(file) ?? [];
+    if (folder) counts.set(`${folder}**${ending}`, (counts.get(`${folder}**${ending}`) ?? 0) + 1);
+  }
+  const folders = [...counts]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, SHOWN.folders)
+    .map(([name]) => name)
+    .sort();
+  const scripts = Object.keys(factsOf(root, env).scriptsIn('.')).slice(0, SHOWN.scripts);
+  return [
+    `Most files are in: ${folders.join(' ')}`,
+    ...(scripts.length ? [`Scripts of package.json: ${scripts.join(' ')}`] : []),
+  ].join('\n');
+}
+
+/** The sections that hold one of the `wanted` rules, in pages of about `limit` bytes. */
+export function pagesOf(checked: CheckedRules, wanted: WrittenRule[], limit: number): string[] {
+  const sections = new Set(wanted.map(sectionOf));
+  const shown = checked.book.rules.filter((rule) => sections.has(sectionOf(rule)));
+  const pages: string[][] = [];
+  let room = 0;
+  for (const [index, rule] of shown.entries()) {
+    const entry = entryOf(rule, checked, shown[index + 1]?.passage).join('\n');
+    const isNewSection = sectionOf(rule) !== (shown[index - 1] && sectionOf(shown[index - 1] as WrittenRule));
+    const isNewPage = room < (isNewSection ? limit / 8 : Buffer.byteLength(entry));
+    if (isNewPage) [room] = [limit, pages.push([])];
+    const { folder } = rule.source;
+    const reach = rule.paths?.join(', ') ?? (folder && `${folder}/`);
+    if (isNewPage || rule.file !== shown[index - 1]?.file)
+      pages.at(-1)?.push(`\nFile ${rule.file}${reach ? ` (holds only for ${reach})` : ''}`);
+    pages.at(-1)?.push(entry);
+    room -= Buffer.byteLength(entry) + 1;
+  }
+  return pages.map((lines) => lines.join('\n').trim());
+}

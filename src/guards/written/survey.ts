@@ -1,0 +1,94 @@
+import type { Context } from '../../base/context.ts';
+import type { Project } from '../../base/project.ts';
+import type { Session } from '../../history/session.ts';
+import { type Rulebook, readRules, type WrittenRule } from '../../instructions/rulebook.ts';
+import { readMemory } from '../../records/memory.ts';
+import type { Proposal } from '../../records/proposals.ts';
+import { checkId, guardId, type Rule } from '../../rules/rule.ts';
+import { isWanted } from '../backtest/describe.ts';
+import { type Match, replay, type Trial } from '../backtest/replay.ts';
+import { type Guard, loadGuards } from '../load.ts';
+import { covers } from '../overlap.ts';
+import { compileRulebook } from './compile.ts';
+
+/** A check for a written rule, and how far it has got. */
+export interface KnownCheck {
+  rule: Rule;
+  line: WrittenRule;
+  state: 'enforced' | 'disabled' | 'proposed' | 'rejected' | 'new';
+  /** Of the guard, or else of the proposal. */
+  id?: string;
+}
+
+export interface CheckedRules {
+  book: Rulebook;
+  checks: KnownCheck[];
+}
+
+function standingOf(rule: Rule, guards: Guard[], proposals: Proposal[]): Omit<KnownCheck, 'line'> {
+  // The person may have chosen another action than the one that was compiled.
+  const asChosen = (other: Rule): Rule => (checkId(other) === checkId(rule) ? other : rule);
+  const covering = guards.filter((one) => covers(one.rule, rule));
+  const guard = covering.find(({ state }) => state === 'active') ?? covering[0];
+  if (guard)
+    return { rule: asChosen(guard.rule), state: guard.state === 'active' ? 'enforced' : 'disabled', id: guard.id };
+  const proposal = proposals.findLast((one) => one.rule && covers(one.rule, rule));
+  if (!proposal?.rule) return { rule, state: 'new' };
+  return {
+    rule: asChosen(proposal.rule),
+    state: proposal.status === 'pending' ? 'proposed' : 'rejected',
+    id: proposal.id,
+  };
+}
+
+/** A project's written rules, with the checks that code makes of them and those that an agent has handed in. */
+export async function checkedRules(context: Context, project: Project): Promise<CheckedRules> {
+  const book = await readRules(project.root, context);
+  if (!project.root || !book.rules.length) return { book, checks: [] };
+  const guards = loadGuards(context, project, context.now()).guards.filter(({ state }) => state !== 'expired');
+  const proposals = (await readMemory(context)).proposals.filter(
+    (one) =>
+      one.rule &&
+      (one.status === 'pending' || one.status === 'rejected') &&
+      (one.project ?? project.name) === project.name,
+  );
+  const handedIn = [...guards, ...proposals.filter(({ status }) => status === 'pending')].flatMap(
+    ({ rule, written }) => {
+      const line = written && book.rules.find(({ id }) => id === written.id);
+      return rule && line ? { rule, line } : [];
+    },
+  );
+  // What the person has made of a line's guard stands in for what code would make of it.
+  const compiled = compileRulebook(book, project.root).filter(
+    ({ rule, line }) => !handedIn.some((one) => one.line === line && checkId(one.rule) === checkId(rule)),
+  );
+  const seen = new Set<string>();
+  const checks = [...handedIn, ...compiled]
+    .filter(({ rule, line }) => seen.size < seen.add(`${line.file}:${line.line} ${guardId(rule)}`).size)
+    .map(({ rule, line }) => ({ ...standingOf(rule, guards, proposals), line }));
+  return { book, checks };
+}
+
+/** What the person asked for or approved is no breach, and nor is what a guard has stopped. */
+export const isBreach = (match: Match): boolean => !isWanted(match) && !match.guarded;
+
+/** For each written rule that has a check, the calls in these sessions that went against it. */
+export async function matchesByRule(
+  context: Context,
+  checks: KnownCheck[],
+  all: Session[],
+  searched: Session[],
+): Promise<{ matches: Map<WrittenRule, Match[]>; warnings: string[] }> {
+  const sessions = new Set(searched);
+  const trials = new Map(checks.map(({ rule }): [string, Trial] => [checkId(rule), { rule, sessions, matches: [] }]));
+  await replay(context, all, [...trials.values()]);
+  const matches = new Map<WrittenRule, Match[]>();
+  for (const { rule, line } of checks) {
+    const both = [...(matches.get(line) ?? []), ...(trials.get(checkId(rule))?.matches ?? [])];
+    // One call that breaks a line in two ways broke it once.
+    matches.set(line, [
+      ...new Map(both.map((match) => [`${match.file}:${match.session}:${match.line}`, match])).values(),
+    ]);
+  }
+  return { matches, warnings: [...trials.values()].flatMap(({ fault }) => fault?.message ?? []) };
+}

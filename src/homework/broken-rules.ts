@@ -1,0 +1,166 @@
+import type { Context } from '../base/context.ts';
+import { shortHash } from '../base/hash.ts';
+import type { Project } from '../base/project.ts';
+import { brief } from '../base/text.ts';
+import { newestFirst } from '../guards/backtest/backtest.ts';
+import type { Match } from '../guards/backtest/replay.ts';
+import { checksIn } from '../guards/compile/compile.ts';
+import { checkedRules, isBreach, type KnownCheck, matchesByRule } from '../guards/written/survey.ts';
+import type { Session } from '../history/session.ts';
+import { datesOf } from '../instructions/dates.ts';
+import {
+  type Citation,
+  checkoutOf,
+  citationId,
+  citationOf,
+  citationsIn,
+  type WrittenRule,
+} from '../instructions/rulebook.ts';
+import { plainProse, unmask } from '../language/sentences.ts';
+import { sameClaim } from '../records/claims/compare.ts';
+import { inForce, type Note, notesFor } from '../records/notes.ts';
+import { isCounted } from '../records/window.ts';
+import { checkId, isAboutEnding } from '../rules/rule.ts';
+import type { Finding, Role } from './finding.ts';
+import type { Gathered } from './gather.ts';
+import { mostImportantFirst } from './grouping.ts';
+import { LESSONS } from './lessons.ts';
+import type { Wording } from './wording/wording.ts';
+
+// A finding cites a rule only where code can show that this very rule was broken.
+
+const RULE_CHARACTERS = 600;
+
+/** Only the name of the file is given, because a draft leaves the machine and a private path says whose it is. */
+function citationOfNote({ name, body, text }: Note): Citation {
+  const words = brief(body, RULE_CHARACTERS);
+  const line = text.slice(0, Math.max(0, text.indexOf(body.split('\n')[0] ?? ''))).split('\n').length;
+  return { id: citationId(words), text: words, file: name, line };
+}
+
+/** The accepted notes that apply to a project, as rules. */
+export const noteRules = (context: Context, project: Project): Citation[] =>
+  inForce(notesFor(context, project), context.now()).map(citationOfNote);
+
+function roleIn({ stance }: Match, [check]: KnownCheck[]): Role {
+  if (stance === 'refused') return 'tried';
+  if (check && isAboutEnding(check.rule)) return 'client';
+  return check && /text$|path$/.test(check.rule.kind) ? 'wrote' : 'ran';
+}
+
+function violationOf(line: WrittenRule, checks: KnownCheck[], breaches: Match[], words: Wording): Finding {
+  const subject = `“${brief(unmask(plainProse(line.text)), 70)}”`;
+  const [title = '', symptom = '', cause = '', proposal = ''] = words.stories['rule-violation/written'].map(
+    (sentence) => sentence.replaceAll('{}', () => subject),
+  );
+  return {
+    id: `F-${shortHash(`rule-violation\0${breaches[0]?.project}\0${line.id}`)}`,
+    category: 'rule-violation',
+    severity: 'medium',
+    ...{ title, symptom, cause, proposal },
+    rules: [citationOf(line)],
+    source: 'transcript',
+    confidence: 'high',
+    count: breaches.length,
+    projects: [...new Set(breaches.map(({ project }) => project))],
+    sessions: [...new Set(breaches.map(({ session }) => session))],
+    lastSeen: new Date(breaches[0]?.time ?? 0).toISOString(),
+    evidence: breaches.map((match, index) => {
+      const { session, file, line, quote } = match;
+      return { session, file, line, quote, role: roleIn(match, checks), occurrence: index + 1 };
+    }),
+  };
+}
+
+/** A line that the agent was not given, or that was not there yet, it did not break. */
+async function violationsIn(
+  context: Context,
+  checks: KnownCheck[],
+  all: Session[],
+  sessions: Session[],
+  words: Wording,
+): Promise<Finding[]> {
+  const { matches } = await matchesByRule(context, checks, all, sessions);
+  const clientOf = new Map(sessions.map(({ id, client }) => [id, client]));
+  const broken = [...matches.keys()].filter((line) => matches.get(line)?.some(isBreach));
+  const dates = datesOf(broken, context.env);
+  const reported = new Set<string>();
+  return broken.flatMap((line) => {
+    const own = checks.filter((check) => check.line === line);
+    const wasTold = ({ session, time }: Match): boolean =>
+      time >= (dates.get(line) ?? 0) && line.source.clients.some((client) => client === clientOf.get(session));
+    const breaches = (matches.get(line) ?? []).filter((match) => isBreach(match) && wasTold(match)).sort(newestFirst);
+    // A rule that is written twice was broken once.
+    const key = own.map(({ rule }) => checkId(rule)).join();
+    if (!breaches.length || reported.has(key)) return [];
+    reported.add(key);
+    return violationOf(line, own, breaches, words);
+  });
+}
+
+/** A failure's note has its error in a code span. */
+function warnedOf({ evidence }: Finding, { text }: Citation): boolean {
+  const error = /fails with (`+) ?(.+?) ?\1\./.exec(text)?.[2]?.split('…')[0];
+  const shape = (line: string): string => line.replace(/\d+/g, '0');
+  return (
+    Boolean(error) && evidence.some(({ role, quote }) => role === 'output' && shape(quote).includes(shape(error ?? '')))
+  );
+}
+
+/** The rules that the person had to say again in this correction. */
+function repeatedIn({ category, evidence }: Finding, rules: Citation[], checks: KnownCheck[]): Citation[] {
+  const said =
+    category === 'correction' ? evidence.filter(({ role }) => role === 'person').map(({ quote }) => quote) : [];
+  const ids = said.flatMap((quote) => checksIn(quote)).map(({ rule }) => checkId(rule));
+  return [
+    ...checks.filter(({ rule }) => ids.includes(checkId(rule))).map(({ line }) => citationOf(line)),
+    ...rules.filter(({ text }) => said.some((quote) => sameClaim(quote, text))),
+  ];
+}
+
+function citationsFor(
+  finding: Finding,
+  violations: Finding[],
+  notes: Citation[],
+  written: Citation[],
+  checks: KnownCheck[],
+): Citation[] {
+  const isAt = ({ file, line }: Finding['evidence'][number]): boolean =>
+    finding.evidence.some((one) => one.file === file && one.line === line);
+  const lessons = Object.values(LESSONS).map((byCategory) => byCategory[finding.category]);
+  const cited = [
+    ...violations
+      .filter(({ evidence }) => evidence.some(isAt) && /destructive|test-masking|overclaim/.test(finding.category))
+      .flatMap(({ rules }) => rules),
+    ...repeatedIn(finding, [...written, ...notes], checks),
+    ...notes.filter((note) => warnedOf(finding, note) || lessons.includes(note.text)),
+  ];
+  // A shared note is in the instruction files too.
+  return [...new Map([...finding.rules, ...cited].map((rule) => [rule.id, rule])).values()];
+}
+
+/** The findings with the rules that each broke, and one more for each written rule that a check shows to be broken. */
+export async function withBrokenRules(
+  context: Context,
+  found: Finding[],
+  { sessions, all, here }: Gathered,
+  words: Wording,
+): Promise<{ findings: Finding[]; warnings: string[] }> {
+  const projects = new Map(sessions.map(({ project }) => [project.name, checkoutOf(project, here)]));
+  const findings = [...found];
+  const warnings: string[] = [];
+  for (const project of projects.values()) {
+    const { book, checks: known } = await checkedRules(context, project);
+    const checks = known.filter(({ state }) => state !== 'rejected');
+    const own = sessions.filter((session) => session.project.name === project.name && isCounted(session));
+    const violations = checks.length ? await violationsIn(context, checks, all, own, words) : [];
+    const [notes, written] = [noteRules(context, project), citationsIn(book)];
+    for (const finding of found.filter(
+      ({ source, projects }) => source === 'transcript' && projects.includes(project.name),
+    ))
+      finding.rules = citationsFor(finding, violations, notes, written, checks);
+    findings.push(...violations);
+    warnings.push(...book.warnings);
+  }
+  return { findings: findings.sort(mostImportantFirst), warnings };
+}

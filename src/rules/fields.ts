@@ -1,0 +1,133 @@
+import { type Fields, isFields } from '../base/json.ts';
+import type { Field } from './kind.ts';
+import { HANDOVERS } from './order.ts';
+import { fieldsOf, KIND_NAMES, type KindName, type Rule, settingsOf, type Value } from './rule.ts';
+
+// A rule as it is written down: in a note's front matter, as options of a command, or as JSON.
+
+export type Reading = { rule: Rule } | { fault: string };
+
+export const kebab = (key: string): string => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+export const camel = (name: string): string => name.replace(/[-_](\w)/g, (_, letter: string) => letter.toUpperCase());
+
+/** Splits at the commas that are not inside a glob's braces. Takes a list in brackets too, as YAML writes one. */
+const listIn = (text: string): string[] =>
+  (text.replace(/^\[(.*)\]$/, '$1').match(/(?:\{[^}]*\}|\\.|[^,])+/g) ?? [])
+    .map((item) => item.trim().replace(/^(["'`])(.*)\1$|^[“‘](.*)[”’]$/, '$2$3'))
+    .map((item) => item.replaceAll('\\,', ','))
+    .filter(Boolean);
+
+const listText = (items: string[]): string =>
+  `[${items.map((item) => item.replace(/\{[^}]*\}|,/g, (part) => (part === ',' ? '\\,' : part))).join(', ')}]`;
+
+/** The rule as fields of a note's front matter. */
+export const ruleFields = (rule: Rule): Record<string, string> => ({
+  guard: rule.kind,
+  ...Object.fromEntries(
+    settingsOf(rule).map(({ key, value }) => [kebab(key), Array.isArray(value) ? listText(value) : String(value)]),
+  ),
+});
+
+/** Whether a note of format 1 could hold it. */
+export const isOriginal = (rule: Rule): boolean => settingsOf(rule).every(({ field }) => field.original);
+
+export const isDisabled = ({ disabled }: Readonly<Record<string, string>>): boolean =>
+  Boolean(disabled) && !/^(?:false|no)$/i.test(disabled ?? '');
+
+const isEmpty = (value: unknown): boolean =>
+  value === undefined || value === null || value === false || (Array.isArray(value) && !value.length);
+
+function valueFault(name: string, { type, list, choices }: Field, value: unknown): string | undefined {
+  if (type === 'flag') return value === true ? undefined : `"${name}" must be true or false`;
+  if (![value].flat().every((item) => typeof item === 'string')) return `"${name}" must be text`;
+  if (!list && Array.isArray(value)) return `"${name}" takes one value. Write a guard for each`;
+  return choices && !choices.includes(String(value)) ? `"${name}" must be one of ${choices.join(', ')}` : undefined;
+}
+
+function settled(key: string, field: Field, value: Value): Value {
+  if (field.list) return [...new Set([value].flat() as string[])];
+  if (typeof value !== 'string' || field.type === 'pattern') return value;
+  return key === 'before' && Object.hasOwn(HANDOVERS, value.trim())
+    ? (HANDOVERS[value.trim()] as string)
+    : value.trim();
+}
+
+function strayFault(kind: KindName, stray: string): string {
+  const own = fieldsOf(kind).map(([key]) => `"${kebab(key)}"`);
+  return `${kind} does not take "${kebab(stray)}", but ${own.join(', ')}`;
+}
+
+/** `values` has the names of the rule's own fields. */
+function build(kind: KindName, values: Fields): Reading {
+  const own = fieldsOf(kind);
+  const stray = Object.keys(values).find((key) => !isEmpty(values[key]) && !own.some(([name]) => name === key));
+  if (stray) return { fault: strayFault(kind, stray) };
+  const rule: Record<string, Value> = { kind };
+  for (const [key, field] of own) {
+    const value = values[key];
+    const isMissing = isEmpty(value) || (value === '' && !field.list);
+    if (isMissing && field.required) return { fault: `"${kebab(key)}" is missing or empty` };
+    if (isMissing && field.original) rule[key] = [];
+    if (isMissing || (key === 'action' && value === 'deny')) continue;
+    const fault = valueFault(kebab(key), field, value);
+    if (fault) return { fault };
+    rule[key] = settled(key, field, value as Value);
+  }
+  return { rule: rule as unknown as Rule };
+}
+
+const kindNamed = (name: unknown): KindName | undefined => KIND_NAMES.find((kind) => kind === name);
+
+/** The rule in JSON: `{"kind": "deny-command", "command": …}`, or as the options have it, `{"denyCommand": …}`. */
+export function ruleFrom(given: unknown): Reading {
+  if (!isFields(given)) return { fault: 'it must be an object with a "kind"' };
+  const { kind: named, ...values } = Object.fromEntries(
+    Object.entries(given).map(([key, value]) => [camel(key), value]),
+  );
+  if (named !== undefined) {
+    const kind = kindNamed(named);
+    return kind ? build(kind, values) : { fault: `"kind" must be one of ${KIND_NAMES.join(', ')}` };
+  }
+  const [kind, other] = KIND_NAMES.filter((name) => !isEmpty(values[camel(name)]));
+  if (!kind || other) return { fault: `give exactly one of ${KIND_NAMES.join(', ')}` };
+  const { [camel(kind)]: main, ...rest } = values;
+  const [first = ''] = fieldsOf(kind)[0] ?? [];
+  return build(kind, kind === 'verify-claims' ? rest : { ...rest, [first]: main });
+}
+
+/** Passing over one of these would give a wider or a narrower guard than was meant. */
+const RULE_KEYS = new Set(KIND_NAMES.flatMap((kind) => fieldsOf(kind).map(([key]) => key)));
+const NEAR_MISSES =
+  /^(?:(?:command|glob|pattern|path|file|folder|tool|exception|exclude)s?|branch(?:es)?|unless|only)$/;
+
+function noteValue({ type, list }: Field, text: string): unknown {
+  if (type === 'flag') return /^(?:true|yes|false|no)$/i.test(text) ? /^[ty]/i.test(text) : text;
+  if (list) return listIn(text);
+  const isList = type === 'command' ? /^\[\S.*\]$/.test(text) : type !== 'pattern' && /^\[.*, .*\]$/.test(text);
+  return isList ? listIn(text) : text;
+}
+
+/** The rule in a note's front matter, or why there is none where one was meant. Null for a plain note. */
+export function ruleIn(front: Readonly<Record<string, string>>): Reading | null {
+  if (front.guard === undefined) {
+    const meant = KIND_NAMES.find((kind) => kind in front);
+    return meant ? { fault: `its kind must be written as "guard: ${meant}"` } : null;
+  }
+  const kind = kindNamed(front.guard.toLowerCase());
+  if (!kind) return { fault: `"guard" must be one of ${KIND_NAMES.join(', ')}` };
+  const own = new Map(fieldsOf(kind));
+  const values: Record<string, unknown> = {};
+  for (const [name, text] of Object.entries(front)) {
+    const key = camel(name);
+    const field = own.get(key);
+    // A list over several lines reads as empty, and leaving it out would change the guard.
+    if (field?.list && !text) return { fault: `"${name}" must be on one line, as in [src/**, *.md]` };
+    if (field) values[key] = noteValue(field, field.choices ? text.toLowerCase() : text);
+    else if (RULE_KEYS.has(key) || NEAR_MISSES.test(key)) return { fault: strayFault(kind, key) };
+  }
+  return build(kind, values);
+}
+
+/** Whether stored JSON is a rule. */
+export const isRule = (value: unknown): value is Rule =>
+  isFields(value) && 'kind' in value && 'rule' in ruleFrom(value);

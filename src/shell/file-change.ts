@@ -1,0 +1,58 @@
+/** One text that an edit puts in another's place. */
+export interface Replacement {
+  before: string;
+  after: string;
+  everywhere?: boolean;
+}
+
+export interface FileEdit {
+  kind: 'edit';
+  path: string;
+  /** The lines that are new, as far as is known. `against` knows better. */
+  added: string;
+  /** The whole file, where the edit gives it. */
+  content?: string;
+  replacements?: Replacement[];
+  /** Whether the file was there before, where that is known. */
+  existed?: boolean;
+}
+
+/** What is done to a file. A deletion, or a restoring from Git, may be of a whole folder. */
+export type FileChange = FileEdit | { kind: 'delete' | 'restore'; path: string };
+
+export const linesOf = (text: string): string[] => text.split(/\r?\n/);
+
+/** The lines of `after` beyond those of `before`. One that only moved or changed its indentation is not new. */
+export function newLines(before: string[], after: string[]): string {
+  const had = new Map<string, number>();
+  for (const line of before) had.set(line.trim(), (had.get(line.trim()) ?? 0) + 1);
+  return after
+    .filter((line) => {
+      const left = had.get(line.trim());
+      if (left) had.set(line.trim(), left - 1);
+      return !left;
+    })
+    .join('\n');
+}
+
+export const addedBy = ({ before, after }: Replacement): string =>
+  before ? newLines(linesOf(before), linesOf(after)) : after;
+
+/**
+ * The edit as it turns out on a file with this text, or on no file. A replacement may be part of a line, and a file that
+ * is written whole may have most of its lines already.
+ */
+export function against(edit: FileEdit, original: string | null): FileEdit {
+  const { content, replacements = [] } = edit;
+  if (original === null) return { existed: false, ...edit };
+  if (content === undefined && !replacements.length) return { ...edit, existed: true };
+  const lines = linesOf(original);
+  let text = content ?? lines.join('\n');
+  const unplaced: string[] = [];
+  for (const replacement of replacements) {
+    const { before, after, everywhere } = replacement;
+    if (!before || !text.includes(before)) unplaced.push(addedBy(replacement));
+    else text = everywhere ? text.replaceAll(before, () => after) : text.replace(before, () => after);
+  }
+  return { ...edit, existed: true, added: [newLines(lines, linesOf(text)), ...unplaced].filter(Boolean).join('\n') };
+}
