@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { formatNote } from '../../src/records/note-format.ts';
-import { ruleFields } from '../../src/rules/fields.ts';
+import { isOriginal, ruleFields } from '../../src/rules/fields.ts';
 import { guardId, type Rule } from '../../src/rules/rule.ts';
 import { project } from './project.ts';
 
@@ -12,10 +12,12 @@ export const CLAIMS: Rule = { kind: 'verify-claims' };
 /** The reason that each of these guards gives. */
 export const reasonFor = ({ kind }: Rule): string => `The reason for ${kind}.`;
 
+/** The note that accepting the rule would write. */
+export const noteFor = (rule: Rule): string => formatNote(ruleFields(rule), reasonFor(rule), isOriginal(rule) ? 1 : 2);
+
 /** A project with a shared guard for each rule. */
 export function guarded(rules: Rule[], box = project()) {
-  for (const rule of rules)
-    box.put(`reins/memory/guard-${guardId(rule)}.md`, formatNote(ruleFields(rule), reasonFor(rule)));
+  for (const rule of rules) box.put(`reins/memory/guard-${guardId(rule)}.md`, noteFor(rule));
   /** The reply, or null for silence. */
   function hook(line: string, input: object, options = {}) {
     const { status, stdout, stderr } = box.run(['hook', ...line.split(' ')], {
