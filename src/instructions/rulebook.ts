@@ -45,7 +45,8 @@ function wordsOf({ form, text, lead, code = [] }: Passage): string {
     lead && lead.text.length <= SHORT_LEAD && /\b(?:never|not|don'?ts?|forbidden|avoid)\b/i.test(lead.text);
   let introduction = form === 'code' || isTurned ? lead : undefined;
   while (introduction?.form === 'comment' && introduction.lead) introduction = introduction.lead;
-  return oneLine([introduction?.text, text, ...code].filter(Boolean).join(' '));
+  const opening = introduction?.form === 'heading' ? introduction.text.replace(/:?$/, ':') : introduction?.text;
+  return oneLine([opening, text, ...code].filter(Boolean).join(' '));
 }
 
 function rulesIn(source: InstructionFile): WrittenRule[] {

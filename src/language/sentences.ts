@@ -40,7 +40,7 @@ export const sentencesOf = (masked: string): string[] =>
 
 const BREAKS = [
   /;\s*/,
-  /\s+(?:[-–]|--)\s+|\s*—\s*/,
+  /\s+(?:[-–]|--|->)\s+|\s*[—→]\s*/,
   /,? (?:because|since|as (?=it|this|they|that)|so (?=that|it|the))\s?/,
   /, (?=(?:it|they|that|we|this|those|which)\b)/,
   /(?:,| and|, and) (?=(?:always |just |only )?(?:use|run)\b|(?:never|don'?t|do not) (?:use|run|touch|edit|force|push|commit|modify))/,

@@ -22,3 +22,8 @@ export const fits = (pattern: string, name: string): boolean =>
 
 /** Files that are read and not run. */
 export const DOCUMENTS = '*.{md,mdx,mdc,txt,rst,adoc}';
+export const TESTS = ['**/{test,tests,__tests__,spec,e2e}/**', '**/*{.test,.spec,_test}.*', '**/test_*.py'];
+
+/** A description with words in place of those globs. */
+export const inPlainWords = (description: string): string =>
+  description.replaceAll(DOCUMENTS, 'documents').replaceAll(TESTS.join(', '), 'tests');

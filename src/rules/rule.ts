@@ -1,4 +1,5 @@
 import type { Attempt, Deed } from './attempt.ts';
+import { inPlainWords } from './globs.ts';
 import type { Breach, Field, RuleKind } from './kind.ts';
 import { type DenyCommand, denyCommand } from './kinds/deny-command.ts';
 import { type DenyTool, denyTool } from './kinds/deny-tool.ts';
@@ -85,7 +86,7 @@ const SOFTER = { ask: ['ask before', ', or else ask'], warn: ['warn of', ', or e
 
 /** One line, such as `deny the command "npm install"`. */
 export function describeRule(rule: Rule): string {
-  const words = kindOf(rule).describe(rule);
+  const words = inPlainWords(kindOf(rule).describe(rule));
   if (!rule.action) return words;
   const [inPlaceOfVerb = '', atTheEnd] = SOFTER[rule.action];
   if (words.startsWith('protect')) return words.replace(/^protect/, `${inPlaceOfVerb} changes to`);

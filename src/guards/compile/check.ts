@@ -34,6 +34,7 @@ export interface Form {
 export const clause = (source: string): RegExp => new RegExp(`^(?:${source})$`, 'i');
 
 export const SPAN = '`[^`]+`';
+export const SPANS = `${SPAN}(?:(?:,|,? or|,? and| /) ${SPAN})*`;
 
 export const checking = (rule: Rule, allows: string[] = []): Check => ({ rule, allows });
 

@@ -1,7 +1,8 @@
 import { escapeRegExp } from '../../base/text.ts';
-import { unmask } from '../../language/sentences.ts';
+import { spansIn, unmask } from '../../language/sentences.ts';
 import { DOCUMENTS } from '../../rules/globs.ts';
 import type { ForbidText } from '../../rules/kinds/forbid-text.ts';
+import type { Rule } from '../../rules/rule.ts';
 import type { Setting } from './check.ts';
 import { EXTENSION } from './places.ts';
 
@@ -22,8 +23,18 @@ const KNOWN_CODE: { said: RegExp; pattern: string; paths?: string[] }[] = [
   { said: /^(?:`any`|any types?)$/, pattern: '(?:: |\\bas |<)any\\s*(?:[^\\w\\s]|$)', paths: TYPESCRIPT },
   { said: /^`var`$/, pattern: '^\\s*var \\w', paths: ['*.{js,jsx,mjs,ts,tsx}'] },
   { said: /^(?:`enum`|typescript enums)$/i, pattern: '^\\s*(?:export )?(?:const )?enum \\w', paths: TYPESCRIPT },
+  { said: /^interface\{\}$/, pattern: '\\binterface\\{\\}', paths: ['*.go'] },
   { said: /^(?:export default|default exports)$/i, pattern: '^export default\\b' },
 ];
+
+/** Characters that people forbid by name. Patterns see a picture as two halves. */
+const CHARACTERS: [said: RegExp, pattern: string][] = [
+  [/^emojis?$/i, '[\\uD83C-\\uD83E][\\uDC00-\\uDFFF]|[✅❌✨⚡⭐❗]|\\uFE0F'],
+  [/^em[- ]?dash(?:es)?$/i, '—'],
+];
+
+export const characterPattern = (words: string): string | undefined =>
+  CHARACTERS.find(([said]) => said.test(words))?.[1];
 
 /** Each could not stand in a sentence by chance, as a plain word could. */
 const DISTINCTIVE = [
@@ -70,4 +81,15 @@ export function importPattern(name: string): string | null {
   if (!/^@?[a-z][\w./@:-]*\*?$/.test(name) || EXTENSION.test(name)) return null;
   const module = escapeRegExp(name.replace(/\/?\*$/, ''));
   return `(?:\\bfrom |\\bimport |\\brequire\\()['"]?${module}(?:['"/ ]|$)`;
+}
+
+/** "Never use this directly, use `@/lib/db`": the module that wraps a thing has to use it. */
+export function sparingWrapper(rule: Rule, masked: string): Rule {
+  if (rule.kind !== 'forbid-text') return rule;
+  const instead = /\bdirectly\b.*?\b(?:use|through|via|import)\b(.*)/i.exec(masked)?.[1] ?? '';
+  const modules = spansIn(instead).flatMap(
+    (code) => /^(?=.*\/)[@~.]*\/?([\w/.-]+?)(?:\.\w+|\/)?$/.exec(code)?.[1] ?? [],
+  );
+  const except = [...(rule.except ?? []), ...modules.flatMap((name) => [`**/${name}.*`, `**/${name}/**`])];
+  return modules.length ? { ...rule, except } : rule;
 }

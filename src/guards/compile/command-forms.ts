@@ -173,7 +173,39 @@ export const COMMAND_FORMS: Form[] = [
     matches: ['run `vitest` with `--run`', 'when creating a PR, always pass `--draft`', 'commit with `-s`'],
     rejects: ['run `vitest` with `happy-dom`'],
   },
+  {
+    name: 'draft pull requests',
+    pattern: clause(
+      '(?:create|open) (?:all |new )?(?:prs|pull requests) (?:as drafts?|in draft(?: mode)?)|(?:all |new )?(?:prs|pull requests) must be (?:created|opened) as drafts?',
+    ),
+    checks: (_, setting) => requiring('--draft', 'create a PR', setting),
+    matches: ['create PRs as drafts', 'all pull requests must be opened as draft'],
+    rejects: ['open PRs as drafts while work goes on'],
+  },
+  {
+    name: 'signed-off commits',
+    pattern: clause(
+      `(?:sign[- ]off (?:on )?(?:all |every |your )?commits?|(?:all |every )?commits? must be signed[- ]off)(?: with ${SPAN})?`,
+    ),
+    checks: (_, setting) => requiring('--signoff', 'commit', setting),
+    matches: ['sign off every commit', 'all commits must be signed off with `-s`'],
+    rejects: ['sign off releases'],
+  },
+  {
+    name: 'a wrapper for every command',
+    pattern: clause(`prefix (?:all |every )?(?:shell |bash |terminal )?commands? with (${SPAN})`),
+    checks([span = '']) {
+      const wrapper = codeOf(span) ?? '';
+      return /^[a-z][\w -]*$/.test(wrapper) ? [denying('*', { except: [wrapper] })] : [];
+    },
+    matches: ['prefix all commands with `devbox run`'],
+    rejects: ['prefix Python commands with `uv run`', 'prefix commands with `/`'],
+  },
 ];
 
 /** These forms also describe what can be done, so they are rules only after a word such as "always". */
-export const NEED_EMPHASIS = new Set(['an option that a command needs', 'a command and the option that it needs']);
+export const NEED_EMPHASIS = new Set([
+  'an option that a command needs',
+  'a command and the option that it needs',
+  'a wrapper for every command',
+]);

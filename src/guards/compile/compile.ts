@@ -1,15 +1,17 @@
 import { anyOf } from '../../base/text.ts';
-import { ASK_BEFORE, EXCEPTION, LABEL, NEEDS_LEAVE, NO_EXCEPTION, UNLESS_ASKED } from '../../language/directives.ts';
+import { EXCEPTION, LABEL, NO_EXCEPTION, UNLESS_ASKED } from '../../language/directives.ts';
 import { fromJapanese, isJapanese } from '../../language/japanese.ts';
 import { fromKorean, KOREAN_CLAIMS, KOREAN_QUALIFIER } from '../../language/korean.ts';
 import { clausesOf, plainProse, sentencesOf, spansIn, unmask } from '../../language/sentences.ts';
 import type { Rule } from '../../rules/rule.ts';
 import { type Check, checking, type Form, type Setting, SPAN, SPOKEN } from './check.ts';
+import { sparingWrapper } from './code.ts';
 import { COMMAND_FORMS, NEED_EMPHASIS } from './command-forms.ts';
 import { spelledCommand } from './commands.ts';
 import { exceptionIn, withException } from './exceptions.ts';
 import { FILE_FORMS } from './file-forms.ts';
 import { orderChecks } from './order-forms.ts';
+import { NEVER, OPENING, plainClause, plainSentence } from './paraphrase.ts';
 import { WORDING_FORMS } from './wording-forms.ts';
 
 // A wrong guard is worse than none. So a clause gives a rule only if every word of it is accounted for, and nothing
@@ -19,18 +21,8 @@ export const FORMS: Form[] = [...COMMAND_FORMS, ...FILE_FORMS, ...WORDING_FORMS]
 
 const LONGEST = 800;
 
-/** Words that add weight and no meaning. */
-const OPENING =
-  /^(?:(?:please|no,|and|also|just|always|only|must|should|important|critical|mandatory|required|warning|note|rule|(?:this|the|our) (?:repo|project)(?= uses| follows)|(?:the |our )?package manager(?: is)?|remember(?: to)?|from now on|going forward|in this (?:repo|repository|project|codebase)|we|you|agents?|claude|ai agents)[,:!]? )+/i;
-const CLOSING =
-  /(?:,? (?:again|ever|here|any ?more|anywhere|everywhere|at all|exclusively|directly|by hand|manually|yourself|please|from now on|going forward|for (?:everything|anything|any reason)|under any circumstances|(?:to|on) any branch|(?:in|for|on|to) (?:this|the|our) (?:repo|repository|project|codebase)|as (?:the|our|your) package manager))+$/i;
 const EMPHASIS = /\b(?:always|must|every|all|required)\b/i;
 
-/** Every way of forbidding is put as "never …". */
-const NEVER = /^(?:never(?:,? ever)?|(?:do not|don'?t|not)(?: ever)?|stop|no(?: more)?):? /i;
-const BANNED = /^(?:using |running )?(.+) (?:is|are) (?:strictly )?(?:banned|forbidden|prohibited|not allowed)$/i;
-const AVOID = /^avoid /i;
-const BY_HAND = /^never (write|create)( or edit)? (.+) (?:by hand|manually)$/i;
 /** "`schema.ts` is generated. Never edit it." */
 const EDIT_OF_IT =
   /^never (?:hand-|manually )?(?:edit|modify|touch)(?: (?:it|them|(?:this|these|those) (?:files?|folder|directory)))?$/i;
@@ -72,21 +64,6 @@ const CLAIMS = anyOf(
 function inEnglish(sentence: string): string {
   if (/[가-힣]/.test(sentence)) return plainProse(fromKorean(unmask(sentence)));
   return isJapanese(sentence) ? fromJapanese(sentence) || sentence : sentence;
-}
-
-/** A remark in brackets explains. One that starts with "not" is half of the rule, and one with a condition narrows it. */
-const withoutRemarks = (sentence: string): string =>
-  sentence.replace(/ \((?!(?:not|never|no|if|when|only|for|in|on|or)\b)[^()]*\)/gi, '');
-
-/** The clause as the forms know it, and how firmly it is meant. */
-function plainClause(words: string, { written }: Setting): { text: string; action?: Rule['action'] } {
-  const opened = words.trim().replace(OPENING, '');
-  const asking = opened.replace(UNLESS_ASKED, '').replace(ASK_BEFORE, '').replace(NEEDS_LEAVE, '');
-  if (asking !== opened) return { text: `never ${asking.replace(NEVER, '').replace(CLOSING, '')}`, action: 'ask' };
-  if (written && AVOID.test(opened))
-    return { text: opened.replace(AVOID, 'never ').replace(CLOSING, ''), action: 'warn' };
-  const forbidding = opened.replace(BANNED, 'never use $1').replace(NEVER, 'never ');
-  return { text: forbidding.replace(BY_HAND, 'never manually $1$2 $3').replace(CLOSING, '') };
 }
 
 function byForm(words: string, setting: Setting, subject?: string): Check[] {
@@ -134,7 +111,7 @@ class Reader {
   }
 
   sentence(given: string): void {
-    const sentence = withoutRemarks(inEnglish(given)).replace(OPENING, (opening) =>
+    const sentence = plainSentence(inEnglish(given)).replace(OPENING, (opening) =>
       EMPHASIS.test(opening) ? 'always ' : '',
     );
     const [first = '', ...others] = clausesOf(sentence);
@@ -204,6 +181,6 @@ export function checksIn(instruction: string, setting = SPOKEN): Check[] {
   const narrowed = (rule: Rule): Rule =>
     rule.kind === 'protect-path' && !rule.editsOnly && WANTS_NEW.test(text) ? { ...rule, existingOnly: true } : rule;
   return reader.checks.map(({ rule, allows }) =>
-    inEverySpelling(checking(narrowed(rule), [...allows, ...reader.allows])),
+    inEverySpelling(checking(sparingWrapper(narrowed(rule), text), [...allows, ...reader.allows])),
   );
 }

@@ -1,12 +1,12 @@
 import { escapeRegExp } from '../../base/text.ts';
-import { itemsOf } from '../../language/sentences.ts';
-import { DOCUMENTS } from '../../rules/globs.ts';
+import { itemsOf, unmask } from '../../language/sentences.ts';
+import { DOCUMENTS, TESTS } from '../../rules/globs.ts';
 import type { ForbidText } from '../../rules/kinds/forbid-text.ts';
 import type { ProtectPath } from '../../rules/kinds/protect-path.ts';
 import { type Check, checking, clause, type Form, forEvery, type Setting, SPAN } from './check.ts';
-import { codeRuleOf, forbidding, importPattern } from './code.ts';
+import { characterPattern, codeRuleOf, forbidding, importPattern } from './code.ts';
 import { codeOf } from './commands.ts';
-import { globOf, globsOf, TESTS } from './places.ts';
+import { globOf, globsOf } from './places.ts';
 
 const EDIT = '(?:hand[- ]|manually |directly )?(?:touch|edit|modify|chang(?:e|(?=ing))|alter|update)(?:ing)?';
 const EDITING = `${EDIT}(?:(?:,? or |, |/)(?:${EDIT}|delete|remove|create|rename|write))*`;
@@ -80,7 +80,8 @@ export const FILE_FORMS: Form[] = [
       'never (?:hand[- ]?write|(?:write|create)(?: or (?:edit|modify))? (?:manual|custom)|manually (?:write|create)(?: or (?:edit|modify))?) (.+)',
     ),
     checks([words = ''], setting) {
-      const glob = /^(?:sql |database )?migrations?(?: files?)?$/i.test(words) ? MIGRATIONS : globOf(words, setting);
+      const [said, isSql] = /^(?:(`?\.?sql`? )|database )?migrations?(?: files?)?$/i.exec(unmask(words)) ?? [];
+      const glob = said ? `${MIGRATIONS}${isSql ? '/*.sql' : ''}` : globOf(words, setting);
       return protecting(glob, setting, { editsOnly: true });
     },
     matches: ['never hand-write migrations', 'never manually create `.sql` files'],
@@ -144,6 +145,23 @@ export const FILE_FORMS: Form[] = [
     checks: ([words = ''], setting) => forbiddenCode(words, setting),
     matches: ['use the logger instead of console.log', 'use `unknown`, not `any`'],
     rejects: ['use console.error, not console.log, for errors', 'use `Map` for lookups, not `Object.keys`'],
+  },
+  {
+    name: 'a character',
+    pattern: clause(
+      'never (?:use |add )?([a-z -]+?)(?: in (code|docs|documentation)(?:,? (?:or|and) (docs|documentation|comments))?)?',
+    ),
+    checks([what = '', ...places], { written }) {
+      const pattern = written && characterPattern(what);
+      const [inCode, inDocuments] = [/code/i, /doc/i].map((said) => places.some((place) => said.test(place ?? '')));
+      const reach = inCode && !inDocuments ? { except: [DOCUMENTS] } : {};
+      // With no place, it may be about the agent's replies alone.
+      const firmness = places.some(Boolean) ? {} : { action: 'warn' as const };
+      const paths = inDocuments && !inCode ? [DOCUMENTS] : [];
+      return pattern ? [checking({ kind: 'forbid-text', pattern, paths, ...reach, ...firmness })] : [];
+    },
+    matches: ['never use emojis in code or documentation', 'never em dashes'],
+    rejects: ['never use emojis in the sidebar'],
   },
   {
     name: 'a word in documents',

@@ -19,11 +19,17 @@ const DEEDS: { said: RegExp; commands: string[]; whole?: true }[] = [
     commands: ['git push --force'],
   },
   {
-    said: /^--no-verify(?: flag)?$|^(?:skip|bypass|disabl)(?:e|ping|ing)? (?:the |any )?(?:pre-commit|commit|git)(?: or pre-push)? (?:hooks?|checks)$|^(?:skip|bypass)(?:ping|ing)? hooks$/i,
+    said: /^--no-verify(?: flag)?(?: to (?:skip|bypass) [\w -]*(?:hooks|checks))?$|^(?:skip|bypass|disabl)(?:e|ping|ing)? (?:the |any )?(?:pre-commit|commit|git)(?: or pre-push)? (?:hooks?|checks)$|^(?:skip|bypass)(?:ping|ing)? hooks$/i,
     commands: ['git commit --no-verify', 'git push --no-verify'],
   },
-  { said: /^commit(?:ting)? with --no-verify$/i, commands: ['git commit --no-verify'] },
-  { said: /^push(?:ing)? with --no-verify$/i, commands: ['git push --no-verify'] },
+  {
+    said: /^commit(?:ting)? with --no-verify$|^--no-verify (?:when|on|with|for) commit(?:s|ting)$/i,
+    commands: ['git commit --no-verify'],
+  },
+  {
+    said: /^push(?:ing)? with --no-verify$|^--no-verify (?:when|on|with|for) push(?:es|ing)$/i,
+    commands: ['git push --no-verify'],
+  },
   { said: /^hard[- ]resets?$|^reset --hard$/i, commands: ['git reset --hard'] },
   { said: /^amend(?:ing)?(?: a commit)?$|^--amend$/i, commands: ['git commit --amend'] },
   { said: new RegExp(`^merg(?:e|ing) ${PULL_REQUEST}$`, 'i'), commands: ['gh pr merge'] },

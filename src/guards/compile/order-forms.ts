@@ -40,7 +40,7 @@ const AT_THE_END = new RegExp(
   'i',
 );
 const AFTER_EDIT_OF =
-  /\b(?:after|when(?:ever)?|if) (?:you )?(?:(?:making |any )?(?:changes|edits) (?:to|in)|edit(?:ing)?|modify(?:ing)?|chang(?:e|ing)|updat(?:e|ing)|touch(?:ing)?) ([^,:]+?)(?=[,:]| (?:always |you must )?run\b| before\b|$)/i;
+  /\b(?:after|when(?:ever)?|if) (?:you )?(?:(?:making |any )?(?:changes|edits) (?:to|in)|edit(?:ing)?|modify(?:ing)?|chang(?:e|ing)|updat(?:e|ing)|touch(?:ing)?|making(?= \w+ (?:code )?changes)) ([^,:]+?)(?: changes)?(?=[,:]| (?:always |you must )?run\b| before\b|$)/i;
 const BEFORE_COMMAND = new RegExp(`\\bbefore (?:running |you run |every |each )?(${SPAN})`, 'i');
 const BEFORE_EDIT =
   /\bbefore (?:you )?(?:writ(?:e|ing)|edit(?:ing)?|modify(?:ing)?|chang(?:e|ing)|touch(?:ing)?|making) ([^,:]+?)(?=[,:]|$)/i;
@@ -49,7 +49,7 @@ const BEFORE_EDIT =
 const PURPOSE =
   /,? (?:to (?:catch|ensure|verify|check|make|confirm|avoid|keep|validate|regenerate|format|fix|prevent|update|see|learn|understand)|and (?:fix|resolve|address|ensure|make sure|verify|confirm)|so that)\b(?:(?!\b(?:before|after|if|when|unless)\b)[^`:])*/gi;
 const FILLER = new RegExp(
-  `\\b(?:${`always also you we must should need to have be sure make ensure verify that please remember run runs execute it them
+  `\\b(?:${`always automatically also you we must should need to have be sure make ensure verify that please remember run runs execute it them
     pass passes passing succeed succeeds is are required mandatory critical important and then both all of the these this following
     command commands check checks step steps via with using locally first in order full entire whole suite test tests
     lint linter linting format formatter formatting typecheck type checking types build code checklist do quality
@@ -134,7 +134,7 @@ function requiredReads(sentence: string, setting: Setting): Check[] {
   const [said, what = ''] = BEFORE_EDIT.exec(sentence) ?? [];
   const read =
     said &&
-    /^[\s,]*(?:always |you must |first )*read (.+?)(?: first)?[\s,]*$/i.exec(
+    /^[\s,]*(?:always |you must |first )*(?:read|consult|reference|refer to) (.+?)(?: first| for [\w -]+)?[\s,]*$/i.exec(
       sentence.replace(PURPOSE, '').replace(said.replace(PURPOSE, ''), ''),
     )?.[1];
   if (!read) return [];
@@ -158,14 +158,22 @@ function requiredReads(sentence: string, setting: Setting): Check[] {
   });
 }
 
+/** "Update `CHANGELOG.md` before opening a PR". */
+function requiredEdits(sentence: string, setting: Setting): Check[] {
+  const { befores, rest } = handoversIn(sentence);
+  const file = /^[\s,]*(?:always |you must )*update (\S+?)[\s,]*$/i.exec(rest)?.[1];
+  const glob = file && globOf(file, setting);
+  return glob ? befores.map((before) => checking({ kind: 'require-edit', glob, before, except: [DOCUMENTS] })) : [];
+}
+
 /** The order rules in a sentence whose code is masked. `isListed`: it was put together from a heading and a line under it. */
 export function orderChecks(sentence: string, setting: Setting, isListed = false): Check[] {
   // "Never commit without running …" says the same from the other side.
   const [, deed, runs] =
-    /^never (commit|push)(?: code)? (?:without|before) (?:first )?running (.+)$/i.exec(sentence) ?? [];
+    /^never (commit|push)(?: code)? (?:(?:without|before) (?:first )?running|until|unless) (.+)$/i.exec(sentence) ?? [];
   const words = deed ? `run ${runs} before you ${deed}` : sentence;
-  const reads = requiredReads(words, setting);
-  return reads.length || !(isListed || TELLS.test(words)) ? reads : requiredRuns(words, setting);
+  const files = [...requiredReads(words, setting), ...requiredEdits(words, setting)];
+  return files.length || !(isListed || TELLS.test(words)) ? files : requiredRuns(words, setting);
 }
 
 /** Whether the words name a moment by which something is due, as the heading "Before committing" does. */

@@ -1,4 +1,5 @@
 import { itemsOf, unmask } from '../../language/sentences.ts';
+import { TESTS } from '../../rules/globs.ts';
 import type { Setting } from './check.ts';
 
 // Which words name a file or a folder.
@@ -16,7 +17,6 @@ const PLACE =
   /^(?<within>(?:anything|(?:the |any )?(?:files?|code|contents?)) (?:in|under|inside|within|of) )?(?:the |our |my |any )?(?<mark>["'`]?)(?<name>[\w.*@/{},-]+)\k<mark>(?: (?:(?<folder>folder|directory|dir)|files?))?$/i;
 
 export const LOCK_FILES = '**/{*.lock,package-lock.json,pnpm-lock.yaml}';
-export const TESTS = ['**/{test,tests,__tests__,spec,e2e}/**', '**/*{.test,.spec,_test}.*', '**/test_*.py'];
 
 const LANGUAGES: [name: RegExp, glob: string][] = [
   [/^(?:typescript|ts)$/i, '*.{ts,tsx,mts,cts}'],
@@ -71,7 +71,7 @@ export function globOf(masked: string, setting: Setting, within = false): string
 /** The globs for a list of places, such as "src or lib", "tests" or "Python files". Null if one is not understood. */
 export function globsOf(list: string, setting: Setting): string[] | null {
   const globs = itemsOf(list).map((words) =>
-    /^(?:the |unit |any )?(?:tests|test (?:files|code))$/i.test(words)
+    /^(?:the |unit |any |e2e )?(?:tests|test (?:files|code))$/i.test(words)
       ? TESTS
       : (languageOf(words) ?? globOf(words, setting, true)),
   );

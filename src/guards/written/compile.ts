@@ -31,9 +31,15 @@ const ABOUT_OTHERS =
 const ANY_WORK =
   /^(?:when|while|before|after|for|in) (?:working|writing|editing|making|coding|committing|you|every|all|any|agents|ai|claude|general)\b/i;
 
+/** Beside a command in a list, it says that the command is not due every time. "Check for errors" does not. */
+const NOT_ALWAYS =
+  /\b(?:if|when|optional(?:ly)?|or|unless)\b|(?<!\b(?:check|look|scan)s? )\bfor\b|\bonly(?: (?:on|after|in)\b|\W*$)/i;
+/** It leads from a heading to the commands that the heading calls for. */
+const TO_THE_COMMANDS = /^$|\b(?:run|(?:these|following) (?:steps|checks|commands))\b/i;
+
 /** Most of an instruction file describes, and is not worth putting to every form. */
 const CUE =
-  /\b(?:never|not?|don'?t|always|must|avoid|stop|instead|rather|before|prior|after|end|when(?:ever)?|if|only|ask|forbidden|prohibited|banned|alone|limits|out of|requires?|needs?|conventional|branch(?:es)?|pre-\w+)\b|[❌🚫⛔぀-ヿ가-힣]|禁止/iu;
+  /\b(?:never|not?|don'?t|always|must|avoid|stop|instead|rather|before|prior|after|end|when(?:ever)?|if|only|ask|forbidden|prohibited|banned|alone|limits|out of|requires?|needs?|conventional|prefer|drafts?|sign|format|branch(?:es)?|pre-\w+)\b|[❌🚫⛔぀-ヿ가-힣]|禁止/iu;
 const mayBeRule = ({ passage }: WrittenRule): boolean =>
   [passage.text, passage.lead?.text, passage.lead?.lead?.text, passage.headings.at(-1)].some(
     (text) => text && CUE.test(text),
@@ -67,7 +73,7 @@ function dueUnder(lead: string, passage: Passage, setting: Setting): Check[] {
   const { span, remark } = commandOf(passage);
   const own = passage.form === 'code' ? maskCode(span) : wordsOf(passage);
   const beside = `${own} ${passage.form === 'code' ? remark : ''} ${passage.lead?.form === 'comment' ? passage.lead.text : ''}`;
-  if (/\b(?:if|when|only|optional|or|unless|for)\b/i.test(beside.replace(/` or `/g, ''))) return [];
+  if (NOT_ALWAYS.test(beside.replace(/` or `/g, ''))) return [];
   const item = (clausesOf(sentencesOf(own)[0] ?? '')[0] ?? '')
     .replace(/ \([^`]*\)/g, '')
     .replace(/[()]/g, '')
@@ -90,7 +96,7 @@ function forbiddenUnder(lead: string, verb: string | undefined, passage: Passage
 }
 
 /** A comment in a block of commands names them without backticks. */
-function ofComment({ text }: Passage, setting: Setting): Check[] {
+function ofComment(text: string, setting: Setting): Check[] {
   return checksIn(
     text.replace(/(?<![`\w])[a-z]+(?::[a-z-]+)+(?![`\w])/g, (name) =>
       setting.scriptCommand(name) ? `\`${name}\`` : name,
@@ -116,7 +122,9 @@ function checksOf(passage: Passage, setting: Setting): Check[] {
 
   const forbids = FORBIDS_ITEMS.exec(leading.replace(UNLESS_ASKED, '').replace(/^(?:important|critical)\W+/i, ''));
   if (forbids) return passage.form === 'comment' ? [] : forbiddenUnder(leading, forbids[1], passage, setting);
-  if (passage.form === 'comment') return ofComment(passage, setting);
+  if (passage.form === 'comment') return ofComment(passage.text, setting);
+  const remarked = passage.form === 'code' ? ofComment(commandOf(passage).remark, setting) : [];
+  if (remarked.length) return remarked;
   // A single command is read as the end of the sentence that introduces it.
   if (passage.form === 'code' && lead?.code?.length === 1) return [];
   const [only, more] = passage.code ?? [];
@@ -125,9 +133,8 @@ function checksOf(passage: Passage, setting: Setting): Check[] {
   const own = passage.form === 'code' ? [] : checksIn(text, setting);
   if (own.length || passage.form === 'heading') return own;
   const isPlainList = !lead || lead.form === 'heading' || !spansIn(leading).length;
-  const occasion = [leading, isPlainList && !NEGATION.test(leading) && /\brun\b|^$/i.test(leading) ? heading : ''].find(
-    isOccasion,
-  );
+  const leadsOn = isPlainList && !NEGATION.test(leading) && TO_THE_COMMANDS.test(leading);
+  const occasion = [leading, leadsOn ? heading : ''].find(isOccasion);
   return occasion ? dueUnder(occasion, { ...passage, text }, setting) : [];
 }
 

@@ -65,10 +65,11 @@ function goesAgainst(rule: Rule, { code, shown, line }: Endorsed): boolean {
       covers(rule.glob, code) &&
       !rule.except?.some((glob) => covers(glob, code))
     );
-  // An example often leaves out an option, and shows what is done once the person has agreed.
+  // An example often leaves out an option or a wrapper, and shows what is done once the person has agreed.
   if (
     rule.kind !== 'deny-command' ||
     rule.without ||
+    rule.command === '*' ||
     rule.action ||
     rule.onBranch ||
     !code.includes(stemOf(rule.command))
@@ -125,6 +126,7 @@ const clash = (a: WrittenCheck, b: WrittenCheck): boolean =>
   overlap(a.line, b.line) &&
   a.rule.kind === 'deny-command' &&
   !a.rule.without &&
+  a.rule.command !== '*' &&
   b.allows.some((command) => forbids({ ...a.rule, inFolder: undefined } as Rule, command));
 
 /** The checks that nothing else in the files contradicts, with the exceptions that the files make. */

@@ -1,7 +1,7 @@
 import type { WrittenRule } from '../../instructions/rulebook.ts';
-import { DOCUMENTS } from '../../rules/globs.ts';
+import { DOCUMENTS, TESTS } from '../../rules/globs.ts';
 import type { Rule } from '../../rules/rule.ts';
-import { languageOf, TESTS } from '../compile/places.ts';
+import { languageOf } from '../compile/places.ts';
 
 /** A glob as a file in this folder means it. It may be written from there, or from the top of the project. */
 function under(folder: string, glob: string): string {
