@@ -56,7 +56,7 @@ const TAIL = `(?: ${FIRMLY}(?:you|to|do|so|for|it|one|first|otherwise|by ${PERSO
 /** "unless I ask", "without approval": the person may allow what the rule forbids. */
 export const UNLESS_ASKED = new RegExp(
   `,? \\(?(?:(?:unless|until|only (?:when|if|after)) (?:${PERSON} (?:has |have )?|you (?:are|were|have been) )?${FIRMLY}${ASKED}` +
-    `|without ${FIRMLY}(?:(?:being |getting )?${FIRMLY}(?:${ASKED}|asking|confirming|checking with)|(?:(?:an? |my |${PERSON}(?:'s)? )?${FIRMLY})+${LEAVE}))${TAIL}\\)?`,
+    `|without ${FIRMLY}(?:(?:being |getting )?${FIRMLY}(?:asking|confirming|checking with|${ASKED})|(?:(?:an? |my |${PERSON}(?:'s)? )?${FIRMLY})+${LEAVE}))${TAIL}\\)?`,
   'i',
 );
 

@@ -31,7 +31,7 @@ const AGAINST_AFTER = anyOf(
   'i',
 );
 const WAIVES =
-  /\b(?:skip(?:ping)?|without|no need (?:to|for)|don'?t|do not|never mind|forget|omit|no)\b(?! (?:skip|forget))(?: \S+){0,3} ?`?$/i;
+  /\b(?:(?<!n'?t |not |never )skip(?:ping)?|without|no need (?:to|for)|don'?t|do not|never mind|(?<!n'?t |not |never )forget|omit|no)(?: (?:re-?)?run(?:ning)?| do(?:ing)?| read(?:ing)?| updat(?:e|ing)| bother| worry| about| with| need| to| the| any| all| full| pre-commit| [\w-]+ (?:and|or)| `\S+(?: run)?)* ?`?$/i;
 const WAIVED_AFTER = /^\S* ?(?:は不要|なしで|しなくて|をスキップ|없이|생략|하지 ?마|안 해도)/;
 
 /** The start of an order or a permission, up to its verb. */

@@ -77,7 +77,7 @@ export async function run(input: Input, context: Context): Promise<Result> {
 
   const guardClaims = [
     ...written.claims,
-    ...failureGuards(inScope(observed.mishaps), survey, outcome.store.proposals),
+    ...failureGuards(inScope(observed.mishaps), survey, outcome.store.proposals, context.env),
     ...carriedGuards(claims, outcome, survey),
   ];
   const scope = { project, sessions: seen.all, maxProposals };

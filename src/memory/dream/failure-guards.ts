@@ -1,3 +1,5 @@
+import type { Env } from '../../base/context.ts';
+import { foldersWith } from '../../footprint/detect.ts';
 import { forbids } from '../../guards/examples.ts';
 import { factsOf } from '../../guards/project-facts.ts';
 import type { GuardClaim } from '../../guards/staging.ts';
@@ -17,26 +19,30 @@ const RECURRING = 3;
 /** A remedy that is one other command. After "then the same command", the command itself is right. */
 const ONE_COMMAND = /^`([^`]+)`$/;
 
-/** A script that was missing may have been added since. */
-function existsNow(command: string, root: string | null): boolean {
+/** A script or a program that was missing may have been added since. */
+function existsNow(command: string, root: string | null, env: Env): boolean {
+  if (!command.includes(' ')) return foldersWith(command, env).length > 0;
   const script = stepsOf(command).map(packageScriptOf)[0];
-  return script !== undefined && script === command.split(' ').at(-1) && script in factsOf(root, {}).scriptsIn('.');
+  return script !== undefined && script === command.split(' ').at(-1) && script in factsOf(root, env).scriptsIn('.');
 }
 
-function guardAgainst(group: Seen<Stumble>[], survey: Survey, proposals: Proposal[]): GuardClaim[] {
+function guardAgainst(group: Seen<Stumble>[], survey: Survey, proposals: Proposal[], env: Env): GuardClaim[] {
   const command = group[0]?.item.doomed ?? '';
   const rule: Rule = { kind: 'deny-command', command };
   const remedyOf = ({ item }: Seen<Stumble>): string | undefined => ONE_COMMAND.exec(item.remedy ?? '')?.[1];
-  // It worked from another folder, or after something was installed.
-  const passes = group.some((one) => one.item.remedy && forbids(rule, remedyOf(one) ?? command));
+  // It worked from another folder.
+  const passes = group.flatMap((one) => remedyOf(one) ?? []).some((remedy) => forbids(rule, remedy));
   const evidence = group.map((one) => evidenceOf(one, one.item.error));
   const project = scopeOf(evidence);
   const root = project && survey.rootOf(project);
-  if (passes || sessionsIn(group) < RECURRING || existsNow(command, root)) return [];
+  if (passes || sessionsIn(group) < RECURRING || existsNow(command, root, env)) return [];
   const remedied = group.filter(remedyOf);
   const body =
-    usual((remedied.length ? remedied : group).map(({ item }) => failureNote(item.command, item.error, item.remedy))) ??
-    '';
+    usual(
+      (remedied.length ? remedied : group).map(({ item }) =>
+        failureNote(item.command, item.error, remedied.length ? item.remedy : undefined),
+      ),
+    ) ?? '';
   const note = proposals.findLast(
     ({ signature, status }) =>
       signature &&
@@ -53,9 +59,10 @@ export function failureGuards(
   mishaps: [Session, Located<Mishap>[]][],
   survey: Survey,
   proposals: Proposal[],
+  env: Env,
 ): GuardClaim[] {
   const seen = mishaps.flatMap(([session, items]) =>
     items.filter(isStumble).flatMap((item) => (item.doomed ? { item, session } : [])),
   );
-  return groupBy(seen, ({ item }) => item.doomed ?? '').flatMap((group) => guardAgainst(group, survey, proposals));
+  return groupBy(seen, ({ item }) => item.doomed ?? '').flatMap((group) => guardAgainst(group, survey, proposals, env));
 }
