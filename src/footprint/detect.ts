@@ -1,23 +1,11 @@
-import { accessSync, constants, existsSync, statSync } from 'node:fs';
-import { delimiter, isAbsolute, join, resolve } from 'node:path';
-import type { Env } from '../base/context.ts';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { fields, string, tryParse } from '../base/json.ts';
+import { foldersWith } from '../base/programs.ts';
 import { CLIENT_NAMES, type ClientName } from '../clients/names.ts';
 import { callingAgents } from '../clients/registry.ts';
 import type { Site } from '../clients/wiring.ts';
 import type { Installation } from './installation.ts';
-
-/** The folders of the PATH that hold this program, in order. */
-export function foldersWith(program: string, env: Env): string[] {
-  return (env.PATH ?? '').split(delimiter).filter((folder) => {
-    try {
-      accessSync(join(folder, program), constants.X_OK);
-      return isAbsolute(folder) && statSync(join(folder, program)).isFile();
-    } catch {
-      return false;
-    }
-  });
-}
 
 /**
  * The agents that have files in the project, settings on this machine or a program on the PATH, or that are

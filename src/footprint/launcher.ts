@@ -1,8 +1,8 @@
 import { dirname } from 'node:path';
 import type { Env } from '../base/context.ts';
 import { packageFile } from '../base/package.ts';
+import { foldersWith } from '../base/programs.ts';
 import { shellWord } from '../base/text.ts';
-import { foldersWith } from './detect.ts';
 
 /** npx and `npm run` put these on the PATH for one command. An agent that is started later does not have them. */
 const isPassing = (folder: string, env: Env): boolean =>

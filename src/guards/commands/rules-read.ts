@@ -4,9 +4,8 @@ import type { Outcome } from '../../base/operation.ts';
 import { projectAt } from '../../base/project.ts';
 import { plural } from '../../base/text.ts';
 import { MEMORY_TAG } from '../../records/note-context.ts';
-import { layoutOf, pagesOf } from '../written/pages.ts';
+import { layoutOf, pagesOf, worthReading } from '../written/pages.ts';
 import { checkedRules } from '../written/survey.ts';
-import { uncheckedRules } from '../written/unchecked.ts';
 
 /** With the project's layout, under what every client shows of a command's output. */
 const PAGE_BYTES = 14_000;
@@ -22,7 +21,7 @@ export async function run({ page }: { page: number }, context: Context): Promise
   const project = projectAt(context.cwd, context.env);
   const checked = await checkedRules(context, project);
   const { warnings } = checked.book;
-  const pages = pagesOf(checked, uncheckedRules(checked.book, checked.checks), PAGE_BYTES);
+  const pages = pagesOf(checked, worthReading(checked), PAGE_BYTES);
   if (!pages.length) return { page, pages: 0, text: '', warnings, next: 'reins dream' };
   if (page > pages.length) throw failed('usage', `The last page is ${pages.length}.`, 'reins rules read');
   return {
@@ -39,7 +38,7 @@ export function render({ page, pages, text }: Result): string {
   return [
     `<${MEMORY_TAG}-reading>`,
     `# Page ${page} of ${plural(pages, 'page')} of the instruction files`,
-    'Each passage starts with L and its line. Sections that only describe are left out.\n',
+    'Each passage starts with L and its line. Long sections that only describe are left out.\n',
     text,
     `</${MEMORY_TAG}-reading>`,
   ].join('\n');

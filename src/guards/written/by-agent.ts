@@ -11,7 +11,7 @@ import type { Session } from '../../history/session.ts';
 import type { Proposal } from '../../records/proposals.ts';
 import { breachesFolder } from '../backtest/kept.ts';
 import { describeRefusal, OFFERED, REQUESTED, type Refusal, stageHandedIn, verifyGuards } from './handed-in.ts';
-import { layoutOf, pagesOf } from './pages.ts';
+import { layoutOf, pagesOf, worthReading } from './pages.ts';
 import { checkedRules } from './survey.ts';
 import { uncheckedRules } from './unchecked.ts';
 
@@ -36,15 +36,17 @@ export async function guardsByAgent(
   const checked = await checkedRules(context, project);
   const memo = join(breachesFolder(context), `read-${shortHash(project.name)}.txt`);
   const seen = readOptional(memo)?.split('\n') ?? [];
-  const unread = uncheckedRules(checked.book, checked.checks).filter(({ id }) => !seen.includes(id));
-  const reading: RulesReading = { rules: unread.length, staged: [], refused: [] };
+  const isUnread = ({ id }: { id: string }): boolean => !seen.includes(id);
+  const unread = worthReading(checked).filter(isUnread);
+  const rules = uncheckedRules(checked.book, checked.checks).filter(isUnread).length;
+  const reading: RulesReading = { rules, staged: [], refused: [] };
   if (!unread.length) return reading;
   const ask = async (prompt: string): ReturnType<typeof verifyGuards> => {
     const { guards } = await askAgent(context, { client, prompt, schema: REPLY, requested: REQUESTED, timeoutMs });
     return verifyGuards(context, guards, { book: checked.book, project, sessions });
   };
   for (const page of pagesOf(checked, unread, PAGE_BYTES)) {
-    context.progress(`${client} is writing checks for ${unread.length} rules`);
+    context.progress(`${client} is writing checks for the written rules`);
     const prompt = [
       "Write guards for the rules in a project's instruction files. You have no tools.",
       readText(packageFile('skills/dream/references/guards.md')),

@@ -7,10 +7,14 @@ import { isDirective } from '../../language/directives.ts';
 import { describeRule } from '../../rules/rule.ts';
 import { factsOf } from '../project-facts.ts';
 import type { CheckedRules } from './survey.ts';
+import { uncheckedRules } from './unchecked.ts';
 
-// The instruction files as an agent is given them: only the sections that tell it something, with their line numbers.
+// The instruction files as an agent is given them: with their line numbers, and with what only describes cut short.
 
 const SHOWN = { passage: 420, description: 160, codeLines: 12, codeLine: 140, folders: 60, scripts: 50 };
+
+/** In passages. A longer section that tells the agent nothing is a reference. */
+const SHORT_SECTION = 20;
 
 const sectionOf = ({ file, passage: { form, headings, text } }: WrittenRule): string =>
   [file, ...headings, ...(form === 'heading' ? [text] : [])].join('\n');
@@ -51,6 +55,17 @@ export function layoutOf(root: string, { env }: Place): string {
     `Most files are in: ${folders.join(' ')}`,
     ...(scripts.length ? [`Scripts of package.json: ${scripts.join(' ')}`] : []),
   ].join('\n');
+}
+
+/** The rules with no check, and the prose of short sections, which may imply one as a list of the project's tools does. */
+export function worthReading({ book, checks }: CheckedRules): WrittenRule[] {
+  const unchecked = new Set(uncheckedRules(book, checks));
+  const sizes = new Map<string, number>();
+  for (const rule of book.rules) sizes.set(sectionOf(rule), (sizes.get(sectionOf(rule)) ?? 0) + 1);
+  const seen = new Set([...checks.map(({ line }) => line), ...unchecked].map(({ id }) => id));
+  const mayImply = (rule: WrittenRule): boolean =>
+    rule.passage.form === 'prose' && (sizes.get(sectionOf(rule)) ?? 0) <= SHORT_SECTION && !seen.has(rule.id);
+  return book.rules.filter((rule) => unchecked.has(rule) || (mayImply(rule) && seen.add(rule.id)));
 }
 
 /** The sections that hold one of the `wanted` rules, in pages of about `limit` bytes. */

@@ -8,8 +8,8 @@ export function uncheckedRules({ rules }: Rulebook, checks: { line: WrittenRule 
   const leads = new Set(checks.map(({ line }) => line.passage.lead));
   return rules.filter(({ id, text, passage }) => {
     const isLabel = introduces(passage) && !passage.code && text.split(' ').length < 5;
-    if (passage.form === 'code' || passage.form === 'heading' || isLabel || leads.has(passage) || seen.has(id))
-      return false;
+    const isTopic = passage.form === 'heading' && !/\b(?:never|always|must|do not|don'?t) \S+ \S/i.test(text);
+    if (passage.form === 'code' || isTopic || isLabel || leads.has(passage) || seen.has(id)) return false;
     return isDirective(passage.code ? passage.text : text) && seen.add(id);
   });
 }

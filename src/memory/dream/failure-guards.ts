@@ -1,5 +1,5 @@
 import type { Env } from '../../base/context.ts';
-import { foldersWith } from '../../footprint/detect.ts';
+import { foldersWith } from '../../base/programs.ts';
 import { forbids } from '../../guards/examples.ts';
 import { factsOf } from '../../guards/project-facts.ts';
 import type { GuardClaim } from '../../guards/staging.ts';

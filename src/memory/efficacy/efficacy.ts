@@ -143,7 +143,7 @@ async function guardsFor(context: Context, candidates: Candidate[], counts: Coun
   const persisting = candidates.filter(({ score }) => score.verdict === 'PERSISTING');
   if (!persisting.length) return [];
   const { failureGuards } = await import('../dream/failure-guards.ts');
-  const claims = failureGuards([...counts.observed.mishaps], new Survey(counts.sessions), store.proposals)
+  const claims = failureGuards([...counts.observed.mishaps], new Survey(counts.sessions), store.proposals, context.env)
     .filter(({ enforces }) => persisting.some(({ accepted }) => accepted?.targetPath === enforces))
     .map((claim) => ({ ...claim, source: 'efficacy' as const }));
   return (await stageGuards(context, claims, store, counts.sessions)).staged;
