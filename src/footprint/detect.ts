@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { fields, string, tryParse } from '../base/json.ts';
 import { foldersWith } from '../base/programs.ts';
 import { CLIENT_NAMES, type ClientName } from '../clients/names.ts';
