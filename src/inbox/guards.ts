@@ -1,13 +1,16 @@
 import type { Context } from '../base/context.ts';
 import type { Diagnosis } from '../base/diagnosis.ts';
 import { projectAt } from '../base/project.ts';
-import { redact } from '../base/redact.ts';
 import type { ClientName } from '../clients/names.ts';
 import { readBlocks } from '../guards/blocks.ts';
+import { type GuardView, viewOf } from '../guards/commands/view.ts';
 import type { Block } from '../guards/counting.ts';
 import { examineGuards } from '../guards/index.ts';
-import { type Guard, loadGuards } from '../guards/load.ts';
+import { loadGuards } from '../guards/load.ts';
+import type { Backtest } from '../records/proposals.ts';
 import { efficacyHere, type Score, scoreOf } from './notes.ts';
+import { type Origin, originOf, rulebookHere, writtenOrigin } from './origin.ts';
+import { proposalsHere } from './proposals.ts';
 
 const RECENT_BLOCKS = 8;
 
@@ -15,8 +18,12 @@ export interface GuardTrouble extends Pick<Diagnosis, 'severity' | 'file' | 'pro
   command: string;
 }
 
-export interface ListedGuard extends Pick<Guard, 'id' | 'rule' | 'reason' | 'scope' | 'state' | 'path'> {
-  /** How many attempts it has stopped in this project. */
+export interface ListedGuard extends GuardView {
+  /** Null if its file does not say, and it was not accepted on this machine. */
+  origin: Origin | null;
+  /** As it was when the guard was proposed. */
+  backtest: Backtest | null;
+  /** How many attempts it has acted on in this project. */
   blocks: number;
   /** Newest first. */
   recent: Pick<Block, 'time' | 'client' | 'session'>[];
@@ -45,19 +52,21 @@ export async function listGuards(
   const efficacy = await efficacyHere(context);
   const { entries, warnings } = readBlocks(context);
   const here = entries.filter((block) => block.project === project.name).sort((a, b) => b.time - a.time);
+  const { proposals } = await proposalsHere(context);
+  const book = await rulebookHere(context);
   const guards = loadGuards(context, project, context.now())
     .guards.filter(({ state }) => state !== 'expired')
-    .map(({ id, rule, reason, scope, state, path }): ListedGuard => {
-      const own = here.filter(({ guard }) => guard === id);
+    .map((guard): ListedGuard => {
+      const { id, path, written } = guard;
+      const proposal = proposals.find(({ status, meaning }) => status === 'accepted' && meaning === id);
+      const proposed = proposal ? originOf(proposal, book) : null;
+      const own = here.filter((block) => block.guard === id);
       const recent = own.slice(0, RECENT_BLOCKS).map(({ time, client, session }) => ({ time, client, session }));
       const score = efficacy.guards.find((one) => one.path === path);
       return {
-        id,
-        rule,
-        reason: redact(reason),
-        scope,
-        state,
-        path,
+        ...viewOf(guard),
+        origin: written ? writtenOrigin(written, book) : proposed,
+        backtest: proposal?.backtest ?? null,
         blocks: own.length,
         recent,
         score: score ? scoreOf(score) : null,

@@ -1,10 +1,15 @@
 import type { Context } from '../base/context.ts';
 import { projectAt } from '../base/project.ts';
+import type { Rulebook } from '../instructions/rulebook.ts';
 import { readMemory } from '../records/memory.ts';
 import { isShared } from '../records/notes.ts';
 import { ABSENT, isGuardOf, type Proposal, strongestFirst } from '../records/proposals.ts';
+import { describeRule } from '../rules/rule.ts';
+import { type Origin, originOf, rulebookHere } from './origin.ts';
 
 export type Waiting = Pick<Proposal, 'id' | 'kind' | 'body' | 'project' | 'prevalence' | 'rule'> & {
+  /** A guard's rule in plain words. */
+  description?: string;
   backtest?: { matches: number; sessions: number };
 };
 
@@ -18,10 +23,13 @@ export interface Reviewed extends Proposal {
   shared: boolean;
   /** The id of the preference that a guard enforces. */
   pairedWith?: string;
+  /** For a guard: its rule in plain words, and what it came from. */
+  description?: string;
+  origin?: Origin;
 }
 
-export function reviewedOf(proposal: Proposal, all: Proposal[]): Reviewed {
-  const { evidence, baseHash, replaces, project, targetPath, decision } = proposal;
+function reviewedOf(proposal: Proposal, all: Proposal[], book: Rulebook): Reviewed {
+  const { evidence, baseHash, replaces, project, targetPath, decision, rule } = proposal;
   const shared = isShared(decision?.note?.target ?? targetPath);
   const movable = baseHash === ABSENT && !replaces && !shared;
   return {
@@ -31,6 +39,8 @@ export function reviewedOf(proposal: Proposal, all: Proposal[]): Reviewed {
     scopes: movable ? (project === null ? ['team'] : ['global', 'team']) : [],
     shared,
     pairedWith: proposal.enforces && all.find((other) => isGuardOf(proposal, other))?.id,
+    description: rule && describeRule(rule),
+    origin: rule && originOf(proposal, book),
   };
 }
 
@@ -42,13 +52,20 @@ export async function proposalsHere(context: Context): Promise<{ proposals: Prop
   return { proposals: own.sort(strongestFirst), warnings };
 }
 
+/** The proposals that the page shows. One whose words were forgotten has nothing left to show. */
+export async function listProposals(context: Context): Promise<{ proposals: Reviewed[]; warnings: string[] }> {
+  const { proposals, warnings } = await proposalsHere(context);
+  const book = await rulebookHere(context);
+  return { proposals: proposals.filter(({ body }) => body).map((one) => reviewedOf(one, proposals, book)), warnings };
+}
+
 export async function waitingProposals(context: Context): Promise<{ proposals: Waiting[]; warnings: string[] }> {
   const { proposals, warnings } = await proposalsHere(context);
   const waiting = proposals
     .filter(({ status }) => status === 'pending')
     .map(({ id, kind, body, project, prevalence, rule, backtest }): Waiting => {
       const tried = backtest && { matches: backtest.matches, sessions: backtest.sessions };
-      return { id, kind, body, project, prevalence, rule, backtest: tried };
+      return { id, kind, body, project, prevalence, rule, description: rule && describeRule(rule), backtest: tried };
     });
   return { proposals: waiting, warnings };
 }

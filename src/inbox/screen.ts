@@ -1,7 +1,6 @@
 import { padded, widthOf, wrap } from '../base/layout.ts';
 import type { Style } from '../base/operation.ts';
 import { brief, oneLine, plural } from '../base/text.ts';
-import { describeRule } from '../rules/rule.ts';
 import type { Inbox, Sections } from './inbox.ts';
 import { ago, auditProgress, noteTrouble, support, taskStanding } from './wording.ts';
 
@@ -70,7 +69,7 @@ function blocksOf(inbox: Inbox, style: Style, now: number): Block[] {
       inbox.proposals.map((proposal) => ({
         label: proposal.kind,
         paint: cyan,
-        text: proposal.rule ? describeRule(proposal.rule) : proposal.body,
+        text: proposal.description ?? proposal.body,
         aside: support(proposal),
       })),
     ],

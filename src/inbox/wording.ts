@@ -1,4 +1,5 @@
 import type { AuditSummary } from '../ponder/index.ts';
+import type { Rule } from '../rules/rule.ts';
 import type { FailingNote } from './notes.ts';
 import type { Waiting } from './proposals.ts';
 import type { DeskTask } from './tasks.ts';
@@ -21,9 +22,16 @@ export function ago(time: number, now: number): string {
   return `${counted(Math.floor(minutes / 24 / 60), 'day')} ago`;
 }
 
+export const placeOf = ({ file, line }: { file: string; line: number }): string => `${file}:${line}`;
+
+const EFFECTS = { deny: 'stopped', ask: 'asked you about', warn: 'warned of' };
+
+/** What a guard did with an attempt, as in "it stopped 3". */
+export const effectOf = (rule: Rule | undefined): string => EFFECTS[rule?.action ?? 'deny'];
+
 /** What speaks for a proposal, in a few words. Empty if history has nothing to say. */
-export function support({ backtest, prevalence: { k, n } }: Pick<Waiting, 'backtest' | 'prevalence'>): string {
-  if (backtest) return `would have stopped ${backtest.matches}`;
+export function support({ rule, backtest, prevalence: { k, n } }: Waiting): string {
+  if (backtest) return `would have ${effectOf(rule)} ${backtest.matches}`;
   return k ? `${k} of ${counted(n, 'session')}` : '';
 }
 

@@ -37,6 +37,11 @@ const ACTIONS = {
     { id: words, body: v.optional(words), scope: v.optional(v.picklist(['private', 'global', 'team']), 'private') },
     ({ id, body, scope }) => [['review', 'accept', '--yes', ...SCOPES[scope], ...option('body', body)], [id]],
   ),
+  // By id and not with --all, which would take in whatever was proposed after the person saw the list.
+  'review-accept-list': action({ ids: v.pipe(v.array(words), v.nonEmpty()) }, ({ ids }) => [
+    ['review', 'accept', '--yes'],
+    ids,
+  ]),
   'review-reject': action({ id: words, reason: v.optional(words) }, ({ id, reason }) => [
     ['review', 'reject', '--yes', ...option('reason', reason)],
     [id],

@@ -2,12 +2,14 @@ import * as v from 'valibot';
 import type { Context } from '../base/context.ts';
 import { failed } from '../base/errors.ts';
 import { string, tryParse } from '../base/json.ts';
+import type { RulesReport } from '../guards/written/report.ts';
 import { conversationAround } from '../inbox/conversation.ts';
 import { listGuards } from '../inbox/guards.ts';
 import type { Inbox } from '../inbox/inbox.ts';
 import { lookBack, type Retrospect, summaryOf } from '../inbox/mistakes.ts';
 import { listNotes } from '../inbox/notes.ts';
-import { proposalsHere, reviewedOf } from '../inbox/proposals.ts';
+import { listProposals, proposalsHere } from '../inbox/proposals.ts';
+import { listedRules } from '../inbox/rules.ts';
 import { changeOf, dropPreview, patchOf, remarksOf } from '../inbox/task-detail.ts';
 import { deskTasks } from '../inbox/tasks.ts';
 import { trendOf } from '../inbox/trend.ts';
@@ -36,10 +38,8 @@ function viewsOf(context: Context) {
 
   return {
     inbox: view({}, async () => (await command(context, ['inbox'])) as unknown as Inbox),
-    proposals: view({}, async () => {
-      const { proposals, warnings } = await proposalsHere(context);
-      return { proposals: proposals.filter(({ body }) => body).map((one) => reviewedOf(one, proposals)), warnings };
-    }),
+    rules: view({}, async () => listedRules((await command(context, ['rules'])) as unknown as RulesReport)),
+    proposals: view({}, () => listProposals(context)),
     mistakes: view({ days }, async (input) => {
       listed = { days: input.days, past: await lookBack(context, input.days) };
       const { mistakes, sessions, warnings } = listed.past;

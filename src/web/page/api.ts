@@ -76,8 +76,15 @@ class Resource extends Signal<Loaded<unknown>> {
 
 const resources = new Map<string, Resource>();
 
+const pathOf = (name: string, input: object): string =>
+  `${name}?${new URLSearchParams({ input: JSON.stringify(input) })}`;
+
+/** What a view on show last fetched, for an action that goes on from its own result. */
+export const latest = <Name extends keyof ViewData>(name: Name, input: ViewInput[Name]): ViewData[Name] | undefined =>
+  resources.get(pathOf(name, input))?.value.data as ViewData[Name] | undefined;
+
 export function useView<Name extends keyof ViewData>(name: Name, input: ViewInput[Name]): Loaded<ViewData[Name]> {
-  const path = `${name}?${new URLSearchParams({ input: JSON.stringify(input) })}`;
+  const path = pathOf(name, input);
   const resource = resources.get(path) ?? new Resource(path);
   resources.set(path, resource);
   useLayoutEffect(() => {

@@ -16,6 +16,7 @@ import { Home } from './views/home.tsx';
 import { Mistakes } from './views/mistakes.tsx';
 import { Notes } from './views/notes.tsx';
 import { Review } from './views/review.tsx';
+import { Rules } from './views/rules.tsx';
 import { Tasks } from './views/tasks.tsx';
 import { Trend } from './views/trend.tsx';
 
@@ -29,6 +30,7 @@ interface Place {
 const HOME: Place = { name: 'inbox', View: Home };
 const PLACES: Place[] = [
   HOME,
+  { name: 'rules', View: Rules },
   { name: 'review', View: Review, count: ({ proposals }) => proposals.length },
   { name: 'mistakes', View: Mistakes, count: ({ mistakes }) => mistakes.length },
   { name: 'trend', View: Trend },

@@ -11,6 +11,8 @@ const CLIENTS: Record<string, string> = {
 
 export const clientName = (client: string): string => CLIENTS[client] ?? client;
 
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
 /** `test-masking` and `INSUFFICIENT_DATA` as words. */
 export const inWords = (name: string): string =>
   name.charAt(0).toUpperCase() + name.slice(1).toLowerCase().replace(/[-_]/g, ' ');
@@ -18,6 +20,8 @@ export const inWords = (name: string): string =>
 type Time = number | string;
 
 export const day = (time: Time): string => new Date(time).toLocaleDateString('en', { month: 'short', day: 'numeric' });
+
+export const date = (time: Time): string => new Date(time).toLocaleDateString('en', { dateStyle: 'medium' });
 
 export const moment = (time: Time): string =>
   new Date(time).toLocaleString('en', { dateStyle: 'medium', timeStyle: 'short', hourCycle: 'h23' });

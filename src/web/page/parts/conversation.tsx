@@ -3,12 +3,10 @@ import { useRef, useState } from 'preact/hooks';
 import type { Conversation as Data, Turn } from '../../../inbox/conversation.ts';
 import { counted } from '../../../inbox/wording.ts';
 import { useView } from '../api.ts';
-import { clientName } from '../format.ts';
+import { capitalised, clientName } from '../format.ts';
 import { Await, Command } from './basics.tsx';
 
 const STEP = 10;
-
-const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 function TurnView({ turn, client }: { turn: Turn; client: string }): VNode {
   const { kind, label, line, text, detail, failed, cited } = turn;

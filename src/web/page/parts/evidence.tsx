@@ -1,11 +1,13 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { counted } from '../../../inbox/wording.ts';
+import { counted, effectOf } from '../../../inbox/wording.ts';
 import type { Evidence, Proposal } from '../../../records/proposals.ts';
+import type { Rule } from '../../../rules/rule.ts';
 import { day, moment } from '../format.ts';
 import { Badge, Callout, Figures, Section, type Tone } from './basics.tsx';
 import { Conversation } from './conversation.tsx';
 
+type Quoted = Omit<Evidence, 'project'>;
 type Tried = NonNullable<Proposal['backtest']>;
 type Stance = Tried['examples'][number]['stance'];
 
@@ -19,7 +21,7 @@ const STANCES: Record<Stance, [Tone, string]> = {
 };
 
 /** A quote, which opens into its conversation. */
-function Quote({ item, children }: { item: Evidence; children: ComponentChildren }): VNode {
+function Quote({ item, children }: { item: Quoted; children: ComponentChildren }): VNode {
   const [open, setOpen] = useState(false);
   return (
     <details onToggle={(event) => setOpen(event.currentTarget.open)}>
@@ -39,7 +41,7 @@ interface QuotesProps<Item> {
   show?(item: Item): ComponentChildren;
 }
 
-export function Quotes<Item extends Evidence>({ items, total, show }: QuotesProps<Item>): VNode {
+export function Quotes<Item extends Quoted>({ items, total, show }: QuotesProps<Item>): VNode {
   const [all, setAll] = useState(false);
   const shown = all ? items : items.slice(0, FIRST);
   return (
@@ -65,16 +67,13 @@ export function Quotes<Item extends Evidence>({ items, total, show }: QuotesProp
 }
 
 /** What a guard would have done in the person's own history. */
-export function Backtest({ backtest: { matches, sessions, searched, wanted, examples } }: { backtest: Tried }): VNode {
+export function Backtest({ backtest, rule }: { backtest: Tried; rule?: Rule }): VNode {
+  const { matches, sessions, searched, wanted, examples } = backtest;
   return (
     <Section title="Backtest" aside={`over ${counted(searched, 'past session')}`}>
       <Figures
         items={[
-          {
-            value: matches,
-            label: 'would have been stopped',
-            tone: 'accent',
-          },
+          { value: matches, label: `it would have ${effectOf(rule)}`, tone: 'accent' },
           { value: sessions, label: sessions === 1 ? 'session affected' : 'sessions affected' },
           { value: wanted, label: 'you asked for or approved', tone: wanted ? 'warn' : 'plain' },
         ]}
@@ -99,7 +98,7 @@ export function Backtest({ backtest: { matches, sessions, searched, wanted, exam
         />
       ) : (
         <Callout tone="plain">
-          It would have stopped nothing so far. If you expected it to, check how the rule is written.
+          It would have {effectOf(rule)} nothing so far. If you expected it to, check how the rule is written.
         </Callout>
       )}
     </Section>

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 
 const PATHS = {
   inbox: 'M3 13l3-8h12l3 8v6H3zM3 13h5l1.5 3h5l1.5-3h5',
+  rules: 'M10 6h10M10 12h10M10 18h10M3.5 6l1.25 1.25L7 4.75M3.5 12l1.25 1.25L7 10.75M4 16.5l3 3M7 16.5l-3 3',
   review: 'M4 4h16v16H4zM8 12.5l3 3 5-6.5',
   mistakes: 'M12 4l9.5 16h-19zM12 10.5v4M12 17.25v.01',
   trend: 'M4 4v16h16M9 16V8M13.5 16v-5M18 16v-2',

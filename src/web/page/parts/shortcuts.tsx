@@ -5,13 +5,15 @@ import { Dialog } from './dialog.tsx';
 
 const GROUPS: Record<string, [keys: string, meaning: string][]> = {
   Everywhere: [
-    ['1 … 8', 'Go to a view'],
+    ['1 … 9', 'Go to a view'],
     ['j k', 'Next and previous in a list'],
     ['.', 'Refresh'],
     ['?', 'Show these shortcuts'],
   ],
+  Rules: [['o', 'Open its guard in Review']],
   Review: [
     ['a', 'Accept'],
+    ['A', 'Accept all guards'],
     ['e', 'Edit, then accept'],
     ['r', 'Reject'],
     ['s', 'Skip'],

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { ListedGuard } from '../../../inbox/guards.ts';
-import { counted } from '../../../inbox/wording.ts';
+import { counted, effectOf } from '../../../inbox/wording.ts';
 import { perform, useView } from '../api.ts';
-import { clientName, day, inWords, moment } from '../format.ts';
+import { capitalised, clientName, day, inWords, moment } from '../format.ts';
 import {
   Await,
   Badge,
@@ -18,23 +18,36 @@ import {
   When,
 } from '../parts/basics.tsx';
 import { Dialog } from '../parts/dialog.tsx';
-import { Prose, RuleTitle } from '../parts/rule.tsx';
+import { Backtest } from '../parts/evidence.tsx';
+import { Prose } from '../parts/prose.tsx';
+import { OriginLink, RuleTitle } from '../parts/rule.tsx';
 import { Recurrence, SCOPES, VerdictBadge } from '../parts/score.tsx';
+import { href, type Route } from '../route.ts';
 import { FindProposals } from './review.tsx';
 
-function GuardCard({ guard }: { guard: ListedGuard }): VNode {
-  const { id, rule, reason, scope, state, blocks, recent, score } = guard;
+function GuardCard({ guard, linked }: { guard: ListedGuard; linked: boolean }): VNode {
+  const { id, rule, reason, scope, state, blocks, recent, score, origin, backtest } = guard;
+  const card = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    if (linked) card.current?.scrollIntoView({ block: 'nearest' });
+  }, [linked]);
   const [asking, setAsking] = useState(false);
   const enable = (): Promise<void> => perform('guard-enable', { id }, () => ({ text: `${id} is enforced again.` }));
   const disable = (): Promise<void> =>
     perform('guard-disable', { id }, () => ({ text: `${id} is disabled.`, undo: enable }));
   return (
-    <section class="card padded entry">
+    <section class="card padded entry" ref={card} aria-current={linked || undefined}>
       <div class="top">
         <Badge tone={state === 'active' ? 'accent' : 'warn'}>{inWords(state)}</Badge>
         {score && <VerdictBadge verdict={score.verdict} />}
-        <Facts items={[SCOPES[scope], score?.acceptedAt && `accepted ${day(score.acceptedAt)}`, id]} />
-        <span class="spacer" />
+        <Facts
+          items={[
+            SCOPES[scope],
+            origin && <OriginLink key="origin" origin={origin} />,
+            score?.acceptedAt && `accepted ${day(score.acceptedAt)}`,
+            id,
+          ]}
+        />
         {state !== 'overridden' && (
           <Button onClick={state === 'active' ? () => setAsking(true) : enable}>
             {state === 'active' ? 'Disable' : 'Enable'}
@@ -42,7 +55,7 @@ function GuardCard({ guard }: { guard: ListedGuard }): VNode {
         )}
       </div>
       <h2>
-        <RuleTitle rule={rule} />
+        <RuleTitle {...guard} />
       </h2>
       <p dir="auto">
         <Prose text={reason} />
@@ -51,7 +64,7 @@ function GuardCard({ guard }: { guard: ListedGuard }): VNode {
       {recent[0] ? (
         <details class="as-table">
           <summary>
-            Blocked {counted(blocks, 'attempt')}, most recently <When time={recent[0].time} />
+            {capitalised(effectOf(rule))} {counted(blocks, 'attempt')}, most recently <When time={recent[0].time} />
           </summary>
           <Table
             caption={`The latest blocks of ${id}`}
@@ -65,7 +78,15 @@ function GuardCard({ guard }: { guard: ListedGuard }): VNode {
           />
         </details>
       ) : (
-        score?.verdict !== 'INSUFFICIENT_DATA' && <p class="muted">It has blocked nothing yet.</p>
+        score?.verdict !== 'INSUFFICIENT_DATA' && <p class="muted">It has {effectOf(rule)} nothing yet.</p>
+      )}
+      {backtest && backtest.matches > 0 && (
+        <details class="as-table">
+          <summary>
+            When it was proposed, it would have {effectOf(rule)} {counted(backtest.matches, 'attempt')}
+          </summary>
+          <Backtest backtest={backtest} rule={rule} />
+        </details>
       )}
       {asking && (
         <Dialog
@@ -74,7 +95,7 @@ function GuardCard({ guard }: { guard: ListedGuard }): VNode {
           confirm={{ label: 'Disable', busy: 'Disabling…', ready: true, danger: true, run: disable }}
         >
           <p>
-            <RuleTitle rule={rule} />
+            <RuleTitle {...guard} />
           </p>
           <p class="muted">
             Agents still get its note, and nothing stops them.{' '}
@@ -86,8 +107,8 @@ function GuardCard({ guard }: { guard: ListedGuard }): VNode {
   );
 }
 
-export const Guards = (): VNode => (
-  <Sheet title="Guards" lead="Rules that stop an agent before it acts, and tell it why.">
+export const Guards = ({ route }: { route: Route }): VNode => (
+  <Sheet title="Guards" lead="Rules that stop an agent, warn it or ask you, and tell it why.">
     <Await view={useView('guards', {})}>
       {({ guards, troubles, warnings }) => (
         <>
@@ -101,13 +122,13 @@ export const Guards = (): VNode => (
             </Callout>
           ))}
           {guards.map((guard) => (
-            <GuardCard key={guard.path} guard={guard} />
+            <GuardCard key={guard.path} guard={guard} linked={guard.id === route.id} />
           ))}
           {!guards.length && (
             <Empty icon="guards" title="No guards yet">
               <p>
-                A correction such as “use pnpm, not npm” can become a guard. Each is tried on your own history before
-                you accept it.
+                <a href={href('rules')}>A written rule</a>, or a correction such as “use pnpm, not npm”, can become a
+                guard. Each is tried on your own history before you accept it.
               </p>
               <FindProposals />
               <p>Or write one:</p>

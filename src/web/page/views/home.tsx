@@ -5,7 +5,8 @@ import { useView } from '../api.ts';
 import { inWords } from '../format.ts';
 import { Await, Badge, Callout, Command, Empty, Sheet, Warnings, When } from '../parts/basics.tsx';
 import { Icon, type IconName } from '../parts/icon.tsx';
-import { Prose, RuleTitle } from '../parts/rule.tsx';
+import { Prose } from '../parts/prose.tsx';
+import { RuleTitle } from '../parts/rule.tsx';
 import { WeeklyChart } from '../parts/weekly-chart.tsx';
 import { href } from '../route.ts';
 import { SeverityBadge } from './mistakes.tsx';
@@ -83,7 +84,11 @@ const Cards = ({ inbox }: { inbox: Inbox }): VNode => (
       lines={inbox.proposals.map((proposal) => ({
         target: href('review', proposal.id),
         badge: <KindBadge kind={proposal.kind} />,
-        text: proposal.rule ? <RuleTitle rule={proposal.rule} /> : <Prose text={proposal.body} />,
+        text: proposal.rule ? (
+          <RuleTitle rule={proposal.rule} description={proposal.description} />
+        ) : (
+          <Prose text={proposal.body} />
+        ),
         aside: support(proposal),
       }))}
     />

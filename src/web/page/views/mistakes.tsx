@@ -19,7 +19,7 @@ import {
   When,
 } from '../parts/basics.tsx';
 import { Conversation } from '../parts/conversation.tsx';
-import { Prose } from '../parts/rule.tsx';
+import { Prose } from '../parts/prose.tsx';
 import { Row, Split } from '../parts/split.tsx';
 import { go, href, type Route } from '../route.ts';
 

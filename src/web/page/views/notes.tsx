@@ -5,7 +5,7 @@ import { perform, useView } from '../api.ts';
 import { day, inWords } from '../format.ts';
 import { Await, Badge, Button, Empty, Facts, Sheet, Warnings } from '../parts/basics.tsx';
 import { Dialog } from '../parts/dialog.tsx';
-import { Prose } from '../parts/rule.tsx';
+import { Prose } from '../parts/prose.tsx';
 import { Recurrence, SCOPES, VerdictBadge } from '../parts/score.tsx';
 import { FindProposals } from './review.tsx';
 

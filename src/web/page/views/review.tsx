@@ -3,12 +3,14 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Reviewed } from '../../../inbox/proposals.ts';
 import { counted, support } from '../../../inbox/wording.ts';
 import type { Actions } from '../../actions.ts';
-import { perform, useView, working } from '../api.ts';
+import { type Envelope, perform, useView, working } from '../api.ts';
 import { inWords, moment } from '../format.ts';
 import { useKeys } from '../keys.ts';
+import { AcceptGuards } from '../parts/accept-guards.tsx';
 import { Await, Badge, Button, Empty, Facts, Section, Tabs, Warnings } from '../parts/basics.tsx';
 import { Backtest, Quotes } from '../parts/evidence.tsx';
-import { Prose, RuleTitle } from '../parts/rule.tsx';
+import { Prose } from '../parts/prose.tsx';
+import { OriginLink, originText, RuleTitle } from '../parts/rule.tsx';
 import { focusDetail, Row, Split } from '../parts/split.tsx';
 import { go, href, route as place, type Route } from '../route.ts';
 import { useSignal } from '../signal.ts';
@@ -27,6 +29,17 @@ function undo(id: string): Promise<void> {
     return { text: 'Undone. The proposal waits again.' };
   });
 }
+
+/** The rest of the queue is on show, but what puts a note into force is not. */
+const stepOutside = ({ next }: Envelope): string | null =>
+  next && /^reins (?:refresh|setup)/.test(next.command) ? next.command : null;
+
+const acceptGuards = (ids: string[]): Promise<void> =>
+  perform('review-accept-list', { ids }, (result) => {
+    decided.push(...ids);
+    if (place.value.view === 'review') go(href('review'), true);
+    return { text: `Accepted ${counted(ids.length, 'guard')}.`, next: stepOutside(result) };
+  });
 
 export const KindBadge = ({ kind }: Pick<Reviewed, 'kind'>): VNode => (
   <Badge tone={kind === 'guard' ? 'accent' : 'plain'}>{inWords(kind)}</Badge>
@@ -112,10 +125,9 @@ function Decide({ proposal, following }: Place): VNode {
     return { text, undo: () => undo(id) };
   };
   const accept = (how: Omit<Actions['review-accept'], 'id'> = {}): Promise<void> =>
-    perform('review-accept', { id, ...how }, ({ next }) => ({
+    perform('review-accept', { id, ...how }, (result) => ({
       ...moveOn(`Accepted the ${rule ? 'guard' : action === 'expire' ? 'expiry' : 'note'}.`),
-      // The rest of the queue is on show, but what puts a note into force is not.
-      next: /^reins (?:refresh|setup)/.test(next?.command ?? '') ? next?.command : null,
+      next: stepOutside(result),
     }));
   const reject = (reason: string): Promise<void> =>
     perform('review-reject', { id, reason: reason || undefined }, ({ withdrawn }) =>
@@ -177,16 +189,22 @@ function Decide({ proposal, following }: Place): VNode {
 
 function Detail({ proposal, following }: Place): VNode {
   const { id, kind, status, rule, body, replaces, why, backtest, decision, action, source, prevalence } = proposal;
+  const { description, origin } = proposal;
+  const from = source === 'manual' ? 'proposed by hand' : `from ${source}`;
   return (
     <>
       <article>
         <header>
           <div class="top">
             <KindBadge kind={kind} />
-            <Facts items={[scopeOf(proposal), source === 'manual' ? 'proposed by hand' : `from ${source}`, id]} />
+            <Facts items={[scopeOf(proposal), origin ? <OriginLink key="origin" origin={origin} /> : from, id]} />
           </div>
-          <h2 dir="auto" class={rule || body.length < 140 ? '' : 'long'}>
-            {rule ? <RuleTitle rule={rule} /> : <Prose text={action === 'expire' ? `Retire: ${body}` : body} />}
+          <h2 dir="auto" class={(description ?? body).length < 140 ? '' : 'long'}>
+            {rule ? (
+              <RuleTitle rule={rule} description={description} />
+            ) : (
+              <Prose text={action === 'expire' ? `Retire: ${body}` : body} />
+            )}
           </h2>
           {rule && (
             <p class="lead">
@@ -205,7 +223,7 @@ function Detail({ proposal, following }: Place): VNode {
             </blockquote>
           </Section>
         )}
-        {backtest && <Backtest backtest={backtest} />}
+        {backtest && <Backtest backtest={backtest} rule={rule} />}
         {proposal.quotes > 0 && (
           <Section
             title={rule ? 'Why it was proposed' : 'Evidence'}
@@ -251,6 +269,8 @@ function Queue({ route, proposals, warnings }: { route: Route; proposals: Review
   const shown = items.find(({ id }) => id === route.id) ?? items[0];
   const undoable = shelf === 'pending' ? decided.at(-1) : shown?.id;
   useKeys({ u: undoable !== undefined && (() => undo(undoable)) });
+  const [listing, setListing] = useState(false);
+  const guards = on('pending').filter(({ kind }) => kind === 'guard');
   const tabs = Object.entries(SHELVES).map(([status, label]) => ({
     label,
     target: href('review', null, { status: status === 'pending' ? undefined : status }),
@@ -264,6 +284,12 @@ function Queue({ route, proposals, warnings }: { route: Route; proposals: Review
       controls={
         <>
           <Tabs label="Proposals" choices={tabs} />
+          {shelf === 'pending' && guards.length > 1 && (
+            <Button shortcut="A" onClick={() => setListing(true)}>
+              Accept all {guards.length} guards…
+            </Button>
+          )}
+          {listing && <AcceptGuards guards={guards} onAccept={acceptGuards} onClose={() => setListing(false)} />}
           <Warnings list={warnings} />
         </>
       }
@@ -272,8 +298,20 @@ function Queue({ route, proposals, warnings }: { route: Route; proposals: Review
       row={(proposal) => (
         <Row
           top={[<KindBadge key="kind" kind={proposal.kind} />, support(proposal)]}
-          title={proposal.rule ? <RuleTitle rule={proposal.rule} /> : <Prose text={proposal.body.slice(0, 300)} />}
-          facts={isPaired(proposal) && <span class="muted">Enforces the preference above</span>}
+          title={
+            proposal.rule ? (
+              <RuleTitle rule={proposal.rule} description={proposal.description} />
+            ) : (
+              <Prose text={proposal.body.slice(0, 300)} />
+            )
+          }
+          facts={
+            <Facts
+              items={[
+                isPaired(proposal) ? 'Enforces the preference above' : proposal.origin && originText(proposal.origin),
+              ]}
+            />
+          }
         />
       )}
       detail={(proposal) => <Detail proposal={proposal} following={following(proposal)} />}
@@ -281,8 +319,8 @@ function Queue({ route, proposals, warnings }: { route: Route; proposals: Review
         shelf === 'pending' ? (
           <Empty icon="review" title="No proposals waiting">
             <p>
-              reins proposes notes and guards from what you told your agents, and from what keeps failing. Nothing
-              changes until you accept.
+              reins proposes notes and guards from your written rules, from what you told your agents, and from what
+              keeps failing. Nothing changes until you accept.
             </p>
             <FindProposals />
           </Empty>

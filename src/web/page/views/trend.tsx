@@ -3,7 +3,7 @@ import type { Trend as Data } from '../../../inbox/trend.ts';
 import { useView } from '../api.ts';
 import { clientName, day, inWords } from '../format.ts';
 import { Await, Badge, Empty, Select, Sheet, Tabs, Warnings } from '../parts/basics.tsx';
-import { Prose } from '../parts/rule.tsx';
+import { Prose } from '../parts/prose.tsx';
 import { WeeklyChart } from '../parts/weekly-chart.tsx';
 import { go, href, type Route } from '../route.ts';
 
