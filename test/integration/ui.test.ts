@@ -9,7 +9,7 @@ import { startUi } from '../support/ui.ts';
 import { launchChromium } from './support/chromium.ts';
 
 const MARKUP = `</pre></q>"'><img src=x onerror=document.title=1><script>document.title=1</script>&lt;${'w'.repeat(90)}`;
-const VIEWS = ['inbox', 'review', 'mistakes', 'trend', 'guards', 'notes', 'audits', 'tasks'];
+const VIEWS = ['inbox', 'rules', 'review', 'mistakes', 'trend', 'guards', 'notes', 'audits', 'tasks'];
 const PATIENCE_MS = 120_000;
 
 let browser: Browser;
@@ -69,6 +69,7 @@ async function unfold(page: Page, view: string) {
 /** A project with this text in every place that the page shows. */
 async function filled(text: string) {
   const shop = project();
+  shop.commit(shop.repo, { 'CLAUDE.md': `- Never run \`npm install\`. See \`${text}\`.\n` });
   claudeSession({ cwd: shop.repo })
     .user(text)
     .bash(`npm install 'x' # ${text}`, text)
@@ -217,7 +218,7 @@ test('a correction becomes a guard, whose backtest opens into its conversation',
     .save(shop);
   const { page } = await open(shop, 'guards');
   await page.getByRole('button', { name: 'Look for proposals' }).click();
-  await page.getByRole('link', { name: 'Deny npm' }).click();
+  await page.getByRole('link', { name: 'Deny the command npm' }).click();
   await page.locator('summary', { hasText: 'cd web && npm i zod' }).click();
   await page.locator('.turn.cited', { hasText: 'npm i zod' }).waitFor();
   expect(await page.locator('.turn').allTextContents()).toEqual(
@@ -228,15 +229,78 @@ test('a correction becomes a guard, whose backtest opens into its conversation',
   const blocks = async () => (await shop.must(['guard', 'test', 'npm install'])).blocked;
   expect(await blocks()).toBe(true);
 
-  await page.keyboard.press('4');
+  await page.keyboard.press('5');
   await page.locator('.milestone.guard i').waitFor();
   await page.getByText('Show as a table').click();
   expect(await page.locator('thead th').allTextContents()).toContain('Correction');
-  await page.keyboard.press('5');
+  await page.keyboard.press('6');
   await page.getByRole('button', { name: 'Disable' }).click();
   await page.getByRole('dialog').getByRole('button', { name: 'Disable' }).click();
   await page.locator('.toast', { hasText: 'is disabled' }).waitFor();
   expect(await blocks()).toBe(false);
+});
+
+test('a broken rule opens into its conversation, and two keys later it is enforced', async () => {
+  const shop = project();
+  shop.commit(shop.repo, { 'CLAUDE.md': '- Never run `git stash`.\n- Never run `npm install`.\n- Always be brief.\n' });
+  for (const start of [Date.now() - 86_400_000, Date.now() + 60_000])
+    claudeSession({ cwd: shop.repo, start }).user('Add zod.').bash('npm install zod').say('Added.').save(shop);
+  const { page, faults } = await open(shop, 'rules');
+  await heading(page, 'Never run npm install');
+  expect(await page.locator('.list li').allTextContents()).toEqual([
+    expect.stringMatching(/^Not proposedbroken 2 times.*CLAUDE.md:2$/),
+    expect.stringMatching(/not broken.*CLAUDE.md:1$/),
+  ]);
+  expect(await page.locator('.figures dd').allTextContents()).toEqual(['1', '1']);
+  await page.locator('summary', { hasText: 'npm install zod' }).first().click();
+  await page.locator('.turn.cited', { hasText: 'npm install zod' }).waitFor();
+
+  await decide(page, 'o', 'Proposed');
+  await heading(page, 'Deny the command npm install');
+  await decide(page, 'a', 'Accepted the guard');
+  expect((await shop.must(['guard', 'test', 'npm install'])).blocked).toBe(true);
+
+  await page.getByRole('link', { name: 'from CLAUDE.md:1', exact: true }).click();
+  await page.locator('.detail .badge', { hasText: 'Waiting in review' }).waitFor();
+  await page.keyboard.press('k');
+  await page.locator('.detail .badge', { hasText: 'Enforced' }).waitFor();
+  await page.getByText('Not every guard is running').waitFor();
+  await page.getByRole('link', { name: 'No check' }).click();
+  await heading(page, 'Always be brief.');
+  await page.getByText('reins dream --agent claude').waitFor();
+  expect(faults).toEqual([]);
+});
+
+test('a list of guards is accepted at once, without the notes, the unticked or the unseen', async () => {
+  const shop = project();
+  const propose = (...rule: string[]) => shop.must(['guard', 'propose', ...rule, '--reason', `Mind ${rule[1]}.`]);
+  await propose('--require-command', 'npm test', '--before', 'git commit');
+  await propose('--protect-path', 'db/**', '--action', 'ask');
+  await propose('--deny-command', 'git stash', '--action', 'warn');
+  await shop.must(['memory', 'propose', 'Add tests.']);
+  const { page } = await open(shop, 'review');
+  await page.getByRole('button', { name: 'Accept all 3 guards' }).waitFor();
+  await page.keyboard.press('Shift+A');
+  const dialog = page.getByRole('dialog');
+  await dialog.getByRole('checkbox', { name: /Warn of the command git stash.*would have warned of 0/ }).uncheck();
+
+  await propose('--deny-command', 'git rebase');
+  await page.evaluate(() => {
+    Date.now = () => Number.MAX_SAFE_INTEGER;
+    dispatchEvent(new Event('focus'));
+  });
+  await page.getByText('Accept all 4 guards').waitFor();
+  await dialog.getByRole('button', { name: 'Accept 2 guards' }).press('Enter');
+  await page.locator('.toast', { hasText: /Accepted 2 guards.*reins setup/ }).waitFor();
+  await dialog.waitFor({ state: 'detached' });
+  expect((await shop.must('review list')).proposals.map(({ body }) => body).sort()).toEqual([
+    'Add tests.',
+    'Mind git rebase.',
+    'Mind git stash.',
+  ]);
+  await page.keyboard.press('6');
+  await heading(page, 'Require npm test to pass before git commit');
+  await heading(page, 'Ask before changes to db/**');
 });
 
 test('a link leads to one occurrence among hundreds of mistakes, and its quotes outlive the transcript', async () => {
