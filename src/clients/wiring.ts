@@ -34,6 +34,8 @@ export interface JsonEntry {
   at: string[];
   value: unknown;
   inList?: boolean;
+  /** For a hook: the `matcher` that an earlier release gave it. Any other is the person's. */
+  formerMatcher?: string;
   /** What is lost if the person's settings leave no room for it. Without this, that stops the run. */
   without?: string;
 }
@@ -128,6 +130,15 @@ export const HOOK_SECONDS = 15;
 
 export const hookPrefix = (client: ClientName): string => `reins hook ${client}`;
 
+/** The first release had the hook before a tool called for these tools only. */
+const FORMER_MATCHERS: Partial<Record<ClientName, string>> = {
+  claude: 'Bash|PowerShell|Monitor|Edit|MultiEdit|Write|NotebookEdit',
+  codex: 'Bash|apply_patch',
+  gemini: 'run_shell_command|replace|write_file',
+  copilot: 'bash|powershell|edit|create|apply_patch|str_replace_editor',
+  cursor: 'Write|Edit|StrReplace|ApplyPatch|Delete',
+};
+
 /** One entry under `hooks` for each event that reins listens to. `shape` puts a command in the client's form. */
 export function hookEntries(
   client: ClientName,
@@ -139,7 +150,8 @@ export function hookEntries(
     if (moment === 'end' && !homework) return [];
     // It succeeds in silence for a teammate who has no reins, and for one whose reins cannot start.
     const command = `${hookPrefix(client)} ${event}${site.root ? '' : ' --user'} 2>/dev/null || true`;
-    return { at: ['hooks', event, hookPrefix(client)], value: shape(command, moment, event), inList: true };
+    const at = ['hooks', event, hookPrefix(client)];
+    return { at, value: shape(command, moment, event), inList: true, formerMatcher: FORMER_MATCHERS[client] };
   });
 }
 

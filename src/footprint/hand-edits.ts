@@ -32,12 +32,14 @@ function isOurIgnore({ wirings, site, draft, config }: Installation, line: strin
 
 /** Whether a block has a line that is not in `body`, and is of no kind that reins writes there. */
 export function hasForeignLine(installation: Installation, path: string, current: string, body: string): boolean {
-  const known = new Set(body.split('\n').map((line) => line.replace(/\s/g, '')));
+  // A pattern from an earlier release has fewer alternatives.
+  const partsOf = (line: string): string[] => line.replace(/\s/g, '').split('|');
+  const known = new Set(body.split('\n').flatMap(partsOf));
   const isOurs = (line: string): boolean =>
     path === '.gitattributes' ? OUR_ATTRIBUTE.test(line) : path.endsWith('ignore') && isOurIgnore(installation, line);
   return withoutMarker(current)
     .split('\n')
-    .some((line) => line.trim() && !known.has(line.replace(/\s/g, '')) && !isOurs(line.trim()));
+    .some((line) => line.trim() && !partsOf(line).every((part) => known.has(part)) && !isOurs(line.trim()));
 }
 
 /** Of a script, it leaves out what a formatter changes. */

@@ -20,7 +20,6 @@ type Standing = { installed: false } | { installed: true; lapse: Lapse | null };
 
 /** Guards may be about any tool, so the hook has to be called for all of them. */
 function skipsTools(text: string, client: ClientName): boolean {
-  if (client === 'opencode') return !text.includes('tool.execute.after');
   const groups = Object.values(fields(fields(tryParse(text)).hooks)).flatMap(items);
   const own = groups.filter((group) => JSON.stringify(group).includes(hookPrefix(client)));
   return client !== 'cursor' && own.some((group) => !/^(?:\.?\*)?$/.test(string(fields(group).matcher)));
@@ -33,16 +32,16 @@ async function standingAt(client: ClientName, site: Site, needed: Moment[]): Pro
   const text = site.read(file) ?? '';
   if (!text.includes(hookPrefix(client))) return { installed: false };
   const lapsed = (lapse: Lapse): Standing => ({ installed: true, lapse });
-  // OpenCode's plugin names its events in quotes.
+  // OpenCode's plugin names OpenCode's own events, and this one came last.
   const isWired = (event: string): boolean =>
-    text.includes(`${hookPrefix(client)} ${event}`) || text.includes(`hook('${event}'`);
+    text.includes(client === 'opencode' ? 'session.idle' : `${hookPrefix(client)} ${event}`);
   const lacksEvent = Object.entries(events).some(([event, moment]) => GUARDING.includes(moment) && !isWired(event));
   if (lacksEvent || skipsTools(text, client)) {
     const command = `reins refresh${site.root ? '' : ' --user'}`;
     return lapsed({
       file,
       problem: `${label} is not running every guard: its hooks are out of date.`,
-      fix: `Run "${command}".`,
+      fix: `Run "${command}".${lacksEvent ? '' : ' If you have changed the hook, remove its "matcher" yourself.'}`,
       command,
     });
   }

@@ -69,6 +69,14 @@ function mended(text: string, node: Node, wanted: unknown, hook: string): string
   return null;
 }
 
+/** Null unless the hook has this matcher. From a group that also holds the person's hooks, ours goes instead. */
+function withoutMatcher(text: string, node: Node, hook: string, matcher?: string): string | null {
+  const given = node.type === 'object' ? childOf(node, 'matcher') : undefined;
+  if (!given?.parent || given.value !== matcher) return null;
+  const own = narrowed(node, hook);
+  return cut(text, own === node ? given.parent : own);
+}
+
 const nested = (keys: string[], { value, inList }: JsonEntry): unknown =>
   keys.reduceRight((inner, key, at) => (inList && at === keys.length - 1 ? [inner] : { [key]: inner }), value);
 
@@ -111,7 +119,7 @@ export class JsonFile {
       const key = at[depth - 1] as string;
       // A hook that the person has wrapped still runs ours.
       if (!looksOurs(node, key, value)) return inList ? 'ours' : 'theirs';
-      const edited = mended(text, node, value, key);
+      const edited = withoutMatcher(text, node, key, entry.formerMatcher) ?? mended(text, node, value, key);
       if (edited === null) return 'ours';
       this.text = edited;
       return this.put(entry);
