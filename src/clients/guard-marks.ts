@@ -3,5 +3,8 @@
 /** Opens the reason for a refused call. */
 export const REFUSAL = 'Blocked by reins guard';
 
+/** Opens the question about a call, which is the reason for refusing it where nobody can answer. */
+export const QUESTION = 'Held by reins guard';
+
 /** Whether a prompt is a guard's objection to the end of a turn. */
 export const isObjection = (text: string): boolean => /^reins guard G-[0-9a-f]{8} objects:/.test(text);

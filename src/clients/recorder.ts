@@ -1,6 +1,7 @@
 import { TEXT_HINTS } from '../base/hints.ts';
 import { clip } from '../base/text.ts';
 import { against } from '../shell/file-change.ts';
+import { addedByHunks } from '../shell/patches.ts';
 import { actionOf } from './action.ts';
 import type { Call } from './calls.ts';
 import type {
@@ -13,7 +14,7 @@ import type {
   SkipReason,
   ToolEvent,
 } from './events.ts';
-import { isObjection, REFUSAL } from './guard-marks.ts';
+import { isObjection, QUESTION, REFUSAL } from './guard-marks.ts';
 import { OWN_PROMPT_MARKER } from './names.ts';
 import { KEPT, type Result, redactNoting, safeText, settle, toolEvent } from './tool-events.ts';
 
@@ -145,6 +146,13 @@ export class Recorder {
     if (attempt) attempt.changes = attempt.changes.map((one) => (one.kind === 'edit' ? against(one, text) : one));
   }
 
+  /** The client's diff of an edit to one file. It has the whole lines, of which the call may name only a part. */
+  diff(id: CallId, text: string): void {
+    const [edit, other] = this.#pending.get(id)?.attempt?.changes ?? [];
+    const hunks = text.indexOf('\n@@');
+    if (edit?.kind === 'edit' && !other && hunks >= 0) edit.added = addedByHunks(text.slice(hunks).split('\n'));
+  }
+
   /** The person allowed the call in a permission dialog. */
   approval(id: CallId): void {
     const call = this.#pending.get(id);
@@ -156,7 +164,7 @@ export class Recorder {
     const call = this.#pending.get(id);
     this.#pending.delete(id);
     if (call) call.outcome = 'denied';
-    if (call?.attempt && by === 'hook' && reason.includes(REFUSAL)) call.guarded = true;
+    if (call?.attempt && (reason.includes(REFUSAL) || reason.includes(QUESTION))) call.guarded = true;
     const { text = '', tool = '', action = 'other', line: callLine = this.line } = call ?? {};
     const safeReason = safeText(reason.trim(), KEPT.failure);
     // One answer to a dialog refuses every call that was waiting, and is stored with each.

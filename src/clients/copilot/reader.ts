@@ -22,7 +22,7 @@ const SHAPE: Shape = {
     arguments: true,
     success: true,
     decisionSource: true,
-    result: { kind: true, feedback: true, message: true, content: 'defer' },
+    result: { kind: true, feedback: true, message: true, content: 'defer', detailedContent: 'defer' },
     error: { message: true, code: true },
     shellExecution: { exitCode: true },
     delivery: true,
@@ -88,6 +88,7 @@ function readResult(data: Fields, deferred: Deferred, recorder: Recorder): void 
     const background =
       exitCode === undefined && /<command .*(?:still running|started in)/.test(text?.slice(-400) ?? '');
     const output = (): string => (text ?? load()).replace(TRAILER, '');
+    if (call.attempt?.kind === 'edit') recorder.diff(id, string(deferred.value(fields(data.result).detailedContent)));
     recorder.result(id, { line: recorder.line, exitCode, background, isError: data.success === false, output });
     if (call.tool === 'ask_user') recorder.human(TYPED_ANSWER.exec(load())?.[1]?.trim() ?? '', 'dialog');
   }

@@ -20,7 +20,7 @@ const MESSAGE: Shape = {
   content: PARTS,
   parts: PARTS,
   displayContent: PARTS,
-  toolCalls: { id: true, name: true, args: true, status: true, result: 'defer' },
+  toolCalls: { id: true, name: true, args: true, status: true, result: 'defer', resultDisplay: 'defer' },
 };
 const SHAPE: Shape = {
   ...MESSAGE,
@@ -123,7 +123,7 @@ class Chat {
     else if (!CLIENTS_OWN_PROMPT.test(words)) recorder.human(words);
   }
 
-  #toolCall({ id: rawId, name, args, status, result }: Fields, load: Load): void {
+  #toolCall({ id: rawId, name, args, status, result, resultDisplay }: Fields, load: Load): void {
     const recorder = this.#recorder;
     const id = string(rawId) || `${recorder.line}:${this.#called.size}`;
     if (this.#called.size < this.#called.add(id).size)
@@ -131,6 +131,7 @@ class Chat {
     const call = recorder.pending(id);
     if (!call || (status !== 'success' && status !== 'error' && status !== 'cancelled')) return;
 
+    if (call.attempt?.kind === 'edit') recorder.diff(id, string(fields(load(resultDisplay)).fileDiff));
     const response = (): string => {
       const { output, error } = fields(fields(fields([load(result)].flat()[0]).functionResponse).response);
       return string(error) || string(output);

@@ -101,8 +101,10 @@ class Conversation {
     else if (status === 'error' && text.startsWith(REFUSAL)) recorder.denial(id, 'hook', text);
     else if (status === 'error' || status === 'completed') {
       // A command that ran out of time, or that a signal ended, is `completed` with no exit code.
-      const { exit } = fields(metadata);
+      const { exit, diff, exists } = fields(metadata);
       const killed = call.action === 'shell' && (exit === null || TIMED_OUT.test(text.slice(-400)));
+      if (exists === false) recorder.original(id, null);
+      recorder.diff(id, string(diff));
       recorder.result(id, {
         line: recorder.line,
         exitCode: number(exit),

@@ -33,7 +33,9 @@ function withStore<T>(file: string, work: (database: Database) => T): T {
   const database = openDatabase(file, { readOnly: true });
   try {
     database.exec('BEGIN'); // One view of a database that is being written.
-    return work(database);
+    const result = work(database);
+    database.exec('COMMIT'); // Closing keeps the lock until the statements have been collected.
+    return result;
   } finally {
     database.close();
   }
