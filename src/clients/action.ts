@@ -152,3 +152,7 @@ export function actionOf({ workdir, shell, ...call }: ToolCall, cwd: string, bra
     branch,
   };
 }
+
+/** Tells one call from the others of its session, for the clients that give a hook no id. */
+export const targetOf = ({ subject, changes }: Action): string =>
+  [subject, ...changes.map(({ path }) => path)].join('\n');

@@ -17,6 +17,8 @@ export interface HookCall {
   message?: string;
   /** Whether a hook has already kept this turn going. Absent if the client does not say. */
   continued?: boolean;
+  /** The client cannot tell yet whether calls will follow the message. */
+  mayGoOn?: boolean;
   /** Context at the start would do harm in this run, so it waits for the prompt. */
   startsAtPrompt?: boolean;
 }
@@ -34,6 +36,8 @@ export interface Dialect {
   deny(reason: string): object;
   /** The reply that keeps a turn from ending, and tells the model why. */
   carryOn(reason: string): object;
+  /** When a hook runs, the transcript may still lack the calls before. */
+  writesLate?: true;
   /** For a client that writes its transcript late: what the last line holds once the turn is all there. */
   stopMark?: string;
   /** Its transcript cannot be relied on to say whether a command succeeded. */

@@ -55,7 +55,11 @@ function take(place: Place, name: string): string | null {
 const codeOf = (objections: Objection[]): string =>
   fingerprint(
     JSON.stringify(
-      objections.map(({ guard, project, breaches }) => [guard.id, project, breaches.map((one) => one.subject)]),
+      objections.map(({ guard, project, breaches }) => [
+        guard.id,
+        project,
+        breaches.map(({ subject, effect }) => [subject, effect]),
+      ]),
     ),
   );
 
@@ -97,14 +101,12 @@ export function grantPass(place: Clocked, code: string): void {
 export const usePass = (place: Clocked, objections: Objection[], userHook: boolean): boolean =>
   Number(take(place, `${codeOf(objections)}.${HOOKS[Number(userHook)]}`)) > place.now();
 
-const warningName = (session: string): string => `${fingerprint(session)}.warning`;
+/** `call` names one call of a session, so that the warning of one that never ran does not go to the next. */
+const warningName = (call: string): string => `${fingerprint(call)}.warning`;
 
-export function deferWarning(place: Clocked, session: string, text: string): void {
-  const earlier = take(place, warningName(session));
-  leave(place, warningName(session), earlier ? `${earlier}\n${text}` : text);
-}
+export const deferWarning = (place: Clocked, call: string, text: string): void => leave(place, warningName(call), text);
 
-export const takeWarning = (place: Place, session: string): string | null => take(place, warningName(session));
+export const takeWarning = (place: Place, call: string): string | null => take(place, warningName(call));
 
 /** These quote calls, so they go when the person has reins forget anything. */
 export function forgetHeld(place: Place): void {

@@ -1,6 +1,6 @@
 import { redact } from '../base/redact.ts';
 import { brief, plain } from '../base/text.ts';
-import { REFUSAL } from '../clients/guard-marks.ts';
+import { QUESTION, REFUSAL } from '../clients/guard-marks.ts';
 import { describeRule, responseOf } from '../rules/rule.ts';
 import type { Guard } from './load.ts';
 import type { Objection } from './verdict.ts';
@@ -37,8 +37,10 @@ export function refusalText(objections: Objection[], code?: string): string {
 }
 
 /** What the person is asked. Where nobody can answer, the model gets it. */
-export const questionText = (objections: Objection[]): string =>
-  [...entries(objections, 'Held by reins guard'), 'It needs the approval of the user.'].join('\n');
+export function questionText(objections: Objection[], code?: string): string {
+  const allowing = code ? ` Where no dialog opens, they can give it with "reins guard allow ${code}".` : '';
+  return [...entries(objections, QUESTION), `It needs the approval of the user.${allowing}`].join('\n');
+}
 
 export const warningText = (objections: Objection[]): string =>
   [

@@ -41,7 +41,8 @@ export async function interleaved<Event extends SessionEvent>(own: Event[], dele
   const calls = delegated.filter(({ kind, time }) => kind === 'tool' && time).sort((a, b) => b.time - a.time);
   const events: Event[] = [];
   const takeUntil = (time: number): void => {
-    while ((calls.at(-1)?.time ?? Infinity) < time) events.push({ ...(calls.pop() as Event), subagent: true });
+    while ((calls.at(-1)?.time ?? Infinity) < time)
+      events.push(Object.assign(calls.pop() as Event, { subagent: true }));
   };
   for (const event of own) {
     takeUntil(event.time);

@@ -26,7 +26,8 @@ function headOf(file: string): string {
 export function relativesOf(source: Address, { id, parent, created }: SessionHeader, place: Place): Address[] {
   const family = parent ?? id;
   const finder = new Finder(source.client);
-  if (source.member) CLIENTS[source.client].find(place, finder);
+  // A session's subagents lie beside it or below, and their parent may be anywhere.
+  if (source.member || parent) CLIENTS[source.client].find(place, finder);
   else finder.addFiles(dirname(source.file), /\.jsonl?$/, FOLDERS_DOWN, /^(?:tool-results|memory)$/);
   return finder.sources.filter(({ file, member, modified }) => {
     if (file === source.file && member === source.member) return false;

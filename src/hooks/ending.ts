@@ -8,9 +8,12 @@ import { verdictOf } from '../guards/verdict.ts';
 import { isAboutEnding } from '../rules/rule.ts';
 import type { Occasion } from './occasion.ts';
 
-async function guardsToAsk({ call: { message }, context }: Occasion): Promise<Guard[]> {
+async function guardsToAsk({ call: { message, mayGoOn }, context }: Occasion): Promise<Guard[]> {
   const loaded = loadGuards(context, projectAt(context.cwd, context.env), context.now());
-  const guards = activeGuards(loaded).filter(({ rule }) => isAboutEnding(rule));
+  // A claim is false as soon as it is made, but work may be owed until the very end.
+  const guards = activeGuards(loaded).filter(({ rule }) =>
+    mayGoOn ? rule.kind === 'verify-claims' : isAboutEnding(rule),
+  );
   if (!message || !guards.length) return guards;
   const { claimsIn } = await import('../records/success/claims.ts');
   return claimsIn(message).length ? guards : guards.filter(({ rule }) => rule.kind !== 'verify-claims');
@@ -34,7 +37,10 @@ export async function objection(occasion: Occasion): Promise<string | null> {
   const session = await (await import('./session-so-far.ts')).sessionAtEnd(occasion, project);
   if (!session) return null;
   const { events, timeline } = session;
-  const ending = timeline.ending(closingWords(events, call.message));
+  const closing = closingWords(events, call.message);
+  // A turn that ends without a word was stopped by the person or by an error.
+  if (!closing.length) return null;
+  const ending = timeline.ending(closing);
   const { objections } = verdictOf(ending, guards, project.name, timeline.deeds);
   if (!objections.length || !occasion.serves()) return null;
 

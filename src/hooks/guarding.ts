@@ -1,6 +1,6 @@
 import { isSystemError } from '../base/errors.ts';
 import { projectAt } from '../base/project.ts';
-import { type Action, actionOf, decodeCall } from '../clients/action.ts';
+import { type Action, actionOf, decodeCall, targetOf } from '../clients/action.ts';
 import { type Block, countBlocks } from '../guards/counting.ts';
 import { deferWarning, hold, takeWarning, usePass } from '../guards/held.ts';
 import { activeGuards, loadGuards } from '../guards/load.ts';
@@ -8,6 +8,11 @@ import { questionText, refusalText, warningText } from '../guards/messages.ts';
 import { type Objection, verdictOn } from '../guards/verdict.ts';
 import { responseOf } from '../rules/rule.ts';
 import type { Occasion } from './occasion.ts';
+
+const actionAt = ({ call, dialect, context }: Occasion): Action =>
+  actionOf(decodeCall(dialect.tools, call.tool, call.args), call.cwd || context.cwd);
+
+const callName = (occasion: Occasion): string => `${occasion.call.session}\n${targetOf(actionAt(occasion))}`;
 
 /** A guard holds even where nothing can be written. */
 function ifWritable<T>(write: () => T): T | undefined {
@@ -34,19 +39,19 @@ function stop(occasion: Occasion, objections: Objection[]): object | null {
   count(occasion, objections, passed);
   if (passed) return null;
   const mayAsk = objections.every(({ guard }) => responseOf(guard.rule) === 'ask');
-  const question = mayAsk && dialect.ask?.(questionText(objections), event);
-  if (question) return question;
   const code = ifWritable(() => hold(context, projectAt(context.cwd, context.env).name, objections));
-  return dialect.deny(refusalText(objections, code));
+  return (
+    (mayAsk && dialect.ask?.(questionText(objections, code), event)) || dialect.deny(refusalText(objections, code))
+  );
 }
 
 function warn(occasion: Occasion, objections: Objection[]): object | null {
-  const { context, dialect, event, call } = occasion;
+  const { context, dialect, event } = occasion;
   if (!occasion.serves()) return null;
   count(occasion, objections);
   const text = warningText(objections);
   if (!Object.values(dialect.events).includes('after-tool')) return dialect.context(event, text);
-  ifWritable(() => deferWarning(context, call.session, text));
+  ifWritable(() => deferWarning(context, callName(occasion), text));
   return null;
 }
 
@@ -58,9 +63,6 @@ async function askBeforeDecision({ dialect, event, serves }: Occasion, action: A
     null
   );
 }
-
-export const actionAt = ({ call, dialect, context }: Pick<Occasion, 'call' | 'dialect' | 'context'>): Action =>
-  actionOf(decodeCall(dialect.tools, call.tool, call.args), call.cwd || context.cwd);
 
 /** Puts a call to the guards, and has the client ask before one that carries out a decision. */
 export async function beforeTool(occasion: Occasion): Promise<object | null> {
@@ -80,7 +82,8 @@ export async function beforeTool(occasion: Occasion): Promise<object | null> {
   );
 }
 
-export function afterTool({ context, call, dialect, event }: Occasion): object | null {
-  const text = takeWarning(context, call.session);
+export function afterTool(occasion: Occasion): object | null {
+  const { context, dialect, event } = occasion;
+  const text = takeWarning(context, callName(occasion));
   return text ? dialect.context(event, text) : null;
 }

@@ -14,6 +14,7 @@ export const dialect: Dialect = {
   ask: (permissionDecisionReason, hookEventName) => ({
     hookSpecificOutput: { hookEventName, permissionDecision: 'ask', permissionDecisionReason },
   }),
+  writesLate: true,
   // Past this it swaps the text for a short preview.
   contextLimit: 10_000,
   read(input, { env }) {
@@ -21,6 +22,11 @@ export const dialect: Dialect = {
     const transcript = string(input.transcript_path);
     const copilot = input.source === 'new' || transcript.endsWith('/events.jsonl') || (env.COPILOT_CLI && !transcript);
     const cursor = input.cursor_version || input.conversation_id;
-    return copilot || cursor ? null : commonShapes.read(input);
+    if (copilot || cursor) return null;
+    // A subagent's hook is given the transcript of its session, which does not hold its calls.
+    const own = input.agent_id
+      ? transcript.replace(/\.jsonl$/, () => `/subagents/agent-${input.agent_id}.jsonl`)
+      : transcript;
+    return { ...commonShapes.read(input), transcript: own };
   },
 };

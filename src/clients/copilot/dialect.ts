@@ -20,6 +20,7 @@ export const dialect: Dialect = {
   },
   lacksPermissionRules: true,
   compactionMark: '"type":"session.compaction_complete"',
+  writesLate: true,
   stopMark: '"hookType":"agentStop"',
   read({ sessionId, cwd, toolName, toolArgs, transcriptPath, stop_hook_active }, place) {
     const session = string(sessionId);

@@ -29,6 +29,8 @@ export const dialect: Dialect = {
     delegate: ['Task'],
   },
   omitsResults: true,
+  writesLate: true,
+  lacksPermissionRules: true,
   read: (input) => ({
     session: string(input.conversation_id) || string(input.session_id),
     cwd: string(input.cwd) || string(items(input.workspace_roots)[0]),

@@ -10,6 +10,7 @@ export const dialect: Dialect = {
     edit: ['edit', 'multiedit', 'write', 'patch', 'apply_patch'],
     delegate: ['task'],
   },
+  read: (input) => ({ ...commonShapes.read(input), mayGoOn: 'last_assistant_message' in input }),
   context: (_, additionalContext) => ({ additionalContext }),
   deny: (reason) => ({ decision: 'deny', reason }),
 };

@@ -21,6 +21,11 @@ export const Reins = async ({ client, directory }) => {
   const contexts = new Map();
   const turns = new Map();
   const warnings = new Map();
+  const sendBack = async (id, details, noReply) => {
+    const { reason } = turns.has(id) ? await hook('Stop', id, details) : {};
+    const body = { ...turns.get(id), noReply, parts: [{ type: 'text', text: reason, synthetic: true }] };
+    if (reason) await client.session.prompt({ path: { id }, body }).catch(() => {});
+  };
   return {
     async 'experimental.chat.system.transform'({ sessionID }, { system }) {
       if (!contexts.get(sessionID)) contexts.set(sessionID, hook('SessionStart', sessionID));
@@ -43,13 +48,12 @@ export const Reins = async ({ client, directory }) => {
     },
     // OpenCode does not wait for a plugin at the end of a turn. It does here, and goes on if a message has come.
     async 'experimental.text.complete'({ sessionID }, { text }) {
-      if (!turns.has(sessionID) || !text.trim()) return;
-      const { reason } = await hook('Stop', sessionID, { last_assistant_message: text });
-      const body = { ...turns.get(sessionID), noReply: true, parts: [{ type: 'text', text: reason, synthetic: true }] };
-      if (reason) await client.session.prompt({ path: { id: sessionID }, body }).catch(() => {});
+      if (text.trim()) await sendBack(sessionID, { last_assistant_message: text }, true);
     },
     async event({ event }) {
       if (event.type === 'session.compacted') contexts.set(event.properties.sessionID, null);
+      // Only now is it known that no call follows the text.
+      if (event.type === 'session.idle') await sendBack(event.properties.sessionID, {}, false);
     },${homework ? AT_THE_END : ''}
   };
 };`;
