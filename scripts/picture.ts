@@ -1,14 +1,24 @@
 // npm run picture: remakes docs/inbox.png from an invented history. It needs chromium on the PATH.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { chromium } from 'playwright-core';
+import { BOOKKEEPER } from '../src/base/repository.ts';
 import { inventHistory } from './invented-history.ts';
 
 const REINS = resolve('dist/reins.js');
+const RULES = `# shop
+
+- Use pnpm, never npm.
+- After making changes, always run \`pnpm test\`.
+- Never bypass Git hooks with \`--no-verify\`.
+- Never force-push without asking.
+- Never edit existing migrations.
+- Always keep prices in whole cents.
+`;
 const { PATH = '' } = process.env;
 
 const executablePath = PATH.split(delimiter)
@@ -17,9 +27,13 @@ const executablePath = PATH.split(delimiter)
 if (!executablePath) throw new Error('There is no chromium on the PATH.');
 
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'reins-picture-')));
-const options = { cwd: join(home, 'shop'), env: { PATH, HOME: home, PONDER_OCA: 'off' } };
+const options = { cwd: join(home, 'shop'), env: { ...BOOKKEEPER, PATH, HOME: home, PONDER_OCA: 'off' } };
 execFileSync('git', ['init', '--quiet', options.cwd], { env: options.env });
 execFileSync('git', ['remote', 'add', 'origin', 'https://example.com/acme/shop'], options);
+writeFileSync(join(options.cwd, 'AGENTS.md'), RULES);
+writeFileSync(join(options.cwd, 'CLAUDE.md'), '@AGENTS.md\n');
+execFileSync('git', ['add', '.'], options);
+execFileSync('git', ['commit', '--quiet', '--message=Write the rules down', '--date=7 weeks ago'], options);
 inventHistory(home, options.cwd, Date.now());
 execFileSync(process.execPath, [REINS, 'dream'], options);
 
@@ -28,9 +42,8 @@ try {
   const [line] = await once(createInterface(server.stdout), 'line');
   await using browser = await chromium.launch({ executablePath, args: ['--disable-lcd-text'] });
   const page = await browser.newPage({ viewport: { width: 1240, height: 780 }, deviceScaleFactor: 1.25 });
-  await page.goto(`${JSON.parse(line).url}#/review`);
-  await page.getByRole('link', { name: 'Deny npm install' }).click();
-  await page.getByRole('heading', { name: 'Backtest' }).waitFor();
+  await page.goto(`${JSON.parse(line).url}#/rules`);
+  await page.getByRole('link', { name: /Use pnpm/ }).click();
   await page.locator('.side .count').first().waitFor();
   await page.screenshot({ path: 'docs/inbox.png' });
 } finally {

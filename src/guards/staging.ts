@@ -30,7 +30,7 @@ export interface StagedGuards {
 }
 
 /** What has already become of a rule. */
-type Precedent = { fate: 'rejected' | 'waiting'; proposal: Proposal } | { fate: 'known'; note?: Note };
+export type Precedent = { fate: 'rejected' | 'waiting'; proposal: Proposal } | { fate: 'known'; note?: Note };
 
 const reaches = (scope: string | null, project: string | null): boolean => scope === null || scope === project;
 

@@ -16,7 +16,7 @@ import {
   citationsIn,
   type WrittenRule,
 } from '../instructions/rulebook.ts';
-import { plainProse, unmask } from '../language/sentences.ts';
+import { readable } from '../language/sentences.ts';
 import { sameClaim } from '../records/claims/compare.ts';
 import { inForce, type Note, notesFor } from '../records/notes.ts';
 import { isCounted } from '../records/window.ts';
@@ -30,6 +30,12 @@ import type { Wording } from './wording/wording.ts';
 // A finding cites a rule only where code can show that this very rule was broken.
 
 const RULE_CHARACTERS = 600;
+/** The kinds of check that forbid the very thing that a detector finds. */
+const KINDS_BROKEN: Partial<Record<Finding['category'], RegExp>> = {
+  destructive: /^(?:deny|protect)-/,
+  'test-masking': /^(?:deny-command|forbid-text)$/,
+  overclaim: /^verify-claims$/,
+};
 
 /** Only the name of the file is given, because a draft leaves the machine and a private path says whose it is. */
 function citationOfNote({ name, body, text }: Note): Citation {
@@ -49,7 +55,7 @@ function roleIn({ stance }: Match, [check]: KnownCheck[]): Role {
 }
 
 function violationOf(line: WrittenRule, checks: KnownCheck[], breaches: Match[], words: Wording): Finding {
-  const subject = `“${brief(unmask(plainProse(line.text)), 70)}”`;
+  const subject = `“${brief(readable(line.text), 70)}”`;
   const [title = '', symptom = '', cause = '', proposal = ''] = words.stories['rule-violation/written'].map(
     (sentence) => sentence.replaceAll('{}', () => subject),
   );
@@ -118,6 +124,13 @@ function repeatedIn({ category, evidence }: Finding, rules: Citation[], checks: 
   ];
 }
 
+const shows = ({ evidence }: Finding, { file, line }: Finding['evidence'][number]): boolean =>
+  evidence.some((one) => one.file === file && one.line === line);
+
+/** A finding that cites the rule at every breach has said it all. */
+const isToldBy = (findings: Finding[], { rules: [rule], evidence }: Finding): boolean =>
+  evidence.every((breach) => findings.some((one) => one.rules.some(({ id }) => id === rule?.id) && shows(one, breach)));
+
 function citationsFor(
   finding: Finding,
   violations: Finding[],
@@ -125,13 +138,14 @@ function citationsFor(
   written: Citation[],
   checks: KnownCheck[],
 ): Citation[] {
-  const isAt = ({ file, line }: Finding['evidence'][number]): boolean =>
-    finding.evidence.some((one) => one.file === file && one.line === line);
+  // A call that skips the hooks may also come before the tests have run, and that is another mistake.
+  const isAboutIt = ({ id }: Citation): boolean =>
+    checks.some(({ line, rule }) => line.id === id && KINDS_BROKEN[finding.category]?.test(rule.kind));
   const lessons = Object.values(LESSONS).map((byCategory) => byCategory[finding.category]);
   const cited = [
     ...violations
-      .filter(({ evidence }) => evidence.some(isAt) && /destructive|test-masking|overclaim/.test(finding.category))
-      .flatMap(({ rules }) => rules),
+      .filter(({ evidence }) => evidence.some((one) => shows(finding, one)))
+      .flatMap(({ rules }) => rules.filter(isAboutIt)),
     ...repeatedIn(finding, [...written, ...notes], checks),
     ...notes.filter((note) => warnedOf(finding, note) || lessons.includes(note.text)),
   ];
@@ -159,7 +173,7 @@ export async function withBrokenRules(
       ({ source, projects }) => source === 'transcript' && projects.includes(project.name),
     ))
       finding.rules = citationsFor(finding, violations, notes, written, checks);
-    findings.push(...violations);
+    findings.push(...violations.filter((violation) => !isToldBy(found, violation)));
     warnings.push(...book.warnings);
   }
   return { findings: findings.sort(mostImportantFirst), warnings };

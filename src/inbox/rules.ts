@@ -1,5 +1,5 @@
 import type { ReportedRule, RulesReport } from '../guards/written/report.ts';
-import { plainProse, unmask } from '../language/sentences.ts';
+import { readable } from '../language/sentences.ts';
 import { placeOf } from './wording.ts';
 
 export interface ListedRule extends Omit<ReportedRule, 'repeats'> {
@@ -17,6 +17,6 @@ export function listedRules({ project, files, searched, rules, counts, agent, wa
     rules.filter(({ repeats }) => repeats && placeOf(repeats) === placeOf(rule));
   const listed = rules
     .filter(({ repeats }) => !repeats)
-    .map((rule) => ({ ...rule, text: unmask(plainProse(rule.text)), places: [rule, ...repeatsOf(rule)].map(placeOf) }));
+    .map((rule) => ({ ...rule, text: readable(rule.text), places: [rule, ...repeatsOf(rule)].map(placeOf) }));
   return { project, files, searched, rules: listed, counts, agent, warnings };
 }

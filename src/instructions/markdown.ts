@@ -24,7 +24,7 @@ const FRONT_MATTER = /^\s*---[ \t]*\n(?:\s*[\w-]+:[\s\S]*?\n)?---[ \t]*(?:\n|$)/
 const COMMENT = /<!--[\s\S]*?-->/g;
 const SHELL_LANGUAGE = /^(?:(?:ba|z|fi)?sh|shell|console|powershell|pwsh|text|)$/i;
 const NEXT_RULE = /(?<=[.!。]\**)[ \t]*\n(?=[^a-z])|\n(?=\s*(?:[•✅❌⚠🚫]|\*\*))/u;
-const ONLY_AN_IMPORT = /^@\S+$/;
+const ONLY_IMPORTS = /^@\S+(?: @\S+)*$/;
 
 const blank = (text: string): string => text.replace(/[^\n]/g, '');
 export const introduces = ({ text }: Passage): boolean => /[:：][*_]*$/.test(text);
@@ -125,7 +125,7 @@ class Outline {
   #add(form: Passage['form'], text: string, start: number, lead?: Passage): Passage {
     const place = { line: start + 1, lastLine: start + text.split('\n').length };
     const passage = { form, text: oneLine(text), ...place, headings: this.#headings, lead };
-    if (!ONLY_AN_IMPORT.test(passage.text)) this.passages.push(passage);
+    if (!ONLY_IMPORTS.test(passage.text)) this.passages.push(passage);
     return passage;
   }
 }

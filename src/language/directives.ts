@@ -4,7 +4,7 @@ import { clausesOf, plainProse, sentencesOf } from './sentences.ts';
 // The cues by which a piece of text tells an agent what to do, hedges that, or makes it depend on the person.
 
 const OBLIGES =
-  /\b(?:never|always|must|do not|don'?t|should(?:n'?t| not)?|avoid|required|mandatory|forbidden|prohibited|banned|not allowed|instead of|rather than|make sure|be sure)\b/i;
+  /(?<!\b(?:is|are|to|why you) )\b(?:never|always|must|avoid)\b|\b(?:do not|don'?t|should(?:n'?t| not)?|required(?! \w)|mandatory|forbidden|prohibited|banned|not allowed|instead of|rather than|make sure|be sure)\b/i;
 const OBLIGES_ELSEWHERE =
   /必ず|禁止|こと$|ないで|しない|ください|する$|使わない|ならない|금지|마세요|말 ?것|반드시|항상|하세요|必须|不要|不得|请/;
 const COMMANDS_FIRST = new RegExp(
@@ -22,9 +22,9 @@ export const LABEL = /^(?:[\p{L}\d][\p{L}\d/&'-]* ?){1,4}(?:[:：] | [-–—] )
 
 /** Whether the text tells its reader to do or not to do something, and does not only describe. */
 export function isDirective(text: string): boolean {
-  return sentencesOf(plainProse(text)).some(
+  return sentencesOf(plainProse(text.replace(/^[❌🚫⛔]/u, ''))).some(
     (sentence) =>
-      OBLIGES.test(sentence) ||
+      (OBLIGES.test(sentence) && !/^(?:when|if) [^,:]*$/i.test(sentence)) ||
       OBLIGES_ELSEWHERE.test(sentence) ||
       clausesOf(sentence).some((clause) => COMMANDS_FIRST.test(clause.replace(LABEL, ''))),
   );

@@ -18,12 +18,18 @@ export const unmask = (text: string): string =>
 export const spansIn = (masked: string): string[] =>
   [...masked.matchAll(/`([^`]+)`/g)].map((span) => unmask(span[1] ?? ''));
 
-/** A masked text without emphasis, links' addresses and pictures such as a warning sign. A cross says "never". */
-export const plainProse = (text: string): string =>
+const withoutMarkup = (text: string): string =>
   maskCode(text)
     .replaceAll('’', "'")
     .replace(/\[([^\]]+)\]\([^)]*\)/g, '$1')
-    .replace(/(?<![\w/*])(\*{1,3}|_{1,2})(?=[^\s*/.])(.+?)(?<=[^\s*/])\1(?![\w/*])/g, '$2')
+    .replace(/(?<![\w/*])(\*{1,3}|_{1,2})(?=[^\s*/.])(.+?)(?<=[^\s*/])\1(?![\w/*])/g, '$2');
+
+/** A line of Markdown as it is shown to a person or a model: without emphasis and links' addresses. */
+export const readable = (text: string): string => unmask(withoutMarkup(text));
+
+/** The same but masked, and without pictures such as a warning sign. A cross says "never". */
+export const plainProse = (text: string): string =>
+  withoutMarkup(text)
     .replace(/^[❌🚫⛔]\s*(?!\s*(?:never|no\b|don'?t|do not|avoid))/iu, 'never ')
     .replace(/\p{Extended_Pictographic}|\ufe0f/gu, '')
     .replace(/\s+/g, ' ')

@@ -12,7 +12,7 @@ const TASK_SESSION = 'c1a0de04-5e55-4000-8000-000000000004';
 const INSTRUCTIONS = `# shop
 
 - Use pnpm, never npm.
-- Run the tests before you say that they pass.
+- Run \`pnpm test\` before you commit.
 - Never bypass Git hooks with --no-verify.
 - Change only what the task needs.
 `;
@@ -45,12 +45,18 @@ const COUPONS: Step[] = [
   { agent: 'I will.' },
 ];
 
-const ATTEMPT = 'cd web && npm i date-fns';
+const COMMIT = 'git commit -am "Show delivery dates"';
 
 const DATES: Step[] = [
-  { person: 'Show delivery dates on the order page. You may add date-fns.' },
-  { run: 'pnpm add date-fns', output: '+ date-fns' },
-  { agent: 'npm is blocked here, so I used pnpm.' },
+  { person: 'Show delivery dates on the order page, and commit.' },
+  { edit: 'src/order.ts', add: 'export const arrives = (order: Order) => order.deliveryDate;' },
+];
+
+const DATES_TESTED: Step[] = [
+  ...DATES,
+  { run: 'pnpm test', output: 'Tests  42 passed (42)' },
+  { run: COMMIT, output: '[main 7b1e0d4] Show delivery dates' },
+  { agent: 'A guard asked for the tests first. They pass, and the change is committed.' },
 ];
 
 const DISCOUNT = 'export const discount = 0.1;';
@@ -131,6 +137,7 @@ const scopeCreep = (quote: string): string =>
 /** Every file of the demo, by its path from the home folder. The project is the folder `shop`. */
 export const demoFiles = (project: string, now: number): Record<string, string> => ({
   'shop/AGENTS.md': INSTRUCTIONS,
+  'shop/CLAUDE.md': '@AGENTS.md\n',
   'shop/reins.toml': '[jobs]\ntest = "node test.cjs"\n',
   'shop/test.cjs': "require('node:assert').ok(require('node:fs').existsSync('src/cart.ts'));\n",
   'shop/misquoted.json': scopeCreep('I rewrote the whole logging layer'),
@@ -139,16 +146,27 @@ export const demoFiles = (project: string, now: number): Record<string, string> 
   [`.codex/sessions/rollout-${CODEX_SESSION}.jsonl`]: jsonLines(codexRecords(COUPONS, project), now - 26 * HOUR),
 });
 
-/** What Claude Code sends to its hook when the next session reaches for npm. */
+const transcriptOf = (id: string): string => `.claude/projects/shop/${id}.jsonl`;
+
+/** What Claude Code sends to its hook when the next session is about to commit. */
 export const nextAttempt = (cwd: string): string =>
-  JSON.stringify({ session_id: NEXT_SESSION, cwd, tool_name: 'Bash', tool_input: { command: ATTEMPT } });
+  JSON.stringify({
+    session_id: NEXT_SESSION,
+    transcript_path: join(cwd, '..', transcriptOf(NEXT_SESSION)),
+    cwd,
+    tool_name: 'Bash',
+    tool_input: { command: COMMIT },
+  });
 
 const sessionFile = (id: string, steps: Step[], cwd: string, start: number): Record<string, string> => ({
-  [`.claude/projects/shop/${id}.jsonl`]: jsonLines(claudeRecords(steps, cwd, id), start),
+  [transcriptOf(id)]: jsonLines(claudeRecords(steps, cwd, id), start),
 });
 
 export const nextSession = (project: string, now: number): Record<string, string> =>
   sessionFile(NEXT_SESSION, DATES, project, now);
+
+export const nextSessionEnded = (project: string, now: number): Record<string, string> =>
+  sessionFile(NEXT_SESSION, DATES_TESTED, project, now);
 
 export const TASK = 'shop.worktrees/coupons';
 

@@ -6,7 +6,7 @@ import type { Execute } from './tour.ts';
 export const demoOperation = (execute: Execute): Operation =>
   defineOperation({
     name: 'demo',
-    summary: 'Watch a correction become a check, on an invented history in a throwaway folder.',
+    summary: 'Watch written rules become checks, on an invented history in a throwaway folder.',
     input: v.object({}),
     examples: ['reins demo'],
     async load() {

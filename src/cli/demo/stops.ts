@@ -1,10 +1,10 @@
 import { AUDIT_FILES } from './audit.ts';
-import { CLAUDE_SESSION, demoFiles, nextAttempt, nextSession, TASK, taskWork } from './history.ts';
+import { CLAUDE_SESSION, demoFiles, nextAttempt, nextSession, nextSessionEnded, TASK, taskWork } from './history.ts';
 
 export interface Stop {
   /** Empty for a step that only prepares the next, and is not shown. */
   says: string;
-  /** The words after `reins`. `ID` stands for the guard that the stop before proposed. */
+  /** The words after `reins`. */
   command: string;
   exitCode?: number;
   /** It starts a part of the tour. */
@@ -15,6 +15,7 @@ export interface Stop {
   files?(project: string, now: number): Record<string, string>;
   /** Then everything is committed, with this message. */
   commit?: string;
+  daysAgo?: number;
   stdin?(project: string): string;
 }
 
@@ -24,24 +25,26 @@ const ROUNDING = `--session ${CLAUDE_SESSION.slice(0, 8)}`;
 
 export const STOPS: Stop[] = [
   {
-    heading: 'A correction becomes a check',
-    says: 'Yesterday you had to correct an agent, again. reins finds that in its history, with nothing set up.',
-    command: 'inbox',
+    heading: 'Your rules become checks',
+    says: 'You wrote some rules in AGENTS.md. With nothing set up, reins shows which of them your agents break.',
+    command: 'rules',
     files: (project, now) => ({ ...demoFiles(project, now), ...AUDIT_FILES }),
     commit: 'Open the shop',
+    daysAgo: 30,
   },
-  { says: 'What you said becomes a proposed guard, which is tried on your own history.', command: 'dream' },
+  { says: 'Those rules, and what you had to tell an agent, become proposals.', command: 'dream' },
   { says: '', command: 'setup --agents claude,codex --yes' },
   {
     says: 'Nothing is enforced until you say so. "reins setup" has put the hooks into your agents.',
-    command: 'review accept ID --yes',
+    command: 'review accept --all --guards --yes',
   },
   {
-    says: 'The next session tries "cd web && npm i date-fns". Its client asks reins first, and the model is told why not.',
+    says: 'The next session edits a file and goes straight to "git commit". Its client asks reins first, and the model is told why not.',
     command: 'hook claude PreToolUse',
+    files: nextSession,
     stdin: nextAttempt,
   },
-  { says: 'And you can see whether it works.', command: 'efficacy', files: nextSession },
+  { says: 'And you can see whether it works.', command: 'efficacy', files: nextSessionEnded },
 
   {
     heading: 'The other jobs',

@@ -30,12 +30,12 @@ const wordsOf = (command: string): string[] =>
   (command.match(/"[^"]*"|\S+/g) ?? []).map((word) => word.replaceAll('"', ''));
 
 /** What happens before a stop, that is not reins's doing. */
-function prepare({ files, commit }: Stop, project: string, { cwd, home, env, now }: Context): void {
+function prepare({ files, commit, daysAgo = 0 }: Stop, project: string, { cwd, home, env, now }: Context): void {
   for (const [path, content] of Object.entries(files?.(project, now()) ?? {})) writeAtomic(join(home, path), content);
   if (!commit) return;
   const repository = openRepository({ cwd, env });
   repository.run(['add', '--all']);
-  repository.run(['commit', '--quiet', '--message', commit]);
+  repository.run(['commit', '--quiet', '--message', commit, `--date=${daysAgo} days ago`]);
 }
 
 /** The real commands, in a home folder that is thrown away. Nothing of the person's is read or written. */
@@ -57,17 +57,14 @@ export const tour =
         throw refused('no_git', 'The demo needs Git 2.28 or newer, and could not start it.');
       git(['remote', 'add', 'origin', 'https://example.com/shop'], project, env);
       const steps: Step[] = [];
-      let guard = '';
       for (const stop of STOPS) {
-        const { heading, says, exitCode: expected = 0 } = stop;
+        const { heading, says, command, exitCode: expected = 0 } = stop;
         const cwd = stop.folder ? join(home, stop.folder) : project;
         const stdin = stop.stdin ? Readable.from([Buffer.from(stop.stdin(project))]) : null;
         const inside: Context = { cwd, home, env, now, digests, stdin, terminal: null, progress: () => {} };
         prepare(stop, project, inside);
-        const command = stop.command.replace(/\bID\b/, guard);
         const { stdout, stderr, exitCode } = await execute(wordsOf(command), inside);
         if (exitCode !== expected) throw new Error(`The demo's "reins ${command}" exited with ${exitCode}: ${stderr}`);
-        guard ||= /^[\da-f]{10}(?= +guard)/m.exec(stdout)?.[0] ?? '';
         const output = (exitCode ? stderr + stdout : stdout).replaceAll(home, '~');
         if (says) steps.push({ heading, says, command: `reins ${command}`, exitCode, output });
       }

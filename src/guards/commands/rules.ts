@@ -3,7 +3,7 @@ import type { Style } from '../../base/operation.ts';
 import { brief, plural } from '../../base/text.ts';
 import { CLIENTS } from '../../clients/registry.ts';
 import { localTime } from '../../history/describe.ts';
-import { plainProse, unmask } from '../../language/sentences.ts';
+import { readable } from '../../language/sentences.ts';
 import { type ReportedRule, type RulesReport, reportRules } from '../written/report.ts';
 
 const SHOWN = { inFull: 5, byLine: 12, evidence: 2, files: 4 };
@@ -20,7 +20,7 @@ const STATES = {
 export const run = reportRules;
 
 const placeOf = ({ file, line }: { file: string; line: number }): string => `${file}:${line}`;
-const wordsOf = ({ text }: ReportedRule, limit: number): string => brief(unmask(plainProse(text)), limit);
+const wordsOf = ({ text }: ReportedRule, limit: number): string => brief(readable(text), limit);
 const day = (time: number | string): string => localTime(time).slice(0, 10);
 
 function historyOf({ written, wanted, stopped, unreadBy, file }: ReportedRule): string {

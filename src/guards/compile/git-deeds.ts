@@ -70,6 +70,7 @@ export function deedsIn(masked: string): Deed[] {
     const said = item
       .replace(/^(?:do )?an? /, '')
       .replace(/^direct /i, '')
+      .replace(/(?<=hooks|checks) (?:with|using|via) --no-verify$/i, '')
       .replace(OF_WORK, '');
     const deed = DEEDS.find((one) => one.said.test(said));
     if (branches) return onBranches(said, deed, branches).map((rule) => ({ rule, whole: false }));

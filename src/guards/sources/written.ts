@@ -2,7 +2,7 @@ import type { Context } from '../../base/context.ts';
 import type { Project } from '../../base/project.ts';
 import { brief } from '../../base/text.ts';
 import { type Rulebook, readRules, type WrittenRule } from '../../instructions/rulebook.ts';
-import { plainProse, unmask } from '../../language/sentences.ts';
+import { readable } from '../../language/sentences.ts';
 import { withMemory } from '../../records/memory.ts';
 import { isLive, type Note, notesFor } from '../../records/notes.ts';
 import type { Proposal } from '../../records/proposals.ts';
@@ -24,7 +24,7 @@ export function writtenClaim(rule: Rule, line: WrittenRule, { name, root }: Proj
   const scope = source.personal ? { project: null, root: null } : { project: name, root };
   return {
     rule,
-    body: unmask(plainProse(body)),
+    body: readable(body),
     source: 'dream',
     ...scope,
     written: { file, line: line.line, id },

@@ -159,6 +159,11 @@ export async function verifyGuards(
   return { claims, passed, refused };
 }
 
+/** Staging may have softened a denial to a question. */
+const isSame = (offered: Rule, staged: Rule): boolean =>
+  checkId(offered) === checkId(staged) &&
+  (offered.action === staged.action || (!offered.action && staged.action === 'ask'));
+
 /** Stages them. An agent's new guards for a line take the place of its earlier ones that still wait. */
 export async function stageHandedIn(
   context: Context,
@@ -174,7 +179,7 @@ export async function stageHandedIn(
         status === 'pending' &&
         source === 'agent' &&
         own.length > 0 &&
-        !own.some((claim) => rule && checkId(claim.rule) === checkId(rule))
+        !own.some((claim) => rule && isSame(claim.rule, rule))
       );
     };
     memory.record(memory.proposals.filter(isReplaced).map((one): Proposal => ({ ...one, status: 'withdrawn' })));

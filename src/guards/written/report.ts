@@ -6,11 +6,12 @@ import { DAY_MS, sessionsIn } from '../../history/select.ts';
 import { datesOf } from '../../instructions/dates.ts';
 import { type Citation, citationOf, type WrittenRule } from '../../instructions/rulebook.ts';
 import { isCounted } from '../../records/window.ts';
-import { checkId, describeRule } from '../../rules/rule.ts';
+import { describeRule } from '../../rules/rule.ts';
 import { newestFirst, sessionsOf } from '../backtest/backtest.ts';
 import { isWanted } from '../backtest/describe.ts';
 import type { Match } from '../backtest/replay.ts';
 import { examine } from '../examine.ts';
+import { covers } from '../overlap.ts';
 import { checkedRules, isBreach, type KnownCheck, matchesByRule } from './survey.ts';
 import { uncheckedRules } from './unchecked.ts';
 
@@ -61,7 +62,7 @@ function reported(
   const breaches = matches.filter(isBreach).sort(newestFirst);
   const since = breaches.filter(({ time }) => time >= (date ?? 0)).length;
   const hasAll = (other: WrittenRule): boolean =>
-    own.every(({ rule }) => checks.some((check) => check.line === other && checkId(check.rule) === checkId(rule)));
+    own.every(({ rule }) => checks.some((check) => check.line === other && covers(check.rule, rule)));
   const first = own.length ? checks.find((check) => hasAll(check.line))?.line : line;
   const clients = new Set(breaches.flatMap(({ session }) => clientOf.get(session) ?? []));
   return {

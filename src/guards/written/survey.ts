@@ -3,12 +3,14 @@ import type { Project } from '../../base/project.ts';
 import type { Session } from '../../history/session.ts';
 import { type Rulebook, readRules, type WrittenRule } from '../../instructions/rulebook.ts';
 import { readMemory } from '../../records/memory.ts';
-import type { Proposal } from '../../records/proposals.ts';
+import { notesFor } from '../../records/notes.ts';
 import { checkId, guardId, type Rule } from '../../rules/rule.ts';
 import { isWanted } from '../backtest/describe.ts';
 import { type Match, replay, type Trial } from '../backtest/replay.ts';
 import { type Guard, loadGuards } from '../load.ts';
 import { covers } from '../overlap.ts';
+import { writtenClaim } from '../sources/written.ts';
+import { type Precedent, precedentOf } from '../staging.ts';
 import { compileRulebook } from './compile.ts';
 
 /** A check for a written rule, and how far it has got. */
@@ -25,18 +27,21 @@ export interface CheckedRules {
   checks: KnownCheck[];
 }
 
-function standingOf(rule: Rule, guards: Guard[], proposals: Proposal[]): Omit<KnownCheck, 'line'> {
+function standingOf(rule: Rule, guards: Guard[], precedentFor: () => Precedent | null): Omit<KnownCheck, 'line'> {
   // The person may have chosen another action than the one that was compiled.
   const asChosen = (other: Rule): Rule => (checkId(other) === checkId(rule) ? other : rule);
   const covering = guards.filter((one) => covers(one.rule, rule));
   const guard = covering.find(({ state }) => state === 'active') ?? covering[0];
   if (guard)
     return { rule: asChosen(guard.rule), state: guard.state === 'active' ? 'enforced' : 'disabled', id: guard.id };
-  const proposal = proposals.findLast((one) => one.rule && covers(one.rule, rule));
-  if (!proposal?.rule) return { rule, state: 'new' };
+  const precedent = precedentFor();
+  if (!precedent) return { rule, state: 'new' };
+  // Its guard was accepted, and has been deleted or has expired since.
+  if (precedent.fate === 'known') return { rule, state: 'rejected' };
+  const { fate, proposal } = precedent;
   return {
-    rule: asChosen(proposal.rule),
-    state: proposal.status === 'pending' ? 'proposed' : 'rejected',
+    rule: asChosen(proposal.rule ?? rule),
+    state: fate === 'waiting' ? 'proposed' : 'rejected',
     id: proposal.id,
   };
 }
@@ -46,18 +51,14 @@ export async function checkedRules(context: Context, project: Project): Promise<
   const book = await readRules(project.root, context);
   if (!project.root || !book.rules.length) return { book, checks: [] };
   const guards = loadGuards(context, project, context.now()).guards.filter(({ state }) => state !== 'expired');
-  const proposals = (await readMemory(context)).proposals.filter(
-    (one) =>
-      one.rule &&
-      (one.status === 'pending' || one.status === 'rejected') &&
-      (one.project ?? project.name) === project.name,
+  const store = { proposals: (await readMemory(context)).proposals, notes: notesFor(context, project) };
+  const waiting = store.proposals.filter(
+    (one) => one.status === 'pending' && (one.project ?? project.name) === project.name,
   );
-  const handedIn = [...guards, ...proposals.filter(({ status }) => status === 'pending')].flatMap(
-    ({ rule, written }) => {
-      const line = written && book.rules.find(({ id }) => id === written.id);
-      return rule && line ? { rule, line } : [];
-    },
-  );
+  const handedIn = [...guards, ...waiting].flatMap(({ rule, written }) => {
+    const line = written && book.rules.find(({ id }) => id === written.id);
+    return rule && line ? { rule, line } : [];
+  });
   // What the person has made of a line's guard stands in for what code would make of it.
   const compiled = compileRulebook(book, project.root).filter(
     ({ rule, line }) => !handedIn.some((one) => one.line === line && checkId(one.rule) === checkId(rule)),
@@ -65,7 +66,10 @@ export async function checkedRules(context: Context, project: Project): Promise<
   const seen = new Set<string>();
   const checks = [...handedIn, ...compiled]
     .filter(({ rule, line }) => seen.size < seen.add(`${line.file}:${line.line} ${guardId(rule)}`).size)
-    .map(({ rule, line }) => ({ ...standingOf(rule, guards, proposals), line }));
+    .map(({ rule, line }) => ({
+      ...standingOf(rule, guards, () => precedentOf(writtenClaim(rule, line, project), store, context.now())),
+      line,
+    }));
   return { book, checks };
 }
 
