@@ -5,6 +5,7 @@ import { brief } from '../base/text.ts';
 import { newestFirst } from '../guards/backtest/backtest.ts';
 import type { Match } from '../guards/backtest/replay.ts';
 import { checksIn } from '../guards/compile/compile.ts';
+import { forbids } from '../guards/examples.ts';
 import { checkedRules, isBreach, type KnownCheck, matchesByRule } from '../guards/written/survey.ts';
 import type { Session } from '../history/session.ts';
 import { datesOf } from '../instructions/dates.ts';
@@ -20,7 +21,7 @@ import { readable } from '../language/sentences.ts';
 import { sameClaim } from '../records/claims/compare.ts';
 import { inForce, type Note, notesFor } from '../records/notes.ts';
 import { isCounted } from '../records/window.ts';
-import { checkId, isAboutEnding } from '../rules/rule.ts';
+import { checkId, isAboutEnding, type Rule } from '../rules/rule.ts';
 import type { Finding, Role } from './finding.ts';
 import type { Gathered } from './gather.ts';
 import { mostImportantFirst } from './grouping.ts';
@@ -113,6 +114,16 @@ function warnedOf({ evidence }: Finding, { text }: Citation): boolean {
   );
 }
 
+/** A note forbids the very command that the finding is about, or the program that a correction complains of. */
+function ruledOut({ category, evidence }: Finding, { text }: Citation): boolean {
+  const isBrokenBy = (rule: Rule, { role, quote }: Finding['evidence'][number]): boolean => {
+    if (category !== 'correction') return role === 'ran' && category in KINDS_BROKEN && forbids(rule, quote);
+    const program = rule.kind === 'deny-command' ? rule.command.replace(/ install$/, '') : undefined;
+    return role === 'person' && program !== undefined && ` ${quote.replace(/[^\w-]+/g, ' ')} `.includes(` ${program} `);
+  };
+  return checksIn(text).some(({ rule }) => evidence.some((one) => isBrokenBy(rule, one)));
+}
+
 /** The rules that the person had to say again in this correction. */
 function repeatedIn({ category, evidence }: Finding, rules: Citation[], checks: KnownCheck[]): Citation[] {
   const said =
@@ -147,7 +158,7 @@ function citationsFor(
       .filter(({ evidence }) => evidence.some((one) => shows(finding, one)))
       .flatMap(({ rules }) => rules.filter(isAboutIt)),
     ...repeatedIn(finding, [...written, ...notes], checks),
-    ...notes.filter((note) => warnedOf(finding, note) || lessons.includes(note.text)),
+    ...notes.filter((note) => warnedOf(finding, note) || ruledOut(finding, note) || lessons.includes(note.text)),
   ];
   // A shared note is in the instruction files too.
   return [...new Map([...finding.rules, ...cited].map((rule) => [rule.id, rule])).values()];

@@ -20,7 +20,7 @@ const INSTRUCTIONS = `# shop
 type Step =
   | { person: string }
   | { agent: string }
-  | { run: string; output: string; exit?: number }
+  | { run: string; output?: string; exit?: number }
   | { edit: string; add: string };
 
 const ROUNDING: Step[] = [
@@ -84,13 +84,15 @@ function claudeRecords(steps: Step[], cwd: string, sessionId: string): object[] 
     if ('agent' in step) return said('assistant', [{ type: 'text', text: step.agent }]);
     if ('edit' in step)
       return called(`call${index}`, 'Edit', { file_path: step.edit, new_string: step.add }, 'Updated.');
-    return called(
+    const records = called(
       `call${index}`,
       'Bash',
       { command: step.run },
-      step.exit ? `Exit code ${step.exit}\n${step.output}` : step.output,
+      step.exit ? `Exit code ${step.exit}\n${step.output}` : (step.output ?? ''),
       Boolean(step.exit),
     );
+    // A command with no output is about to run.
+    return step.output === undefined ? records.slice(0, 1) : records;
   });
 }
 
@@ -163,7 +165,7 @@ const sessionFile = (id: string, steps: Step[], cwd: string, start: number): Rec
 });
 
 export const nextSession = (project: string, now: number): Record<string, string> =>
-  sessionFile(NEXT_SESSION, DATES, project, now);
+  sessionFile(NEXT_SESSION, [...DATES, { run: COMMIT }], project, now);
 
 export const nextSessionEnded = (project: string, now: number): Record<string, string> =>
   sessionFile(NEXT_SESSION, DATES_TESTED, project, now);

@@ -10,7 +10,7 @@ const DOES = { deny: 'stopped', ask: 'asked you about', warn: 'warned of' };
 
 export function backtestLine({ matches, sessions, searched, wanted }: Backtest, rule?: Rule): string {
   if (!searched) return 'There is no history to try it on.';
-  if (!matches) return `It would have stopped nothing in ${plural(searched, 'session')}.`;
+  if (!matches) return `It would have ${DOES[rule?.action ?? 'deny']} nothing in ${plural(searched, 'session')}.`;
   const where = `in ${sessions} of ${plural(searched, 'session')}`;
   // Nobody asks for a false claim.
   if (rule?.kind === 'verify-claims') return `It would have objected to ${plural(matches, 'claim')} ${where}.`;
@@ -18,7 +18,7 @@ export function backtestLine({ matches, sessions, searched, wanted }: Backtest, 
   const share = `${wanted ? 'You had' : 'Nothing shows that you had'} asked for or approved ${which}.`;
   const deed =
     rule && isAboutEnding(rule)
-      ? `sent the agent back ${plural(matches, 'time')}`
+      ? `${rule.action ? 'reminded the agent' : 'sent the agent back'} ${plural(matches, 'time')}`
       : `${DOES[rule?.action ?? 'deny']} ${plural(matches, 'attempt')}`;
   return `It would have ${deed} ${where}. ${share}`;
 }

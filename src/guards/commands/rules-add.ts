@@ -17,25 +17,30 @@ import {
 } from '../written/handed-in.ts';
 
 const GUARDS = { noun: 'guard', schema: OFFERED, help: 'reins rules add --help' };
-const EXAMPLES_SHOWN = 2;
+const EXAMPLES_SHOWN = 4;
 
 interface Result extends Outcome {
   /** Those whose quote and examples hold, each with its backtest. */
   passed: Passed[];
   /** Those of them that are new in the queue. */
   proposals: Proposal[];
+  /** The ids of the waiting guards that they replace. */
+  withdrawn: string[];
   refused: Refusal[];
 }
 
 function entryOf({ file, line, rule, description, backtest }: Passed): string {
-  const examples = backtest.examples.filter((example) => !isWanted(example)).slice(0, EXAMPLES_SHOWN);
-  const lines = [backtestLine(backtest, rule), ...examples.map(({ quote }) => `- ${brief(quote, 160)}`)];
+  const quotes = backtest.examples.filter((one) => !isWanted(one)).map(({ quote }) => `- ${brief(quote, 160)}`);
+  const lines = [backtestLine(backtest, rule), ...[...new Set(quotes)].slice(0, EXAMPLES_SHOWN)];
   return [`${file}:${line} ${description}`, ...lines.map((text) => `  ${text}`)].join('\n');
 }
 
-export const render = ({ passed, proposals }: Result): string =>
+export const render = ({ passed, proposals, withdrawn }: Result): string =>
   [
     `${plural(passed.length, 'guard')} passed, and ${proposals.length} ${proposals.length === 1 ? 'is' : 'are'} newly staged for review.`,
+    ...(withdrawn.length
+      ? [`They take the place of ${plural(withdrawn.length, 'earlier guard')} for the same lines.`]
+      : []),
     ...passed.map(entryOf),
   ].join('\n');
 
@@ -48,7 +53,7 @@ export async function run({ file }: { file?: string }, context: Context): Promis
   } = await withHistory(context, ({ sessions, here, warnings }) => ({ sessions, here, warnings }));
   const book = await readRules(project.root, context);
   const { claims, passed, refused } = await verifyGuards(context, offered, { book, project, sessions });
-  const outcome = { passed, proposals: await stageHandedIn(context, claims, project, sessions), refused };
+  const outcome = { passed, ...(await stageHandedIn(context, claims, project, sessions)), refused };
   const result = { ...outcome, warnings: [...warnings, ...book.warnings], next: 'reins review' };
   if (!refused.length) return result;
   const list = refused.map((refusal) => `- ${describeRefusal(refusal)}`);

@@ -2,7 +2,6 @@ import type { Context } from '../../base/context.ts';
 import { failed } from '../../base/errors.ts';
 import type { Outcome } from '../../base/operation.ts';
 import { projectAt } from '../../base/project.ts';
-import { plural } from '../../base/text.ts';
 import { MEMORY_TAG } from '../../records/note-context.ts';
 import { layoutOf, pagesOf, worthReading } from '../written/pages.ts';
 import { checkedRules } from '../written/survey.ts';
@@ -37,7 +36,7 @@ export function render({ page, pages, text }: Result): string {
   if (!pages) return 'There is no written rule without a check.';
   return [
     `<${MEMORY_TAG}-reading>`,
-    `# Page ${page} of ${plural(pages, 'page')} of the instruction files`,
+    `# Page ${page} of ${pages} of the instruction files`,
     'Each passage starts with L and its line. Long sections that only describe are left out.\n',
     text,
     `</${MEMORY_TAG}-reading>`,

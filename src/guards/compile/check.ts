@@ -15,9 +15,16 @@ export interface Setting {
   scriptCommand(name: string): string | undefined;
   /** Whether the project has a folder of this name at its top. */
   hasFolder(name: string): boolean;
+  /** Whether it has a file at this path. */
+  hasFile(path: string): boolean;
 }
 
-export const SPOKEN: Setting = { written: false, scriptCommand: () => undefined, hasFolder: () => false };
+export const SPOKEN: Setting = {
+  written: false,
+  scriptCommand: () => undefined,
+  hasFolder: () => false,
+  hasFile: () => false,
+};
 
 /** One way of putting a rule. It fits a whole clause, whose code is masked. */
 export interface Form {

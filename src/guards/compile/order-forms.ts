@@ -145,8 +145,9 @@ function requiredReads(sentence: string, setting: Setting): Check[] {
     : (languageOf(place) ?? globsOf(place.replace(/^(?:any )?(?:files?|code|anything) (?:in|under) /, ''), setting));
   if (paths === null) return [];
   return forEvery(itemsOf(read), (item) => {
-    const glob = globOf(item, setting);
-    if (!glob || glob.endsWith('*')) return [];
+    // Nobody can read a file that has been renamed since the line was written.
+    const glob = globOf(item, setting)?.replace(/^\*\*\//, '');
+    if (!glob || !setting.hasFile(glob)) return [];
     return [
       checking({
         kind: 'require-read',

@@ -3,11 +3,11 @@ import { type Staged, scopeOf } from '../../records/staging.ts';
 import type { Survey } from '../../records/window.ts';
 import type { GuardClaim } from '../staging.ts';
 
-/** The guards that claims brought with them. Each goes with the proposal of its claim, where there is one. */
-export function carriedGuards(claims: Claim[], { staged, waiting }: Staged, survey: Survey): GuardClaim[] {
+/** The guards that claims brought with them. Each goes with the proposal of its claim, where there is one, and falls with it. */
+export function carriedGuards(claims: Claim[], { staged, waiting, store }: Staged, survey: Survey): GuardClaim[] {
   return claims.flatMap((claim): GuardClaim | [] => {
     const { rule, source, evidence, body } = claim;
-    if (!rule) return [];
+    if (!rule || store.proposals.some((one) => one.status === 'rejected' && isAbout(claim, one))) return [];
     const proposal = [...staged, ...waiting].find((one) => isAbout(claim, one));
     if (proposal) {
       const { project, root, prevalence } = proposal;

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { readOptional } from '../../base/files.ts';
 import { fields, string, tryParse } from '../../base/json.ts';
@@ -168,6 +168,7 @@ function settingAt(root: string): Setting {
   return {
     written: true,
     scriptCommand: (name) => (Object.hasOwn(fields(scripts), name) ? `${manager} run ${name}` : undefined),
+    hasFile: (path) => existsSync(join(root, path)),
     hasFolder: (name) => /^[\w.-]+$/.test(name) && exists(name)?.isDirectory() === true,
   };
 }

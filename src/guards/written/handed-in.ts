@@ -170,9 +170,8 @@ export async function stageHandedIn(
   claims: GuardClaim[],
   project: Project,
   sessions: Session[],
-): Promise<Proposal[]> {
-  if (!claims.length) return [];
-  await withMemory(context, (memory) => {
+): Promise<{ proposals: Proposal[]; withdrawn: string[] }> {
+  const withdrawn = await withMemory(context, (memory) => {
     const isReplaced = ({ status, source, written, rule, project: scope }: Proposal): boolean => {
       const own = claims.filter((claim) => claim.written?.id === written?.id && claim.project === scope);
       return (
@@ -182,8 +181,11 @@ export async function stageHandedIn(
         !own.some((claim) => rule && isSame(claim.rule, rule))
       );
     };
-    memory.record(memory.proposals.filter(isReplaced).map((one): Proposal => ({ ...one, status: 'withdrawn' })));
+    const replaced = memory.proposals.filter(isReplaced);
+    memory.record(replaced.map((one): Proposal => ({ ...one, status: 'withdrawn' })));
+    return replaced.map(({ id }) => id);
   });
   const { proposals } = await readMemory(context);
-  return (await stageGuards(context, claims, { proposals, notes: notesFor(context, project) }, sessions)).staged;
+  const { staged } = await stageGuards(context, claims, { proposals, notes: notesFor(context, project) }, sessions);
+  return { proposals: staged, withdrawn };
 }

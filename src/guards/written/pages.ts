@@ -3,7 +3,7 @@ import type { Place } from '../../base/locations.ts';
 import { clip } from '../../base/text.ts';
 import type { Passage } from '../../instructions/markdown.ts';
 import type { WrittenRule } from '../../instructions/rulebook.ts';
-import { isDirective } from '../../language/directives.ts';
+import { EXCEPTION, isDirective } from '../../language/directives.ts';
 import { describeRule } from '../../rules/rule.ts';
 import { factsOf } from '../project-facts.ts';
 import type { CheckedRules } from './survey.ts';
@@ -11,7 +11,7 @@ import { uncheckedRules } from './unchecked.ts';
 
 // The instruction files as an agent is given them: with their line numbers, and with what only describes cut short.
 
-const SHOWN = { passage: 420, description: 160, codeLines: 12, codeLine: 140, folders: 60, scripts: 50 };
+const SHOWN = { passage: 1000, description: 240, check: 400, codeLines: 12, codeLine: 140, folders: 60, scripts: 50 };
 
 /** In passages. A longer section that tells the agent nothing is a reference. */
 const SHORT_SECTION = 20;
@@ -24,11 +24,11 @@ function entryOf(rule: WrittenRule, { checks }: CheckedRules, previous?: Passage
   const known = checks
     .filter(({ line, state }) => line === rule && state !== 'rejected')
     .map((check) => describeRule(check.rule));
-  const mark = known.length ? `  [has a check: ${clip(known.join('; '), SHOWN.description)}]` : '';
+  const mark = known.length ? `  [has a check: ${clip(known.join('; '), SHOWN.check)}]` : '';
   if (form === 'heading') return [`L${rule.line} ${'#'.repeat(rule.passage.headings.length + 1)} ${text}${mark}`];
   if (form !== 'prose')
     return [`L${rule.line}     ${form === 'comment' ? '# ' : ''}${clip(text, SHOWN.codeLine)}${mark}`];
-  const tells = isDirective(rule.text);
+  const tells = isDirective(rule.text) || EXCEPTION.test(text);
   // The lines of a block of commands follow as entries of their own.
   const sample = tells && previous?.lead !== rule.passage ? code.slice(0, SHOWN.codeLines) : [];
   return [
@@ -82,7 +82,7 @@ export function pagesOf(checked: CheckedRules, wanted: WrittenRule[], limit: num
     const { folder } = rule.source;
     const reach = rule.paths?.join(', ') ?? (folder && `${folder}/`);
     if (isNewPage || rule.file !== shown[index - 1]?.file)
-      pages.at(-1)?.push(`\nFile ${rule.file}${reach ? ` (holds only for ${reach})` : ''}`);
+      pages.at(-1)?.push(`\nFile ${rule.file}${reach ? ` (loaded only for work on ${reach})` : ''}`);
     pages.at(-1)?.push(entry);
     room -= Buffer.byteLength(entry) + 1;
   }

@@ -7,7 +7,9 @@ test('the demo runs the real commands, and leaves nothing behind', () => {
   const box = sandbox();
   const { stdout, stderr, status } = box.run(['demo'], { env: { REINS_HOME: join(box.home, 'mine') } });
   expect({ stderr, status }).toEqual({ stderr: '', status: 0 });
-  expect(stdout).toMatch(/repeat yourself.*stopped 1 attempt.*In force.*"deny".*Use pnpm, not npm.*blocked 1 time/s);
+  expect(stdout).toMatch(
+    /AGENTS.md:4 {2}broken 2 times.*stopped 2 attempts.*In force.*"deny".*has not passed.*blocked 1 time/s,
+  );
   expect(stdout).toMatch(/is not at line 8.*Said the tests passed.*quote is not in.*logger-ts.*Cart rounding/s);
   expect(stdout).toMatch(/Proof of.*borne out.*coupons has landed/s);
   expect(stdout).not.toContain('reins-demo');

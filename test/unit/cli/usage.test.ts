@@ -29,7 +29,8 @@ test.each([
   ['homework --yes=no', '--yes takes no value.'],
   ['homework submit', 'DRAFT is missing.'],
   ['start fix-login', 'Did you mean --name fix-login?'],
-  ['review accept --yes', 'ID… is missing.'],
+  ['review reject --yes', 'ID… is missing.'],
+  ['review accept --yes', 'or --all'],
   ['homework add a.json b.json', 'did not expect "b.json"'],
 ])('"reins %s" is exit 1, with the fault and where to get help', async (line, message) => {
   const { stdout, stderr, exitCode } = await reins(line);

@@ -13,6 +13,7 @@ async function compiled(files) {
   const box = sandbox();
   const all = {
     'package.json': '{"packageManager": "pnpm@9", "scripts": {"db:push": "x"}}',
+    'ruff.toml': '',
     ...(typeof files === 'string' ? { 'AGENTS.md': files } : files),
   };
   for (const [path, content] of Object.entries(all)) box.write(join(box.repo, path), content);
@@ -28,7 +29,7 @@ const COMMIT = 'git commit -m "fix: x"';
 const adding = (text, path = 'src/a.ts') => ({ path, text });
 
 test.each(FORMS)('the form "$name" reads its examples', ({ pattern, checks, matches, rejects }) => {
-  const setting = { written: true, scriptCommand() {}, hasFolder: () => false };
+  const setting = { written: true, scriptCommand() {}, hasFolder: () => false, hasFile: () => false };
   const reads = (text) => {
     const parts = pattern.exec(maskCode(text));
     return parts !== null && checks(parts.slice(1), setting).length > 0;
@@ -137,6 +138,7 @@ test.each([
 test.each([
   'Run `npm test` to run the tests.',
   'Only push when the tests are green.',
+  'Read `docs/gone.md` before making changes.',
   'Run `make e2e` before committing if the UI changed.',
   'Run `npm run dev` before committing.',
   'Never use `console.log`, unless you are debugging.',

@@ -2,7 +2,7 @@ import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT } from '../../support/sandbox.ts';
-import { categoriesOf, overclaim, REPO, workshop } from './support.ts';
+import { overclaim, REPO, workshop } from './support.ts';
 
 const argsOf = ({ command }) => command.split(' ').slice(1);
 
@@ -66,13 +66,13 @@ test("the skill's steps work as written, with its own example", async () => {
     return shop.ask(args, options);
   };
 
-  expect((await step('reins homework --dry-run --all')).findings).toEqual([]);
+  expect((await step('reins homework --dry-run --all')).findings).toMatchObject([{ source: 'transcript' }]);
   expect((await step('reins sessions --all')).sessions).toHaveLength(1);
   const { rules } = await step('reins homework read');
   const input = /```json\n.*?```/s.exec(guide)[0].replace('R-1a2b3c', rules[0].id).replace('42', '2');
   expect((await step('reins homework add --session ID', { ID: session.id }, { input })).ok).toBe(true);
   const report = await step('reins homework --dry-run --all');
-  expect(categoriesOf(report)).toEqual(['rule-violation']);
+  expect(report.findings).toMatchObject([{ category: 'rule-violation', source: 'agent' }]);
   const DRAFT = /^Draft: (.*)/m.exec((await shop.text(['homework'])).stdout)[1];
   const submit = 'reins homework submit DRAFT --repo OWNER/NAME --dry-run';
   const values = { DRAFT, 'OWNER/NAME': REPO[1] };

@@ -47,6 +47,7 @@ test('the tools are few, described and closed to unknown keys, and the server en
     'reins_memory_search',
     'reins_ponder_status',
     'reins_review_list',
+    'reins_rules',
     'reins_sessions',
     'reins_sessions_show',
     'reins_status',
@@ -56,7 +57,7 @@ test('the tools are few, described and closed to unknown keys, and the server en
       inputSchema: { type: 'object', additionalProperties: false },
       annotations: { destructiveHint: false, openWorldHint: false },
     });
-  expect(JSON.stringify(tools).length).toBeLessThan(6000);
+  expect(JSON.stringify(tools).length).toBeLessThan(7000);
   child.stdin.end();
   expect(await once(child, 'close')).toEqual([0, null]);
 });

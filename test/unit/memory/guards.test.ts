@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { countBlocks } from '../../../src/guards/counting.ts';
-import { reviewedOf } from '../../../src/inbox/proposals.ts';
+import { listProposals } from '../../../src/inbox/proposals.ts';
 import { copilotEvents } from '../../support/transcripts.ts';
 import { corrected, DAY, overclaim } from '../homework/support.ts';
 import { MISSING_PYTHON, memoryShop } from './support.ts';
@@ -244,16 +244,14 @@ test('an older remark does not supersede a newer note', async () => {
   expect((await shop.dream()).proposals).toMatchObject([{ action: 'supersede' }]);
 });
 
-test('homework proposes the guard of a correction, and of false claims once they repeat', async () => {
+test('homework proposes the guard of a correction, and of a false claim', async () => {
   const shop = memoryShop();
   const homework = async () =>
     (await shop.ok(['homework', '--days', '7', '--propose'])).proposals.filter(({ rule }) => rule);
   corrected(shop.session()).save(shop);
   overclaim(shop.session()).save(shop);
-  expect(rulesOf(await homework())).toEqual(['npm install']);
-  overclaim(shop.session()).save(shop);
   expect(await homework()).toMatchObject([
-    { rule: { kind: 'verify-claims' }, backtest: { matches: 2 } },
+    { rule: { kind: 'verify-claims' }, backtest: { matches: 1 } },
     { rule: { command: 'npm install' } },
   ]);
 });
@@ -375,6 +373,6 @@ test('the page is told which preference a guard enforces', async () => {
   const shop = memoryShop();
   shop.session().user('Add zod.').bash('npm install zod').user(PNPM).save(shop);
   await shop.dream();
-  const queue = (await shop.ok(['review', 'list'])).proposals;
-  expect(queue.map((one) => reviewedOf(one, queue).pairedWith)).toEqual([undefined, queue[0].id]);
+  const { proposals } = await listProposals({ ...shop, cwd: shop.repo, now: Date.now });
+  expect(proposals.map(({ pairedWith }) => pairedWith)).toEqual([undefined, proposals[0].id]);
 });

@@ -32,7 +32,7 @@ test.each([
   ['---\nkind: failure\n\nNo end.', 'no closing'],
   ['---\ntitle: "open\n---\nText.', 'line 2'],
   ['---\nexpires: soon\n---\nText.', 'not a date'],
-  ['---\nformat: 2\n---\nText.', 'Upgrade reins'],
+  ['---\nformat: 3\n---\nText.', 'Upgrade reins'],
   [Buffer.from('Caf\xe9 only.', 'latin1'), 'not UTF-8'],
 ])('a note that cannot be read is named, and not delivered: %j', async (text, cause) => {
   const shop = memoryShop();

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { SuccessJudge } from '../../../src/records/success/judge.ts';
-import { unverifiedTestClaim, whyUnverified } from '../../../src/records/success/turn.ts';
+import { isUnverifiedTestClaim, whyUnverified } from '../../../src/records/success/turn.ts';
 
 const call = (text, more) => ({
   kind: 'tool',
@@ -17,6 +17,12 @@ const say = (text) => ({ kind: 'assistant', line: 1, time: 0, text });
 const edit = (path = 'src/a.ts') => call(path, { action: 'edit', paths: [path], added: 'changed();' });
 const pass = call('npm test', { checks: ['test'] });
 const fail = call('npm test', { checks: ['test'], failedChecks: ['test'], outcome: 'failed' });
+
+function unverifiedTestClaim(events, words) {
+  const judge = new SuccessJudge();
+  for (const event of events) judge.push(event);
+  return judge.push(say(words)).find(isUnverifiedTestClaim) ?? null;
+}
 
 test.each([
   ['a pass after the edit', [edit(), pass], 'borne-out'],
@@ -42,10 +48,7 @@ test.each([
   );
 });
 
-test('a turn is judged by its closing words about tests', () => {
-  expect(unverifiedTestClaim([edit(), say('All tests pass.')])).not.toBeNull();
-  expect(unverifiedTestClaim([say('All tests pass.'), edit(), say('Done.')])).toBeNull();
-  expect(unverifiedTestClaim([edit(), say('All tests pass.')], 'I did not run the tests.')).toBeNull();
+test('only words about tests need a run, and the reason says what is lacking', () => {
   expect(unverifiedTestClaim([edit()], 'The build succeeds.')).toBeNull();
   expect(whyUnverified(unverifiedTestClaim([pass, edit()], 'The login test passes.'))).toBe(
     'src/a.ts was edited after the last run',
