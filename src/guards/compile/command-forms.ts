@@ -196,7 +196,10 @@ export const COMMAND_FORMS: Form[] = [
     pattern: clause(`prefix (?:all |every )?(?:shell |bash |terminal )?commands? with (${SPAN})`),
     checks([span = '']) {
       const wrapper = codeOf(span) ?? '';
-      return /^[a-z][\w -]*$/.test(wrapper) ? [denying('*', { except: [wrapper] })] : [];
+      // It only warns, because some program will not run behind the wrapper.
+      return /^[a-z][\w -]*$/.test(wrapper)
+        ? [checking({ kind: 'deny-command', command: '*', except: [wrapper], action: 'warn' })]
+        : [];
     },
     matches: ['prefix all commands with `devbox run`'],
     rejects: ['prefix Python commands with `uv run`', 'prefix commands with `/`'],

@@ -61,7 +61,9 @@ export async function guardsByAgent(
     const second = await ask(
       `${prompt}\n\n# Second try\n\nYour other guards were taken. Send guards only for these lines, or leave them out:\n${failures}`,
     );
-    reading.staged.push(...(await stageHandedIn(context, [...first.claims, ...second.claims], project, sessions)));
+    reading.staged.push(
+      ...(await stageHandedIn(context, [...first.claims, ...second.claims], project, sessions)).proposals,
+    );
     reading.refused.push(...second.refused);
   }
   context.progress('');

@@ -80,7 +80,6 @@ test.each([
   ['Never run risky commands like `git clean -fd` or `rm -rf`.', 'rm -fr x', 'rm x'],
   ['Always create PRs as drafts.', 'gh pr create --fill', 'gh pr create --draft'],
   ['All commits must be signed off.', COMMIT, `${COMMIT} -s`],
-  [`Always prefix commands with \`devbox run\`.\n${fence('make test')}`, 'make test', 'cd web && devbox run make test'],
   [fence('pnpm db:migrate  # never use db:push'), 'pnpm db:push', 'pnpm db:migrate'],
   ['Do NOT:\n- use `git add -A`', 'git add --all', 'git add a.ts'],
   ['Never use npm.\n\nTo try the package, run `npm link`.', 'npm install', 'npm link'],
@@ -129,6 +128,8 @@ test.each([
   ['Do not commit unless I ask.', COMMIT, 'ask'],
   ['Only push when the user explicitly asks.', 'git push', 'ask'],
   ['Never commit.', COMMIT, 'ask'],
+  [`Always prefix commands with \`devbox run\`.\n${fence('make test')}`, 'make test', 'warn'],
+  ['Always prefix commands with `devbox run`.', 'cd web && devbox run make test', 'allow'],
   ['Avoid `any`.', adding('let a: any;'), 'warn'],
   ['Prefer `pnpm` over `npm`.', 'npm install', 'warn'],
 ])('%j on %j is to %s', async (markdown, call, action) => {
