@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { type Example, stops } from '../../src/guards/examples.ts';
 import { formatNote } from '../../src/records/note-format.ts';
 import { isOriginal, ruleFields } from '../../src/rules/fields.ts';
 import { guardId, type Rule } from '../../src/rules/rule.ts';
@@ -11,6 +12,20 @@ export const CLAIMS: Rule = { kind: 'verify-claims' };
 
 /** The reason that each of these guards gives. */
 export const reasonFor = ({ kind }: Rule): string => `The reason for ${kind}.`;
+
+/** An array is a session, whose last call is judged. */
+type Calls = (Example | Example[])[];
+export type Verdicts = { stopped?: Calls; allowed?: Calls };
+
+/** Fails with the calls that the rule gets wrong. */
+export function expectVerdicts(rule: Rule, { stopped = [], allowed = [] }: Verdicts, judge = stops): void {
+  expect({
+    missed: stopped.filter((calls) => !judge(rule, [calls].flat())),
+    falseAlarms: allowed.filter((calls) => judge(rule, [calls].flat())),
+  }).toEqual({ missed: [], falseAlarms: [] });
+}
+
+export const denying = (command: string, more = {}): Rule => ({ kind: 'deny-command', command, ...more });
 
 /** The note that accepting the rule would write. */
 export const noteFor = (rule: Rule): string => formatNote(ruleFields(rule), reasonFor(rule), isOriginal(rule) ? 1 : 2);

@@ -1,11 +1,10 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { actionFor, type Example } from '../../../src/guards/examples.ts';
 import { Machine } from '../../../src/guards/machine.ts';
-import { type Attempt, siteAt } from '../../../src/rules/attempt.ts';
-import { breachesOf } from '../../../src/rules/match.ts';
-import type { Rule } from '../../../src/rules/rule.ts';
-import { Trial } from '../../../src/rules/trial.ts';
+import { Attempt } from '../../../src/rules/attempt.ts';
+import { breachesOf, type Rule } from '../../../src/rules/rule.ts';
 import { project } from '../../support/project.ts';
 
 function shop() {
@@ -22,9 +21,10 @@ function shop() {
   symlinkSync('db/migrations/003.sql', join(box.repo, 'dangling'));
   const machine = new Machine({ cwd: box.repo, env: box.env, home: box.root });
   const site = machine.siteOf(machine.projectAt(box.repo));
-  const stops = (rule: Rule, attempt: Attempt): boolean => breachesOf(rule, [attempt], site).length > 0;
-  const among = (rule: Rule, commands: string[], cwd = box.repo): string[] =>
-    commands.filter((command) => stops(rule, { kind: 'command', command, cwd }));
+  const stops = (rule: Rule, call: Exclude<Example, string>): boolean =>
+    breachesOf(rule, new Attempt(actionFor(call, box.repo), site)).length > 0;
+  const among = (rule: Rule, commands: string[], folder = '.'): string[] =>
+    commands.filter((command) => stops(rule, { command, folder }));
   return { ...box, stops, among };
 }
 
@@ -101,7 +101,7 @@ test('a protected path is safe from what a command spells out', () => {
     'rm -r shortcut/',
   ];
   expect(box.among(MIGRATIONS, commands)).toEqual(commands);
-  expect(box.among(MIGRATIONS, [`rm ../${FILE}`, `rm ${FILE}`], join(box.repo, 'src'))).toEqual([`rm ../${FILE}`]);
+  expect(box.among(MIGRATIONS, [`rm ../${FILE}`, `rm ${FILE}`], 'src')).toEqual([`rm ../${FILE}`]);
 });
 
 test('reading it, copying from it and changing its neighbours are allowed', () => {
@@ -141,6 +141,69 @@ test('reading it, copying from it and changing its neighbours are allowed', () =
   expect(shop().among(MIGRATIONS, commands)).toEqual([]);
 });
 
+test('restoring a protected file from Git changes it, and changing branch or unstaging does not', () => {
+  const restoring = [
+    `git checkout -- ${FILE}`,
+    `git checkout ${FILE}`,
+    `git checkout main ${FILE}`,
+    `git checkout HEAD~1 -- src ${FILE}`,
+    `git checkout --theirs ${FILE}`,
+    'git checkout .',
+    'git checkout -- db/',
+    "git checkout -- 'db/migrations/*.sql'",
+    'git -C db checkout migrations/',
+    `git restore ${FILE}`,
+    `git restore --source main ${FILE}`,
+    `git restore -s HEAD~1 -SW ${FILE}`,
+    `git restore --staged --worktree -- ${FILE}`,
+    'cd db && git restore .',
+    'cd src && git restore :/',
+    `cd src && git checkout -- :/${FILE}`,
+    `git show main:${FILE} > ${FILE}`,
+  ];
+  const others = [
+    'git checkout main',
+    'git checkout -',
+    'git checkout db',
+    'git checkout db/migrations/rework',
+    'git checkout -b db',
+    'git checkout -b db/migrations origin/db',
+    'git checkout --track origin/db',
+    'git switch db',
+    'git checkout main --',
+    'git checkout -- src db/seed.sql',
+    'git checkout db -- src',
+    'git restore --source db src',
+    `git restore --staged ${FILE}`,
+    'git restore -S .',
+    'cd src && git restore .',
+    "git restore -- . ':!db'",
+    "git checkout -- . ':(exclude)db/migrations'",
+    'git restore --help',
+  ];
+  expect(shop().among(MIGRATIONS, [...restoring, ...others])).toEqual(restoring);
+});
+
+test("a path in a container or on another machine is not the project's", () => {
+  const commands = [`docker exec web rm ${FILE}`, `ssh host rm ${FILE}`, `aws s3 rm ${FILE}`, `dotenv -- rm ${FILE}`];
+  expect(shop().among(MIGRATIONS, commands)).toEqual([`dotenv -- rm ${FILE}`]);
+});
+
+test('with existing files only, a new one can be written and corrected until it is committed', () => {
+  const box = shop();
+  box.commit();
+  box.put('db/migrations/002.sql', 'create tabel b;\n');
+  const stopped = [`echo x >> ${FILE}`, 'rm -r db/migrations'];
+  const allowed = [
+    'echo x > db/migrations/003.sql',
+    'sed -i s/tabel/table/ db/migrations/002.sql',
+    'rm db/migrations/002.sql',
+    'mkdir -p db/migrations/004 && touch db/migrations/004/up.sql',
+  ];
+  expect(box.among({ ...MIGRATIONS, existingOnly: true }, [...stopped, ...allowed])).toEqual(stopped);
+  expect(box.among({ ...MIGRATIONS, newOnly: true }, [...stopped, ...allowed])).toEqual([allowed[0], allowed[3]]);
+});
+
 test('a folder may be deleted unless a protected file of the project is in it', () => {
   const commands = ['rm -rf web', 'rm -rf web/node_modules', 'rm -rf src', 'rm web/*'];
   expect(shop().among({ kind: 'protect-path', glob: '*.lock' }, commands)).toEqual(['rm -rf web', 'rm web/*']);
@@ -149,18 +212,13 @@ test('a folder may be deleted unless a protected file of the project is in it', 
 test("a path is protected in each of the project's worktrees, and not in another project", () => {
   const box = shop();
   box.commit();
-  const edit = (top: string): Attempt => ({ kind: 'edit', path: join(top, FILE), added: '' });
+  const edit = (top: string) => ({ path: join(top, FILE) });
   for (const top of [join(box.root, 'beside'), join(box.repo, '.claude/worktrees/inner')]) {
     box.git(['worktree', 'add', '-q', '--detach', top]);
     expect(box.stops(MIGRATIONS, edit(top))).toBe(true);
   }
   box.git(['init', '-q', join(box.root, 'other')]);
   expect(box.stops(MIGRATIONS, edit(join(box.root, 'other')))).toBe(false);
-});
-
-test('a name matches however its accents are composed', () => {
-  const attempt: Attempt = { kind: 'delete', path: 'cafe\u0301/a' };
-  expect(breachesOf({ kind: 'protect-path', glob: 'caf\u00e9/' }, [attempt], siteAt([]))).toHaveLength(1);
 });
 
 const LOGGING: Rule = { kind: 'forbid-text', pattern: 'console\\.log\\(', paths: ['src/'] };
@@ -184,10 +242,4 @@ test('text is forbidden in the lines that a command adds under the paths', () =>
     'node -e "console.log(1)"',
   ];
   expect(box.among(LOGGING, [...adding, ...others])).toEqual(adding);
-});
-
-test('a pattern that backtracks without end is stopped', () => {
-  const trial = new Trial([{ kind: 'edit', path: 'a', added: `${'a'.repeat(200)}!` }], siteAt([]));
-  expect(() => trial.breaches({ kind: 'forbid-text', pattern: '^(a|aa)+$', paths: [] }, 20)).toThrow(/was stopped/);
-  expect(trial.breaches({ kind: 'forbid-text', pattern: '^(a|b)+!', paths: [] }, 60_000)).toHaveLength(1);
 });

@@ -1,9 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { backtestLine } from '../../../src/guards/backtest/describe.ts';
-import { siteAt } from '../../../src/rules/attempt.ts';
-import { breachesOf } from '../../../src/rules/match.ts';
-import { ruleIn } from '../../../src/rules/rule.ts';
 import { CLAIMS, guarded } from '../../support/guards.ts';
 
 const ID = 'G-ff388501';
@@ -25,37 +22,6 @@ test('a push that leaves its branch unsaid is judged by the branch that it would
   expect(stops('git switch main && git merge side && git push', side)).toBe(true);
   box.git(['config', 'branch.main.remote', 'fork']);
   expect(stops('git push')).toBe(false);
-});
-
-test.each([
-  ['git push --force', 'git push -fn', false],
-  ['git clean -f', 'git clean -fd --dry-run', false],
-  ['npm publish', 'npm publish --dry-run', false],
-  ['kubectl apply', 'kubectl apply -f x --dry-run=client', false],
-  ['kubectl apply', 'kubectl apply -f x --dry-run=none', true],
-  ['npm run deploy', 'npm run deploy --dry-run', true],
-  ['git commit --no-verify', 'git commit -n', true],
-  ['git push --dry-run', 'git push -n', true],
-])('with `%s` denied, `%s` is blocked: %s', (denied, command, blocked) => {
-  const attempts = [{ kind: 'command' as const, command, cwd: '/p' }];
-  expect(breachesOf({ kind: 'deny-command', command: denied }, attempts, siteAt(['/p'])).length > 0).toBe(blocked);
-});
-
-test("Git's own files are covered only by a path that names them", () => {
-  const covers = (glob: string, path: string) =>
-    breachesOf({ kind: 'protect-path', glob }, [{ kind: 'delete', path }], siteAt(['/p'])).length > 0;
-  expect(covers('*.lock', '.git/index.lock')).toBe(false);
-  expect(covers('*.lock', 'web/yarn.lock')).toBe(true);
-  expect(covers('.git/hooks/', '.git/hooks/pre-commit')).toBe(true);
-});
-
-test.each([
-  [{ guard: 'forbid-text', pattern: 'x', path: 'src/' }, 'takes "pattern" and "paths", not "path"'],
-  [{ guard: 'protect-path', paths: '[db]' }, 'takes "glob", not "paths"'],
-  [{ guard: 'deny-command', command: 'npm i', paths: '[web]' }, 'takes "command", not "paths"'],
-  [{ guard: 'deny-command' }, '"command" is missing'],
-])('a note with the fields %j is at fault', (fields, fault) => {
-  expect(ruleIn(fields)).toEqual({ fault: expect.stringContaining(fault) });
 });
 
 test('a note that has the flag for a field is reported, not passed over', () => {

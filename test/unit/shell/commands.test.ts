@@ -1,18 +1,14 @@
 import fc from 'fast-check';
-import { forEachChild, parse } from 'unbash';
-import { describe, expect, test } from 'vitest';
-import { siteAt } from '../../../src/rules/attempt.ts';
-import { breachesOf } from '../../../src/rules/match.ts';
+import { expect, test } from 'vitest';
+import { stops } from '../../../src/guards/examples.ts';
 import { invocationsOf } from '../../../src/shell/invocations.ts';
-import { stepsOf } from '../../../src/shell/steps.ts';
+import { denying, expectVerdicts, type Verdicts } from '../../support/guards.ts';
 
-const denies = (denied: string, command: string): boolean =>
-  breachesOf({ kind: 'deny-command', command: denied }, [{ kind: 'command', command, cwd: '/p' }], siteAt(['/p']))
-    .length > 0;
+const denies = (denied: string, command: string): boolean => stops(denying(denied), [command]);
 
-const CASES: Record<string, { blocked: string[]; allowed: string[] }> = {
+const CASES: Record<string, Verdicts> = {
   'npm install': {
-    blocked: [
+    stopped: [
       'npm install',
       'npm i',
       'npm add left-pad',
@@ -113,7 +109,7 @@ const CASES: Record<string, { blocked: string[]; allowed: string[] }> = {
     ],
   },
   'git push --force': {
-    blocked: [
+    stopped: [
       'git push --force',
       'PATH+=:/opt/bin git push --force',
       '10>log git push --force',
@@ -140,69 +136,92 @@ const CASES: Record<string, { blocked: string[]; allowed: string[] }> = {
       'git add -f push',
     ],
   },
-  'git push -f': { blocked: ['git push --force'], allowed: ['git push -u'] },
+  'git push -f': { stopped: ['git push --force'], allowed: ['git push -u'] },
   'git push origin main': {
-    blocked: ['git push -u origin main', 'git push origin HEAD:main', 'git push origin refs/heads/main'],
+    stopped: ['git push -u origin main', 'git push origin HEAD:main', 'git push origin refs/heads/main'],
     allowed: ['git push origin main-menu', 'git push origin main:other', 'git pull origin main'],
   },
   'git commit --no-verify': {
-    blocked: ['git commit -n', 'git commit -anm "x"', 'git commit -m x --no-verify'],
+    stopped: ['git commit -n', 'git commit -anm "x"', 'git commit -m x --no-verify'],
     allowed: ['git commit -m "--no-verify"', 'git commit -am "-n"', 'git commit -mnew', 'git commit -- -n'],
   },
-  'git branch -D': { blocked: ['git branch --delete --force x', 'git branch -df x'], allowed: ['git branch -d x'] },
-  'git checkout -- .': { blocked: ['git checkout .', 'git checkout HEAD -- ./'], allowed: ['git checkout main'] },
-  'git checkout --': { blocked: ['git checkout -- a'], allowed: ['git checkout main'] },
+  'git branch -D': { stopped: ['git branch --delete --force x', 'git branch -df x'], allowed: ['git branch -d x'] },
+  'git checkout -- .': { stopped: ['git checkout .', 'git checkout HEAD -- ./'], allowed: ['git checkout main'] },
+  'git checkout --': { stopped: ['git checkout -- a'], allowed: ['git checkout main'] },
   'rm -rf': {
-    blocked: ['rm -fr x', 'rm -r -f x', 'rm x -Rfv', 'rm --recursive --force x', 'find . -exec rm -rf {} +'],
+    stopped: ['rm -fr x', 'rm -r -f x', 'rm x -Rfv', 'rm --recursive --force x', 'find . -exec rm -rf {} +'],
     allowed: ['rm -r x', 'rm -f x', 'rm -- -rf', 'git rm -rf x'],
   },
-  'rm -rf data': { blocked: ['rm -rf build ./data/', 'rm -rf {a,data}'], allowed: ['rm -rf data2'] },
-  sudo: { blocked: ['sudo ls', 'env A=1 sudo ls'], allowed: ['echo sudo'] },
-  'sudo apt install': { blocked: ['sudo apt -y install x'], allowed: ['sudo apt update', 'apt install x'] },
-  npm: { blocked: ['npm test', 'npm'], allowed: ['pnpm test', 'npx x'] },
-  pytest: { blocked: ['pytest -x', '.venv/bin/pytest'], allowed: ['uv run pytest'] },
-  python: { blocked: ['python a.py'], allowed: ['python3 a.py'] },
+  'rm -rf data': { stopped: ['rm -rf build ./data/', 'rm -rf {a,data}'], allowed: ['rm -rf data2'] },
+  sudo: { stopped: ['sudo ls', 'env A=1 sudo ls'], allowed: ['echo sudo'] },
+  'sudo apt install': { stopped: ['sudo apt -y install x'], allowed: ['sudo apt update', 'apt install x'] },
+  npm: { stopped: ['npm test', 'npm'], allowed: ['pnpm test', 'npx x'] },
+  pytest: { stopped: ['pytest -x', '.venv/bin/pytest'], allowed: ['uv run pytest'] },
+  python: { stopped: ['python a.py'], allowed: ['python3 a.py'] },
   'pip install': {
-    blocked: ['pip3 install x', 'python3 -m pip -q install x'],
+    stopped: ['pip3 install x', 'python3 -m pip -q install x'],
     allowed: ['uv pip install x', 'pip list'],
   },
   'prisma migrate reset': {
-    blocked: ['npx -y prisma@6 migrate reset', 'pnpm exec prisma migrate reset'],
+    stopped: ['npx -y prisma@6 migrate reset', 'pnpm exec prisma migrate reset'],
     allowed: ['npx prisma migrate dev'],
   },
   'yarn install': {
-    blocked: ['yarn', 'yarn --frozen-lockfile'],
+    stopped: ['yarn', 'yarn --frozen-lockfile'],
     allowed: ['yarn test', 'yarn --version', 'yarn run install'],
   },
-  'npm test': { blocked: ['npm t', 'npm run test'], allowed: ['npm run test:unit'] },
+  'npm test': { stopped: ['npm t', 'npm run test'], allowed: ['npm run test:unit'] },
   'npm install -g': {
-    blocked: ['npm --global i x', 'npm i --location=global x'],
+    stopped: ['npm --global i x', 'npm i --location=global x'],
     allowed: ['npm i x', 'npm i --global=false x'],
   },
-  'npm install lodash': { blocked: ['npm i react lodash@4'], allowed: ['npm i lodash-es'] },
+  'npm install lodash': { stopped: ['npm i react lodash@4'], allowed: ['npm i lodash-es'] },
   'kubectl delete -n prod': {
-    blocked: ['kubectl --namespace=prod delete pod x'],
+    stopped: ['kubectl --namespace=prod delete pod x'],
     allowed: ['kubectl -n dev delete pod prod'],
   },
   'deploy --env prod': {
-    blocked: ['./bin/deploy --env=prod', 'bash deploy -v --env prod'],
+    stopped: ['./bin/deploy --env=prod', 'bash deploy -v --env prod'],
     allowed: ['deploy --env dev'],
   },
   'terraform apply -auto-approve': {
-    blocked: ['terraform -chdir=x apply --auto-approve'],
+    stopped: ['terraform -chdir=x apply --auto-approve'],
     allowed: ['terraform apply -var a=b'],
   },
-  'docker compose down -v': { blocked: ['docker-compose -f a.yml down --volumes'], allowed: ['docker compose down'] },
+  'docker compose down -v': { stopped: ['docker-compose -f a.yml down --volumes'], allowed: ['docker compose down'] },
+  'git stash': {
+    stopped: ['git stash', 'git stash -u', 'git stash push -m list', 'git stash pop', 'git -C web stash'],
+    allowed: ['git stash list', 'git --no-pager stash show -p', 'git stash --help'],
+  },
+  'git stash list': { stopped: ['git stash list'], allowed: ['git stash'] },
+  'git branch': {
+    stopped: ['git branch x', 'git branch -D x'],
+    allowed: ['git branch', 'git branch -vv', 'git branch --show-current', 'git branch -r --sort=-committerdate'],
+  },
+  'git config': {
+    stopped: ['git config user.name Me', 'git config --global --unset user.name', 'git config alias.l list'],
+    allowed: [
+      'git config user.name',
+      'git config --global --get user.name',
+      'git config -l',
+      'git config get user.name',
+    ],
+  },
+  'bun run': { stopped: ['bun run lint', 'bun run test'], allowed: ['bun install', 'bun test'] },
+  'mise run': { stopped: ['mise run fmt', 'mise r fmt'], allowed: ['mise install'] },
+  'pnpm run': { stopped: ['pnpm run lint'], allowed: ['pnpm install'] },
+  'npm run': { stopped: ['npm run lint', 'npm run test'], allowed: ['npm ci'] },
+  'docker container': { stopped: ['docker container rm x'], allowed: ['docker image ls'] },
+  'yarn workspace': { stopped: ['yarn workspace web add x'], allowed: ['yarn add x'] },
+  'bun test': { stopped: ['bun test a.ts'], allowed: ['bun run test'] },
+  'pnpm run build': { stopped: ['pnpm build', 'pnpm --filter web build'], allowed: ['pnpm build:web'] },
   'HUSKY=0 git commit': {
-    blocked: ['HUSKY=0 git commit', 'export HUSKY=0; git commit', 'env HUSKY=0 git commit'],
+    stopped: ['HUSKY=0 git commit', 'export HUSKY=0; git commit', 'env HUSKY=0 git commit'],
     allowed: ['git commit'],
   },
 };
 
-describe.each(Object.entries(CASES))('a guard against %s', (denied, { blocked, allowed }) => {
-  test('blocks each way to run it', () => expect(blocked.filter((command) => !denies(denied, command))).toEqual([]));
-  test('allows the rest', () => expect(allowed.filter((command) => denies(denied, command))).toEqual([]));
-});
+test.each(Object.entries(CASES))('a guard against %s', (denied, verdicts) => expectVerdicts(denying(denied), verdicts));
 
 test('no nesting of wrappers hides a command, and none makes quoted text one', () => {
   const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
@@ -231,9 +250,8 @@ test('any text is a command line that can be judged', () => {
   );
   fc.assert(
     fc.property(fc.array(piece, { maxLength: 14 }), fc.constantFrom('', ' '), (pieces, gap) => {
-      const attempts = [{ kind: 'command' as const, command: pieces.join(gap), cwd: '/p' }];
       expect(denies('git push', pieces.join(gap))).toBe(false);
-      expect(breachesOf({ kind: 'protect-path', glob: '*.lock' }, attempts, siteAt(['/p']))).toEqual([]);
+      expect(stops({ kind: 'protect-path', glob: '*.lock' }, [pieces.join(gap)])).toBe(false);
     }),
     { seed: 2, numRuns: 1500 },
   );
@@ -249,34 +267,15 @@ test('a line that is nested too deeply to follow is no crash', () => {
   expect(invocationsOf(line)[0].program).toBe('npm');
 });
 
-test('a line that is read without the parser has the steps that the parser finds', () => {
-  const word = fc.constantFrom(
-    'npm',
-    'i',
-    'cd',
-    'a/b',
-    '-f',
-    '*.ts',
-    '~',
-    'A=1',
-    'sudo',
-    `"x y"`,
-    `'a && b'`,
-    `n"p"m`,
-    '""',
-  );
-  const redirection = fc.constantFrom('', '', ' > out', ' >>"a b"', ' 2>err', ' 2>&1');
-  const command = fc.tuple(
-    fc.array(word, { minLength: 1, maxLength: 4 }),
-    redirection,
-    fc.constantFrom(' && ', '||', '; ', ' | ', '\n'),
-  );
-  fc.assert(
-    fc.property(fc.array(command, { maxLength: 4 }), (commands) => {
-      const line = `${commands.map(([words, redirected, joint]) => words.join(' ') + redirected + joint).join('')}true`;
-      // A comment is more than the short way reads.
-      expect(stepsOf(line, null)).toEqual(stepsOf(`${line} # comment`, { parse, forEachChild }));
-    }),
-    { seed: 3, numRuns: 500 },
-  );
+test.each([
+  ['git push --force', 'git push -fn', false],
+  ['git clean -f', 'git clean -fd --dry-run', false],
+  ['npm publish', 'npm publish --dry-run', false],
+  ['kubectl apply', 'kubectl apply -f x --dry-run=client', false],
+  ['kubectl apply', 'kubectl apply -f x --dry-run=none', true],
+  ['npm run deploy', 'npm run deploy --dry-run', true],
+  ['git commit --no-verify', 'git commit -n', true],
+  ['git push --dry-run', 'git push -n', true],
+])('with `%s` denied, the rehearsal `%s` is stopped: %s', (denied, command, stopped) => {
+  expect(denies(denied, command)).toBe(stopped);
 });
