@@ -3,14 +3,14 @@ import type { Action } from '../clients/action.ts';
 import type { ToolEvent } from '../clients/events.ts';
 import { changesOfStep } from '../shell/changes.ts';
 import { against, type FileChange } from '../shell/file-change.ts';
-import { branchAfter, pushInFull } from '../shell/git-steps.ts';
+import { branchAfter, makesWorkingTree, pushInFull } from '../shell/git-steps.ts';
 import { absolutePath, type Ground } from '../shell/ground.ts';
 import { workspaceOf } from '../shell/launchers.ts';
 import type { Step } from '../shell/step.ts';
 import { stepsOf } from '../shell/steps.ts';
-import { gitCall, pathFrom } from '../shell/words.ts';
+import { gitCall, isOnWindows, pathFrom } from '../shell/words.ts';
 import { covers } from './globs.ts';
-import { isOnWindows, type Site } from './site.ts';
+import type { Site } from './site.ts';
 
 /** A change inside the project. */
 export interface ProjectChange {
@@ -80,7 +80,7 @@ export class Attempt {
 
   /** The steps, and after them each push again with the remote and the branch that it leaves unsaid. */
   get commands(): readonly Step[] {
-    this.#commands ??= [...this.steps, ...this.steps.flatMap((step) => this.#pushInFull(step) ?? [])].filter(
+    this.#commands ??= [...this.steps, ...this.steps.flatMap((step) => this.inFull(step) ?? [])].filter(
       (step) => !this.#visiting || this.folderOf(step) !== undefined,
     );
     return this.#commands;
@@ -135,14 +135,19 @@ export class Attempt {
     const folder = step ? this.pathOf(step) : this.action.folder;
     const top = this.#topOf(folder);
     const before = step ? this.steps.slice(0, this.steps.indexOf(step)) : this.steps;
-    const last = before.findLast((one) => branchAfter(one) && this.#topOf(this.pathOf(one)) === top);
-    const switched = last && branchAfter(last);
+    // The folder may be a working tree that this very line makes.
+    if (folder !== this.action.folder && before.some(makesWorkingTree)) return undefined;
+    const after = (one: Step): string | undefined =>
+      branchAfter(one, (path) => this.site.disk?.exists(posix.join(this.pathOf(one), path)));
+    const last = before.findLast((one) => after(one) && this.#topOf(this.pathOf(one)) === top);
+    const switched = last && after(last);
     if (switched) return /^[-$@]/.test(switched) ? undefined : switched;
     const known = top === this.ground.top ? this.action.branch : undefined;
     return known || this.site.disk?.branchAt(folder);
   }
 
-  #pushInFull(step: Step): Step | null {
+  /** A push with the remote and the branch that it leaves unsaid. Null for any other step. */
+  inFull(step: Step): Step | null {
     const branch = gitCall(step)?.verb === 'push' && this.branchAt(step);
     return branch
       ? pushInFull(step, branch, () => this.site.disk?.remoteOf(this.pathOf(step), branch) ?? 'origin')

@@ -95,10 +95,17 @@ export function ruleFrom(given: unknown): Reading {
   return build(kind, kind === 'verify-claims' ? rest : { ...rest, [first]: main });
 }
 
+/** People write `on-branch` as `on_branch`, `On Branch` and `onBranch` too. */
+const lettersOf = (name: string): string => name.toLowerCase().replace(/[-_ ]/g, '');
+
 /** Passing over one of these would give a wider or a narrower guard than was meant. */
-const RULE_KEYS = new Set(KIND_NAMES.flatMap((kind) => fieldsOf(kind).map(([key]) => key)));
-const NEAR_MISSES =
-  /^(?:(?:command|glob|pattern|path|file|folder|tool|exception|exclude)s?|branch(?:es)?|unless|only)$/;
+const NEAR_MISSES = new Set([
+  ...KIND_NAMES.flatMap((kind) => fieldsOf(kind).map(([key]) => lettersOf(key))),
+  ...'path file folder exception exclude branch unless only'.split(' '),
+]);
+
+const isNearMiss = (letters: string): boolean =>
+  [letters, letters.replace(/s$/, ''), letters.replace(/es$/, '')].some((one) => NEAR_MISSES.has(one));
 
 function noteValue({ type, list }: Field, text: string): unknown {
   if (type === 'flag') return /^(?:true|yes|false|no)$/i.test(text) ? /^[ty]/i.test(text) : text;
@@ -115,15 +122,15 @@ export function ruleIn(front: Readonly<Record<string, string>>): Reading | null 
   }
   const kind = kindNamed(front.guard.toLowerCase());
   if (!kind) return { fault: `"guard" must be one of ${KIND_NAMES.join(', ')}` };
-  const own = new Map(fieldsOf(kind));
+  const own = new Map(fieldsOf(kind).map((entry) => [lettersOf(entry[0]), entry]));
   const values: Record<string, unknown> = {};
   for (const [name, text] of Object.entries(front)) {
-    const key = camel(name);
-    const field = own.get(key);
+    const letters = lettersOf(name);
+    const [key = name, field] = own.get(letters) ?? [];
     // A list over several lines reads as empty, and leaving it out would change the guard.
     if (field?.list && !text) return { fault: `"${name}" must be on one line, as in [src/**, *.md]` };
     if (field) values[key] = noteValue(field, field.choices ? text.toLowerCase() : text);
-    else if (RULE_KEYS.has(key) || NEAR_MISSES.test(key)) return { fault: strayFault(kind, key) };
+    else if (isNearMiss(letters)) return { fault: strayFault(kind, key) };
   }
   return build(kind, values);
 }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { FileChange } from '../shell/file-change.ts';
 import type { Disk } from '../shell/ground.ts';
-import { portablePath } from '../shell/words.ts';
+import { isOnWindows, portablePath } from '../shell/words.ts';
 
 /** What rules may ask about the project. Every path is absolute, in the form that `portablePath` gives. */
 export interface Site {
@@ -19,8 +19,6 @@ export interface Site {
   /** Absent for an action in the past. */
   disk?: Disk;
 }
-
-export const isOnWindows = (path: string): boolean => /^\/[a-z](?:\/|$)/.test(path);
 
 /** A project known only by the tops of its working trees, as in history or a diff. It reads no file. */
 export function siteAt(tops: string[], home = ''): Site {

@@ -1,4 +1,5 @@
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode, type Word } from 'unbash';
+import { printedBy } from './printed.ts';
 import type { ScriptReader, Shell } from './shell.ts';
 import type { Surroundings } from './step.ts';
 
@@ -8,8 +9,6 @@ const BRACES = /(?<!\$)\{([^{}]*,[^{}]*)\}/;
 const THIS_FOLDER = /^(?:\$PWD\b|\$\{PWD\}|\$\(pwd\)|`pwd`)/;
 const PATH_OF_PROGRAM = /^(?:\$\((?:which|command -v) ([\w.-]+)\)|`which ([\w.-]+)`)$/;
 const VARIABLE = /\$(?:\{(\w+)\}|(\w+))/g;
-/** `$(cat <<EOF … EOF)`, which is how agents write a commit message. */
-const HEREDOC_AS_WORD = /^\$\(\s*cat\s*<<-?\s*(['"]?)(\w+)\1[ \t]*\n([\s\S]*)\n[ \t]*\2\s*\)$/;
 
 function withoutBraces(word: string): string[] {
   const words = [word];
@@ -24,6 +23,8 @@ function withoutBraces(word: string): string[] {
 
 class BashReader {
   readonly #shell: Shell;
+  /** What each `$(…)` stands for, where that is plain. Agents write a commit message as `$(cat <<EOF … EOF)`. */
+  readonly #printed = new Map<string, string>();
   #turns = 0;
 
   constructor(shell: Shell) {
@@ -38,8 +39,15 @@ class BashReader {
       case 'Word':
         if (/[$`(]/.test(node.text)) children();
         break;
+      case 'CommandExpansion': {
+        const start = shell.steps.length;
+        shell.apart(children);
+        const sole = shell.steps.length === start + 1 ? shell.steps[start] : undefined;
+        const text = sole && !sole.outputs.length && printedBy(sole).trimEnd();
+        if (text) this.#printed.set(node.text, text);
+        break;
+      }
       case 'Subshell':
-      case 'CommandExpansion':
       case 'ProcessSubstitution':
         shell.apart(children);
         break;
@@ -103,7 +111,7 @@ class BashReader {
   #expand(word: string): string {
     if (!/[$`]/.test(word)) return word;
     return (
-      HEREDOC_AS_WORD.exec(word)?.[3] ??
+      this.#printed.get(word) ??
       word
         .replace(THIS_FOLDER, '.')
         .replace(PATH_OF_PROGRAM, '$1$2')

@@ -3,8 +3,9 @@ import { matcher } from '../base/patterns.ts';
 import type { FileChange } from './file-change.ts';
 import { absolutePath, type Ground } from './ground.ts';
 import { changesOfPatch } from './patches.ts';
+import { printedBy } from './printed.ts';
 import type { Step } from './step.ts';
-import { gitCall, hasOption, nameOf, pathFrom } from './words.ts';
+import { gitCall, hasOption, isNoBranch, isOnWindows, nameOf, pathFrom, portablePath } from './words.ts';
 
 // What a command does to files, as far as its words tell. A script or a build tool can do anything, unseen.
 
@@ -18,14 +19,6 @@ function operandsOf(args: string[], valued = /^$/): string[] {
 function optionValue(args: string[], short: string, long: string): string | undefined {
   const at = args.findIndex((arg) => arg === short || arg === long);
   return at >= 0 ? args[at + 1] : args.find((arg) => arg.startsWith(`${long}=`))?.slice(long.length + 1);
-}
-
-/** The text that a step prints, where the command line holds it. */
-export function printedBy({ program, args, input, feeder }: Step): string {
-  if (program === 'cat' || program === 'tee') return input || (feeder ? printedBy(feeder) : '');
-  if (program !== 'echo' && program !== 'printf') return '';
-  const words = program === 'echo' ? args.filter((arg) => !/^-[neE]+$/.test(arg)) : args;
-  return words.join(program === 'echo' ? ' ' : '\n').replaceAll('\\n', '\n');
 }
 
 /** What a script of sed or Perl puts in: replacements, and lines that it appends or inserts. */
@@ -44,7 +37,7 @@ class ChangeReader {
   }
 
   #resolved(folder: string, word: string): string {
-    return absolutePath(this.#ground, pathFrom(folder, word));
+    return absolutePath(this.#ground, pathFrom(folder, isOnWindows(this.#ground.cwd) ? portablePath(word) : word));
   }
 
   #paths({ folder, runner }: Step, words: string[]): string[] {
@@ -144,16 +137,18 @@ class ChangeReader {
     const onlyIndex = hasOption(args, '--staged', 'S') && !hasOption(args, '--worktree', 'W');
     if (onlyIndex || hasOption(args, '--orphan', 'bB')) return [];
     const words = verb === 'restore' ? operandsOf(args, /^(?:-s|--source)$/) : this.#checkedOutPaths(step);
-    return this.#targets(step, words).map((path) => ({ kind: 'restore', path }));
+    // `:!db` leaves a part out, and `:/` is the top of the working tree.
+    if (words.some((word) => /^:[!^(]/.test(word))) return [];
+    const paths = words.map((word) => word.replace(/^:\//, () => `${this.#ground.top}/`));
+    return this.#targets(step, paths).map((path) => ({ kind: 'restore', path }));
   }
 
-  /** Without `--`, the first word may be a branch, and one such as `docs/intro` may look like a path. */
+  /** Without `--`, the first word may be a branch, and one such as `docs` may have a folder's name. */
   #checkedOutPaths({ args, folder }: Step): string[] {
     if (args.includes('--')) return args.slice(args.indexOf('--') + 1);
     const [first = '', ...rest] = operandsOf(args);
-    const isPath =
-      args.some((arg) => arg === '--ours' || arg === '--theirs') ||
-      (this.#ground.disk?.exists(this.#resolved(folder, first)) ?? /^\.$|\.[a-z]+$/i.test(first));
+    const exists = this.#ground.disk?.exists(this.#resolved(folder, first));
+    const isPath = args.some((arg) => arg === '--ours' || arg === '--theirs') || isNoBranch(first, exists);
     return first && isPath ? [first, ...rest] : rest;
   }
 

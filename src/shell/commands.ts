@@ -2,7 +2,7 @@ import { remembering } from '../base/remembering.ts';
 import { shellWord } from '../base/text.ts';
 import { disablesHooks } from './git-hooks.ts';
 import { type Invoked, type Operand, type Shape, sameProgram, shapeOf } from './shape.ts';
-import type { Step } from './step.ts';
+import { type Step, withRunners } from './step.ts';
 import { ASSIGNMENT, programName } from './words.ts';
 
 // Whether a step is the command that a rule names, however it is spelt.
@@ -18,8 +18,8 @@ const ONLY_LOOKS: Record<string, RegExp> = {
   notes: /^(?:list|show)\b/,
   submodule: /^(?:status|summary)\b/,
   remote: /^(?:-v$|show\b|get-url\b|$)/,
-  config: /(?:^| )(?:--get\S*|--list|-l|get|list)(?: |$)|^(?:--\w+ )*\w+\.[\w.]+$/,
-  branch: /^(?:-[avr]+ ?)*$|(?:^| )--(?:list|show-current|contains|merged|no-merged|all)\b/,
+  config: /(?:^| )(?:--get\S*|--list|-l)(?: |$)|^(?:--(?!unset)\S+ )*(?:get |list\b|\w+\.\S+$)/,
+  branch: /^(?:-[avr]+ ?)*$|(?:^| )--(?:list|show-current|contains|merged|no-merged|all|remotes|sort|format)\b/,
   tag: /^$|(?:^| )(?:-l|--list|--contains|--points-at|--sort\S*)(?: |$)/,
 };
 
@@ -46,18 +46,19 @@ function hasOptions(rule: Shape, run: Shape, endsInDashes: boolean): boolean {
   });
 }
 
-/** Yarn alone installs. */
-function operandsOf(run: Shape): Operand[] {
-  const installs = run.program === 'yarn' && !run.operands.length && !asksVersion(run);
-  return installs ? [{ text: 'install', after: [] }] : run.operands;
+/** Each way to read a step's operands. Yarn alone installs. */
+function readingsOf(run: Shape): Operand[][] {
+  const { program, operands, written } = run;
+  if (program === 'yarn' && !operands.length && !asksVersion(run)) return [[{ text: 'install', after: [] }]];
+  if (program === 'yarn' && operands[0]?.text === 'workspace') return [operands, operands.slice(2)];
+  return written.length > operands.length ? [operands, written] : [operands];
 }
 
 const asksVersion = ({ options }: Shape): boolean =>
   options.has('--version') || (options.has('-v') && options.size === 1);
 
 /** The subcommand comes first, but for values of options. The rest keep their order, with anything between. */
-function hasOperands(rule: Shape, run: Shape): boolean {
-  const given = operandsOf(run);
+function hasOperands(rule: Shape, run: Shape, given: Operand[]): boolean {
   const wanted = rule.operands.filter(({ text, after }) => !after.some((option) => hasValue(run, option, text)));
   // `lodash@4` is `lodash`.
   const is = (want: Operand, { text }: Operand): boolean => text === want.text || text.startsWith(`${want.text}@`);
@@ -85,6 +86,12 @@ function onlyLooks(rule: Shape, { args }: Step): boolean {
   return !namesMore && ONLY_LOOKS[verb]?.test(args.slice(args.indexOf(verb) + 1).join(' ')) === true;
 }
 
+/** PowerShell ignores letter case, and takes any start of a parameter's name. */
+function isCmdlet([name, ...given]: string[], { program, args }: Invoked): boolean {
+  const has = (word: string): boolean => given.some((one) => one === word || (/^-./.test(one) && word.startsWith(one)));
+  return name === program.toLowerCase() && args.every((word) => has(word.toLowerCase()));
+}
+
 /**
  * Whoever denies `pytest` or `pip` by name alone often wants `uv run pytest` or `pip3` instead. So a name alone is found
  * behind a launcher only `viaLaunchers`.
@@ -93,21 +100,25 @@ export function isCommand(step: Step, command: string, viaLaunchers = false): bo
   const named = invokedBy(command);
   if (!named.assignments.every((word) => step.assignments.includes(word))) return false;
   if (!named.program) return true;
+  if (step.cmdlet && /^[A-Z][a-z]+-[A-Z]/.test(named.program)) return isCmdlet(step.cmdlet, named);
   if (!named.args.length) return step.program === named.program && !step.guessed && (viaLaunchers || !step.launched);
   const rule = shapeOf(named);
-  if (rule.program === 'git' && rule.options.has('--no-verify') && disablesHooks(step)) return true;
+  const isAboutHooks = rule.program === 'git' && rule.options.has('--no-verify');
+  if (isAboutHooks && disablesHooks(step, rule.operands[0]?.text)) return true;
   if (sameProgram(step.program) !== rule.program) return false;
   const run = shapeOf(step);
   if (run.options.has('--help') && !rule.options.has('--help')) return false;
   if (isRehearsal(run) && !rule.options.has('--dry-run')) return false;
-  return hasOptions(rule, run, named.args.at(-1) === '--') && hasOperands(rule, run) && !onlyLooks(rule, step);
+  if (!hasOptions(rule, run, named.args.at(-1) === '--') || onlyLooks(rule, step)) return false;
+  return readingsOf(run).some((given) => hasOperands(rule, run, given));
 }
 
 /** Whether the step names nothing beyond the command: no file, no test and no value. Switches such as `-x` do not count. */
 export function isBare(step: Step, command: string): boolean {
   const [rule, run] = [shapeOf(invokedBy(command)), shapeOf(step)];
   const hasOwnValue = [...run.options].some(([option, values]) => values.length && !rule.options.has(option));
-  return run.operands.length <= rule.operands.length && !hasOwnValue && !isQuery(step);
+  const isHandedMore = withRunners(step).some(({ program }) => program === 'xargs');
+  return run.operands.length <= rule.operands.length && !hasOwnValue && !isHandedMore && !isQuery(step);
 }
 
 /** It only asks the program about itself. */

@@ -15,30 +15,35 @@ const GUESSED_WORDS = 10;
 const TAKE_DATA = setOf(`
   echo printf cat head tail less grep egrep rg ag sed awk jq yq cut sort uniq wc tr diff tee ls tree fd stat file du
   rm cp mv ln mkdir rmdir touch chmod chown tar zip unzip curl wget open code sleep test [ [[ true false read unset
-  which whereis type command hash alias man tldr help info history ps pgrep pkill kill killall lsof
-  git gh glab go cargo make pip pip3 docker podman nerdctl kubectl uv reins tsc eslint prettier psql sqlite3
+  which whereis type command hash alias man tldr help info history whatis apropos say notify-send logger ps pgrep pkill kill killall lsof
+  git jj gh glab go cargo make pip pip3 docker podman nerdctl kubectl uv reins tsc eslint prettier psql sqlite3
 `);
 /** After one of these, another program's name is that of a package. */
 const ABOUT_PACKAGES = setOf('install i add remove uninstall upgrade update search info show why which help use');
 /** As another program's argument, each of these is far more often its subcommand: `aws s3 rm`. */
 const ALSO_SUBCOMMANDS = setOf(
-  'rm cp mv ln ls cat install patch kill touch find sort trash unlink truncate env exec source',
+  'rm cp mv ln ls cat install patch kill touch find sort trash unlink truncate env exec eval source',
 );
+
+/** PowerShell's cmdlets that only look or print. */
+const CMDLET = /^(?:get|select|write|test|find|where|out|format|measure)-/;
 
 const PACKAGE_MANAGERS = setOf('npm pnpm yarn bun');
 /** What a package manager does itself. Any other word names a script, or a package's program. */
 const PACKAGE_VERBS = setOf(`
   install i add a remove rm uninstall un update up upgrade link unlink list ls why view info audit outdated publish
-  pack init create config help patch store cache pm global test t
+  pack init create rebuild dedupe prune approve-builds config help patch store cache pm global test t
 `);
 const RUNS_A_PACKAGE =
   /^(?:npx|bunx|pnpx|uvx|(?:uv|poetry|pipenv|pdm|pipx|hatch|rye|pixi) run|uv tool run|bundle exec)(?= )/;
-const LAUNCHER_VALUES = setOf('-p --package --with --from --python --project --directory --group --extra --env-file');
+const LAUNCHER_VALUES = setOf(
+  '-p --package --with --from --python --project -C --directory --group --extra --env-file',
+);
 const INTERPRETERS = /^(?:node|tsx|ts-node|python[\d.]*|py|ruby|php|perl)$/;
 const ENTERS_CONTAINER = /^(?:docker|podman|nerdctl|docker-compose|kubectl|oc)$/;
 const CONTAINER_VALUES = setOf(`
   -e --env --env-file -u --user -w --workdir -v --volume --mount -p --publish --name --network --entrypoint --platform
-  -c --container -n --namespace --index
+  -m --memory --cpus -c --container -n --namespace --index
 `);
 const SSH_VALUES = setOf('-i -p -l -o -F -J -L -R');
 
@@ -68,6 +73,8 @@ function scriptsOf({ program, args, input }: Step): Launch[] | null {
       return scripted(afterOptions(args, (option) => option === '-n' || option === '--interval'));
     case 'env':
       return args[0] === '-S' ? scripted(args.slice(1)) : null;
+    case 'npx':
+      return /^(?:-c|--call)$/.test(args[0] ?? '') ? [{ script: args[1] ?? '', launched: true }] : null;
     case 'su':
     case 'flock':
     case 'script': {
@@ -147,20 +154,20 @@ export function packageScriptOf(step: Step): string | undefined {
   if (verb === 'run' || verb === 'run-script') return name;
   // Bun has a test runner of its own.
   if (verb === 'test' || verb === 't') return step.program === 'bun' ? undefined : 'test';
+  if (step.program === 'npm') return /^(?:start|stop|restart)$/.test(verb) ? verb : undefined;
+  if (step.program === 'bun' && verb === 'build') return undefined;
   return PACKAGE_VERBS.has(verb) || /^(?:exec|dlx|x|)$/.test(verb) ? undefined : verb;
 }
 
 function launchedBy(step: Step): Launch[] | null {
   const { program, args } = step;
   const skipOptions = (words: string[]): string[] => afterOptions(words, (option) => LAUNCHER_VALUES.has(option));
-  const launcher = RUNS_A_PACKAGE.exec(`${program} ${args[0]} ${args[1]} `)?.[0];
-  if (launcher) return launching(skipOptions(args.slice(launcher.split(' ').length - 1)));
-  if (isShell(program) || program === 'source' || program === '.')
-    return args.includes('-n') ? [] : launching(skipOptions(args));
+  const words = skipOptions(args);
+  const launcher = RUNS_A_PACKAGE.exec(`${program} ${words[0]} ${words[1]} `)?.[0];
+  if (launcher) return launching(skipOptions(words.slice(launcher.split(' ').length - 1)));
+  if (isShell(program) || program === 'source' || program === '.') return args.includes('-n') ? [] : launching(words);
   if (INTERPRETERS.test(program))
-    return args.some((arg) => /^-[a-z]*[cep]$|^--eval$/.test(arg) && arg === args[0])
-      ? []
-      : launching(skipOptions(args));
+    return args.some((arg) => /^-[a-z]*[cep]$|^--eval$/.test(arg) && arg === args[0]) ? [] : launching(words);
   if (!PACKAGE_MANAGERS.has(program)) return null;
   const [verb = '', ...rest] = packageCall(step);
   const { folder } = workspaceOf(step);
@@ -178,23 +185,34 @@ function containedBy({ program, args }: Step): Launch[] | null {
   return [{ words, launched: true, remote: true }];
 }
 
+/** Each place where a command could start. What follows a program that reins knows is that program's to explain. */
+function candidatesIn(args: string[]): Launch[] {
+  const follows = /^(?:exec|run)$/.test(args[0] ?? '');
+  const launches: Launch[] = [];
+  for (const [at, word] of args.slice(0, Math.min(GUESSED_WORDS, args.length - 1)).entries()) {
+    const mayBeValue = /^--[^=]+$/.test(args[at - 1] ?? '');
+    if (ABOUT_PACKAGES.has(word)) break;
+    if (mayBeValue || !/^[\w./][\w./-]*$/.test(word)) continue;
+    if (follows || !ALSO_SUBCOMMANDS.has(word)) launches.push({ words: args.slice(at), launched: true, guessed: true });
+    // As a wrapper's argument, `test` names an environment.
+    if (PACKAGE_MANAGERS.has(word) || (TAKE_DATA.has(word) && word !== 'test')) break;
+  }
+  return launches;
+}
+
 /** Anything may be a wrapper: of secrets, of a toolchain, or a project's own script. */
 function guessedOf({ program, args, guessed, runner }: Step): Launch[] {
   const runsAnother = /^(?:reins queue|git bisect run|git submodule foreach)\b/.test(
     [program, ...args.slice(0, 2)].join(' '),
   );
-  if (guessed || ((TAKE_DATA.has(program) || ABOUT_PACKAGES.has(args[0] ?? '')) && !runsAnother)) return [];
+  const takesData = TAKE_DATA.has(program) || CMDLET.test(program) || ABOUT_PACKAGES.has(args[0] ?? '');
+  if (guessed || (takesData && !runsAnother)) return [];
   const [script] = after(args, /^--(?:command|run)$/);
-  if (script?.includes(' ')) return [{ script }];
+  if (script?.includes(' ')) return [{ script, launched: true }];
   const passedOn = after(args, /^--$/);
+  if (!/^[\w./]/.test(passedOn[0] ?? '')) return candidatesIn(args);
   // `dotenv -- CMD`, `op run -- CMD`. What a package's script is handed there may as well be a test's name.
-  if (/^[\w./]/.test(passedOn[0] ?? ''))
-    return [{ words: passedOn, guessed: runner !== null && !!packageScriptOf(runner) }];
-  return args.slice(0, GUESSED_WORDS).flatMap((word, at): Launch | [] => {
-    const follows = /^(?:exec|run)$/.test(args[0] ?? '');
-    const isName = /^[\w./][\w./-]*$/.test(word) && (follows || !ALSO_SUBCOMMANDS.has(word));
-    return isName && at < args.length - 1 ? { words: args.slice(at), launched: true, guessed: true } : [];
-  });
+  return [{ words: passedOn, launched: true, guessed: runner !== null && packageScriptOf(runner) !== undefined }];
 }
 
 /** What a step runs in its turn. */

@@ -1,16 +1,25 @@
 import { readFileSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import { Language, type Node, Parser } from 'web-tree-sitter';
 import { packageFile } from '../base/package.ts';
-import { posixWords } from './cmdlets.ts';
+import { type Argument, posixCommand } from './cmdlets.ts';
+import { itemsIn, parsable } from './powershell-words.ts';
 import type { ScriptReader, Shell } from './shell.ts';
+import { portablePath } from './words.ts';
 
 const VARIABLE = /\$(?:\{([\w:]+)\}|((?:env:)?\w+))/gi;
 const STRING_PARTS =
   /@'\r?\n([\s\S]*?)\r?\n'@|@"\r?\n([\s\S]*?)\r?\n"@|'((?:[^']|'')*)'|"((?:[^"`]|`.|"")*)"|([^'"]+)/gs;
 const KNOWN_FOLDERS: Record<string, string> = { pwd: '.', home: '~', 'env:userprofile': '~', null: '/dev/null' };
+const JOINED_PATH = /^\(?Join-Path +([^\s(-]\S*) +([^\s()-][^\s)]*)\)?$/i;
+const FILE_METHOD = /^\[(?:System\.)?IO\.File\]::(WriteAll|AppendAll|Delete)/i;
+/** A value that is worked out, by an operator or a command. */
+const COMPUTED = ['command', 'comparison_operator', 'format_operator', 'invokation_expression'];
 
-/** The grammar knows PowerShell's own parameters, and stumbles over another program's `--name=value` and `--`. */
-const withoutLongOptions = (source: string): string => source.replace(/(?<=\s)--/g, '__');
+interface Span {
+  startIndex: number;
+  endIndex: number;
+}
 
 class PowerShellReader {
   readonly #source: string;
@@ -25,6 +34,7 @@ class PowerShellReader {
     const parts = node.namedChildren;
     if (node.type === 'command') this.#command(node);
     else if (node.type === 'assignment_expression') this.#assignment(node);
+    else if (node.type === 'invokation_expression') this.#method(node);
     else if (node.type === 'pipeline') {
       const operators = parts.filter(({ type }) => type === 'pipeline_chain_tail').map(({ text }) => text);
       const links = parts.filter(({ type }) => type !== 'pipeline_chain_tail');
@@ -54,7 +64,7 @@ class PowerShellReader {
     if (!target || !given) return;
     this.visit(given);
     const [, environment, name = ''] = /^\$(env:)?(\w+)$/i.exec(target.text) ?? [];
-    const value = given.descendantsOfType('command').length ? '$unknown' : this.#valueOf(given);
+    const value = this.#valueOf(given);
     this.#shell.assign(target.text.slice(1).toLowerCase(), value);
     if (environment) this.#shell.run(['export', `${name.toUpperCase()}=${value}`], this.#shell.here());
   }
@@ -65,38 +75,68 @@ class PowerShellReader {
     for (const part of [...(name?.namedChildren ?? []), ...elements]) this.visit(part);
     if (!name) return;
     const isRedirection = ({ type }: Node): boolean => type === 'redirection';
-    const args = this.#wordsOf(elements.filter((element) => !isRedirection(element)));
-    const { words, input = '' } = posixWords(this.#valueOf(name), args);
-    this.#shell.run(words, { ...this.#shell.here(), input, outputs: this.#outputsOf(elements.filter(isRedirection)) });
+    const args = this.#argumentsOf(elements.filter((element) => !isRedirection(element)));
+    const { words, input = '', cmdlet } = posixCommand(this.#valueOf(name), args);
+    const outputs = this.#outputsOf(elements.filter(isRedirection));
+    this.#shell.run(words, { ...this.#shell.here(), input, cmdlet, outputs });
   }
 
-  /** Elements that touch are one word, and the items of `a, b` are one each. */
-  #wordsOf(elements: Node[]): string[] {
-    const spans: { startIndex: number; endIndex: number }[] = [];
-    const parts = elements.flatMap((part) => (part.type === 'array_literal_expression' ? part.namedChildren : part));
-    for (const { type, startIndex, endIndex } of parts) {
+  /** `[IO.File]::WriteAllText(path, text)` and its kin. */
+  #method(node: Node): void {
+    for (const part of node.namedChildren) this.visit(part);
+    const verb = FILE_METHOD.exec(node.text)?.[1]?.toLowerCase();
+    const [path, input = ''] = node.descendantsOfType('argument_expression').map((one) => this.#valueOf(one));
+    if (!verb || !path) return;
+    const words = verb === 'delete' ? ['rm'] : verb === 'appendall' ? ['tee', '-a'] : ['tee'];
+    this.#shell.run([...words, portablePath(path)], { ...this.#shell.here(), input });
+  }
+
+  /** Elements that touch, or have a comma between them, are one argument. */
+  #argumentsOf(elements: Node[]): Argument[] {
+    const spans: Span[] = [];
+    for (const { type, startIndex, endIndex } of elements) {
       const last = spans.at(-1);
       if (type === 'command_argument_sep') continue;
-      if (last?.endIndex === startIndex && this.#source[startIndex] !== ',') last.endIndex = endIndex;
+      if (last && (last.endIndex === startIndex || this.#textOf(last).endsWith(','))) last.endIndex = endIndex;
       else spans.push({ startIndex, endIndex });
     }
-    return spans.map((span) => this.#valueOf(span).replace(/^,|,$/g, '')).filter(Boolean);
+    return spans
+      .map((span) => this.#textOf(span))
+      .filter((text) => !/^[\d*]>/.test(text))
+      .map((text) =>
+        text.startsWith('(') ? [this.#computed(text)] : itemsIn(text).map((item) => this.#unquoted(item)),
+      );
   }
 
   #outputsOf(redirections: Node[]): { path: string; appends: boolean }[] {
     return redirections.flatMap((redirection) => {
       const target = redirection.descendantsOfType('redirected_file_name')[0];
-      return target ? { path: this.#valueOf(target).trim(), appends: redirection.text.includes('>>') } : [];
+      return target
+        ? { path: portablePath(this.#valueOf(target).trim()), appends: redirection.text.includes('>>') }
+        : [];
     });
   }
 
-  #valueOf({ startIndex, endIndex }: Pick<Node, 'startIndex' | 'endIndex'>): string {
-    return this.#source
-      .slice(startIndex, endIndex)
-      .replace(STRING_PARTS, (_, literalLines, lines, literal, quoted, bare) => {
-        if ((literalLines ?? literal) !== undefined) return literalLines ?? literal.replaceAll("''", "'");
-        return this.#expand(lines ?? quoted?.replaceAll('""', '"') ?? bare);
-      });
+  #textOf({ startIndex, endIndex }: Span): string {
+    return this.#source.slice(startIndex, endIndex);
+  }
+
+  #valueOf(node: Node): string {
+    const text = this.#textOf(node);
+    return node.descendantsOfType(COMPUTED).length && !/^@?"/.test(text) ? this.#computed(text) : this.#unquoted(text);
+  }
+
+  /** Only a path that is joined can be told. */
+  #computed(text: string): string {
+    const [, folder, name] = JOINED_PATH.exec(text) ?? [];
+    return folder ? this.#unquoted(`${folder}/${name}`) : '$unknown';
+  }
+
+  #unquoted(text: string): string {
+    return text.replace(STRING_PARTS, (_, literalLines, lines, literal, quoted, bare) => {
+      if ((literalLines ?? literal) !== undefined) return literalLines ?? literal.replaceAll("''", "'");
+      return this.#expand(lines ?? quoted?.replaceAll('""', '"') ?? bare);
+    });
   }
 
   #expand(text: string): string {
@@ -110,11 +150,13 @@ class PowerShellReader {
 }
 
 export async function loadPowerShell(): Promise<ScriptReader> {
+  // V8 would take ten seconds to optimise the grammar's lexer, and Node does not exit until it is done.
+  setFlagsFromString('--liftoff-only');
   await Parser.init({ wasmBinary: readFileSync(packageFile('dist/tree-sitter.wasm')) });
   const parser = new Parser();
   parser.setLanguage(await Language.load(readFileSync(packageFile('dist/powershell.wasm'))));
   return (source, shell) => {
-    const tree = parser.parse(withoutLongOptions(source));
+    const tree = parser.parse(parsable(source));
     try {
       if (tree) new PowerShellReader(source, shell).visit(tree.rootNode);
     } finally {

@@ -16,6 +16,8 @@ export interface Shape {
   /** Each with its values. */
   options: Map<string, string[]>;
   operands: Operand[];
+  /** The same with the words that may be left out, as `run` in `pnpm run lint`. */
+  written: Operand[];
   flat: boolean;
 }
 
@@ -64,14 +66,15 @@ function respell(shape: Shape, command: Invoked): void {
   const { program, options, operands } = shape;
   const [verb = '', second = ''] = operands.map(({ text }) => text);
   if (program === 'git' && verb === 'push') respellPush(shape);
-  if (program === 'git' && skipsHooks(command)) options.set('--no-verify', []);
-  if (program === 'docker' && verb === 'container' && second !== 'prune') operands.shift();
+  // Git takes any start of an option that is not ambiguous.
+  if (program === 'git' && (options.has('--no-veri') || options.has('--no-verif') || skipsHooks(command)))
+    options.set('--no-verify', []);
+  if (program === 'docker' && verb === 'container' && second && second !== 'prune') operands.shift();
   if (program === 'cargo' && verb.startsWith('+')) operands.shift();
   if (program === 'mise' && verb === 'run' && second) operands.shift();
   if (!/^(?:npm|pnpm|yarn|bun)$/.test(program)) return;
   if (options.get('--location')?.includes('global')) options.set('--global', []);
   if (verb === 'run' && second && mayOmitRun(program, second)) operands.shift();
-  if (program === 'yarn' && verb === 'workspace') operands.splice(0, 2);
 }
 
 /** Reads a command's words one by one. The grammar changes with each subcommand that has its own. */
@@ -83,7 +86,7 @@ class ShapeReader {
 
   constructor(program: string) {
     this.#grammar = grammarOf(program) ?? {};
-    this.shape = { program, options: new Map(), operands: [], flat: this.#grammar.flat === true };
+    this.shape = { program, options: new Map(), operands: [], written: [], flat: this.#grammar.flat === true };
   }
 
   read(args: string[]): void {
@@ -134,6 +137,7 @@ export function shapeOf(command: Invoked): Shape {
   if (known) return known;
   const reader = new ShapeReader(sameProgram(command.program));
   reader.read(command.program === 'docker-compose' ? ['compose', ...command.args] : command.args);
+  reader.shape.written.push(...reader.shape.operands);
   respell(reader.shape, command);
   shapes.set(command, reader.shape);
   return reader.shape;

@@ -9,6 +9,17 @@ const LONGEST_VALUE = 65_536;
 /** Parses a script in one dialect, and tells the shell what it holds. */
 export type ScriptReader = (source: string, shell: Shell) => void;
 
+const nameIn = (assignment: string): string => assignment.replace(/=.*/s, '');
+
+/** The assignments that still hold once `words` have set or unset their variables. */
+const outlasting = (assignments: string[], words: string[]): string[] =>
+  assignments.filter((old) => !words.some((word) => nameIn(word) === nameIn(old)));
+
+const withAssignments = (assignments: string[], words: string[]): string[] => [
+  ...outlasting(assignments, words),
+  ...words,
+];
+
 /** Follows a command line as a shell would, whatever its dialect, and notes each program in place of running it. */
 export class Shell {
   readonly steps: Step[] = [];
@@ -92,7 +103,7 @@ export class Shell {
     while (ASSIGNMENT.test(words[at] ?? '')) at++;
     const program = programName(words[at] ?? '');
     const args = words.slice(at + 1);
-    const step = { ...around, program, args, assignments: [...around.assignments, ...words.slice(0, at)] };
+    const step = { ...around, program, args, assignments: withAssignments(around.assignments, words.slice(0, at)) };
     this.steps.push(step);
     if (this.#runBuiltIn(step) || this.#nesting >= MOST_NESTING) return;
     this.#nesting++;
@@ -102,7 +113,9 @@ export class Shell {
 
   #runBuiltIn({ program, args, guessed }: Step): boolean {
     if (guessed) return false;
-    if (program === 'export') this.#around = { ...this.#around, assignments: [...this.#around.assignments, ...args] };
+    const { assignments } = this.#around;
+    if (program === 'export') this.#around = { ...this.#around, assignments: withAssignments(assignments, args) };
+    else if (program === 'unset') this.#around = { ...this.#around, assignments: outlasting(assignments, args) };
     else if (program === 'set' && args.some((arg) => /^-[a-z]*e|^errexit$/.test(arg)))
       this.#strictFrom = Math.min(this.#strictFrom, this.steps.length);
     else if (/^(?:cd|pushd|popd)$/.test(program)) this.#move(program, args);
@@ -123,6 +136,7 @@ export class Shell {
     const inside = {
       ...runner,
       runner,
+      cmdlet: undefined,
       folder: launch.folder ? pathFrom(runner.folder, launch.folder) : runner.folder,
       // A redirection is the runner's, and its path starts from the runner's folder.
       outputs: launch.folder ? [] : runner.outputs,

@@ -6,6 +6,8 @@ export interface Step {
   program: string;
   /** Unquoted, with braces and the line's own variables expanded. */
   args: string[];
+  /** In PowerShell, its words as they were written, in lower case and with an alias spelt out. */
+  cmdlet?: string[];
   /** The `NAME=value` words that it runs under, those of an earlier `export` included. */
   assignments: string[];
   /** Where it runs, from the start unless absolute. */

@@ -6,9 +6,12 @@ import { asFarAsItGoes } from './words.ts';
 
 const readers: Partial<Record<ShellDialect, ScriptReader>> = { bash: readBash };
 
+/** The lines of `cmd` are near enough to be read as PowerShell. */
+const STARTS_POWERSHELL = /\b(?:pwsh|powershell)(?:\.exe)?["']? |\bcmd(?:\.exe)? \/+[ck] /i;
+
 /** Call this before `stepsOf`. The parser for PowerShell is slow to load, so only a line that needs it does. */
 export async function prepareFor(line: string, dialect: ShellDialect): Promise<void> {
-  if (readers.powershell || (dialect === 'bash' && !/\b(?:pwsh|powershell)(?:\.exe)? /i.test(line))) return;
+  if (readers.powershell || (dialect === 'bash' && !STARTS_POWERSHELL.test(line))) return;
   readers.powershell = await (await import('./powershell.ts')).loadPowerShell();
 }
 

@@ -28,7 +28,8 @@ export const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 export const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
 /** The name by which a rule knows a program: no folder, and none of Windows's endings. */
-export const programName = (path: string): string => nameOf(path).replace(/\.(?:exe|cmd|bat)$/i, '');
+export const programName = (path: string): string =>
+  path.replace(/.*[/\\]/s, '').replace(/\.(?:exe|cmd|bat|ps1)$/i, '');
 
 export const setOf = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
 
@@ -43,6 +44,9 @@ export const nativePath = (path: string): string =>
   process.platform === 'win32' ? win32.normalize(path.replace(/^\/([a-z])(?:\/|$)/, '$1:/')) : path;
 
 export const isWindowsPath = (path: string): boolean => /^[a-z]:[\\/]/i.test(path);
+
+/** The same, for a path in the form that `portablePath` gives. */
+export const isOnWindows = (path: string): boolean => /^\/[a-z](?:\/|$)/.test(path);
 
 export const isShell = (program: string): boolean => SHELLS.has(program);
 
@@ -97,6 +101,10 @@ export const operands = (args: readonly string[]): string[] => args.filter((arg)
 /** Whether `args` has the long option, or the letter alone or among other short options. */
 export const hasOption = (args: readonly string[], long: string, letters = ''): boolean =>
   args.some((arg) => arg === long || (/^-[A-Za-z]+$/.test(arg) && [...letters].some((letter) => arg.includes(letter))));
+
+/** Whether the word after `git checkout` is surely a path. `exists` is undefined where there is no disk to ask. */
+export const isNoBranch = (word: string, exists?: boolean): boolean =>
+  /^[./]|\/$|\*/.test(word) || (/\.[a-z]+$/i.test(word) && (exists ?? !/\d\.x$/.test(word)));
 
 /** A Git invocation without its global options; null for any other program. */
 export function gitCall({ program, args, folder }: { program: string; args: string[]; folder: string }): {

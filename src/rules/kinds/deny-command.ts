@@ -1,5 +1,6 @@
 import { isBare, isCommand, isQuery, spelt, stemOf } from '../../shell/commands.ts';
 import { workspaceOf } from '../../shell/launchers.ts';
+import { inputOf } from '../../shell/printed.ts';
 import { type Step, withRunners } from '../../shell/step.ts';
 import { ASSIGNMENT, setOf } from '../../shell/words.ts';
 import type { Attempt } from '../attempt.ts';
@@ -60,9 +61,10 @@ function isPlaced({ inFolder, onBranch }: DenyCommand, step: Step, attempt: Atte
 }
 
 function breaks(rule: DenyCommand, step: Step, attempt: Attempt): boolean {
-  if (!isNamed(rule, step) || isExcepted(rule, step)) return false;
+  if (!isNamed(rule, step) || isExcepted(rule, attempt.inFull(step) ?? step)) return false;
   if (rule.bare && !isBare(step, rule.command)) return false;
-  if (rule.matching && !isMatch(rule.matching, [step.program, ...step.args, step.input].join(' ').trim())) return false;
+  if (rule.matching && !isMatch(rule.matching, [step.program, ...step.args, inputOf(step)].join(' ').trim()))
+    return false;
   // These are the project's conventions, which do not reach a scratch repository.
   const isConvention = rule.inFolder || rule.onBranch || rule.without || rule.bare;
   return !isConvention || isPlaced(rule, step, attempt);

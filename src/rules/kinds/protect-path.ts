@@ -40,6 +40,12 @@ export function isCreation({ change, names }: ProjectChange, attempt: Attempt): 
 function touchedBy(rule: ProtectPath, changed: ProjectChange, attempt: Attempt): string | undefined {
   const { change, names } = changed;
   if (rule.editsOnly && (change.kind !== 'edit' || !isAuthored(changed))) return undefined;
+  const isExceptedFolder = (name: string): boolean =>
+    attempt.covers(
+      rule.except?.filter((glob) => baseOf(glob) === name),
+      `${name}/x`,
+    );
+  if (names.some(isExceptedFolder)) return undefined;
   const named = names.find((name) => name !== '.' && isProtected(rule, name, attempt));
   if (rule.newOnly) return named && isCreation(changed, attempt) ? named : undefined;
   if (named || change.kind === 'edit') return named;

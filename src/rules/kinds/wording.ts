@@ -1,14 +1,13 @@
 import { posix } from 'node:path';
 import { string } from '../../base/json.ts';
 import { isCommand } from '../../shell/commands.ts';
-import { branchNamedBy, commitMessageOf, pullRequestOf } from '../../shell/git-steps.ts';
+import { branchNamedBy, commitTextOf, pullRequestOf } from '../../shell/git-steps.ts';
 import { absolutePath } from '../../shell/ground.ts';
 import type { Step } from '../../shell/step.ts';
 import { pathFrom } from '../../shell/words.ts';
 import type { Attempt } from '../attempt.ts';
 import { listed, type RuleKind } from '../kind.ts';
 import { firstMatch, isMatch } from '../patterns.ts';
-import { opensPullRequest } from './deny-tool.ts';
 import { isCreation } from './protect-path.ts';
 
 // One kind in two senses: what a commit, a branch, a pull request or a new file is called must match, or must not.
@@ -33,22 +32,36 @@ export type RequireWording = Wording<'require-wording'>;
 export type ForbidWording = Wording<'forbid-wording'>;
 
 /** A part of the text comes from a variable or a command, so what it lacks may yet be there. */
-const UNKNOWN_PART = /\$[({]|\$[A-Za-z_]{2}|^\$|^`/;
+const UNKNOWN_PART = /\$[({A-Za-z_]|^\$|^`/;
+const WRITES_PULL_REQUEST = /(?:create|update)_(?:pull|merge)_request$/;
 /** Git words these itself. */
 const GITS_OWN = /^(?:Merge |Revert "|(?:fixup|squash|amend)! )/;
 
-/** A file that the line itself writes first, or else one on the disk. */
+/** A file as it is on the disk, or as the steps before this one leave it. */
 function readerFor(attempt: Attempt, step: Step): (file: string) => string | null {
   return (file) => {
-    const path = absolutePath(attempt.ground, pathFrom(step.folder, file));
-    const written = attempt.allChanges.findLast(({ change }) => change.path === path)?.change;
-    return written?.kind === 'edit' ? (written.content ?? null) : (attempt.site.disk?.read(path) ?? null);
+    const path = absolutePath(attempt.ground, pathFrom(attempt.pathOf(step), file));
+    const before = attempt.steps.slice(0, attempt.steps.indexOf(step));
+    let text = attempt.site.disk?.read(path) ?? null;
+    for (const { change, step: writer } of attempt.allChanges) {
+      if (change.path !== path || !writer || !before.includes(writer)) continue;
+      const { content = null, added = '' } = change.kind === 'edit' ? change : {};
+      text = text && added && writer.outputs.some(({ appends }) => appends) ? `${text.trimEnd()}\n${added}` : content;
+    }
+    return text;
   };
 }
 
+/** A local copy of a remote's branch was named by whoever made that. */
+function newBranchOf(step: Step): string | undefined {
+  const name = branchNamedBy(step);
+  return step.args.some((arg) => arg === `origin/${name}` || arg === `upstream/${name}`) ? undefined : name;
+}
+
 function pullRequestsIn(attempt: Attempt, steps: Step[]): { title?: string; body?: string }[] {
-  const { input } = attempt.action;
-  if (opensPullRequest(attempt.action)) return [{ title: string(input.title), body: string(input.body) }];
+  const { tool, input } = attempt.action;
+  if (WRITES_PULL_REQUEST.test(tool))
+    return [{ title: string(input.title), body: string(input.body ?? input.description) || undefined }];
   return steps
     .filter((step) => isCommand(step, 'gh pr create') || isCommand(step, 'gh pr edit'))
     .map((step) => pullRequestOf(step, readerFor(attempt, step)));
@@ -63,11 +76,14 @@ function textsIn({ of, paths }: Wording<string>, attempt: Attempt, whole: boolea
   const program = of.startsWith('pr') ? 'gh' : 'git';
   const steps = attempt.mayRun(program) ? attempt.steps : [];
   const own = steps.filter((step) => step.program === program && attempt.folderOf(step) !== undefined);
-  if (of === 'branch-name') return own.map(branchNamedBy);
+  if (of === 'branch-name') return own.map(newBranchOf);
   if (of === 'commit-message')
     return own
       .filter((step) => isCommand(step, 'git commit'))
-      .map((step) => commitMessageOf(step, readerFor(attempt, step)));
+      .map((step) => commitTextOf(step, readerFor(attempt, step)))
+      .map(({ message, trailers }) =>
+        whole && !message ? undefined : [message, trailers].filter(Boolean).join('\n\n'),
+      );
   return pullRequestsIn(attempt, own).map(({ title, body }) => {
     if (of === 'pr-title') return title;
     return whole && body === undefined ? undefined : [title, body].filter(Boolean).join('\n');
