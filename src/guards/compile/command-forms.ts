@@ -19,7 +19,7 @@ const TO_INSTALL =
   /,? (?:for|to install|when) (?:all )?(?:install(?:s|ing)?(?: packages| dependencies)?|packages|dependencies|deps|(?:package|dependency) management)\b/i;
 const FOR_ALL = /,? (?:for (?:all|every|running)|to run) [\w /]+?(?=,| instead| rather| \(|$)/i;
 
-export const denying = (command: string, more: Partial<DenyCommand> = {}, allows: string[] = []): Check =>
+const denying = (command: string, more: Partial<DenyCommand> = {}, allows: string[] = []): Check =>
   checking({ kind: 'deny-command', command, ...more }, allows);
 
 function flagsIn(list: string): string[] | null {

@@ -16,7 +16,7 @@ const NOT_A_NAME =
 const PLACE =
   /^(?<within>(?:anything|(?:the |any )?(?:files?|code|contents?)) (?:in|under|inside|within|of) )?(?:the |our |my |any )?(?<mark>["'`]?)(?<name>[\w.*@/{},-]+)\k<mark>(?: (?:(?<folder>folder|directory|dir)|files?))?$/i;
 
-export const LOCK_FILES = '**/{*.lock,package-lock.json,pnpm-lock.yaml}';
+const LOCK_FILES = '**/{*.lock,package-lock.json,pnpm-lock.yaml}';
 
 const LANGUAGES: [name: RegExp, glob: string][] = [
   [/^(?:typescript|ts)$/i, '*.{ts,tsx,mts,cts}'],
