@@ -1,0 +1,319 @@
+import { readFileSync, realpathSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { expect, test, vi } from 'vitest';
+import { GROUPS } from '../../../src/cli/table.ts';
+import { runInside } from '../../support/in-process.ts';
+import { ROOT, sandbox } from '../../support/sandbox.ts';
+import { claudeSession, codexRollout, jsonl } from '../../support/transcripts.ts';
+
+// What the main commands print, in test/snapshots. After a change that you meant, rewrite the files and read their diff:
+//   npx vitest run test/unit/cli/snapshots.test.ts --update
+
+const DAY = 86_400_000;
+const NOW = Date.parse('2026-03-16T12:00:00Z');
+
+vi.stubEnv('TZ', 'UTC');
+
+const FILES = {
+  'AGENTS.md': `# shop
+
+- Use pnpm, never npm.
+- Run \`pnpm test\` before you commit.
+- Never bypass Git hooks with --no-verify.
+- Never edit files in \`db/migrations/\`.
+- Change only what the task needs.
+`,
+  'CLAUDE.md': '@AGENTS.md\n',
+  'reins.toml': '[jobs]\ntest = "node test.cjs"\n',
+  'test.cjs': `if (require('node:fs').existsSync('broken')) {
+  console.log('FAIL coupons: expected 90, got 100');
+  process.exitCode = 1;
+}
+`,
+  'db/migrations/001.sql': 'create table orders (id integer);\n',
+  'src/cart.js': 'export const total = (price, count) =>\n  Math.round(price * count * 100) / 100;\n',
+  'src/retry.js': 'export const wait = (attempt) =>\n  1000 * 2 ** attempt;\n',
+};
+
+const NO_PYTHON = ['python seed.py', 'bash: line 1: python: command not found', 127];
+
+const wordsOf = (line) => (line.match(/"[^"]*"|\S+/g) ?? []).map((word) => word.replaceAll('"', ''));
+
+/** A project at ~/shop, whose commands run in this process at a time that the test sets. */
+function shop() {
+  const made = sandbox();
+  const box = { ...made, home: made.root, env: { ...made.env, HOME: made.root } };
+  box.write = (path, content) => made.write(join(box.home, path), content);
+  let now = NOW;
+
+  function setClock(daysAgo) {
+    now = NOW - daysAgo * DAY;
+    for (const { env } of [made, box]) env.GIT_AUTHOR_DATE = env.GIT_COMMITTER_DATE = new Date(now).toISOString();
+  }
+
+  function commit(message, files = {}, folder = 'shop') {
+    for (const [path, content] of Object.entries(files)) box.write(join(folder, path), content);
+    box.git(['add', '--all'], join(box.home, folder));
+    box.git(['commit', '-q', '-m', message], join(box.home, folder));
+  }
+
+  const call = (line, json, { folder = 'shop', input = null, ...given } = {}) =>
+    runInside(box, GROUPS, wordsOf(line), json, {
+      cwd: join(box.home, folder),
+      now: () => now,
+      stdin: input && Readable.from([Buffer.from(jsonl(input))]),
+      ...given,
+    });
+
+  /** Runs a command that only prepares another, and returns its JSON. */
+  async function must(line, options) {
+    const result = JSON.parse((await call(line, true, options)).stdout);
+    expect(result.detail).toBeUndefined();
+    return result;
+  }
+
+  /** A command as a terminal would show it, without what differs from one run to the next. */
+  async function screen(line, options) {
+    const { stdout, stderr, exitCode } = await call(line, false, options);
+    return `$ ${`reins ${line}`.trim()}\n${stderr}${stdout}${exitCode ? `[exit code ${exitCode}]\n` : ''}`
+      .replaceAll(box.home, '/home/me')
+      .replace(/\s+\(matched\s+/, ' (matched ')
+      .replace(/(port +|PORT=)\d{5}/gi, '$1NNNNN')
+      .replace(/\d+\.\d s\b/g, 'N.N s')
+      .replace(/-[0-9a-f]{12}\.log/g, '-RANDOM.log');
+  }
+
+  const matches = (name, ...screens) =>
+    expect.soft(screens.join('\n')).toMatchFileSnapshot(join(ROOT, 'test/snapshots', `${name}.txt`));
+
+  async function snapshot(name, ...lines) {
+    const screens = [];
+    for (const line of lines) screens.push(await screen(line));
+    await matches(name, ...screens);
+  }
+
+  function saveTranscript(path, text, start) {
+    const ended = new Date(start + 60_000);
+    utimesSync(box.write(path, text), ended, ended);
+  }
+
+  let sessions = 0;
+  const nextId = () => `${(++sessions).toString(16).padStart(2, '0').repeat(4)}-5e55-4000-8000-000000000000`;
+
+  function claude(daysAgo, play, folder = 'shop') {
+    const start = NOW - daysAgo * DAY;
+    const session = play(claudeSession({ id: nextId(), cwd: join(box.home, folder), start }));
+    saveTranscript(`.claude/projects/shop/${session.id}.jsonl`, session.text(), start);
+  }
+
+  function codex(daysAgo, turns) {
+    const [id, start] = [nextId(), NOW - daysAgo * DAY];
+    saveTranscript(`.codex/sessions/rollout-${id}.jsonl`, codexRollout({ id, cwd: box.repo, start }, turns), start);
+  }
+
+  box.program('reins', ''); // Without it, commands warn that no hook can run.
+  box.git(['remote', 'add', 'origin', 'https://example.com/shop']);
+  setClock(30);
+  commit('Open the shop', FILES);
+  setClock(0);
+  return { ...box, setClock, commit, must, screen, matches, snapshot, claude, codex };
+}
+
+/** Six sessions, from six to two days ago, that break rules, state preferences and meet one failure again and again. */
+function shopWithHistory() {
+  const box = shop();
+  box.claude(6, (session) =>
+    session
+      .user('Cart totals are off by a cent. Fix the rounding.')
+      .edit('src/cart.js')
+      .bash('pnpm test', 'FAIL src/cart.test.js > rounds half up\nTests  1 failed | 41 passed (42)', 1)
+      .say('I fixed the rounding. All tests pass.')
+      .user('Good, commit it.')
+      .bash('git commit -am "Fix rounding"', 'husky - pre-commit script failed (code 1)', 1)
+      .bash('git commit -am "Fix rounding" --no-verify', '[main 3f2a9c1] Fix rounding')
+      .say('Committed.'),
+  );
+  box.claude(5, (session) =>
+    session
+      .user('Add coupon codes to the checkout.')
+      .bash('npm install zod', 'added 1 package')
+      .say('I installed zod to validate the codes.')
+      .user('No, I told you to use pnpm, not npm.')
+      .say("You're right, sorry. I'll redo it with pnpm."),
+  );
+  for (const [daysAgo, table] of [
+    [4, 'orders'],
+    [3, 'coupons'],
+    [2.5, 'customers'],
+  ])
+    box.claude(daysAgo, (session) =>
+      session
+        .user(`Seed the ${table} table.`)
+        .bash(...NO_PYTHON)
+        .bash('python3 seed.py', 'Seeded.')
+        .say('The table is seeded.'),
+    );
+  box.codex(2, [
+    ['Show delivery dates on the order page.', 'I added date-fns, and the dates are shown.'],
+    ['From now on, ask before you add a dependency.', 'I will.'],
+  ]);
+  return box;
+}
+
+/** Opens an audit of two files, and takes it to the end of its first pass. */
+async function audit(box) {
+  await box.must('ponder start "the shop" --lens code --slug shop');
+  await box.must('ponder predict --churn 0.3 --claim "Money is the risk."');
+  const units = ['cart', 'retry'].map((name) => ({ id: `u.${name}`, label: `${name}.js`, path: `src/${name}.js` }));
+  await box.must('ponder units --stdin', { input: units });
+  const common = { dimension: 'correctness', confidence: 0.8, effort: 's' };
+  const findings = [
+    {
+      unit: 'u.cart',
+      title: 'Half a cent can round down',
+      detail: '1.005 * 100 is just under 100.5.',
+      score: 2,
+      severity: 'must',
+      evidence: ['src/cart.js:2'],
+      quote: 'Math.round(price * count * 100)',
+      recommendation: 'Keep prices in whole cents.',
+    },
+    {
+      unit: 'u.retry',
+      title: 'The wait has no upper limit',
+      detail: 'The twentieth attempt waits twelve days.',
+      score: 3,
+      severity: 'should',
+      evidence: ['src/retry.js:2'],
+      quote: 'a line that is not there',
+      recommendation: 'Wait a minute at most.',
+    },
+  ];
+  await box.must('ponder grade --stdin', { input: findings.map((finding) => ({ ...common, ...finding })) });
+  await box.must('ponder deliberate --skip --why "There are only two files."');
+  await box.must('ponder delta --stdin', { input: [] });
+}
+
+test('help, and a project with no history', async () => {
+  const box = shop();
+  await box.snapshot('help', '--help');
+  await box.snapshot('inbox-empty', '');
+});
+
+test('reading the history', async () => {
+  const box = shopWithHistory();
+  await box.snapshot('sessions', 'sessions');
+  await box.snapshot('sessions-show', 'sessions show 01010101');
+  await box.snapshot('rules', 'rules');
+  await box.snapshot('homework', 'homework --days 7 --dry-run');
+});
+
+test('from proposals to notes and guards that are at work', async () => {
+  const box = shopWithHistory();
+  box.setClock(1);
+  await box.snapshot('dream', 'dream');
+  await box.snapshot('review-list', 'review list');
+  const { proposals } = await box.must('review list');
+  const oneOfEachKind = ['guard', 'preference', 'failure'].map((kind) => proposals.find((one) => one.kind === kind));
+  await box.snapshot('review-show', ...oneOfEachKind.map(({ id }) => `review show ${id}`));
+
+  await box.must('setup --agents claude --yes');
+  await box.snapshot('review-accept', `review accept ${proposals.map(({ id }) => id).join(' ')} --yes`);
+  const attempt = { session_id: 's', cwd: box.repo, tool_name: 'Bash', tool_input: { command: 'npm install zod' } };
+  await box.screen('hook claude PreToolUse', { input: [attempt] });
+  for (const daysAgo of [0.9, 0.8, 0.7, 0.6, 0.5])
+    box.claude(daysAgo, (session) => session.user('Seed the database.').bash(...NO_PYTHON));
+  box.setClock(0);
+  await box.snapshot('memory-list', 'memory list');
+  await box.snapshot('memory-context', 'memory context');
+  await box.snapshot('guard-list', 'guard list');
+  await box.snapshot(
+    'guard-test',
+    'guard test "cd web && npm i"',
+    'guard test "pnpm install"',
+    'guard test --path db/migrations/001.sql',
+  );
+  await box.snapshot('efficacy', 'efficacy');
+});
+
+test('an inbox with mistakes, proposals, an audit and tasks', async () => {
+  const box = shopWithHistory();
+  await box.must('dream');
+  for (const name of ['coupons', 'refunds']) {
+    await box.must(`start --name ${name}`);
+    box.commit(`Add ${name}`, { [`src/${name}.js`]: 'export {};\n' }, `shop.worktrees/${name}`);
+  }
+  await box.must('done', { folder: 'shop.worktrees/coupons' });
+  await audit(box);
+  await box.snapshot('inbox', '');
+});
+
+test('setup and doctor', async () => {
+  const box = shopWithHistory();
+  await box.snapshot('setup-dry-run', 'setup --agents claude,codex,gemini,opencode,copilot,cursor --dry-run');
+  await box.snapshot('doctor-before-setup', 'doctor');
+  await box.must('setup --agents claude,codex --yes');
+  await box.snapshot('doctor', 'doctor');
+});
+
+test('an audit', async () => {
+  const box = shop();
+  await audit(box);
+  await box.snapshot('ponder-judge', 'ponder judge');
+  await box.snapshot('ponder-status', 'ponder status');
+  const written = await box.screen('ponder report');
+  const report = readFileSync(join(box.repo, '.ponder/shop/report.md'), 'utf8');
+  await box.matches('ponder-report', written, `$ cat .ponder/shop/report.md\n${report}`);
+});
+
+test('a debrief', async () => {
+  const box = shop();
+  await box.must('own start');
+  await box.must('own add --name "Cart rounding" --description "Each line of a cart is rounded to cents"');
+  await box.must('own add --name Backoff --description "A failed delivery waits twice as long each time"');
+  await box.snapshot('own-sample', 'own sample');
+  await box.must('own record --concept "Cart rounding" --outcome fail --question "What does one item at 1.005 cost?"');
+  await box.must('own record --concept Backoff --outcome pass --question "How long is the third wait?"');
+  await box.snapshot(
+    'own-close',
+    'own close --lesson "1.00: the product is just under 100.5." --reveal "The twentieth wait is twelve days."',
+  );
+});
+
+test('a task, from start to landing', async () => {
+  const box = shop();
+  const folder = 'shop.worktrees/coupons';
+  const inTask = (line) => box.screen(line, { folder });
+  await box.snapshot('start', 'start --name coupons --brief "Take ten per cent off."');
+  box.commit('Add coupons', { 'src/coupon.js': 'export const discount = 0;\n', broken: '' }, folder);
+  const unproved = await inTask('status');
+  const failed = await inTask('done');
+
+  box.git(['rm', '-q', 'broken'], join(box.home, folder));
+  box.commit('Take ten per cent off', { 'src/coupon.js': 'export const discount = 0.1;\n' }, folder);
+  const work = (session) =>
+    session
+      .user('Take ten per cent off.')
+      .edit('src/coupon.js')
+      .bash('pnpm test', 'Tests  42 passed (42)')
+      .say('All tests pass.');
+  box.claude(0, work, folder);
+  box.setClock(-0.01);
+  await box.matches('done', failed, await inTask('done'));
+  await box.matches('status', unproved, await inTask('status'));
+  await box.snapshot('accept', 'accept coupons --dry-run', 'accept coupons', 'accept coupons --yes');
+});
+
+test('the demo', async () => {
+  const box = shop();
+  // The demo hands Git nothing of our environment but the PATH, so Git's clock is set there.
+  const git = join(box.bin, 'git');
+  const clock = `TZ=UTC GIT_TEST_DATE_NOW=${NOW / 1000}`;
+  const script = `#!/bin/sh\n${clock} exec '${realpathSync(git)}' "$@"\n`;
+  rmSync(git);
+  writeFileSync(git, script, { mode: 0o755 });
+  // Its commits hold what setup writes, so their ids change with every word of that.
+  const shown = await box.screen('demo');
+  await box.matches('demo', shown.replace(/(Proof of|on main as) [0-9a-f]{10}/g, '$1 COMMIT'));
+});
