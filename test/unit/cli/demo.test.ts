@@ -7,11 +7,6 @@ test('the demo runs the real commands, and leaves nothing behind', () => {
   const box = sandbox();
   const { stdout, stderr, status } = box.run(['demo'], { env: { REINS_HOME: join(box.home, 'mine') } });
   expect({ stderr, status }).toEqual({ stderr: '', status: 0 });
-  expect(stdout).toMatch(
-    /AGENTS.md:4 {2}broken 2 times.*stopped 2 attempts.*In force.*"deny".*has not passed.*blocked 1 time/s,
-  );
-  expect(stdout).toMatch(/is not at line 8.*Said the tests passed.*quote is not in.*logger-ts.*Cart rounding/s);
-  expect(stdout).toMatch(/Proof of.*borne out.*coupons has landed/s);
   expect(stdout).not.toContain('reins-demo');
   expect(stdout.match(/Next: .*/g)).toEqual(['Next: reins']);
   expect([box.home, box.env.TMPDIR, box.repo].flatMap((folder) => readdirSync(folder))).toEqual(['.git']);

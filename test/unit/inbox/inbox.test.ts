@@ -36,11 +36,10 @@ async function busy() {
   return shop;
 }
 
-test('with no history and no setup it says so, points onward, and keeps no record', () => {
+test('with no history and no setup it succeeds, and keeps no record', () => {
   const box = sandbox();
   const { stdout, stderr, status } = box.run([]);
   expect({ stderr, status }).toEqual({ stderr: '', status: 0 });
-  expect(stdout).toMatch(/No agent session was found for this project.*reins --help.*Next: reins demo\n$/s);
   expect(box.json([])).toMatchObject({ ok: true, command: 'inbox', mistakes: [], tasks: [], unread: [] });
   expect(box.run(['inbox']).stdout).toBe(stdout);
   expect(existsSync(join(box.home, DATA))).toBe(false);

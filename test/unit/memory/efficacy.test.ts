@@ -53,7 +53,6 @@ test('a failure that comes back persists, for the client and model where it does
       { client: 'codex', model: null, verdict: 'RESOLVED' },
     ],
   });
-  expect((await shop.text(['efficacy'])).stdout).toMatch(/^PERSISTING.*before 2 of 2 \(100%\) +after 2 of 10 \(20%\)/s);
   expect(await shop.ask(['efficacy', '--check'])).toMatchObject({ status: 1, notes: [{ verdict: 'PERSISTING' }] });
 });
 

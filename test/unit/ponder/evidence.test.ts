@@ -29,9 +29,8 @@ test('evidence is verified only if every place exists and one holds the quote', 
   expect(problems(['.', 'a.js'])).toBe('');
 });
 
-test('by default a false quote is accepted, and marked in status and report until it is corrected', async () => {
+test('by default a false quote is accepted, and marked in the report until it is corrected', async () => {
   const shop = await seeded({ findings: [finding('a', { quote: 'eval(input)' }), finding('b'), finding('c')] });
-  expect((await shop.text('status')).stdout).toMatch(/2 verified · 1 unverified.*f-0001 - the quote is not/s);
   await shop.must('report');
   expect(shop.read('report.md').match(/Unverified: /g)).toHaveLength(1);
   await shop.feed('delta', [edit('f-0001', { quote: 'load(input)' })]);

@@ -86,7 +86,8 @@ async function firstThreePasses() {
   await shop.decide('continue');
   await shop.must('predict --churn 0.12 --claim Small.');
   const status = (await shop.text('status')).stdout;
-  expect(status).toMatch(/pass +3 of 6.*owes +deliberate.*0.92 - 11 of 12 screens graded/s);
+  expect(status).toContain('0.92 - 11 of 12 screens graded');
+  expect(status).toMatch(/^ {2}pass +3 of 6 .*\n {2}owes +deliberate$/m);
   expect(status).toContain('29 total · 26 open · 0 resolved · 0 deferred · 3 retracted');
   expect(status).toMatch(/signals p2 +novelty 0.12, churn 0.42/);
   await shop.feed('deliberate', [voices()]);
