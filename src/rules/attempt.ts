@@ -51,6 +51,8 @@ export class Attempt {
   /** It comes from another project's session, so only the steps that run here are this project's concern. */
   readonly #visiting: boolean;
   #ground: Ground | undefined;
+  #steps: readonly Step[] | undefined;
+  #folders: Map<Step, string | undefined> | undefined;
   #commands: readonly Step[] | undefined;
   #changes: ProjectChange[] | undefined;
 
@@ -68,14 +70,16 @@ export class Attempt {
 
   get steps(): readonly Step[] {
     const { shell, subject } = this.action;
-    return shell ? stepsOf(subject, shell) : [];
+    this.#steps ??= shell ? stepsOf(subject, shell) : [];
+    return this.#steps;
   }
 
   /** Whether the command line could hold a program whose name starts so. Parsing it costs much more. */
   mayRun(stem: string): boolean {
     const { shell, subject } = this.action;
+    if (!shell) return false;
     // In the past there are thousands of lines to get through, and a name that is split by quotes is no accident.
-    return shell !== undefined && (this.time === undefined || shell === 'powershell' || subject.includes(stem));
+    return this.time === undefined || shell === 'powershell' || subject.includes(stem);
   }
 
   /** The steps, and after them each push again with the remote and the branch that it leaves unsaid. */
@@ -127,7 +131,9 @@ export class Attempt {
 
   /** The same, from the top of the project. Undefined if it is elsewhere. */
   folderOf(step: Step): string | undefined {
-    return this.site.locate(this.pathOf(step), 'edit')[0];
+    this.#folders ??= new Map();
+    if (!this.#folders.has(step)) this.#folders.set(step, this.site.locate(this.pathOf(step), 'edit')[0]);
+    return this.#folders.get(step);
   }
 
   /** The branch that is checked out when the step runs, or with no step after the whole line. Undefined if not known. */

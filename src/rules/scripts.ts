@@ -1,4 +1,5 @@
 import { string } from '../base/json.ts';
+import { remembering } from '../base/remembering.ts';
 import { isCommand, spelt } from '../shell/commands.ts';
 import { packageScriptOf } from '../shell/launchers.ts';
 import type { Step } from '../shell/step.ts';
@@ -27,11 +28,11 @@ function withScripts(step: Step, attempt: Attempt, folder: string, depth = 0): S
 }
 
 /** The command, and the program that it launches: `npx tsc --noEmit` is `tsc --noEmit`. */
-function spellingsOf(command: string): string[] {
+const spellingsOf = remembering((command): string[] => {
   const [own, ...inner] = stepsOf(command).filter(({ guessed }) => !guessed);
   const last = inner.at(-1);
   return own && last && !packageScriptOf(own) ? [command, spelt(last)] : [command];
-}
+});
 
 /** The steps that run the required command, under any of its names. */
 export function runsOf(required: string, steps: readonly Step[], attempt: Attempt): Step[] {

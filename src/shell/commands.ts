@@ -24,14 +24,16 @@ const ONLY_LOOKS: Record<string, RegExp> = {
 };
 
 /** A rule's command has words and quotes, and no other syntax. */
-const invokedBy = remembering((command): Invoked => {
+const invokedBy = remembering((command): Invoked & { stem: string } => {
   const words = (command.match(/(?:'[^']*'|"[^"]*"|\\.|\S)+/g) ?? []).map((word) =>
     word.replace(/'([^']*)'|"([^"]*)"|\\(.)/g, '$1$2$3'),
   );
   let at = 0;
   while (ASSIGNMENT.test(words[at] ?? '')) at++;
   const args = words.slice(at + 1).map((word) => (word.startsWith('$HOME') ? `~${word.slice(5)}` : word));
-  return { assignments: words.slice(0, at), program: programName(words[at] ?? ''), args };
+  const program = programName(words[at] ?? '');
+  const stem = args.includes('--no-verify') ? '' : (/^[a-z]*/i.exec(program)?.[0] ?? '').toLowerCase();
+  return { assignments: words.slice(0, at), program, args, stem };
 });
 
 const hasValue = ({ options, operands }: Shape, option: string, value: string): boolean =>
@@ -125,10 +127,7 @@ export function isBare(step: Step, command: string): boolean {
 export const isQuery = ({ args }: Step): boolean => args.some((arg) => arg === '--help' || arg === '--version');
 
 /** The letters that any spelling of the command has: `pip` of `.venv/bin/pip3 install`. Empty if there are none. */
-export function stemOf(command: string): string {
-  const { program, args } = invokedBy(command);
-  return args.includes('--no-verify') ? '' : (/^[a-z]*/i.exec(program)?.[0] ?? '').toLowerCase();
-}
+export const stemOf = (command: string): string => invokedBy(command).stem;
 
 export const spelt = ({ program, args }: Pick<Step, 'program' | 'args'>): string =>
   [program, ...args].map(shellWord).join(' ');

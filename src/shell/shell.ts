@@ -15,10 +15,8 @@ const nameIn = (assignment: string): string => assignment.replace(/=.*/s, '');
 const outlasting = (assignments: string[], words: string[]): string[] =>
   assignments.filter((old) => !words.some((word) => nameIn(word) === nameIn(old)));
 
-const withAssignments = (assignments: string[], words: string[]): string[] => [
-  ...outlasting(assignments, words),
-  ...words,
-];
+const withAssignments = (assignments: string[], words: string[]): string[] =>
+  words.length ? [...outlasting(assignments, words), ...words] : assignments;
 
 /** Follows a command line as a shell would, whatever its dialect, and notes each program in place of running it. */
 export class Shell {
@@ -26,15 +24,22 @@ export class Shell {
   readonly #readers: Partial<Record<ShellDialect, ScriptReader>>;
   readonly #variables = new Map<string, string>([['HOME', '~']]);
   readonly #earlierFolders: string[] = [];
-  /** What the next step inherits. */
-  #around: Omit<Surroundings, 'needsFrom' | 'outputs' | 'input'> = {
+  /** What the next step inherits. It has every key of a step, because a copy that adds one is many times slower. */
+  #around: Step = {
+    program: '',
+    args: [],
+    cmdlet: undefined,
     assignments: [],
     folder: '',
+    outputs: [],
+    input: '',
+    source: undefined,
     feeder: null,
     runner: null,
     launched: false,
     guessed: false,
     remote: false,
+    needsFrom: 0,
   };
   /** Where the chain of `&&` in hand began. */
   #chainStart = Infinity;
