@@ -1,5 +1,5 @@
 import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { BREACHES_FOLDER } from '../src/base/owned/guards.ts';
 import { formatNote } from '../src/records/note-format.ts';
 import { isOriginal, ruleFields } from '../src/rules/fields.ts';
@@ -12,6 +12,7 @@ import { type Command, cleanEnv, REINS, race, runOnce, show } from './measure.ts
 
 const GUARDS = 100;
 const TRANSCRIPT_MB = 50;
+const SIZE = `${TRANSCRIPT_MB} MB`;
 const HISTORY_MB = 200;
 const BUDGETS = { hook: 2.5, lookingBack: 6, backtest: 2 };
 /** A hook takes tens of milliseconds, so a steady median needs more rounds than the other benchmarks. */
@@ -53,12 +54,12 @@ function writeGuards(folders: string[]): void {
   }
 }
 
-/** A session whose only edit is its first call, so that an order rule has to go all the way back. It ends in `COMMIT`. */
-function writeLongSession(home: string, cwd: string): string {
+/** A session that ends in `COMMIT`. An order rule has to go back to its last edit, at its `start` or at its `end`. */
+function writeLongSession(home: string, cwd: string, lastEdit: 'start' | 'end'): string {
   const random = new Random(1);
   const filler = makeFiller(random);
   const corpus = { home, now: Date.now(), random, totals: { files: 0, bytes: 0, longestLine: 0, largestFile: 0 } };
-  const session = claudeWriter(corpus, { id: 'bench', cwd, start: corpus.now - 86_400_000 });
+  const session = claudeWriter(corpus, { id: lastEdit, cwd, start: corpus.now - 86_400_000 });
   session.user('Add the cart.');
   session.tool('sed -i s/1/2/ src/cart.ts', '');
   while (session.file.bytes < TRANSCRIPT_MB * 1e6) {
@@ -67,10 +68,11 @@ function writeLongSession(home: string, cwd: string): string {
     session.tool(command, filler(Math.min(random.logNormal(2500, 1.2), 60_000)));
     session.assistant(`I checked the ${prose(random, 20)}.`);
   }
+  if (lastEdit === 'end') session.tool('sed -i s/2/3/ src/cart.ts', '');
   session.file.save();
   const file = join(home, session.file.path);
   const content = [{ type: 'tool_use', id: 'pending', name: 'Bash', input: { command: COMMIT } }];
-  const record = { type: 'assistant', cwd, sessionId: 'bench', message: { role: 'assistant', content } };
+  const record = { type: 'assistant', cwd, sessionId: lastEdit, message: { role: 'assistant', content } };
   appendFileSync(file, `${JSON.stringify(record)}\n`);
   return file;
 }
@@ -84,7 +86,6 @@ function benchHook(scratch: string, rounds: number): void {
   mkdirSync(join(cwd, 'src'));
   writeFileSync(file_path, 'export const total = 1;\n'.repeat(200));
   runOnce({ words: ['git', 'init', '-q'], cwd, env });
-  const transcript_path = writeLongSession(home, cwd);
 
   // A hook's input comes from a file here. The shell that opens it is in the baseline too.
   const fed = (event: string, ...args: string[]): Command => ({
@@ -93,17 +94,23 @@ function benchHook(scratch: string, rounds: number): void {
     env,
   });
   const edit = (new_string: string): object => ({ file_path, old_string: 'total = 1', new_string });
-  const lookingBack = `Blocked commit, after ${TRANSCRIPT_MB} MB of session`;
-  const calls: [name: string, tool: string, input: object][] = [
+  const calls: [name: string, tool: string, input: object, transcript?: string][] = [
     ['Allowed command', 'Bash', { command: 'cd src && npm run build 2>&1 | tail -5 > out.log; git status' }],
     ['Blocked command', 'Bash', { command: 'npm test && git push -f origin release-3' }],
     ['Allowed edit', 'Edit', edit('total = sum(prices)')],
     ['Blocked edit', 'Edit', edit('total = legacy4(prices)')],
     ['Allowed PowerShell', 'PowerShell', { command: 'cd src; npm run build 2>&1 | Select-Object -Last 5' }],
-    [lookingBack, 'Bash', { command: COMMIT }],
+    [`Blocked commit, edit at the end of ${SIZE}`, 'Bash', { command: COMMIT }, writeLongSession(home, cwd, 'end')],
+    [`Blocked commit, edit at the start of ${SIZE}`, 'Bash', { command: COMMIT }, writeLongSession(home, cwd, 'start')],
   ];
-  const hooks = calls.map(([name, tool_name, tool_input]): [string, Command] => {
-    const input = { session_id: 'bench', transcript_path, cwd, tool_name, tool_input };
+  const hooks = calls.map(([name, tool_name, tool_input, transcript_path]): [string, Command] => {
+    const input = {
+      session_id: basename(transcript_path ?? 'bench', '.jsonl'),
+      transcript_path,
+      cwd,
+      tool_name,
+      tool_input,
+    };
     writeFileSync(join(scratch, `${name}.json`), JSON.stringify(input));
     const hook = fed(name, REINS, 'hook', 'claude', 'PreToolUse');
     const { stdout, stderr } = runOnce(hook);
@@ -119,7 +126,7 @@ function benchHook(scratch: string, rounds: number): void {
   console.log(`guard: the before-tool hook with ${GUARDS} guards`);
   show('node -e 0', bare, 'ms');
   for (const [name, ms] of Object.entries(times))
-    show(name, ms / bare, NODE, name === lookingBack ? BUDGETS.lookingBack : BUDGETS.hook);
+    show(name, ms / bare, NODE, name.endsWith(SIZE) ? BUDGETS.lookingBack : BUDGETS.hook);
 }
 
 /** `efficacy` tries every guard on each session that it has not met. The sessions are in the index already. */
