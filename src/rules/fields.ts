@@ -1,4 +1,5 @@
 import { type Fields, isFields } from '../base/json.ts';
+import { remembering } from '../base/remembering.ts';
 import type { Field } from './kind.ts';
 import { HANDOVERS } from './order.ts';
 import { fieldsOf, KIND_NAMES, type KindName, type Rule, settingsOf, type Value } from './rule.ts';
@@ -96,16 +97,19 @@ export function ruleFrom(given: unknown): Reading {
 }
 
 /** People write `on-branch` as `on_branch`, `On Branch` and `onBranch` too. */
-const lettersOf = (name: string): string => name.toLowerCase().replace(/[-_ ]/g, '');
+const lettersOf = remembering((name) => name.toLowerCase().replace(/[-_ ]/g, ''));
+
+const fieldsByLetters = remembering(
+  (kind) => new Map(fieldsOf(kind as KindName).map((entry) => [lettersOf(entry[0]), entry])),
+);
 
 /** Passing over one of these would give a wider or a narrower guard than was meant. */
-const NEAR_MISSES = new Set([
-  ...KIND_NAMES.flatMap((kind) => fieldsOf(kind).map(([key]) => lettersOf(key))),
-  ...'path file folder exception exclude branch unless only'.split(' '),
-]);
-
-const isNearMiss = (letters: string): boolean =>
-  [letters, letters.replace(/s$/, ''), letters.replace(/es$/, '')].some((one) => NEAR_MISSES.has(one));
+const NEAR_MISSES = new Set(
+  [
+    ...KIND_NAMES.flatMap((kind) => fieldsOf(kind).map(([key]) => lettersOf(key))),
+    ...'path file folder exception exclude branch unless only'.split(' '),
+  ].flatMap((name) => [name, `${name}s`, `${name}es`]),
+);
 
 function noteValue({ type, list }: Field, text: string): unknown {
   if (type === 'flag') return /^(?:true|yes|false|no)$/i.test(text) ? /^[ty]/i.test(text) : text;
@@ -122,7 +126,7 @@ export function ruleIn(front: Readonly<Record<string, string>>): Reading | null 
   }
   const kind = kindNamed(front.guard.toLowerCase());
   if (!kind) return { fault: `"guard" must be one of ${KIND_NAMES.join(', ')}` };
-  const own = new Map(fieldsOf(kind).map((entry) => [lettersOf(entry[0]), entry]));
+  const own = fieldsByLetters(kind);
   const values: Record<string, unknown> = {};
   for (const [name, text] of Object.entries(front)) {
     const letters = lettersOf(name);
@@ -130,7 +134,7 @@ export function ruleIn(front: Readonly<Record<string, string>>): Reading | null 
     // A list over several lines reads as empty, and leaving it out would change the guard.
     if (field?.list && !text) return { fault: `"${name}" must be on one line, as in [src/**, *.md]` };
     if (field) values[key] = noteValue(field, field.choices ? text.toLowerCase() : text);
-    else if (isNearMiss(letters)) return { fault: strayFault(kind, key) };
+    else if (NEAR_MISSES.has(letters)) return { fault: strayFault(kind, key) };
   }
   return build(kind, values);
 }

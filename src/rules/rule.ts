@@ -56,19 +56,36 @@ export const kindOf = ({ kind }: Pick<Rule, 'kind'>): RuleKind<Check> => KINDS[k
 
 const ACTION: Field = { type: 'text', choices: RESPONSES };
 
-export const fieldsOf = (kind: KindName): [key: string, field: Field][] => [
-  ...Object.entries<Field>(KINDS[kind].fields),
-  ['action', ACTION],
-];
+type Fields = readonly [key: string, field: Field][];
+
+const FIELDS = new Map<KindName, Fields>(
+  KIND_NAMES.map((kind) => [kind, [...Object.entries<Field>(KINDS[kind].fields), ['action', ACTION]]]),
+);
+
+export const fieldsOf = (kind: KindName): Fields => FIELDS.get(kind) ?? [];
 
 export type Value = string | string[] | boolean;
 
+interface Setting {
+  key: string;
+  field: Field;
+  value: Value;
+}
+
+/** A hook checks and names each of a hundred rules before it tries one. */
+const settings = new WeakMap<Rule, readonly Setting[]>();
+
 /** The fields that the rule sets. */
-export const settingsOf = (rule: Rule): { key: string; field: Field; value: Value }[] =>
-  fieldsOf(rule.kind).flatMap(([key, field]) => {
-    const value = (rule as unknown as Record<string, Value | undefined>)[key];
-    return value && (value === true || value.length) ? { key, field, value } : [];
-  });
+export function settingsOf(rule: Rule): readonly Setting[] {
+  const known =
+    settings.get(rule) ??
+    fieldsOf(rule.kind).flatMap(([key, field]) => {
+      const value = (rule as unknown as Record<string, Value | undefined>)[key];
+      return value && (value === true || value.length) ? { key, field, value } : [];
+    });
+  settings.set(rule, known);
+  return known;
+}
 
 export const responseOf = ({ action }: Rule): Response => action ?? 'deny';
 

@@ -10,11 +10,11 @@ const MOST_ITEMS = 50;
 const NESTED_REPEAT =
   /\((?:\?:)?(?:\\.|\[[^\]]*\]|[^\\()[|])[+*](?:(?:\\.|\[[^\]]*\]|[^\\()[|])[?*])*\)(?:[+*]|\{\d+,)/;
 
-function textFault(name: string, text: string): string | null {
-  if (!text.trim()) return `its ${name} is empty`;
-  if (text.length > LONGEST) return `its ${name} is longer than ${LONGEST} characters`;
+function textFault(key: string, text: string): string | null {
+  if (!text.trim()) return `its ${kebab(key)} is empty`;
+  if (text.length > LONGEST) return `its ${kebab(key)} is longer than ${LONGEST} characters`;
   // biome-ignore lint/suspicious/noControlCharactersInRegex: matching them is the point
-  return /[\x00-\x08\x0a-\x1f\x7f]/.test(text) ? `its ${name} has a line break or a control character` : null;
+  return /[\x00-\x08\x0a-\x1f\x7f]/.test(text) ? `its ${kebab(key)} has a line break or a control character` : null;
 }
 
 function commandFault(command: string): string | null {
@@ -50,20 +50,15 @@ const FAULTS: Partial<Record<Field['type'], (text: string) => string | null>> = 
   pattern: patternFault,
 };
 
-const textsOf = (rule: Rule): { name: string; type: Field['type']; text: string }[] =>
-  settingsOf(rule).flatMap(({ key, field: { type }, value }) =>
-    value === true
-      ? []
-      : [value].flat().map((text) => ({ name: type === 'glob' ? 'path' : kebab(key), type, text: String(text) })),
-  );
-
 /** What is wrong with a rule as it is written. Quick enough for a hook. */
 export function formFault(rule: Rule): string | null {
-  const long = settingsOf(rule).find(({ value }) => Array.isArray(value) && value.length > MOST_ITEMS);
-  if (long) return `"${kebab(long.key)}" has more than ${MOST_ITEMS} items`;
-  for (const { name, type, text } of textsOf(rule)) {
-    const fault = textFault(name, text) ?? FAULTS[type]?.(text);
-    if (fault) return fault;
+  for (const { key, field, value } of settingsOf(rule)) {
+    const texts = Array.isArray(value) ? value : [String(value)];
+    if (texts.length > MOST_ITEMS) return `"${kebab(key)}" has more than ${MOST_ITEMS} items`;
+    for (const text of texts) {
+      const fault = textFault(field.type === 'glob' ? 'path' : key, text) ?? FAULTS[field.type]?.(text);
+      if (fault) return fault;
+    }
   }
   return kindOf(rule).fault?.(rule) ?? null;
 }
@@ -83,7 +78,7 @@ function speedFault(pattern: string): string | null {
 /** Why a rule cannot be enforced, as a clause such as "its pattern is empty". Null if it can. */
 export const ruleFault = (rule: Rule): string | null =>
   formFault(rule) ??
-  textsOf(rule)
-    .map(({ type, text }) => (type === 'pattern' ? speedFault(text) : null))
+  settingsOf(rule)
+    .map(({ field, value }) => (field.type === 'pattern' ? speedFault(String(value)) : null))
     .find(Boolean) ??
   null;

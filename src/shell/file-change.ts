@@ -38,6 +38,13 @@ export function newLines(before: string[], after: string[]): string {
 export const addedBy = ({ before, after }: Replacement): string =>
   before ? newLines(linesOf(before), linesOf(after)) : after;
 
+/** The whole lines that are left without the first `head` characters and the last `tail`. */
+function linesBetween(text: string, head: number, tail: number): string[] {
+  const start = head ? text.lastIndexOf('\n', head - 1) + 1 : 0;
+  const end = text.indexOf('\n', text.length - tail);
+  return linesOf(text.slice(start, end < 0 ? undefined : end));
+}
+
 /**
  * The edit as it turns out on a file with this text, or on no file. A replacement may be part of a line, and a file that
  * is written whole may have most of its lines already.
@@ -46,13 +53,22 @@ export function against(edit: FileEdit, original: string | null): FileEdit {
   const { content, replacements = [] } = edit;
   if (original === null) return { existed: false, ...edit };
   if (content === undefined && !replacements.length) return { ...edit, existed: true };
-  const lines = linesOf(original);
-  let text = content ?? lines.join('\n');
+  const old = original.replaceAll('\r\n', '\n');
+  let text = content ?? old;
+  // How much is untouched at each end. Comparing all the lines of every file would be a third of a backtest.
+  let [head, tail] = content === undefined ? [old.length, old.length] : [0, 0];
   const unplaced: string[] = [];
   for (const replacement of replacements) {
     const { before, after, everywhere } = replacement;
-    if (!before || !text.includes(before)) unplaced.push(addedBy(replacement));
-    else text = everywhere ? text.replaceAll(before, () => after) : text.replace(before, () => after);
+    const at = before ? text.indexOf(before) : -1;
+    if (at < 0) {
+      unplaced.push(addedBy(replacement));
+      continue;
+    }
+    head = Math.min(head, at);
+    tail = Math.min(tail, text.length - (everywhere ? text.lastIndexOf(before) : at) - before.length);
+    text = everywhere ? text.replaceAll(before, () => after) : text.replace(before, () => after);
   }
-  return { ...edit, existed: true, added: [newLines(lines, linesOf(text)), ...unplaced].filter(Boolean).join('\n') };
+  const added = newLines(linesBetween(old, head, tail), linesBetween(text, head, tail));
+  return { ...edit, existed: true, added: [added, ...unplaced].filter(Boolean).join('\n') };
 }

@@ -22,7 +22,7 @@ const TAKE_DATA = setOf(`
 const ABOUT_PACKAGES = setOf('install i add remove uninstall upgrade update search info show why which help use');
 /** As another program's argument, each of these is far more often its subcommand: `aws s3 rm`. */
 const ALSO_SUBCOMMANDS = setOf(
-  'rm cp mv ln ls cat install patch kill touch find sort trash unlink truncate env exec eval source',
+  'rm cp mv ln ls cat install patch kill touch find sort trash unlink truncate env exec eval source open wait set read',
 );
 
 /** PowerShell's cmdlets that only look or print. */

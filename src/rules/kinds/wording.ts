@@ -33,6 +33,7 @@ export type ForbidWording = Wording<'forbid-wording'>;
 
 /** A part of the text comes from a variable or a command, so what it lacks may yet be there. */
 const UNKNOWN_PART = /\$[({A-Za-z_]|^\$|^`/;
+const VERBS = /^(?:commit|ci|checkout|switch|branch|worktree|pr)$/;
 const WRITES_PULL_REQUEST = /(?:create|update)_(?:pull|merge)_request$/;
 /** Git words these itself. */
 const GITS_OWN = /^(?:Merge |Revert "|(?:fixup|squash|amend)! )/;
@@ -75,7 +76,8 @@ function textsIn({ of, paths }: Wording<string>, attempt: Attempt, whole: boolea
       .map(({ change }) => posix.basename(change.path));
   const program = of.startsWith('pr') ? 'gh' : 'git';
   const steps = attempt.mayRun(program) ? attempt.steps : [];
-  const own = steps.filter((step) => step.program === program && attempt.folderOf(step) !== undefined);
+  const isAbout = (step: Step): boolean => step.program === program && step.args.some((arg) => VERBS.test(arg));
+  const own = steps.filter((step) => isAbout(step) && attempt.folderOf(step) !== undefined);
   if (of === 'branch-name') return own.map(newBranchOf);
   if (of === 'commit-message')
     return own

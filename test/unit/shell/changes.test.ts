@@ -1,10 +1,12 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { actionFor, type Example } from '../../../src/guards/examples.ts';
 import { Machine } from '../../../src/guards/machine.ts';
 import { Attempt } from '../../../src/rules/attempt.ts';
 import { breachesOf, type Rule } from '../../../src/rules/rule.ts';
+import { against } from '../../../src/shell/file-change.ts';
 import { project } from '../../support/project.ts';
 
 function shop() {
@@ -242,4 +244,28 @@ test('text is forbidden in the lines that a command adds under the paths', () =>
     'node -e "console.log(1)"',
   ];
   expect(box.among(LOGGING, [...adding, ...others])).toEqual(adding);
+});
+
+test('replacements add the same lines as writing their result whole', () => {
+  const text = fc.string({ unit: fc.constantFrom('a', 'b', '\n'), maxLength: 12 });
+  const replacement = fc.record({
+    before: fc.constantFrom('a', 'b\n', '\na', 'aa'),
+    after: text,
+    everywhere: fc.boolean(),
+  });
+  fc.assert(
+    fc.property(text, fc.array(replacement, { minLength: 1, maxLength: 3 }), (original, replacements) => {
+      let content = original;
+      for (const { before, after, everywhere } of replacements) {
+        fc.pre(content.includes(before));
+        content = everywhere ? content.replaceAll(before, after) : content.replace(before, after);
+      }
+      const added = (edit: object): string[] =>
+        against({ kind: 'edit', path: 'a', added: '', ...edit }, original)
+          .added.split('\n')
+          .sort();
+      expect(added({ replacements })).toEqual(added({ content }));
+    }),
+    { seed: 4, numRuns: 500 },
+  );
 });
