@@ -110,7 +110,8 @@ test('what was decided or is waiting is not proposed again', async () => {
   const box = release1();
   const said = ['Always write commit messages in French.', 'From now on, sign your commits.'];
   for (const text of said) claudeSession({ cwd: box.repo, start: WRITTEN }).user(text).say('I will.').save(box);
-  const { proposals } = await box.must('dream');
+  const { proposals, suppressed } = await box.must('dream');
+  expect(suppressed).toMatchObject({ rejected: 1 });
   expect(proposals.map(({ body }) => body)).toEqual(['Sign your commits.']);
 });
 
