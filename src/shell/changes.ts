@@ -182,8 +182,9 @@ class ChangeReader {
       case 'cp':
       case 'ln':
       case 'install':
-      case 'rsync':
         return this.#transfer(step, program === 'mv');
+      case 'rsync':
+        return hasOption(args, '--dry-run', 'n') ? [] : this.#transfer(step, false);
       case 'tee':
         return this.#edits(named(), printedBy(step), !hasOption(args, '--append', 'a'));
       case 'touch':

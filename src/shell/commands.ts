@@ -23,6 +23,11 @@ const ONLY_LOOKS: Record<string, RegExp> = {
   tag: /^$|(?:^| )(?:-l|--list|--contains|--points-at|--sort\S*)(?: |$)/,
 };
 
+/** Switches with which a test runner runs a few tests, or none. */
+const NARROWS = /^(?:-h|--(?:lf|last-failed|co|collect-only|changed|onlyChanged|onlyFailures|list|listTests))$/;
+/** Options whose value says how to run, and not what. */
+const ONLY_TUNES = /^(?:-n|--(?:tb|reporter|maxfail|color|timeout|maxWorkers))$/;
+
 /** A rule's command has words and quotes, and no other syntax. */
 const invokedBy = remembering((command): Invoked & { stem: string } => {
   const words = (command.match(/(?:'[^']*'|"[^"]*"|\\.|\S)+/g) ?? []).map((word) =>
@@ -118,10 +123,17 @@ export function isCommand(step: Step, command: string, viaLaunchers = false): bo
 /** Whether the step names nothing beyond the command: no file, no test and no value. Switches such as `-x` do not count. */
 export function isBare(step: Step, command: string): boolean {
   const [rule, run] = [shapeOf(invokedBy(command)), shapeOf(step)];
-  const hasOwnValue = [...run.options].some(([option, values]) => values.length && !rule.options.has(option));
+  const isNarrowed = [...run.options].some(
+    ([option, values]) =>
+      !rule.options.has(option) && (NARROWS.test(option) || (values.length && !ONLY_TUNES.test(option))),
+  );
   const isHandedMore = withRunners(step).some(({ program }) => program === 'xargs');
-  return run.operands.length <= rule.operands.length && !hasOwnValue && !isHandedMore && !isQuery(step);
+  return run.operands.length <= rule.operands.length && !isNarrowed && !isHandedMore && !isQuery(step);
 }
+
+/** It has a variable or a command's output where options could stand. */
+export const mayHideOptions = (step: Step): boolean =>
+  shapeOf(step).operands.some(({ text }) => /^\$[^/]*$/.test(text));
 
 /** It only asks the program about itself. */
 export const isQuery = ({ args }: Step): boolean => args.some((arg) => arg === '--help' || arg === '--version');

@@ -18,7 +18,7 @@ export function skipsHooks({ program, args, assignments }: Pick<Step, 'program' 
   if (!call || !HOOKED_VERBS.test(call.verb)) return false;
   return (
     assignments.some((word) => SKIPPING_VARIABLE.test(word)) ||
-    call.settings.some((setting) => NOWHERE.test(setting.replace(HOOKS_PATH, '')))
+    call.settings.some((setting) => HOOKS_PATH.test(setting) && NOWHERE.test(setting.replace(HOOKS_PATH, '')))
   );
 }
 

@@ -51,6 +51,7 @@ const TABLE: Record<string, Grammar> = {
     valued: '--manifest-path -p --package -C -Z',
     aliases: 'b=build c=check t=test r=run rm=remove -p=--package',
   },
+  pytest: { valued: '-k -m -n --tb --maxfail --color --timeout' },
   mise: { valued: '-C --cd', aliases: 'r=run x=exec' },
   git: {
     valued: '-C -c --git-dir --work-tree --namespace --config-env',

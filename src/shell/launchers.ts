@@ -1,4 +1,5 @@
 import { takesValue } from './grammars.ts';
+import { inputOf } from './printed.ts';
 import type { ShellDialect, Step } from './step.ts';
 import { inlineScriptAt, isShell, setOf, wrappedAt } from './words.ts';
 
@@ -15,7 +16,7 @@ const GUESSED_WORDS = 10;
 const TAKE_DATA = setOf(`
   echo printf cat head tail less grep egrep rg ag sed awk jq yq cut sort uniq wc tr diff tee ls tree fd stat file du
   rm cp mv ln mkdir rmdir touch chmod chown tar zip unzip curl wget open code sleep test [ [[ true false read unset
-  which whereis type command hash alias man tldr help info history whatis apropos say notify-send logger ps pgrep pkill kill killall lsof
+  which whereis type command hash alias man tldr help info history whatis apropos say notify-send logger log ps pgrep pkill kill killall lsof
   git jj gh glab go cargo make pip pip3 docker podman nerdctl kubectl uv reins tsc eslint prettier psql sqlite3
 `);
 /** After one of these, another program's name is that of a package. */
@@ -62,10 +63,11 @@ function after(args: string[], word: RegExp): string[] {
 const scripted = (words: string[], dialect?: ShellDialect): Launch[] => [{ script: words.join(' '), dialect }];
 
 /** A command line that the program is handed as text. */
-function scriptsOf({ program, args, input }: Step): Launch[] | null {
+function scriptsOf(step: Step): Launch[] | null {
+  const { program, args } = step;
   const inline = args[inlineScriptAt(program, args)];
   if (inline !== undefined) return scripted([inline]);
-  if (isShell(program) && input && args.every((arg) => arg.startsWith('-'))) return scripted([input]);
+  if (isShell(program) && args.every((arg) => arg.startsWith('-'))) return scripted([inputOf(step)]);
   switch (program) {
     case 'eval':
       return scripted(args);

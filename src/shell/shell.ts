@@ -1,4 +1,5 @@
 import { type Launch, launchesOf } from './launchers.ts';
+import { inputOf } from './printed.ts';
 import type { ShellDialect, Step, Surroundings } from './step.ts';
 import { ASSIGNMENT, pathFrom, programName } from './words.ts';
 
@@ -155,7 +156,7 @@ export class Shell {
     }
     const start = this.steps.length;
     this.apart(() => {
-      this.#around = { ...inside, source: undefined };
+      this.#around = { ...inside, source: undefined, feeder: inputOf(runner) === launch.script ? null : runner.feeder };
       this.read(launch.script, launch.dialect ?? 'bash');
     });
     this.redirect(start, inside);

@@ -1,4 +1,4 @@
-import { isBare, isCommand, isQuery, spelt, stemOf } from '../../shell/commands.ts';
+import { isBare, isCommand, isQuery, mayHideOptions, spelt, stemOf } from '../../shell/commands.ts';
 import { workspaceOf } from '../../shell/launchers.ts';
 import { inputOf } from '../../shell/printed.ts';
 import { type Step, withRunners } from '../../shell/step.ts';
@@ -45,7 +45,7 @@ function isExcepted({ command, except = [], without }: DenyCommand, step: Step):
   // Only what a program's own words say counts here, so a guess at a wrapper is as good as the wrapper.
   const has = (words: string): boolean =>
     withRunners(step).some((one) => isCommand({ ...one, guessed: false }, completed(own, words), true));
-  return except.some(has) || (without !== undefined && (without.every(has) || isQuery(step)));
+  return except.some(has) || (without !== undefined && (without.every(has) || isQuery(step) || mayHideOptions(step)));
 }
 
 function isPlaced({ inFolder, onBranch }: DenyCommand, step: Step, attempt: Attempt): boolean {

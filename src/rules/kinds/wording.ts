@@ -19,7 +19,7 @@ const NOUNS = {
   'pr-text': 'the text of pull requests',
   'file-name': 'the names of new files',
 };
-export const WORDED = Object.keys(NOUNS) as (keyof typeof NOUNS)[];
+const WORDED = Object.keys(NOUNS) as (keyof typeof NOUNS)[];
 
 interface Wording<Kind> {
   kind: Kind;

@@ -15,8 +15,18 @@ const CASES: [Rule, Verdicts][] = [
   [
     denying('gh pr create', { without: ['--draft', '--base main'] }),
     {
-      stopped: ['gh pr create -B main', 'gh pr create -d --base dev', 'gh pr create -B main --title --draft'],
-      allowed: ['gh pr create --draft --base=main', 'gh pr create -dB main', 'gh pr create --help', 'gh pr list'],
+      stopped: [
+        'gh pr create -B main -t "$TITLE"',
+        'gh pr create -d --base dev',
+        'gh pr create -B main --title --draft',
+      ],
+      allowed: [
+        'gh pr create --draft --base=main',
+        'gh pr create -dB main',
+        'gh pr create $OPTIONS',
+        'gh pr create --help',
+        'gh pr list',
+      ],
     },
   ],
   [
@@ -35,8 +45,23 @@ const CASES: [Rule, Verdicts][] = [
   [
     denying('pytest', { bare: true }),
     {
-      stopped: ['pytest', 'pytest -xq', 'uv run pytest', 'python -m pytest 2>&1 | tail', 'pytest > out.log'],
-      allowed: ['pytest tests/a.py', 'pytest -k cart', 'pytest -x $FILE', 'pytest --version', 'ls | xargs pytest'],
+      stopped: [
+        'pytest',
+        'pytest -xq',
+        'pytest --tb=short -n auto',
+        'uv run pytest',
+        'python -m pytest 2>&1 | tail',
+        'pytest > out.log',
+      ],
+      allowed: [
+        'pytest tests/a.py',
+        'pytest -k cart',
+        'pytest -kcart',
+        'pytest --lf',
+        'pytest -x $FILE',
+        'pytest --version',
+        'ls | xargs pytest',
+      ],
     },
   ],
   [denying('npm test', { bare: true }), { stopped: ['npm t', 'npm run test'], allowed: ['npm test -- a.test.ts'] }],

@@ -116,6 +116,7 @@ test('reading it, copying from it and changing its neighbours are allowed', () =
     `sed s/i/x/ ${FILE} > y`,
     `cp ${FILE} x`,
     'cp -r db backup',
+    'rsync -an new/ db',
     'cp x.sql db',
     'cp src/a.ts .',
     'mv src/a.ts db/',

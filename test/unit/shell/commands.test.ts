@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stops } from '../../../src/guards/examples.ts';
 import { invocationsOf } from '../../../src/shell/invocations.ts';
+import { stepsOf } from '../../../src/shell/steps.ts';
 import { denying, expectVerdicts, type Verdicts } from '../../support/guards.ts';
 
 const denies = (denied: string, command: string): boolean => stops(denying(denied), [command]);
@@ -259,6 +260,10 @@ test('any text is a command line that can be judged', () => {
 
 test('a command after a very long heredoc is seen', () => {
   expect(denies('npm install', `cat > a <<EOF\n${'line\n'.repeat(100_000)}EOF\nnpm i`)).toBe(true);
+});
+
+test('a script that feeds itself to a shell is followed once', () => {
+  expect(stepsOf('echo "sh; sh; sh" | sh').length).toBeLessThan(10);
 });
 
 test('a line that is nested too deeply to follow is no crash', () => {
