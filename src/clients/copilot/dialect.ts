@@ -22,8 +22,10 @@ export const dialect: Dialect = {
   compactionMark: '"type":"session.compaction_complete"',
   writesLate: true,
   stopMark: '"hookType":"agentStop"',
-  read({ sessionId, cwd, toolName, toolArgs, transcriptPath, stop_hook_active }, place) {
-    const session = string(sessionId);
+  read({ sessionId, parentAgentId, cwd, toolName, toolArgs, transcriptPath, stop_hook_active }, place) {
+    // A subagent has an id of its own, and its calls are in its parent's transcript.
+    const session = string(parentAgentId) || string(sessionId);
+    const isSentBack = typeof stop_hook_active === 'boolean' ? stop_hook_active : undefined;
     const sessions = join(folderFrom(place, 'COPILOT_HOME', '.copilot'), 'session-state');
     return {
       session,
@@ -32,7 +34,8 @@ export const dialect: Dialect = {
       tool: string(toolName),
       // Earlier releases send the arguments as JSON text.
       args: (typeof toolArgs === 'string' && tryParse(toolArgs)) || toolArgs,
-      continued: typeof stop_hook_active === 'boolean' ? stop_hook_active : undefined,
+      // The end of a subagent's work is not the end of the turn.
+      continued: Boolean(parentAgentId) || isSentBack,
     };
   },
   context: (_, additionalContext) => ({ additionalContext }),

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { respond } from '../../../src/hooks/respond.ts';
 import type { Rule } from '../../../src/rules/rule.ts';
 import { CLAIMS, guarded } from '../../support/guards.ts';
-import { claudeSession, jsonl } from '../../support/transcripts.ts';
+import { claudeSession, copilotEvents, jsonl } from '../../support/transcripts.ts';
 
 const LINT_FIRST: Rule = { kind: 'require-command', command: 'npm run lint', before: 'git commit' };
 const LINT_LAST: Rule = { ...LINT_FIRST, before: 'finish' };
@@ -108,6 +108,26 @@ describe('an order rule', () => {
     session.edit('src/a.ts').save(box);
     expect(await hook('Stop', { last_assistant_message: 'Done.' })).toBeNull();
     expect(await stop('Done.')).toEqual(UNLINTED);
+  });
+
+  test("finds a Copilot subagent's calls in its parent's transcript, and lets it finish", () => {
+    const box = guarded([LINT_FIRST, LINT_LAST]);
+    const started = (toolName: string, args: object) => [
+      'tool.execution_start',
+      { toolCallId: toolName, toolName, arguments: args },
+    ];
+    const events = [started('create', { path: 'src/a.ts' }), [...started('bash', COMMIT), { agentId: 'a' }]];
+    const save = () =>
+      box.write('.copilot/session-state/s/events.jsonl', copilotEvents('s', events, { cwd: box.repo }));
+    const subagent = { sessionId: 'a', agentId: 'a', parentAgentId: 's' };
+    save();
+    expect(box.hook('copilot preToolUse', { ...subagent, toolName: 'bash', toolArgs: COMMIT })).toMatchObject({
+      permissionDecisionReason: UNLINTED,
+    });
+    events.push(['assistant.message', { content: 'Done.' }], ['hook.start', { hookType: 'agentStop' }]);
+    const stop = { transcriptPath: save(), stop_hook_active: false };
+    expect(box.hook('copilot agentStop', { ...subagent, ...stop })).toBeNull();
+    expect(box.hook('copilot agentStop', { sessionId: 's', ...stop }).reason).toEqual(UNLINTED);
   });
 
   test('waits for the end of the turn in OpenCode, which also calls the hook after each piece of text', () => {
