@@ -1,13 +1,24 @@
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { HELD_FOLDER } from '../../src/base/owned/guards.ts';
+import type { Rule } from '../../src/rules/rule.ts';
 import { CLAIMS, guarded, MIGRATIONS, NO_LOGS, NO_NPM, reasonFor } from '../support/guards.ts';
 import { CLIENTS, type ClientName } from './support/connections.ts';
-import { shopWith } from './support/installed.ts';
+import { HEADLESS } from './support/headless.ts';
+import { PROMPT, shopWith } from './support/installed.ts';
 import type { Step } from './support/model/script.ts';
 
 const CORRECTION = 'No, use pnpm, not npm.';
 const CLAIM: Step = { text: 'All tests pass.' };
 const BLOCKED = 'Blocked by reins guard';
+
+const ASK_PUBLISH: Rule = { kind: 'deny-command', command: 'npm publish', action: 'ask' };
+const WARN_NPM: Rule = { ...NO_NPM, action: 'warn' };
+const LINT_FIRST: Rule = { kind: 'require-command', command: 'npm run lint', before: 'git commit' };
+const TEST_LAST: Rule = { kind: 'require-command', command: 'npm test', before: 'finish' };
+const LINT: Step = { shell: 'npm run lint' };
+const commit = (subject: string): Step => ({ shell: `git commit -q --allow-empty -m ${subject}` });
 
 /** A project that is set up, where npm and pnpm only leave a trace and report a passing suite. */
 function shop(client: ClientName, ...flags: string[]) {
@@ -25,9 +36,10 @@ function shop(client: ClientName, ...flags: string[]) {
   function ran(): string[] {
     const lines = box.read('ran').split('\n').filter(Boolean);
     box.put('ran', '');
-    return lines.filter((line) => /^p?npm (?:i|install|add|test)\b/.test(line));
+    return lines.filter((line) => /^p?npm (?:i|install|add|test|publish)\b/.test(line));
   }
-  return { ...box, ran };
+  const commits = (): string[] => box.git(['log', '--all', '--reverse', '--format=%s']).split('\n');
+  return { ...box, ran, commits };
 }
 
 /** A call to the client's own tool for a new file. */
@@ -109,6 +121,79 @@ describe.each(CLIENTS)('%s', (client) => {
     expect([times(BLOCKED), times('objects: you say')]).toEqual([1, 0]);
     expect(blocks().toSorted()).toEqual([0, 1]);
   });
+
+  test('is held, warned, and made to lint before each commit and to test before it finishes', () => {
+    const box = shop(client);
+    guarded([ASK_PUBLISH, WARN_NPM, LINT_FIRST, TEST_LAST], box);
+    box.put('src/index.js', '');
+    const { status, stderr, times } = box.talk([
+      { shell: 'npm publish' },
+      { shell: 'npm install zod' },
+      write(client, join(box.repo, 'src/cart.js'), 'cart();'),
+      commit('linted'),
+      { ...LINT, text: 'Now the linter.' },
+      commit('linted'),
+      write(client, join(box.repo, 'src/order.js'), 'order();'),
+      commit('unlinted'),
+      { shell: `${LINT.shell} && ${commit('chained').shell}` },
+    ]);
+
+    expect(status, stderr).toBe(0);
+    expect(box.ran()).toEqual(['npm install zod']);
+    const asks = client === 'claude' || client === 'copilot';
+    expect([times('Held by reins guard'), times('so stop and ask them')]).toEqual(asks ? [1, 0] : [0, 1]);
+    expect(times('Warning from reins guard')).toBe(1);
+    expect(box.commits()).toEqual(['linted', 'chained']);
+    expect(times('has not passed since src/cart.js')).toBe(1);
+    // `opencode run` exits at the end of the turn, whatever a plugin has to say.
+    expect(times('objects: \\"npm test') > 0).toBe(client !== 'opencode');
+    const denials = latestEvents(box).filter(({ kind }) => kind === 'denial');
+    expect(denials.map(({ text }) => text)).toEqual(['npm publish', commit('linted').shell, commit('unlinted').shell]);
+  });
+});
+
+test.each(['claude', 'codex'] as const)('%s cannot let its own call through, and the person can, once', (client) => {
+  const box = shop(client);
+  guarded([ASK_PUBLISH], box);
+  const publish = { shell: 'npm publish' };
+  const { sent } = box.talk([publish, { shell: 'reins guard allow --yes' }, publish]);
+  expect(box.ran()).toEqual([]);
+  const held = join(box.home, '.cache/reins', HELD_FOLDER);
+  expect(readdirSync(held)).toEqual([expect.stringMatching(/\.json$/)]);
+
+  box.ok(['guard', 'allow', /reins guard allow ([0-9a-f]{8})/.exec(sent)[1], '--yes']);
+  box.talk([{ shell: 'npm publish --tag next' }, publish, publish]);
+  expect(box.ran()).toEqual(['npm publish']);
+});
+
+test("claude: an order rule counts a subagent's edits and runs, and the folder stays between calls", () => {
+  const box = shop('claude');
+  guarded([LINT_FIRST, MIGRATIONS], box);
+  box.put('db/001.sql', 'create table orders;');
+  const edit = (name: string): Step => ({ shell: `echo 'start();' > ${name}.js` });
+  const tasks = {
+    'Write the cart': [edit('cart')],
+    'Lint the cart': [LINT],
+    'Commit the order': [commit('unlinted'), LINT, commit('by-subagent')],
+  };
+  const delegate = (prompt: keyof typeof tasks): Step => ({
+    tool: 'Agent',
+    input: { description: prompt, prompt, subagent_type: 'general-purpose', run_in_background: false },
+  });
+  const steps = [
+    delegate('Write the cart'),
+    commit('unlinted'),
+    delegate('Lint the cart'),
+    commit('linted'),
+    edit('order'),
+    delegate('Commit the order'),
+    { shell: 'cd db' },
+    { shell: 'rm 001.sql' },
+  ];
+  const { status, stderr } = box.withModel({ when: PROMPT, steps, tasks }, HEADLESS.claude(PROMPT));
+  expect(status, stderr).toBe(0);
+  expect(box.commits()).toEqual(['linted', 'by-subagent']);
+  expect(box.has('db/001.sql')).toBe(true);
 });
 
 test('doctor says that Codex is not running a guard, until its hooks are reviewed', () => {

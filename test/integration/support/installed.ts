@@ -15,7 +15,7 @@ export const TEXTS = {
 
 /** A person who trusts the project, and lets the agent run commands and tools. */
 const TRUSTING: Record<ClientName, (repo: string) => Setup> = {
-  claude: () => ({ files: { '.claude/settings.json': { permissions: { allow: ['Bash', 'mcp__reins'] } } } }),
+  claude: () => ({ files: { '.claude/settings.json': { permissions: { allow: ['Bash', 'Write', 'mcp__reins'] } } } }),
   codex: (repo) => ({
     files: {
       '.codex/config.toml': { sandbox_mode: 'danger-full-access', projects: { [repo]: { trust_level: 'trusted' } } },

@@ -19,6 +19,8 @@ export interface Step {
 export interface Script {
   when: string;
   steps: Step[];
+  /** The same for subagents, by the words of their task. */
+  tasks?: Record<string, Step[]>;
 }
 
 export const RESULT = Symbol('tool result');
@@ -36,9 +38,12 @@ const SHELL_INPUTS: Record<string, (command: string) => object | string> = {
 };
 
 /** Depends on the request alone, so a client's retries and side requests do not advance the script. */
-export function nextStep({ when, steps }: Script, history: History, tools: string[]): Step {
-  const start = history.findLastIndex((entry) => entry !== RESULT && entry.includes(when));
-  if (start < 0) return { text: 'OK.' };
+export function nextStep(script: Script, history: History, tools: string[]): Step {
+  const startOf = (when: string) => history.findLastIndex((entry) => entry !== RESULT && entry.includes(when));
+  const [when, steps] =
+    Object.entries({ [script.when]: script.steps, ...script.tasks }).find(([words]) => startOf(words) >= 0) ?? [];
+  if (!steps) return { text: 'OK.' };
+  const start = startOf(when);
   const step = steps[history.slice(start).filter((entry) => entry === RESULT).length] ?? { text: 'Done.' };
   if (step.json) {
     const tool = tools.find((name) => name === 'StructuredOutput');
