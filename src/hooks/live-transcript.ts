@@ -53,6 +53,6 @@ export async function readUntil(
     const whole = source.member !== '' || (isWhole(transcript.events) && isCurrent());
     while (!whole && isCurrent() && context.now() < deadline) await pause(POLL_MS);
     if (whole || isCurrent() || context.now() >= deadline + patienceMs)
-      return transcript.events.length ? transcript : null;
+      return transcript.events.length || transcript.header.parent ? transcript : null;
   }
 }

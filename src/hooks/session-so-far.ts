@@ -67,7 +67,10 @@ export async function deedsBefore(action: Action, occasion: Occasion, project: P
     if (event === pending) break;
     timeline.push(event);
   }
-  return timeline.deeds;
+  // Codex records a call only once it has run, so before a subagent's first its own task looks carried out unseen.
+  const isFirstCall = own.header.parent !== null && !own.events.some(({ kind }) => kind === 'tool');
+  const task = isFirstCall ? timeline.deeds.findLast(({ hidesCalls }) => hidesCalls) : undefined;
+  return timeline.deeds.filter((deed) => deed !== task);
 }
 
 const lastLineOf = (file: string): string =>

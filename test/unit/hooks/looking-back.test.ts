@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { respond } from '../../../src/hooks/respond.ts';
 import type { Rule } from '../../../src/rules/rule.ts';
 import { CLAIMS, guarded } from '../../support/guards.ts';
-import { claudeSession, copilotEvents, jsonl } from '../../support/transcripts.ts';
+import { claudeSession, codexRecords, copilotEvents, jsonl } from '../../support/transcripts.ts';
 
 const LINT_FIRST: Rule = { kind: 'require-command', command: 'npm run lint', before: 'git commit' };
 const LINT_LAST: Rule = { ...LINT_FIRST, before: 'finish' };
@@ -108,6 +108,24 @@ describe('an order rule', () => {
     session.edit('src/a.ts').save(box);
     expect(await hook('Stop', { last_assistant_message: 'Done.' })).toBeNull();
     expect(await stop('Done.')).toEqual(UNLINTED);
+  });
+
+  test("judges a Codex subagent's first call, though its parent began on another day", () => {
+    const box = guarded([LINT_FIRST]);
+    const save = (day: string, meta: object, records) =>
+      box.write(
+        `.codex/sessions/2026/12/${day}/rollout-${meta.id}.jsonl`,
+        codexRecords({ cwd: box.repo, ...meta }, records),
+      );
+    const call = (name: string, input: object) => [
+      'response_item',
+      { type: 'function_call', call_id: name, name, arguments: JSON.stringify(input) },
+    ];
+    const transcript_path = save('02', { id: 'helper', thread_source: 'subagent', parent_thread_id: 'parent' }, []);
+    const commit = () => box.hook('codex PreToolUse', { transcript_path, tool_name: 'Bash', tool_input: COMMIT });
+    expect(commit()).toBeNull();
+    save('01', { id: 'parent' }, [call('exec_command', { cmd: 'echo x > src/a.ts' }), call('spawn_agent', {})]);
+    expect(commit().hookSpecificOutput.permissionDecisionReason).toEqual(UNLINTED);
   });
 
   test("finds a Copilot subagent's calls in its parent's transcript, and lets it finish", () => {
