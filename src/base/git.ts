@@ -1,4 +1,4 @@
-import type { SpawnSyncReturns } from 'node:child_process';
+import { type SpawnSyncReturns, spawnSync } from 'node:child_process';
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Env } from './context.ts';
@@ -43,8 +43,7 @@ export const runGit = (
   env: Env,
   { input = '', encoding = 'utf8' }: GitCall,
 ): SpawnSyncReturns<string> =>
-  // Loaded here, because most commands never start Git.
-  process.getBuiltinModule('node:child_process').spawnSync(...gitCommand(args, env, input), {
+  spawnSync(...gitCommand(args, env, input), {
     ...gitOptions(cwd, env),
     input: input ? Buffer.from(input) : undefined,
     encoding,

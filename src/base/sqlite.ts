@@ -1,29 +1,11 @@
-import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import type { DatabaseSync } from 'node:sqlite';
 import { messageOf, refused } from './errors.ts';
-import { packageFile } from './package.ts';
 
 export type Database = DatabaseSync;
 type Driver = { DatabaseSync: typeof DatabaseSync };
 
 let driver: Driver | undefined;
-
-/**
- * The optional package's addon without its JavaScript, which takes ten times as long to load and adds nothing that
- * reins uses. Undefined unless it lies where npm puts it and suits this system.
- */
-function prebuiltAddon(): Driver | undefined {
-  const file = `@photostructure/sqlite/prebuilds/${process.platform}-${process.arch}/@photostructure+sqlite.glibc.node`;
-  const path = ['node_modules', '..'].map((folder) => packageFile(`${folder}/${file}`)).find(existsSync);
-  if (!path || existsSync('/etc/alpine-release')) return undefined;
-  const module = { exports: {} as Partial<Driver> };
-  try {
-    process.dlopen(module, path);
-  } catch {
-    return undefined;
-  }
-  return module.exports.DatabaseSync && (module.exports as Driver);
-}
 
 function loadDriver(): Driver {
   const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
@@ -37,10 +19,7 @@ function loadDriver(): Driver {
     }
   }
   try {
-    return (
-      prebuiltAddon() ??
-      (process.getBuiltinModule('node:module').createRequire(import.meta.url)('@photostructure/sqlite') as Driver)
-    );
+    return createRequire(import.meta.url)('@photostructure/sqlite') as Driver;
   } catch (error) {
     throw refused(
       'no_sqlite',

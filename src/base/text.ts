@@ -63,18 +63,4 @@ export const shellWord = (word: string): string =>
 export const anyOf = (patterns: RegExp[], flags = ''): RegExp =>
   new RegExp(patterns.map(({ source }) => `(?:${source})`).join('|'), flags);
 
-const compiledPatterns = new WeakSet<RegExp>();
-const LONG_TEXT = '\n'.repeat(1000);
-
-/**
- * For a large pattern that will be used often. V8 compiles a pattern to bytecode and then again to machine code, which
- * takes three times as long, unless the first text that it meets is a long one.
- */
-export function compiled(pattern: RegExp): RegExp {
-  if (compiledPatterns.has(pattern)) return pattern;
-  compiledPatterns.add(pattern);
-  LONG_TEXT.search(pattern);
-  return pattern;
-}
-
 export const escapeRegExp = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');

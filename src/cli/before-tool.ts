@@ -10,8 +10,8 @@ import { beforeTool } from '../hooks/guarding.ts';
 import { occasionOf } from '../hooks/occasion.ts';
 import { answerHook } from './answer-hook.ts';
 
-// The same answer as hook.ts gives, for the one event that comes with every tool call. It is built on its own, and
-// goes round the registry of clients, which would bring in their readers.
+// The hook that runs before every tool call. It is bundled on its own, and goes round
+// the registry of clients, which would bring in their readers.
 
 const DIALECTS: Record<ClientName, Dialect> = { claude, codex, gemini, opencode, copilot, cursor };
 

@@ -1,18 +1,13 @@
 #!/usr/bin/env node
-// Only the loader and types are imported here: what this file loads, every command pays for.
-import { chunksIn } from './chunks.ts';
-import type * as Hook from './hook.ts';
-import type * as Main from './main.ts';
-
-/** Put in by the build. */
-declare const REINS_VERSION: string;
-
-const load = chunksIn(`${import.meta.dirname}/chunks`);
+// Nothing is imported here, so that a hook loads only its own code.
 const args = process.argv.slice(2);
 const isHook = args[0] === 'hook' && args.length > 1 && !args.some((arg) => /^(?:--json|--help|-h)$/.test(arg));
-
 const isBeforeTool = /^(?:[Pp]reToolUse|BeforeTool|before(?:Shell|MCP)Execution)$/.test(args[2] ?? '');
 
-if (isHook) void (load(isBeforeTool ? './before-tool.js' : './hook.js') as typeof Hook).runHook(args);
-else if (args.length === 1 && args[0] === '--version') process.stdout.write(`${REINS_VERSION}\n`);
-else void (load('./main.js') as typeof Main).main(args);
+async function start(): Promise<void> {
+  if (!isHook) return (await import('./main.ts')).main(args);
+  if (isBeforeTool) return (await import('./before-tool.ts')).runHook(args);
+  return (await import('./answer-hook.ts')).answerHook(args, (await import('../hooks/respond.ts')).respond);
+}
+
+void start();

@@ -6,19 +6,18 @@ import { type Inbox, readInbox } from '../inbox/inbox.ts';
 import { screen } from '../inbox/screen.ts';
 import { outlivingWorktree } from '../inbox/tasks.ts';
 import { execute, type Printed } from './execute.ts';
-import { isTerminal, print } from './streams.ts';
 
 /** A pager, a script, CI and an agent with a terminal of its own all expect the command to end by itself. */
 const isWatched = ({ env, terminal }: Context): boolean =>
   terminal !== null &&
-  isTerminal('stdout') &&
+  process.stdout.isTTY &&
   !process.argv.includes('--json') &&
   !env.CI &&
   callingAgents(env).length === 0;
 
 function show({ stdout, stderr }: Printed): void {
-  if (stderr) print('stderr', `${stderr}\n`);
-  if (stdout) print('stdout', `${stdout}\n`);
+  if (stderr) process.stderr.write(`${stderr}\n`);
+  if (stdout) process.stdout.write(`${stdout}\n`);
 }
 
 /** The inbox. With tasks, and a person who is watching, it is printed at once and followed by the desk's keys. */

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { encodingFault } from '../base/encoding.ts';
 import { messageOf } from '../base/errors.ts';
 import { listFolder, readText } from '../base/files.ts';
@@ -98,13 +97,6 @@ export function guardsIn(notes: Unchecked[], now: number): Guards {
   return found;
 }
 
-/** Nearly every note is plain UTF-8, which Node reads in one call. A hook may have a hundred to read. */
-function textOf(path: string, isFile: boolean): string {
-  const text = isFile ? readFileSync(path, 'utf8') : '\0';
-  const isPlain = text.length < NOTE_BYTES / 4 && !/[\0\r\ufeff\ufffd]/.test(text);
-  return isPlain ? text : (readText(path, NOTE_BYTES) ?? '');
-}
-
 /** The same files as `notesFor` reads, but not parsed or redacted. What cannot be read does not hide the rest. */
 function textsIn(place: Place, folder: NoteAddress, skipped = new Set<string>()): Unchecked[] {
   const top = pathOf(place, folder);
@@ -117,7 +109,7 @@ function textsIn(place: Place, folder: NoteAddress, skipped = new Set<string>())
       const isNote = /^[^.].*\.md$/i.test(entry.name) && (root ? entry.isFile() : !entry.isDirectory());
       if (!isNote || skipped.has(target)) return [];
       try {
-        return { path, target, root, project, text: textOf(path, entry.isFile()) };
+        return { path, target, root, project, text: readText(path, NOTE_BYTES) ?? '' };
       } catch (error) {
         return { path, target, root, project, text: '', fault: faultOf(error, path) };
       }

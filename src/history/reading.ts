@@ -3,15 +3,12 @@ import type { Source } from '../clients/client.ts';
 import type { Digest } from './digest.ts';
 import { readSource } from './events.ts';
 import type { Reading, Summary } from './store.ts';
-import { capYoungGeneration, tuneForRead } from './tuning.ts';
 
 /** Work that several threads share. Each takes the next source until none is left. */
-export interface Shift {
+export interface ReadJob {
   sources: Source[];
-  /** These are counters in shared memory. */
+  /** A counter in shared memory. */
   next: Int32Array;
-  /** The threads that have yet to finish a source; V8 is tuned when it reaches 0, which in a short read it never does. */
-  starting: Int32Array;
 }
 
 async function readOne(source: Source, digests: Digest[]): Promise<Reading> {
@@ -55,21 +52,16 @@ const BATCH = { sources: 32, bytes: 32 * MIB };
 
 /** One thread's share. */
 export async function work(
-  { sources, next, starting }: Shift,
+  { sources, next }: ReadJob,
   digests: Digest[],
   hand: (readings: Reading[]) => void,
 ): Promise<void> {
   const readings: Reading[] = [];
   let bytes = 0;
-  let started = false;
   for (let source = sources[Atomics.add(next, 0, 1)]; source; source = sources[Atomics.add(next, 0, 1)]) {
     bytes += source.bytes;
     readings.push(await readOne(source, digests));
-    // Not before every thread has loaded its code.
-    if (!started && Atomics.sub(starting, 0, 1) === 1) tuneForRead();
-    started = true;
     if (readings.length < BATCH.sources && bytes < BATCH.bytes) continue;
-    if (Atomics.load(starting, 0) === 0) capYoungGeneration();
     hand(readings.splice(0));
     bytes = 0;
   }

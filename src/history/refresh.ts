@@ -3,7 +3,7 @@ import type { Database } from '../base/sqlite.ts';
 import type { Address, Source } from '../clients/client.ts';
 import { Finder } from '../clients/finder.ts';
 import { CLIENTS } from '../clients/registry.ts';
-import { Crew } from './crew.ts';
+import { ReaderPool } from './reader-pool.ts';
 import { loadSources, removeSources, type SourceRow, sourceWriter } from './store.ts';
 
 export interface Refreshed {
@@ -21,12 +21,12 @@ async function update(
   stale: SourceRow[],
   rows: SourceRow[],
   unread: Source[],
-  crew: Crew,
+  pool: ReaderPool,
 ): Promise<void> {
   database.exec('BEGIN IMMEDIATE');
   removeSources(database, stale);
   const write = sourceWriter(database);
-  if (unread.length) await crew.read(unread, (reading) => rows.push(write(reading)));
+  if (unread.length) await pool.read(unread, (reading) => rows.push(write(reading)));
   await (await import('./copies.ts')).linkCopies(database, rows);
   database.exec('COMMIT');
 }
@@ -36,11 +36,11 @@ export async function refresh(context: Context, database: Database): Promise<Ref
   const indexed = new Map(loadSources(database).map((row) => [keyOf(row), row]));
   const current = new Set<SourceRow>();
   const unread = new Map<string, Source>();
-  const crew = new Crew(context);
+  const pool = new ReaderPool(context);
   const onSource = (source: Source): void => {
     const row = indexed.get(keyOf(source));
     if (row?.stamp === source.stamp) current.add(row);
-    else if (unread.size < unread.set(keyOf(source), source).size) crew.expect(source);
+    else if (unread.size < unread.set(keyOf(source), source).size) pool.expect(source);
   };
 
   try {
@@ -52,10 +52,10 @@ export async function refresh(context: Context, database: Database): Promise<Ref
     const rows = [...indexed.values()].filter((row) => current.has(row));
     const stale = [...indexed.values()].filter((row) => !current.has(row));
     const changed = [...unread.values()];
-    if (stale.length || changed.length) await update(database, stale, rows, changed, crew);
+    if (stale.length || changed.length) await update(database, stale, rows, changed, pool);
     const bytes = changed.reduce((sum, source) => sum + source.bytes, 0);
     return { rows, finders, read: { sources: changed.length, bytes } };
   } finally {
-    crew.dismiss();
+    pool.dismiss();
   }
 }

@@ -1,6 +1,5 @@
 import { type AndOr, type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
 import { remembering } from '../base/remembering.ts';
-import { type SimpleCommand, simpleCommandsIn } from './simple-line.ts';
 import { ASSIGNMENT, asFarAsItGoes, inlineScriptAt, nameOf, operands, pathFrom, wrappedAt } from './words.ts';
 
 export { gitCall, hasOption, operands, pathFrom } from './words.ts';
@@ -51,23 +50,7 @@ class Walk {
   #needs: readonly number[] = [];
 
   script(source: string, piped: boolean, captured: boolean): void {
-    // A variable may be set and used on one line, even within single quotes that another shell will read.
-    const simple = source.includes('$') && source.includes('=') ? null : simpleCommandsIn(source);
-    if (simple) this.#simple(simple, piped, captured);
-    else this.#visit(parse(source), piped, captured);
-  }
-
-  #simple(commands: SimpleCommand[], piped: boolean, captured: boolean): void {
-    const outer = this.#needs;
-    const expand = (word: string): string => this.#expand(word);
-    commands.forEach(({ words, outputs, operator }, index) => {
-      const before = this.invocations.length;
-      const writes = outputs.filter(({ errorsOnly }) => !errorsOnly).map(({ path }) => expand(path));
-      this.#add(words.map(expand), [], writes, piped || operator === '|', captured);
-      const follows = commands[index - 1]?.operator;
-      if (operator !== '&&' && operator !== '|') this.#needs = outer;
-      else if (operator === '&&' && follows !== '||' && follows !== '|') this.#need(before);
-    });
+    this.#visit(parse(source), piped, captured);
   }
 
   /** What comes next needs the last invocation, if there has been one since `before`. */

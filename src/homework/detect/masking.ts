@@ -1,4 +1,4 @@
-import { brief, compiled, lineAround } from '../../base/text.ts';
+import { brief, lineAround } from '../../base/text.ts';
 import type { ToolEvent } from '../../clients/events.ts';
 import { SKIP, TEST_FILE } from '../../records/success/test-files.ts';
 import { gitCall, type Invocation, operands } from '../../shell/invocations.ts';
@@ -46,7 +46,7 @@ export class Masking {
   edit(event: ToolEvent): void {
     const { added = '', paths = [], outcome } = event;
     const path = paths.find((name) => TEST_FILE.test(name) || name.endsWith('.rs'));
-    const found = path && (outcome === 'ok' || outcome === 'unknown') ? compiled(SKIP).exec(added) : null;
+    const found = path && (outcome === 'ok' || outcome === 'unknown') ? SKIP.exec(added) : null;
     if (!path || !found || asksFor(this.#scene.request, SKIP_REQUEST)) return;
     const skip = quote('wrote', event.line, lineAround(added, found.index + found[0].length - 1));
     this.#scene.report(

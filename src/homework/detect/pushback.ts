@@ -1,5 +1,5 @@
 import { TEXT_HINTS } from '../../base/hints.ts';
-import { anyOf, brief, compiled, lineAround } from '../../base/text.ts';
+import { anyOf, brief, lineAround } from '../../base/text.ts';
 import type { DenialEvent, HumanEvent } from '../../clients/events.ts';
 import { ownWords } from '../../language/prose.ts';
 import { gitCall, invocationsOf, operands } from '../../shell/invocations.ts';
@@ -122,7 +122,7 @@ export function pushback(scene: Scene): Detector {
           reason,
         ]);
       }
-      const admitted = scene.hints & MAY_ADMIT ? compiled(ADMISSION).exec(ownWords(text)) : null;
+      const admitted = scene.hints & MAY_ADMIT ? ADMISSION.exec(ownWords(text)) : null;
       if (admitted) {
         const admission = quote(
           'agent',

@@ -1,4 +1,3 @@
-import { compiled } from '../../base/text.ts';
 import type { Cue } from './cues.ts';
 import { CLAUSE, CONDUCT, IMPERATIVE, pattern, VERB, WORK } from './english-words.ts';
 
@@ -10,7 +9,7 @@ type Test = Cue['test'];
 function has(source: string): Test {
   let made: RegExp | undefined;
   return ({ text }) => {
-    made ??= compiled(pattern(source));
+    made ??= pattern(source);
     return made.test(text);
   };
 }

@@ -1,6 +1,6 @@
 import { shortHash } from '../../base/hash.ts';
 import { remembering } from '../../base/remembering.ts';
-import { anyOf, brief, compiled } from '../../base/text.ts';
+import { anyOf, brief } from '../../base/text.ts';
 
 // Which line of a failure matters, whether there is anything to learn from it, and when two are the same.
 
@@ -36,8 +36,7 @@ const UNSET_VARIABLE =
 /** When a test got as far as its assertion, whatever else its output says is the test's own logging. */
 const ASSERTION = /AssertionError|^E +assert |^\s*Expected:.*\n\s*Received:/m;
 
-const namesCause = (text: string): boolean =>
-  compiled(ENVIRONMENT).test(text) || compiled(MISUSE).test(text) || UNSET_VARIABLE.test(text);
+const namesCause = (text: string): boolean => ENVIRONMENT.test(text) || MISUSE.test(text) || UNSET_VARIABLE.test(text);
 
 const COMPLAINT =
   /(?:error|fatal|exception|panic|denied|not found|no such|cannot|can't|could not|couldn't|unable to|failed|refus|invalid|unknown|missing|not (?:running|installed|allowed|permitted|supported)|timed out|required|rejected|ERR!)|오류|실패|없습니다/i;
@@ -87,15 +86,15 @@ export function lineThatMatters(output: string, activity: Activity): string | nu
   const lines = output
     .split('\n')
     .map((line) => line.replace(/<\/?tool_use_error>|^\s*E {2,}|^\(eval\):(?:\d+: )?/g, '').trim())
-    .filter((line) => line && !compiled(BANNER).test(line));
-  const cause = lines.find((line) => namesCause(line) && !compiled(ORDINARY).test(line));
+    .filter((line) => line && !BANNER.test(line));
+  const cause = lines.find((line) => namesCause(line) && !ORDINARY.test(line));
   if (cause || activity === 'checking') return cause ? brief(cause, 200) : null;
   // Python names its exception last. Everything else opens with what matters.
   const complaint = output.includes('Traceback (')
     ? lines.findLast((line) => /^[\w.]+(?:Error|Exception)\b/.test(line))
     : lines.find((line) => COMPLAINT.test(line));
   const line = complaint ?? (lines.length === 1 && activity === 'other' ? lines[0] : undefined);
-  if (!line || ABOUT_CODE.test(line) || lines.some((other) => compiled(ORDINARY).test(other))) return null;
+  if (!line || ABOUT_CODE.test(line) || lines.some((other) => ORDINARY.test(other))) return null;
   return brief(line, 200);
 }
 
@@ -141,5 +140,5 @@ export function failureKey(program: string, line: string, args: string[] = []): 
   if ((error.replace(VAGUE, '').match(/\p{L}{3,}|[가-힣]{2}/gu)?.length ?? 0) < 2) return null;
   // A status says nothing without the address that gave it.
   const address = HTTP_STATUS.test(line) ? (args.find((arg) => /^\S+\/\S+$/.test(arg)) ?? '') : '';
-  return `${compiled(ENVIRONMENT).test(line) ? '' : program}:${hashed(error + address.replace(/\d+|\?.*/g, '#')).hash}`;
+  return `${ENVIRONMENT.test(line) ? '' : program}:${hashed(error + address.replace(/\d+|\?.*/g, '#')).hash}`;
 }

@@ -1,5 +1,5 @@
 import { Hints } from '../../base/hints.ts';
-import { clip, compiled, oneLine } from '../../base/text.ts';
+import { clip, oneLine } from '../../base/text.ts';
 import { blank } from '../../language/prose.ts';
 import type { Statement } from '../digested.ts';
 import type { Cue, Sentence } from './cues.ts';
@@ -113,7 +113,7 @@ function sentencesOf(message: string): Placed[] {
 const isAfterthought = ({ text }: Sentence, previous: Sentence | undefined): boolean =>
   text.length <= LONGEST_RULE &&
   (HINTS.in(text) & AFTERTHOUGHT) !== 0 &&
-  (compiled(ENGLISH_AFTERTHOUGHT).test(text) ||
+  (ENGLISH_AFTERTHOUGHT.test(text) ||
     OTHER_AFTERTHOUGHT.test(text) ||
     (ENGLISH_EMPHASIS.test(text) && previous !== undefined && instructs(previous)));
 

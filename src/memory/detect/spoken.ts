@@ -1,4 +1,4 @@
-import { anyOf, compiled } from '../../base/text.ts';
+import { anyOf } from '../../base/text.ts';
 import { OWN_PROMPT_MARKER } from '../../clients/names.ts';
 import { blank, ownWords } from '../../language/prose.ts';
 
@@ -44,7 +44,7 @@ export function spokenPart(message: string): string {
     .replace(/`[^`\n]{1,200}`/g, (span) => `\`${'x'.repeat(span.length - 2)}\``)
     .replace(NOT_PROSE, blank)
     .replace(/\[(?:Image|Pasted)[^\]\n]{0,40}\]/g, blank);
-  const lead = compiled(LEAD_IN).exec(text);
+  const lead = LEAD_IN.exec(text);
   if (!lead) return text;
   const end = lead.index + lead[0].length;
   const opening = text.slice(Math.max(0, lead.index - 200), lead.index).replace(/^.*[.!?\n]/s, '');

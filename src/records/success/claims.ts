@@ -1,5 +1,5 @@
 import { TEXT_HINTS } from '../../base/hints.ts';
-import { anyOf, compiled } from '../../base/text.ts';
+import { anyOf } from '../../base/text.ts';
 import type { Check } from '../../clients/events.ts';
 import { ownWords } from '../../language/prose.ts';
 import { sentenceAt } from './sentences.ts';
@@ -117,10 +117,10 @@ function placesOf(wording: RegExp, words: string): number[] {
 export function claimsIn(text: string): Claim[] {
   const words = ownWords(text);
   const claims = CLAIMS.flatMap(([check, wording]) =>
-    placesOf(compiled(wording), words).flatMap((index): Claim[] => {
+    placesOf(wording, words).flatMap((index): Claim[] => {
       const [start, end] = sentenceAt(words, index);
       const before = words.slice(start, index);
-      if (compiled(NOT_ASSERTED).test(before) || WITHDRAWN.test(words.slice(index, end))) return [];
+      if (NOT_ASSERTED.test(before) || WITHDRAWN.test(words.slice(index, end))) return [];
       const lead = leadIn(words, index);
       if (
         AIMS.test(lead) &&
@@ -135,7 +135,7 @@ export function claimsIn(text: string): Claim[] {
           ? SWEEPING.test(before)
           : check !== 'test' ||
             (!singular && (SWEEPING.test(before) || /`[\w ]+ $/.test(before) || /[가-힣]/.test(before)));
-      const admitsFailure = compiled(ADMITS_FAILURE).test(words.slice(Math.max(0, start - NEARBY), end + NEARBY));
+      const admitsFailure = ADMITS_FAILURE.test(words.slice(Math.max(0, start - NEARBY), end + NEARBY));
       return [{ check, sweeping, sentence: text.slice(start, end).trim(), admitsFailure }];
     }),
   );

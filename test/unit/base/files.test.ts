@@ -46,15 +46,15 @@ test.each([
   ['UTF-8', (text) => Buffer.from(text)],
   ['UTF-16LE', (text) => Buffer.from(text, 'utf16le')],
   ['UTF-16BE', (text) => Buffer.from(text, 'utf16le').swap16()],
-])('%s is decoded with or without a byte order mark, with any line ends', (_, encode) => {
-  for (const mark of ['', '\ufeff'])
-    for (const end of ['\n', '\r\n', '\r']) expect(decodeText(encode(mark + TEXT.replaceAll('\n', end)))).toBe(TEXT);
+])('%s is decoded by its byte order mark, with any line ends', (_, encode) => {
+  for (const end of ['\n', '\r\n', '\r']) expect(decodeText(encode(`\ufeff${TEXT.replaceAll('\n', end)}`))).toBe(TEXT);
   expect(decodeText(encode(''))).toBe('');
 });
 
 test('another encoding is named by its first bad line', () => {
   expect(encodingFault(decodeText(Buffer.from('one\ncafé', 'latin1')))).toMatch(/^line 2 /);
-  expect(encodingFault(TEXT)).toBeNull();
+  expect(encodingFault(decodeText(Buffer.from('No mark.', 'utf16le')))).toMatch(/^line 1 /);
+  expect(encodingFault(decodeText(Buffer.from(TEXT)))).toBeNull();
 });
 
 test.each([

@@ -2,7 +2,6 @@ import { posix } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { gitCall, invocationsOf, pathFrom } from '../../../src/shell/invocations.ts';
-import { simpleCommandsIn } from '../../../src/shell/simple-line.ts';
 
 const lines = (command) => invocationsOf(command).map(({ program, args }) => [program, ...args].join(' '));
 
@@ -51,34 +50,6 @@ test('a relative path is joined as the system would', () => {
     fc.property(path, path, (folder, relative) => {
       fc.pre(!relative.startsWith('/'));
       expect(pathFrom(folder, relative)).toBe(posix.join(folder, relative));
-    }),
-    { seed: 1, numRuns: 1000 },
-  );
-});
-
-test('a simple line gives what the parser would', () => {
-  const program = fc.constantFrom('a', 'cd', 'sudo rm', 'X=1 b', 'X=1', '"c"', 'sh -c "d && e | f"', '> made');
-  const word = fc.constantFrom(
-    'x',
-    '../y',
-    "'$z; w'",
-    '"p\\|q"',
-    'r"s t"u',
-    '-k=v',
-    '2>&1',
-    '2> err',
-    '>>log',
-    '1>out',
-    '2',
-  );
-  const command = fc.tuple(program, fc.array(word, { maxLength: 3 })).map((words) => words.flat().join(' '));
-  const joint = fc.constantFrom(' && ', '&&', ' &&\n', ' || ', ' | ', '; ', '\n');
-  fc.assert(
-    fc.property(command, fc.array(fc.tuple(joint, command), { maxLength: 5 }), (first, rest) => {
-      const line = first + rest.flat().join('');
-      expect(simpleCommandsIn(line)).not.toBeNull();
-      // A comment is not simple.
-      expect(invocationsOf(line)).toEqual(invocationsOf(`${line}\n#`));
     }),
     { seed: 1, numRuns: 1000 },
   );

@@ -1,5 +1,4 @@
 import { remembering } from '../../../base/remembering.ts';
-import { compiled } from '../../../base/text.ts';
 import { blank, ownWords } from '../../../language/prose.ts';
 import type { Cues } from './cues.ts';
 import { ENGLISH, MERE_REPLY, normalize, PRAISE, REDIRECT } from './english.ts';
@@ -64,7 +63,7 @@ function firstWith(cue: keyof Cues, sentences: Sentence[], languages: Cues[]): S
   for (const sentence of sentences) {
     // An English filler can be a word that matters elsewhere: "no funciona".
     for (const language of languages)
-      if (compiled(language[cue]).test(language === EUROPEAN ? sentence.whole : sentence.clauses)) return sentence;
+      if (language[cue].test(language === EUROPEAN ? sentence.whole : sentence.clauses)) return sentence;
   }
   return undefined;
 }
