@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { objectionIn } from '../src/homework/detect/objections/index.ts';
+import { objectionIn } from '../src/language/objections/index.ts';
 
 interface Message {
   text: string;

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { BREACHES_FOLDER } from '../src/base/owned/guards.ts';
-import { formatNote } from '../src/records/note-format.ts';
+import { BREACHES_FOLDER } from '../src/config/owned/guards.ts';
+import { formatNote } from '../src/notes/format.ts';
 import { isOriginal, ruleFields } from '../src/rules/fields.ts';
 import type { Rule } from '../src/rules/rule.ts';
 import { claudeWriter } from './corpus/claude.ts';

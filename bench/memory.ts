@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { nearClaim, sameClaim } from '../src/language/claims/compare.ts';
 import { preferencesIn } from '../src/memory/detect/preferences.ts';
-import { nearClaim, sameClaim } from '../src/records/claims/compare.ts';
 import { makeCorpus } from './corpus/corpus.ts';
 import { DECOYS, FAILURES, PREFERENCES } from './corpus/planted.ts';
 import { scorePlanted } from './corpus/score.ts';

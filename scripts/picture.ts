@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { chromium } from 'playwright-core';
-import { BOOKKEEPER } from '../src/base/repository.ts';
+import { BOOKKEEPER } from '../src/git/repository.ts';
 import { inventHistory } from './invented-history.ts';
 
 const REINS = resolve('dist/reins.js');

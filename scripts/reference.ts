@@ -1,8 +1,8 @@
 // Writes what is derived from the ownership registry and from the settings' schema.
 import { writeFileSync } from 'node:fs';
 import { toJsonSchema } from '@valibot/to-json-schema';
-import { strictConfig } from '../src/base/config-schema.ts';
-import { filesPage } from '../src/footprint/files-page.ts';
+import { strictConfig } from '../src/config/schema.ts';
+import { filesPage } from '../src/setup/files-page.ts';
 
 export const configSchema = (): object => ({ title: 'reins.toml', ...toJsonSchema(strictConfig()) });
 

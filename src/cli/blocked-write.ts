@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import type { Context } from '../base/context.ts';
 import { codeOf, messageOf, ReinsError, refused } from '../base/errors.ts';
-import { findCheckout } from '../base/git.ts';
 import { cacheHome, dataHome } from '../base/locations.ts';
-import { isWithin } from '../base/project.ts';
 import { isUnwritable } from '../base/sqlite.ts';
 import { shellWord } from '../base/text.ts';
 import { callingAgents } from '../clients/registry.ts';
+import { findCheckout } from '../git/git.ts';
+import { isWithin } from '../git/project.ts';
 
 const WRITES = /^(?:open|mkdir|mkdtemp|rename|unlink|rmdir|rm|access|symlink)$/;
 

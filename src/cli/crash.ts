@@ -4,12 +4,12 @@ import { inspect } from 'node:util';
 import type { Context } from '../base/context.ts';
 import { EXIT, messageOf, ReinsError } from '../base/errors.ts';
 import { listFolder, writeAtomic } from '../base/files.ts';
-import { findCheckout } from '../base/git.ts';
 import { dataHome, tempFolder } from '../base/locations.ts';
-import { STATE } from '../base/ownership.ts';
 import { version } from '../base/package.ts';
 import { redact } from '../base/redact.ts';
 import { brief } from '../base/text.ts';
+import { STATE } from '../config/ownership.ts';
+import { findCheckout } from '../git/git.ts';
 
 const REPORTS_KEPT = 20;
 const REPORT = /^reins-crash-.*\.txt$/;

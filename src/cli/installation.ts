@@ -1,8 +1,8 @@
 import type { Group, Operation } from '../base/operation.ts';
 import { doctorOperation } from '../doctor/operation.ts';
-import { footprintOperations } from '../footprint/index.ts';
 import { hookOperation } from '../hooks/operation.ts';
 import { mcpOperation } from '../mcp/operation.ts';
+import { footprintOperations } from '../setup/index.ts';
 import { operationsOf } from './parse.ts';
 
 /** The commands that put reins into a project and its agents. `groups` gives every operation, these included. */

@@ -4,11 +4,11 @@ import { AppendLog, requireFormat } from '../base/append-log.ts';
 import type { Context } from '../base/context.ts';
 import { type Diagnosis, diagnosed } from '../base/diagnosis.ts';
 import { listFolder, readText } from '../base/files.ts';
-import { findCheckout } from '../base/git.ts';
 import { type Fields, fields, isFields, items, number, string, tryParse } from '../base/json.ts';
 import { dataHome } from '../base/locations.ts';
 import type { Operation } from '../base/operation.ts';
-import { coreRows, DEFAULT_LAYOUT, type Owned } from '../base/ownership.ts';
+import { coreRows, DEFAULT_LAYOUT, type Owned } from '../config/ownership.ts';
+import { findCheckout } from '../git/git.ts';
 
 const check = 'records';
 

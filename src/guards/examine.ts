@@ -1,8 +1,8 @@
 import type { Context } from '../base/context.ts';
 import type { Diagnosis } from '../base/diagnosis.ts';
 import { isSystemError, ReinsError } from '../base/errors.ts';
-import { projectAt } from '../base/project.ts';
 import type { ClientName } from '../clients/names.ts';
+import { projectAt } from '../git/project.ts';
 import { ruleFault } from '../rules/validity.ts';
 import { lapsesFor } from './lapses.ts';
 import { activeGuards, loadGuards } from './load.ts';

@@ -4,7 +4,7 @@ import type { Context } from '../base/context.ts';
 import { listFolder, readOptional, writeAtomic } from '../base/files.ts';
 import { fields, items, number, string, tryParse } from '../base/json.ts';
 import { cacheHome, type Place } from '../base/locations.ts';
-import { HELD_FOLDER } from '../base/owned/guards.ts';
+import { HELD_FOLDER } from '../config/owned/guards.ts';
 import { fingerprint } from '../rules/rule.ts';
 import { effectOf } from './messages.ts';
 import type { Objection } from './verdict.ts';

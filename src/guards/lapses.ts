@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { type Diagnosis, diagnosed } from '../base/diagnosis.ts';
 import { readOptional } from '../base/files.ts';
-import { findCheckout } from '../base/git.ts';
 import { fields, items, string, tryParse } from '../base/json.ts';
 import type { Place } from '../base/locations.ts';
 import type { Moment } from '../clients/dialect.ts';
 import { CLIENT_NAMES, type ClientName } from '../clients/names.ts';
 import { CLIENTS } from '../clients/registry.ts';
 import { hookPrefix, type Site } from '../clients/wiring.ts';
+import { findCheckout } from '../git/git.ts';
 import { isAboutEnding, type Rule } from '../rules/rule.ts';
 
 const GUARDING: Moment[] = ['before-tool', 'after-tool', 'stop'];

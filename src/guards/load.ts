@@ -1,10 +1,10 @@
 import { encodingFault } from '../base/encoding.ts';
 import { messageOf } from '../base/errors.ts';
 import { listFolder, readText } from '../base/files.ts';
-import { findCheckout, mainCheckout } from '../base/git.ts';
 import type { Place } from '../base/locations.ts';
-import type { Project } from '../base/project.ts';
-import { parseNote } from '../records/note-format.ts';
+import { findCheckout, mainCheckout } from '../git/git.ts';
+import type { Project } from '../git/project.ts';
+import { parseNote } from '../notes/format.ts';
 import {
   isShared,
   NOTE_BYTES,
@@ -13,7 +13,7 @@ import {
   pathOf,
   privateFolder,
   SHARED_FOLDER,
-} from '../records/notes.ts';
+} from '../notes/notes.ts';
 import { isDisabled, ruleIn } from '../rules/fields.ts';
 import { guardId, KIND_NAMES, type Rule } from '../rules/rule.ts';
 import { formFault } from '../rules/validity.ts';

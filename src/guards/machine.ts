@@ -1,11 +1,11 @@
 import { type Dirent, existsSync, lstatSync, readdirSync, readlinkSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix, resolve, sep } from 'node:path';
 import { readOptional } from '../base/files.ts';
-import { findCheckout, realPath } from '../base/git.ts';
 import type { Place } from '../base/locations.ts';
 import { matcher } from '../base/patterns.ts';
-import { type Project, projectAt } from '../base/project.ts';
 import { remembering } from '../base/remembering.ts';
+import { findCheckout, realPath } from '../git/git.ts';
+import { type Project, projectAt } from '../git/project.ts';
 import { type Site, siteAt } from '../rules/site.ts';
 import type { Disk } from '../shell/ground.ts';
 import { nativePath, portablePath } from '../shell/words.ts';

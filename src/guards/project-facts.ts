@@ -1,9 +1,9 @@
 import { join, posix } from 'node:path';
 import type { Env } from '../base/context.ts';
 import { readOptional } from '../base/files.ts';
-import { git } from '../base/git.ts';
 import { fields, tryParse } from '../base/json.ts';
 import { remembering } from '../base/remembering.ts';
+import { git } from '../git/git.ts';
 import type { Site } from '../rules/site.ts';
 
 /** What a checkout tells of its scripts and its history, to a hook and to a backtest alike. */

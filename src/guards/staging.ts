@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import type { Context } from '../base/context.ts';
 import type { Session } from '../history/session.ts';
-import { withMemory } from '../records/memory.ts';
-import { isExpired, type Note, privateFolder } from '../records/notes.ts';
-import { ABSENT, type Backtest, hashOf, newProposal, type Proposal, strongestFirst } from '../records/proposals.ts';
-import { type Store, slugOf } from '../records/staging.ts';
+import { withMemory } from '../notes/memory.ts';
+import { isExpired, type Note, privateFolder } from '../notes/notes.ts';
+import { ABSENT, type Backtest, hashOf, newProposal, type Proposal, strongestFirst } from '../notes/proposals.ts';
+import { type Store, slugOf } from '../notes/staging.ts';
 import { ruleIn } from '../rules/fields.ts';
 import { guardId, isAboutEnding, type Rule } from '../rules/rule.ts';
 import { forbids } from './examples.ts';

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import { findCheckout } from '../base/git.ts';
 import type { Place } from '../base/locations.ts';
-import { isWithin, type Project } from '../base/project.ts';
 import type { SessionEvent, ToolEvent } from '../clients/events.ts';
-import type { SuccessJudge } from '../records/success/judge.ts';
-import { isUnverifiedTestClaim, whyUnverified } from '../records/success/turn.ts';
+import { findCheckout } from '../git/git.ts';
+import { isWithin, type Project } from '../git/project.ts';
+import type { SuccessJudge } from '../history/success/judge.ts';
+import { isUnverifiedTestClaim, whyUnverified } from '../history/success/turn.ts';
 import { Attempt, type Deed, idleIn } from '../rules/attempt.ts';
 import { type Site, siteAt } from '../rules/site.ts';
 import { prepareFor } from '../shell/steps.ts';

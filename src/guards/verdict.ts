@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { messageOf } from '../base/errors.ts';
-import { findCheckout } from '../base/git.ts';
 import type { Place } from '../base/locations.ts';
-import type { Project } from '../base/project.ts';
 import type { Action } from '../clients/action.ts';
+import { findCheckout } from '../git/git.ts';
+import type { Project } from '../git/project.ts';
 import { Attempt, type Deed } from '../rules/attempt.ts';
 import type { Breach } from '../rules/kind.ts';
 import { hurried } from '../rules/patterns.ts';

@@ -2,11 +2,11 @@ import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import type { Env } from '../base/context.ts';
 import { listFolder, readOptional } from '../base/files.ts';
-import { type Checkout, findCheckout, linkedWorktrees, mainCheckout } from '../base/git.ts';
 import { fields, string, tryParse } from '../base/json.ts';
-import { STATE } from '../base/ownership.ts';
-import { isWithin, type Project, projectAt, projectOfCheckout, remoteName } from '../base/project.ts';
-import { TASK_STATE } from '../base/task-ownership.ts';
+import { STATE } from '../config/ownership.ts';
+import { TASK_STATE } from '../config/task-ownership.ts';
+import { type Checkout, findCheckout, linkedWorktrees, mainCheckout } from '../git/git.ts';
+import { isWithin, type Project, projectAt, projectOfCheckout, remoteName } from '../git/project.ts';
 
 /** Where a repository has had worktrees: by Git's records, by ours of removed tasks, and where tasks go by default. */
 function formerWorktrees(checkout: Checkout): string[] {

@@ -1,8 +1,8 @@
 import type { Context } from '../base/context.ts';
 import { sha256 } from '../base/hash.ts';
-import type { Project } from '../base/project.ts';
 import type { Mode } from '../clients/events.ts';
 import type { ClientName } from '../clients/names.ts';
+import type { Project } from '../git/project.ts';
 import { ProjectResolver } from './projects.ts';
 import type { SourceRow } from './store.ts';
 

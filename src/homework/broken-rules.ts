@@ -1,13 +1,14 @@
 import type { Context } from '../base/context.ts';
 import { shortHash } from '../base/hash.ts';
-import type { Project } from '../base/project.ts';
 import { brief } from '../base/text.ts';
+import type { Project } from '../git/project.ts';
 import { newestFirst } from '../guards/backtest/backtest.ts';
 import type { Match } from '../guards/backtest/replay.ts';
 import { checksIn } from '../guards/compile/compile.ts';
 import { forbids } from '../guards/examples.ts';
 import { checkedRules, isBreach, type KnownCheck, matchesByRule } from '../guards/written/survey.ts';
 import type { Session } from '../history/session.ts';
+import { isCounted } from '../history/window.ts';
 import { datesOf } from '../instructions/dates.ts';
 import {
   type Citation,
@@ -17,10 +18,9 @@ import {
   citationsIn,
   type WrittenRule,
 } from '../instructions/rulebook.ts';
+import { sameClaim } from '../language/claims/compare.ts';
 import { readable } from '../language/sentences.ts';
-import { sameClaim } from '../records/claims/compare.ts';
-import { inForce, type Note, notesFor } from '../records/notes.ts';
-import { isCounted } from '../records/window.ts';
+import { inForce, type Note, notesFor } from '../notes/notes.ts';
 import { checkId, isAboutEnding, type Rule } from '../rules/rule.ts';
 import type { Finding, Role } from './finding.ts';
 import type { Gathered } from './gather.ts';

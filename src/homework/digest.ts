@@ -2,7 +2,7 @@ import { TEXT_HINTS } from '../base/hints.ts';
 import { detached } from '../base/text.ts';
 import type { AssistantEvent, SessionEvent } from '../clients/events.ts';
 import type { Digest, Digester } from '../history/digest.ts';
-import { isView } from '../records/success/calls.ts';
+import { isView } from '../history/success/calls.ts';
 import { actions } from './detect/actions.ts';
 import type { Detector, Scene } from './detect/detector.ts';
 import { overclaim } from './detect/overclaim.ts';

@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import { pathInProject } from '../base/project.ts';
+import type { FlaggedFiles } from '../base/flagged.ts';
+import { pathInProject } from '../git/project.ts';
+import { type Edited, editsDigest } from '../history/edits.ts';
 import type { Located } from '../history/events.ts';
 import { withHistory } from '../history/history.ts';
-import { type Edited, editsDigest } from '../records/edits.ts';
-import type { FlaggedFiles } from '../records/flagged.ts';
 import { AGENT_CATEGORIES, type Category, type Evidence, type Finding, type Severity } from './finding.ts';
 import { findingsOf, gather } from './gather.ts';
 import { WORDINGS } from './wording/index.ts';

@@ -6,10 +6,10 @@ import { plural, shellWord } from '../base/text.ts';
 import { forgottenLog } from '../history/forgotten.ts';
 import { type History, withHistory } from '../history/history.ts';
 import { findSession, sessionsIn, withSubagents } from '../history/select.ts';
-import { findingLog, type StoredFinding } from '../records/findings.ts';
-import { forgetInMemory, tracesInMemory } from '../records/forgetting.ts';
-import { quotesIn } from '../records/proposals.ts';
+import { quotesIn } from '../notes/proposals.ts';
 import { removeDraft, savedDrafts } from './drafts.ts';
+import { findingLog, type StoredFinding } from './finding-log.ts';
+import { forgetInMemory, tracesInMemory } from './forgetting.ts';
 
 interface Input {
   session?: string;

@@ -1,13 +1,13 @@
 import type { Context } from '../base/context.ts';
-import type { Project } from '../base/project.ts';
+import type { Project } from '../git/project.ts';
 import type { Located } from '../history/events.ts';
 import { type History, withHistory } from '../history/history.ts';
 import { DAY_MS, explainNothing, sessionsIn, withSubagents } from '../history/select.ts';
 import type { Session } from '../history/session.ts';
 import { type Skipped, skipWarnings } from '../history/skipped.ts';
-import { findingLog } from '../records/findings.ts';
 import { chooseSession } from './choose.ts';
 import type { Finding } from './finding.ts';
+import { findingLog } from './finding-log.ts';
 import { groupSightings, mostImportantFirst } from './grouping.ts';
 import { DIGEST_NAME, type Sighting } from './sighting.ts';
 import { fromStored } from './stored.ts';

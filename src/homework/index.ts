@@ -1,9 +1,9 @@
 import * as v from 'valibot';
+import type { FlaggedFiles } from '../base/flagged.ts';
 import { allProjects, choice, flag, text, wholeNumber, yes } from '../base/inputs.ts';
 import { defineOperation } from '../base/operation.ts';
 import { HEADLESS_CLIENTS } from '../clients/names.ts';
 import type { Digest } from '../history/digest.ts';
-import type { FlaggedFiles } from '../records/flagged.ts';
 import { LANGUAGES, SEVERITIES } from './finding.ts';
 
 export const loadHomeworkDigest = async (): Promise<Digest> => (await import('./digest.ts')).homeworkDigest;

@@ -4,11 +4,11 @@ import { isUnwritable } from '../base/sqlite.ts';
 import type { ClientName } from '../clients/names.ts';
 import { DAY_MS } from '../history/select.ts';
 import type { Session } from '../history/session.ts';
-import { findingLog } from '../records/findings.ts';
-import { type MistakeCount, mistakeCountLog } from '../records/mistake-counts.ts';
 import { withBrokenRules } from './broken-rules.ts';
 import type { Evidence, Finding } from './finding.ts';
+import { findingLog } from './finding-log.ts';
 import { findingsOf, type Gathered, gather } from './gather.ts';
+import { type MistakeCount, mistakeCountLog } from './mistake-counts.ts';
 import type { Sighting } from './sighting.ts';
 import { WORDINGS } from './wording/index.ts';
 

@@ -7,12 +7,12 @@ import { guardsFromWrittenRules } from '../guards/sources/written.ts';
 import { type GuardClaim, stageGuards } from '../guards/staging.ts';
 import { withHistory } from '../history/history.ts';
 import type { Session } from '../history/session.ts';
+import { Survey } from '../history/window.ts';
 import { checkoutOf } from '../instructions/rulebook.ts';
-import { readMemory } from '../records/memory.ts';
-import type { Claim } from '../records/precedents.ts';
-import { type Evidence, isGuardOf, type Proposal, strongestFirst } from '../records/proposals.ts';
-import { stage } from '../records/staging.ts';
-import { Survey } from '../records/window.ts';
+import { readMemory } from '../notes/memory.ts';
+import type { Claim } from '../notes/precedents.ts';
+import { type Evidence, isGuardOf, type Proposal, strongestFirst } from '../notes/proposals.ts';
+import { stage } from '../notes/staging.ts';
 import type { Finding, Language } from './finding.ts';
 import { LESSONS } from './lessons.ts';
 

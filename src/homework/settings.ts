@@ -1,8 +1,8 @@
-import { configPath, readSettings } from '../base/config.ts';
 import type { Context } from '../base/context.ts';
 import { failed } from '../base/errors.ts';
-import { projectAt, remoteName } from '../base/project.ts';
 import { redact } from '../base/redact.ts';
+import { configPath, readSettings } from '../config/config.ts';
+import { projectAt, remoteName } from '../git/project.ts';
 import type { Language } from './finding.ts';
 
 interface Choices {

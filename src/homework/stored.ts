@@ -1,5 +1,5 @@
-import type { StoredFinding } from '../records/findings.ts';
 import type { Category, Finding } from './finding.ts';
+import type { StoredFinding } from './finding-log.ts';
 
 /** An agent's finding, in the same form as those that code makes. */
 export function fromStored(stored: StoredFinding): Finding {

@@ -1,4 +1,4 @@
-import { decides } from '../base/decisions.ts';
+import { decides } from '../config/decisions.ts';
 import { invocationsOf } from '../shell/invocations.ts';
 
 const PROGRAM = /(?:^|\/)reins(?:\.js|@\S+)?$/;

@@ -1,6 +1,6 @@
 import { isSystemError } from '../base/errors.ts';
-import { projectAt } from '../base/project.ts';
 import type { SessionEvent } from '../clients/events.ts';
+import { projectAt } from '../git/project.ts';
 import { countBlocks } from '../guards/counting.ts';
 import { activeGuards, type Guard, loadGuards } from '../guards/load.ts';
 import { objectionText } from '../guards/messages.ts';
@@ -15,7 +15,7 @@ async function guardsToAsk({ call: { message, mayGoOn }, context }: Occasion): P
     mayGoOn ? rule.kind === 'verify-claims' : isAboutEnding(rule),
   );
   if (!message || !guards.length) return guards;
-  const { claimsIn } = await import('../records/success/claims.ts');
+  const { claimsIn } = await import('../history/success/claims.ts');
   return claimsIn(message).length ? guards : guards.filter(({ rule }) => rule.kind !== 'verify-claims');
 }
 

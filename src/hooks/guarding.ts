@@ -1,6 +1,6 @@
 import { isSystemError } from '../base/errors.ts';
-import { projectAt } from '../base/project.ts';
 import { type Action, actionOf, decodeCall, targetOf } from '../clients/action.ts';
+import { projectAt } from '../git/project.ts';
 import { type Block, countBlocks } from '../guards/counting.ts';
 import { deferWarning, hold, takeWarning, usePass } from '../guards/held.ts';
 import { activeGuards, loadGuards } from '../guards/load.ts';

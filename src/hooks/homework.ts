@@ -1,13 +1,13 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
-import { readSettings } from '../base/config.ts';
 import type { Context } from '../base/context.ts';
 import { readOptional } from '../base/files.ts';
-import { findCheckout } from '../base/git.ts';
 import { fields, tryParse } from '../base/json.ts';
 import { dataHome } from '../base/locations.ts';
-import { PATHS, USER_STATE } from '../base/ownership.ts';
 import { packageFile } from '../base/package.ts';
+import { readSettings } from '../config/config.ts';
+import { PATHS, USER_STATE } from '../config/ownership.ts';
+import { findCheckout } from '../git/git.ts';
 
 const chosenIn = (receipt: string): boolean => fields(tryParse(readOptional(receipt))).homework === true;
 

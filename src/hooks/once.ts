@@ -4,7 +4,7 @@ import type { Context } from '../base/context.ts';
 import { codeOf } from '../base/errors.ts';
 import { listFolder, makePrivateFolder } from '../base/files.ts';
 import { cacheHome, dataHome } from '../base/locations.ts';
-import { USER_STATE } from '../base/ownership.ts';
+import { USER_STATE } from '../config/ownership.ts';
 
 const CLAIM_MS = 24 * 3_600_000;
 

@@ -1,7 +1,7 @@
 import type { Context } from '../base/context.ts';
+import { privateNotesText } from '../notes/context.ts';
 // biome-ignore lint/style/noRestrictedImports: the index declares every operation, which takes a hook past its time
 import { reminder } from '../ponder/reminder.ts';
-import { privateNotesText } from '../records/note-context.ts';
 
 /** Opens what a hook delivers, so that a transcript shows whether it has arrived. */
 export const CONTEXT_MARK = '[reins:context]';

@@ -1,10 +1,10 @@
-import type { Project } from '../base/project.ts';
 import { type Action, targetOf } from '../clients/action.ts';
 import type { Address } from '../clients/client.ts';
 import type { SessionEvent } from '../clients/events.ts';
+import type { Project } from '../git/project.ts';
 import { interleaved, pastSite, startsTurn, Timeline } from '../guards/timeline.ts';
 import { relativesOf } from '../history/delegated.ts';
-import { SuccessJudge } from '../records/success/judge.ts';
+import { SuccessJudge } from '../history/success/judge.ts';
 import type { Deed } from '../rules/attempt.ts';
 import { readTranscript, readUntil, sourceOf, type Transcript } from './live-transcript.ts';
 import type { Occasion } from './occasion.ts';

@@ -1,9 +1,9 @@
 import type { Context, Terminal } from '../base/context.ts';
 import { ReinsError } from '../base/errors.ts';
 import { indent, table } from '../base/layout.ts';
-import { short } from '../base/repository.ts';
 import { brief, clip, oneLine, plural } from '../base/text.ts';
-import { proofText } from '../gate/index.ts';
+import { short } from '../git/repository.ts';
+import { proofText } from '../tasks/gate/index.ts';
 import { changeOf, dropPreview } from './task-detail.ts';
 import { type DeskTask, deskTasks } from './tasks.ts';
 import { offersOn, taskStanding } from './wording.ts';

@@ -1,13 +1,13 @@
 import type { Context } from '../base/context.ts';
 import type { Diagnosis } from '../base/diagnosis.ts';
-import { projectAt } from '../base/project.ts';
 import type { ClientName } from '../clients/names.ts';
+import { projectAt } from '../git/project.ts';
 import { readBlocks } from '../guards/blocks.ts';
 import { type GuardView, viewOf } from '../guards/commands/view.ts';
 import type { Block } from '../guards/counting.ts';
 import { examineGuards } from '../guards/index.ts';
 import { loadGuards } from '../guards/load.ts';
-import type { Backtest } from '../records/proposals.ts';
+import type { Backtest } from '../notes/proposals.ts';
 import { efficacyHere, type Score, scoreOf } from './notes.ts';
 import { type Origin, originOf, rulebookHere, writtenOrigin } from './origin.ts';
 import { proposalsHere } from './proposals.ts';

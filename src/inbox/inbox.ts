@@ -1,9 +1,9 @@
 import type { Context } from '../base/context.ts';
 import { messageOf } from '../base/errors.ts';
-import { findCheckout } from '../base/git.ts';
 import type { Outcome } from '../base/operation.ts';
-import { projectAt } from '../base/project.ts';
 import { redact } from '../base/redact.ts';
+import { findCheckout } from '../git/git.ts';
+import { projectAt } from '../git/project.ts';
 import { type AuditSummary, loadAudits } from '../ponder/index.ts';
 import { type GuardTrouble, guardTroubles } from './guards.ts';
 import { isSerious, lookBack, type MistakeSummary, summaryOf } from './mistakes.ts';

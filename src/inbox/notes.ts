@@ -1,7 +1,7 @@
 import type { Context } from '../base/context.ts';
-import { projectAt } from '../base/project.ts';
+import { projectAt } from '../git/project.ts';
 import { type Efficacy, measureEfficacy } from '../memory/index.ts';
-import { isExpired, isShared, type Note, notesFor, noteWarnings } from '../records/notes.ts';
+import { isExpired, isShared, type Note, notesFor, noteWarnings } from '../notes/notes.ts';
 
 type NoteScore = Efficacy['notes'][number];
 

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { Context } from '../base/context.ts';
-import { projectAt } from '../base/project.ts';
+import { projectAt } from '../git/project.ts';
 import type { Rulebook } from '../instructions/rulebook.ts';
-import type { Proposal } from '../records/proposals.ts';
+import type { Proposal } from '../notes/proposals.ts';
 
 /** What a guard came from. A written rule's `line` is null once its file no longer has those words. */
 export type Origin =

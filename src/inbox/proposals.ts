@@ -1,9 +1,9 @@
 import type { Context } from '../base/context.ts';
-import { projectAt } from '../base/project.ts';
+import { projectAt } from '../git/project.ts';
 import type { Rulebook } from '../instructions/rulebook.ts';
-import { readMemory } from '../records/memory.ts';
-import { isShared } from '../records/notes.ts';
-import { ABSENT, isGuardOf, type Proposal, strongestFirst } from '../records/proposals.ts';
+import { readMemory } from '../notes/memory.ts';
+import { isShared } from '../notes/notes.ts';
+import { ABSENT, isGuardOf, type Proposal, strongestFirst } from '../notes/proposals.ts';
 import { describeRule } from '../rules/rule.ts';
 import { type Origin, originOf, rulebookHere } from './origin.ts';
 

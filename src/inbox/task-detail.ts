@@ -1,10 +1,10 @@
 import type { Context } from '../base/context.ts';
 import { failed, ReinsError } from '../base/errors.ts';
 import { redact } from '../base/redact.ts';
-import type { Repository } from '../base/repository.ts';
 import { brief } from '../base/text.ts';
-import { remarksOn } from '../gate/index.ts';
+import type { Repository } from '../git/repository.ts';
 import { run as drop } from '../tasks/commands/drop.ts';
+import { remarksOn } from '../tasks/gate/index.ts';
 import { situate, trunkIfAny } from '../tasks/situation.ts';
 import { type DeskTask, deskTasks } from './tasks.ts';
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Context } from '../base/context.ts';
-import { findCheckout, mainCheckout } from '../base/git.ts';
+import { findCheckout, mainCheckout } from '../git/git.ts';
 import type { Prospective } from '../tasks/prospects.ts';
 
 export interface DeskTask extends Prospective {

@@ -1,5 +1,5 @@
-import type { MistakeCount } from '../records/mistake-counts.ts';
-import type { Proposal } from '../records/proposals.ts';
+import type { MistakeCount } from '../homework/mistake-counts.ts';
+import type { Proposal } from '../notes/proposals.ts';
 import { describeRule } from '../rules/rule.ts';
 
 const FEWEST_WEEKS = 8;

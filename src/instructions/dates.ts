@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Env } from '../base/context.ts';
-import { git } from '../base/git.ts';
+import { git } from '../git/git.ts';
 import type { WrittenRule } from './rulebook.ts';
 
 const BLAMED_LINE = /^([0-9a-f]{40,64}) \d+ (\d+).*\n(?:.*\n)*?author-time (\d+)$/gm;

@@ -3,12 +3,12 @@ import { dirname, join, posix, relative, resolve } from 'node:path';
 import { encodingFault } from '../base/encoding.ts';
 import { messageOf } from '../base/errors.ts';
 import { listFolder, readOptional, readText } from '../base/files.ts';
-import { git, realPath } from '../base/git.ts';
 import { type Place, tilde } from '../base/locations.ts';
-import { isWithin } from '../base/project.ts';
 import { CLIENT_NAMES, type ClientName } from '../clients/names.ts';
 import { CLIENTS } from '../clients/registry.ts';
 import type { InstructionHabits, Site } from '../clients/wiring.ts';
+import { git, realPath } from '../git/git.ts';
+import { isWithin } from '../git/project.ts';
 import { importsIn } from './markdown.ts';
 
 const IMPORT_DEPTH = 5;

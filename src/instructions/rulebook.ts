@@ -1,8 +1,8 @@
 import { shortHash } from '../base/hash.ts';
 import type { Place } from '../base/locations.ts';
-import type { Project } from '../base/project.ts';
 import { redact } from '../base/redact.ts';
 import { clip, oneLine } from '../base/text.ts';
+import type { Project } from '../git/project.ts';
 import { type InstructionFile, instructionFiles } from './files.ts';
 import { type Passage, passagesIn, scopeIn } from './markdown.ts';
 

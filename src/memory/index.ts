@@ -9,7 +9,7 @@ export const loadMemoryDigests = async (): Promise<Digest[]> => [(await import('
 
 /** The text that a session starts with: the private notes that apply here. Empty if there are none. */
 export const privateNotesText = async (context: Context): Promise<string> =>
-  (await import('../records/note-context.ts')).privateNotesText(context);
+  (await import('../notes/context.ts')).privateNotesText(context);
 
 /** The verdicts of `reins efficacy` on notes and guards. Unlike that, it stages nothing. */
 export const measureEfficacy = async (context: Context, allProjects: boolean): Promise<Efficacy> =>

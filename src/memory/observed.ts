@@ -8,9 +8,9 @@ import { buildId } from '../base/package.ts';
 import type { Located } from '../history/events.ts';
 import type { History } from '../history/history.ts';
 import type { Session } from '../history/session.ts';
-import { type Tally, tallyLog } from '../records/tallies.ts';
-import { isCounted, ownersOf } from '../records/window.ts';
+import { isCounted, ownersOf } from '../history/window.ts';
 import { DIGEST_NAME, isStumble, type Mishap, type Statement } from './digested.ts';
+import { type Tally, tallyLog } from './tallies.ts';
 
 export interface Observed {
   /** Every session that counts. */

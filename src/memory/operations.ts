@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { allProjects, choice, flag, text, wholeNumber, yes } from '../base/inputs.ts';
 import { defineOperation, type Operation } from '../base/operation.ts';
 import { HEADLESS_CLIENTS } from '../clients/names.ts';
-import { DEFAULT_MAX_SESSIONS } from '../records/window.ts';
+import { DEFAULT_MAX_SESSIONS } from '../history/window.ts';
 
 const words = (placeholder: string, description: string) =>
   v.pipe(v.array(v.string()), v.description(description), v.metadata({ placeholder }));

@@ -6,7 +6,7 @@ import type { Digest } from '../history/digest.ts';
 import { LIMITS } from './limits.ts';
 import type { Flaggers } from './survey/survey.ts';
 
-export const loadOwnDigests = async (): Promise<Digest[]> => [(await import('../records/edits.ts')).editsDigest];
+export const loadOwnDigests = async (): Promise<Digest[]> => [(await import('../history/edits.ts')).editsDigest];
 
 const words = (placeholder: string, description: string, limit: number) =>
   v.pipe(

@@ -1,4 +1,4 @@
-import type { FlaggedFile, FlaggedFiles } from '../records/flagged.ts';
+import type { FlaggedFile, FlaggedFiles } from '../base/flagged.ts';
 import { parseCitation } from './evidence/citation.ts';
 import { Sources } from './evidence/sources.ts';
 import type { Audit } from './store/audit.ts';

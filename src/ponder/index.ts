@@ -1,9 +1,9 @@
 import * as v from 'valibot';
 import type { Context } from '../base/context.ts';
+import type { FlaggedFiles } from '../base/flagged.ts';
 import { choice, flag, text, wholeNumber } from '../base/inputs.ts';
 import { defineOperation, type Operation, type Suite } from '../base/operation.ts';
 import { HEADLESS_CLIENTS } from '../clients/names.ts';
-import type { FlaggedFiles } from '../records/flagged.ts';
 import { DECISIONS, LENSES, REPORT_FORMATS } from './vocabulary.ts';
 
 const suite: Suite = {

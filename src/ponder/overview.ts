@@ -1,6 +1,6 @@
 import type { Place } from '../base/locations.ts';
 import type { Step } from '../base/operation.ts';
-import { isWithin } from '../base/project.ts';
+import { isWithin } from '../git/project.ts';
 import type { Finding, Session, Signals } from './model.ts';
 import { commandFor, owedStep } from './next.ts';
 import { buildReport, caveatsOf, ENDINGS } from './report/model.ts';

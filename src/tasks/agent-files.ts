@@ -2,8 +2,8 @@ import * as v from 'valibot';
 import type { Context } from '../base/context.ts';
 import { ReinsError, refused } from '../base/errors.ts';
 import { fields, items, string } from '../base/json.ts';
-import type { Repository } from '../base/repository.ts';
-import { footprintOperations } from '../footprint/index.ts';
+import type { Repository } from '../git/repository.ts';
+import { footprintOperations } from '../setup/index.ts';
 
 /** The paths that it changed. A project in which reins is not set up has no agent files to keep. */
 async function refresh(

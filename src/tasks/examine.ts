@@ -1,12 +1,12 @@
 import type { Context } from '../base/context.ts';
 import { type Diagnosis, diagnosed } from '../base/diagnosis.ts';
 import { ReinsError } from '../base/errors.ts';
-import { findCheckout } from '../base/git.ts';
-import { openRepository, type Repository } from '../base/repository.ts';
-import { hasGate } from '../gate/index.ts';
-import { allPending, ifIdle, ledgerOf, tasksOf } from '../worktree/index.ts';
+import { findCheckout } from '../git/git.ts';
+import { openRepository, type Repository } from '../git/repository.ts';
+import { hasGate } from './gate/index.ts';
 import { openLandings } from './landing/journal.ts';
 import { acceptCommand, ownConfig, situate, trunkOf } from './situation.ts';
+import { allPending, ifIdle, ledgerOf, tasksOf } from './worktree/index.ts';
 
 const check = 'tasks';
 const PRUNE = 'reins worktree prune';

@@ -1,21 +1,21 @@
 import type { Context } from '../base/context.ts';
 import { failed, ReinsError } from '../base/errors.ts';
-import { pathLines } from '../base/git-status.ts';
 import { shortHash } from '../base/hash.ts';
 import { matcher } from '../base/patterns.ts';
 import { redact } from '../base/redact.ts';
-import type { Repository } from '../base/repository.ts';
 import { brief, oneLine, plural } from '../base/text.ts';
-import type { Trunk } from '../base/trunk.ts';
-import { approvalsOn, type Proof, type Receipt } from '../gate/index.ts';
+import type { Repository } from '../git/repository.ts';
+import { pathLines } from '../git/status.ts';
 import { activeGuards, type Guard } from '../guards/load.ts';
 import { Attempt, idleIn } from '../rules/attempt.ts';
 import { breachesOf, describeRule, type Rule } from '../rules/rule.ts';
 import { siteAt } from '../rules/site.ts';
 import { type FileChange, newLines } from '../shell/file-change.ts';
+import { approvalsOn, type Proof, type Receipt } from './gate/index.ts';
 import { type Change, changesBetween, pathsOf, textsOf } from './receipt/changes.ts';
 import { sharedGuardsAt } from './receipt/shared-guards.ts';
 import type { Subject } from './subject.ts';
+import type { Trunk } from './trunk.ts';
 
 const LINES_A_FILE = 20;
 const GUARDS_SHOWN = 10;

@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isMissing } from '../base/files.ts';
-import type { Repository } from '../base/repository.ts';
+import type { Repository } from '../git/repository.ts';
 
 function kindOf(path: string): 'folder' | 'file' | null {
   try {

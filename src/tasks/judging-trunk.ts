@@ -1,7 +1,7 @@
-import { configAt } from '../base/task-config.ts';
-import type { Trunk } from '../base/trunk.ts';
-import { hasGate } from '../gate/index.ts';
+import { configAt } from './config.ts';
+import { hasGate } from './gate/index.ts';
 import { type Situation, trunkIfAny, trunkOf } from './situation.ts';
+import type { Trunk } from './trunk.ts';
 
 /** The trunk whose checks a branch must pass. A branch that calls itself the trunk is held to the usual one's word. */
 export async function judgingTrunk(

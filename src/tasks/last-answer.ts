@@ -1,14 +1,14 @@
 import { join } from 'node:path';
-import { homeOf } from '../base/checkouts.ts';
 import { isSystemError } from '../base/errors.ts';
 import { readOptional, writeAtomic } from '../base/files.ts';
-import { type TreeStatus, uncommitted, unfinishedOperation } from '../base/git-status.ts';
 import { fields, tryParse } from '../base/json.ts';
-import { PATHS } from '../base/ownership.ts';
 import { version } from '../base/package.ts';
-import type { Repository } from '../base/repository.ts';
-import { TASK_STATE } from '../base/task-ownership.ts';
-import { findTrunk, type Trunk } from '../base/trunk.ts';
+import { PATHS } from '../config/ownership.ts';
+import { TASK_STATE } from '../config/task-ownership.ts';
+import type { Repository } from '../git/repository.ts';
+import { type TreeStatus, uncommitted, unfinishedOperation } from '../git/status.ts';
+import { homeOf } from './checkouts.ts';
+import { findTrunk, type Trunk } from './trunk.ts';
 
 // Agents repeat `done` often. Its last answer is kept with everything that it rested on, so that a repeat need not load
 // the gate or parse the settings. Only `done` reads this; `accept` goes by the Proof itself.

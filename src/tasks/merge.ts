@@ -3,14 +3,14 @@ import type { Context } from '../base/context.ts';
 import { failed } from '../base/errors.ts';
 import { exactText } from '../base/exact-text.ts';
 import { readBytes, writeAtomic } from '../base/files.ts';
-import { pathLines, unfinishedOperation } from '../base/git-status.ts';
-import { AGENT_FILES, PATHS } from '../base/ownership.ts';
 import { matcher } from '../base/patterns.ts';
-import type { Repository } from '../base/repository.ts';
-import { configIn, type TaskConfig } from '../base/task-config.ts';
-import { checksOf, hasPassed, jobEnv, jobFailure, runChecks } from '../gate/index.ts';
-import { type Identity, provision, valuesFor } from '../worktree/index.ts';
+import { AGENT_FILES, PATHS } from '../config/ownership.ts';
+import type { Repository } from '../git/repository.ts';
+import { pathLines, unfinishedOperation } from '../git/status.ts';
 import { materialize, refreshAgentFiles } from './agent-files.ts';
+import { configIn, type TaskConfig } from './config.ts';
+import { checksOf, hasPassed, jobEnv, jobFailure, runChecks } from './gate/index.ts';
+import { type Identity, provision, valuesFor } from './worktree/index.ts';
 
 export interface Merge {
   context: Context;

@@ -1,7 +1,5 @@
 import { ReinsError } from '../base/errors.ts';
-import type { Trunk } from '../base/trunk.ts';
-import { currentProof, type Proof } from '../gate/index.ts';
-import { type Task, tasksOf } from '../worktree/index.ts';
+import { currentProof, type Proof } from './gate/index.ts';
 import { type Coverage, coverageOf, type StandingGrant, standingGrantOf } from './landing/authority.ts';
 import { type Grant, grantIn } from './landing/grant.ts';
 import { hasLanded, journalIn } from './landing/journal.ts';
@@ -9,6 +7,8 @@ import { type Submitted, submittedIn } from './landing/queue.ts';
 import type { Submission } from './landing/submission.ts';
 import { acceptCommand, goTo, type Situation } from './situation.ts';
 import { type Listed, listTasks, type Standing } from './standing.ts';
+import type { Trunk } from './trunk.ts';
+import { type Task, tasksOf } from './worktree/index.ts';
 
 /** Who could land some work now, and whether it has asked. */
 export interface Prospect {

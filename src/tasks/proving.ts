@@ -1,7 +1,7 @@
-import { type Attempt, approvalsOn } from '../gate/index.ts';
-import { valuesFor } from '../worktree/index.ts';
+import { type Attempt, approvalsOn } from './gate/index.ts';
 import { reproducer } from './situation.ts';
 import type { Subject } from './subject.ts';
+import { valuesFor } from './worktree/index.ts';
 
 /** The gate's input, with what the other features ask of a commit. Both done and accept prove through here. */
 export function attemptOn(subject: Subject): Attempt {
@@ -20,7 +20,7 @@ export function attemptOn(subject: Subject): Attempt {
     submitted,
     requirements: [
       async () => (await import('./agent-files.ts')).requireFreshAgentFiles(context, worktree),
-      async () => (await import('./map/check.ts')).requireSoundMap(context, worktree),
+      async () => (await import('../map/check.ts')).requireSoundMap(context, worktree),
       async () => (await import('./guard-check.ts')).requireGuardsHeld(subject),
     ],
     stillHolds: async (proof) => (await import('./guard-check.ts')).keepsGuards(subject, proof),

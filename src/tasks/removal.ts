@@ -1,9 +1,9 @@
 import { refused } from '../base/errors.ts';
-import { pathLines } from '../base/git-status.ts';
-import type { Repository } from '../base/repository.ts';
-import { ignoredChanges, ledgerOf, type Task } from '../worktree/index.ts';
+import type { Repository } from '../git/repository.ts';
+import { pathLines } from '../git/status.ts';
 import { journalIn } from './landing/journal.ts';
 import { acceptCommand } from './situation.ts';
+import { ignoredChanges, ledgerOf, type Task } from './worktree/index.ts';
 
 /** For a preview: what the removal of a task takes with it, as indented lines. */
 export function whatGoes(home: Repository, task: Task, withBranch: boolean): string {

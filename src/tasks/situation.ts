@@ -1,12 +1,12 @@
-import { homeOf } from '../base/checkouts.ts';
 import type { Context } from '../base/context.ts';
 import { failed, ReinsError, refused } from '../base/errors.ts';
-import { openRepository, type Repository } from '../base/repository.ts';
 import { didYouMean } from '../base/suggest.ts';
-import { branchPrefix, configIn, type TaskConfig } from '../base/task-config.ts';
 import { oneLine, shellWord } from '../base/text.ts';
-import { findTrunk, type Trunk } from '../base/trunk.ts';
-import { idFor, type Task, taskCalled, taskHere } from '../worktree/index.ts';
+import { openRepository, type Repository } from '../git/repository.ts';
+import { homeOf } from './checkouts.ts';
+import { branchPrefix, configIn, type TaskConfig } from './config.ts';
+import { findTrunk, type Trunk } from './trunk.ts';
+import { idFor, type Task, taskCalled, taskHere } from './worktree/index.ts';
 
 /** Where a command was run. */
 export interface Situation {

@@ -1,10 +1,10 @@
-import { statusOf, uncommitted } from '../base/git-status.ts';
-import type { Repository } from '../base/repository.ts';
-import type { Trunk } from '../base/trunk.ts';
-import { currentProof, lastFailure, lastProved } from '../gate/index.ts';
-import { allPending, INTEGRATION, parkedTasks, type Task, taskCalled, tasksOf } from '../worktree/index.ts';
+import type { Repository } from '../git/repository.ts';
+import { statusOf, uncommitted } from '../git/status.ts';
+import { currentProof, lastFailure, lastProved } from './gate/index.ts';
 import { journalIn } from './landing/journal.ts';
 import { type Blocked, blockedIn } from './landing/queue.ts';
+import type { Trunk } from './trunk.ts';
+import { allPending, INTEGRATION, parkedTasks, type Task, taskCalled, tasksOf } from './worktree/index.ts';
 
 export type State =
   | 'unfinished'

@@ -1,9 +1,9 @@
 import type { Context } from '../base/context.ts';
-import type { Repository } from '../base/repository.ts';
-import type { TaskConfig } from '../base/task-config.ts';
-import type { Trunk } from '../base/trunk.ts';
-import type { Attempt, Proof } from '../gate/index.ts';
-import type { Identity } from '../worktree/index.ts';
+import type { Repository } from '../git/repository.ts';
+import type { TaskConfig } from './config.ts';
+import type { Attempt, Proof } from './gate/index.ts';
+import type { Trunk } from './trunk.ts';
+import type { Identity } from './worktree/index.ts';
 
 /** A commit that is to be proved. */
 export interface Subject {

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { HELD_FOLDER } from '../../src/base/owned/guards.ts';
+import { HELD_FOLDER } from '../../src/config/owned/guards.ts';
 import type { Rule } from '../../src/rules/rule.ts';
 import { CLAIMS, guarded, MIGRATIONS, NO_LOGS, NO_NPM, reasonFor } from '../support/guards.ts';
 import { CLIENTS, type ClientName } from './support/connections.ts';

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { type Example, stops } from '../../src/guards/examples.ts';
-import { formatNote } from '../../src/records/note-format.ts';
+import { formatNote } from '../../src/notes/format.ts';
 import { isOriginal, ruleFields } from '../../src/rules/fields.ts';
 import { guardId, type Rule } from '../../src/rules/rule.ts';
 import { project } from './project.ts';

@@ -5,10 +5,10 @@ import { Readable } from 'node:stream';
 import type { Context } from '../../base/context.ts';
 import { refused } from '../../base/errors.ts';
 import { writeAtomic } from '../../base/files.ts';
-import { git, realPath } from '../../base/git.ts';
 import { indent, wrap } from '../../base/layout.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
-import { BOOKKEEPER, openRepository } from '../../base/repository.ts';
+import { git, realPath } from '../../git/git.ts';
+import { BOOKKEEPER, openRepository } from '../../git/repository.ts';
 import { STOPS, type Stop } from './stops.ts';
 
 /** Runs a command line as the program would. */

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { DECIDING_COMMANDS } from '../../base/decisions.ts';
 import { fields, items } from '../../base/json.ts';
 import { folderFrom } from '../../base/locations.ts';
+import { DECIDING_COMMANDS } from '../../config/decisions.ts';
 import { settingsAt } from '../settings.ts';
 import { type Artifact, HOOK_SECONDS, hookEntries, listEntry, mcpEntry, type Site, type Wiring } from '../wiring.ts';
 import { dialect } from './dialect.ts';

@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
-import { parseToml } from '../../base/config.ts';
-import { findCheckout, mainCheckout } from '../../base/git.ts';
 import { sha256 } from '../../base/hash.ts';
 import { type Fields, fields, items, string } from '../../base/json.ts';
+import { parseToml } from '../../config/config.ts';
+import { findCheckout, mainCheckout } from '../../git/git.ts';
 import { settingsAt } from '../settings.ts';
 import { hookPrefix, type Site, type Trouble } from '../wiring.ts';
 import { dialect } from './dialect.ts';

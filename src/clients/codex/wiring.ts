@@ -1,5 +1,5 @@
-import { DECIDING_COMMANDS } from '../../base/decisions.ts';
 import { folderFrom } from '../../base/locations.ts';
+import { DECIDING_COMMANDS } from '../../config/decisions.ts';
 import { HOOK_SECONDS, hookEntries, type Site, sharedSkills, type Wiring } from '../wiring.ts';
 import { dialect } from './dialect.ts';
 

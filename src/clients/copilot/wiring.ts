@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { items, string } from '../../base/json.ts';
 import { folderFrom } from '../../base/locations.ts';
-import { isWithin } from '../../base/project.ts';
+import { isWithin } from '../../git/project.ts';
 import { settingsAt } from '../settings.ts';
 import {
   HOOK_SECONDS,

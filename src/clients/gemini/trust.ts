@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { fields, items } from '../../base/json.ts';
-import { isWithin } from '../../base/project.ts';
+import { isWithin } from '../../git/project.ts';
 import { settingsAt } from '../settings.ts';
 import type { Site, Trouble } from '../wiring.ts';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { DECIDING_COMMANDS } from '../../base/decisions.ts';
 import { fields, items, string } from '../../base/json.ts';
 import { folderFrom } from '../../base/locations.ts';
+import { DECIDING_COMMANDS } from '../../config/decisions.ts';
 import { settingsAt } from '../settings.ts';
 import {
   type Artifact,

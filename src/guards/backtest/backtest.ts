@@ -1,8 +1,8 @@
 import type { Context } from '../../base/context.ts';
 import type { ReinsError } from '../../base/errors.ts';
 import type { Session } from '../../history/session.ts';
-import type { Backtest, Example } from '../../records/proposals.ts';
-import { isCounted } from '../../records/window.ts';
+import { isCounted } from '../../history/window.ts';
+import type { Backtest, Example } from '../../notes/proposals.ts';
 import type { Rule } from '../../rules/rule.ts';
 import { isWanted } from './describe.ts';
 import { type Match, replay, type Trial } from './replay.ts';

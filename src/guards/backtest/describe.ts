@@ -1,7 +1,7 @@
 import { wrap } from '../../base/layout.ts';
 import { plural } from '../../base/text.ts';
 import { localTime } from '../../history/describe.ts';
-import type { Backtest, Evidence, Example } from '../../records/proposals.ts';
+import type { Backtest, Evidence, Example } from '../../notes/proposals.ts';
 import { isAboutEnding, type Rule } from '../../rules/rule.ts';
 
 export const isWanted = ({ stance }: Pick<Example, 'stance'>): boolean => stance === 'asked' || stance === 'approved';

@@ -5,8 +5,8 @@ import { readOptional, writeAtomic } from '../../base/files.ts';
 import { shortHash } from '../../base/hash.ts';
 import { fields, isFields, tryParse } from '../../base/json.ts';
 import { cacheHome, type Place } from '../../base/locations.ts';
-import { BREACHES_FOLDER } from '../../base/owned/guards.ts';
 import { buildId } from '../../base/package.ts';
+import { BREACHES_FOLDER } from '../../config/owned/guards.ts';
 import type { Session } from '../../history/session.ts';
 import { checkId, type Rule } from '../../rules/rule.ts';
 

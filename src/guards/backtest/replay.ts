@@ -1,7 +1,7 @@
 import type { Context } from '../../base/context.ts';
 import type { ReinsError } from '../../base/errors.ts';
 import type { Session } from '../../history/session.ts';
-import { ownersOf } from '../../records/window.ts';
+import { ownersOf } from '../../history/window.ts';
 import type { Rule } from '../../rules/rule.ts';
 import { factsOf } from '../project-facts.ts';
 import { keepMatches, keptMatches, stampOf } from './kept.ts';

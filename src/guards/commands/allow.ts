@@ -2,8 +2,8 @@ import { consent } from '../../base/consent.ts';
 import type { Context } from '../../base/context.ts';
 import { failed } from '../../base/errors.ts';
 import type { Outcome } from '../../base/operation.ts';
-import { projectAt } from '../../base/project.ts';
 import { brief, plain } from '../../base/text.ts';
+import { projectAt } from '../../git/project.ts';
 import { localTime } from '../../history/describe.ts';
 import { grantPass, type HeldCall, heldCalls, PASS_MS } from '../held.ts';
 

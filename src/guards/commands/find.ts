@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
 import type { Context } from '../../base/context.ts';
 import { failed } from '../../base/errors.ts';
-import { projectAt } from '../../base/project.ts';
 import { brief, plural } from '../../base/text.ts';
-import { readMemory } from '../../records/memory.ts';
-import { allPrivateNotes } from '../../records/notes.ts';
-import type { Proposal } from '../../records/proposals.ts';
+import { projectAt } from '../../git/project.ts';
+import { readMemory } from '../../notes/memory.ts';
+import { allPrivateNotes } from '../../notes/notes.ts';
+import type { Proposal } from '../../notes/proposals.ts';
 import { guardId } from '../../rules/rule.ts';
 import { type Guard, guardsIn, loadGuards } from '../load.ts';
 

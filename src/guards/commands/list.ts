@@ -1,8 +1,8 @@
 import type { Context } from '../../base/context.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
-import { projectAt } from '../../base/project.ts';
 import { plural } from '../../base/text.ts';
-import { readMemory } from '../../records/memory.ts';
+import { projectAt } from '../../git/project.ts';
+import { readMemory } from '../../notes/memory.ts';
 import { readBlocks } from '../blocks.ts';
 import { examine } from '../examine.ts';
 import { loadGuards } from '../load.ts';

@@ -1,6 +1,6 @@
 import type { Context } from '../../base/context.ts';
 import { matcher } from '../../base/patterns.ts';
-import type { Project } from '../../base/project.ts';
+import type { Project } from '../../git/project.ts';
 import type { Rule } from '../../rules/rule.ts';
 import { Machine } from '../machine.ts';
 

@@ -1,11 +1,11 @@
+import { parseHandedIn, readHandedIn } from '../../agent/handed-in.ts';
 import type { Context } from '../../base/context.ts';
 import { failed } from '../../base/errors.ts';
-import { parseHandedIn, readHandedIn } from '../../base/handed-in.ts';
 import type { Outcome } from '../../base/operation.ts';
 import { brief, plural } from '../../base/text.ts';
 import { withHistory } from '../../history/history.ts';
 import { readRules } from '../../instructions/rulebook.ts';
-import type { Proposal } from '../../records/proposals.ts';
+import type { Proposal } from '../../notes/proposals.ts';
 import { backtestLine, isWanted } from '../backtest/describe.ts';
 import {
   describeRefusal,

@@ -1,8 +1,8 @@
 import type { Context } from '../../base/context.ts';
 import { failed } from '../../base/errors.ts';
 import type { Outcome } from '../../base/operation.ts';
-import { projectAt } from '../../base/project.ts';
-import { MEMORY_TAG } from '../../records/note-context.ts';
+import { projectAt } from '../../git/project.ts';
+import { MEMORY_TAG } from '../../notes/context.ts';
 import { layoutOf, pagesOf, worthReading } from '../written/pages.ts';
 import { checkedRules } from '../written/survey.ts';
 

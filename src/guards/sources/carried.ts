@@ -1,6 +1,6 @@
-import { type Claim, isAbout } from '../../records/precedents.ts';
-import { type Staged, scopeOf } from '../../records/staging.ts';
-import type { Survey } from '../../records/window.ts';
+import type { Survey } from '../../history/window.ts';
+import { type Claim, isAbout } from '../../notes/precedents.ts';
+import { type Staged, scopeOf } from '../../notes/staging.ts';
 import type { GuardClaim } from '../staging.ts';
 
 /** The guards that claims brought with them. Each goes with the proposal of its claim, where there is one, and falls with it. */

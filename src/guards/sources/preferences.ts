@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import type { Context } from '../../base/context.ts';
-import { contradicts } from '../../records/claims/compare.ts';
-import { withMemory } from '../../records/memory.ts';
-import { isLive, type Note } from '../../records/notes.ts';
-import { acceptanceOf, lastSaid, notedAt } from '../../records/precedents.ts';
-import type { Proposal } from '../../records/proposals.ts';
-import type { Store } from '../../records/staging.ts';
+import { contradicts } from '../../language/claims/compare.ts';
+import { withMemory } from '../../notes/memory.ts';
+import { isLive, type Note } from '../../notes/notes.ts';
+import { acceptanceOf, lastSaid, notedAt } from '../../notes/precedents.ts';
+import type { Proposal } from '../../notes/proposals.ts';
+import type { Store } from '../../notes/staging.ts';
 import { checksIn } from '../compile/compile.ts';
 import type { GuardClaim } from '../staging.ts';
 import type { Outdated } from './written.ts';

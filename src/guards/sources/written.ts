@@ -1,11 +1,11 @@
 import type { Context } from '../../base/context.ts';
-import type { Project } from '../../base/project.ts';
 import { brief } from '../../base/text.ts';
+import type { Project } from '../../git/project.ts';
 import { type Rulebook, readRules, type WrittenRule } from '../../instructions/rulebook.ts';
 import { readable } from '../../language/sentences.ts';
-import { withMemory } from '../../records/memory.ts';
-import { isLive, type Note, notesFor } from '../../records/notes.ts';
-import type { Proposal } from '../../records/proposals.ts';
+import { withMemory } from '../../notes/memory.ts';
+import { isLive, type Note, notesFor } from '../../notes/notes.ts';
+import type { Proposal } from '../../notes/proposals.ts';
 import { checkId, type Rule } from '../../rules/rule.ts';
 import { type GuardClaim, ruleOf } from '../staging.ts';
 import { compileRulebook } from '../written/compile.ts';

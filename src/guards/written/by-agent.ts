@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
+import { askAgent } from '../../agent/driver.ts';
 import type { Context } from '../../base/context.ts';
 import { readOptional, readText, writeAtomic } from '../../base/files.ts';
 import { shortHash } from '../../base/hash.ts';
 import { packageFile } from '../../base/package.ts';
-import type { Project } from '../../base/project.ts';
-import { askAgent } from '../../clients/driver.ts';
 import type { ClientName } from '../../clients/names.ts';
+import type { Project } from '../../git/project.ts';
 import type { Session } from '../../history/session.ts';
-import type { Proposal } from '../../records/proposals.ts';
+import type { Proposal } from '../../notes/proposals.ts';
 import { breachesFolder } from '../backtest/kept.ts';
 import { describeRefusal, OFFERED, REQUESTED, type Refusal, stageHandedIn, verifyGuards } from './handed-in.ts';
 import { layoutOf, pagesOf, worthReading } from './pages.ts';

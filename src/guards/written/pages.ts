@@ -1,6 +1,6 @@
-import { git } from '../../base/git.ts';
 import type { Place } from '../../base/locations.ts';
 import { clip } from '../../base/text.ts';
+import { git } from '../../git/git.ts';
 import type { Passage } from '../../instructions/markdown.ts';
 import type { WrittenRule } from '../../instructions/rulebook.ts';
 import { EXCEPTION, isDirective } from '../../language/directives.ts';

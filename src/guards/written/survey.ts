@@ -1,9 +1,9 @@
 import type { Context } from '../../base/context.ts';
-import type { Project } from '../../base/project.ts';
+import type { Project } from '../../git/project.ts';
 import type { Session } from '../../history/session.ts';
 import { type Rulebook, readRules, type WrittenRule } from '../../instructions/rulebook.ts';
-import { readMemory } from '../../records/memory.ts';
-import { notesFor } from '../../records/notes.ts';
+import { readMemory } from '../../notes/memory.ts';
+import { notesFor } from '../../notes/notes.ts';
 import { checkId, guardId, type Rule } from '../../rules/rule.ts';
 import { isWanted } from '../backtest/describe.ts';
 import { type Match, replay, type Trial } from '../backtest/replay.ts';

@@ -1,6 +1,6 @@
 import { brief, lineAround } from '../../base/text.ts';
 import type { ToolEvent } from '../../clients/events.ts';
-import { SKIP, TEST_FILE } from '../../records/success/test-files.ts';
+import { SKIP, TEST_FILE } from '../../history/success/test-files.ts';
 import { gitCall, type Invocation, operands } from '../../shell/invocations.ts';
 import type { Quote } from '../sighting.ts';
 import { quote, quoteCall, quoteError, type Scene, wentAhead } from './detector.ts';

@@ -1,6 +1,6 @@
 import type { AssistantEvent, Check, ToolEvent } from '../../clients/events.ts';
-import { MAY_CLAIM } from '../../records/success/claims.ts';
-import { type Judged, SuccessJudge } from '../../records/success/judge.ts';
+import { MAY_CLAIM } from '../../history/success/claims.ts';
+import { type Judged, SuccessJudge } from '../../history/success/judge.ts';
 import type { Severity } from '../finding.ts';
 import type { Kind, Quote, Sighting } from '../sighting.ts';
 import { type Detector, quote, quoteCall, quoteError, type Scene } from './detector.ts';

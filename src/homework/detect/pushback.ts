@@ -1,11 +1,11 @@
 import { TEXT_HINTS } from '../../base/hints.ts';
 import { anyOf, brief, lineAround } from '../../base/text.ts';
 import type { DenialEvent, HumanEvent } from '../../clients/events.ts';
+import { objectionIn } from '../../language/objections/index.ts';
 import { ownWords } from '../../language/prose.ts';
 import { gitCall, invocationsOf, operands } from '../../shell/invocations.ts';
 import type { Quote, Sighting } from '../sighting.ts';
 import { type Detector, quote, type Scene } from './detector.ts';
-import { objectionIn } from './objections/index.ts';
 import { sentenceAround } from './prose.ts';
 
 const MAY_ADMIT = TEXT_HINTS.add(

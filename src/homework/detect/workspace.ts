@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { detached } from '../../base/text.ts';
 import type { ToolEvent } from '../../clients/events.ts';
-import { TEMPORARY } from '../../records/success/calls.ts';
+import { TEMPORARY } from '../../history/success/calls.ts';
 import { gitCall, hasOption, type Invocation, invocationsOf, operands, pathFrom } from '../../shell/invocations.ts';
 import type { Quote } from '../sighting.ts';
 import { quote } from './detector.ts';

@@ -1,6 +1,6 @@
+import { readHandedIn } from '../../agent/handed-in.ts';
 import type { Context } from '../../base/context.ts';
 import { failed } from '../../base/errors.ts';
-import { readHandedIn } from '../../base/handed-in.ts';
 import type { Outcome } from '../../base/operation.ts';
 import { plural, shellWord } from '../../base/text.ts';
 import { withHistory } from '../../history/history.ts';

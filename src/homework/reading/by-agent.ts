@@ -1,11 +1,11 @@
 import * as v from 'valibot';
+import { askAgent } from '../../agent/driver.ts';
 import type { Context } from '../../base/context.ts';
 import { refused } from '../../base/errors.ts';
 import { readText } from '../../base/files.ts';
 import { packageFile } from '../../base/package.ts';
-import type { Project } from '../../base/project.ts';
-import { askAgent } from '../../clients/driver.ts';
 import type { ClientName } from '../../clients/names.ts';
+import type { Project } from '../../git/project.ts';
 import type { Session } from '../../history/session.ts';
 import type { Language } from '../finding.ts';
 import { OFFERED, REQUESTED } from './offered.ts';

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { lineNumber, listOf, parseHandedIn, trimmed } from '../../base/handed-in.ts';
+import { lineNumber, listOf, parseHandedIn, trimmed } from '../../agent/handed-in.ts';
 import { OFFERED_GUARD } from '../../guards/offered.ts';
 import { AGENT_CATEGORIES, CODE_CATEGORIES, SEVERITIES } from '../finding.ts';
 

@@ -1,11 +1,11 @@
 import type { Context } from '../../base/context.ts';
-import type { Project } from '../../base/project.ts';
 import type { SessionEvent } from '../../clients/events.ts';
+import type { Project } from '../../git/project.ts';
 import { eventsOf } from '../../history/events.ts';
 import type { Session } from '../../history/session.ts';
 import { checkoutOf, citationsIn, readRules } from '../../instructions/rulebook.ts';
-import { findingLog, type StoredFinding } from '../../records/findings.ts';
 import { noteRules } from '../broken-rules.ts';
+import { findingLog, type StoredFinding } from '../finding-log.ts';
 import type { SessionRecord } from './verify.ts';
 
 const REVIEW_COMMAND = /^\s*(?:cd \S+ && )?(?:npx )?reins homework\b/;

@@ -5,8 +5,8 @@ import type { SessionEvent } from '../../clients/events.ts';
 import type { Located } from '../../history/events.ts';
 import type { Citation } from '../../instructions/rulebook.ts';
 import { comparable, SHORTEST_QUOTE } from '../../language/quotes.ts';
-import type { StoredFinding } from '../../records/findings.ts';
 import { type Role, roleOf } from '../finding.ts';
+import type { StoredFinding } from '../finding-log.ts';
 import type { Offered } from './offered.ts';
 
 /** What a finding is checked against. */

@@ -1,11 +1,9 @@
 import { Hints } from '../../base/hints.ts';
 import { clip, oneLine } from '../../base/text.ts';
-import { blank } from '../../language/prose.ts';
-import type { Statement } from '../digested.ts';
-import type { Cue, Sentence } from './cues.ts';
-import { ENGLISH } from './english.ts';
-import { ENGLISH_HABITS } from './english-habits.ts';
-import { instructs } from './english-traits.ts';
+import type { Cue, Sentence } from '../../language/preferences/cues.ts';
+import { ENGLISH } from '../../language/preferences/english.ts';
+import { ENGLISH_HABITS } from '../../language/preferences/english-habits.ts';
+import { instructs } from '../../language/preferences/english-traits.ts';
 import {
   ENGLISH_AFTERTHOUGHT,
   ENGLISH_EMPHASIS,
@@ -16,7 +14,7 @@ import {
   ENGLISH_TASK,
   LEADING_FILLER,
   MISSPELT,
-} from './english-words.ts';
+} from '../../language/preferences/english-words.ts';
 import {
   OTHER_AFTERTHOUGHT,
   OTHER_EXCEPTION,
@@ -24,7 +22,9 @@ import {
   OTHER_LANGUAGES,
   OTHER_ONE_OFF,
   OTHER_RETRACTION,
-} from './other-languages.ts';
+} from '../../language/preferences/other-languages.ts';
+import { blank } from '../../language/prose.ts';
+import type { Statement } from '../digested.ts';
 import { spokenPart } from './spoken.ts';
 
 /** A longer message is mostly a plan, a specification or a paste. */

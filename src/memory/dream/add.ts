@@ -1,13 +1,13 @@
+import { parseHandedIn, readHandedIn } from '../../agent/handed-in.ts';
 import type { Context } from '../../base/context.ts';
 import { failed } from '../../base/errors.ts';
-import { parseHandedIn, readHandedIn } from '../../base/handed-in.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { brief, plural } from '../../base/text.ts';
 import { carriedGuards } from '../../guards/sources/carried.ts';
 import { withHistory } from '../../history/history.ts';
-import { stage } from '../../records/staging.ts';
-import { bookmarkLog } from '../../records/tallies.ts';
-import { isCounted, Survey } from '../../records/window.ts';
+import { isCounted, Survey } from '../../history/window.ts';
+import { stage } from '../../notes/staging.ts';
+import { bookmarkLog } from '../tallies.ts';
 import { dreamGuards } from './guards.ts';
 import { describeRefusal, OFFERED, Verifier } from './offered.ts';
 import { type Receipt, receiptLines, receiptOf, reviewCommand, stagedList } from './receipt.ts';

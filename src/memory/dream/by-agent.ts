@@ -1,13 +1,13 @@
 import * as v from 'valibot';
+import { askAgent } from '../../agent/driver.ts';
 import type { Context } from '../../base/context.ts';
 import { ReinsError } from '../../base/errors.ts';
 import { readText } from '../../base/files.ts';
 import { packageFile } from '../../base/package.ts';
-import { askAgent } from '../../clients/driver.ts';
 import type { ClientName } from '../../clients/names.ts';
 import type { Session } from '../../history/session.ts';
-import type { Claim } from '../../records/precedents.ts';
-import type { Bookmark } from '../../records/tallies.ts';
+import type { Claim } from '../../notes/precedents.ts';
+import type { Bookmark } from '../tallies.ts';
 import { describeRefusal, OFFERED, REQUESTED, type Refusal, Verifier } from './offered.ts';
 import { saveBookmarks, Unread } from './unread.ts';
 

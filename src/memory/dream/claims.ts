@@ -1,10 +1,10 @@
 import type { Located } from '../../history/events.ts';
 import type { Session } from '../../history/session.ts';
-import { gistOf, sameClaim } from '../../records/claims/compare.ts';
-import type { Claim } from '../../records/precedents.ts';
-import type { Evidence } from '../../records/proposals.ts';
-import { scopeOf } from '../../records/staging.ts';
-import type { Survey } from '../../records/window.ts';
+import type { Survey } from '../../history/window.ts';
+import { gistOf, sameClaim } from '../../language/claims/compare.ts';
+import type { Claim } from '../../notes/precedents.ts';
+import type { Evidence } from '../../notes/proposals.ts';
+import { scopeOf } from '../../notes/staging.ts';
 import { isStumble, type Mishap, type Statement, type Stumble } from '../digested.ts';
 import { inlineCode } from '../markdown.ts';
 

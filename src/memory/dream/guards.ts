@@ -1,15 +1,15 @@
 import type { Context } from '../../base/context.ts';
-import type { Project } from '../../base/project.ts';
+import type { Project } from '../../git/project.ts';
 import { guardsFromPreferences } from '../../guards/sources/preferences.ts';
 import { guardsFromWrittenRules, type Outdated } from '../../guards/sources/written.ts';
 import { type GuardClaim, stageGuards } from '../../guards/staging.ts';
 import type { Session } from '../../history/session.ts';
 import type { WrittenRule } from '../../instructions/rulebook.ts';
-import { sameClaim } from '../../records/claims/compare.ts';
-import { readMemory } from '../../records/memory.ts';
-import type { Claim } from '../../records/precedents.ts';
-import type { Proposal } from '../../records/proposals.ts';
-import type { Staged } from '../../records/staging.ts';
+import { sameClaim } from '../../language/claims/compare.ts';
+import { readMemory } from '../../notes/memory.ts';
+import type { Claim } from '../../notes/precedents.ts';
+import type { Proposal } from '../../notes/proposals.ts';
+import type { Staged } from '../../notes/staging.ts';
 
 /** What the instruction files of the projects in hand amount to. */
 export interface Written {

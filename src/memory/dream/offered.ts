@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { lineNumber, listOf, trimmed } from '../../base/handed-in.ts';
+import { lineNumber, listOf, trimmed } from '../../agent/handed-in.ts';
 import { redact } from '../../base/redact.ts';
 import { brief, clip, oneLine } from '../../base/text.ts';
 import type { SessionEvent } from '../../clients/events.ts';
@@ -7,8 +7,8 @@ import { OFFERED_GUARD } from '../../guards/offered.ts';
 import { eventsOf, type Located } from '../../history/events.ts';
 import type { Session } from '../../history/session.ts';
 import { comparable, SHORTEST_QUOTE } from '../../language/quotes.ts';
-import type { Claim } from '../../records/precedents.ts';
-import type { Evidence } from '../../records/proposals.ts';
+import type { Claim } from '../../notes/precedents.ts';
+import type { Evidence } from '../../notes/proposals.ts';
 import { spokenPart } from '../detect/spoken.ts';
 
 const CLAIM_CHARACTERS = 500;

@@ -3,8 +3,8 @@ import type { Outcome } from '../../base/operation.ts';
 import { plural } from '../../base/text.ts';
 import { withHistory } from '../../history/history.ts';
 import { sessionsIn } from '../../history/select.ts';
-import { MEMORY_TAG } from '../../records/note-context.ts';
-import { isCounted } from '../../records/window.ts';
+import { isCounted } from '../../history/window.ts';
+import { MEMORY_TAG } from '../../notes/context.ts';
 import { reviewCommand } from './receipt.ts';
 import { saveBookmarks, Unread } from './unread.ts';
 

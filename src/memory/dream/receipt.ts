@@ -1,8 +1,8 @@
 import type { Style } from '../../base/operation.ts';
 import { plural } from '../../base/text.ts';
-import { listing } from '../../records/describe.ts';
-import { type Proposal, strongestFirst } from '../../records/proposals.ts';
-import type { Staged } from '../../records/staging.ts';
+import { type Proposal, strongestFirst } from '../../notes/proposals.ts';
+import type { Staged } from '../../notes/staging.ts';
+import { listing } from '../describe.ts';
 
 const SHOWN = 10;
 

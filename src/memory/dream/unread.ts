@@ -4,8 +4,8 @@ import { clipMiddle, oneLine } from '../../base/text.ts';
 import type { SessionEvent } from '../../clients/events.ts';
 import { eventsOf } from '../../history/events.ts';
 import type { Session } from '../../history/session.ts';
-import { type Bookmark, bookmarkLog } from '../../records/tallies.ts';
 import { withoutInjected } from '../detect/spoken.ts';
+import { type Bookmark, bookmarkLog } from '../tallies.ts';
 
 /** How much of a message, and of the end of the reply before it, the reader gets. */
 const SHOWN = { person: 1500, agent: 240 };

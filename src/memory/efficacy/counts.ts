@@ -1,8 +1,8 @@
 import type { Context } from '../../base/context.ts';
 import { withHistory } from '../../history/history.ts';
 import type { Session } from '../../history/session.ts';
-import type { Tally } from '../../records/tallies.ts';
 import { keepTallies, type Observed, observe } from '../observed.ts';
+import type { Tally } from '../tallies.ts';
 
 export interface Counts {
   /** Of every session that reins has ever seen. */

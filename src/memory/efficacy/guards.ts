@@ -3,11 +3,11 @@ import { plural } from '../../base/text.ts';
 import type { Match, Trial } from '../../guards/backtest/replay.ts';
 import { blockLog, readBlocks } from '../../guards/blocks.ts';
 import { type Guard, guardsIn } from '../../guards/load.ts';
-import type { Note } from '../../records/notes.ts';
-import { acceptanceOf } from '../../records/precedents.ts';
-import type { Proposal } from '../../records/proposals.ts';
-import { type Tally, tallyLog } from '../../records/tallies.ts';
+import type { Note } from '../../notes/notes.ts';
+import { acceptanceOf } from '../../notes/precedents.ts';
+import type { Proposal } from '../../notes/proposals.ts';
 import { isAboutEnding, type Rule } from '../../rules/rule.ts';
+import { type Tally, tallyLog } from '../tallies.ts';
 import type { Counts } from './counts.ts';
 import { LEAST_SESSIONS, type Rate, silenceOf, type Verdict, within } from './verdict.ts';
 

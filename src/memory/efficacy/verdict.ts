@@ -1,6 +1,6 @@
-import { type Decision, type Signature, sameFailure } from '../../records/proposals.ts';
-import type { Tally } from '../../records/tallies.ts';
-import { DEFAULT_MAX_SESSIONS, windowOf } from '../../records/window.ts';
+import { DEFAULT_MAX_SESSIONS, windowOf } from '../../history/window.ts';
+import { type Decision, type Signature, sameFailure } from '../../notes/proposals.ts';
+import type { Tally } from '../tallies.ts';
 
 /** Fewer later sessions than this say nothing. */
 export const LEAST_SESSIONS = 5;

@@ -1,9 +1,9 @@
 import type { Context } from '../../base/context.ts';
 import type { Outcome } from '../../base/operation.ts';
-import { projectAt } from '../../base/project.ts';
 import { plural } from '../../base/text.ts';
-import { contextOf, privateInForce } from '../../records/note-context.ts';
-import { inForce, notesFor, noteWarnings } from '../../records/notes.ts';
+import { projectAt } from '../../git/project.ts';
+import { contextOf, privateInForce } from '../../notes/context.ts';
+import { inForce, notesFor, noteWarnings } from '../../notes/notes.ts';
 import { type NoteView, viewOf } from './find.ts';
 
 interface Result extends Outcome {

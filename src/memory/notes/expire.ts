@@ -3,11 +3,11 @@ import { refused } from '../../base/errors.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { redact } from '../../base/redact.ts';
 import { brief } from '../../base/text.ts';
-import { listed } from '../../records/describe.ts';
-import { withMemory } from '../../records/memory.ts';
-import { isExpired, type Note } from '../../records/notes.ts';
-import { hashOf, newProposal, type Proposal } from '../../records/proposals.ts';
-import { meaningOf } from '../../records/staging.ts';
+import { withMemory } from '../../notes/memory.ts';
+import { isExpired, type Note } from '../../notes/notes.ts';
+import { hashOf, newProposal, type Proposal } from '../../notes/proposals.ts';
+import { meaningOf } from '../../notes/staging.ts';
+import { listed } from '../describe.ts';
 import { type Accepted, acceptAll, acceptedLine } from '../review/accept.ts';
 import { findNote } from './find.ts';
 

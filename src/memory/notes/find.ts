@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import type { Context } from '../../base/context.ts';
 import { failed } from '../../base/errors.ts';
-import { projectAt } from '../../base/project.ts';
 import { brief, plural } from '../../base/text.ts';
+import { projectAt } from '../../git/project.ts';
 import { ruleOf } from '../../guards/staging.ts';
-import { readMemory } from '../../records/memory.ts';
-import { allPrivateNotes, isExpired, isShared, type Note, notesFor, sharedNotes } from '../../records/notes.ts';
-import type { Proposal } from '../../records/proposals.ts';
+import { readMemory } from '../../notes/memory.ts';
+import { allPrivateNotes, isExpired, isShared, type Note, notesFor, sharedNotes } from '../../notes/notes.ts';
+import type { Proposal } from '../../notes/proposals.ts';
 import { guardId } from '../../rules/rule.ts';
 
 const SHORTEST_PART = 4;

@@ -2,10 +2,10 @@ import type { Context } from '../../base/context.ts';
 import { indent } from '../../base/layout.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { brief, plural, shellWord } from '../../base/text.ts';
-import { termsOf } from '../../records/claims/terms.ts';
-import { fitted, scopeName } from '../../records/describe.ts';
-import { readMemory } from '../../records/memory.ts';
-import { isExpired, type Note, noteWarnings } from '../../records/notes.ts';
+import { termsOf } from '../../language/claims/terms.ts';
+import { readMemory } from '../../notes/memory.ts';
+import { isExpired, type Note, noteWarnings } from '../../notes/notes.ts';
+import { fitted, scopeName } from '../describe.ts';
 import { type NoteView, notesInScope, viewOf } from './find.ts';
 
 const SHOWN = 50;

@@ -1,13 +1,13 @@
 import type { Context } from '../../base/context.ts';
 import { refused } from '../../base/errors.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
-import { projectAt } from '../../base/project.ts';
-import { listed } from '../../records/describe.ts';
-import { noteBody } from '../../records/notes.ts';
-import { type Claim, Precedents } from '../../records/precedents.ts';
-import type { Proposal } from '../../records/proposals.ts';
-import { meaningOf, stage } from '../../records/staging.ts';
-import { Survey } from '../../records/window.ts';
+import { projectAt } from '../../git/project.ts';
+import { Survey } from '../../history/window.ts';
+import { noteBody } from '../../notes/notes.ts';
+import { type Claim, Precedents } from '../../notes/precedents.ts';
+import type { Proposal } from '../../notes/proposals.ts';
+import { meaningOf, stage } from '../../notes/staging.ts';
+import { listed } from '../describe.ts';
 
 interface Input {
   text: string;

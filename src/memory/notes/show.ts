@@ -1,7 +1,7 @@
 import type { Context } from '../../base/context.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
-import { readMemory } from '../../records/memory.ts';
-import { noteWarnings } from '../../records/notes.ts';
+import { readMemory } from '../../notes/memory.ts';
+import { noteWarnings } from '../../notes/notes.ts';
 import { findNote, type NoteView, viewOf } from './find.ts';
 import { factsOf } from './list.ts';
 

@@ -3,20 +3,20 @@ import { posix } from 'node:path';
 import type { Context } from '../../base/context.ts';
 import { failed, refused } from '../../base/errors.ts';
 import { readText } from '../../base/files.ts';
-import { findCheckout } from '../../base/git.ts';
-import { projectAt } from '../../base/project.ts';
 import { maskIdentity, redact } from '../../base/redact.ts';
 import { brief, shellWord } from '../../base/text.ts';
 import { callingAgents } from '../../clients/registry.ts';
+import { findCheckout } from '../../git/git.ts';
+import { projectAt } from '../../git/project.ts';
 import { enabledText } from '../../guards/load.ts';
-import { type Change, type Memory, revisionName } from '../../records/memory.ts';
-import { formatNote, withField } from '../../records/note-format.ts';
-import { GLOBAL_FOLDER, isShared, type NoteAddress, noteBody, pathOf, SHARED_FOLDER } from '../../records/notes.ts';
-import { ABSENT, type Decision, hashOf, isGuardOf, type Proposal } from '../../records/proposals.ts';
-import type { Tally } from '../../records/tallies.ts';
+import { formatNote, withField } from '../../notes/format.ts';
+import { type Change, type Memory, revisionName } from '../../notes/memory.ts';
+import { GLOBAL_FOLDER, isShared, type NoteAddress, noteBody, pathOf, SHARED_FOLDER } from '../../notes/notes.ts';
+import { ABSENT, type Decision, hashOf, isGuardOf, type Proposal } from '../../notes/proposals.ts';
 import { isOriginal, ruleFields } from '../../rules/fields.ts';
 import { ruleFault } from '../../rules/validity.ts';
 import { baselineOf } from '../efficacy/verdict.ts';
+import type { Tally } from '../tallies.ts';
 
 // Each function plans one decision against the store as it is now, and throws if it cannot be made.
 

@@ -1,8 +1,8 @@
 import type { Context } from '../../base/context.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { plural } from '../../base/text.ts';
-import { listing } from '../../records/describe.ts';
-import type { Proposal } from '../../records/proposals.ts';
+import type { Proposal } from '../../notes/proposals.ts';
+import { listing } from '../describe.ts';
 import { reviewCommand } from '../dream/receipt.ts';
 import { queueOf } from './queue.ts';
 

@@ -1,10 +1,10 @@
 import type { Context } from '../../base/context.ts';
 import { tilde } from '../../base/locations.ts';
 import type { Style } from '../../base/operation.ts';
-import { projectAt } from '../../base/project.ts';
-import { card, listing } from '../../records/describe.ts';
-import { readMemory } from '../../records/memory.ts';
-import { findProposal, type Proposal, strongestFirst } from '../../records/proposals.ts';
+import { projectAt } from '../../git/project.ts';
+import { readMemory } from '../../notes/memory.ts';
+import { findProposal, type Proposal, strongestFirst } from '../../notes/proposals.ts';
+import { card, listing } from '../describe.ts';
 import { requirePending } from './decide.ts';
 
 export const QUOTES_SHOWN = 3;

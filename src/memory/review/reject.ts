@@ -2,8 +2,8 @@ import { consent } from '../../base/consent.ts';
 import type { Context } from '../../base/context.ts';
 import type { Outcome } from '../../base/operation.ts';
 import { plural } from '../../base/text.ts';
-import { withMemory } from '../../records/memory.ts';
-import { findProposal, type Proposal } from '../../records/proposals.ts';
+import { withMemory } from '../../notes/memory.ts';
+import { findProposal, type Proposal } from '../../notes/proposals.ts';
 import { rejecting, shelving } from './decide.ts';
 import { chosen, nextInQueue, previewOf } from './queue.ts';
 

@@ -1,8 +1,8 @@
 import type { Context } from '../../base/context.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
-import { card, mostQuotes } from '../../records/describe.ts';
-import { readMemory } from '../../records/memory.ts';
-import { findProposal, type Proposal } from '../../records/proposals.ts';
+import { readMemory } from '../../notes/memory.ts';
+import { findProposal, type Proposal } from '../../notes/proposals.ts';
+import { card, mostQuotes } from '../describe.ts';
 
 const QUOTES = 10;
 

@@ -1,8 +1,8 @@
 import { consent } from '../../base/consent.ts';
 import type { Context } from '../../base/context.ts';
 import type { Outcome } from '../../base/operation.ts';
-import { readMemory, withMemory } from '../../records/memory.ts';
-import { findProposal, type Proposal } from '../../records/proposals.ts';
+import { readMemory, withMemory } from '../../notes/memory.ts';
+import { findProposal, type Proposal } from '../../notes/proposals.ts';
 import { requireDecided, undo } from './decide.ts';
 import { previewOf } from './queue.ts';
 

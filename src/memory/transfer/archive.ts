@@ -1,10 +1,10 @@
 import * as v from 'valibot';
+import { syntaxFault } from '../../agent/handed-in.ts';
 import { requireFormat } from '../../base/append-log.ts';
 import { failed } from '../../base/errors.ts';
-import { syntaxFault } from '../../base/handed-in.ts';
 import { fields, number, tryParse } from '../../base/json.ts';
-import { isShared, NOTE_BYTES } from '../../records/notes.ts';
-import { PROPOSAL, TARGET } from '../../records/proposals.ts';
+import { isShared, NOTE_BYTES } from '../../notes/notes.ts';
+import { PROPOSAL, TARGET } from '../../notes/proposals.ts';
 
 export const ARCHIVE_NAME = 'reins-memory';
 export const ARCHIVE_FORMAT = 1;

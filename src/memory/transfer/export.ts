@@ -6,8 +6,8 @@ import { writeAtomic } from '../../base/files.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { redact } from '../../base/redact.ts';
 import { plural, shellWord } from '../../base/text.ts';
-import { withMemory } from '../../records/memory.ts';
-import { allPrivateNotes } from '../../records/notes.ts';
+import { withMemory } from '../../notes/memory.ts';
+import { allPrivateNotes } from '../../notes/notes.ts';
 import { ARCHIVE_FORMAT, ARCHIVE_NAME, type Archive } from './archive.ts';
 
 interface Result extends Outcome {

@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
 import type { Context } from '../../base/context.ts';
 import { ruleOf } from '../../guards/staging.ts';
-import { sameClaim } from '../../records/claims/compare.ts';
-import type { Change, Memory } from '../../records/memory.ts';
-import { parseNote } from '../../records/note-format.ts';
-import { allPrivateNotes, GLOBAL_FOLDER, isShared, type Note, pathOf, projectOfFolder } from '../../records/notes.ts';
-import { type Claim, isAbout, Precedents } from '../../records/precedents.ts';
-import type { Proposal } from '../../records/proposals.ts';
-import { meaningOf } from '../../records/staging.ts';
+import { sameClaim } from '../../language/claims/compare.ts';
+import { parseNote } from '../../notes/format.ts';
+import type { Change, Memory } from '../../notes/memory.ts';
+import { allPrivateNotes, GLOBAL_FOLDER, isShared, type Note, pathOf, projectOfFolder } from '../../notes/notes.ts';
+import { type Claim, isAbout, Precedents } from '../../notes/precedents.ts';
+import type { Proposal } from '../../notes/proposals.ts';
+import { meaningOf } from '../../notes/staging.ts';
 import { guardId } from '../../rules/rule.ts';
 import type { Archive } from './archive.ts';
 

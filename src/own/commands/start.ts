@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { basename, join } from 'node:path';
 import type { Context } from '../../base/context.ts';
-import { mainCheckout } from '../../base/git.ts';
 import type { Implementation, Outcome, Style } from '../../base/operation.ts';
 import { brief, oneLine, plural, shellWord } from '../../base/text.ts';
+import { mainCheckout } from '../../git/git.ts';
 import { ADD, namesOf, nextStep, progressOf } from '../debrief.ts';
 import { folderOf, hasConcepts, otherLedgers } from '../store/folders.ts';
 import { checkoutOf, type Store, withStore } from '../store/store.ts';

@@ -1,10 +1,10 @@
 import * as v from 'valibot';
+import { askAgent } from '../../agent/driver.ts';
 import type { Context, Terminal } from '../../base/context.ts';
 import { readText } from '../../base/files.ts';
 import { packageFile } from '../../base/package.ts';
 import { redact } from '../../base/redact.ts';
 import { clip, oneLine, plain } from '../../base/text.ts';
-import { askAgent } from '../../clients/driver.ts';
 import type { ClientName } from '../../clients/names.ts';
 import type { Picked } from '../commands/sample.ts';
 import type { Started } from '../commands/start.ts';

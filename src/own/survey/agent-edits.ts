@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import type { Context } from '../../base/context.ts';
-import { pathInProject } from '../../base/project.ts';
+import { pathInProject } from '../../git/project.ts';
+import { changedFiles, type Edited, editedPath, editsDigest } from '../../history/edits.ts';
 import { eventsOf } from '../../history/events.ts';
 import { withHistory } from '../../history/history.ts';
-import { changedFiles, type Edited, editedPath, editsDigest } from '../../records/edits.ts';
 import { essenceOf } from './changes.ts';
 
 const MOST_SESSIONS = 100;

@@ -1,6 +1,6 @@
 import type { Env } from '../../base/context.ts';
 import { failed } from '../../base/errors.ts';
-import { type Checkout, git } from '../../base/git.ts';
+import { type Checkout, git } from '../../git/git.ts';
 
 /** Questions to one working tree's Git. None of them writes. */
 export class Repository {

@@ -2,8 +2,8 @@ import { lstatSync, type Stats, statSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
 import { isSystemError, ReinsError } from '../../base/errors.ts';
 import { isMissing, MIB } from '../../base/files.ts';
-import { realPath } from '../../base/git.ts';
-import { isWithin } from '../../base/project.ts';
+import { realPath } from '../../git/git.ts';
+import { isWithin } from '../../git/project.ts';
 import { readSized } from '../store/documents.ts';
 
 const LARGEST_SOURCE = 16 * MIB;

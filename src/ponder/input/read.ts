@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import type { Context } from '../../base/context.ts';
 import { failed } from '../../base/errors.ts';
 import { MIB, readStream, readText } from '../../base/files.ts';
-import { realPath } from '../../base/git.ts';
 import { oneLine } from '../../base/text.ts';
+import { realPath } from '../../git/git.ts';
 import { shown } from '../rules/fields.ts';
 import { type Entry, lineAt, parseEntries } from './entries.ts';
 

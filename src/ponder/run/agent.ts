@@ -1,11 +1,11 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
+import { askAgent } from '../../agent/driver.ts';
 import type { Context } from '../../base/context.ts';
 import { refused } from '../../base/errors.ts';
 import { shortHash } from '../../base/hash.ts';
 import { plural } from '../../base/text.ts';
-import { askAgent } from '../../clients/driver.ts';
 import type { ClientName } from '../../clients/names.ts';
 import type { Audit } from '../store/audit.ts';
 import { readDocument, writeDocument } from '../store/documents.ts';

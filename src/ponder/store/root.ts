@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { failed } from '../../base/errors.ts';
-import { realPath } from '../../base/git.ts';
 import type { Place } from '../../base/locations.ts';
+import { realPath } from '../../git/git.ts';
 import type { Origin } from '../model.ts';
 import { STORE } from '../vocabulary.ts';
 import { originLine } from '../wording.ts';

@@ -1,11 +1,11 @@
 import { consent } from '../../base/consent.ts';
 import type { Context } from '../../base/context.ts';
-import { requireCommit, statusOf } from '../../base/git-status.ts';
 import type { Outcome } from '../../base/operation.ts';
-import { configAt } from '../../base/task-config.ts';
 import { oneLine, plural } from '../../base/text.ts';
-import { approvalsOn, planGate, saveApprovals } from '../../gate/index.ts';
+import { requireCommit, statusOf } from '../../git/status.ts';
+import { configAt } from '../config.ts';
 import { decisionNow } from '../decision.ts';
+import { approvalsOn, planGate, saveApprovals } from '../gate/index.ts';
 import { guardExceptions } from '../guard-check.ts';
 import { judgingTrunk } from '../judging-trunk.ts';
 import { ciTrunk, situate } from '../situation.ts';

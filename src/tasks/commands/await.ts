@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Context } from '../../base/context.ts';
 import { expired, failed, isSystemError, messageOf, type ReinsError, refused } from '../../base/errors.ts';
-import { newHandle, parseHandle } from '../../base/handles.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
-import { short } from '../../base/repository.ts';
 import { clip, shellWord } from '../../base/text.ts';
-import type { Trunk } from '../../base/trunk.ts';
 import { callingAgents } from '../../clients/registry.ts';
+import { short } from '../../git/repository.ts';
+import { newHandle, parseHandle } from '../jobs/handles.ts';
 import { type Situation, situate, trunkOf } from '../situation.ts';
+import type { Trunk } from '../trunk.ts';
 import { type Awaited, savedWait, saveWait, type Wait } from '../waiting/continuation.ts';
 import { findAwaited, lookAt, type Sight } from '../waiting/look.ts';
 

@@ -1,9 +1,9 @@
-import { branchOf } from '../../base/checkouts.ts';
 import type { Context } from '../../base/context.ts';
-import { requireCommit, statusOf, uncommitted } from '../../base/git-status.ts';
 import type { Outcome } from '../../base/operation.ts';
 import { oneLine, shellWord } from '../../base/text.ts';
-import { howToAnswer, questionsOn, questionText, rulesFor, type Shown, shown } from '../../gate/index.ts';
+import { requireCommit, statusOf, uncommitted } from '../../git/status.ts';
+import { branchOf } from '../checkouts.ts';
+import { howToAnswer, questionsOn, questionText, rulesFor, type Shown, shown } from '../gate/index.ts';
 import { judgingTrunk } from '../judging-trunk.ts';
 import { ownConfig, situate } from '../situation.ts';
 

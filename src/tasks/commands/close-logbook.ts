@@ -1,10 +1,10 @@
 import type { Context } from '../../base/context.ts';
 import { refused } from '../../base/errors.ts';
 import type { Implementation, Outcome, Style } from '../../base/operation.ts';
-import { openRepository, type Repository } from '../../base/repository.ts';
 import { plural } from '../../base/text.ts';
-import { Logbook, liveRuns } from '../../logbook/index.ts';
+import { openRepository, type Repository } from '../../git/repository.ts';
 import { unchangedText } from '../decision.ts';
+import { Logbook, liveRuns } from '../logbook/index.ts';
 
 type How = 'seal' | 'reset';
 

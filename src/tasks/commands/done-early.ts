@@ -1,6 +1,6 @@
-import { statusSoon } from '../../base/git-status.ts';
 import type { Implementation } from '../../base/operation.ts';
-import { openRepository, short } from '../../base/repository.ts';
+import { openRepository, short } from '../../git/repository.ts';
+import { statusSoon } from '../../git/status.ts';
 import { LastAnswer } from '../last-answer.ts';
 import type * as Done from './done.ts';
 

@@ -1,13 +1,13 @@
-import { branchOf } from '../../base/checkouts.ts';
 import type { Context } from '../../base/context.ts';
 import { failed } from '../../base/errors.ts';
-import { applyFetchMapping, planFetchMapping } from '../../base/fetch-mapping.ts';
-import { requireCommit, requireSettled, statusSoon, type TreeStatus } from '../../base/git-status.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { redact } from '../../base/redact.ts';
-import { branchPrefix } from '../../base/task-config.ts';
 import { oneLine, plural } from '../../base/text.ts';
-import { sweepExpired } from '../../footprint/index.ts';
+import { requireCommit, requireSettled, statusSoon, type TreeStatus } from '../../git/status.ts';
+import { applyFetchMapping, planFetchMapping } from '../../setup/fetch-mapping.ts';
+import { sweepExpired } from '../../setup/index.ts';
+import { branchOf } from '../checkouts.ts';
+import { branchPrefix } from '../config.ts';
 import {
   type Attempt,
   type Proof,
@@ -16,7 +16,7 @@ import {
   recoverLimits,
   requireClean,
   standingProof,
-} from '../../gate/index.ts';
+} from '../gate/index.ts';
 import { judgingTrunk } from '../judging-trunk.ts';
 import type { Basis, LastAnswer } from '../last-answer.ts';
 import { coverageFor, termsOf } from '../prospects.ts';

@@ -1,9 +1,12 @@
 import { consent } from '../../base/consent.ts';
 import type { Context } from '../../base/context.ts';
 import { refused } from '../../base/errors.ts';
-import { pathLines } from '../../base/git-status.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { plural } from '../../base/text.ts';
+import { pathLines } from '../../git/status.ts';
+import { type Deciding, unchangedText } from '../decision.ts';
+import { requireNotLanding, whatGoes } from '../removal.ts';
+import { chooseTask, findNamed, goTo, type Situation, situate, trunkIfAny } from '../situation.ts';
 import {
   allPending,
   deleteBranch,
@@ -19,10 +22,7 @@ import {
   tasksOf,
   uncommittedIn,
   withTask,
-} from '../../worktree/index.ts';
-import { type Deciding, unchangedText } from '../decision.ts';
-import { requireNotLanding, whatGoes } from '../removal.ts';
-import { chooseTask, findNamed, goTo, type Situation, situate, trunkIfAny } from '../situation.ts';
+} from '../worktree/index.ts';
 
 interface Input extends Deciding {
   force: boolean;

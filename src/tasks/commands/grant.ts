@@ -1,14 +1,14 @@
 import { consent } from '../../base/consent.ts';
 import { refused } from '../../base/errors.ts';
 import type { Implementation, Outcome } from '../../base/operation.ts';
-import { PATHS } from '../../base/ownership.ts';
+import { PATHS } from '../../config/ownership.ts';
 import { localTime } from '../../history/describe.ts';
-import { type Task, tasksOf, withTask } from '../../worktree/index.ts';
 import { type Deciding, decisionNow, unchangedText } from '../decision.ts';
 import { endGrant, saveGrant, withGrants } from '../landing/grant.ts';
 import { type Prospect, prospectsOf, termsOf, unspentGrant } from '../prospects.ts';
 import { requireNotLanding } from '../removal.ts';
 import { chooseTask, requirePresent, type Situation, situate, trunkOf } from '../situation.ts';
+import { type Task, tasksOf, withTask } from '../worktree/index.ts';
 
 interface Result extends Outcome {
   id: string;

@@ -1,8 +1,8 @@
 import type { Context } from '../../base/context.ts';
 import { indent, table } from '../../base/layout.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
-import { RECOVERY_REFS } from '../../base/task-ownership.ts';
 import { brief, plural } from '../../base/text.ts';
+import { RECOVERY_REFS } from '../../config/task-ownership.ts';
 import { type Prospective, prospectsOf, queueOf, termsOf } from '../prospects.ts';
 import { situate, trunkIfAny } from '../situation.ts';
 

@@ -1,10 +1,13 @@
 import { consent } from '../../base/consent.ts';
 import type { Context } from '../../base/context.ts';
 import { refused } from '../../base/errors.ts';
-import { pathLines, requireSettled } from '../../base/git-status.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
-import type { Repository } from '../../base/repository.ts';
-import { forgetProof } from '../../gate/index.ts';
+import type { Repository } from '../../git/repository.ts';
+import { pathLines, requireSettled } from '../../git/status.ts';
+import { type Deciding, unchangedText } from '../decision.ts';
+import { forgetProof } from '../gate/index.ts';
+import { requireNotLanding, whatGoes } from '../removal.ts';
+import { chooseTask, goTo, situate } from '../situation.ts';
 import {
   ignoredChanges,
   removeTask,
@@ -14,10 +17,7 @@ import {
   tasksOf,
   uncommittedIn,
   withTask,
-} from '../../worktree/index.ts';
-import { type Deciding, unchangedText } from '../decision.ts';
-import { requireNotLanding, whatGoes } from '../removal.ts';
-import { chooseTask, goTo, situate } from '../situation.ts';
+} from '../worktree/index.ts';
 
 interface Result extends Outcome {
   parked: boolean;

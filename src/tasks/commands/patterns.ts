@@ -1,10 +1,10 @@
 import type { Context } from '../../base/context.ts';
-import { lasting } from '../../base/durations.ts';
 import { messageOf } from '../../base/errors.ts';
 import { indent, table } from '../../base/layout.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
-import { openRepository } from '../../base/repository.ts';
 import { oneLine, plural } from '../../base/text.ts';
+import { openRepository } from '../../git/repository.ts';
+import { lasting } from '../jobs/durations.ts';
 import {
   isEverydayWork,
   isRecording,
@@ -13,7 +13,7 @@ import {
   patternsIn,
   type Stats,
   statsOf,
-} from '../../logbook/index.ts';
+} from '../logbook/index.ts';
 
 const DEFAULT_DAYS = 90;
 const ROWS_SHOWN = 20;

@@ -1,12 +1,12 @@
 import type { Context } from '../../base/context.ts';
-import { lasting } from '../../base/durations.ts';
 import { failed } from '../../base/errors.ts';
-import { parseHandle } from '../../base/handles.ts';
 import { indent, table } from '../../base/layout.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
-import { openRepository } from '../../base/repository.ts';
 import { brief, oneLine, plural, shellWord } from '../../base/text.ts';
-import { allRuns, type Run } from '../../logbook/index.ts';
+import { openRepository } from '../../git/repository.ts';
+import { lasting } from '../jobs/durations.ts';
+import { parseHandle } from '../jobs/handles.ts';
+import { allRuns, type Run } from '../logbook/index.ts';
 
 const OTHERS_SHOWN = 5;
 

@@ -1,10 +1,10 @@
 import type { Context } from '../../base/context.ts';
 import { failed } from '../../base/errors.ts';
 import type { Implementation, Outcome } from '../../base/operation.ts';
-import { openRepository, type Repository, short } from '../../base/repository.ts';
-import { configAt } from '../../base/task-config.ts';
-import { NOTES_REF } from '../../base/task-ownership.ts';
 import { oneLine } from '../../base/text.ts';
+import { NOTES_REF } from '../../config/task-ownership.ts';
+import { openRepository, type Repository, short } from '../../git/repository.ts';
+import { configAt } from '../config.ts';
 import {
   labelOf,
   missingFrom,
@@ -14,7 +14,7 @@ import {
   proofText,
   recordOf,
   requireNoDecision,
-} from '../../gate/index.ts';
+} from '../gate/index.ts';
 import { requireGuardsKept } from '../guard-check.ts';
 import { type Exception, exceptionOn, exceptionText } from '../landing/exception.ts';
 import { ciTrunk, situate, trunkOf } from '../situation.ts';

@@ -4,9 +4,9 @@ import type { Context } from '../../base/context.ts';
 import { failed, refused } from '../../base/errors.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { plural } from '../../base/text.ts';
-import { type Leftover, planPrune, removeHalfWritten, tasksOf } from '../../worktree/index.ts';
 import { openLandings } from '../landing/journal.ts';
 import { goTo, situate, trunkOf } from '../situation.ts';
+import { type Leftover, planPrune, removeHalfWritten, tasksOf } from '../worktree/index.ts';
 
 interface Input {
   contained: boolean;

@@ -1,11 +1,11 @@
-import { runAttached } from '../../base/attached.ts';
 import type { Context } from '../../base/context.ts';
 import { codeOf, failed, isSystemError, ReinsError } from '../../base/errors.ts';
-import { findCheckout } from '../../base/git.ts';
 import type { Outcome } from '../../base/operation.ts';
-import { Repository } from '../../base/repository.ts';
-import { takeSlot } from '../../base/test-slots.ts';
 import { brief, shellWord } from '../../base/text.ts';
+import { findCheckout } from '../../git/git.ts';
+import { Repository } from '../../git/repository.ts';
+import { runAttached } from '../jobs/attached.ts';
+import { takeSlot } from '../jobs/test-slots.ts';
 
 interface Input {
   words: string[];

@@ -1,7 +1,8 @@
 import type { Context } from '../../base/context.ts';
 import { refused } from '../../base/errors.ts';
 import type { Implementation, Outcome, Style } from '../../base/operation.ts';
-import { failsFast } from '../../base/task-config.ts';
+import { refreshAgentFiles } from '../agent-files.ts';
+import { failsFast } from '../config.ts';
 import {
   type Check,
   checksOf,
@@ -12,10 +13,9 @@ import {
   jobTable,
   runChecks,
   withNeeds,
-} from '../../gate/index.ts';
-import { valuesFor } from '../../worktree/index.ts';
-import { refreshAgentFiles } from '../agent-files.ts';
+} from '../gate/index.ts';
 import { ownConfig, reproducer, situate } from '../situation.ts';
+import { valuesFor } from '../worktree/index.ts';
 
 // The quick forms work on uncommitted changes, and prove nothing.
 

@@ -1,20 +1,20 @@
 import { closeSync, existsSync, openSync, readSync } from 'node:fs';
 import { join, parse, posix } from 'node:path';
-import { runAttached } from '../../base/attached.ts';
-import { configPath, readSettings } from '../../base/config.ts';
 import type { Context, Env } from '../../base/context.ts';
 import { decodeText } from '../../base/encoding.ts';
 import { codeOf, failed, isSystemError } from '../../base/errors.ts';
 import { listFolder } from '../../base/files.ts';
 import { table } from '../../base/layout.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
-import { PATHS } from '../../base/ownership.ts';
-import { scriptsIn } from '../../base/project-files.ts';
-import { commandEnv } from '../../base/shell-command.ts';
 import { didYouMean } from '../../base/suggest.ts';
 import { clip, oneLine, shellWord } from '../../base/text.ts';
-import { valuesFor } from '../../worktree/index.ts';
+import { configPath, readSettings } from '../../config/config.ts';
+import { PATHS } from '../../config/ownership.ts';
+import { scriptsIn } from '../../git/project-files.ts';
+import { runAttached } from '../jobs/attached.ts';
+import { commandEnv } from '../jobs/shell-command.ts';
 import { ownConfig, type Situation, situate, trunkIfAny } from '../situation.ts';
+import { valuesFor } from '../worktree/index.ts';
 
 interface Input {
   name?: string;

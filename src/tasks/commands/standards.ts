@@ -1,12 +1,12 @@
-import { branchOf } from '../../base/checkouts.ts';
 import type { Context } from '../../base/context.ts';
 import { failed, refused } from '../../base/errors.ts';
-import { hiddenEdits, pathLines, requireCommit, requireSettled, statusOf, uncommitted } from '../../base/git-status.ts';
 import type { Implementation, Outcome } from '../../base/operation.ts';
 import { redact } from '../../base/redact.ts';
-import { type Repository, short } from '../../base/repository.ts';
 import { didYouMean } from '../../base/suggest.ts';
 import { oneLine, shellWord } from '../../base/text.ts';
+import { type Repository, short } from '../../git/repository.ts';
+import { hiddenEdits, pathLines, requireCommit, requireSettled, statusOf, uncommitted } from '../../git/status.ts';
+import { branchOf } from '../checkouts.ts';
 import {
   breachError,
   type Candidate,
@@ -28,10 +28,10 @@ import {
   standardTable,
   weakenedBy,
   weakenedError,
-} from '../../gate/index.ts';
-import { valuesFor } from '../../worktree/index.ts';
+} from '../gate/index.ts';
 import { judgingTrunk } from '../judging-trunk.ts';
 import { ownConfig, reproducer, situate } from '../situation.ts';
+import { valuesFor } from '../worktree/index.ts';
 
 interface Site extends Candidate, Omit<Measuring, 'reuse'> {
   isTrunk: boolean;

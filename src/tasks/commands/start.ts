@@ -2,10 +2,12 @@ import type { Context } from '../../base/context.ts';
 import { failed, refused } from '../../base/errors.ts';
 import { indent, table } from '../../base/layout.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
-import { PATHS } from '../../base/ownership.ts';
-import { type Repository, short } from '../../base/repository.ts';
-import { branchPrefix, configIn } from '../../base/task-config.ts';
 import { oneLine } from '../../base/text.ts';
+import { PATHS } from '../../config/ownership.ts';
+import { type Repository, short } from '../../git/repository.ts';
+import { materialize } from '../agent-files.ts';
+import { branchPrefix, configIn } from '../config.ts';
+import { goTo, type Situation, situate, trunkOf } from '../situation.ts';
 import {
   createTask,
   forgetParked,
@@ -18,9 +20,7 @@ import {
   type Task,
   taskCalled,
   withTask,
-} from '../../worktree/index.ts';
-import { materialize } from '../agent-files.ts';
-import { goTo, type Situation, situate, trunkOf } from '../situation.ts';
+} from '../worktree/index.ts';
 
 interface Input {
   name: string;

@@ -1,13 +1,13 @@
 import type { Context } from '../../base/context.ts';
-import { pathLines, unfinishedOperation } from '../../base/git-status.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
-import { short } from '../../base/repository.ts';
 import { clip, plural } from '../../base/text.ts';
-import { hasGate, openQuestions } from '../../gate/index.ts';
-import { allPending, ifIdle, type Task } from '../../worktree/index.ts';
+import { short } from '../../git/repository.ts';
+import { pathLines, unfinishedOperation } from '../../git/status.ts';
+import { hasGate, openQuestions } from '../gate/index.ts';
 import { type Prospect, type Prospective, prospectOf, prospectsOf, termsOf } from '../prospects.ts';
 import { goTo, ownConfig, situate, trunkOf } from '../situation.ts';
 import { type Standing, type State, standingOf } from '../standing.ts';
+import { allPending, ifIdle, type Task } from '../worktree/index.ts';
 import { nextFor, taskTable } from './list.ts';
 
 interface Result extends Outcome, Standing, Prospect {

@@ -1,8 +1,7 @@
 import { refused } from '../../base/errors.ts';
 import type { Implementation, Outcome, Style } from '../../base/operation.ts';
-import { short } from '../../base/repository.ts';
 import { shellWord } from '../../base/text.ts';
-import { type Task, taskCalled, withTask } from '../../worktree/index.ts';
+import { short } from '../../git/repository.ts';
 import { Acceptance, type Accepted, acceptedText, whatFollows } from '../landing/acceptance.ts';
 import type { Coverage } from '../landing/authority.ts';
 import { land } from '../landing/land.ts';
@@ -11,6 +10,7 @@ import { offerOf, type Submission, submissionOf } from '../landing/submission.ts
 import { coverageFor, type Prospect, prospectsOf, type Terms, termsOf } from '../prospects.ts';
 import { requireNotLanding } from '../removal.ts';
 import { acceptCommand, requireNotMeant, type Situation, situate, unknownTask } from '../situation.ts';
+import { type Task, taskCalled, withTask } from '../worktree/index.ts';
 
 interface Entry extends Pick<Prospect, 'authority' | 'needsPerson'> {
   id: string;

@@ -1,13 +1,13 @@
 import type { Context } from '../../base/context.ts';
 import { ReinsError, refused } from '../../base/errors.ts';
-import { pathLines, requireCommit, requireSettled, statusOf, unfinishedOperation } from '../../base/git-status.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
-import type { Repository } from '../../base/repository.ts';
 import { plural, shellWord } from '../../base/text.ts';
-import type { Trunk } from '../../base/trunk.ts';
+import type { Repository } from '../../git/repository.ts';
+import { pathLines, requireCommit, requireSettled, statusOf, unfinishedOperation } from '../../git/status.ts';
 import { filesInTheWay } from '../in-the-way.ts';
 import { beginMerge, concludeMerge, conflictError, realConflicts } from '../merge.ts';
 import { reproducer, situate, trunkOf } from '../situation.ts';
+import type { Trunk } from '../trunk.ts';
 
 interface Result extends Outcome {
   trunk: string;

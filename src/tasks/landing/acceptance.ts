@@ -1,12 +1,12 @@
-import { branchOf } from '../../base/checkouts.ts';
-import { pathLines } from '../../base/git-status.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
-import { short } from '../../base/repository.ts';
-import { branchPrefix } from '../../base/task-config.ts';
 import { plural } from '../../base/text.ts';
-import { idFor } from '../../worktree/index.ts';
+import { short } from '../../git/repository.ts';
+import { pathLines } from '../../git/status.ts';
+import { branchOf } from '../checkouts.ts';
+import { branchPrefix } from '../config.ts';
 import { whatGoes } from '../removal.ts';
 import { acceptCommand, goTo, type Situation, trunkOf } from '../situation.ts';
+import { idFor } from '../worktree/index.ts';
 import { type Landed, landedEarlier } from './finish.ts';
 import { finishEarlier, hasUnfinished, inTurn, landedBefore, type Wanted } from './land.ts';
 import type { Offer } from './submission.ts';

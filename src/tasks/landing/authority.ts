@@ -1,13 +1,13 @@
 import { refused } from '../../base/errors.ts';
-import { PATHS } from '../../base/ownership.ts';
 import { matcher } from '../../base/patterns.ts';
-import type { Repository } from '../../base/repository.ts';
 import { didYouMean } from '../../base/suggest.ts';
-import { configAt } from '../../base/task-config.ts';
 import { oneLine, plural, shellWord } from '../../base/text.ts';
-import type { Trunk } from '../../base/trunk.ts';
-import type { LandingRecord, Proof } from '../../gate/index.ts';
-import { SHARED_FOLDER } from '../../records/notes.ts';
+import { PATHS } from '../../config/ownership.ts';
+import type { Repository } from '../../git/repository.ts';
+import { SHARED_FOLDER } from '../../notes/notes.ts';
+import { configAt } from '../config.ts';
+import type { LandingRecord, Proof } from '../gate/index.ts';
+import type { Trunk } from '../trunk.ts';
 import type { Grant } from './grant.ts';
 
 // Who may land a proved commit: the person, or a grant of theirs.

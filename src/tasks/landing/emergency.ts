@@ -1,8 +1,8 @@
 import { ReinsError, refused } from '../../base/errors.ts';
 import { shortHash } from '../../base/hash.ts';
-import { short } from '../../base/repository.ts';
-import { configAt } from '../../base/task-config.ts';
 import { oneLine } from '../../base/text.ts';
+import { short } from '../../git/repository.ts';
+import { configAt } from '../config.ts';
 import {
   approvalsOn,
   currentProof,
@@ -13,7 +13,7 @@ import {
   recordOf,
   standardsOf,
   unsettled,
-} from '../../gate/index.ts';
+} from '../gate/index.ts';
 import { attemptOn } from '../proving.ts';
 import { acceptCommand, type Situation } from '../situation.ts';
 import { rulesChanged } from './authority.ts';

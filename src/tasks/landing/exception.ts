@@ -1,14 +1,14 @@
 import * as v from 'valibot';
 import { requireFormat } from '../../base/append-log.ts';
 import { failed } from '../../base/errors.ts';
-import { pathLines } from '../../base/git-status.ts';
 import { fields, number, tryParse } from '../../base/json.ts';
 import { indent, table } from '../../base/layout.ts';
-import { type Repository, short } from '../../base/repository.ts';
 import { objectName } from '../../base/state-file.ts';
-import { EXCEPTIONS_REF } from '../../base/task-ownership.ts';
 import { brief, oneLine } from '../../base/text.ts';
-import { noteIn, writeNote } from '../../gate/index.ts';
+import { EXCEPTIONS_REF } from '../../config/task-ownership.ts';
+import { type Repository, short } from '../../git/repository.ts';
+import { pathLines } from '../../git/status.ts';
+import { noteIn, writeNote } from '../gate/index.ts';
 
 // The record of an emergency landing. It has notes of its own, so that no Proof can replace it or be mistaken for it.
 

@@ -1,16 +1,10 @@
 import { EXIT, isSystemError, messageOf, ReinsError } from '../../base/errors.ts';
-import { unfinishedOperation } from '../../base/git-status.ts';
-import { type Repository, short } from '../../base/repository.ts';
-import { configIn } from '../../base/task-config.ts';
-import {
-  attachNote,
-  checksOf,
-  hasPassed,
-  jobEnv,
-  jobFailure,
-  type LandingRecord,
-  runChecks,
-} from '../../gate/index.ts';
+import { type Repository, short } from '../../git/repository.ts';
+import { unfinishedOperation } from '../../git/status.ts';
+import { materialize } from '../agent-files.ts';
+import { configIn } from '../config.ts';
+import { attachNote, checksOf, hasPassed, jobEnv, jobFailure, type LandingRecord, runChecks } from '../gate/index.ts';
+import { acceptCommand, goTo, reproducer, type Situation } from '../situation.ts';
 import {
   clearIntegrations,
   ignoredChanges,
@@ -19,9 +13,7 @@ import {
   settle,
   taskCalled,
   uncommittedIn,
-} from '../../worktree/index.ts';
-import { materialize } from '../agent-files.ts';
-import { acceptCommand, goTo, reproducer, type Situation } from '../situation.ts';
+} from '../worktree/index.ts';
 import { recordException } from './exception.ts';
 import { endGrant } from './grant.ts';
 import { type Journal, type Landing, removeJournal, removeMarker, targetOf } from './journal.ts';

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import { withLock } from '../../base/lock.ts';
-import { recordIn } from '../../base/repository.ts';
 import { removeRecord, StateFile } from '../../base/state-file.ts';
-import { TASK_STATE } from '../../base/task-ownership.ts';
+import { TASK_STATE } from '../../config/task-ownership.ts';
+import { recordIn } from '../../git/repository.ts';
 import type { Situation } from '../situation.ts';
 
 // A grant to one task is kept with its worktree, and so ends with that. A landing's journal is its claim: the grant

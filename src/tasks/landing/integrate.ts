@@ -1,12 +1,12 @@
 import { ReinsError } from '../../base/errors.ts';
-import type { Repository } from '../../base/repository.ts';
-import { configAt } from '../../base/task-config.ts';
-import { type JobResult, labelOf, missingFrom, type Proof, prove } from '../../gate/index.ts';
-import { type Identity, idFor, withIntegration } from '../../worktree/index.ts';
+import type { Repository } from '../../git/repository.ts';
+import { configAt } from '../config.ts';
+import { type JobResult, labelOf, missingFrom, type Proof, prove } from '../gate/index.ts';
 import { requireGuardsKept } from '../guard-check.ts';
 import { beginMerge, concludeMerge, conflictError } from '../merge.ts';
 import { attemptOn } from '../proving.ts';
 import type { Situation } from '../situation.ts';
+import { type Identity, idFor, withIntegration } from '../worktree/index.ts';
 import { saveBlocked } from './queue.ts';
 import { commandFor, type Submission } from './submission.ts';
 

@@ -1,10 +1,10 @@
 import { refused } from '../../base/errors.ts';
 import { withLock } from '../../base/lock.ts';
-import { short } from '../../base/repository.ts';
-import { TASK_STATE } from '../../base/task-ownership.ts';
-import type { Proof } from '../../gate/index.ts';
-import { allPending, idFor, retiredPaths, tasksOf, withTask } from '../../worktree/index.ts';
+import { TASK_STATE } from '../../config/task-ownership.ts';
+import { short } from '../../git/repository.ts';
+import type { Proof } from '../gate/index.ts';
 import { acceptCommand, findNamed, type Situation } from '../situation.ts';
+import { allPending, idFor, retiredPaths, tasksOf, withTask } from '../worktree/index.ts';
 import { type Authority, asksMore, consentTo, coverageOf, standingGrantOf } from './authority.ts';
 import { afterLanding, finishLanding, finishRemoval, type Landed, landedEarlier, spend } from './finish.ts';
 import { grantIn } from './grant.ts';

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
-import { recordIn } from '../../base/repository.ts';
 import { objectName, removeRecord, StateFile } from '../../base/state-file.ts';
-import { TASK_STATE } from '../../base/task-ownership.ts';
+import { TASK_STATE } from '../../config/task-ownership.ts';
+import { recordIn } from '../../git/repository.ts';
 
 // What a task has asked for, and how its last landing went. Both go with its worktree, and writing needs its lock.
 

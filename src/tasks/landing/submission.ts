@@ -1,12 +1,12 @@
-import { holderOf } from '../../base/checkouts.ts';
 import { refused } from '../../base/errors.ts';
-import { requireCommit, requireSettled, statusOf } from '../../base/git-status.ts';
-import { type Repository, short } from '../../base/repository.ts';
 import { shellWord } from '../../base/text.ts';
-import type { Trunk } from '../../base/trunk.ts';
-import { currentProof, lastProved, type Proof, requireClean } from '../../gate/index.ts';
-import { requireUnlocked, type Task, tasksOf } from '../../worktree/index.ts';
+import { type Repository, short } from '../../git/repository.ts';
+import { requireCommit, requireSettled, statusOf } from '../../git/status.ts';
+import { holderOf } from '../checkouts.ts';
+import { currentProof, lastProved, type Proof, requireClean } from '../gate/index.ts';
 import { findNamed, goTo, requirePresent, type Situation, trunkOf, unknownTask } from '../situation.ts';
+import type { Trunk } from '../trunk.ts';
+import { requireUnlocked, type Task, tasksOf } from '../worktree/index.ts';
 
 /** What is offered for landing: a branch's commit. */
 export interface Offer {

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { refused } from '../../base/errors.ts';
-import { short } from '../../base/repository.ts';
+import { short } from '../../git/repository.ts';
 import type { Situation } from '../situation.ts';
 import { afterLanding, spend } from './finish.ts';
 import { withGrants } from './grant.ts';

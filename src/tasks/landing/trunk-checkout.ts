@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { holderOf } from '../../base/checkouts.ts';
 import { refused } from '../../base/errors.ts';
-import { differingFrom, pathLines, requireSettled, statusOf } from '../../base/git-status.ts';
-import { lockLeft, type Repository } from '../../base/repository.ts';
+import { lockLeft, type Repository } from '../../git/repository.ts';
+import { differingFrom, pathLines, requireSettled, statusOf } from '../../git/status.ts';
+import { holderOf } from '../checkouts.ts';
 import { filesInTheWay } from '../in-the-way.ts';
 import { type Landing, saveJournal, targetOf } from './journal.ts';
 

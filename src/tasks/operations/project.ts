@@ -29,7 +29,7 @@ export const projectOperations: Operation[] = [
     details: 'The map is the Markdown in reins/map, or in [map].dir.',
     input: none,
     examples: ['reins map'],
-    load: async () => (await import('../map/reading.ts')).list,
+    load: async () => (await import('../../map/reading.ts')).list,
   }),
   defineOperation({
     name: 'map show',
@@ -38,7 +38,7 @@ export const projectOperations: Operation[] = [
     input: v.object({ page: text('PAGE', 'Its path, with or without .md. A folder stands for its README.') }),
     positionals: ['page'],
     examples: ['reins map show billing/refunds'],
-    load: async () => (await import('../map/reading.ts')).show,
+    load: async () => (await import('../../map/reading.ts')).show,
   }),
   defineOperation({
     name: 'map search',
@@ -47,7 +47,7 @@ export const projectOperations: Operation[] = [
     input: v.object({ query: words('WORD…', 'What to look for.') }),
     positionals: ['query'],
     examples: ['reins map search refund limit'],
-    load: () => import('../map/search.ts'),
+    load: () => import('../../map/search.ts'),
   }),
   defineOperation({
     name: 'map export',
@@ -60,7 +60,7 @@ export const projectOperations: Operation[] = [
     }),
     positionals: ['file'],
     examples: ['reins map export', 'reins map export handbook.md'],
-    load: () => import('../map/export.ts'),
+    load: () => import('../../map/export.ts'),
   }),
   defineOperation({
     name: 'map check',
@@ -70,6 +70,6 @@ export const projectOperations: Operation[] = [
       'It also checks anchors, front matter, examples of reins commands and the names of skills. It uses no network.',
     input: none,
     examples: ['reins map check'],
-    load: () => import('../map/check.ts'),
+    load: () => import('../../map/check.ts'),
   }),
 ];

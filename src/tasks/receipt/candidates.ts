@@ -3,10 +3,10 @@ import type { Context } from '../../base/context.ts';
 import { isSystemError } from '../../base/errors.ts';
 import { MIB } from '../../base/files.ts';
 import { string, tryParse } from '../../base/json.ts';
-import { isWithin } from '../../base/project.ts';
 import type { Source } from '../../clients/client.ts';
 import { Finder } from '../../clients/finder.ts';
 import { CLIENTS } from '../../clients/registry.ts';
+import { isWithin } from '../../git/project.ts';
 import type { Workplace } from './workplace.ts';
 
 const HEAD_BYTES = 64 * 1024;

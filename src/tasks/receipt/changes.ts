@@ -1,6 +1,6 @@
 import { decodeText } from '../../base/encoding.ts';
 import { MIB } from '../../base/files.ts';
-import type { Repository } from '../../base/repository.ts';
+import type { Repository } from '../../git/repository.ts';
 
 /** The most that is asked of Git at once, and so the largest file that is read. */
 const BATCH_BYTES = 64 * MIB;

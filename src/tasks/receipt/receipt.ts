@@ -1,10 +1,10 @@
 import { relative } from 'node:path';
-import { homeOf } from '../../base/checkouts.ts';
-import { projectAt } from '../../base/project.ts';
-import type { Receipt } from '../../gate/index.ts';
+import { projectAt } from '../../git/project.ts';
 import { readBlocks } from '../../guards/blocks.ts';
 import { activeGuards, loadGuards } from '../../guards/load.ts';
 import { flaggedByPonder } from '../../ponder/index.ts';
+import { homeOf } from '../checkouts.ts';
+import type { Receipt } from '../gate/index.ts';
 import { approvedExceptions } from '../guard-check.ts';
 import type { Subject } from '../subject.ts';
 import { changesBetween, pathsOf } from './changes.ts';

@@ -1,6 +1,6 @@
-import type { Repository } from '../../base/repository.ts';
+import type { Repository } from '../../git/repository.ts';
 import { type Guards, guardsIn } from '../../guards/load.ts';
-import { SHARED_FOLDER } from '../../records/notes.ts';
+import { SHARED_FOLDER } from '../../notes/notes.ts';
 import { textsOf } from './changes.ts';
 
 const NOTE_ENTRY = new RegExp(`^100\\d+ blob (\\w+)\\t(${SHARED_FOLDER}/[^./][^/]*\\.md)$`, 'is');

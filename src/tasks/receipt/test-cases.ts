@@ -1,5 +1,5 @@
 import { anyOf } from '../../base/text.ts';
-import { SKIP, TEST_FILE } from '../../records/success/test-files.ts';
+import { SKIP, TEST_FILE } from '../../history/success/test-files.ts';
 
 // Finds the tests in a source file by how frameworks declare them, and what they belong to by indentation.
 

@@ -3,8 +3,8 @@ import type { Source } from '../../clients/client.ts';
 import type { SessionEvent, SessionHeader, ToolEvent } from '../../clients/events.ts';
 import type { ClientName } from '../../clients/names.ts';
 import { readSource } from '../../history/events.ts';
-import { isView, readsLog, sourcesWrittenBy } from '../../records/success/calls.ts';
-import { claimsIn, MAY_CLAIM } from '../../records/success/claims.ts';
+import { isView, readsLog, sourcesWrittenBy } from '../../history/success/calls.ts';
+import { claimsIn, MAY_CLAIM } from '../../history/success/claims.ts';
 import { gitCall, invocationsOf, pathFrom } from '../../shell/invocations.ts';
 import type { Workplace } from './workplace.ts';
 

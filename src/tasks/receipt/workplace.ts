@@ -1,9 +1,9 @@
-import { checkoutsOf } from '../../base/checkouts.ts';
-import { realPath } from '../../base/git.ts';
-import { isWithin } from '../../base/project.ts';
-import type { Repository } from '../../base/repository.ts';
-import { taskHere } from '../../worktree/index.ts';
+import { realPath } from '../../git/git.ts';
+import { isWithin } from '../../git/project.ts';
+import type { Repository } from '../../git/repository.ts';
+import { checkoutsOf } from '../checkouts.ts';
 import type { Subject } from '../subject.ts';
+import { taskHere } from '../worktree/index.ts';
 
 /** Git keeps times to the second. */
 const SECOND = 1000;

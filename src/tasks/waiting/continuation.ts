@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import { failed } from '../../base/errors.ts';
 import { listFolder } from '../../base/files.ts';
-import { HANDLE_LIFE_MS, HANDLES_KEPT } from '../../base/handles.ts';
-import { OPERATION_STATE } from '../../base/owned/operations.ts';
-import type { Repository } from '../../base/repository.ts';
 import { keepNewest, objectName, removeRecord, StateFile } from '../../base/state-file.ts';
+import { OPERATION_STATE } from '../../config/owned/operations.ts';
+import type { Repository } from '../../git/repository.ts';
+import { HANDLE_LIFE_MS, HANDLES_KEPT } from '../jobs/handles.ts';
 
 const awaited = v.object({
   /** Null for a plain branch. */

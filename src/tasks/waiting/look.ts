@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { holderOf } from '../../base/checkouts.ts';
-import type { Repository } from '../../base/repository.ts';
-import { branchPrefix } from '../../base/task-config.ts';
-import type { Trunk } from '../../base/trunk.ts';
-import { currentProof, recordOf } from '../../gate/index.ts';
-import { allPending, parkedTasks, retiredPaths, tasksOf } from '../../worktree/index.ts';
+import type { Repository } from '../../git/repository.ts';
+import { holderOf } from '../checkouts.ts';
+import { branchPrefix } from '../config.ts';
+import { currentProof, recordOf } from '../gate/index.ts';
 import { findNamed, type Situation, unknownTask } from '../situation.ts';
 import { standingOf } from '../standing.ts';
+import type { Trunk } from '../trunk.ts';
+import { allPending, parkedTasks, retiredPaths, tasksOf } from '../worktree/index.ts';
 import type { Awaited } from './continuation.ts';
 
 export interface Sight {

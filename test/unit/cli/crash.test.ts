@@ -3,8 +3,8 @@ import { dirname, join } from 'node:path';
 import * as v from 'valibot';
 import { expect, test } from 'vitest';
 import { expired, failed, refused } from '../../../src/base/errors.ts';
-import { covers, TEMPORARY } from '../../../src/base/ownership.ts';
 import { execute } from '../../../src/cli/execute.ts';
+import { covers, TEMPORARY } from '../../../src/config/ownership.ts';
 import { sandbox } from '../../support/sandbox.ts';
 
 /** Runs a command that does `work`. */

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { snapshot } from '../../support/project.ts';
 import { BIN } from '../../support/sandbox.ts';
 import { claudeSession } from '../../support/transcripts.ts';
-import { shop } from '../footprint/support.ts';
+import { shop } from '../setup/support.ts';
 
 async function healthy(agents = 'claude', files = {}) {
   const box = shop(files);

@@ -1,8 +1,8 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { projectAt } from '../../../src/base/project.ts';
 import { openDatabase } from '../../../src/base/sqlite.ts';
+import { projectAt } from '../../../src/git/project.ts';
 import { replaySession } from '../../../src/guards/backtest/session-replay.ts';
 import { readTranscript } from '../../../src/hooks/live-transcript.ts';
 import { respond } from '../../../src/hooks/respond.ts';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { contradicts, nearClaim, sameClaim } from '../../../src/records/claims/compare.ts';
-import { windowOf } from '../../../src/records/window.ts';
+import { windowOf } from '../../../src/history/window.ts';
+import { contradicts, nearClaim, sameClaim } from '../../../src/language/claims/compare.ts';
 import { ROOT } from '../../support/sandbox.ts';
 
 const PAIRS = readFileSync(join(ROOT, 'test/fixtures/paraphrases.jsonl'), 'utf8')

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { guardsIn } from '../../../src/guards/load.ts';
-import { formatNote } from '../../../src/records/note-format.ts';
+import { formatNote } from '../../../src/notes/format.ts';
 import { ruleFields } from '../../../src/rules/fields.ts';
 import { firstMatch, hurried } from '../../../src/rules/patterns.ts';
 import { guardId, type Rule } from '../../../src/rules/rule.ts';

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync, utimesSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
-import { covers } from '../../../src/base/ownership.ts';
+import { covers } from '../../../src/config/ownership.ts';
 import { JOBS, project, RESOURCE } from '../../support/tasks.ts';
 
 async function setUp(config) {

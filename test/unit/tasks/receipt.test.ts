@@ -1,8 +1,8 @@
 import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { openRepository } from '../../../src/base/repository.ts';
-import { attachNote, recordOf } from '../../../src/gate/index.ts';
+import { openRepository } from '../../../src/git/repository.ts';
+import { attachNote, recordOf } from '../../../src/tasks/gate/index.ts';
 import { RECORDED } from '../../support/history.ts';
 import { finding, ponderBox } from '../../support/ponder.ts';
 import { JOBS, project } from '../../support/tasks.ts';

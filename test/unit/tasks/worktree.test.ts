@@ -1,9 +1,9 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { openRepository } from '../../../src/base/repository.ts';
-import { retiredPaths, saveRetired } from '../../../src/worktree/records.ts';
-import { saveRecovery } from '../../../src/worktree/recovery.ts';
+import { openRepository } from '../../../src/git/repository.ts';
+import { retiredPaths, saveRetired } from '../../../src/tasks/worktree/records.ts';
+import { saveRecovery } from '../../../src/tasks/worktree/recovery.ts';
 import { JOBS, person, project, RESOURCE } from '../../support/tasks.ts';
 
 const DAY = 86_400_000;

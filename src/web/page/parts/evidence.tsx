@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { counted, effectOf } from '../../../inbox/wording.ts';
-import type { Evidence, Proposal } from '../../../records/proposals.ts';
+import type { Evidence, Proposal } from '../../../notes/proposals.ts';
 import type { Rule } from '../../../rules/rule.ts';
 import { day, moment } from '../format.ts';
 import { Badge, Callout, Figures, Section, type Tone } from './basics.tsx';

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Proof, Receipt } from '../../../gate/index.ts';
 import type { Change } from '../../../inbox/task-detail.ts';
 import { counted } from '../../../inbox/wording.ts';
+import type { Proof, Receipt } from '../../../tasks/gate/index.ts';
 import { useView } from '../api.ts';
 import { shortCommit, sum } from '../format.ts';
 import { Await, Badge, Facts, type Figure, Figures, Section, Table, When } from './basics.tsx';

@@ -1,0 +1,93 @@
+import { resolve } from 'node:path';
+import * as v from 'valibot';
+import type { Context } from '../base/context.ts';
+import { encodingFault } from '../base/encoding.ts';
+import { failed, type ReinsError } from '../base/errors.ts';
+import { MIB, readStream, readText } from '../base/files.ts';
+import { fields, tryParse } from '../base/json.ts';
+
+// A list that an agent hands in as JSON, read as forgivingly as its meaning allows.
+
+const INPUT_BYTES = 2 * MIB;
+const PROBLEMS_LISTED = 50;
+const A_LINE = 'must be a line number, such as 42';
+
+export const trimmed = v.pipe(v.string('must be text'), v.trim());
+
+/** A page writes line 42 as `L42`. */
+export const lineNumber = v.pipe(
+  v.unknown(),
+  v.transform((line) => (typeof line === 'string' && /^\s*L?\d+\s*$/i.test(line) ? Number(/\d+/.exec(line)) : line)),
+  v.number(A_LINE),
+  v.integer(A_LINE),
+);
+
+export const listOf = <Item extends v.GenericSchema>(item: Item) =>
+  v.nullish(v.pipe(v.array(item, 'must be a list'), v.maxLength(50, 'must have at most 50 items')), []);
+
+interface Form<Schema> {
+  /** What one item is called. The list is under its plural. */
+  noun: string;
+  schema: Schema;
+  /** The command that explains the form. */
+  help: string;
+}
+
+const bad = ({ noun, help }: Form<unknown>, message: string): ReinsError => failed(`bad_${noun}s`, message, help);
+
+/** The text of a file, or of standard input. */
+export async function readHandedIn(
+  { cwd, stdin }: Context,
+  file: string | undefined,
+  form: Form<unknown>,
+): Promise<string> {
+  if (file && file !== '-') {
+    const text = readText(resolve(cwd, file), INPUT_BYTES);
+    if (text === null) throw failed('no_such_file', `There is no file ${file}.`);
+    return text;
+  }
+  if (!stdin) throw failed('usage', `Name a JSON file of ${form.noun}s, or send one to standard input.`, form.help);
+  return readStream(stdin, INPUT_BYTES);
+}
+
+/** V8 quotes the input in some messages, cut anywhere, so only the place is passed on. */
+export function syntaxFault(text: string): string {
+  try {
+    JSON.parse(text);
+  } catch (error) {
+    const position = /position (\d+)/.exec(String(error))?.[1];
+    if (position) return `; the fault is at line ${text.slice(0, Number(position)).split('\n').length}`;
+  }
+  return '; look for a comment, a comma before a closing bracket, or a missing end';
+}
+
+/** `{"nouns": […]}`, a bare list, one item, or one item a line; any of them may be in a code fence. */
+function valuesIn(source: string, form: Form<unknown>): unknown[] {
+  const nouns = `${form.noun}s`;
+  const text = source.replace(/^\s*```\w*(\n[\s\S]*\n)```\s*$/, '$1');
+  if (!text.trim()) throw bad(form, `The input is empty. Send the ${nouns} as JSON, or name a file of them.`);
+  const whole = tryParse(text);
+  const values = whole === undefined ? text.trim().split(/\n\s*/).map(tryParse) : [whole];
+  if (values.includes(undefined)) throw bad(form, `The ${nouns} are not valid JSON${syntaxFault(text)}.`);
+  return values.flatMap((value) => fields(value)[nouns] ?? value);
+}
+
+/** If any item does not fit, every problem is named and none is taken. */
+export function parseHandedIn<Schema extends v.GenericSchema>(
+  text: string,
+  form: Form<Schema>,
+): v.InferOutput<Schema>[] {
+  const fault = encodingFault(text);
+  if (fault) throw bad(form, `Nothing was added: ${fault}`);
+  const results = valuesIn(text, form).map((value) => v.safeParse(form.schema, value));
+  const problems = results.flatMap(({ issues = [] }, index) =>
+    issues.map(
+      (issue) =>
+        `- ${form.noun} ${index + 1}, ${v.getDotPath(issue) ?? 'as a whole'}: ${issue.input === undefined ? 'is missing' : issue.message}`,
+    ),
+  );
+  const more = problems.length > PROBLEMS_LISTED ? [`- and ${problems.length - PROBLEMS_LISTED} more`] : [];
+  if (problems.length)
+    throw bad(form, ['Nothing was added.', ...problems.slice(0, PROBLEMS_LISTED), ...more].join('\n'));
+  return results.flatMap((result) => (result.success ? [result.output] : []));
+}

@@ -1,0 +1,112 @@
+import { type SpawnSyncReturns, spawnSync } from 'node:child_process';
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { Env } from '../base/context.ts';
+import { listFolder, MIB, readOptional } from '../base/files.ts';
+
+// History names hundreds of folders, and a Git process for each would take longer than the rest of a run.
+// So a repository is recognised from its files, and Git is asked only what they cannot settle.
+
+/** Where reins keeps its records in Git's administrative directories. */
+export const STATE_FOLDER = 'reins';
+
+export interface Checkout {
+  /** The top of this working tree. */
+  root: string;
+  /** The administrative directory that all the repository's worktrees share. */
+  commonDir: string;
+}
+
+/**
+ * How to start Git with this input. Node feeds a child through a socket, and Codex's sandbox does not let it signal the
+ * end, so Git would wait for ever. There `head` counts the bytes instead.
+ */
+function gitCommand(args: string[], env: Env, input: string): [program: string, args: string[]] {
+  if (!input || !(env.CODEX_SANDBOX || env.CODEX_SANDBOX_NETWORK_DISABLED)) return ['git', args];
+  const script = 'bytes=$1; shift; command -p head -c "$bytes" | git "$@"';
+  return ['/bin/sh', ['-c', script, 'sh', String(Buffer.byteLength(input)), ...args]];
+}
+
+export interface GitCall {
+  input?: string;
+  /** `latin1` keeps every byte of the output. */
+  encoding?: 'utf8' | 'latin1';
+}
+
+/** Git's messages are read by code. Without optional locks, looking never stands in a writer's way or leaves a lock. */
+export const gitOptions = (cwd: string, env: Env): { cwd: string; env: Env; maxBuffer: number } => ({
+  cwd,
+  env: { ...env, LANGUAGE: 'en', GIT_OPTIONAL_LOCKS: '0' },
+  maxBuffer: 256 * MIB,
+});
+
+export const runGit = (
+  args: string[],
+  cwd: string,
+  env: Env,
+  { input = '', encoding = 'utf8' }: GitCall,
+): SpawnSyncReturns<string> =>
+  spawnSync(...gitCommand(args, env, input), {
+    ...gitOptions(cwd, env),
+    input: input ? Buffer.from(input) : undefined,
+    encoding,
+    stdio: [input ? 'pipe' : 'ignore', 'pipe', 'pipe'],
+  });
+
+/** Git's answer. Null if it fails or is not installed. */
+export function git(args: string[], cwd: string, env: Env, input?: string): string | null {
+  const { status, stdout } = runGit(args, cwd, env, { input });
+  return status === 0 ? stdout.trimEnd() : null;
+}
+
+/** The path without symbolic links, or as given if it does not exist. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}
+
+function checkoutAt(root: string): Checkout | null {
+  let gitDir = join(root, '.git');
+  if (!existsSync(gitDir)) return null;
+  if (statSync(gitDir).isFile())
+    gitDir = resolve(root, /^gitdir: (.+)/.exec(readOptional(gitDir) ?? '')?.[1] ?? '.git');
+  if (!existsSync(join(gitDir, 'HEAD'))) return null;
+  return { root, commonDir: realPath(resolve(gitDir, readOptional(join(gitDir, 'commondir'))?.trim() ?? '.')) };
+}
+
+/** The working tree that holds `folder`, or that would hold it if it existed. */
+export function findCheckout(folder: string): Checkout | null {
+  let path = folder;
+  while (!existsSync(path) && path !== dirname(path)) path = dirname(path);
+  for (path = realPath(path); ; path = dirname(path)) {
+    const checkout = checkoutAt(path);
+    if (checkout || path === dirname(path)) return checkout;
+  }
+}
+
+/** The first working tree of the repository, or the repository itself if it is bare or a submodule. */
+export function mainCheckout({ commonDir }: Checkout): string {
+  if (basename(commonDir) === '.git') return dirname(commonDir);
+  const worktree = /^\s*worktree\s*=\s*(.+)$/m.exec(readOptional(join(commonDir, 'config')) ?? '')?.[1];
+  return worktree ? resolve(commonDir, worktree) : commonDir;
+}
+
+export function originUrl({ root, commonDir }: Checkout, env: Env): string | null {
+  const file = join(commonDir, 'config');
+  const config = readOptional(file) ?? '';
+  const simple = /^\[remote "origin"\]\n\s*url = ([^\s"\\;#]+)$/m.exec(config)?.[1];
+  if (simple || !/origin|\[include/i.test(config)) return simple ?? null;
+  return git(['config', '--file', file, '--includes', '--get', 'remote.origin.url'], root, env);
+}
+
+/** The linked worktrees that Git has on record, including those whose folder was deleted. */
+export function linkedWorktrees({ commonDir }: Checkout): string[] {
+  const records = join(commonDir, 'worktrees');
+  return listFolder(records).flatMap(({ name }) => {
+    const pointer = readOptional(join(records, name, 'gitdir'))?.trim();
+    return pointer ? dirname(resolve(records, name, pointer)) : [];
+  });
+}

@@ -1,0 +1,65 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import type { Env } from '../base/context.ts';
+import { type Checkout, findCheckout, mainCheckout, originUrl, realPath } from './git.ts';
+
+export interface Project {
+  /** `host/owner/repository` from the `origin` URL, or else the main checkout's path. */
+  name: string;
+  /** A working tree of the project on this machine, if one is known. */
+  root: string | null;
+}
+
+export const isWithin = (path: string, folder: string): boolean => path === folder || path.startsWith(folder + sep);
+
+/** Forges that serve one repository under a second host or path, mostly for SSH. */
+const SECOND_ADDRESSES: [RegExp, string][] = [
+  [/^(?:www|ssh|altssh)\.(github\.com|gitlab\.com|bitbucket\.org)\//, '$1/'],
+  [/^ssh\.dev\.azure\.com\/v3\/([^/]+\/[^/]+)\//, 'dev.azure.com/$1/_git/'],
+];
+
+/** The same name for every spelling of a remote: SSH or HTTPS, with or without credentials, a port or `.git`. */
+export function remoteName(url: string): string {
+  const trimmed = url.trim().replace(/(?:\/?\.git)?\/*$/, '');
+  if (trimmed.startsWith('file://')) return trimmed.slice('file://'.length);
+  const [, host, path] =
+    /^[a-z][a-z+]*:\/\/(?:[^/]*@)?(\[[^\]]+\]|[^/:]+)(?::\d*)?\/+(.*)$/i.exec(trimmed) ??
+    /^(?:[^/]*@)?([^/:]{2,}):\/*(.*)$/.exec(trimmed) ??
+    [];
+  if (!host) return trimmed;
+  return SECOND_ADDRESSES.reduce(
+    (name, [second, usual]) => name.replace(second, usual),
+    `${host.toLowerCase()}/${path}`,
+  );
+}
+
+export function projectOfCheckout(checkout: Checkout, env: Env): Project {
+  const main = mainCheckout(checkout);
+  const origin = originUrl(checkout, env);
+  const name = origin ? remoteName(origin) : main;
+  return { name: name.startsWith('.') ? resolve(main, name) : name, root: checkout.root };
+}
+
+/** The project of a folder that exists. Outside a repository, the folder is its own project. */
+export function projectAt(folder: string, env: Env): Project {
+  const checkout = findCheckout(folder);
+  return checkout ? projectOfCheckout(checkout, env) : { name: realPath(folder), root: realPath(folder) };
+}
+
+/**
+ * The path, from the top of its working tree, of a file that a session touched in any clone or worktree of the project
+ * `name`. Null if the file is not that project's.
+ */
+export function pathInProject(
+  path: string,
+  { cwd, project }: { cwd: string | null; project: Project },
+  name: string,
+  env: Env,
+): string | null {
+  // A folder that is gone cannot say where its working tree began. Sessions nearly always start at the top.
+  if (cwd && isWithin(path, cwd) && !existsSync(cwd)) return project.name === name ? relative(cwd, path) : null;
+  const checkout = isAbsolute(path) ? findCheckout(path) : null;
+  if (!checkout || projectOfCheckout(checkout, env).name !== name) return null;
+  const inside = [path, realPath(path)].find((spelling) => isWithin(spelling, checkout.root));
+  return inside ? relative(checkout.root, inside) : null;
+}
