@@ -1,6 +1,5 @@
 import type { Context } from '../base/context.ts';
 import { privateNotesText } from '../notes/context.ts';
-// biome-ignore lint/style/noRestrictedImports: the index declares every operation, which takes a hook past its time
 import { reminder } from '../ponder/reminder.ts';
 
 /** Opens what a hook delivers, so that a transcript shows whether it has arrived. */
