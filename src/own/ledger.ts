@@ -13,11 +13,6 @@ export interface LedgerEvent {
   transformedFrom?: string | null;
 }
 
-/** As much of an event as the choice of concepts depends on. */
-export interface Mark extends Pick<LedgerEvent, 'debriefId' | 'outcome'> {
-  time: number;
-}
-
 export interface Concept {
   name: string;
   description: string;
@@ -44,12 +39,6 @@ export const conceptsOf = (ledger: Ledger): Keyed[] => [...ledger].filter((pair)
 export const isAnswer = ({ outcome }: LedgerEvent): boolean => outcome === 'pass' || outcome === 'fail';
 
 export const timeOf = ({ timestamp }: LedgerEvent): number => parseTimestamp(timestamp);
-
-export const markOf = (event: LedgerEvent): Mark => ({
-  debriefId: event.debriefId,
-  outcome: event.outcome,
-  time: timeOf(event),
-});
 
 /** Oldest first. Events of the same moment keep their places. */
 export const inOrder = (events: LedgerEvent[]): LedgerEvent[] => events.toSorted((a, b) => timeOf(a) - timeOf(b));

@@ -1,8 +1,8 @@
-import { compareText, type Mark } from './ledger.ts';
+import { compareText, inOrder, type LedgerEvent, timeOf } from './ledger.ts';
 import { DAY_MS } from './timestamps.ts';
 
 // People read their agent's tool output, and would perform for a schedule that they could see.
-// So nothing leaves this file but the keys that `Picker` chooses, in an order that says nothing.
+// So nothing leaves this file but the keys that `pickConcepts` chooses, in an order that says nothing.
 
 export const QUESTIONS = 4;
 const LONGEST_INTERVAL_DAYS = 60;
@@ -17,74 +17,44 @@ interface Standing {
   reviewable: boolean;
 }
 
-export function standingOf(events: Mark[], now: number): Standing {
-  let k = 0;
-  let last: number | null = null;
-  let firstPass: string | undefined;
-  let owned = false;
-  let setBack = false;
-  for (const event of events) {
-    const { time } = event;
-    if (last !== null && time < last)
-      return standingOf(
-        events.toSorted((a, b) => a.time - b.time),
-        now,
-      );
-    last = time;
-    if (event.outcome === 'authored') continue;
-    setBack = event.outcome !== 'pass';
-    if (event.outcome === 'pass') {
-      k++;
-      firstPass ??= event.debriefId;
-      owned ||= event.debriefId !== firstPass;
-    } else k = event.outcome === 'fail' ? Math.max(0, k - 1) : 0;
-  }
-  const intervalDays = Math.min(2 ** k, LONGEST_INTERVAL_DAYS);
-  const priority = last === null ? Infinity : (now - last) / (intervalDays * DAY_MS);
-  return { intervalDays, last, priority, owned, reviewable: firstPass !== undefined && !owned && !setBack };
+/** How many times the interval has doubled from one day, once an event has had its effect. */
+function doublingsAfter(doublings: number, { outcome }: LedgerEvent): number {
+  if (outcome === 'pass') return doublings + 1;
+  if (outcome === 'fail') return Math.max(0, doublings - 1);
+  return outcome === 'changed' ? 0 : doublings;
 }
 
-/** The few concepts that a slot wants most, best first: enough to leave one whatever the other slots take. */
-class Shortlist {
-  readonly leaders: { key: string; claim: number }[] = [];
-
-  offer(key: string, claim: number): void {
-    const { leaders } = this;
-    let at = leaders.length;
-    for (let ahead = leaders[at - 1]; ahead && (claim > ahead.claim || (claim === ahead.claim && key < ahead.key)); ) {
-      ahead = leaders[--at - 1];
-    }
-    if (at === QUESTIONS) return;
-    leaders.splice(at, 0, { key, claim });
-    leaders.length = Math.min(leaders.length, QUESTIONS);
-  }
+export function standingOf(unordered: LedgerEvent[], now: number): Standing {
+  const events = inOrder(unordered);
+  const intervalDays = Math.min(2 ** events.reduce(doublingsAfter, 0), LONGEST_INTERVAL_DAYS);
+  const last = events.map(timeOf).at(-1) ?? null;
+  const passes = events.filter(({ outcome }) => outcome === 'pass');
+  const debriefsPassed = new Set(passes.map(({ debriefId }) => debriefId)).size;
+  const lastResult = events.findLast(({ outcome }) => outcome !== 'authored')?.outcome;
+  return {
+    intervalDays,
+    last,
+    priority: last === null ? Infinity : (now - last) / (intervalDays * DAY_MS),
+    owned: debriefsPassed > 1,
+    reviewable: debriefsPassed === 1 && lastResult === 'pass',
+  };
 }
 
-/** Chooses the concepts to ask about from all that it is offered. */
-export class Picker {
-  readonly #now: number;
-  readonly #priority = new Shortlist();
-  readonly #review = new Shortlist();
-  readonly #longTail = new Shortlist();
+/** The keys of the concepts to ask about, sorted. A slot that has no concept of its own kind goes by priority. */
+export function pickConcepts(histories: Iterable<[key: string, events: LedgerEvent[]]>, now: number): string[] {
+  // Sorting is stable, so this order settles every tie below.
+  const concepts = [...histories]
+    .map(([key, events]) => ({ key, ...standingOf(events, now) }))
+    .sort((a, b) => compareText(a.key, b.key));
+  const byPriority = concepts.toSorted((a, b) => (a.priority === b.priority ? 0 : b.priority - a.priority));
+  const toReview = byPriority.filter(({ reviewable }) => reviewable);
+  const oldestFirst = concepts.filter(({ last }) => last !== null).sort((a, b) => Number(a.last) - Number(b.last));
 
-  constructor(now: number) {
-    this.#now = now;
+  const picks: string[] = [];
+  const isFree = ({ key }: { key: string }): boolean => !picks.includes(key);
+  for (const slot of [byPriority, byPriority, toReview, oldestFirst]) {
+    const pick = slot.find(isFree) ?? byPriority.find(isFree);
+    if (pick) picks.push(pick.key);
   }
-
-  offer(key: string, events: Mark[]): void {
-    const { priority, reviewable, last } = standingOf(events, this.#now);
-    this.#priority.offer(key, priority);
-    if (reviewable) this.#review.offer(key, priority);
-    if (last !== null) this.#longTail.offer(key, -last);
-  }
-
-  /** Their keys, sorted. */
-  picks(): string[] {
-    const picks: string[] = [];
-    for (const slot of [this.#priority, this.#priority, this.#review, this.#longTail]) {
-      const free = [...slot.leaders, ...this.#priority.leaders].find(({ key }) => !picks.includes(key));
-      if (free) picks.push(free.key);
-    }
-    return picks.sort(compareText);
-  }
+  return picks.sort(compareText);
 }

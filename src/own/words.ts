@@ -4,21 +4,15 @@ const WORD = /[\p{L}\p{M}\p{N}]+[+#]*/gu;
 /** Scripts that put no space between words, or none before a particle. They are compared by pairs of characters. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]+/gu;
 
-const stems = new Map<string, string>();
-
 /** Takes off a few English endings. A full stemmer would make "author" of "authorization". */
 export function stem(word: string): string {
   if (word.length < 4 || /[^a-z]/.test(word)) return word;
-  const known = stems.get(word);
-  if (known) return known;
-  const stemmed = word
+  return word
     .replace(/(?<=..)ie[sd]$/, 'y')
     .replace(/(?<![su])s$/, '')
     .replace(/(?<=[aeiouy].+|.[aeiouy].*)(?<=.{3})(?:ing|ed)$/, '')
     .replace(/(?<=.{4})er$|(?<=.{3}[st])ion$|(?<=.{3})e$/, '')
     .replace(/(?<=..)([^aeiouf])\1$/, '$1');
-  stems.set(word, stemmed);
-  return stemmed;
 }
 
 function pairsOf(run: string): string {
@@ -27,17 +21,13 @@ function pairsOf(run: string): string {
   return ` ${pairs.join(' ') || run} `;
 }
 
-const isAscii = (text: string): boolean => /^[ -~]*$/.test(text);
-
-function folded(text: string): string {
-  const unaccented = isAscii(text)
-    ? text
-    : text
-        .normalize('NFKD')
-        .replace(/(?<=[a-z])\p{M}+/giu, '')
-        .normalize('NFC');
-  return unaccented.toLowerCase();
-}
+/** In lower case, without the accents of Latin letters. */
+const folded = (text: string): string =>
+  text
+    .normalize('NFKD')
+    .replace(/(?<=[a-z])\p{M}+/giu, '')
+    .normalize('NFC')
+    .toLowerCase();
 
 /** The letters and digits of a name, without case, accents, spaces or punctuation. */
 export const spellingOf = (name: string): string => folded(name).match(WORD)?.join('') ?? name;
@@ -48,7 +38,7 @@ export function wordsOf(text: string): string[] {
     .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
     .replace(/['’]s\b/g, '')
     .replace(/(?:\b(?:ca|wo))?n['’]t\b/gi, ' not');
-  return (isAscii(spaced) ? folded(spaced) : folded(spaced).replace(UNSPACED, pairsOf)).match(WORD) ?? [];
+  return folded(spaced).replace(UNSPACED, pairsOf).match(WORD) ?? [];
 }
 
 const JOINERS = new Set(['the', 'an', 'of', 'for', 'with', 'and', 'in', 'on', 'by', 'via']);
@@ -92,6 +82,11 @@ export const sharedCount = (a: Set<string>, b: Set<string>): number => [...a].fi
 /** From 0, with no word in common, to 1. */
 export const overlap = (a: Set<string>, b: Set<string>): number => (2 * sharedCount(a, b)) / (a.size + b.size || 1);
 
+function rootOf(word: string): string {
+  if (/^\p{sc=Hangul}/u.test(word)) return word.slice(0, 2);
+  return /^\p{ASCII}*$/u.test(word) ? word : word.slice(0, 5);
+}
+
 /**
  * For a text in another script, whose grammar is not known here, what survives a change of word order and endings:
  * each Chinese character but the particles, the first two syllables of a Korean word, the first five letters of others.
@@ -103,7 +98,5 @@ export function rootsOf(text: string): Set<string> | null {
       .replace(/[\p{sc=Hiragana}的了吗呢吧啊在会是]/gu, ' ')
       .replace(/\p{sc=Han}/gu, ' $& ')
       .match(WORD) ?? [];
-  return new Set(
-    words.map((word) => (/^\p{sc=Hangul}/u.test(word) ? word.slice(0, 2) : isAscii(word) ? word : word.slice(0, 5))),
-  );
+  return new Set(words.map(rootOf));
 }

@@ -50,8 +50,6 @@ export interface Anchor {
   hash: string;
   /** The characters that were hashed, which narrows the search for lines that have moved. */
   size: number;
-  /** The file's size and change time. While they stand, it is not read again. */
-  stamp?: string;
   /** If the file held the same lines more than once: which of them these were, from 1, and of how many. */
   copy?: [place: number, count: number];
 }
@@ -191,8 +189,6 @@ export interface Session {
   phase: Phase;
   /** For listings only. Whatever decides anything counts again from the ledger. */
   tally: Tally;
-  /** Checksums that show the files to be as reins left them: see store/seal.ts. */
-  seal?: string;
   history: FinishedPass[];
   createdAt: string;
   updatedAt: string;

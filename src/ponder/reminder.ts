@@ -1,19 +1,37 @@
-import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import type { Context } from '../base/context.ts';
-import { STORE } from './vocabulary.ts';
+import { plural } from '../base/text.ts';
+import { owedStep } from './next.ts';
+import type { Audit } from './store/audit.ts';
+import { Catalogue } from './store/catalogue.ts';
+import { isSlug } from './store/create.ts';
 
-function hasStore({ cwd, home }: Context): boolean {
-  for (let folder = cwd; ; folder = dirname(folder)) {
-    if (existsSync(join(folder, STORE))) return true;
-    if (folder === dirname(folder)) return existsSync(join(home, STORE));
-  }
+const MOST_SHOWN = 3;
+const LONGEST_NAME = 64;
+
+function lineFor(audit: Audit, context: Context): string {
+  const { pass, maxPasses } = audit.session;
+  const { phase, command } = owedStep(audit, context);
+  return `- Pass ${pass} of ${maxPasses} owes ${phase}: ${command}`;
 }
 
-/** Every session of every agent starts with this, so the engine is loaded only where there is a store. */
-export async function reminder(context: Context): Promise<string> {
+/**
+ * An agent takes this as the user's own setup speaking, and the files may have come with a clone. So it holds no
+ * stored text: only numbers, the protocol's fixed words, and a folder's name if that is a short slug.
+ */
+function describeOpenAudits(context: Context): string {
+  const open = new Catalogue(context).local().filter(({ session }) => session.status === 'open');
+  if (!open.length) return '';
+  const shown = open.filter(({ slug }) => isSlug(slug) && slug.length <= LONGEST_NAME).slice(0, MOST_SHOWN);
+  return [
+    `This project has ${plural(open.length, 'open audit')}. If asked to go on, run "reins ponder status"; do not start over.`,
+    ...shown.map((audit) => lineFor(audit, context)),
+    ...(shown.length < open.length ? [`- ${open.length - shown.length} more: reins ponder list`] : []),
+  ].join('\n');
+}
+
+export function reminder(context: Context): string {
   try {
-    return hasStore(context) ? (await import('./open-audits.ts')).describeOpenAudits(context) : '';
+    return describeOpenAudits(context);
   } catch {
     return ''; // "ponder doctor" names the damage. It must not stop a session from starting.
   }

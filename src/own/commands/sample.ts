@@ -3,11 +3,10 @@ import { indent, wrap } from '../../base/layout.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { oneLine, plural } from '../../base/text.ts';
 import { ADD, conceptsAt, coverage, namesOf, nextStep, openDebrief, progressOf } from '../debrief.ts';
-import { conceptsOf, type Ledger, type Mark, markOf, questionsOf } from '../ledger.ts';
-import { Picker } from '../schedule.ts';
-import { skimLedger } from '../store/skim.ts';
+import { conceptsOf, type Ledger, type LedgerEvent, questionsOf } from '../ledger.ts';
+import { pickConcepts } from '../schedule.ts';
 import type { Debrief } from '../store/state.ts';
-import { type Store, withStore } from '../store/store.ts';
+import { withStore } from '../store/store.ts';
 
 const QUESTIONS_SHOWN = 10;
 
@@ -26,59 +25,16 @@ interface Result extends Outcome {
   asked: string[];
 }
 
-/** What one pass over the ledger finds out for a debrief. */
-class Reading {
-  readonly picker: Picker;
-  /** The keys of the concepts on which the debrief has recorded something. */
-  readonly touched: string[] = [];
-  readonly visit: (key: string, marks: Mark[]) => void;
-
-  constructor({ id }: Debrief, now: number) {
-    const isEarlier = ({ debriefId }: Mark): boolean => debriefId !== id;
-    this.picker = new Picker(now);
-    this.visit = (key, marks) => {
-      const untouched = marks.every(isEarlier);
-      if (!untouched) this.touched.push(key);
-      // Each concept stands as the debrief found it. Otherwise a verdict of "changed" would put it out of reach.
-      this.picker.offer(key, untouched ? marks : marks.filter(isEarlier));
-    };
-  }
-}
-
-/** `ledger` holds at least the concepts that the debrief concerns. `fresh` would be its picks, if it had none. */
-interface Excerpt {
-  ledger: Ledger;
-  total: number;
-  fresh: string[];
-}
-
-function bySkimming({ path }: Store, debrief: Debrief, now: number): Excerpt | null {
-  const { picker, touched, visit } = new Reading(debrief, now);
-  const skimmed = skimLedger(path, visit);
-  if (!skimmed) return null;
-  const fresh = picker.picks();
-  const ledger: Ledger = new Map();
-  for (const key of [...debrief.picks, ...fresh, ...touched]) {
-    const concept = skimmed.concept(key);
-    if (!concept) return null; // It has been merged, and only the whole ledger can say into what.
-    ledger.set(key, concept);
-  }
-  return { ledger, total: skimmed.total, fresh };
-}
-
-function inFull({ ledger }: Store, debrief: Debrief, now: number): Excerpt {
-  const { picker, visit } = new Reading(debrief, now);
-  const concepts = conceptsOf(ledger);
-  for (const [key, { events }] of concepts) visit(key, events.map(markOf));
-  return { ledger, total: concepts.length, fresh: picker.picks() };
-}
+/** Each concept stands as the debrief found it. Otherwise a verdict of "changed" would put it out of reach. */
+const historiesBefore = ({ id }: Debrief, ledger: Ledger): [string, LedgerEvent[]][] =>
+  conceptsOf(ledger).map(([key, { events }]) => [key, events.filter(({ debriefId }) => debriefId !== id)]);
 
 export const run = (_: object, context: Context): Promise<Result> =>
   withStore(context, (store) => {
     const debrief = openDebrief(store);
-    const { ledger, total, fresh } = bySkimming(store, debrief, context.now()) ?? inFull(store, debrief, context.now());
+    const { ledger } = store;
     if (!conceptsAt(ledger, debrief.picks).length) {
-      debrief.picks = fresh;
+      debrief.picks = pickConcepts(historiesBefore(debrief, ledger), context.now());
       store.saveState();
     }
     const concepts = conceptsAt(ledger, debrief.picks).map(([, concept]) => ({
@@ -90,7 +46,7 @@ export const run = (_: object, context: Context): Promise<Result> =>
     return {
       concepts,
       covered: concepts.length,
-      total,
+      total: progress.total,
       asked: namesOf(progress.asked),
       warnings: store.warnings,
       next: concepts.length ? nextStep(debrief, progress) : ADD,

@@ -8,8 +8,6 @@ import { parseTimestamp } from '../timestamps.ts';
 
 export const LEDGER_LIMIT = 128 * MIB;
 
-// Checked by hand, not by a schema: that would copy every event, drop unknown fields and take longer than the parse.
-
 const isOptionalText = (value: unknown): boolean => value === undefined || value === null || typeof value === 'string';
 
 function eventFault(event: unknown): string | null {
@@ -47,7 +45,11 @@ function repeatedKey(text: string): string | undefined {
   let depth = 0;
   for (const [token] of text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|[{}]/g)) {
     if (token.length === 1) depth += token === '{' ? 1 : -1;
-    else if (depth === 1 && keys.size === keys.add(JSON.parse(token)).size) return JSON.parse(token);
+    else if (depth === 1) {
+      const key: string = JSON.parse(token);
+      if (keys.has(key)) return key;
+      keys.add(key);
+    }
   }
   return undefined;
 }

@@ -8,10 +8,10 @@ import { commandFor, finished, reply } from '../next.ts';
 import { Bridge } from '../oca/bridge.ts';
 import { noteApplied } from '../oca/memory.ts';
 import { buildPlan, type Plan, planHeadline, planMarkdown } from '../report/plan.ts';
-import { shown } from '../rules/fields.ts';
 import { type Audit, timeOf } from '../store/audit.ts';
 import { findAudit, type Target } from '../store/catalogue.ts';
 import { readStored, writeStored } from '../store/documents.ts';
+import { shown } from '../values.ts';
 import { SEVERITIES, type Severity } from '../vocabulary.ts';
 import { paragraphs } from '../wording.ts';
 

@@ -7,14 +7,13 @@ import { type Audit, timeOf } from '../store/audit.ts';
 import { findAudit, type Target } from '../store/catalogue.ts';
 import { readLedger } from '../store/ledger.ts';
 import { writePassDocument } from '../store/passes.ts';
-import { isSealed } from '../store/seal.ts';
 import { figure } from '../wording.ts';
 
 export function recordPrediction(audit: Audit, { churn, claim }: Prediction, context: Context) {
   return audit.locked(() => {
     requirePhase(audit.session, 'predict');
     const { pass } = audit.session;
-    const warnings = pass > 1 ? driftWarnings(readLedger(audit, { sealed: isSealed(audit) }).state, audit.project) : [];
+    const warnings = pass > 1 ? driftWarnings(readLedger(audit).state, audit.project) : [];
     const at = timeOf(context);
     writePassDocument(audit, 'predict', { churn, claim, at });
     audit.save({ phase: phaseAfter(audit.session) }, at);

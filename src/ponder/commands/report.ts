@@ -7,17 +7,20 @@ import { realPath } from '../../git/git.ts';
 import { isWithin } from '../../git/project.ts';
 import { fileOf } from '../evidence/citation.ts';
 import { commandFor, finished, reply } from '../next.ts';
+import { reportMarkdown } from '../report/markdown.ts';
 import { buildReport, type Report } from '../report/model.ts';
+import { reportPage } from '../report/page/page.ts';
+import { reportSarif } from '../report/sarif.ts';
 import type { Audit } from '../store/audit.ts';
 import { findAudit, type Target } from '../store/catalogue.ts';
 import { RUBRIC_FILE } from '../store/create.ts';
 import { writeStored } from '../store/documents.ts';
 import type { ReportFormat } from '../vocabulary.ts';
 
-const FORMATS: Record<ReportFormat, { file: string; load(): Promise<(report: Report) => string> }> = {
-  markdown: { file: 'report.md', load: async () => (await import('../report/markdown.ts')).reportMarkdown },
-  html: { file: 'report.html', load: async () => (await import('../report/page/page.ts')).reportPage },
-  sarif: { file: 'report.sarif', load: async () => (await import('../report/sarif.ts')).reportSarif },
+const FORMATS: Record<ReportFormat, { file: string; write(report: Report): string }> = {
+  markdown: { file: 'report.md', write: reportMarkdown },
+  html: { file: 'report.html', write: reportPage },
+  sarif: { file: 'report.sarif', write: reportSarif },
 };
 
 function impliedBy(out = ''): ReportFormat {
@@ -53,11 +56,10 @@ async function steadyReport(audit: Audit): Promise<Report> {
 
 export async function writeReport(audit: Audit, format: ReportFormat, out: string | undefined, context: Context) {
   const path = out === undefined ? audit.file(FORMATS[format].file) : destination(audit, out, context.cwd);
-  const write = await FORMATS[format].load();
   const report = await steadyReport(audit);
   if (out !== undefined && isAudited(path, report))
     throw failed('bad_output', `--out would overwrite ${oneLine(out)}, which is under audit.`);
-  writeStored(path, write(report), { derived: true });
+  writeStored(path, FORMATS[format].write(report), { derived: true });
   const result = reply(audit, context, { format, path });
   const { status } = audit.session;
   if (status === 'converged' || status === 'stopped') {

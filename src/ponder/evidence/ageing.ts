@@ -49,25 +49,22 @@ function driftOf(anchor: Anchor, sources: Sources): Drift | null {
 /** How the evidence of some findings stands against the code as it is now. */
 export function standingOf(findings: Finding[], sources: Sources): Standing {
   const standing: Standing = { unverified: [], changed: [], moved: [] };
-  const isUntouched = ({ path, stamp }: Anchor): boolean => stamp !== undefined && stamp === sources.stampOf(path);
-  findings.forEach(({ id, unit, evidenceCheck }) => {
+  for (const { id, unit, evidenceCheck } of findings) {
     const { verified, problems, anchors } = evidenceCheck;
     if (!verified) standing.unverified.push({ id, unit, problems });
-    if (anchors.every(isUntouched)) return;
-    const drift = anchors.flatMap((anchor) => (isUntouched(anchor) ? [] : (driftOf(anchor, sources) ?? [])));
-    if (drift.length)
-      standing[drift.every(({ state }) => state === 'moved') ? 'moved' : 'changed'].push({ id, unit, drift });
-  });
+    const drift = anchors.flatMap((anchor) => driftOf(anchor, sources) ?? []);
+    if (drift.some(({ state }) => state !== 'moved')) standing.changed.push({ id, unit, drift });
+    else if (drift.length) standing.moved.push({ id, unit, drift });
+  }
   return standing;
 }
 
-export const describeDrift = (drift: Drift[]): string =>
-  drift
-    .map(
-      ({ state, evidence, now }) =>
-        `${evidence} ${now ? `is now at ${now}` : state === 'gone' ? 'is gone' : 'has changed'}`,
-    )
-    .join('; ');
+function describe({ state, evidence, now }: Drift): string {
+  if (state === 'moved') return `${evidence} is now at ${now}`;
+  return state === 'gone' ? `${evidence} is gone` : `${evidence} has changed`;
+}
+
+export const describeDrift = (drift: Drift[]): string => drift.map(describe).join('; ');
 
 /** For the moments when an agent should hear that open findings no longer describe the code. */
 export function driftWarnings(state: State, project: string): string[] {

@@ -1,7 +1,7 @@
 import { redact } from '../../base/redact.ts';
 import { oneLine } from '../../base/text.ts';
 import type { Anchor, EvidenceCheck } from '../model.ts';
-import { shown } from '../rules/fields.ts';
+import { shown } from '../values.ts';
 import { parseCitation } from './citation.ts';
 import { findRuns, type Imprint, imprint } from './imprint.ts';
 import type { SourceFile, Sources } from './sources.ts';
@@ -13,6 +13,8 @@ const FAULTS = {
   folder: 'is a folder, which has no lines',
 };
 
+const ONLY_PUNCTUATION = /^[\s!-/:-@[-`{-~]*$/;
+
 const comparable = (text: string): string => oneLine(text).normalize('NFC');
 
 function holds(text: string, quote: string): boolean {
@@ -21,11 +23,12 @@ function holds(text: string, quote: string): boolean {
   return quote.includes('[redacted ') && comparable(redact(text)).includes(comparable(quote));
 }
 
+/** Which of the file's runs of the same lines these are; undefined if there is only one. */
 function copyOf(source: SourceFile, lines: string, from: number, taken: Imprint): Anchor['copy'] {
   const { text } = source;
-  const end = lines.indexOf('\n');
-  const opening = (end < 0 ? lines : lines.slice(0, end)).trim();
-  if (!text.includes(opening, text.indexOf(opening) + 1)) return undefined;
+  const [firstLine = ''] = lines.split('\n');
+  const opening = firstLine.trim();
+  if (text.indexOf(opening) === text.lastIndexOf(opening)) return undefined;
   const starts = findRuns(source.lines, lines.split('\n').length, taken);
   return starts.length > 1 ? [starts.indexOf(from) + 1, starts.length] : undefined;
 }
@@ -38,7 +41,7 @@ export function checkEvidence(evidence: string[], quote: string | null, sources:
   const keep = (path: string, from: number | null, to: number | null, lines: string, source: SourceFile): void => {
     const taken = imprint(lines);
     const copy = from === null ? undefined : copyOf(source, lines, from, taken);
-    anchors.push({ path, from, to, hash: taken.hash, size: taken.size, stamp: source.stamp ?? undefined, copy });
+    anchors.push({ path, from, to, hash: taken.hash, size: taken.size, copy });
     isQuoted ||= quote === null || holds(lines, quote);
   };
 
@@ -63,7 +66,7 @@ export function checkEvidence(evidence: string[], quote: string | null, sources:
     problems.push('it cites only the whole project');
   if (quote !== null && !problems.length && !isQuoted)
     problems.push(`the quote is not in the cited lines${whereInstead(quote, anchors, sources)}`);
-  else if (quote !== null && !/[^\s!-/:-@[-`{-~]/.test(quote))
+  else if (quote !== null && ONLY_PUNCTUATION.test(quote))
     problems.push('the quote is only punctuation, and so shows nothing');
   return { verified: problems.length === 0, problems, anchors };
 }

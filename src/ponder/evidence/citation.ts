@@ -1,9 +1,6 @@
 /** `:12`, `:12-30`, `:12-30,41`, `:12:5` or `#L12-L30`, at the end of a path. */
 const LINES = /(?::|#(?=L))(L?\d{1,9}(?: ?[-–] ?L?\d{1,9})?(?:, ?\d{1,9}(?: ?[-–] ?\d{1,9})?){0,20})(?::\d+)?$/;
 
-/** What nearly every citation is, and is much quicker to take apart. */
-const ONE_RANGE = /^([^:#\s]+):(\d{1,9})(?:-(\d{1,9}))?$/;
-
 export interface Citation {
   path: string;
   /** Empty for a whole file or folder. */
@@ -11,8 +8,6 @@ export interface Citation {
 }
 
 export function parseCitation(evidence: string): Citation {
-  const one = ONE_RANGE.exec(evidence);
-  if (one) return { path: one[1] as string, ranges: [{ from: Number(one[2]), to: Number(one[3] ?? one[2]) }] };
   const text = evidence.trim();
   const match = LINES.exec(text);
   const ranges = (match?.[1]?.split(',') ?? []).map((range) => {

@@ -4,9 +4,8 @@ import type { Env } from '../../base/context.ts';
 import { failed } from '../../base/errors.ts';
 import { listFolder } from '../../base/files.ts';
 import { findCheckout, git } from '../../git/git.ts';
-import { isWithin } from '../../git/project.ts';
-import { shown } from '../rules/fields.ts';
 import { isFolder } from '../store/root.ts';
+import { shown } from '../values.ts';
 import { STORE } from '../vocabulary.ts';
 import { fileOf } from './citation.ts';
 
@@ -44,9 +43,8 @@ function namedByGit(args: string[], folder: string, env: Env): string[] | undefi
     ?.split('\0')
     .filter((name) => name && !name.split('/').some((part) => NEVER_UNITS.has(part)))
     .flatMap((name) => {
-      const path = sep === '/' && folder !== sep ? `${folder}/${name}` : join(folder, name);
-      // Only a folder exists with a slash after it, and asking so is cheaper than a stat.
-      if (sep === '/' ? existsSync(`${path}/`) : isFolder(path)) return filesBelow(path, MOST_UNITS);
+      const path = join(folder, name);
+      if (isFolder(path)) return filesBelow(path, MOST_UNITS);
       // A name that is not UTF-8 cannot be opened, and is still a file to account for.
       return existsSync(path) || name.includes('\ufffd') ? path : [];
     });
@@ -80,8 +78,7 @@ export interface Scope {
 
 /** With both options, the changed files in the scanned folders. Null with neither. */
 export function filesInScope({ scan, diff }: Scope, root: string, env: Env): string[] | null {
-  const below = (path: string): string => (isWithin(path, root) ? path.slice(root.length + 1) : relative(root, path));
-  const named = (paths: string[]) => new Set(paths.map((path) => below(path).replaceAll(sep, '/')));
+  const named = (paths: string[]) => new Set(paths.map((path) => relative(root, path).replaceAll(sep, '/')));
   const inFolders = scan && named(scan.flatMap((folder) => scanned(folder, root, env)));
   const changed = diff === undefined ? undefined : named(changedSince(diff, root, env));
   const candidates = changed ?? inFolders;

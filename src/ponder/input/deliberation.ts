@@ -2,7 +2,7 @@ import { requireFormat } from '../../base/append-log.ts';
 import { failed } from '../../base/errors.ts';
 import { type Fields, fields, isFields, number } from '../../base/json.ts';
 import type { Argument, Deliberation } from '../model.ts';
-import { FRACTION, oneOf, orNull, problemsOf, WORDS } from '../rules/fields.ts';
+import { FRACTION, oneOf, orNull, problemsOf, WORDS } from '../schemas.ts';
 import { FORMAT, VOICES, type Voice } from '../vocabulary.ts';
 import type { Entry } from './entries.ts';
 import { type Complain, Intake } from './intake.ts';

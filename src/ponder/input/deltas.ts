@@ -1,9 +1,10 @@
+import * as v from 'valibot';
 import { type Fields, fields, isFields, string } from '../../base/json.ts';
 import { fingerprintOf } from '../evidence/follow-up.ts';
 import { checkPhantom } from '../evidence/phantom.ts';
 import type { Change, Revision, UnitFields } from '../model.ts';
-import { oneOf, patchProblems, problemsOf, UNIT_PATCH, WORDS } from '../rules/fields.ts';
-import { revisionOf, type State } from '../rules/state.ts';
+import type { State } from '../rules/state.ts';
+import { oneOf, patchProblems, problemsOf, UNIT_PATCH, WORDS } from '../schemas.ts';
 import type { Audit } from '../store/audit.ts';
 import { readView } from '../store/views.ts';
 import { OPS, type Op, VOICES, type Voice } from '../vocabulary.ts';
@@ -41,7 +42,7 @@ export class DeltaTaker {
 
   take(delta: Fields, complain: Complain): Revision | null {
     complain(problemsOf(delta, HEADING));
-    if (!HEADING.op.accepts(delta.op)) return null;
+    if (!v.is(HEADING.op, delta.op)) return null;
     const op = delta.op as Op;
     this.#intake.ignoreOthers(delta, [...Object.keys(HEADING), ...CARRIES[op]]);
     if (delta.phantom !== undefined && op !== 'unit-delete')
@@ -53,7 +54,7 @@ export class DeltaTaker {
     if (!change || objection) return null;
     // One that only lacks its reason is applied too, or each line that builds on it would be blamed as well.
     const { perspective, why } = delta as { perspective: Voice; why: string };
-    const revision = revisionOf(change, perspective, why, this.#audit.session.pass);
+    const revision = { ...change, perspective, why, pass: this.#audit.session.pass };
     this.#state.apply(revision);
     return revision;
   }

@@ -1,11 +1,11 @@
 import { type Fields, isFields } from '../../base/json.ts';
-import { mayNeedRedacting, redact, type Secret } from '../../base/redact.ts';
+import { redact, type Secret } from '../../base/redact.ts';
 import { plain, plural } from '../../base/text.ts';
 import { checkEvidence } from '../evidence/check.ts';
 import { Sources } from '../evidence/sources.ts';
 import type { Change, EvidenceCheck, FindingFields, FindingPatch, Revision } from '../model.ts';
-import { FINDING, FINDING_PATCH, oneOf, patchProblems, problemsOf, type Rules } from '../rules/fields.ts';
 import type { State } from '../rules/state.ts';
+import { FINDING, FINDING_PATCH, type FieldSchemas, oneOf, patchProblems, problemsOf } from '../schemas.ts';
 import type { Audit } from '../store/audit.ts';
 import { some } from '../wording.ts';
 import type { Complain, Intake } from './intake.ts';
@@ -16,8 +16,6 @@ const asList = (evidence: unknown): unknown => (typeof evidence === 'string' ? [
 
 /** An audit may be committed. Prose with no secret in it stays exactly as it was sent. */
 function withoutSecrets(finding: FindingPatch): FindingPatch {
-  const { title, detail, recommendation, quote } = finding;
-  if (!mayNeedRedacting(`${title}\n${detail}\n${recommendation}\n${quote}`)) return finding;
   for (const key of ['title', 'detail', 'recommendation'] as const) {
     const secrets: Secret[] = [];
     const safe = redact(finding[key] ?? '', secrets);
@@ -33,8 +31,8 @@ export class FindingTaker {
   readonly #state: State;
   readonly #intake: Intake;
   readonly #strict: boolean;
-  readonly #whole: Rules;
-  readonly #patch: Rules;
+  readonly #whole: FieldSchemas;
+  readonly #patch: FieldSchemas;
 
   constructor({ project, session }: Audit, state: State, intake: Intake) {
     const dimension = oneOf(session.rubric.dimensions);

@@ -2,7 +2,7 @@ import { failed } from '../../base/errors.ts';
 import { type Fields, isFields } from '../../base/json.ts';
 import { didYouMean } from '../../base/suggest.ts';
 import { plural } from '../../base/text.ts';
-import { shown } from '../rules/fields.ts';
+import { shown } from '../values.ts';
 import { listed, some } from '../wording.ts';
 import type { Entry, Place } from './entries.ts';
 

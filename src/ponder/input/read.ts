@@ -4,7 +4,7 @@ import { failed } from '../../base/errors.ts';
 import { MIB, readStream, readText } from '../../base/files.ts';
 import { oneLine } from '../../base/text.ts';
 import { realPath } from '../../git/git.ts';
-import { shown } from '../rules/fields.ts';
+import { shown } from '../values.ts';
 import { type Entry, lineAt, parseEntries } from './entries.ts';
 
 const LARGEST_INPUT = 32 * MIB;

@@ -1,12 +1,12 @@
 import type { Fields } from '../../base/json.ts';
-import { remembering } from '../../base/remembering.ts';
 import { fingerprintOf } from '../evidence/follow-up.ts';
 import type { Sources } from '../evidence/sources.ts';
 import type { NewUnit } from '../model.ts';
-import { problemsOf, UNIT } from '../rules/fields.ts';
+import { problemsOf, UNIT } from '../schemas.ts';
 import { slugOf } from '../store/create.ts';
 import type { Complain, Intake } from './intake.ts';
 
+const LONGEST_MADE_ID = 140;
 const UNIT_FIELDS = Object.keys(UNIT);
 
 export interface UnitSetting {
@@ -28,18 +28,16 @@ export function takeUnit(given: Fields, { noun, sources, intake }: UnitSetting, 
   };
   const problems = problemsOf(unit, UNIT);
   complain(problems);
-  return problems.length
-    ? null
-    : Object.assign(unit as NewUnit, { fingerprint: fingerprintOf(path as string | null, sources) });
+  if (problems.length) return null;
+  return { ...unit, fingerprint: fingerprintOf(path as string | null, sources) } as NewUnit;
 }
 
 /** One unit for each file, with an id made from its path, such as `file.src.cart-ts`. */
 export function unitsOfFiles(files: string[], noun: string): Fields[] {
   const taken = new Set<string>();
-  const slugOfPart = remembering((part: string) => slugOf(part) || 'x');
   return files.map((path) => {
-    const stem = [noun].concat(path.split('/')).map(slugOfPart).join('.');
-    const wanted = stem.length > 140 ? [...stem].slice(0, 140).join('').replace(/\.$/, '') : stem;
+    const stem = [noun, ...path.split('/')].map((part) => slugOf(part) || 'x').join('.');
+    const wanted = [...stem].slice(0, LONGEST_MADE_ID).join('').replace(/\.$/, '');
     let id = wanted;
     for (let number = 2; taken.has(id); number++) id = `${wanted}-${number}`;
     taken.add(id);

@@ -3,7 +3,7 @@ import { codeOf, failed, isSystemError, messageOf } from '../../base/errors.ts';
 import { appendLines } from '../../base/files.ts';
 import { plain } from '../../base/text.ts';
 import { type Audit, timeOf } from '../store/audit.ts';
-import type { Sql } from './server.ts';
+import { callServer, missingTables, type Sql } from './server.ts';
 import { type OcaSettings, ocaSettings } from './settings.ts';
 
 const OCA_LOG = 'oca.log';
@@ -23,7 +23,6 @@ export interface OcaState {
 export class Bridge {
   readonly settings: OcaSettings;
   readonly #context: Context;
-  #hasKnocked = false;
   #problem: string | null = null;
   #unlogged: string | null = null;
 
@@ -36,10 +35,7 @@ export class Bridge {
     const { mode, dsn, address } = this.settings;
     if (mode === 'off' || this.#problem !== null) return null;
     try {
-      const absence = this.#hasKnocked ? null : await (await import('./knock.ts')).absenceAt(dsn, this.#context.env);
-      this.#hasKnocked = true;
-      if (absence) throw absence;
-      return await (await import('./server.ts')).callServer(dsn, work);
+      return await callServer(dsn, work);
     } catch (error) {
       this.#problem = plain(messageOf(error) || codeOf(error) || '');
       this.#unlogged = `${timeOf(this.#context)} ${what} at ${address}: ${this.#problem}`;
@@ -50,7 +46,7 @@ export class Bridge {
   /** Asks whether the server answers and has the tables. It never throws, and writes nothing. */
   async probe(): Promise<OcaState> {
     const usable = await this.#call('probe', async (sql) => {
-      const missing = await (await import('./server.ts')).missingTables(sql);
+      const missing = await missingTables(sql);
       if (missing.length) throw new Error(`it lacks ${missing.join(', ')}, which "reins ponder oca-init" creates`);
       return true;
     });

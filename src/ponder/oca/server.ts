@@ -4,8 +4,6 @@ import { brief } from '../../base/text.ts';
 import { TABLES, type Table } from './schema.ts';
 import { isPostgresUrl } from './settings.ts';
 
-// The only file that loads the driver. Import it lazily: a command with the bridge off must not pay for it.
-
 const TIMEOUT_MS = 5000;
 
 export type Sql = postgres.TransactionSql;

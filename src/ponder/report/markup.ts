@@ -6,15 +6,11 @@ import { oneLine, plain } from '../../base/text.ts';
 const ACTIVE = /[\\`*<|~$]|&(?=#?\w+;)|\](?=[([:])|(?<![A-Za-z\d])_|_(?![A-Za-z\d])/g;
 /** A code span shows what it holds. It is kept unless an address, a table's bar or a link's label could break it open. */
 const SPAN_OR_ACTIVE = new RegExp(`(?<=(?:^| )\\(?)\`(?![^\`]*\\]:)[^\`|]+\`(?=$|[ .,;:)'!?])|${ACTIVE.source}`, 'g');
-/** Most text has none of this, and one test is much quicker than three replacements. */
-const NEEDS_CARE = /[^ !-#%'-)+-;=-[^a-{}]| {2}|^ | $/;
 const BLOCK_START = /^(\d+(?=[.)](?: |$)))?([#>+=.)-])/;
 
 /** Text for within a line. */
 export const prose = (text: string): string =>
-  NEEDS_CARE.test(text)
-    ? oneLine(plain(text)).replace(SPAN_OR_ACTIVE, (found) => (found.length > 1 ? found : `\\${found}`))
-    : text;
+  oneLine(plain(text)).replace(SPAN_OR_ACTIVE, (found) => (found.length > 1 ? found : `\\${found}`));
 
 /** Text that starts a line. */
 export const paragraph = (text: string): string => prose(text).replace(BLOCK_START, '$1\\$2');
@@ -30,19 +26,16 @@ const fenceFor = (text: string, shortest: number): string =>
   '`'.repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), shortest));
 
 export function code(text: string): string {
-  if (!NEEDS_CARE.test(text)) return `\`${text}\``;
   const line = oneLine(plain(text));
   const fence = fenceFor(line, 1);
   return fence.length > 1 ? `${fence} ${line} ${fence}` : `\`${line}\``;
 }
 
 /** An indented block cannot be closed from within, and none of its lines can pass for a heading. */
-export const codeBlock = (text: string): string =>
-  NEEDS_CARE.test(text) ? plain(text).trimEnd().replace(/^/gm, '    ') : `    ${text}`;
+export const codeBlock = (text: string): string => plain(text).trimEnd().replace(/^/gm, '    ');
 
 /** A longer text, with its paragraphs and its fenced code. */
 export function passage(text: string): string {
-  if (!text.includes('\n')) return paragraph(text);
   const parts = text.split(/^```\w*\n([\s\S]*?)^```$/m);
   return joined(parts.flatMap((part, at) => (at % 2 ? codeBlock(part) : part.split(/\n\s*\n/).map(paragraph))));
 }

@@ -1,6 +1,6 @@
 import { type Fields, fields } from '../../base/json.ts';
 import type { LedgerRecord, UnitFields } from '../model.ts';
-import { same, shown } from './fields.ts';
+import { same, shown } from '../values.ts';
 import type { State } from './state.ts';
 
 const RECENT_PASSES = 2;

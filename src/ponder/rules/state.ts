@@ -1,5 +1,5 @@
 import type { Change, EvidenceCheck, Finding, NewUnit, Removal, Revision, Unit } from '../model.ts';
-import { shown } from './fields.ts';
+import { shown } from '../values.ts';
 
 const UNCHECKED: EvidenceCheck = { verified: false, problems: ['the evidence was never checked'], anchors: [] };
 
@@ -8,15 +8,6 @@ export interface CarriedPath {
   path: string | null;
   op: 'unit-seed' | 'unit-add' | 'unit-edit';
   pass: number;
-}
-
-/** Makes a change into a revision, in place: to copy it would take longer than to check it. */
-export function revisionOf(change: Change, perspective: Revision['perspective'], why: string, pass: number): Revision {
-  const revision = change as Revision;
-  revision.perspective = perspective;
-  revision.why = why;
-  revision.pass = pass;
-  return revision;
 }
 
 /** The units and findings that a run of revisions produces. New input and replay both go through it. */

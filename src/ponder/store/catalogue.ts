@@ -7,7 +7,7 @@ import { didYouMean } from '../../base/suggest.ts';
 import { shellWord } from '../../base/text.ts';
 import { findCheckout, realPath } from '../../git/git.ts';
 import { isWithin } from '../../git/project.ts';
-import { shown } from '../rules/fields.ts';
+import { shown } from '../values.ts';
 import { STORE } from '../vocabulary.ts';
 import { Audit } from './audit.ts';
 import { ancestry, type Root, resolveRoot } from './root.ts';

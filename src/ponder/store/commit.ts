@@ -9,14 +9,13 @@ import { FORMAT } from '../vocabulary.ts';
 import type { Audit } from './audit.ts';
 import { writeStored } from './documents.ts';
 import { isInterrupted, LEDGER_FILE, type Ledger, readLedger } from './ledger.ts';
-import { isSealed, sealOf } from './seal.ts';
 import { COPY_FILE, readCopy, readView, type View, writeView } from './views.ts';
 
 const LARGEST_LEDGER = 100 * MIB;
 
 /** Moves the session past the phase that a batch satisfied. This is the last write of a batch. */
-export function acknowledge(audit: Audit, state: State, at: string, seal?: string): void {
-  audit.save({ phase: phaseAfter(audit.session), tally: tallyOf(state), seal }, at);
+export function acknowledge(audit: Audit, state: State, at: string): void {
+  audit.save({ phase: phaseAfter(audit.session), tally: tallyOf(state) }, at);
 }
 
 const interrupted = ({ slug }: Audit, { unfinished }: Ledger): ReinsError =>
@@ -63,28 +62,20 @@ export function commitBatch(
   plan: (state: State) => Revision[],
 ): { records: LedgerRecord[]; state: State } {
   requirePhase(audit.session, source);
-  const sealed = isSealed(audit);
-  const ledger = readLedger(audit, { sealed });
+  const ledger = readLedger(audit);
   const { state, problems } = ledger;
   if (problems.length)
     throw refused('unreconciled', `Nothing was applied, because the ledger is damaged. ${problems[0]}`);
   if (isInterrupted(ledger)) throw interrupted(audit, ledger);
 
   const revisions = plan(state);
-  const records = revisions.map((revision, index) => {
-    const record = revision as LedgerRecord;
-    record.at = at;
-    record.source = source;
-    record.batch = [index + 1, revisions.length];
-    record.v = FORMAT;
-    return record;
-  });
+  const records = revisions.map(
+    (revision, index): LedgerRecord => ({ ...revision, at, source, batch: [index + 1, revisions.length], v: FORMAT }),
+  );
   const batch = linesBytes(records.map((record) => JSON.stringify(record)));
   if (ledger.size + batch.length > LARGEST_LEDGER)
     throw failed('too_large', `The ledger would pass its limit of ${LARGEST_LEDGER / MIB} MiB. Split the subject.`);
-  const views = touched(revisions).map(
-    ([view, ids]) => [view, sealed ? state[view].values() : updatedView(audit, view, state, ids)] as const,
-  );
+  const views = touched(revisions).map(([view, ids]) => [view, updatedView(audit, view, state, ids)] as const);
   const copy = readCopy(audit, ledger, audit.session.pass);
 
   if (batch.length) appendBytes(audit.file(LEDGER_FILE), batch);
@@ -93,6 +84,6 @@ export function commitBatch(
     audit.passFile(COPY_FILE),
     Buffer.concat([linesBytes(copy.conflicts ? copy.held : copy.expected), batch]),
   );
-  acknowledge(audit, state, at, sealed ? sealOf(audit) : undefined);
+  acknowledge(audit, state, at);
   return { records, state };
 }

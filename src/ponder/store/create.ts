@@ -4,13 +4,12 @@ import { codeOf, failed } from '../../base/errors.ts';
 import type { Place } from '../../base/locations.ts';
 import { shellWord } from '../../base/text.ts';
 import type { Session } from '../model.ts';
-import { shown } from '../rules/fields.ts';
+import { shown } from '../values.ts';
 import { STORE } from '../vocabulary.ts';
 import { Audit, LOCK_FILE } from './audit.ts';
 import { type Catalogue, homeStore } from './catalogue.ts';
 import { writeStored } from './documents.ts';
 import { LEDGER_FILE } from './ledger.ts';
-import { sealOf } from './seal.ts';
 import { VIEWS, writeView } from './views.ts';
 
 export const RUBRIC_FILE = 'rubric.md';
@@ -28,7 +27,7 @@ export const slugOf = (text: string): string =>
     .normalize('NFC')
     .toLowerCase()
     .replace(/['’]/g, '')
-    .replace(/^[ -~]*$/.test(text) ? /[^a-z\d]+/g : /[^\p{L}\p{M}\p{N}]+/gu, '-')
+    .replace(/[^\p{L}\p{M}\p{N}]+/gu, '-')
     .replace(/^-|-$/g, '');
 
 export function defaultSlug(subject: string, at: string): string {
@@ -93,6 +92,6 @@ export function createAudit({ session, rubricText, exactSlug }: NewAudit, catalo
   writeStored(audit.file(RUBRIC_FILE), rubricText);
   for (const view of VIEWS) writeView(audit, view, []);
   // Until this is written, the folder is not an audit.
-  audit.save({ slug: audit.slug, seal: sealOf(audit) }, session.createdAt);
+  audit.save({ slug: audit.slug }, session.createdAt);
   return audit;
 }

@@ -1,9 +1,10 @@
+import * as v from 'valibot';
 import { requireFormat } from '../../base/append-log.ts';
 import { type Fields, fields, isFields, items, number, tryParse } from '../../base/json.ts';
 import type { LedgerRecord, Session, Source } from '../model.ts';
-import { FINDING, FINDING_PATCH, patchProblems, problemsOf, UNIT, UNIT_PATCH } from '../rules/fields.ts';
 import { SATISFIES } from '../rules/phases.ts';
 import { State } from '../rules/state.ts';
+import { FINDING, FINDING_PATCH, patchProblems, problemsOf, UNIT, UNIT_PATCH } from '../schemas.ts';
 import { FORMAT, VOICES, type Voice } from '../vocabulary.ts';
 import type { Audit } from './audit.ts';
 import { readStored } from './documents.ts';
@@ -26,19 +27,13 @@ export interface Ledger {
   unfinished: LedgerRecord | null;
 }
 
-const isTextList = (value: unknown): boolean => Array.isArray(value) && value.every((item) => typeof item === 'string');
-
-const isLine = (value: unknown): boolean => Number.isInteger(value) && (value as number) >= 1;
-
-function isAnchor(value: unknown): boolean {
-  const { path, from, to } = fields(value);
-  return typeof path === 'string' && (from === null ? to === null : isLine(from) && isLine(to));
-}
-
-function isEvidenceCheck(value: unknown): boolean {
-  const { verified, problems, anchors } = fields(value);
-  return typeof verified === 'boolean' && isTextList(problems) && Array.isArray(anchors) && anchors.every(isAnchor);
-}
+const TEXTS = v.array(v.string());
+const LINE = v.pipe(v.number(), v.integer(), v.minValue(1));
+const ANCHOR = v.union([
+  v.object({ path: v.string(), from: LINE, to: LINE }),
+  v.object({ path: v.string(), from: v.null(), to: v.null() }),
+]);
+const EVIDENCE_CHECK = v.object({ verified: v.boolean(), problems: TEXTS, anchors: v.array(ANCHOR) });
 
 function payloadProblems(record: Fields): string[] {
   switch (record.op) {
@@ -58,7 +53,7 @@ function payloadProblems(record: Fields): string[] {
     case 'change':
       return patchProblems(record.set, FINDING_PATCH, 'finding');
     case 'unit-delete':
-      return isTextList(record.pathsChecked ?? []) ? [] : ['its checked paths are malformed.'];
+      return v.is(TEXTS, record.pathsChecked ?? []) ? [] : ['its checked paths are malformed.'];
     case 'delete':
       return [];
     default:
@@ -71,7 +66,7 @@ function shapeProblem(record: Fields): string | undefined {
   if (!Number.isInteger(pass) || typeof at !== 'string' || typeof why !== 'string')
     return 'it lacks a pass, a time or a why.';
   if (perspective !== null && !VOICES.includes(perspective as Voice)) return 'its perspective is unknown.';
-  if (evidenceCheck !== undefined && !isEvidenceCheck(evidenceCheck)) return 'its evidence check is malformed.';
+  if (evidenceCheck !== undefined && !v.is(EVIDENCE_CHECK, evidenceCheck)) return 'its evidence check is malformed.';
   return payloadProblems(record)[0];
 }
 
@@ -116,8 +111,11 @@ class Sequence {
   }
 
   #begins({ pass, source, batch }: LedgerRecord): boolean {
-    const { size } = this.#seen;
-    return !batch || this.#seen.add(`${source} in pass ${pass}`).size > size;
+    if (!batch) return true;
+    const name = `${source} in pass ${pass}`;
+    const isNew = !this.#seen.has(name);
+    this.#seen.add(name);
+    return isNew;
   }
 
   problem(record: LedgerRecord): string | null {
@@ -136,18 +134,15 @@ class Sequence {
   }
 }
 
-/**
- * Replays the ledger from its first line. A record that cannot stand is named in `problems` and left out. The fields
- * of a `sealed` ledger were checked as they were written, and are not checked again.
- */
-export function readLedger(audit: Audit, { sealed = false } = {}): Ledger {
+/** Replays the ledger from its first line. A record that cannot stand is named in `problems` and left out. */
+export function readLedger(audit: Audit): Ledger {
   const path = audit.file(LEDGER_FILE);
   const content = readStored(path) ?? '';
   const lines: Line[] = [];
   content.split('\n').forEach((text, index) => {
     const value = tryParse(text);
     if (value !== undefined || text.trim()) lines.push({ text, number: index + 1, value });
-    if ((value as LedgerRecord | null)?.v !== FORMAT) requireFormat(path, number(fields(value).v), FORMAT);
+    requireFormat(path, number(fields(value).v), FORMAT);
   });
   const torn = takeTorn(lines, content.endsWith('\n'), audit.session).map(({ text }) => text);
 
@@ -171,7 +166,7 @@ export function readLedger(audit: Audit, { sealed = false } = {}): Ledger {
       return;
     }
     const record = value as unknown as LedgerRecord;
-    const problem = (sealed ? null : shapeProblem(value)) ?? sequence.problem(record) ?? state.objection(record);
+    const problem = shapeProblem(value) ?? sequence.problem(record) ?? state.objection(record);
     if (problem) {
       ledger.problems.push(`${LEDGER_FILE} line ${number}: ${problem}`);
       return;

@@ -2,9 +2,8 @@ import { type ReinsError, refused } from '../../base/errors.ts';
 import { plural } from '../../base/text.ts';
 import { listed } from '../wording.ts';
 import { type Audit, passName } from './audit.ts';
-import { isInterrupted, LEDGER_FILE, type Ledger, readLedger } from './ledger.ts';
+import { LEDGER_FILE, type Ledger, readLedger } from './ledger.ts';
 import { uncopiedDecisions } from './passes.ts';
-import { isSealed } from './seal.ts';
 import { SESSION_FILE } from './session.ts';
 import { type Copy, compareView, type Divergence, passesIn, readCopy, readView, VIEWS, type View } from './views.ts';
 
@@ -101,9 +100,7 @@ export const unreconciled = (
 
 /** The ledger, for a command that makes a claim out of it. */
 export function reconciledLedger(audit: Audit): Ledger {
-  const sealed = isSealed(audit);
-  const ledger = readLedger(audit, { sealed });
-  if (sealed && !ledger.problems.length && !isInterrupted(ledger)) return ledger;
+  const ledger = readLedger(audit);
   const { problems } = reconcile(audit, ledger);
   if (problems.length) throw unreconciled('unreconciled', audit, problems, 10);
   return ledger;

@@ -8,9 +8,8 @@ import { writeStored } from './documents.ts';
 import { LEDGER_FILE } from './ledger.ts';
 import { copyDecision, uncopiedDecisions } from './passes.ts';
 import type { Reconciliation } from './reconcile.ts';
-import { sealOf } from './seal.ts';
 import { SESSION_FILE } from './session.ts';
-import { COPY_FILE, isAsWritten, readView, VIEWS, writeView } from './views.ts';
+import { COPY_FILE, readView, VIEWS, writeView } from './views.ts';
 
 /** A name beside `file` for what repair would otherwise destroy. */
 function spareName(audit: Audit, file: string): string {
@@ -56,12 +55,7 @@ export function repair(audit: Audit, found: Reconciliation): string[] {
     rebuilt.push(`${file} - ${plural(expected.length - agreed, 'record')} appended from the ledger`);
   }
   if (ledger.unfinished) {
-    acknowledge(
-      audit,
-      ledger.state,
-      ledger.unfinished.at,
-      isAsWritten(audit, ledger.state) ? sealOf(audit) : undefined,
-    );
+    acknowledge(audit, ledger.state, ledger.unfinished.at);
     rebuilt.push(
       `${SESSION_FILE} - the ${ledger.unfinished.source} batch is in; the session now owes ${audit.session.phase}`,
     );

@@ -80,7 +80,6 @@ const SESSION: v.GenericSchema<Session> = v.object({
     open: v.number(),
     openMust: v.number(),
   }),
-  seal: v.optional(v.string()),
   history: v.array(FINISHED_PASS),
   createdAt: v.string(),
   updatedAt: v.string(),

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { listFolder } from '../../base/files.ts';
 import { type Fields, fields, string, tryParse } from '../../base/json.ts';
-import { FINDING_PATCH, same, shown, UNIT_PATCH } from '../rules/fields.ts';
 import type { State } from '../rules/state.ts';
+import { FINDING_PATCH, UNIT_PATCH } from '../schemas.ts';
+import { same, shown } from '../values.ts';
 import { type Audit, passName } from './audit.ts';
 import { readDocument, readStored, writeDocument } from './documents.ts';
 import type { Ledger } from './ledger.ts';
@@ -43,10 +44,6 @@ export function writeView(audit: Audit, view: View, entries: Iterable<unknown>):
   const heading = view === 'units' ? { lens: audit.session.lens } : {};
   writeDocument(audit.file(`${view}.json`), { ...heading, [view]: [...entries] }, { derived: true });
 }
-
-/** Whether the state files hold the state and nothing else, not even an edit to a field that is never reconciled. */
-export const isAsWritten = (audit: Audit, state: State): boolean =>
-  VIEWS.every((view) => JSON.stringify(readView(audit, view)) === JSON.stringify([...state[view].values()]));
 
 export function compareView(audit: Audit, view: View, entries: unknown[] | null, state: State): Divergence[] {
   const file = `${view}.json`;

@@ -1,18 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { markOf } from '../../../src/own/ledger.ts';
-import { Picker, standingOf } from '../../../src/own/schedule.ts';
+import { pickConcepts, standingOf } from '../../../src/own/schedule.ts';
 import { parseTimestamp, timestampOf } from '../../../src/own/timestamps.ts';
 import { anyEvent, DAY, event, NOW, SEEDED } from './support.ts';
 
-const standing = (events) => standingOf(events.map(markOf), NOW);
+const standing = (events) => standingOf(events, NOW);
 const after = (outcomes) => standing(outcomes.split(' ').map((outcome, index) => event(outcome, 100 - index)));
 
-function picks(entries) {
-  const picker = new Picker(NOW);
-  for (const [key, events] of entries) picker.offer(key, events.map(markOf));
-  return picker.picks();
-}
+const picks = (entries) => pickConcepts(entries, NOW);
 
 const histories = fc.array(anyEvent, { maxLength: 9 });
 const ledgers = fc.uniqueArray(fc.tuple(fc.stringMatching(/^[a-e]{1,2}$/), histories), {
@@ -82,7 +77,7 @@ test('a pass never shortens the interval, a fail at most halves it, and "changed
   );
 });
 
-/** The rule as it is documented, with whole sorts in place of shortlists. */
+/** The rule as it is documented, sharing no code with the scheduler. */
 function byTheRule(entries) {
   const rows = entries.map(([key, unsorted]) => {
     const events = unsorted.toSorted((a, b) => Date.parse(a.timestamp) - Date.parse(b.timestamp));
@@ -125,14 +120,12 @@ test('under endless new work, every old concept is still asked about', () => {
   fc.assert(
     fc.property(ledgers, (entries) => {
       const old = entries.filter(([, events]) => events.length);
-      const ledger = new Map(old.map(([key, events]) => [key, events.map(markOf)]));
+      const ledger = new Map(old.map(([key, events]) => [key, [...events]]));
       const unasked = new Set(ledger.keys());
       for (let day = 1; day <= old.length; day++) {
         for (const index of [1, 2, 3, 4]) ledger.set(`new-${day}-${index}`, []);
-        const picker = new Picker(NOW + day * DAY);
-        for (const [key, marks] of ledger) picker.offer(key, marks);
-        for (const key of picker.picks()) {
-          ledger.get(key).push({ debriefId: `later-${day}`, time: NOW + day * DAY, outcome: 'pass' });
+        for (const key of pickConcepts(ledger, NOW + day * DAY)) {
+          ledger.get(key).push(event('pass', -day));
           unasked.delete(key);
         }
       }

@@ -1,11 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { conceptsOf, markOf } from '../../../src/own/ledger.ts';
-import { readLedger } from '../../../src/own/store/ledger-file.ts';
-import { skimLedger } from '../../../src/own/store/skim.ts';
-import { anyEvent, concept, daysAgo, event, ownBox, SEEDED } from './support.ts';
+import { concept, event, ownBox } from './support.ts';
 
 const SHOP = 'git@github.com:acme/shop.git';
 const IMPORTED = {
@@ -215,53 +211,6 @@ test('20 processes that write at once lose nothing, and get one debrief with fou
   const written = numbers.filter((number) => box.ledger()[`job-${number}`].events.length === 1);
   expect(written).toEqual(numbers.filter((number) => results[number].ok));
   expect(written).toHaveLength(14);
-});
-
-function skimmed(path) {
-  const visits = [];
-  const result = skimLedger(path, (key, marks) => visits.push([key, marks]));
-  return result && { total: result.total, visits, concepts: visits.map(([key]) => [key, result.concept(key)]) };
-}
-
-function readInFull(path) {
-  const concepts = conceptsOf(readLedger(path));
-  return { total: concepts.length, visits: concepts.map(([key, { events }]) => [key, events.map(markOf)]), concepts };
-}
-
-test('skimming gives what a full read gives, and after any damage either that or nothing', () => {
-  const box = ownBox();
-  const anyText = fc.string({ unit: 'binary', maxLength: 6 });
-  const entry = fc.oneof(
-    fc.tuple(anyText, fc.array(anyEvent, { maxLength: 3 })).map(([name, events]) => concept(name, ...events)),
-    fc.constant({ name: 'old', mergedInto: 'new', timestamp: daysAgo(1) }),
-  );
-  const ledgers = fc.dictionary(
-    anyText.map((key) => `k${key}`),
-    entry,
-    { minKeys: 1, maxKeys: 4 },
-  );
-  const damage = fc.constantFrom('', ',', '"', '\\', '}', ']', '\n', '9', '\xe9');
-  fc.assert(
-    fc.property(ledgers, fc.constantFrom(0, 2), fc.nat(), damage, (ledger, indent, place, byte) => {
-      const bytes = Buffer.from(JSON.stringify(ledger, null, indent).replaceAll('\ufffd', '\\ufffd'));
-      const path = box.write('ledger.json', bytes);
-      expect(skimmed(path)).toEqual(readInFull(path));
-      const at = place % bytes.length;
-      box.write(path, Buffer.concat([bytes.subarray(0, at), Buffer.from(byte, 'latin1'), bytes.subarray(at + 1)]));
-      const seen = skimmed(path);
-      if (seen) expect(seen).toEqual(readInFull(path));
-    }),
-    SEEDED,
-  );
-});
-
-test('skimming holds across its windows', () => {
-  const entries = Array.from({ length: 900 }, (_, index) => [
-    `키${index}`,
-    concept('재시도'.repeat(index % 40), event('pass', index)),
-  ]);
-  const path = ownBox().seed(Object.fromEntries(entries));
-  expect(skimmed(path)).toEqual(readInFull(path));
 });
 
 test('remotes that differ only in case share a ledger', async () => {

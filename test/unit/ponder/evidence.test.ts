@@ -1,6 +1,6 @@
-import { rmSync, statSync, symlinkSync, utimesSync } from 'node:fs';
+import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { checkEvidence } from '../../../src/ponder/evidence/check.ts';
 import { Sources } from '../../../src/ponder/evidence/sources.ts';
 import { add, edit, finding, ponderBox, seeded, sourceOf, unit } from '../../support/ponder.ts';
@@ -62,18 +62,10 @@ test('a secret in a quote is verified, and not stored', async () => {
   expect(JSON.stringify(shop.snapshot())).not.toContain(token);
 });
 
-test('a file that had long been still is trusted only until it is written to, whatever its size and date', async () => {
-  vi.setSystemTime(Date.now() + 60_000);
-  onTestFinished(() => vi.useRealTimers());
-  const shop = await seeded();
-  expect(shop.stored('findings.json').findings[0].evidenceCheck.anchors[0].stamp).toMatch(/^\d+@/);
-  const file = join(shop.repo, 'src/a.js');
-  const { atime, mtime, ctimeMs } = statSync(file);
-  // The file system's clock moves in steps.
-  while (statSync(file).ctimeMs === ctimeMs) shop.put('src/a.js', sourceOf('z'));
-  utimesSync(file, atime, mtime);
-  shop.put('src/b.js', sourceOf('b'));
-  expect((await shop.must('status')).evidence).toMatchObject({ changed: [{ id: 'f-0001' }], moved: [] });
+test('a secret in the prose of a finding is redacted', async () => {
+  const token = ['ghp', 'Zq7Lm2Xv9Rt4Kw8Bn3Hc6Jd1Fs5Gp0YaQe7U'].join('_');
+  const shop = await seeded({ findings: [finding('a', { detail: `It logs ${token}.` })] });
+  expect(shop.stored('findings.json').findings[0].detail).toBe('It logs [redacted github-token].');
 });
 
 test('findings age with their code, and a follow-up takes only the units that changed', async () => {

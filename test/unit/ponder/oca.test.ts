@@ -1,9 +1,7 @@
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
-import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { absenceAt } from '../../../src/ponder/oca/knock.ts';
 import { ocaSettings } from '../../../src/ponder/oca/settings.ts';
 import { seeded } from '../../support/ponder.ts';
 
@@ -38,8 +36,7 @@ test.each([
     observations: [],
     warnings: [],
   });
-  // One connection to see that something listens, and one from the driver.
-  expect(shop.sockets).toHaveLength(serve ? 2 : 0);
+  expect(shop.sockets).toHaveLength(serve ? 1 : 0);
   const [line, ...rest] = shop.read('oca.log').trimEnd().split('\n');
   expect([line.split(`${shop.root}: `)[1], rest]).toEqual([expect.stringMatching(cause), []]);
   expect(line).not.toContain('hunter2');
@@ -59,18 +56,6 @@ test('a port where nothing listens is given up on at its first refusal', async (
   const env = { PONDER_OCA: undefined, PONDER_OCA_DSN: `postgres://127.0.0.1:${held.localPort}/oneiro` };
   const { oca, warnings } = await shop.start(['ponder', 'status'], { env });
   expect([oca.problem, warnings]).toEqual([expect.stringContaining('ECONNREFUSED'), []]);
-});
-
-const LOOPBACKS = Object.values(networkInterfaces())
-  .flat()
-  .map(({ address }) => address)
-  .filter((address) => address === '127.0.0.1' || address === '::1');
-
-test.each(LOOPBACKS)('a server that listens only on %s is found at localhost', async (address) => {
-  const server = createServer().listen(0, address);
-  await once(server, 'listening');
-  onTestFinished(() => server.close());
-  expect(await absenceAt(`postgres://localhost:${server.address().port}/oneiro`, {})).toBeNull();
 });
 
 test('off never connects', async () => {
