@@ -3,7 +3,7 @@ import { failed } from '../base/errors.ts';
 import { didYouMean } from '../base/suggest.ts';
 import { brief } from '../base/text.ts';
 import { type Concept, conceptsOf, follow, type Keyed, type Ledger } from './ledger.ts';
-import { contentOf, nameWordsOf, overlap, sharedCount, spellingOf, termsOf } from './words.ts';
+import { contentOf, nameWordsOf, overlap, sharedCount, spellingOf, stem, termsOf } from './words.ts';
 
 // Joining two concepts by mistake mixes their records for good, while a duplicate can be merged later.
 // So a match needs the same words, and anything looser is only pointed out.
@@ -32,35 +32,42 @@ function isSlip(a: string, b: string): boolean {
   );
 }
 
-/** 0 for the same spelling, 1 for the same words, 2 for those with a slip in one; otherwise Infinity. */
-function gapTo(name: string): (other: string) => number {
-  const [spelling, terms, numbers] = [spellingOf(name), termsOf(name), numbersIn(name)];
-  // "CSV to JSON" is not "JSON to CSV", nor "1 of 2" "2 of 1".
-  const ordered = terms.some((term) => /^(?:to|from|into|before|after|over|\d+)$/.test(term));
-  return (other) => {
-    if (numbersIn(other) !== numbers) return Infinity;
-    if (spellingOf(other) === spelling) return 0;
-    const others = termsOf(other);
-    if (terms.length && terms.join('') === others.join('')) return 1;
-    if (!terms.length || terms.length !== others.length) return Infinity;
-    const missing = terms.filter((term, index) => (ordered ? others[index] !== term : !others.includes(term)));
-    const extra = others.filter((term, index) => (ordered ? terms[index] !== term : !terms.includes(term)));
-    if (missing.length !== extra.length || missing.length > 1) return Infinity;
-    if (!missing.length) return 1;
-    const [one = '', another = ''] = [...missing, ...extra];
-    // A slip in a word's ending keeps that ending from being taken off.
-    const [word = '', otherWord = ''] = [
-      nameWordsOf(name)[terms.indexOf(one)],
-      nameWordsOf(other)[others.indexOf(another)],
-    ];
-    return isSlip(one, another) || isSlip(word, otherWord) ? 2 : Infinity;
-  };
+/** How far apart two names are. Names that are not alike at all have a gap of Infinity. */
+const GAP = { sameSpelling: 0, sameWords: 1, oneSlip: 2 };
+
+/** "CSV to JSON" is not "JSON to CSV", nor "1 of 2" "2 of 1". */
+const MAKES_ORDER_MATTER = /^(?:to|from|into|before|after|over|\d+)$/;
+
+/** The places of the terms that `others` lacks. */
+function placesLacking(terms: string[], others: string[], isOrdered: boolean): number[] {
+  const isShared = (term: string, at: number): boolean => (isOrdered ? others[at] === term : others.includes(term));
+  return terms.flatMap((term, at) => (isShared(term, at) ? [] : at));
+}
+
+/** A slip in a word's ending keeps that ending from being taken off, so the whole words are tried too. */
+const differByASlip = (word = '', other = ''): boolean => isSlip(stem(word), stem(other)) || isSlip(word, other);
+
+function gapBetween(name: string, other: string): number {
+  if (numbersIn(name) !== numbersIn(other)) return Infinity;
+  if (spellingOf(name) === spellingOf(other)) return GAP.sameSpelling;
+  const terms = termsOf(name);
+  const others = termsOf(other);
+  if (!terms.length) return Infinity;
+  if (terms.join('') === others.join('')) return GAP.sameWords;
+  if (terms.length !== others.length) return Infinity;
+
+  const isOrdered = terms.some((term) => MAKES_ORDER_MATTER.test(term));
+  const missing = placesLacking(terms, others, isOrdered);
+  const extra = placesLacking(others, terms, isOrdered);
+  if (missing.length !== extra.length || missing.length > 1) return Infinity;
+  const [missingAt, extraAt] = [...missing, ...extra];
+  if (missingAt === undefined || extraAt === undefined) return GAP.sameWords;
+  return differByASlip(nameWordsOf(name)[missingAt], nameWordsOf(other)[extraAt]) ? GAP.oneSlip : Infinity;
 }
 
 function nearestByName(ledger: Ledger, name: string, widestGap: number): Keyed | undefined {
-  const gapOf = gapTo(name);
   const near = [...ledger]
-    .map(([key, entry]) => ({ key, gap: gapOf(entry.name) }))
+    .map(([key, entry]) => ({ key, gap: gapBetween(name, entry.name) }))
     .filter(({ gap }) => gap <= widestGap)
     .sort((a, b) => a.gap - b.gap);
   return near.map(({ key }) => follow(ledger, key)).find(Boolean);
@@ -76,13 +83,14 @@ export interface Likeness {
 
 /** The concepts that may be the same as this one, likeliest first. */
 export function lookalikes(ledger: Ledger, { name, description }: Described): Likeness[] {
-  const [terms, content, gapOf] = [new Set(termsOf(name)), contentOf(description), gapTo(name)];
+  const terms = new Set(termsOf(name));
+  const content = contentOf(description);
   const numbers = numbersIn(name);
   const found = conceptsOf(ledger).flatMap((concept): Likeness[] => {
     const [, other] = concept;
     if (numbersIn(other.name) !== numbers) return [];
     const [otherTerms, otherContent] = [new Set(termsOf(other.name)), contentOf(other.description)];
-    const names = gapOf(other.name) <= 2 ? 1 : overlap(terms, otherTerms);
+    const names = gapBetween(name, other.name) <= GAP.oneSlip ? 1 : overlap(terms, otherTerms);
     const telling = Math.min(content.size, otherContent.size) >= SHORTEST_DESCRIPTION;
     const descriptions = telling ? overlap(content, otherContent) : 0;
     const shared = sharedCount(terms, otherTerms);
@@ -96,8 +104,10 @@ export function lookalikes(ledger: Ledger, { name, description }: Described): Li
 
 /** The concept that the ledger already has for a fresh one. `exactly` allows only another spelling of its name. */
 export function matchConcept(ledger: Ledger, fresh: Described, exactly: boolean): Keyed | undefined {
-  if (exactly) return nearestByName(ledger, fresh.name, 0);
-  return nearestByName(ledger, fresh.name, 2) ?? lookalikes(ledger, fresh).find(({ certain }) => certain)?.concept;
+  if (exactly) return nearestByName(ledger, fresh.name, GAP.sameSpelling);
+  return (
+    nearestByName(ledger, fresh.name, GAP.oneSlip) ?? lookalikes(ledger, fresh).find(({ certain }) => certain)?.concept
+  );
 }
 
 /** The concept with this name or key. An imported ledger can use a name twice, so `preferred` ones come first. */
@@ -106,7 +116,7 @@ export function findConcept(ledger: Ledger, wanted: string, preferred: Keyed[] =
     preferred.find(([, { name }]) => name === wanted) ??
     follow(ledger, wanted) ??
     conceptsOf(ledger).find(([, { name }]) => name === wanted) ??
-    nearestByName(ledger, wanted, 1);
+    nearestByName(ledger, wanted, GAP.sameWords);
   if (found) return found;
   const names = conceptsOf(ledger).map(([, { name }]) => name);
   throw failed(

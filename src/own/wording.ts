@@ -9,8 +9,10 @@ const LEAST_KEPT = 1 / 2;
 /** The words on the two sides of "before" or "after". */
 function sidesOf(question: string): [first: string, second: string] | null {
   const [, left = '', word = '', right = ''] = /([^.?!,]*)\b(before|after)\b([^.?!,]*)/i.exec(question) ?? [];
-  const [a, b] = [contentWordsOf(left).at(-1), contentWordsOf(right).filter((word) => !left.includes(word))[0]];
-  return a && b ? (word.toLowerCase() === 'before' ? [a, b] : [b, a]) : null;
+  const leftWord = contentWordsOf(left).at(-1);
+  const rightWord = contentWordsOf(right).find((other) => !left.includes(other));
+  if (!leftWord || !rightWord) return null;
+  return word.toLowerCase() === 'before' ? [leftWord, rightWord] : [rightWord, leftWord];
 }
 
 /** The same two things, in the other order. */

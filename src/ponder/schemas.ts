@@ -65,7 +65,7 @@ export const FINDING: FieldSchemas = {
 export const FINDING_PATCH: FieldSchemas = { ...FINDING, status: oneOf(FINDING_STATUSES) };
 
 function fieldProblems(name: string, value: unknown, schema: v.GenericSchema): string[] {
-  if (v.is(schema, value)) return [];
+  if (v.safeParse(schema, value).success) return [];
   const expected = v.getDescription(schema);
   if (value === undefined) return [`"${name}" is missing: it must be ${expected}.`];
   if (typeof value === 'string' && value.length > LONGEST_TEXT)

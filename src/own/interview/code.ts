@@ -34,7 +34,13 @@ function excerpt(text: string, terms: string[], limit: number): string {
     if (room < 0) break;
     kept.add(at);
   }
-  return lines.flatMap((line, at) => (kept.has(at) ? line : at === 0 || kept.has(at - 1) ? '[…]' : [])).join('\n');
+  const opensGap = (at: number): boolean => at === 0 || kept.has(at - 1);
+  return lines
+    .flatMap((line, at) => {
+      if (kept.has(at)) return line;
+      return opensGap(at) ? '[…]' : [];
+    })
+    .join('\n');
 }
 
 const section = (path: string, text: string, terms: string[], limit: number): string =>

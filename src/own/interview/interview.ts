@@ -10,7 +10,7 @@ import { run as record } from '../commands/record.ts';
 import { run as sample } from '../commands/sample.ts';
 import { describeNewWork, type Started, start } from '../commands/start.ts';
 import { openDebrief, progressOf } from '../debrief.ts';
-import { conceptsOf, inOrder, isAnswer, type Keyed, questionsOf } from '../ledger.ts';
+import { type Concept, conceptsOf, inOrder, isAnswer, type Keyed, questionsOf } from '../ledger.ts';
 import { LIMITS } from '../limits.ts';
 import { QUESTIONS } from '../schedule.ts';
 import { checkoutOf, withStore } from '../store/store.ts';
@@ -32,6 +32,12 @@ import {
 const WIDTH = 78;
 const FILES_READ = 8;
 const KNOWN_CONCEPTS = 150;
+
+/** A drafted question, with the code that it is about. */
+interface Question {
+  drafted: Drafted;
+  code: string;
+}
 
 /** The person pressed Ctrl-C or Escape at a prompt. */
 class Paused extends Error {}
@@ -90,29 +96,41 @@ class Interview {
     }
   }
 
-  /** A question that the ledger will take, with the code that it is about; null if there is none. */
-  async #draft([, concept]: Keyed): Promise<{ drafted: Drafted; code: string } | null> {
+  /** What the agent asks about the concept; null if the concept cannot be found in the code. */
+  async #draftOnce(concept: Concept, hint: string, refused: string): Promise<Question | null> {
     const { name, description, events } = concept;
+    const known = [...hint.split(/[\s,]+/), ...(this.#files.get(name) ?? [])];
+    const { paths, text: code } = codeAbout(this.#repository, `${hint} ${name} ${description}`, known);
+    if (!code && !hint) return null;
+    const changes = changesSince(this.#repository, inOrder(events).at(-1)?.commit ?? '', paths);
     const picked = { name, description, priorQuestions: questionsOf(concept) };
-    let [hint, refused] = ['', ''];
+    const drafted = await draftQuestion(this.#sitting, picked, { code, changes, hint, refused });
+    return drafted.verdict === 'not-found' ? null : { drafted, code };
+  }
+
+  #askWhere({ description }: Concept, hasHint: boolean): Promise<string> {
+    const trouble = hasHint ? 'It is still not to be found' : 'This could not be found in the code';
+    this.say(`${trouble}: ${oneLine(description)}`);
+    return this.#hear('What became of it? A file or a few words will do (nothing skips it)');
+  }
+
+  /** A question that the ledger will take; null if there is none. */
+  async #draft([, concept]: Keyed): Promise<Question | null> {
+    let hint = '';
+    let refused = '';
     for (;;) {
-      const known = [...hint.split(/[\s,]+/), ...(this.#files.get(name) ?? [])];
-      const { paths, text: code } = codeAbout(this.#repository, `${hint} ${name} ${description}`, known);
-      const changes = changesSince(this.#repository, inOrder(events).at(-1)?.commit ?? '', paths);
-      const drafted =
-        code || hint ? await draftQuestion(this.#sitting, picked, { code, changes, hint, refused }) : null;
-      if (!drafted || drafted.verdict === 'not-found') {
-        this.say(
-          `${hint ? 'It is still not to be found' : 'This could not be found in the code'}: ${oneLine(description)}`,
-        );
-        hint = await this.#hear('What became of it? A file or a few words will do (nothing skips it)');
-        if (!hint) return null;
-      } else if (rephrased(drafted.question, concept) === undefined) return { drafted, code };
-      else if (!refused) refused = drafted.question;
-      else {
+      const question = await this.#draftOnce(concept, hint, refused);
+      if (!question) {
+        hint = await this.#askWhere(concept, hint !== '');
+        if (hint) continue;
+        return null;
+      }
+      if (rephrased(question.drafted.question, concept) === undefined) return question;
+      if (refused) {
         this.say(`${this.#sitting.client} only repeated an earlier question, so this one is left for today.`);
         return null;
       }
+      refused = question.drafted.question;
     }
   }
 

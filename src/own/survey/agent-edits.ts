@@ -4,6 +4,7 @@ import { pathInProject } from '../../git/project.ts';
 import { changedFiles, type Edited, editedPath, editsDigest } from '../../history/edits.ts';
 import { eventsOf } from '../../history/events.ts';
 import { withHistory } from '../../history/history.ts';
+import type { Session } from '../../history/session.ts';
 import { essenceOf } from './changes.ts';
 
 const MOST_SESSIONS = 100;
@@ -12,6 +13,16 @@ export interface AgentEdits {
   /** For each file that an agent edited, the essence of the lines that it wrote. */
   lines: Map<string, Set<string>>;
   warnings: string[];
+}
+
+/** The lines that each edit of a session added. `files` gives the path in the project for each path that it wrote. */
+async function editsIn(session: Session, files: Map<string, string>) {
+  const events = await eventsOf(session, changedFiles);
+  return events.flatMap((event) => {
+    if (!changedFiles(event)) return [];
+    const paths = event.paths?.flatMap((name) => files.get(editedPath(name, event.cwd)) ?? []) ?? [];
+    return paths.map((path) => ({ path, added: event.added?.split('\n') ?? [] }));
+  });
 }
 
 /**
@@ -39,13 +50,10 @@ export async function agentEdits(context: Context, paths: Set<string>): Promise<
   const lines = new Map<string, Set<string>>();
   for (const { session, files } of relevant.slice(0, MOST_SESSIONS)) {
     context.progress(`Reading the edits of session ${session.id}`);
-    for (const event of await eventsOf(session, changedFiles)) {
-      if (!changedFiles(event)) continue;
-      for (const path of event.paths?.flatMap((name) => files.get(editedPath(name, event.cwd)) ?? []) ?? []) {
-        const written = lines.get(path) ?? new Set();
-        for (const line of event.added?.split('\n') ?? []) written.add(essenceOf(line));
-        lines.set(path, written);
-      }
+    for (const { path, added } of await editsIn(session, files)) {
+      const written = lines.get(path) ?? new Set();
+      for (const line of added) written.add(essenceOf(line));
+      lines.set(path, written);
     }
   }
   context.progress('');

@@ -34,26 +34,42 @@ function unquoted(path: string): string {
     );
 }
 
-function* diffsIn(patch: string): Generator<FileDiff> {
-  let [commit, inHunk] = ['', false];
-  let diff: FileDiff | undefined;
-  for (const line of patch.split('\n')) {
-    const sign = line[0] === '+' ? 1 : line[0] === '-' ? -1 : 0;
-    if (diff && inHunk && sign) {
-      const essence = essenceOf(line.slice(1));
-      if (essence) diff.net.set(essence, (diff.net.get(essence) ?? 0) + sign);
-    } else if (line.startsWith('@@')) inHunk = true;
-    else if (line.startsWith('diff --git ')) {
-      if (diff) yield diff;
-      // The line names the path twice, unless the file was renamed; then later lines name both.
-      const paths = line.slice('diff --git '.length);
-      diff = { commit, from: null, to: unquoted(paths.slice(0, (paths.length - 1) / 2)), net: new Map() };
-      inHunk = false;
-    } else if (diff && line.startsWith('rename from ')) diff.from = unquoted(line.slice('rename from '.length));
-    else if (diff && line.startsWith('rename to ')) diff.to = unquoted(line.slice('rename to '.length));
-    else if (/^[\da-f]{40,64}$/.test(line)) commit = line;
+const COMMIT_LINE = /^[\da-f]{40,64}$/;
+const DIFF_HEADING = 'diff --git ';
+const SIGNS: Record<string, number> = { '+': 1, '-': -1 };
+
+function netLines(hunks: string[]): FileDiff['net'] {
+  const net = new Map<string, number>();
+  for (const line of hunks) {
+    const sign = SIGNS[line.charAt(0)];
+    const essence = essenceOf(line.slice(1));
+    if (sign && essence) net.set(essence, (net.get(essence) ?? 0) + sign);
   }
-  if (diff) yield diff;
+  return net;
+}
+
+/** Reads one file's part of a patch, from its heading on. */
+function fileDiff(commit: string, lines: string[]): FileDiff {
+  const after = (prefix: string): string | undefined =>
+    lines.find((line) => line.startsWith(prefix))?.slice(prefix.length);
+  // The heading names the path twice, unless the file was renamed; then later lines name both.
+  const twice = after(DIFF_HEADING) ?? '';
+  const from = after('rename from ');
+  const to = after('rename to ') ?? twice.slice(0, (twice.length - 1) / 2);
+  const firstHunk = lines.findIndex((line) => line.startsWith('@@'));
+  const net = netLines(firstHunk === -1 ? [] : lines.slice(firstHunk));
+  return { commit, from: from === undefined ? null : unquoted(from), to: unquoted(to), net };
+}
+
+function diffsIn(patch: string): FileDiff[] {
+  const parts: { commit: string; lines: string[] }[] = [];
+  let commit = '';
+  for (const line of patch.split('\n')) {
+    if (COMMIT_LINE.test(line)) commit = line;
+    else if (line.startsWith(DIFF_HEADING)) parts.push({ commit, lines: [line] });
+    else parts.at(-1)?.lines.push(line);
+  }
+  return parts.map((part) => fileDiff(part.commit, part.lines));
 }
 
 /** What the commits, given newest first, left in each file. Null if Git could not say. */

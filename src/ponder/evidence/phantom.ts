@@ -28,16 +28,30 @@ const spellings = (path: string): string[] => [
   ...[path, ...path.split(/[,;]\s+/)].map((part) => fileOf(part.replaceAll('\\', '/'))),
 ];
 
+function globPartAsPattern(part: string): string {
+  if (part === '**/') return '(?:.*/)?';
+  return part.startsWith('*') ? '[^/]*' : `\\${part}`;
+}
+
 /** What is at a path, or the first file that fits it if it has a `*`. */
 function presentAt(path: string): string | undefined {
   if (mayExist(path)) return path;
   const folder = path.replace(/[^/]*\*.*/, '');
   if (folder === path || !isFolder(folder)) return undefined;
-  const pattern = path.replace(/\*\*\/|\*+|[^\w/]/g, (part) =>
-    part === '**/' ? '(?:.*/)?' : part[0] === '*' ? '[^/]*' : `\\${part}`,
-  );
+  const pattern = path.replace(/\*\*\/|\*+|[^\w/]/g, globPartAsPattern);
   const fits = new RegExp(`^${pattern}(?:/|$)`);
   return filesBelow(folder, MOST_UNITS).find((file) => fits.test(file));
+}
+
+/** Each path that a unit has had, and how it first came by it. */
+function originsOf(carried: readonly CarriedPath[], stored: string): Map<string, string> {
+  const origins = new Map<string, string>();
+  for (const { path, op, pass } of carried) {
+    const article = op === 'unit-edit' ? 'a' : 'the';
+    if (path && !origins.has(path)) origins.set(path, `set by ${article} ${op} in pass ${pass}`);
+  }
+  if (stored && !origins.has(stored)) origins.set(stored, 'held by units.json');
+  return origins;
 }
 
 /**
@@ -51,11 +65,7 @@ export function checkPhantom(
   root: Root,
 ): PhantomClaim | string {
   const { project, projectFrom } = root;
-  const origins = new Map<string, string>();
-  for (const { path, op, pass } of carried)
-    if (path && !origins.has(path))
-      origins.set(path, `set by ${op === 'unit-edit' ? 'a' : 'the'} ${op} in pass ${pass}`);
-  if (stored && !origins.has(stored)) origins.set(stored, 'held by units.json');
+  const origins = originsOf(carried, stored);
 
   for (const [path, origin] of origins) {
     const found = spellings(path)

@@ -21,16 +21,17 @@ const fromRoot = (root: string, path: string): string =>
     .join('/')
     .normalize('NFC');
 
+const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
+
 /** The files below a folder, by absolute path, until there are more than `most`. Links to folders are not followed. */
 export function filesBelow(folder: string, most: number): string[] {
   const files: string[] = [];
   const folders = [folder];
   for (const parent of folders) {
-    for (const entry of listFolder(parent)) {
+    for (const entry of listFolder(parent).filter(({ name }) => !NEVER_UNITS.has(name))) {
       const path = join(parent, entry.name);
-      if (NEVER_UNITS.has(entry.name)) continue;
       if (entry.isDirectory()) folders.push(path);
-      else if (entry.isFile() || (existsSync(path) && statSync(path).isFile())) files.push(path);
+      else if (entry.isFile() || isFile(path)) files.push(path);
     }
     if (files.length > most) break;
   }

@@ -60,32 +60,37 @@ export class DeltaTaker {
   }
 
   #changeOf(op: Op, delta: Fields, complain: Complain): Change | null {
-    const { sources } = this.#findings;
-    if (op === 'add' || op === 'unit-add') {
-      const name = op === 'add' ? 'finding' : 'unit';
-      const body = delta[name];
-      if (!isFields(body)) complain(`${op} needs a whole "${name}" object.`);
-      else if (op === 'add') return this.#findings.add(body, complain);
-      else {
-        const unit = takeUnit(body, { noun: this.#audit.noun, sources, intake: this.#intake }, complain);
-        return unit && { op, target: unit.id, unit };
-      }
-      return null;
-    }
-
+    if (op === 'add' || op === 'unit-add') return this.#addition(op, delta, complain);
     const untargeted = problemsOf(delta, { target: WORDS });
     complain(untargeted);
     if (untargeted.length) return null;
     const target = delta.target as string;
     if (op === 'delete') return { op, target };
     if (op === 'unit-delete') return this.#removal(target, delta.phantom, complain);
-    if (op !== 'unit-edit') return this.#findings.revise(op, target, delta.set, complain);
+    if (op === 'unit-edit') return this.#unitEdit(target, delta.set, complain);
+    return this.#findings.revise(op, target, delta.set, complain);
+  }
 
-    const problems = patchProblems(delta.set, UNIT_PATCH, 'unit');
+  #addition(op: 'add' | 'unit-add', delta: Fields, complain: Complain): Change | null {
+    const name = op === 'add' ? 'finding' : 'unit';
+    const body = delta[name];
+    if (!isFields(body)) {
+      complain(`${op} needs a whole "${name}" object.`);
+      return null;
+    }
+    if (op === 'add') return this.#findings.add(body, complain);
+    const setting = { noun: this.#audit.noun, sources: this.#findings.sources, intake: this.#intake };
+    const unit = takeUnit(body, setting, complain);
+    return unit && { op, target: unit.id, unit };
+  }
+
+  #unitEdit(target: string, given: unknown, complain: Complain): Change | null {
+    const problems = patchProblems(given, UNIT_PATCH, 'unit');
     complain(problems);
     if (problems.length) return null;
-    const set = delta.set as Partial<UnitFields>;
-    return { op, target, set, ...(set.path === undefined ? {} : { fingerprint: fingerprintOf(set.path, sources) }) };
+    const set = given as Partial<UnitFields>;
+    if (set.path === undefined) return { op: 'unit-edit', target, set };
+    return { op: 'unit-edit', target, set, fingerprint: fingerprintOf(set.path, this.#findings.sources) };
   }
 
   #removal(target: string, phantom: unknown, complain: Complain): Change | null {

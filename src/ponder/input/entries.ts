@@ -26,23 +26,34 @@ export const entriesOf = (values: unknown[], source: string): Entry[] =>
 
 export const lineAt = (text: string, position: number): number => text.slice(0, position).split('\n').length;
 
-/** The line, from 0, on which each item starts in the top-level list, or in the list under `key`. `json` is valid. */
+const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|\S|\n/g;
+
+/** The strings and other characters of valid JSON, each with its line, from 0, and the number of brackets around it. */
+function* tokensOf(json: string): Generator<{ text: string; line: number; depth: number }> {
+  let line = 0;
+  let depth = 0;
+  for (const [text] of json.matchAll(JSON_TOKEN)) {
+    if (text === ']' || text === '}') depth--;
+    if (text === '\n') line++;
+    else yield { text, line, depth };
+    if (text === '[' || text === '{') depth++;
+  }
+}
+
+/** The line, from 0, on which each item starts in the top-level list, or in the list under `key`. */
 function itemLines(json: string, key: string | null): number[] {
   const lines: number[] = [];
-  const listDepth = key === null ? 1 : 2;
-  let [line, depth, name, inList, expectsItem] = [0, 0, '', false, false];
-  for (const [token] of json.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|\S|\n/g)) {
-    if (token === '\n') {
-      line++;
-      continue;
-    }
+  const itemDepth = key === null ? 1 : 2;
+  let lastKey = '';
+  let isInList = false;
+  let expectsItem = false;
+  for (const { text, line, depth } of tokensOf(json)) {
     if (expectsItem) lines.push(line);
-    if (token === '[' || token === '{') depth++;
-    else if (token === ']' || token === '}') depth--;
-    else if (depth === 1 && token.length > 1) name = token;
-    const opens = token === '[' && depth === listDepth && (key === null || name === `"${key}"`);
-    inList = opens || (inList && depth >= listDepth);
-    expectsItem = opens || (inList && depth === listDepth && token === ',');
+    if (depth < itemDepth) {
+      isInList = text === '[' && (key === null || lastKey === `"${key}"`);
+      expectsItem = isInList;
+      if (text.startsWith('"')) lastKey = text;
+    } else expectsItem = isInList && depth === itemDepth && text === ',';
   }
   return lines;
 }
@@ -94,13 +105,12 @@ export function parseEntries(text: string, key: string, source: string): Entry[]
   const body = text.trimStart();
   if (!body) return [];
   const firstLine = lineAt(text, text.length - body.length);
-  const lines = body.split('\n');
-  const first = tryParse(lines[0] ?? '');
-  const hasSeveral = first !== undefined && lines.some((line, index) => index > 0 && line.trim());
-  const whole = hasSeveral ? undefined : (first ?? tryParse(body));
+  const whole = tryParse(body.trimEnd());
   if (whole !== undefined) return unpack(whole, body, key, source, firstLine);
 
-  const opensDocument = first === undefined && /^\[|[[{]\s*$/.test(lines[0] ?? '');
+  const lines = body.split('\n');
+  const [first = ''] = lines;
+  const opensDocument = tryParse(first) === undefined && /^\[|[[{]\s*$/.test(first);
   const isRecord = (line: string): boolean =>
     line.startsWith('{') ? isFields(tryParse(line)) : /^\s*(?:\{.*\}|\[.*\])\s*$/.test(line);
   if (opensDocument || !lines.some(isRecord)) return [faultIn(body, source, firstLine)];

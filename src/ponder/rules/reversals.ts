@@ -27,29 +27,52 @@ function settingsOf(record: LedgerRecord): [key: string, values: Fields][] {
   return record.op === 'unit-delete' ? [] : [[key, record.set]];
 }
 
-/** The values that the fields of some targets have had. */
-class Timelines {
-  readonly #watched: Map<string, Map<string, { earlier: unknown[]; now: unknown }>>;
+interface Timeline {
+  /** The values that earlier passes gave to a field, in order. */
+  earlier: unknown[];
+  now: unknown;
+}
 
-  constructor(keys: string[]) {
-    this.#watched = new Map(keys.map((key) => [key, new Map()]));
+/** Whether a value is one that an earlier pass had moved away from. */
+function isRevert(value: unknown, { earlier, now }: Timeline): boolean {
+  if (same(value, now) || same(value, earlier.at(-1))) return false;
+  return earlier.some((old) => same(old, value));
+}
+
+/** The values that each field of each unit and finding has had. */
+class Timelines {
+  readonly #byField = new Map<string, Timeline>();
+
+  #of(key: string, name: string): Timeline {
+    const timeline = this.#byField.get(`${key} ${name}`) ?? { earlier: [], now: undefined };
+    this.#byField.set(`${key} ${name}`, timeline);
+    return timeline;
   }
 
-  /** Notes a record's values. Describes those that bring back what an earlier pass had moved away from. */
-  follow(record: LedgerRecord, isEarlier: boolean): string[] {
+  #valuesSetBy(record: LedgerRecord): { name: string; value: unknown; timeline: Timeline }[] {
+    return settingsOf(record).flatMap(([key, values]) =>
+      Object.entries(values).map(([name, given]) => {
+        const timeline = this.#of(key, name);
+        const isMerged = name === 'meta' && record.op === 'unit-edit';
+        return { name, timeline, value: isMerged ? { ...fields(timeline.now), ...fields(given) } : given };
+      }),
+    );
+  }
+
+  /** Notes a record of an earlier pass. */
+  remember(record: LedgerRecord): void {
+    for (const { value, timeline } of this.#valuesSetBy(record)) {
+      timeline.earlier.push(value);
+      timeline.now = value;
+    }
+  }
+
+  /** Notes a record of this pass, and describes the values that it reverts. */
+  follow(record: LedgerRecord): string[] {
     const reverts: string[] = [];
-    if (record.op !== 'unit-seed' && !this.#watched.has(keyOf(record.op, record.target))) return reverts;
-    for (const [key, values] of settingsOf(record)) {
-      const timelines = this.#watched.get(key);
-      if (!timelines) continue;
-      for (const [name, given] of Object.entries(values)) {
-        const { earlier = [], now } = timelines.get(name) ?? {};
-        const value = name === 'meta' && record.op === 'unit-edit' ? { ...fields(now), ...fields(given) } : given;
-        if (isEarlier) earlier.push(value);
-        else if (!same(value, now) && !same(value, earlier.at(-1)) && earlier.some((old) => same(old, value)))
-          reverts.push(`${name} back to ${shown(value)}`);
-        timelines.set(name, { earlier, now: value });
-      }
+    for (const { name, value, timeline } of this.#valuesSetBy(record)) {
+      if (isRevert(value, timeline)) reverts.push(`${name} back to ${shown(value)}`);
+      timeline.now = value;
     }
     return reverts;
   }
@@ -60,8 +83,9 @@ function retractedGround(earlier: LedgerRecord[], state: State): Map<string, str
   const retracted = new Set<string>();
   for (const record of earlier) {
     if (record.op === 'delete') retracted.add(record.target);
-    else if ((record.op === 'edit' || record.op === 'change') && record.set.status)
-      retracted[record.set.status === 'retracted' ? 'add' : 'delete'](record.target);
+    if (record.op !== 'edit' && record.op !== 'change') continue;
+    if (record.set.status === 'retracted') retracted.add(record.target);
+    else if (record.set.status) retracted.delete(record.target);
   }
   const findings = [...retracted].flatMap((id) => state.findings.get(id) ?? []);
   return new Map(findings.map(({ id, unit, dimension }) => [`${unit} ${dimension}`, id]));
@@ -72,8 +96,8 @@ export function reversalsOf(records: LedgerRecord[], state: State, pass: number)
   if (pass === 1) return [];
   const earlier = records.filter((record) => record.pass < pass);
   const deltas = records.flatMap((record) => (record.pass === pass && record.op !== 'unit-seed' ? record : []));
-  const timelines = new Timelines(deltas.map(({ op, target }) => keyOf(op, target)));
-  for (const record of earlier) timelines.follow(record, true);
+  const timelines = new Timelines();
+  for (const record of earlier) timelines.remember(record);
   const retracted = retractedGround(earlier, state);
   // A grade is not an argued addition, so deleting one is the Skeptic at work.
   const recentlyAdded = new Map(
@@ -86,7 +110,7 @@ export function reversalsOf(records: LedgerRecord[], state: State, pass: number)
 
   return deltas.flatMap((record): Reversal | [] => {
     const { op, target } = record;
-    const reverts = timelines.follow(record, false);
+    const reverts = timelines.follow(record);
     if (record.op === 'add') {
       const like = retracted.get(`${record.finding.unit} ${record.finding.dimension}`);
       const note = `${target} has the unit and dimension of ${like}, which an earlier pass retracted`;

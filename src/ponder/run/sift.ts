@@ -97,18 +97,22 @@ export function siftDeltas(audit: Audit, deltas: Fields[], page: Page | null): S
   const wanted = page?.units.flatMap(({ id }) => (state.isGraded(id) ? [] : id)) ?? [];
   const known = new Set([...state.findings.values()].map(identity));
   const taker = new DeltaTaker(audit, state, new Intake('delta', []));
+  const take = (delta: Fields, complain: Complain): void => {
+    const problems: string[] = [];
+    taker.take(delta, (found) => problems.push(...[found].flat()));
+    complain(problems);
+    if (delta.op === 'add' && !problems.length) known.add(identity(fields(delta.finding)));
+  };
   const sifted = sift(deltas, (delta, complain) => {
     const target = state.findings.get(string(delta.target));
-    const subject = target ?? (delta.op === 'add' ? fields(delta.finding) : null);
+    const added = delta.op === 'add' ? fields(delta.finding) : undefined;
+    const subject = target ?? added;
     const strays = page && subject ? notOnPage(page, subject.unit) : [];
     complain(strays);
-    if (strays.length || (target ? isIdle(delta, target) : subject && known.has(identity(subject)))) return false;
-    let isSound = true;
-    taker.take(delta, (problems) => {
-      isSound &&= !problems.length;
-      complain(problems);
-    });
-    if (isSound && !target && subject) known.add(identity(subject));
+    if (strays.length) return false;
+    if (target && isIdle(delta, target)) return false;
+    if (added && known.has(identity(added))) return false;
+    take(delta, complain);
     return true;
   });
   return {

@@ -45,39 +45,43 @@ export function writeView(audit: Audit, view: View, entries: Iterable<unknown>):
   writeDocument(audit.file(`${view}.json`), { ...heading, [view]: [...entries] }, { derived: true });
 }
 
+function differingFields(view: View, stored: Fields, derived: Fields): { field: string; what: string }[] {
+  return RECONCILED[view]
+    .filter((field) => !same(derived[field], stored[field]))
+    .map((field) => ({
+      field,
+      what: `${stored.id} has ${field} ${shown(stored[field])}, and the ledger gives ${shown(derived[field])}`,
+    }));
+}
+
 export function compareView(audit: Audit, view: View, entries: unknown[] | null, state: State): Divergence[] {
   const file = `${view}.json`;
-  const divergences: Divergence[] = [];
-  const diverges = (repairable: boolean, id: string | null, field: string | null, what: string): void =>
-    void divergences.push({ file, id, field, repairable, message: `${file}: ${what}.` });
-  if (!entries) {
-    diverges(true, null, null, existsSync(audit.file(file)) ? `it is not a JSON list of ${view}` : 'it is missing');
-    return divergences;
-  }
+  const repairable = (id: string | null, what: string, field: string | null = null): Divergence => ({
+    file,
+    id,
+    field,
+    repairable: true,
+    message: `${file}: ${what}.`,
+  });
+  const unrepairable = (id: string | null, what: string): Divergence => ({
+    ...repairable(id, what),
+    repairable: false,
+  });
+  if (!entries)
+    return [repairable(null, existsSync(audit.file(file)) ? `it is not a JSON list of ${view}` : 'it is missing')];
 
   const seen = new Set<string>();
-  for (const [index, entry] of entries.entries()) {
-    const stored = fields(entry);
+  const divergences = entries.map(fields).flatMap((stored, index) => {
     const id = string(stored.id);
-    const derived = state[view].get(id) as Fields | undefined;
-    if (!id) diverges(false, null, null, `entry ${index + 1} has no id`);
-    else if (seen.has(id)) diverges(false, id, null, `${shown(id)} is there more than once`);
-    else if (!derived) diverges(false, id, null, `no ledger record created ${shown(id)}`);
-    else
-      for (const field of RECONCILED[view]) {
-        if (derived[field] === stored[field] || same(derived[field], stored[field])) continue;
-        diverges(
-          true,
-          id,
-          field,
-          `${id} has ${field} ${shown(stored[field])}, and the ledger gives ${shown(derived[field])}`,
-        );
-      }
+    if (!id) return unrepairable(null, `entry ${index + 1} has no id`);
+    if (seen.has(id)) return unrepairable(id, `${shown(id)} is there more than once`);
     seen.add(id);
-  }
-  for (const id of state[view].keys())
-    if (!seen.has(id)) diverges(true, id, null, `${id} is in the ledger and not here`);
-  return divergences;
+    const derived = state[view].get(id);
+    if (!derived) return unrepairable(id, `no ledger record created ${shown(id)}`);
+    return differingFields(view, stored, fields(derived)).map(({ field, what }) => repairable(id, what, field));
+  });
+  const absent = [...state[view].keys()].filter((id) => !seen.has(id));
+  return [...divergences, ...absent.map((id) => repairable(id, `${id} is in the ledger and not here`))];
 }
 
 export const COPY_FILE = 'deltas.jsonl';

@@ -47,18 +47,45 @@ function expectedAfter(deltas) {
   const findings = ['a', 'b'].map((letter) => ({ ...finding(letter), status: 'open' }));
   const units = new Map(['a', 'b', 'c', 'd'].map((letter) => [`u.${letter}`, { ...unit(letter), meta: {} }]));
   const isGraded = (id) => findings.some((entry) => entry.unit === id);
-  for (const { op, target, set, phantom, ...body } of deltas) {
-    const index = Number(target?.slice(2)) - 1;
-    if (op === 'add') findings.push({ ...body.finding, status: 'open' });
-    else if (op === 'delete') findings[index].status = 'retracted';
-    else if (op === 'unit-add') units.set(body.unit.id, { ...body.unit });
-    else if (op === 'unit-edit')
-      units.set(target, { ...units.get(target), ...set, meta: { ...units.get(target).meta, ...set.meta } });
-    else if (op !== 'unit-delete') Object.assign(findings[index], set);
-    else units.get(target).removalKind = phantom ? 'phantom' : isGraded(target) ? 'appraised' : 'removed-ungraded';
-  }
+  const findingAt = (id) => findings[Number(id.slice(2)) - 1];
+  const revise = ({ target, set }) => Object.assign(findingAt(target), set);
+  const effects = {
+    add: (delta) => findings.push({ ...delta.finding, status: 'open' }),
+    edit: revise,
+    change: revise,
+    delete: ({ target }) => revise({ target, set: { status: 'retracted' } }),
+    'unit-add': (delta) => units.set(delta.unit.id, { ...delta.unit }),
+    'unit-edit': ({ target, set }) =>
+      units.set(target, { ...units.get(target), ...set, meta: { ...units.get(target).meta, ...set.meta } }),
+    'unit-delete': ({ target, phantom }) => {
+      const kind = isGraded(target) ? 'appraised' : 'removed-ungraded';
+      units.get(target).removalKind = phantom ? 'phantom' : kind;
+    },
+  };
+  for (const delta of deltas) effects[delta.op](delta);
   const ungraded = [...units.values()].filter(({ id, removalKind }) => removalKind !== 'phantom' && !isGraded(id));
   return { findings, units: [...units.values()], ungraded: ungraded.map(({ id }) => id) };
+}
+
+/** Sends a batch again without the deltas that were refused, and returns those that got in. */
+async function sendUntilAccepted(shop, batch) {
+  const before = shop.snapshot();
+  const result = await shop.send('delta', batch);
+  if (result.ok) return JSON.parse(JSON.stringify(batch));
+  expect(result.error).toBe('bad_input');
+  expect(shop.snapshot()).toEqual(before);
+  return sendUntilAccepted(
+    shop,
+    batch.filter((_, at) => !result.problems.some(({ line }) => line === at + 1)),
+  );
+}
+
+async function expectRebuiltFromLedger(shop) {
+  const stored = shop.snapshot();
+  for (const file of Object.keys(stored))
+    if (/^(?:units|findings).json$|deltas.jsonl$/.test(file) && stored[file]) rmSync(join(shop.folder, file));
+  await shop.must('verify --repair');
+  expect(shop.snapshot()).toEqual(stored);
 }
 
 test('any accepted sequence of deltas replays to the stored state, and a refused batch leaves no trace', async () => {
@@ -72,14 +99,7 @@ test('any accepted sequence of deltas replays to the stored state, and a refused
       const accepted = [];
       for (const [index, offered] of passes.entries()) {
         if (index) await shop.nextPass();
-        const before = shop.snapshot();
-        let batch = offered;
-        for (let result = await shop.send('delta', batch); !result.ok; result = await shop.send('delta', batch)) {
-          expect(result.error).toBe('bad_input');
-          expect(shop.snapshot()).toEqual(before);
-          batch = batch.filter((_, at) => !result.problems.some(({ line }) => line === at + 1));
-        }
-        accepted.push(...JSON.parse(JSON.stringify(batch)));
+        accepted.push(...(await sendUntilAccepted(shop, offered)));
         const { findings, units, ungraded } = expectedAfter(accepted);
         expect((await shop.must('judge')).ungraded).toEqual(ungraded);
         expect(shop.stored('findings.json').findings).toMatchObject(findings);
@@ -87,12 +107,7 @@ test('any accepted sequence of deltas replays to the stored state, and a refused
         if (ungraded.length) expect((await shop.decide('stop')).error).toBe('coverage');
       }
       for (const { op, phantom } of accepted) opsSeen.add(phantom ? 'phantom' : op);
-
-      const stored = shop.snapshot();
-      for (const file of Object.keys(stored))
-        if (/^(?:units|findings).json$|deltas.jsonl$/.test(file) && stored[file]) rmSync(join(shop.folder, file));
-      await shop.must('verify --repair');
-      expect(shop.snapshot()).toEqual(stored);
+      await expectRebuiltFromLedger(shop);
     },
   );
   await fc.assert(property, { seed: 3, numRuns: 40 });
