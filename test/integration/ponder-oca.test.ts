@@ -12,11 +12,11 @@ beforeAll(async () => {
 });
 afterAll(() => server?.stop());
 
-/** `oca` runs the built program against the database, and fails the test on any error. The rest has the bridge off. */
+/** `oca` runs a command against the database, and fails the test on any error. The rest has the bridge off. */
 function withOca(database = server.database()) {
   const shop = ponderBox();
   const attempt = (args, PONDER_OCA = 'on') =>
-    shop.start(['ponder', ...(Array.isArray(args) ? args : args.split(' '))], {
+    shop.ask(args, {
       env: { PONDER_OCA, PONDER_OCA_DSN: database.dsn },
     });
   async function oca(args, mode) {
@@ -59,7 +59,9 @@ test('oca-init creates the missing tables, and doctor says when it is needed', a
 
   const other = withOca();
   other.database.execute((await other.oca('oca-init --dry-run')).sql);
-  expect((await other.oca('oca-init')).created).toEqual([]);
+  // Once through the built program, whose bundle holds the driver.
+  const env = { PONDER_OCA: 'on', PONDER_OCA_DSN: other.database.dsn };
+  expect(other.json(['ponder', 'oca-init'], { env })).toMatchObject({ status: 0, created: [] });
 });
 
 test('a whole audit is remembered through bound parameters, and recalled in another project', async () => {
@@ -203,7 +205,7 @@ test('with on, a write that fails is an error that says the pass was recorded', 
   const shop = await owingJudgement();
   shop.database.execute('ALTER TABLE deliberations DROP resolution');
   expect(await shop.attempt('judge')).toMatchObject({
-    status: 1,
+    exit: 1,
     error: 'oca_failed',
     detail: expect.stringMatching(/"resolution".*has recorded this step/),
     next: { phase: 'decide' },

@@ -46,9 +46,9 @@ export const unitDelete = (target, more = {}) => delta('unit-delete', 'skeptic',
 export function ponderBox(box = sandbox()) {
   let time = Date.parse('2026-08-24T10:00:00Z');
   const progress = [];
-  const contextOf = ({ cwd = box.repo, input = null } = {}) => ({
+  const contextOf = ({ cwd = box.repo, input = null, env = {} } = {}) => ({
     cwd,
-    env: box.env,
+    env: { ...box.env, ...env },
     home: box.home,
     now: () => time,
     terminal: null,

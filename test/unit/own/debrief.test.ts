@@ -10,24 +10,24 @@ async function underWay(ledger = Object.fromEntries(NAMES.map((name) => [name, c
   return { ...box, debriefId: (await box.own(['start'])).debriefId };
 }
 
-test('a whole debrief through the program, which stamps the events and leaves the repository clean', () => {
+test('a whole debrief stamps its events and leaves the repository clean', async () => {
   const box = ownBox();
   const commit = box.commit('Add backoff', { 'retry.ts': 'export const wait = (n) => 2 ** n;\n' });
-  const start = box.json(['own', 'start']);
+  const start = await box.own(['start']);
   expect(start).toMatchObject({
     command: 'own start',
     resumed: false,
     newWork: { source: 'merge-base', commits: [commit] },
   });
-  box.json(['own', 'add', '--name', 'Retry backoff', '--description', 'The wait doubles']);
-  expect(box.json(['own', 'sample'])).toMatchObject({
+  await box.own(['add', '--name', 'Retry backoff', '--description', 'The wait doubles']);
+  expect(await box.own(['sample'])).toMatchObject({
     concepts: [{ name: 'Retry backoff', description: 'The wait doubles', priorQuestions: [] }],
     covered: 1,
     total: 1,
   });
   const question = '  What is `wait($n)` for "-1"?\n\t재시도 \x1b[31m';
-  box.json(['own', 'record', '--concept', 'Retry backoff', '--outcome', 'pass', '--question', question]);
-  expect(box.run(['own', 'close']).stdout).toBe('Debrief closed: covered 1 of 1.\n');
+  await box.own(['record', '--concept', 'Retry backoff', '--outcome', 'pass', '--question', question]);
+  expect((await box.text(['close'])).stdout).toBe('Debrief closed: covered 1 of 1.\n');
 
   const timestamp = expect.stringMatching(/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$/);
   const events = [{ debriefId: start.debriefId, timestamp, commit, outcome: 'pass', question }];

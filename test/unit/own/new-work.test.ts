@@ -1,4 +1,4 @@
-import { realpathSync, rmSync } from 'node:fs';
+import { realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DAY, NOW, ownBox } from './support.ts';
@@ -101,12 +101,8 @@ test('after a squash merge it falls back to dates, says so, and sees past an old
 
   const git = realpathSync(join(box.bin, 'git'));
   rmSync(join(box.bin, 'git'));
-  box.program(
-    'git',
-    `const args = process.argv.slice(2);
-     const lacksOption = args.some((arg) => arg.startsWith('--since-as-filter'));
-     process.exit(lacksOption ? 129 : require('child_process').spawnSync(${JSON.stringify(git)}, args, { stdio: 'inherit' }).status);`,
-  );
+  const olderGit = `#!/bin/sh\ncase "$*" in *--since-as-filter*) exit 129;; esac\nexec '${git}' "$@"\n`;
+  writeFileSync(join(box.bin, 'git'), olderGit, { mode: 0o755 });
   expect(await box.own(['start'])).toMatchObject(expected);
 });
 

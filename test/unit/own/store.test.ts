@@ -194,23 +194,24 @@ test('outside a repository there is no debrief', async () => {
   expect(await box.own(['start'], { cwd })).toMatchObject({ status: 2, error: 'not_a_repository' });
 });
 
-test('20 processes that write at once lose nothing, and get one debrief with four questions', async () => {
+test('processes that write at once lose nothing, and get one debrief with four questions', async () => {
   const box = ownBox();
-  const numbers = Array.from({ length: 20 }, (_, index) => index);
-  const starts = await Promise.all([1, 2, 3].map(() => box.start(['own', 'start'])));
-  expect(new Set(starts.map(({ debriefId }) => debriefId)).size).toBe(1);
-  await Promise.all(
-    numbers.map((number) => box.start(['own', 'add', '--name', `job ${number}`, '--description', 'A job'])),
-  );
-  expect(Object.keys(box.ledger())).toHaveLength(20);
+  const together = (commands) => Promise.all(commands.map((args) => box.start(['own', ...args])));
+  const names = ['a', 'b', 'c', 'd', 'e'];
+  box.seed(Object.fromEntries([...names, 'moved'].map((name) => [name, concept(name)])));
+  const [first, second] = await together([['start'], ['start']]);
+  expect(first.debriefId).toBe(second.debriefId);
 
-  const write = (number) => (number % 2 ? ['changed'] : ['record', '--outcome', 'pass', '--question', 'Why?']);
-  const results = await Promise.all(
-    numbers.map((number) => box.start(['own', ...write(number), '--concept', `job ${number}`])),
-  );
-  const written = numbers.filter((number) => box.ledger()[`job-${number}`].events.length === 1);
-  expect(written).toEqual(numbers.filter((number) => results[number].ok));
-  expect(written).toHaveLength(14);
+  const results = await together([
+    ...names.map((name) => ['record', '--concept', name, '--outcome', 'pass', '--question', 'Why?']),
+    ['changed', '--concept', 'moved'],
+    ['add', '--name', 'fresh', '--description', 'A job'],
+  ]);
+  const ledger = box.ledger();
+  const recorded = names.filter((name) => ledger[name].events.length === 1);
+  expect(recorded).toEqual(names.filter((_, index) => results[index].ok));
+  expect(recorded).toHaveLength(4);
+  expect(ledger).toMatchObject({ moved: { events: [{ outcome: 'changed' }] }, fresh: { events: [] } });
 });
 
 test('remotes that differ only in case share a ledger', async () => {

@@ -8,7 +8,7 @@ import { numbered, ownBox } from './support.ts';
 const TRAILER = '\n\nCo-Authored-By: Claude <noreply@anthropic.com>';
 const rows = ({ survey }) => survey.files.map(({ path, lines, agentLines }) => [path, lines, agentLines]);
 
-test('what an agent wrote comes first, by trailer or by its edits, and only what is left of it counts', () => {
+test('what an agent wrote comes first, by trailer or by its edits, and only what is left of it counts', async () => {
   const box = ownBox();
   box.commit('Old', { 'old.ts': numbered('old', 50) });
   box.commit(`Trailed${TRAILER}`, {
@@ -33,7 +33,7 @@ test('what an agent wrote comes first, by trailer or by its edits, and only what
     .save(box);
   claudeSession({ cwd: '/srv/another' }).user('Write it.').edit('mine.ts', numbered('m', 200)).save(box);
 
-  expect(rows(box.json(['own', 'start', '--since', 'HEAD~2']))).toEqual([
+  expect(rows(await box.own(['start', '--since', 'HEAD~2']))).toEqual([
     ['edited.ts', 40, 35],
     ['trailed.ts', 20, 20],
     ['redone.ts', 12, 3],
@@ -42,7 +42,7 @@ test('what an agent wrote comes first, by trailer or by its edits, and only what
   ]);
 });
 
-test('edits are followed through a removed worktree and a rename, with any characters in the path', () => {
+test('edits are followed through a removed worktree and a rename, with any characters in the path', async () => {
   const box = ownBox();
   box.commit('Start');
   const cwd = join(box.root, 'task');
@@ -53,7 +53,7 @@ test('edits are followed through a removed worktree and a rename, with any chara
   box.git(['merge', '-q', 'task']);
   box.git(['mv', 'src/a b.ts', 'src/재시도.ts']);
   box.commit('Rename');
-  expect(rows(box.json(['own', 'start']))).toEqual([
+  expect(rows(await box.own(['start']))).toEqual([
     ['src/재시도.ts', 10, 10],
     ['src/"tab\t".ts', 2, 0],
   ]);

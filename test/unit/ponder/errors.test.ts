@@ -32,8 +32,8 @@ test('a repeated phase is exit 2, with the error on stderr and NEXT on stdout', 
   const shop = await seeded();
   await shop.revise();
   await expectRefusal(shop, () => shop.ask('judge'), 2, /out of order.*satisfies judge.*owes decide/, 'decide');
-  expect(shop.run(['ponder', 'judge'])).toMatchObject({
-    status: 2,
+  expect(await shop.text('judge')).toMatchObject({
+    exitCode: 2,
     stderr: expect.stringContaining('out of order'),
     stdout: expect.stringMatching(/^\nNEXT: decide - reins ponder decide continue .*--session audit/),
   });

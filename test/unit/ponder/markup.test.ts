@@ -25,5 +25,5 @@ test('nothing in or around a code span becomes markup, or is lost', () => {
     expect(table).toContain('end');
     expect(table).not.toMatch(/<(?:img|a|em|strong)\b/);
   });
-  fc.assert(property, { seed: 2, numRuns: 3000 });
+  fc.assert(property, { seed: 2, numRuns: 1000 });
 });

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { ocaSettings } from '../../../src/ponder/oca/settings.ts';
 import { seeded } from '../../support/ponder.ts';
 
@@ -18,8 +18,7 @@ async function owingJudgement(serve) {
     onTestFinished(() => server.close());
   }
   const PONDER_OCA_DSN = `postgres://me:hunter2@/oneiro?host=${shop.root}`;
-  const withMode = (PONDER_OCA, line) =>
-    shop.start(['ponder', ...line.split(' ')], { env: { PONDER_OCA, PONDER_OCA_DSN } });
+  const withMode = (PONDER_OCA, line) => shop.ask(line, { env: { PONDER_OCA, PONDER_OCA_DSN } });
   return { ...shop, withMode, sockets };
 }
 
@@ -27,11 +26,13 @@ test.each([
   ['missing', null, /ENOENT/],
   ['hanging up', (socket) => socket.destroy(), /\w/],
   ['speaking another protocol', (socket) => socket.end('HTTP/1.1 400 Bad Request\r\n\r\n'), /\w/],
-  ['silent', () => {}, /no answer within 5 s/],
+  ['silent', () => vi.advanceTimersByTime(5000), /no answer within 5 s/],
 ])('a server that is %s is tried once, logged without the password, and breaks no pass', async (_, serve, cause) => {
   const shop = await owingJudgement(serve);
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldAdvanceTime: true });
+  onTestFinished(() => vi.useRealTimers());
   expect(await shop.withMode(undefined, 'judge')).toMatchObject({
-    status: 0,
+    exit: 0,
     verdict: 'continue',
     observations: [],
     warnings: [],
@@ -54,15 +55,21 @@ test('a port where nothing listens is given up on at its first refusal', async (
   });
   await once(held, 'connect');
   const env = { PONDER_OCA: undefined, PONDER_OCA_DSN: `postgres://127.0.0.1:${held.localPort}/oneiro` };
-  const { oca, warnings } = await shop.start(['ponder', 'status'], { env });
+  const { oca, warnings } = await shop.ask('status', { env });
   expect([oca.problem, warnings]).toEqual([expect.stringContaining('ECONNREFUSED'), []]);
+});
+
+test('the program ends although the server has not hung up', async () => {
+  const shop = await owingJudgement((socket) => socket.write('HTTP/1.1 400 Bad Request\r\n\r\n'));
+  const env = { PONDER_OCA: 'auto', PONDER_OCA_DSN: `postgres://me@/oneiro?host=${shop.root}` };
+  expect(await shop.start(['ponder', 'judge'], { env })).toMatchObject({ status: 0, verdict: 'continue' });
 });
 
 test('off never connects', async () => {
   const shop = await owingJudgement((socket) => socket.destroy());
   for (const line of ['judge', 'status', 'doctor', 'start x --lens ui'])
     expect((await shop.withMode('off', line)).ok).toBe(true);
-  expect(await shop.withMode('off', 'oca-init')).toMatchObject({ status: 2, error: 'oca_off' });
+  expect(await shop.withMode('off', 'oca-init')).toMatchObject({ exit: 2, error: 'oca_off' });
   expect(shop.sockets).toEqual([]);
 });
 
@@ -78,7 +85,7 @@ test('on makes a missing server an error that changes nothing, and status still 
   expect(await shop.withMode('on', 'doctor')).toMatchObject({ oca, problems: [expect.stringContaining('is on')] });
   expect(shop.snapshot()).toEqual(before);
   for (const line of ['judge', 'start x --lens ui', 'abort --why x'])
-    expect(await shop.withMode('on', line)).toMatchObject({ status: 1, error: 'oca_failed' });
+    expect(await shop.withMode('on', line)).toMatchObject({ exit: 1, error: 'oca_failed' });
   expect(shop.snapshot()).toEqual({ ...before, 'oca.log': expect.any(String) });
   expect((await shop.must('list')).sessions).toHaveLength(1);
 });

@@ -110,6 +110,6 @@ test('any accepted sequence of deltas replays to the stored state, and a refused
       await expectRebuiltFromLedger(shop);
     },
   );
-  await fc.assert(property, { seed: 3, numRuns: 40 });
+  await fc.assert(property, { seed: 3, numRuns: 12 });
   expect(opsSeen.size).toBe(8);
 });

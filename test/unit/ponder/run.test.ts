@@ -1,18 +1,19 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { setImmediate } from 'node:timers/promises';
+import * as v from 'valibot';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { failed } from '../../../src/base/errors.ts';
 import { withLock } from '../../../src/base/lock.ts';
+import * as driver from '../../../src/clients/driver.ts';
 import { Sources } from '../../../src/ponder/evidence/sources.ts';
 import { paginate } from '../../../src/ponder/run/excerpts.ts';
 import { add, finding, ponderBox, sourceOf, unit, voices } from '../../support/ponder.ts';
 
 const RUN = 'run --agent claude';
 
-/** Stands in for the client and its model. It runs in a process of its own, so it can use nothing from this file. */
-function model(log, alter) {
-  const fs = require('node:fs');
-  const prompt = fs.readFileSync(0, 'utf8');
-  const task = prompt.split('\n')[1];
+/** What the model says to a prompt, unless a test alters it. */
+function usualTurn(prompt) {
+  const [task] = prompt.split('\n');
   const pass = Number(/This is pass (\d+)/.exec(prompt)[1]);
   const isRetry = prompt.includes('Your last reply to this');
   const units = [...prompt.matchAll(/^\{"id":"([^"]+)","label":"[^"]*","path":"([^"]+)"/gm)];
@@ -23,39 +24,35 @@ function model(log, alter) {
   const reply = { churn: 0.1, claim: 'Little will move.', findings };
   for (const voice of ['skeptic', 'builder', 'dreamer', 'empath'])
     reply[voice] = { argument: `${voice}: ${task}`, deltas: [] };
-  const note = (entry) => fs.appendFileSync(log, `${JSON.stringify(entry)}\n`);
-  note({ task, pass, prompt });
-  Promise.resolve(alter({ task, pass, isRetry, reply, fs, log })).then(() => {
-    note({ ended: true });
-    console.log(JSON.stringify({ structured_output: reply }));
-  });
+  return { task, pass, prompt, isRetry, reply };
 }
 
 async function auditOf(count, flags = '--lens code --strict-evidence') {
   const shop = ponderBox();
-  const log = join(shop.root, 'calls');
   for (let index = 0; index < count; index++) shop.put(`src/m${index}.js`, sourceOf(`m${index}`));
   await shop.must(`start modules --slug audit ${flags}`);
-  const events = () =>
-    existsSync(log)
-      ? readFileSync(log, 'utf8')
-          .trim()
-          .split('\n')
-          .map((line) => JSON.parse(line))
-      : [];
-  const answering = (alter = () => {}) => shop.program('claude', `(${model})(${JSON.stringify(log)}, ${alter})`);
-  answering();
-  return { ...shop, answering, events, calls: () => events().filter(({ task }) => task) };
+  const calls = [];
+  let alter = () => {};
+  let running = 0;
+  // test/integration/ponder-run.test.ts goes through the real clients.
+  const spy = vi.spyOn(driver, 'askAgent').mockImplementation(async (_, { prompt, schema }) => {
+    const turn = usualTurn(prompt);
+    calls.push({ ...turn, running: ++running });
+    await setImmediate();
+    running--;
+    alter(turn);
+    return v.parse(schema, turn.reply);
+  });
+  onTestFinished(() => spy.mockRestore());
+  function answering(next = () => {}) {
+    alter = next;
+  }
+  return { ...shop, answering, calls: () => calls };
 }
 
 test('it takes an audit from nothing to convergence, with numbered source and at most --parallel calls at once', async () => {
   const shop = await auditOf(25);
   shop.put('src/logo.png', Buffer.from([0x89, 0x50, 0, 0]));
-  // The first two batches wait for each other, so the test hangs unless they run together.
-  shop.answering(async ({ task, fs, log }) => {
-    while (task.startsWith('Grade') && fs.readFileSync(log, 'utf8').split('"task":"Grade').length < 3)
-      await new Promise((done) => setTimeout(done, 10));
-  });
   expect(await shop.must(`${RUN} --parallel 2`)).toMatchObject({
     status: 'converged',
     pass: 3,
@@ -64,8 +61,7 @@ test('it takes an audit from nothing to convergence, with numbered source and at
     agent: { calls: 18, reused: 0, refused: [] },
     warnings: [expect.stringContaining('logo.png')],
   });
-  let running = 0;
-  expect(Math.max(...shop.events().map(({ ended }) => (running += ended ? -1 : 1)))).toBe(2);
+  expect(Math.max(...shop.calls().map(({ running }) => running))).toBe(2);
   expect(shop.calls().find(({ task }) => task === 'Grade batch 1 of 3.').prompt).toMatch(
     /## Dimensions.*## src\/m0.js, lines 1-4\n1\texport.*\n3\t {2}return value.m0;/s,
   );
@@ -77,7 +73,9 @@ test('it takes an audit from nothing to convergence, with numbered source and at
 
 test('after a failure it asks only for the batches that were unfinished, or whose code has changed', async () => {
   const shop = await auditOf(25, '--lens code --max-passes 1');
-  shop.answering(({ task }) => task === 'Grade batch 3 of 3.' && process.exit(1));
+  shop.answering(({ task }) => {
+    if (task === 'Grade batch 3 of 3.') throw failed('agent_failed', 'The plan has run out.');
+  });
   const failure = await shop.ask(`${RUN} --parallel 1`);
   expect(failure).toMatchObject({ exit: 1, error: 'agent_failed', next: { phase: 'appraise' } });
   shop.answering();
