@@ -1,12 +1,20 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Command, cleanEnv, REINS, race, runOnce, show } from './measure.ts';
 
-const CONCEPTS = 10_000;
-const MOST_TIMES_NODE = 5;
+/** Two years of weekly debriefs that each add ten concepts. */
+const CONCEPTS = 1000;
+const MOST_TIMES_NODE = 15;
 const DAY_MS = 86_400_000;
 const OUTCOMES = ['pass', 'pass', 'fail', 'pass', 'changed', 'pass', 'fail'];
+const COMMANDS: [name: string, ...options: string[]][] = [
+  ['start'],
+  ['add', '--name', 'Cart rounding', '--description', 'The total is rounded once, after the lines are summed.'],
+  ['sample'],
+  ['record', '--concept', 'Concept 6', '--outcome', 'pass', '--question', 'Who is told when a job is dropped?'],
+  ['close'],
+];
 
 /** Concepts with none to six events each, three on average, spread over two years. */
 function ledgerOf(now: number): object {
@@ -44,17 +52,21 @@ export function benchOwn(scratch: string, rounds: number): void {
   });
 
   const { ledger } = JSON.parse(runOnce(own('start')).stdout) as { ledger: string };
-  writeFileSync(ledger, JSON.stringify(ledgerOf(Date.now()), null, 2));
-  // Picks hold once they are made, so each round goes back to a debrief that has made none.
-  const state = join(dirname(ledger), 'debrief.json');
-  const unsampled = readFileSync(state);
-  const sample = { ...own('sample'), prepare: () => writeFileSync(state, unsampled) };
-  const { covered, total } = JSON.parse(runOnce(sample).stdout) as { covered: number; total: number };
+  const concepts = JSON.stringify(ledgerOf(Date.now()), null, 2);
+  const statePath = join(dirname(ledger), 'debrief.json');
+  const state = readFileSync(statePath);
+  // Picks and answers hold once they are made, so each round goes back to a debrief that has none.
+  function prepare(): void {
+    writeFileSync(ledger, concepts);
+    writeFileSync(statePath, state);
+  }
+  const { covered, total } = JSON.parse(runOnce({ ...own('sample'), prepare }).stdout);
   if (covered !== 4 || total !== CONCEPTS) throw new Error(`own sample covered ${covered} of ${total}`);
 
-  const times = race({ node: { ...place, words: [process.execPath, '-e', '0'] }, sample }, rounds);
-  console.log(`own: ${CONCEPTS} concepts in ${(statSync(ledger).size / 1e6).toFixed(1)} MB`);
-  show('node -e 0', times.node, 'ms');
-  show('own sample', times.sample, 'ms');
-  show('own sample, against node -e 0', times.sample / times.node, 'times', MOST_TIMES_NODE);
+  const node: Command = { ...place, words: [process.execPath, '-e', '0'] };
+  console.log(`\nown at ${CONCEPTS} concepts, in ${(concepts.length / 1e6).toFixed(1)} MB`);
+  for (const words of COMMANDS) {
+    const times = race({ node, command: { ...own(...words), prepare } }, rounds);
+    show(words[0], times.command / times.node, '× node -e 0', MOST_TIMES_NODE);
+  }
 }

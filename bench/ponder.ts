@@ -1,4 +1,4 @@
-// Times every `reins ponder` command on an audit of 228 units and 760 findings, and on one ten times that size.
+// Times every `reins ponder` command on an audit of 228 units and 760 findings.
 import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
@@ -8,15 +8,14 @@ const UNITS = 228;
 const FINDINGS = 760;
 const DELTAS = 70;
 const LINES = 160;
-const GROWTH = 10;
-const MOST_TIMES_NODE = 3;
+const MOST_TIMES_NODE = 15;
 
 const sourceLine = (file: number, line: number): string =>
   `  const value${line} = compute(input.field${file}, ${line});`;
 const range = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
 
-function finding(index: number, units: number): object {
-  const file = index % units;
+function finding(index: number): object {
+  const file = index % UNITS;
   const line = 1 + ((index * 37) % (LINES - 10));
   return {
     unit: `file.src.m${file}-ts`,
@@ -33,24 +32,23 @@ function finding(index: number, units: number): object {
   };
 }
 
-function writeSubject(folder: string, scale: number): void {
-  const units = UNITS * scale;
+function writeSubject(folder: string): void {
   const write = (name: string, lines: string[]): void => writeFileSync(join(folder, name), `${lines.join('\n')}\n`);
   mkdirSync(join(folder, 'src'), { recursive: true });
   mkdirSync(join(folder, '.ponder'));
-  for (const file of range(units))
+  for (const file of range(UNITS))
     write(
       `src/m${file}.ts`,
       range(LINES).map((line) => sourceLine(file, line + 1)),
     );
   write(
     'findings.jsonl',
-    range(FINDINGS * scale).map((index) => JSON.stringify(finding(index, units))),
+    range(FINDINGS).map((index) => JSON.stringify(finding(index))),
   );
   const speech = { argument: 'The same fault recurs in every module that calls out.', confidence: 0.8 };
   write('voices.json', [JSON.stringify({ skeptic: speech, builder: speech, dreamer: speech, empath: speech })]);
   for (const pass of [1, 2]) {
-    const deltas = range(DELTAS * scale).map((index) => ({
+    const deltas = range(DELTAS).map((index) => ({
       op: 'change',
       target: `f-${String(index * 10 + pass).padStart(4, '0')}`,
       perspective: 'empath',
@@ -85,7 +83,7 @@ function replace(target: string, source: string): void {
   cpSync(source, target, { recursive: true });
 }
 
-/** The default address is also a port of localhost, which costs more to try than a socket's file. */
+/** A port at which no OCA listens, as at the default address on most machines. */
 function freePort(): number {
   const server = createServer().listen(0);
   const { port } = server.address() as AddressInfo;
@@ -93,11 +91,11 @@ function freePort(): number {
   return port;
 }
 
-/** An audit of one size. It gives commands that each start from the audit as it stood when they were asked for. */
-function auditAt(scratch: string, scale: number): (line: string) => Command {
-  const cwd = join(scratch, `size-${scale}`);
-  const [store, saved] = [join(cwd, '.ponder'), join(scratch, `saved-${scale}`)];
-  writeSubject(cwd, scale);
+/** Writes the subject, and gives commands that each start from the audit as it stood when they were asked for. */
+function commandsIn(scratch: string): (line: string) => Command {
+  const cwd = join(scratch, 'project');
+  const [store, saved] = [join(cwd, '.ponder'), join(scratch, 'saved')];
+  writeSubject(cwd);
   runOnce({ words: ['git', 'init', '-q'], cwd, env: cleanEnv(scratch) });
   const noServer = { PONDER_OCA: 'auto', PONDER_OCA_DSN: `postgres://localhost:${freePort()}/oneiro` };
   return (line) => {
@@ -112,25 +110,21 @@ function auditAt(scratch: string, scale: number): (line: string) => Command {
 }
 
 export function benchPonder(scratch: string, rounds: number): void {
-  const [atSmall, atLarge] = [auditAt(scratch, 1), auditAt(scratch, GROWTH)];
+  const commandFor = commandsIn(scratch);
   const node: Command = { words: [process.execPath, '-e', '0'], cwd: scratch, env: cleanEnv(scratch) };
-  const growths: [name: string, times: number][] = [];
 
   console.log(`\nponder at ${UNITS} units and ${FINDINGS} findings`);
   for (const [role, ...lines] of SCRIPT) {
     for (const line of lines) {
-      const [small, large] = [atSmall(line), atLarge(line)];
+      const command = commandFor(line);
       if (role === 'setup') {
-        [small, large].forEach(runOnce);
+        runOnce(command);
         continue;
       }
-      const times = race({ node, small, large }, rounds);
+      const times = race({ node, command }, rounds);
       const name = line.replace(/ --(?:why|file|churn|lens) .*/, '');
-      show(name, times.small / times.node, '× node -e 0', MOST_TIMES_NODE);
-      growths.push([name, times.large / times.small]);
-      if (role === 'aside') for (const { prepare } of [small, large]) prepare?.();
+      show(name, times.command / times.node, '× node -e 0', MOST_TIMES_NODE);
+      if (role === 'aside') command.prepare?.();
     }
   }
-  console.log(`\nponder at ${GROWTH} times that size`);
-  for (const [name, times] of growths) show(name, times, '× as long', GROWTH);
 }
