@@ -6,7 +6,7 @@ import { brief } from '../../base/text.ts';
 import { type Entry, type Ledger, OUTCOMES } from '../ledger.ts';
 import { parseTimestamp } from '../timestamps.ts';
 
-export const LEDGER_LIMIT = 128 * MIB;
+const LEDGER_LIMIT = 128 * MIB;
 
 const isOptionalText = (value: unknown): boolean => value === undefined || value === null || typeof value === 'string';
 

@@ -16,16 +16,16 @@ import {
 } from '../../support/ponder.ts';
 
 /** A refusal has its exit code and its cause, changes nothing, and still says what is owed. */
-async function expectRefusal(shop, attempt, exit, cause, owed) {
+async function expectRefusal(shop, attempt, exit, cause, owed, label?) {
   const before = shop.snapshot();
-  expect(await attempt()).toMatchObject({
+  expect(await attempt(), label).toMatchObject({
     ok: false,
     exit,
     code: exit,
     detail: expect.stringMatching(cause),
     next: { phase: owed },
   });
-  expect(shop.snapshot()).toEqual(before);
+  expect(shop.snapshot(), label).toEqual(before);
 }
 
 test('a repeated phase is exit 2, with the error on stderr and NEXT on stdout', async () => {
@@ -72,7 +72,7 @@ test('a decision without its metrics is exit 2, and judging again cures it', asy
 
 const phantom = (id) => unitDelete(id, { phantom: true });
 
-test.each([
+const BAD_BATCHES = [
   ['no why', [retract('f-0001'), { ...retract('f-0002'), why: ' ' }], /1 problem.*nothing was applied.*line 2: "why"/s],
   ['no perspective', [{ ...retract('f-0001'), perspective: undefined }], /line 1: "perspective" is missing/],
   ['an unknown op', [{ ...retract('f-0001'), op: 'erase' }], /"op" must be one of/],
@@ -111,9 +111,12 @@ test.each([
     [edit('f-0001', { score: 9 }), retract('f-0002'), retract('f-0002')],
     /2 problems.*line 1: "score".*line 3: /s,
   ],
-])('a delta batch with %s is exit 1', async (_, deltas, cause) => {
+];
+
+test('each kind of bad delta batch is exit 1', async () => {
   const shop = await seeded();
-  await expectRefusal(shop, () => shop.send('delta', deltas), 1, cause, 'revise');
+  for (const [name, deltas, cause] of BAD_BATCHES)
+    await expectRefusal(shop, () => shop.send('delta', deltas), 1, cause, 'revise', `a batch with ${name}`);
 });
 
 test('a phantom under a guessed root is exit 1, unless it never had a path', async () => {

@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { inBatches } from '../../../src/ponder/rules/batching.ts';
+import { reversalsOf } from '../../../src/ponder/rules/reversals.ts';
+import { State } from '../../../src/ponder/rules/state.ts';
 import { advise } from '../../../src/ponder/rules/verdict.ts';
 import {
   add,
@@ -52,6 +54,22 @@ test.each([
   expect(`${verdict} ${reason}`).toBe(expected);
 });
 
+/** The reversals in the last of some passes of deltas, on three units that have one grade each. */
+function reversalsInLast(passes) {
+  const names = ['a', 'b', 'c'];
+  const records = [
+    { op: 'unit-seed', source: 'units', pass: 1, units: names.map((name) => ({ ...unit(name), meta: {} })) },
+    ...names.map((name) => ({ ...add(finding(name)), source: 'grade', pass: 1 })),
+    ...passes.flatMap((deltas, index) => deltas.map((delta) => ({ ...delta, source: 'delta', pass: index + 1 }))),
+  ];
+  const state = new State();
+  for (const record of records) {
+    if (record.op === 'add') record.target = state.nextId;
+    state.apply(record);
+  }
+  return reversalsOf(records, state, passes.length);
+}
+
 describe('a reversal', () => {
   const NEW = add(finding('a', { dimension: 'maintainability' }));
   test.each([
@@ -77,12 +95,20 @@ describe('a reversal', () => {
     ['a seed deleted', [[], [retract('f-0001')]], []],
     ['an add deleted two passes on', [[NEW], [], [retract('f-0004')]], ['killed-add']],
     ['an add deleted three passes on', [[NEW], [], [], [retract('f-0004')]], []],
-  ])('%s', async (_, [first, ...later], kinds) => {
+  ])('%s', (_, passes, kinds) => {
+    expect(reversalsInLast(passes).map(({ kind }) => kind)).toEqual(kinds);
+  });
+
+  test('is found in the stored ledger, and counts as thrash', async () => {
     const shop = await seeded();
-    let judged = await shop.revise(first);
-    for (const deltas of later) judged = await shop.pass(deltas);
-    expect(judged.metrics.reversals.map(({ kind }) => kind)).toEqual(kinds);
-    expect(judged.metrics.thrash).toBe(kinds.length);
+    await shop.revise([change('f-0001', { score: 4 }), NEW]);
+    const { metrics } = await shop.pass([change('f-0001', { score: 2 }), retract('f-0002')]);
+    expect(metrics).toMatchObject({ reversals: [{ kind: 'field-revert' }], thrash: 0.5 });
+    expect((await shop.pass([retract('f-0004')])).metrics).toMatchObject({
+      reversals: [{ kind: 'killed-add' }],
+      thrash: 1,
+    });
+    expect((await shop.pass([], { decision: 'escalate' })).metrics).toMatchObject({ reversals: [], thrash: 0 });
   });
 });
 
