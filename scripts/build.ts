@@ -2,7 +2,7 @@
 import { hash } from 'node:crypto';
 import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { build, type OutputChunk } from 'rolldown';
+import { build, type CodeSplittingGroup, type OutputChunk } from 'rolldown';
 
 const POWERSHELL = resolve('node_modules/tree-sitter-powershell');
 
@@ -31,7 +31,7 @@ function licences(chunks: OutputChunk[]): string {
   return notices.join('\n----\n\n');
 }
 
-async function bundle(dir: string, input: Record<string, string>): Promise<OutputChunk[]> {
+async function bundle(input: Record<string, string>, groups: CodeSplittingGroup[] = []): Promise<OutputChunk[]> {
   const { output } = await build({
     input,
     platform: 'node',
@@ -42,11 +42,12 @@ async function bundle(dir: string, input: Record<string, string>): Promise<Outpu
     resolve: { mainFields: ['module', 'main'] },
     transform: { target: 'node20.19' },
     output: {
-      dir,
+      dir: 'dist',
       format: 'cjs',
       strict: true,
       dynamicImportInCjs: false,
       comments: false,
+      codeSplitting: { groups: groups },
       chunkFileNames: 'chunks/[name]-[hash].js',
       paths: { './before-tool.ts': './before-tool.js' },
     },
@@ -76,9 +77,9 @@ async function bundlePage(): Promise<OutputChunk[]> {
 
 rmSync('dist', { recursive: true, force: true });
 const chunks = [
-  ...(await bundle('dist', { reins: 'src/cli/bin.ts', 'history-worker': 'src/cli/thread.ts' })),
-  // It runs before every tool call. Built alone, it loads a few files in place of thirty.
-  ...(await bundle('dist', { 'before-tool': 'src/cli/before-tool.ts' })),
+  ...(await bundle({ reins: 'src/cli/bin.ts', 'history-worker': 'src/cli/thread.ts' })),
+  // It runs before every tool call. Built alone, it starts from one file in place of thirty.
+  ...(await bundle({ 'before-tool': 'src/cli/before-tool.ts' }, [{ name: 'guarding', tags: ['$initial'] }])),
 ];
 await compileWasm('prune');
 copyFileSync('node_modules/web-tree-sitter/web-tree-sitter.wasm', 'dist/tree-sitter.wasm');

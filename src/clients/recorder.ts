@@ -61,6 +61,10 @@ export class Recorder {
   startedByReins = false;
   /** For guards: each call gets its `attempt`, and whether the person approved it. That costs time, so the index does without. */
   replaying = false;
+  /** A hook may want only this much of the end of a long transcript. */
+  lastBytes = Infinity;
+  /** All between the first line and those bytes was left out. */
+  isCut = false;
   /** The time of the newest event. */
   latest = 0;
 

@@ -1,4 +1,4 @@
-import { type SpawnSyncReturns, spawnSync } from 'node:child_process';
+import type { SpawnSyncReturns } from 'node:child_process';
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Env } from '../base/context.ts';
@@ -46,7 +46,8 @@ export const runGit = (
   env: Env,
   { input = '', encoding = 'utf8' }: GitCall,
 ): SpawnSyncReturns<string> =>
-  spawnSync(...gitCommand(args, env, input), {
+  // The module loads at first use, since most runs of a hook start no Git.
+  process.getBuiltinModule('node:child_process').spawnSync(...gitCommand(args, env, input), {
     ...gitOptions(cwd, env),
     input: input ? Buffer.from(input) : undefined,
     encoding,

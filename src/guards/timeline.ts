@@ -77,6 +77,11 @@ export class Timeline {
     this.#isPastDelegated = !this.#lastDelegated;
   }
 
+  /** Stands for the part of the transcript that was not read. */
+  skipUnread(): void {
+    this.deeds.push({ attempt: new Attempt(idleIn('/'), this.#site), turn: 0, outcome: 'unknown', isUnread: true });
+  }
+
   /** Call it before `push`. */
   attemptOf({ attempt: action, time, subagent }: ToolEvent): Attempt {
     if (!action) throw new Error('The transcript was not read for replaying');

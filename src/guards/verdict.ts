@@ -4,7 +4,7 @@ import type { Place } from '../base/locations.ts';
 import type { Action } from '../clients/action.ts';
 import { findCheckout } from '../git/git.ts';
 import type { Project } from '../git/project.ts';
-import { Attempt, type Deed } from '../rules/attempt.ts';
+import { Attempt, type Deed, UnreadCalls } from '../rules/attempt.ts';
 import type { Breach } from '../rules/kind.ts';
 import { hurried } from '../rules/patterns.ts';
 import { breachesOf, looksBack, RESPONSES, responseOf } from '../rules/rule.ts';
@@ -14,6 +14,7 @@ import type { Guard } from './load.ts';
 import { Machine } from './machine.ts';
 
 const MOST_FOLDERS = 20;
+const LOOK_BACK_BYTES = [256 * 1024, 4 * 1024 * 1024, Infinity];
 
 export interface Objection {
   guard: Guard;
@@ -52,8 +53,25 @@ export function verdictOf(
       if (verdict.warnings.length) hurried(judge);
       else judge();
     } catch (error) {
-      verdict.warnings.push(`Guard ${guard.id} was not applied. ${messageOf(error)}`);
+      if (error instanceof UnreadCalls) verdict.undecided.push(guard);
+      else verdict.warnings.push(`Guard ${guard.id} was not applied. ${messageOf(error)}`);
     }
+  }
+  return verdict;
+}
+
+/** Nearly every verdict is settled by the last few calls, so more of a transcript is read only while one is open. */
+export async function verdictLookingBack(
+  guards: Guard[],
+  judge: (guards: Guard[], lastBytes: number) => Promise<Verdict | null>,
+): Promise<Verdict> {
+  const verdict: Verdict = { objections: [], undecided: guards, warnings: [] };
+  for (const lastBytes of LOOK_BACK_BYTES) {
+    const next = verdict.undecided.length ? await judge(verdict.undecided, lastBytes) : null;
+    if (!next) break;
+    verdict.objections.push(...next.objections);
+    verdict.warnings.push(...next.warnings);
+    verdict.undecided = next.undecided;
   }
   return verdict;
 }
@@ -80,15 +98,17 @@ export async function verdictOn(
   action: Action,
   place: Place,
   guardsOf: (project: Project) => Guard[],
-  lookBack?: (project: Project) => Promise<readonly Deed[] | null>,
+  lookBack?: (project: Project, lastBytes: number) => Promise<readonly Deed[] | null>,
 ): Promise<Verdict> {
   if (action.shell) await prepareFor(action.subject, action.shell);
   const machine = new Machine(place);
   const own = machine.projectAt(place.cwd);
   const attempt = new Attempt(action, machine.siteOf(own));
   const first = verdictOf(attempt, guardsOf(own), own.name, null);
-  const earlier = first.undecided.length && lookBack ? await lookBack(own) : null;
-  const second = verdictOf(attempt, first.undecided, own.name, earlier);
+  const second = await verdictLookingBack(first.undecided, async (guards, lastBytes) => {
+    const earlier = await lookBack?.(own, lastBytes);
+    return earlier ? verdictOf(attempt, guards, own.name, earlier) : null;
+  });
   const visits = projectsVisited(attempt, own, machine).map((project) =>
     verdictOf(new Attempt(action, machine.siteOf(project), { visiting: true }), guardsOf(project), project.name, null),
   );

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Place } from '../base/locations.ts';
-import type { Address } from '../clients/client.ts';
+import type { Address, Source } from '../clients/client.ts';
 import type { SessionHeader } from '../clients/events.ts';
 import { Finder } from '../clients/finder.ts';
 import { CLIENTS } from '../clients/registry.ts';
@@ -23,7 +23,7 @@ function headOf(file: string): string {
 }
 
 /** The sources that may hold this session's subagents, or its parent and theirs. Only reading one settles it. */
-export function relativesOf(source: Address, { id, parent, created }: SessionHeader, place: Place): Address[] {
+export function relativesOf(source: Address, { id, parent, created }: SessionHeader, place: Place): Source[] {
   const family = parent ?? id;
   const finder = new Finder(source.client);
   // A session's subagents lie beside it or below, and their parent may be anywhere.

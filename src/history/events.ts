@@ -20,12 +20,14 @@ export async function readSource(
   source: Address,
   visit: (event: SessionEvent) => void,
   replaying = false,
+  lastBytes = Infinity,
 ): Promise<{ recorder: Recorder; retry: boolean }> {
   const loading = readers[source.client] ?? CLIENTS[source.client].loadReader();
   readers[source.client] = loading;
   const read = await loading;
   const recorder = new Recorder(visit);
   recorder.replaying = replaying;
+  recorder.lastBytes = lastBytes;
   let retry = false;
   try {
     read(source, recorder);

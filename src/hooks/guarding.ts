@@ -72,7 +72,8 @@ export async function beforeTool(occasion: Occasion): Promise<object | null> {
     action,
     context,
     (project) => activeGuards(loadGuards(context, project, context.now())),
-    async (project) => (await import('./session-so-far.ts')).deedsBefore(action, occasion, project),
+    async (project, lastBytes) =>
+      (await import('./session-so-far.ts')).deedsBefore(action, occasion, project, lastBytes),
   );
   const stopping = objections.filter(({ guard }) => responseOf(guard.rule) !== 'warn');
   return (

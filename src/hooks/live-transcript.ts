@@ -15,6 +15,8 @@ export interface Transcript {
   header: SessionHeader;
   events: SessionEvent[];
   isReadable: boolean;
+  /** The events are only those at the end. */
+  isCut: boolean;
 }
 
 export function sourceOf({ client, call: { transcript, session }, context }: Occasion): Address | undefined {
@@ -24,10 +26,12 @@ export function sourceOf({ client, call: { transcript, session }, context }: Occ
   return finder.sources.find(({ file, member }) => (member ? member === session : file.includes(session)));
 }
 
-export async function readTranscript(source: Address): Promise<Transcript> {
+export async function readTranscript(source: Address, lastBytes = Infinity): Promise<Transcript> {
   const events: SessionEvent[] = [];
-  const { recorder } = await readSource(source, (event) => events.push(event), true);
-  return { header: recorder.header, events, isReadable: !recorder.skips.some(({ reason }) => reason === 'unreadable') };
+  const { recorder } = await readSource(source, (event) => events.push(event), true, lastBytes);
+  const { header, skips, isCut } = recorder;
+  const isReadable = !skips.some(({ reason }) => reason === 'unreadable');
+  return { header, events: isCut ? events.filter(({ line }) => line > 1) : events, isReadable, isCut };
 }
 
 const sizeOf = (file: string): number => statSync(file, { throwIfNoEntry: false })?.size ?? -1;
@@ -39,13 +43,13 @@ const sizeOf = (file: string): number => statSync(file, { throwIfNoEntry: false 
 export async function readUntil(
   source: Address,
   { context }: Occasion,
-  patienceMs: number,
+  { patienceMs, lastBytes }: { patienceMs: number; lastBytes: number },
   isWhole: (events: SessionEvent[]) => boolean,
 ): Promise<Transcript | null> {
   const deadline = context.now() + patienceMs;
   for (;;) {
     const size = sizeOf(source.file);
-    const transcript = await readTranscript(source);
+    const transcript = await readTranscript(source, lastBytes);
     // After a short first turn, the file itself may be still to come.
     if (size >= 0 && !transcript.isReadable) return null;
     // A database is never behind.
@@ -53,6 +57,6 @@ export async function readUntil(
     const whole = source.member !== '' || (isWhole(transcript.events) && isCurrent());
     while (!whole && isCurrent() && context.now() < deadline) await pause(POLL_MS);
     if (whole || isCurrent() || context.now() >= deadline + patienceMs)
-      return transcript.events.length || transcript.header.parent ? transcript : null;
+      return transcript.events.length || transcript.header.parent || transcript.isCut ? transcript : null;
   }
 }

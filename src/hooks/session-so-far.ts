@@ -18,21 +18,24 @@ const TURN_MS = 3000;
 const CALL_MS = 1000;
 const LAST_LINE_BYTES = 8192;
 
-interface WholeSession {
+interface Family {
   cwd: string | null;
   /** With the calls of its subagents among them. */
   events: SessionEvent[];
 }
 
-/** `own` may be the session's transcript or a subagent's. */
-async function wholeSession(own: Transcript, source: Address, { context }: Occasion): Promise<WholeSession | null> {
+/** `own` may be the session's transcript or a subagent's. If it is cut, so are the others, at the same moment. */
+async function withRelatives(own: Transcript, source: Address, { context }: Occasion): Promise<Family | null> {
   const family = own.header.parent ?? own.header.id;
+  const from = own.isCut ? (own.events.find(({ time }) => time)?.time ?? Infinity) : 0;
   const transcripts = [own];
-  for (const relative of relativesOf(source, own.header, context)) transcripts.push(await readTranscript(relative));
+  for (const relative of relativesOf(source, own.header, context))
+    if (relative.modified >= from || own.header.parent) transcripts.push(await readTranscript(relative));
   const main = transcripts.find(({ header }) => header.id === family);
   if (!main || transcripts.some(({ isReadable }) => !isReadable)) return null;
   const delegated = transcripts.filter(({ header }) => header.parent === family).flatMap(({ events }) => events);
-  return { cwd: main.header.cwd, events: await interleaved(main.events, delegated) };
+  const since = (events: SessionEvent[]): SessionEvent[] => events.filter(({ time }) => !time || time >= from);
+  return { cwd: main.header.cwd, events: await interleaved(since(main.events), since(delegated)) };
 }
 
 /** The call that the hook is asked about, if the transcript has it yet. */
@@ -50,19 +53,25 @@ function pendingIn(events: SessionEvent[], action: Action, { dialect }: Occasion
 }
 
 /** What the session and its subagents did before this call. Null if that cannot be known. */
-export async function deedsBefore(action: Action, occasion: Occasion, project: Project): Promise<Deed[] | null> {
+export async function deedsBefore(
+  action: Action,
+  occasion: Occasion,
+  project: Project,
+  lastBytes: number,
+): Promise<Deed[] | null> {
   const source = sourceOf(occasion);
   if (!source) return null;
   // In a transcript that may be behind, only this call shows that the earlier ones are all there.
   const { writesLate } = occasion.dialect;
   const hasCaughtUp = (events: SessionEvent[]): boolean =>
     !writesLate || pendingIn(events, action, occasion) !== undefined;
-  const own = await readUntil(source, occasion, writesLate ? CALL_MS : 0, hasCaughtUp);
+  const own = await readUntil(source, occasion, { patienceMs: writesLate ? CALL_MS : 0, lastBytes }, hasCaughtUp);
   if (!own || !hasCaughtUp(own.events)) return null;
   const pending = pendingIn(own.events, action, occasion);
-  const session = await wholeSession(own, source, occasion);
+  const session = await withRelatives(own, source, occasion);
   if (!session) return null;
   const timeline = new Timeline(session.events, pastSite(project, session.cwd, occasion.context));
+  if (own.isCut) timeline.skipUnread();
   for (const event of session.events) {
     if (event === pending) break;
     timeline.push(event);
@@ -80,18 +89,20 @@ const lastLineOf = (file: string): string =>
 export async function sessionAtEnd(
   occasion: Occasion,
   project: Project,
-): Promise<{ events: SessionEvent[]; timeline: Timeline } | null> {
+  lastBytes: number,
+): Promise<{ events: SessionEvent[]; timeline: Timeline; isCut: boolean } | null> {
   const { stopMark, writesLate } = occasion.dialect;
   const source = sourceOf(occasion);
   if (!source) return null;
   const hasEnded = (events: SessionEvent[]): boolean =>
     stopMark ? lastLineOf(source.file).includes(stopMark) : events.at(-1)?.kind === 'assistant';
-  const own = await readUntil(source, occasion, TURN_MS, hasEnded);
+  const own = await readUntil(source, occasion, { patienceMs: TURN_MS, lastBytes }, hasEnded);
   if (!own || own.header.parent || (writesLate && own.events.at(-1)?.kind !== 'assistant')) return null;
-  const session = await wholeSession(own, source, occasion);
+  const session = await withRelatives(own, source, occasion);
   if (!session) return null;
   const { cwd, events } = session;
   const timeline = new Timeline(events, pastSite(project, cwd, occasion.context), new SuccessJudge());
+  if (own.isCut) timeline.skipUnread();
   for (const event of events) timeline.push(event);
-  return { events, timeline };
+  return { events, timeline, isCut: own.isCut };
 }

@@ -35,7 +35,12 @@ export interface Deed extends Pick<ToolEvent, 'outcome' | 'maskedFailure' | 'fai
   turn: number;
   /** It handed work to a subagent whose own calls are not on record. */
   hidesCalls?: boolean;
+  /** It stands for all the earlier calls, which have not been read. */
+  isUnread?: boolean;
 }
+
+/** A rule throws this when its verdict depends on calls that have not been read. */
+export class UnreadCalls extends Error {}
 
 /** Without one of these a line changes no file, and most lines need not be parsed to know it. */
 const MAY_WRITE =

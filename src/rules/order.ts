@@ -1,7 +1,7 @@
 import { isCommand, spelt, stemOf } from '../shell/commands.ts';
 import type { Step } from '../shell/step.ts';
 import { gitCall } from '../shell/words.ts';
-import type { Attempt, Deed, ProjectChange } from './attempt.ts';
+import { type Attempt, type Deed, type ProjectChange, UnreadCalls } from './attempt.ts';
 import { type Breach, type Field, listed } from './kind.ts';
 import { opensPullRequest } from './kinds/deny-tool.ts';
 import { isMatch } from './patterns.ts';
@@ -124,6 +124,7 @@ function lookBack(order: Order, attempt: Attempt, earlier: readonly Deed[], duty
   let failed = false;
   for (let at = earlier.length - 1; at >= 0; at--) {
     const deed = earlier[at] as Deed;
+    if (deed.isUnread) throw new UnreadCalls();
     if (!wasCarriedOut(deed)) continue;
     if (deed.hidesCalls || isSettledBy(deed, order, attempt)) return null;
     const done = duty.doneBy(deed);

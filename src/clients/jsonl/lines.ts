@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { Decompress } from 'fzstd';
 import { encodingOf } from '../../base/encoding.ts';
 import { MIB } from '../../base/files.ts';
@@ -91,6 +91,17 @@ function pourCompressed(descriptor: number, lines: LineBuffer): void {
   stream.push(new Uint8Array(0), true);
 }
 
+/** The first line, which says whose session it is, and the whole lines among the last bytes. */
+function pourEnd(descriptor: number, lines: LineBuffer, size: number, bytes: number): void {
+  const read = (position: number, length: number): Buffer => {
+    const buffer = Buffer.allocUnsafe(length);
+    return buffer.subarray(0, readSync(descriptor, buffer, 0, length, position));
+  };
+  const [start, end] = [read(0, READ_BYTES), read(size - bytes, bytes)];
+  lines.write(start.subarray(0, start.indexOf(LINE_FEED) + 1));
+  if (end.includes(LINE_FEED)) lines.write(end.subarray(end.indexOf(LINE_FEED) + 1));
+}
+
 function pourText(descriptor: number, lines: LineBuffer): void {
   const first = lines.space();
   let count = readSync(descriptor, first);
@@ -108,7 +119,10 @@ export function readJsonLines(file: string, shape: Shape, recorder: Recorder, vi
   const lines = new LineBuffer(shape, recorder, visit);
   const descriptor = openSync(file, 'r');
   try {
-    (file.endsWith('.zst') ? pourCompressed : pourText)(descriptor, lines);
+    const { size } = fstatSync(descriptor);
+    recorder.isCut = size > 2 * recorder.lastBytes && !file.endsWith('.zst');
+    if (recorder.isCut) pourEnd(descriptor, lines, size, recorder.lastBytes);
+    else (file.endsWith('.zst') ? pourCompressed : pourText)(descriptor, lines);
     lines.end();
   } finally {
     closeSync(descriptor);

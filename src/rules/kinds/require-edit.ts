@@ -1,4 +1,4 @@
-import type { Deed } from '../attempt.ts';
+import { type Deed, UnreadCalls } from '../attempt.ts';
 import type { RuleKind } from '../kind.ts';
 import {
   breachAt,
@@ -30,6 +30,7 @@ export const requireEdit: RuleKind<RequireEdit> = {
     const occasion = occasionIn(rule, attempt);
     const companion = { paths: [rule.glob] };
     if (!occasion || editedBy(attempt, companion)) return [];
+    if (earlier[0]?.isUnread) throw new UnreadCalls();
     const isDone = (deed: Deed): boolean => wasCarriedOut(deed) && Boolean(deed.hidesCalls || editOf(deed, companion));
     const since = earlier
       .slice(earlier.findLastIndex((deed) => isSettledBy(deed, rule, attempt)) + 1)

@@ -183,3 +183,31 @@ describe('a claim that the tests pass', () => {
     expect(await stop('All tests pass.')).toBeNull();
   });
 });
+
+describe('in a long transcript, which is read from its end', () => {
+  /** About a megabyte of calls that settle nothing. */
+  function idling(session) {
+    for (let call = 0; call < 100; call++) session.bash('cat notes.txt', 'x'.repeat(10_000));
+    return session;
+  }
+
+  test.each([
+    ['an edit at the end', (session) => idling(session).edit('src/a.ts'), UNLINTED],
+    ['an edit at the start', (session) => idling(session.edit('src/a.ts')), UNLINTED],
+    ['a run at the start', (session) => idling(session.edit('src/a.ts').bash('npm run lint')), null],
+    ['no edit', idling, null],
+  ])('%s decides a commit, and the end of a turn', async (_, work, reply) => {
+    const first = working(LINT_FIRST);
+    committing(work(first.session)).save(first.box);
+    expect(await first.commit()).toEqual(reply);
+    const last = working(LINT_LAST);
+    work(last.session);
+    expect(await last.stop('Done.')).toEqual(reply);
+  });
+
+  test('a run at the start bears out a claim', async () => {
+    const { session, stop } = working(CLAIMS);
+    idling(session.edit('src/a.ts').bash('npm test', '5 passed'));
+    expect(await stop('All tests pass.')).toBeNull();
+  });
+});
