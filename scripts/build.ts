@@ -2,7 +2,7 @@
 import { hash } from 'node:crypto';
 import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { build, type CodeSplittingGroup, type OutputChunk } from 'rolldown';
+import { build, type OutputChunk, type OutputOptions } from 'rolldown';
 
 const POWERSHELL = resolve('node_modules/tree-sitter-powershell');
 
@@ -31,7 +31,7 @@ function licences(chunks: OutputChunk[]): string {
   return notices.join('\n----\n\n');
 }
 
-async function bundle(input: Record<string, string>, groups: CodeSplittingGroup[] = []): Promise<OutputChunk[]> {
+async function bundle(input: Record<string, string>, more: OutputOptions = {}): Promise<OutputChunk[]> {
   const { output } = await build({
     input,
     platform: 'node',
@@ -47,9 +47,9 @@ async function bundle(input: Record<string, string>, groups: CodeSplittingGroup[
       strict: true,
       dynamicImportInCjs: false,
       comments: false,
-      codeSplitting: { groups: groups },
       chunkFileNames: 'chunks/[name]-[hash].js',
       paths: { './before-tool.ts': './before-tool.js' },
+      ...more,
     },
   });
   return output.filter((file) => file.type === 'chunk');
@@ -75,11 +75,16 @@ async function bundlePage(): Promise<OutputChunk[]> {
   return output.filter((file) => file.type === 'chunk');
 }
 
+/** The hook runs before every tool call, and parsing its own code is a third of its time. So it is one small file. */
+const HOOK_OUTPUT: OutputOptions = {
+  codeSplitting: { groups: [{ name: 'guarding', tags: ['$initial'] }] },
+  minify: { mangle: { toplevel: false }, codegen: { removeWhitespace: true, asciiOnly: true } },
+};
+
 rmSync('dist', { recursive: true, force: true });
 const chunks = [
   ...(await bundle({ reins: 'src/cli/bin.ts', 'history-worker': 'src/cli/thread.ts' })),
-  // It runs before every tool call. Built alone, it starts from one file in place of thirty.
-  ...(await bundle({ 'before-tool': 'src/cli/before-tool.ts' }, [{ name: 'guarding', tags: ['$initial'] }])),
+  ...(await bundle({ 'before-tool': 'src/cli/before-tool.ts' }, HOOK_OUTPUT)),
 ];
 await compileWasm('prune');
 copyFileSync('node_modules/web-tree-sitter/web-tree-sitter.wasm', 'dist/tree-sitter.wasm');
