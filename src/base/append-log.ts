@@ -1,7 +1,5 @@
-import { closeSync, fstatSync, fsyncSync, openSync, readSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { refused } from './errors.ts';
-import { MIB, makePrivateFolder, readText, writeAtomic } from './files.ts';
+import { appendLines, MIB, readText, writeAtomic } from './files.ts';
 import { fields, isFields, number, tryParse } from './json.ts';
 import { withLock } from './lock.ts';
 import { plural } from './text.ts';
@@ -31,19 +29,10 @@ export class AppendLog<Entry extends object> {
   }
 
   append(entries: Entry[]): void {
-    makePrivateFolder(dirname(this.path));
-    const descriptor = openSync(this.path, 'a+', 0o600);
-    try {
-      // A crash or an editor may have left the last line without its end.
-      const last = Buffer.from('\n');
-      const { size } = fstatSync(descriptor);
-      if (size) readSync(descriptor, last, 0, 1, size - 1);
-      const lines = entries.map((entry) => `${JSON.stringify({ v: this.#version, ...entry })}\n`);
-      writeFileSync(descriptor, (last[0] === 0x0a ? '' : '\n') + lines.join(''));
-      fsyncSync(descriptor);
-    } finally {
-      closeSync(descriptor);
-    }
+    appendLines(
+      this.path,
+      entries.map((entry) => JSON.stringify({ v: this.#version, ...entry })),
+    );
   }
 
   /** Erases entries for good, at the person's request. Returns how many. */

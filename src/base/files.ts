@@ -72,24 +72,34 @@ export function removeTemporaries(folder: string): void {
 /** Lines as UTF-8, each with its line feed. */
 export const linesBytes = (lines: string[]): Buffer => Buffer.from(lines.concat('').join('\n'));
 
-/** Adds whole lines of UTF-8 to a shared file, and waits for the disk. The file may have been saved by an editor since. */
-export function appendBytes(path: string, lines: Buffer): void {
-  const descriptor = openSync(path, 'a+');
+interface AppendOptions extends Pick<WriteOptions, 'shared'> {
+  /** Does not wait for the disk. */
+  hurried?: boolean;
+}
+
+/** Adds whole lines in one write. A crash or an editor may have left the file without its last line end, or in UTF-16. */
+export function appendLines(
+  path: string,
+  lines: string[],
+  { shared = false, hurried = false }: AppendOptions = {},
+): void {
+  if (!shared) makePrivateFolder(dirname(path));
+  const descriptor = openSync(path, 'a+', shared ? 0o666 : 0o600);
   try {
     const { size } = fstatSync(descriptor);
     const [start, end] = [Buffer.alloc(2), Buffer.from('\n')];
     readSync(descriptor, start, 0, 2, 0);
     if (size) readSync(descriptor, end, 0, 1, size - 1);
-    if (encodingOf(start) === 'utf-8') {
-      writeFileSync(descriptor, end[0] === 0x0a ? lines : Buffer.concat([Buffer.from('\n'), lines]));
-      fsyncSync(descriptor);
-    } else writeAtomic(path, `${decodeText(readFileSync(path)).trimEnd()}\n${lines}`, { shared: true });
+    if (encodingOf(start) !== 'utf-8') {
+      writeAtomic(path, linesBytes([decodeText(readFileSync(path)).trimEnd(), ...lines]), { shared });
+      return;
+    }
+    writeFileSync(descriptor, linesBytes(end[0] === 0x0a ? lines : ['', ...lines]));
+    if (!hurried) fsyncSync(descriptor);
   } finally {
     closeSync(descriptor);
   }
 }
-
-export const appendLines = (path: string, lines: string[]): void => appendBytes(path, linesBytes(lines));
 
 /** A file's content, or null if there is no such file. */
 export function readBytes(path: string, limit = 16 * MIB): Buffer | null {

@@ -1,5 +1,5 @@
 import { TEXT_HINTS } from './hints.ts';
-import { anyOf, plain, UNSAFE_CHARACTERS } from './text.ts';
+import { anyOf, escapeRegExp, plain, UNSAFE_CHARACTERS } from './text.ts';
 
 /** A secret that was removed from a text. */
 export interface Secret {
@@ -238,7 +238,7 @@ function withoutSecrets(original: string, hints: number, secrets?: Secret[]): st
 
 /** For text that leaves this machine: hides e-mail addresses, and whose home folder a path is in. */
 export function maskIdentity(text: string, home: string): string {
-  const escaped = home.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
+  const escaped = escapeRegExp(home);
   return (home.length > 1 ? text.replace(new RegExp(`${escaped}(?![\\w-])`, 'g'), '~') : text)
     .replace(
       /(?<![\w.~])(?:\/mnt\/[a-z]|\/var)?\/(?:Users|home)\/[^/\s"'`:]+|\b[A-Za-z]:[\\/]+Users[\\/]+[^\\/\s"'`]+|(?<![\w.~])\/root(?=\/)/g,

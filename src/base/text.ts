@@ -1,5 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 
+export { escapeRegExp } from './escape.ts';
+
 const range = (first: number, last: number): string[] =>
   Array.from({ length: last - first + 1 }, (_, index) => String.fromCharCode(first + index));
 
@@ -62,5 +64,3 @@ export const shellWord = (word: string): string =>
 /** One pattern that matches wherever any of several does. Their own flags are dropped. */
 export const anyOf = (patterns: RegExp[], flags = ''): RegExp =>
   new RegExp(patterns.map(({ source }) => `(?:${source})`).join('|'), flags);
-
-export const escapeRegExp = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');

@@ -1,6 +1,5 @@
-import { closeSync, fstatSync, openSync, readSync, writeSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { makePrivateFolder } from '../base/files.ts';
+import { join } from 'node:path';
+import { appendLines } from '../base/files.ts';
 import { dataHome, type Place } from '../base/locations.ts';
 import type { KindName } from '../rules/rule.ts';
 
@@ -27,16 +26,6 @@ export const blocksPath = (place: Place): string => join(dataHome(place), 'block
 
 /** The agent is waiting, so this takes no lock and does not wait for the disk. The system appends one write whole. */
 export function countBlocks(place: Place, blocks: Block[]): void {
-  const path = blocksPath(place);
-  const lines = blocks.map((block) => `${JSON.stringify({ v: BLOCK_FORMAT, ...block })}\n`);
-  makePrivateFolder(dirname(path));
-  const descriptor = openSync(path, 'a+', 0o600);
-  try {
-    // An editor may have left the last line without its end.
-    const [last, { size }] = [Buffer.from('\n'), fstatSync(descriptor)];
-    if (size) readSync(descriptor, last, 0, 1, size - 1);
-    writeSync(descriptor, (last[0] === 0x0a ? '' : '\n') + lines.join(''));
-  } finally {
-    closeSync(descriptor);
-  }
+  const lines = blocks.map((block) => JSON.stringify({ v: BLOCK_FORMAT, ...block }));
+  appendLines(blocksPath(place), lines, { hurried: true });
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { fields, items, string } from '../../base/json.ts';
 import { xdgConfigHome } from '../../base/locations.ts';
+import { escapeRegExp } from '../../base/text.ts';
 import { DECIDING_COMMANDS } from '../../config/decisions.ts';
 import { settingsAt } from '../settings.ts';
 import { type Artifact, type JsonEntry, listEntry, type Site, sharedSkills, type Wiring } from '../wiring.ts';
@@ -28,10 +29,9 @@ const ASK = [...DECIDING_COMMANDS.map((command) => `reins ${command}*`), '*reins
 
 const matches = (pattern: string, text: string): boolean =>
   new RegExp(
-    `^${pattern
-      .replace(/[.+^${}()|[\]\\]/g, '\\$&')
-      .replace(/\*+/g, '.*')
-      .replaceAll('?', '.')
+    `^${escapeRegExp(pattern)
+      .replace(/(?:\\\*)+/g, '.*')
+      .replaceAll('\\?', '.')
       .replace(/ \.\*$/, '( .*)?')}$`,
     's',
   ).test(text);

@@ -1,3 +1,5 @@
+import { escapeRegExp } from '../../base/text.ts';
+
 // Whether the person asked for what the agent did. A word alone is not enough: "fix the password reset form" does not
 // ask for a reset, and "remove the unused import" does not ask for a folder to go.
 
@@ -45,6 +47,5 @@ export const forbids = (request: string, phrase: RegExp): boolean =>
 
 /** Whether the text has this name by itself, not as a part of a longer word or as the folder of a file. */
 export function names(text: string, name: string): boolean {
-  const escaped = name.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
-  return new RegExp(`(?<![\\w.-])${escaped}(?![\\w-]|[./]\\w)`, 'i').test(text);
+  return new RegExp(`(?<![\\w.-])${escapeRegExp(name)}(?![\\w-]|[./]\\w)`, 'i').test(text);
 }

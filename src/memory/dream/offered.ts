@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { lineNumber, listOf, trimmed } from '../../agent/handed-in.ts';
 import { redact } from '../../base/redact.ts';
-import { brief, clip, oneLine } from '../../base/text.ts';
+import { brief, clip, escapeRegExp, oneLine } from '../../base/text.ts';
 import type { SessionEvent } from '../../clients/events.ts';
 import { OFFERED_GUARD } from '../../guards/offered.ts';
 import { eventsOf, type Located } from '../../history/events.ts';
@@ -51,7 +51,7 @@ function isSpoken(message: string, quote: string): boolean {
   const spoken = spokenPart(message);
   const pattern = quote
     .split(' ')
-    .map((word) => word.replace(/[.*+?^${}()|[\]\\]/g, '\\$&').replace(/['"]/g, '.'))
+    .map((word) => escapeRegExp(word).replace(/['"]/g, '.'))
     .join('\\s+');
   const places = [...message.matchAll(new RegExp(pattern, 'g'))];
   if (!places.length) return comparable(spoken).includes(quote);

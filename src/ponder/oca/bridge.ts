@@ -76,7 +76,7 @@ export class Bridge {
   #settle(audit: Audit | null, consequence: string): void {
     if (audit && this.#unlogged) {
       try {
-        appendLines(audit.file(OCA_LOG), [this.#unlogged]);
+        appendLines(audit.file(OCA_LOG), [this.#unlogged], { shared: true });
       } catch (error) {
         if (!isSystemError(error)) throw error;
       }

@@ -1,5 +1,5 @@
 import { failed, type ReinsError, refused } from '../../base/errors.ts';
-import { appendBytes, linesBytes, MIB } from '../../base/files.ts';
+import { appendLines, linesBytes, MIB } from '../../base/files.ts';
 import { fields, string } from '../../base/json.ts';
 import type { LedgerRecord, Revision, Source } from '../model.ts';
 import { tallyOf } from '../rules/coverage.ts';
@@ -72,13 +72,14 @@ export function commitBatch(
   const records = revisions.map(
     (revision, index): LedgerRecord => ({ ...revision, at, source, batch: [index + 1, revisions.length], v: FORMAT }),
   );
-  const batch = linesBytes(records.map((record) => JSON.stringify(record)));
+  const lines = records.map((record) => JSON.stringify(record));
+  const batch = linesBytes(lines);
   if (ledger.size + batch.length > LARGEST_LEDGER)
     throw failed('too_large', `The ledger would pass its limit of ${LARGEST_LEDGER / MIB} MiB. Split the subject.`);
   const views = touched(revisions).map(([view, ids]) => [view, updatedView(audit, view, state, ids)] as const);
   const copy = readCopy(audit, ledger, audit.session.pass);
 
-  if (batch.length) appendBytes(audit.file(LEDGER_FILE), batch);
+  if (batch.length) appendLines(audit.file(LEDGER_FILE), lines, { shared: true });
   for (const [view, entries] of views) writeView(audit, view, entries);
   writeStored(
     audit.passFile(COPY_FILE),

@@ -26,6 +26,13 @@ test('a torn last line does not swallow the next entry', () => {
   expect(numbersIn(log)).toEqual([1, 3]);
 });
 
+test('a log that an editor saved as UTF-16 takes more entries, and stays private', () => {
+  const log = logHolding(Buffer.from('\ufeff{"v":2,"n":1}\r\n', 'utf16le'));
+  log.append([{ n: 2 }]);
+  expect(numbersIn(log)).toEqual([1, 2]);
+  expect(statSync(log.path).mode & 0o777).toBe(0o600);
+});
+
 test('lines that are not entries are counted, with the first place; blank lines, CRLF and a BOM are not', () => {
   const log = logHolding('\ufeff{"v":1,"n":1}\r\n\r\nnull\r\n{"v":2,"n":"x"}\r\n{"v":2,"n":2}');
   expect(numbersIn(log)).toEqual([1, 2]);
