@@ -58,25 +58,40 @@ function fillBudget(random: Random, extent: Extent): PlannedSession[] {
   return sessions;
 }
 
-/** Decides every session's size, time and project, and deals out what is planted. */
-export function planSessions(random: Random, extent: Extent): PlannedSession[] {
-  const sessions = fillBudget(random, extent);
-  const of = (client?: ClientName): PlannedSession[] => sessions.filter(({ source }) => !client || source === client);
+const ofClient = (sessions: PlannedSession[], client?: ClientName): PlannedSession[] =>
+  sessions.filter(({ source }) => !client || source === client);
 
+function plantPreferences(random: Random, sessions: PlannedSession[]): void {
   for (const item of PREFERENCES) {
     for (const [index, { plants }] of random.sample(sessions, item.sessions).entries())
       plants.push({ kind: 'preference', item, text: item.say[index % item.say.length] ?? '' });
   }
+}
+
+function plantFailures(random: Random, sessions: PlannedSession[]): void {
   for (const item of FAILURES) {
-    const candidates = of(item.blocks ? 'claude' : item.source).filter(({ at }) => at < (item.stopsAt ?? 1));
+    const client = item.blocks ? 'claude' : item.source;
+    const candidates = ofClient(sessions, client).filter(({ at }) => at < (item.stopsAt ?? 1));
     const count = Math.max(3, Math.round(item.rate * candidates.length));
     for (const { plants } of random.sample(candidates, count)) plants.push({ kind: 'failure', item });
   }
-  const pings = Array.from({ length: PINGS }, () => newSession(random, extent, 0));
+}
+
+function plantDecoys(random: Random, sessions: PlannedSession[], pings: PlannedSession[]): void {
   for (const item of DECOYS) {
-    const candidates = item.via === 'ping' ? pings : of(item.via === 'subagent' ? 'claude' : undefined);
+    const client = item.via === 'subagent' ? 'claude' : undefined;
+    const candidates = item.via === 'ping' ? pings : ofClient(sessions, client);
     const count = Math.max(5, Math.round(0.03 * candidates.length));
     for (const { plants } of random.sample(candidates, count)) plants.push({ kind: 'decoy', item });
   }
+}
+
+/** Decides every session's size, time and project, and deals out what is planted. */
+export function planSessions(random: Random, extent: Extent): PlannedSession[] {
+  const sessions = fillBudget(random, extent);
+  plantPreferences(random, sessions);
+  plantFailures(random, sessions);
+  const pings = Array.from({ length: PINGS }, () => newSession(random, extent, 0));
+  plantDecoys(random, sessions, pings);
   return [...sessions, ...pings];
 }

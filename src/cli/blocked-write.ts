@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Context } from '../base/context.ts';
-import { codeOf, messageOf, ReinsError, refused } from '../base/errors.ts';
+import { messageOf, ReinsError, refused } from '../base/errors.ts';
 import { cacheHome, dataHome } from '../base/locations.ts';
 import { isUnwritable } from '../base/sqlite.ts';
 import { shellWord } from '../base/text.ts';
@@ -10,18 +10,21 @@ import { isWithin } from '../git/project.ts';
 
 const WRITES = /^(?:open|mkdir|mkdtemp|rename|unlink|rmdir|rm|access|symlink)$/;
 
+/** A sandbox can refuse with any of these codes. Outside one, only a read-only file system is certain. */
+function isRefusedWrite(error: unknown, sandboxed: boolean): boolean {
+  const { code, syscall = '' } = (error ?? {}) as NodeJS.ErrnoException;
+  if (!WRITES.test(syscall)) return false;
+  if (code === 'EROFS') return true;
+  return sandboxed && (code === 'EACCES' || code === 'EPERM' || (code === 'ENOENT' && syscall === 'mkdir'));
+}
+
 /** The folder to allow for a write that was refused, or null if the failure was something else. */
 function blockedFolder(error: unknown, context: Context, sandboxed: boolean): string | null {
   if (error instanceof ReinsError) return null;
-  const { path, syscall = '' } = (error ?? {}) as NodeJS.ErrnoException;
+  const { path } = (error ?? {}) as NodeJS.ErrnoException;
   const lockRefused = isUnwritable(error) && !/disk is full/.test(messageOf(error));
   if (lockRefused && !path) return dataHome(context);
-  const denied =
-    codeOf(error) === 'EROFS' ||
-    (sandboxed &&
-      /^(?:EACCES|EPERM|ENOENT)$/.test(codeOf(error) ?? '') &&
-      (codeOf(error) !== 'ENOENT' || syscall === 'mkdir'));
-  if (!path || !(lockRefused || (denied && WRITES.test(syscall)))) return null;
+  if (!path || !(lockRefused || isRefusedWrite(error, sandboxed))) return null;
   const checkout = findCheckout(context.cwd);
   const known = [dataHome(context), cacheHome(context), ...(checkout ? [checkout.commonDir] : [])];
   const top = checkout && isWithin(path, checkout.root) && path.slice(checkout.root.length + 1).split('/')[0];

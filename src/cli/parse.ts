@@ -55,100 +55,129 @@ export function suiteOf(args: string[], operations: Operation[]): Suite | undefi
   return operations.find(({ suite }) => suite && suite.name === word)?.suite;
 }
 
-/** Finds the operation with the longest name that the arguments start with. */
-export function route(allArgs: string[], operations: Operation[]): Request {
-  const [words, literal] = splitAtDashes(allArgs);
-  const given = words.filter((arg) => arg !== '--json');
-  const suite = suiteOf(given, operations);
-  const isHelp = (arg: string, index: number): boolean =>
-    HELP_FLAG.test(arg) || (arg === 'help' && index <= (suite ? 1 : 0));
-  const args = given.filter((arg, index) => !isHelp(arg, index));
-  const [first] = args;
-  if (first === undefined) {
-    const inbox = given.length === 0 && operations.find(({ name }) => name === 'inbox');
-    return inbox ? { wants: 'run', operation: inbox, rest: literal } : { wants: 'help', operation: null };
-  }
-  if (args.length === 1 && VERSION.test(first)) return { wants: 'version' };
-  if (suite) {
-    const [, second = ''] = args;
-    if (VERSION.test(second)) args[1] = 'version';
-    else if (!second || (second.startsWith('-') && args.length < given.length))
-      return { wants: 'help', operation: null };
-  }
+function unknownCommand(args: string[], operations: Operation[], suite: Suite | undefined): ReinsError {
+  const typed = args.slice(0, suite ? 2 : 1).join(' ');
+  const known = operations.map((operation) => (suite ? operation.name : (operation.suite?.name ?? operation.name)));
+  const help = suite ? `reins ${suite.name} help` : 'reins --help';
+  return failed('usage', `There is no command "${oneLine(typed)}".${didYouMean(typed, known)}`, help);
+}
 
+/** Finds the operation with the longest name that the arguments start with, and the arguments after that name. */
+function findOperation(args: string[], operations: Operation[], suite: Suite | undefined): [Operation, string[]] {
   const [operation] = operations
     .filter(({ name }) => name.split(' ').every((word, index) => word === args[index]))
     .sort((a, b) => b.name.length - a.name.length);
-  const names = operations.map(({ name }) => name);
-  if (!operation) {
-    const typed = args.slice(0, suite ? 2 : 1).join(' ');
-    const known = suite ? names : operations.map(({ name, suite }) => suite?.name ?? name);
-    const help = suite ? `reins ${suite.name} help` : 'reins --help';
-    throw failed('usage', `There is no command "${oneLine(typed)}".${didYouMean(typed, known)}`, help);
-  }
+  if (!operation) throw unknownCommand(args, operations, suite);
   const rest = args.slice(operation.name.split(' ').length);
-  const subcommands = names.filter((name) => name.startsWith(`${operation.name} `));
+  const subcommands = operations.map(({ name }) => name).filter((name) => name.startsWith(`${operation.name} `));
   if (rest[0] && !rest[0].startsWith('-') && subcommands.length && !operation.positionals) {
     const typed = `${operation.name} ${rest[0]}`;
     throw usage(operation, `There is no command "${typed}".${didYouMean(typed, subcommands)}`);
   }
-  return args.length < given.length
-    ? { wants: 'help', operation }
-    : { wants: 'run', operation, rest: [...rest, ...literal] };
+  return [operation, rest];
+}
+
+const OVERVIEW: Request = { wants: 'help', operation: null };
+
+/** What a command line asks for. */
+export function route(allArgs: string[], operations: Operation[]): Request {
+  const [words, literal] = splitAtDashes(allArgs);
+  const given = words.filter((arg) => arg !== '--json');
+  const inbox = operations.find(({ name }) => name === 'inbox');
+  if (given.length === 0 && inbox) return { wants: 'run', operation: inbox, rest: literal };
+
+  const suite = suiteOf(given, operations);
+  const isHelp = (arg: string, index: number): boolean =>
+    HELP_FLAG.test(arg) || (arg === 'help' && index <= (suite ? 1 : 0));
+  const args = given.filter((arg, index) => !isHelp(arg, index));
+  const wantsHelp = args.length < given.length;
+  const [first, second = ''] = args;
+  if (first === undefined) return OVERVIEW;
+  if (args.length === 1 && VERSION.test(first)) return { wants: 'version' };
+  if (suite && VERSION.test(second)) args[1] = 'version';
+  else if (suite && (!second || (second.startsWith('-') && wantsHelp))) return OVERVIEW;
+
+  const [operation, rest] = findOperation(args, operations, suite);
+  return wantsHelp ? { wants: 'help', operation } : { wants: 'run', operation, rest: [...rest, ...literal] };
 }
 
 const usage = ({ name }: Operation, message: string): ReinsError => failed('usage', message, `reins ${name} --help`);
 
 const spelling = ({ flag, placeholder }: Parameter): string => (flag ? `--${flag}` : placeholder);
 
+type Input = Record<string, unknown>;
+type OptionToken = { name: string; rawName: string; value?: string; inlineValue?: boolean };
+
+const flagsOf = (operation: Operation): Parameter[] => parametersOf(operation).filter(({ flag }) => flag);
+
 /** A list grows by each value. Anything else keeps the last. */
-function assign(input: Record<string, unknown>, { key, type }: Parameter, text: string): void {
+function assign(input: Input, { key, type }: Parameter, text: string): void {
   if (type === 'array') input[key] = [...items(input[key]), text];
   else input[key] = type === 'number' && text.trim() ? Number(text) : text;
 }
 
-export function parseInput(operation: Operation, args: string[]): Record<string, unknown> {
-  const parameters = parametersOf(operation);
-  const flags = parameters.filter(({ flag }) => flag);
-  const positionals = parameters.filter(({ flag }) => !flag);
-  const options = Object.fromEntries(
-    flags.map(({ flag, type }) => [flag, { type: type === 'boolean' ? 'boolean' : 'string' }] as const),
-  );
-  const input: Record<string, unknown> = {};
-
-  // Not strict, so that the messages can be ours.
-  for (const token of parseArgs({ args, options, strict: false, tokens: true }).tokens) {
-    if (token.kind === 'positional') {
-      const parameter =
-        (positionals[0]?.type === 'array' ? positionals[0] : positionals.shift()) ??
-        flags.find(({ key }) => key === operation.rest);
-      if (!parameter) {
-        const lacking = flags.find(({ key, required }) => required && !(key in input) && !args.includes(`--${key}`));
-        const hint = lacking ? ` Did you mean ${spelling(lacking)} ${shellWord(token.value)}?` : '';
-        throw usage(operation, `"reins ${operation.name}" did not expect "${token.value}".${hint}`);
-      }
-      assign(input, parameter, token.value);
-    } else if (token.kind === 'option') {
-      const { name, rawName, value, inlineValue } = token;
-      const parameter = flags.find(({ flag }) => flag === name);
-      if (!parameter)
-        throw usage(
-          operation,
-          `"reins ${operation.name}" has no option ${rawName}.${didYouMean(rawName, [...flags.map(spelling), '--json'])}`,
-        );
-      if (parameter.type === 'boolean') {
-        if (value !== undefined) throw usage(operation, `${rawName} takes no value.`);
-        input[parameter.key] = true;
-      } else if (value === undefined || (!inlineValue && /^--\S*$/.test(value))) {
-        throw usage(operation, `${rawName} needs a value: ${parameter.placeholder}.`);
-      } else assign(input, parameter, value);
-    }
+/** Puts an option into the input, and returns its parameter. */
+function takeOption(operation: Operation, input: Input, { name, rawName, value, inlineValue }: OptionToken): Parameter {
+  const flags = flagsOf(operation);
+  const parameter = flags.find(({ flag }) => flag === name);
+  if (!parameter) {
+    const hint = didYouMean(rawName, [...flags.map(spelling), '--json']);
+    throw usage(operation, `"reins ${operation.name}" has no option ${rawName}.${hint}`);
   }
+  if (parameter.type === 'boolean') {
+    if (value !== undefined) throw usage(operation, `${rawName} takes no value.`);
+    input[parameter.key] = true;
+  } else if (value === undefined || (!inlineValue && /^--\S*$/.test(value))) {
+    throw usage(operation, `${rawName} needs a value: ${parameter.placeholder}.`);
+  } else assign(input, parameter, value);
+  return parameter;
+}
 
+/**
+ * The list that takes a left-over word: the option just before it, or else the operation's `rest`.
+ * If another list came earlier, the word could belong to either, and so to none.
+ */
+function listForLeftOver(operation: Operation, optionsSoFar: Parameter[]): Parameter | undefined {
+  if (!operation.rest) return undefined;
+  const lastList = optionsSoFar.findLast(({ type }) => type === 'array');
+  if (!lastList) return flagsOf(operation).find(({ key }) => key === operation.rest);
+  return lastList === optionsSoFar.at(-1) || lastList.key === operation.rest ? lastList : undefined;
+}
+
+function unexpected(operation: Operation, word: string, input: Input, args: string[]): ReinsError {
+  const lacking = flagsOf(operation).find(
+    ({ key, required }) => required && !(key in input) && !args.includes(`--${key}`),
+  );
+  const hint = lacking ? ` Did you mean ${spelling(lacking)} ${shellWord(word)}?` : '';
+  return usage(operation, `"reins ${operation.name}" did not expect "${word}".${hint}`);
+}
+
+function validated(operation: Operation, input: Input): Input {
   const result = v.safeParse(operation.input, input);
   if (result.success) return result.output;
   const [issue] = result.issues;
-  const parameter = parameters.find(({ key }) => key === issue.path?.[0]?.key);
+  const parameter = parametersOf(operation).find(({ key }) => key === issue.path?.[0]?.key);
   const problem = parameter && input[parameter.key] === undefined ? 'is missing' : issue.message;
   throw usage(operation, `${parameter ? spelling(parameter) : 'The input'} ${problem}.`);
+}
+
+export function parseInput(operation: Operation, args: string[]): Input {
+  const positionals = parametersOf(operation).filter(({ flag }) => !flag);
+  const nextPositional = (): Parameter | undefined =>
+    positionals[0]?.type === 'array' ? positionals[0] : positionals.shift();
+  const options = Object.fromEntries(
+    flagsOf(operation).map(({ flag, type }) => [flag, { type: type === 'boolean' ? 'boolean' : 'string' }] as const),
+  );
+  const input: Input = {};
+  const optionsSoFar: Parameter[] = [];
+
+  // Not strict, so that the messages can be ours.
+  for (const token of parseArgs({ args, options, strict: false, tokens: true }).tokens) {
+    if (token.kind === 'option') optionsSoFar.push(takeOption(operation, input, token));
+    if (token.kind !== 'positional') continue;
+    const parameter = nextPositional() ?? listForLeftOver(operation, optionsSoFar);
+    if (!parameter) throw unexpected(operation, token.value, input, args);
+    assign(input, parameter, token.value);
+  }
+  return validated(operation, input);
 }

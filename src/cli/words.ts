@@ -7,9 +7,13 @@ export const firstWord = ({ name }: Pick<Operation, 'name'>): string => name.spl
 export const subcommandsOf = (operations: Operation[], word: string): Operation[] =>
   operations.filter(({ name }) => name.startsWith(`${word} `));
 
+const SUMMARIES: Record<string, string> = {
+  guard: "Propose, list, try and switch off the checks on an agent's tool calls.",
+};
+
 /** For a word that only groups commands. */
 export const summaryOfWord = (word: string, members: Operation[]): string =>
-  `Commands: ${members.map(({ name }) => name.slice(word.length + 1)).join(', ')}.`;
+  SUMMARIES[word] ?? `Commands: ${members.map(({ name }) => name.slice(word.length + 1)).join(', ')}.`;
 
 function listing(word: string, members: Operation[]): Operation {
   const commands = members.map(({ name, summary }) => ({ name, summary }));

@@ -81,6 +81,11 @@ function failureReply(error: unknown): Reply {
   return json(status, { ok: false, error: kind, detail: message, next: next && { command: next } });
 }
 
+function urlOf({ url = '' }: IncomingMessage): URL {
+  if (!url.startsWith('/')) throw new Refusal(400, 'usage', 'The request must name a path.');
+  return new URL(`http://127.0.0.1${url}`);
+}
+
 function listen(server: Server, port: number): Promise<number> {
   return new Promise((resolve, reject) => {
     server.once('error', (error) => {
@@ -113,9 +118,7 @@ export async function serve(outer: Context, wantedPort: number): Promise<Served>
     const { method, headers } = request;
     const changes = method !== 'GET' && method !== 'HEAD';
     requireOwnPage(headers, port, changes);
-    const target = request.url ?? '';
-    if (!target.startsWith('/')) throw new Refusal(400, 'usage', 'The request must name a path.');
-    const url = new URL(`http://127.0.0.1${target}`);
+    const url = urlOf(request);
     if (method === 'GET' && !launch.used && isSecret(url.searchParams.get('launch'), launch.ticket)) {
       launch.used = true;
       return { status: 303, type: 'text/plain', body: '', location: `/?token=${token}` };

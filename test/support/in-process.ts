@@ -1,5 +1,7 @@
+import { expect } from 'vitest';
 import { loadDigests } from '../../src/cli/digests.ts';
 import { execute } from '../../src/cli/execute.ts';
+import { GROUPS } from '../../src/cli/table.ts';
 
 /** Runs a command line in this process, which is quicker than the built program and lets a test play the person. */
 export const runInside = (box, groups, args, json, { env = {}, ...given } = {}) =>
@@ -19,3 +21,22 @@ export const runInside = (box, groups, args, json, { env = {}, ...given } = {}) 
     },
     { json, colour: false, width: 100 },
   );
+
+/** The sandbox with a `run`, a `json` and an `ok` that stay in this process, and so must be awaited. */
+export function inProcess(box) {
+  async function run(args, options = {}, asJson = false) {
+    const { exitCode, ...printed } = await runInside(box, GROUPS, args, asJson, options);
+    return { ...printed, status: exitCode };
+  }
+  async function json(args, options = {}) {
+    const { stdout, status } = await run(args, options, true);
+    return { ...JSON.parse(stdout), status };
+  }
+  /** Runs a command that must succeed. */
+  async function ok(args, options = {}) {
+    const result = await json(args, options);
+    expect(result, result.detail).toMatchObject({ ok: true, status: 0 });
+    return result;
+  }
+  return { ...box, run, json, ok };
+}

@@ -1,3 +1,4 @@
+import { wrap } from '../../base/layout.ts';
 import { AUDIT_FILES } from './audit.ts';
 import { CLAUDE_SESSION, demoFiles, nextAttempt, nextSession, nextSessionEnded, TASK, taskWork } from './history.ts';
 
@@ -17,6 +18,19 @@ export interface Stop {
   commit?: string;
   daysAgo?: number;
   stdin?(project: string): string;
+  /** What the tour shows of the output. Default: all of it. */
+  shown?(output: string): string;
+}
+
+const REASON_WIDTH = 96;
+
+/** The words that the model gets, out of the JSON that its client gets. */
+function hookReason(output: string): string {
+  const reason: string = JSON.parse(output).hookSpecificOutput.permissionDecisionReason;
+  return reason
+    .split('\n')
+    .flatMap((line) => wrap(line, REASON_WIDTH))
+    .join('\n');
 }
 
 const unseen = (...commands: string[]): Stop[] => commands.map((command) => ({ says: '', command }));
@@ -43,6 +57,7 @@ export const STOPS: Stop[] = [
     command: 'hook claude PreToolUse',
     files: nextSession,
     stdin: nextAttempt,
+    shown: hookReason,
   },
   { says: 'And you can see whether it works.', command: 'efficacy', files: nextSessionEnded },
 

@@ -9,6 +9,7 @@ import { indent, wrap } from '../../base/layout.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { git, realPath } from '../../git/git.ts';
 import { BOOKKEEPER, openRepository } from '../../git/repository.ts';
+import { DAY_MS } from '../../history/select.ts';
 import { STOPS, type Stop } from './stops.ts';
 
 /** Runs a command line as the program would. */
@@ -35,7 +36,21 @@ function prepare({ files, commit, daysAgo = 0 }: Stop, project: string, { cwd, h
   if (!commit) return;
   const repository = openRepository({ cwd, env });
   repository.run(['add', '--all']);
-  repository.run(['commit', '--quiet', '--message', commit, `--date=${daysAgo} days ago`]);
+  const date = new Date(now() - daysAgo * DAY_MS).toISOString();
+  repository.run(['commit', '--quiet', '--message', commit, `--date=${date}`]);
+}
+
+/** Runs a stop's command, and returns what the tour shows of it. */
+async function visit(stop: Stop, project: string, outer: Context, execute: Execute): Promise<Step> {
+  const { heading, says, command, exitCode: expected = 0, shown = String } = stop;
+  const cwd = stop.folder ? join(outer.home, stop.folder) : project;
+  const stdin = stop.stdin ? Readable.from([Buffer.from(stop.stdin(project))]) : null;
+  const context = { ...outer, cwd, stdin };
+  prepare(stop, project, context);
+  const { stdout, stderr, exitCode } = await execute(wordsOf(command), context);
+  if (exitCode !== expected) throw new Error(`The demo's "reins ${command}" exited with ${exitCode}: ${stderr}`);
+  const output = shown(exitCode ? stderr + stdout : stdout).replaceAll(outer.home, '~');
+  return { heading, says, command: `reins ${command}`, exitCode, output };
 }
 
 /** The real commands, in a home folder that is thrown away. Nothing of the person's is read or written. */
@@ -56,29 +71,30 @@ export const tour =
       if (git(['init', '--quiet', '--initial-branch=main', project], home, env) === null)
         throw refused('no_git', 'The demo needs Git 2.28 or newer, and could not start it.');
       git(['remote', 'add', 'origin', 'https://example.com/shop'], project, env);
+      const inside: Context = {
+        cwd: project,
+        home,
+        env,
+        now,
+        digests,
+        stdin: null,
+        terminal: null,
+        progress: () => {},
+      };
       const steps: Step[] = [];
-      for (const stop of STOPS) {
-        const { heading, says, command, exitCode: expected = 0 } = stop;
-        const cwd = stop.folder ? join(home, stop.folder) : project;
-        const stdin = stop.stdin ? Readable.from([Buffer.from(stop.stdin(project))]) : null;
-        const inside: Context = { cwd, home, env, now, digests, stdin, terminal: null, progress: () => {} };
-        prepare(stop, project, inside);
-        const { stdout, stderr, exitCode } = await execute(wordsOf(command), inside);
-        if (exitCode !== expected) throw new Error(`The demo's "reins ${command}" exited with ${exitCode}: ${stderr}`);
-        const output = (exitCode ? stderr + stdout : stdout).replaceAll(home, '~');
-        if (says) steps.push({ heading, says, command: `reins ${command}`, exitCode, output });
-      }
-      return { steps, warnings: [], next: 'reins' };
+      for (const stop of STOPS) steps.push(await visit(stop, project, inside, execute));
+      return { steps: steps.filter(({ says }) => says), warnings: [], next: 'reins' };
     } finally {
       rmSync(home, { recursive: true, force: true });
     }
   };
 
 export function render({ steps }: Result, { bold, cyan, width }: Style): string {
-  const stops = steps.map(
-    ({ heading, says, command, output }) =>
-      `${heading ? `${cyan(`── ${heading} ──`)}\n\n` : ''}${bold(wrap(says, width).join('\n'))}\n\n${cyan(`$ ${command}`)}\n${indent(output.replace(/\n+Next: .*/i, '').trimEnd(), 2)}`,
-  );
+  const stops = steps.flatMap(({ heading, says, command, output }) => [
+    ...(heading ? [cyan(`── ${heading} ──`)] : []),
+    bold(wrap(says, width).join('\n')),
+    `${cyan(`$ ${command}`)}\n${indent(output.replace(/\n+Next: .*/i, '').trimEnd(), 2)}`,
+  ]);
   return [...stops, 'That history was invented, and its folder is gone. Try it in a repository of your own.'].join(
     '\n\n',
   );

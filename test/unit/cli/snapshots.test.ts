@@ -1,7 +1,7 @@
-import { readFileSync, realpathSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
-import { expect, test, vi } from 'vitest';
+import { beforeEach, expect, test, vi } from 'vitest';
 import { GROUPS } from '../../../src/cli/table.ts';
 import { runInside } from '../../support/in-process.ts';
 import { ROOT, sandbox } from '../../support/sandbox.ts';
@@ -13,7 +13,7 @@ import { claudeSession, codexRollout, jsonl } from '../../support/transcripts.ts
 const DAY = 86_400_000;
 const NOW = Date.parse('2026-03-16T12:00:00Z');
 
-vi.stubEnv('TZ', 'UTC');
+beforeEach(() => void vi.stubEnv('TZ', 'UTC'));
 
 const FILES = {
   'AGENTS.md': `# shop
@@ -307,12 +307,6 @@ test('a task, from start to landing', async () => {
 
 test('the demo', async () => {
   const box = shop();
-  // The demo hands Git nothing of our environment but the PATH, so Git's clock is set there.
-  const git = join(box.bin, 'git');
-  const clock = `TZ=UTC GIT_TEST_DATE_NOW=${NOW / 1000}`;
-  const script = `#!/bin/sh\n${clock} exec '${realpathSync(git)}' "$@"\n`;
-  rmSync(git);
-  writeFileSync(git, script, { mode: 0o755 });
   // Its commits hold what setup writes, so their ids change with every word of that.
   const shown = await box.screen('demo');
   await box.matches('demo', shown.replace(/(Proof of|on main as) [0-9a-f]{10}/g, '$1 COMMIT'));

@@ -32,11 +32,22 @@ test.each([
   ['review reject --yes', 'ID… is missing.'],
   ['review accept --yes', 'or --all'],
   ['homework add a.json b.json', 'did not expect "b.json"'],
+  ['guard propose --except a --deny-command npm install', 'did not expect "install"'],
 ])('"reins %s" is exit 1, with the fault and where to get help', async (line, message) => {
   const { stdout, stderr, exitCode } = await reins(line);
   expect({ stdout, exitCode }).toEqual({ stdout: '', exitCode: 1 });
   expect(stderr).toContain(message);
   expect(stderr).toMatch(/\nNext: reins [a-z ]*--help\n$/);
+});
+
+test.each([
+  ['--forbid-text x --except a b', { except: ['a', 'b'], paths: [] }],
+  ['--forbid-text x --except a b --paths c d', { except: ['a', 'b'], paths: ['c', 'd'] }],
+  ['--forbid-text x --paths a b --except c d', { except: ['c', 'd'], paths: ['a', 'b'] }],
+  ['--forbid-text x a b', { except: [], paths: ['a', 'b'] }],
+])('in "guard propose %s", left-over words belong to the last list', (line, input) => {
+  const { operation, rest } = route(`guard propose ${line}`.split(' '), OPERATIONS);
+  expect(parseInput(operation, rest)).toMatchObject(input);
 });
 
 test.each(['--help', '-h', 'help'])('"reins %s" lists every first word on one screen', async (line) => {

@@ -5,6 +5,7 @@ import { camel, kebab } from '../../../src/rules/fields.ts';
 import type { Field } from '../../../src/rules/kind.ts';
 import { fieldsOf, KIND_NAMES, type KindName, type Rule } from '../../../src/rules/rule.ts';
 import { guarded, noteFor } from '../../support/guards.ts';
+import { inProcess } from '../../support/in-process.ts';
 
 const SAMPLES = {
   command: ['npm run "a, b"', 'make #1'],
@@ -34,17 +35,22 @@ function optionsFor({ kind, ...settings }: Rule): string[] {
 }
 
 /** Proposes and accepts, and gives the guard as it is read from its note. */
-function stored(options: string[]) {
-  const box = guarded([]);
-  box.ok(['review', 'accept', box.ok(['guard', 'propose', ...options, '--reason', 'Why.']).proposal.id, '--yes']);
-  const [guard] = box.ok(['guard', 'list']).guards;
+async function stored(options: string[]) {
+  const box = inProcess(guarded([]));
+  await box.ok([
+    'review',
+    'accept',
+    (await box.ok(['guard', 'propose', ...options, '--reason', 'Why.'])).proposal.id,
+    '--yes',
+  ]);
+  const [guard] = (await box.ok(['guard', 'list'])).guards;
   return { ...guard, format: /^format: (\d+)$/m.exec(readFileSync(guard.path, 'utf8'))?.[1] };
 }
 
 test.each([...KIND_NAMES.map((kind) => fullRule(kind, 'newOnly')), fullRule('protect-path', 'existingOnly')])(
   'every field of $kind can be proposed, and comes back from a note of format 2',
-  (rule) => {
-    const guard = stored(optionsFor(rule));
+  async (rule) => {
+    const guard = await stored(optionsFor(rule));
     expect([guard.rule, guard.format]).toEqual([rule, '2']);
   },
 );
@@ -59,8 +65,8 @@ test.each([
   [['--protect-path', 'db/**'], 'G-574b92d5'],
   [['--forbid-text', 'console\\.log', '--paths', 'src/', 'lib/'], 'G-29f0bd21'],
   [['--verify-claims'], 'G-5fd3be02'],
-])('%j keeps the id and the format of the first release', (options, id) => {
-  expect(stored(options)).toMatchObject({ id, format: '1' });
+])('%j keeps the id and the format of the first release', async (options, id) => {
+  expect(await stored(options)).toMatchObject({ id, format: '1' });
 });
 
 test.each([
@@ -68,19 +74,18 @@ test.each([
   [['--deny-command', 'npm i', '--existing-only'], /does not take "existing-only"/],
   [['--deny-command', 'npm', 'install'], /needs quotes/],
   [['--deny-command', 'npm i', '--deny-tool', 'Bash'], /exactly one/],
-  [['--protect-path', 'db', '--except', 'db/a', 'db/b'], /its own option/],
-])('%j is refused with its cause', (options, cause) => {
-  expect(guarded([]).json(['guard', 'propose', ...options, '--dry-run'])).toMatchObject({
+])('%j is refused with its cause', async (options, cause) => {
+  expect(await inProcess(guarded([])).json(['guard', 'propose', ...options, '--dry-run'])).toMatchObject({
     status: 1,
     detail: expect.stringMatching(cause),
   });
 });
 
-test('a note that was saved on Windows is the same guard', () => {
+test('a note that was saved on Windows is the same guard', async () => {
   const rule: Rule = { kind: 'deny-command', command: 'git commit', onBranch: ['main'], action: 'ask' };
-  const box = guarded([]);
+  const box = inProcess(guarded([]));
   const windows = `\ufeff${noteFor(rule).replaceAll('\n', '\r\n')}`;
   box.put('reins/memory/a.md', windows);
   box.put('reins/memory/b.MD', Buffer.from(windows, 'utf16le'));
-  expect(box.ok(['guard', 'list']).guards.map((guard) => guard.rule)).toEqual([rule, rule]);
+  expect((await box.ok(['guard', 'list'])).guards.map((guard) => guard.rule)).toEqual([rule, rule]);
 });

@@ -7,6 +7,12 @@ import { useView } from '../api.ts';
 import { shortCommit, sum } from '../format.ts';
 import { Await, Badge, Facts, type Figure, Figures, Section, Table, When } from './basics.tsx';
 
+function claimsTone({ contradicted, noRun, editedSince, borneOut }: Receipt['claims']): Figure['tone'] {
+  if (contradicted) return 'bad';
+  if (noRun || editedSince) return 'warn';
+  return borneOut ? 'good' : 'plain';
+}
+
 function receiptFigures({ claims, tests, guards, findings, incomplete }: Receipt): Figure[] {
   const total = (files: Receipt['findings']): number => sum(files.map(({ count }) => count));
   const doubted = claims.contradicted + claims.noRun + claims.editedSince;
@@ -20,7 +26,7 @@ function receiptFigures({ claims, tests, guards, findings, incomplete }: Receipt
     atLeast('history', {
       value: made ? `${claims.borneOut} of ${made}` : 0,
       label: made ? 'claims borne out' : 'claims of success',
-      tone: claims.contradicted ? 'bad' : doubted ? 'warn' : claims.borneOut ? 'good' : 'plain',
+      tone: claimsTone(claims),
     }),
     atLeast('tests', { value: weakened, label: 'tests deleted or skipped', tone: weakened ? 'warn' : 'plain' }),
     atLeast('guards', { value: guards.blocks, label: 'attempts blocked by guards' }),

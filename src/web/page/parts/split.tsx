@@ -46,9 +46,11 @@ export function Split<Item>({ title, route, controls, items, idOf, row, detail, 
     else if (list.current?.contains(focused)) link?.focus();
   }, [chosenId, route.id]);
   const shown = items.slice(0, Math.max(batches, Math.ceil((at + 2) / BATCH)) * BATCH);
+  const pane = route.id === null ? 'listing' : 'reading';
+  const nothingChosen = items.length ? <p class="loading">That is not in this list any more.</p> : empty;
 
   return (
-    <div class={`split ${items.length ? (route.id === null ? 'listing' : 'reading') : 'bare'}`}>
+    <div class={`split ${items.length ? pane : 'bare'}`}>
       <div class="list">
         <header>
           <h1>{title}</h1>
@@ -88,7 +90,7 @@ export function Split<Item>({ title, route, controls, items, idOf, row, detail, 
             {title}
           </a>
         )}
-        {chosen ? detail(chosen) : items.length ? <p class="loading">That is not in this list any more.</p> : empty}
+        {chosen ? detail(chosen) : nothingChosen}
       </div>
     </div>
   );

@@ -14,6 +14,7 @@ import {
   Figures,
   Section,
   Table,
+  type Tone,
   Warnings,
   When,
 } from '../parts/basics.tsx';
@@ -23,8 +24,11 @@ import type { Route } from '../route.ts';
 const SERIES = ['coverage', 'churn', 'novelty', 'thrash'] as const;
 const BATCH = 30;
 
+/** By an audit's status, or a finding's severity. */
+const TONES: Record<string, Tone> = { open: 'accent', converged: 'good', must: 'bad', should: 'warn' };
+
 const StatusBadge = ({ status }: Pick<AuditSummary, 'status'>): VNode => (
-  <Badge tone={status === 'open' ? 'accent' : status === 'converged' ? 'good' : 'plain'}>{inWords(status)}</Badge>
+  <Badge tone={TONES[status] ?? 'plain'}>{inWords(status)}</Badge>
 );
 
 function Convergence({ passes, quietChurn }: Pick<AuditDetail, 'passes' | 'quietChurn'>): VNode {
@@ -106,9 +110,7 @@ function Findings({ findings }: Pick<AuditDetail, 'findings'>): VNode {
               <span dir="auto">{title}</span>
               <span class="muted">{evidence.join(', ')}</span>
             </span>
-            <Badge tone={severity === 'must' ? 'bad' : severity === 'should' ? 'warn' : 'plain'}>
-              {inWords(severity)}
-            </Badge>
+            <Badge tone={TONES[severity] ?? 'plain'}>{inWords(severity)}</Badge>
           </summary>
           <div class="finding">
             <p dir="auto">{detail}</p>

@@ -174,17 +174,21 @@ export function Mistakes({ route }: { route: Route }): VNode {
       <Warnings list={warnings} />
     </div>
   );
-  const nothing = (): VNode =>
-    mistakes.length ? (
-      <Empty icon="audits" title="No mistake matches">
-        <p>Clear the search, or choose another category or client.</p>
-      </Empty>
-    ) : sessions?.recent ? (
-      <Empty icon="check" title={`No mistakes in ${counted(sessions.recent, 'session')}`}>
-        <p>That is what code can see. An agent that reads the sessions can find more:</p>
-        <Command text={`reins homework --days ${days} --agent claude`} />
-      </Empty>
-    ) : (
+  function nothing(): VNode {
+    if (mistakes.length)
+      return (
+        <Empty icon="audits" title="No mistake matches">
+          <p>Clear the search, or choose another category or client.</p>
+        </Empty>
+      );
+    if (sessions?.recent)
+      return (
+        <Empty icon="check" title={`No mistakes in ${counted(sessions.recent, 'session')}`}>
+          <p>That is what code can see. An agent that reads the sessions can find more:</p>
+          <Command text={`reins homework --days ${days} --agent claude`} />
+        </Empty>
+      );
+    return (
       <Empty icon="mistakes" title={`No sessions in the last ${counted(days, 'day')}`}>
         <p>
           {sessions?.total
@@ -193,6 +197,7 @@ export function Mistakes({ route }: { route: Route }): VNode {
         </p>
       </Empty>
     );
+  }
   return (
     <Split
       title="Mistakes"

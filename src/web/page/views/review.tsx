@@ -59,12 +59,16 @@ export function FindProposals(): VNode {
   );
 }
 
-const scopeOf = ({ project, shared, decision }: Reviewed): string =>
-  shared
-    ? 'For the team'
-    : (decision?.note ?? { project }).project === null
-      ? 'For all your projects'
-      : 'For this project';
+function scopeOf({ project, shared, decision }: Reviewed): string {
+  if (shared) return 'For the team';
+  const owner = decision?.note ? decision.note.project : project;
+  return owner === null ? 'For all your projects' : 'For this project';
+}
+
+function nounOf({ rule, action }: Reviewed): string {
+  if (rule) return 'guard';
+  return action === 'expire' ? 'expiry' : 'note';
+}
 
 interface WordingProps {
   label: string;
@@ -126,7 +130,7 @@ function Decide({ proposal, following }: Place): VNode {
   };
   const accept = (how: Omit<Actions['review-accept'], 'id'> = {}): Promise<void> =>
     perform('review-accept', { id, ...how }, (result) => ({
-      ...moveOn(`Accepted the ${rule ? 'guard' : action === 'expire' ? 'expiry' : 'note'}.`),
+      ...moveOn(`Accepted the ${nounOf(proposal)}.`),
       next: stepOutside(result),
     }));
   const reject = (reason: string): Promise<void> =>
@@ -187,35 +191,41 @@ function Decide({ proposal, following }: Place): VNode {
   );
 }
 
-function Detail({ proposal, following }: Place): VNode {
-  const { id, kind, status, rule, body, replaces, why, backtest, decision, action, source, prevalence } = proposal;
-  const { description, origin } = proposal;
+function Heading({ proposal }: Pick<Place, 'proposal'>): VNode {
+  const { id, kind, rule, body, why, action, source, description, origin } = proposal;
   const from = source === 'manual' ? 'proposed by hand' : `from ${source}`;
+  return (
+    <header>
+      <div class="top">
+        <KindBadge kind={kind} />
+        <Facts items={[scopeOf(proposal), origin ? <OriginLink key="origin" origin={origin} /> : from, id]} />
+      </div>
+      <h2 dir="auto" class={(description ?? body).length < 140 ? '' : 'long'}>
+        {rule ? (
+          <RuleTitle rule={rule} description={description} />
+        ) : (
+          <Prose text={action === 'expire' ? `Retire: ${body}` : body} />
+        )}
+      </h2>
+      {rule && (
+        <p class="lead">
+          The agent is told:{' '}
+          <q dir="auto">
+            <Prose text={body} />
+          </q>
+        </p>
+      )}
+      {why && <p class="lead">{why}</p>}
+    </header>
+  );
+}
+
+function Detail({ proposal, following }: Place): VNode {
+  const { id, status, rule, replaces, backtest, decision, prevalence } = proposal;
   return (
     <>
       <article>
-        <header>
-          <div class="top">
-            <KindBadge kind={kind} />
-            <Facts items={[scopeOf(proposal), origin ? <OriginLink key="origin" origin={origin} /> : from, id]} />
-          </div>
-          <h2 dir="auto" class={(description ?? body).length < 140 ? '' : 'long'}>
-            {rule ? (
-              <RuleTitle rule={rule} description={description} />
-            ) : (
-              <Prose text={action === 'expire' ? `Retire: ${body}` : body} />
-            )}
-          </h2>
-          {rule && (
-            <p class="lead">
-              The agent is told:{' '}
-              <q dir="auto">
-                <Prose text={body} />
-              </q>
-            </p>
-          )}
-          {why && <p class="lead">{why}</p>}
-        </header>
+        <Heading proposal={proposal} />
         {replaces && (
           <Section title="Replaces">
             <blockquote dir="auto">
