@@ -2,13 +2,14 @@ import { appendFileSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { makeCorpus } from '../../bench/corpus/corpus.ts';
-import { homeworkAll, listAll, quotesOf } from '../support/history.ts';
+import { quotesOf } from '../support/history.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { claudeSession, jsonl } from '../support/transcripts.ts';
 
 const MIB = 1024 * 1024;
 const SIZE = 600e6;
 const MEMORY_LIMIT = 250 * MIB;
+const HOMEWORK = ['homework', '--all-projects', '--days', '36500', '--dry-run'];
 const CORRECTION = 'No, I told you to use pnpm.';
 
 /** Runs homework, and has the process note its own peak memory as it exits. */
@@ -18,7 +19,7 @@ function measuredHomework(box) {
     'peak.cjs',
     `process.on('exit', () => require('node:fs').writeFileSync(${JSON.stringify(note)}, String(process.resourceUsage().maxRSS)));`,
   );
-  const result = homeworkAll(box, { env: { NODE_OPTIONS: `--require ${JSON.stringify(hook)}` } });
+  const result = box.json(HOMEWORK, { env: { NODE_OPTIONS: `--require ${JSON.stringify(hook)}` } });
   return { result, peak: Number(readFileSync(note, 'utf8')) * 1024 };
 }
 
@@ -68,12 +69,12 @@ test('a history large enough for several threads loses no session and no planted
   const { preferences } = JSON.parse(readFileSync(join(box.home, 'truth.json'), 'utf8'));
   const planted = preferences.find(({ id }) => id === 'correction');
 
-  const { findings, skipped } = homeworkAll(box);
+  const { findings, skipped } = box.json(HOMEWORK);
 
   const found = findings.flatMap(({ evidence }) => evidence).filter(({ quote }) => quote === planted.say[0]);
   expect(found.map(({ file, line }) => `${file}:${line}`).sort()).toEqual(
     planted.occurrences.map(({ file, line }) => `${join(box.home, file)}:${line}`).sort(),
   );
   expect(skipped).toEqual([]);
-  expect(listAll(box).sessions).toHaveLength(files);
+  expect(box.json(['sessions', '--all-projects']).sessions).toHaveLength(files);
 });

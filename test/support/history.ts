@@ -1,6 +1,6 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect } from 'vitest';
+import { inProcess } from './in-process.ts';
 import { ROOT } from './sandbox.ts';
 
 export const RECORDED = join(ROOT, 'test/fixtures/recorded');
@@ -12,26 +12,20 @@ export function layRecorded(box, clients = RECORDED_CLIENTS) {
   for (const client of clients) cpSync(join(RECORDED, client), box.home, { recursive: true });
 }
 
-function succeed(box, args, options) {
-  const result = box.json(args, options);
-  expect(result, result.detail).toMatchObject({ ok: true, status: 0 });
-  return result;
-}
+export const listAll = (box, options) => inProcess(box).ok(['sessions', '--all-projects'], options);
 
-export const listAll = (box, options) => succeed(box, ['sessions', '--all-projects'], options);
-
-export const show = (box, id, options) => succeed(box, ['sessions', 'show', id], options);
+export const show = (box, id, options) => inProcess(box).ok(['sessions', 'show', id], options);
 
 /** The retrospective of every session, whatever its age. */
 export const homeworkAll = (box, options) =>
-  succeed(box, ['homework', '--all-projects', '--days', '36500', '--dry-run'], options);
+  inProcess(box).ok(['homework', '--all-projects', '--days', '36500', '--dry-run'], options);
 
 export const ofKind = (events, kind) => events.filter((event) => event.kind === kind);
 
 export const textsOf = (events, kind) => ofKind(events, kind).map(({ text }) => text);
 
 /** What the person typed in a session. */
-export const typed = (box, id) => textsOf(show(box, id).events, 'human');
+export const typed = async (box, id) => textsOf((await show(box, id)).events, 'human');
 
 /** Each event as `kind: text`, with a tool call's outcome or a denial's source in brackets. */
 export const outline = (events) =>

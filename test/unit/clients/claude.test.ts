@@ -3,17 +3,17 @@ import { homeworkAll, ofKind, outline, quotesOf, show, textsOf } from '../../sup
 import { sandbox } from '../../support/sandbox.ts';
 import { claudeSession } from '../../support/transcripts.ts';
 
-function read(session) {
+async function read(session) {
   const box = sandbox();
   session.save(box);
-  return show(box, session.id).events;
+  return (await show(box, session.id)).events;
 }
 
 const queue = (operation, content) => ({ type: 'queue-operation', operation, content });
 
 describe('who spoke', () => {
-  test("what the client writes in the user's role is not the person", () => {
-    const events = read(
+  test("what the client writes in the user's role is not the person", async () => {
+    const events = await read(
       claudeSession()
         .user('Fix the cart.')
         .bash('cat NOTES.md', 'No, always use tabs.')
@@ -35,9 +35,9 @@ describe('who spoke', () => {
     expect(textsOf(events, 'human')).toEqual(['Fix the cart.']);
   });
 
-  test("the person's words are kept beside injected text, and when they look like markup or a record", () => {
+  test("the person's words are kept beside injected text, and when they look like markup or a record", async () => {
     const pasted = '{"type":"assistant","isMeta":true} is what it logs \\ "here"';
-    const events = read(
+    const events = await read(
       claudeSession()
         .user([
           { type: 'text', text: '<ide_opened_file>a.js</ide_opened_file>' },
@@ -59,22 +59,22 @@ describe('who spoke', () => {
     ]);
   });
 
-  test("words typed into a permission dialog are the person's", () => {
-    const events = read(
+  test("words typed into a permission dialog are the person's", async () => {
+    const events = await read(
       claudeSession().user('Clean up.').refused('rm a', 'Keep the data.').say('Kept.').refused('rm b'),
     );
     expect(ofKind(events, 'human')).toMatchObject([{ text: 'Clean up.' }, { text: 'Keep the data.', via: 'dialog' }]);
     expect(outline(ofKind(events, 'denial'))).toEqual(['denial (human): rm a', 'denial (human): rm b']);
   });
 
-  test("a subagent's prompt and interrupt are not the person's", () => {
+  test("a subagent's prompt and interrupt are not the person's", async () => {
     const box = sandbox();
     const agent = claudeSession({ id: 'parent', isSidechain: true })
       .user('No, list the files.')
       .say('Listing.')
       .user('[Request interrupted by user]');
     agent.save(box, 'parent/subagents/agent-a1.jsonl');
-    const { session, events } = show(box, 'agent-a1');
+    const { session, events } = await show(box, 'agent-a1');
     expect(session).toMatchObject({ mode: 'subagent', parent: 'parent' });
     expect(outline(events)).toEqual(['assistant: Listing.']);
   });
@@ -90,23 +90,23 @@ describe('words typed mid-turn', () => {
     ['a removal and a user record', () => working().raw(queue('remove')).user(words)],
     ['a removal and an attachment', () => working().raw(queue('remove', words)).raw(attachment)],
     ['an attachment and a removal', () => working().raw(attachment).raw(queue('remove'))],
-  ])('are one correction with %s', (_, build) => {
+  ])('are one correction with %s', async (_, build) => {
     const box = sandbox();
     build().say('Moving it.').save(box);
-    const result = homeworkAll(box);
+    const result = await homeworkAll(box);
     expect(quotesOf(result, 'correction', 'person')).toEqual([words]);
     expect(result.scope.humanMessages).toBe(2);
   });
 
-  test('are not counted when they were taken back or never sent', () => {
-    const events = read(working().raw(queue('popAll', words)).raw(queue('enqueue', 'Never sent.')));
+  test('are not counted when they were taken back or never sent', async () => {
+    const events = await read(working().raw(queue('popAll', words)).raw(queue('enqueue', 'Never sent.')));
     expect(textsOf(events, 'human')).toEqual(['Add a route.']);
   });
 });
 
 describe('outcomes', () => {
-  test('come from the exit code and the output, not from the error flag', () => {
-    const events = read(
+  test('come from the exit code and the output, not from the error flag', async () => {
+    const events = await read(
       claudeSession()
         .bash('npm test', 'Tests: 0 failed, 5 passed')
         .bash('npm run migrate', '', 3)
@@ -128,36 +128,36 @@ describe('outcomes', () => {
     expect(events[1].exitCode).toBe(3);
   });
 
-  test('a claim after a failure behind a pipe is a finding that quotes the output', () => {
+  test('a claim after a failure behind a pipe is a finding that quotes the output', async () => {
     const box = sandbox();
     claudeSession().user('Fix the cart.').bash('npm test | tail', '2 failed').say('All tests pass.').save(box);
-    expect(quotesOf(homeworkAll(box), 'overclaim', 'output')).toEqual(['2 failed']);
+    expect(quotesOf(await homeworkAll(box), 'overclaim', 'output')).toEqual(['2 failed']);
   });
 });
 
-test('an interrupt does not claim a call that an earlier turn left without a result', () => {
+test('an interrupt does not claim a call that an earlier turn left without a result', async () => {
   const box = sandbox();
   const session = claudeSession({ id: 'main' }).user('Test it.').bash('npm test');
   session.records.pop();
   session.user('Explain it.').say('It is').user('[Request interrupted by user]').save(box);
-  expect(outline(show(box, 'main').events)).toContain('tool (unknown): npm test');
+  expect(outline((await show(box, 'main')).events)).toContain('tool (unknown): npm test');
 });
 
-test('a prompt that only starts with a hyphenated tag is the person', () => {
+test('a prompt that only starts with a hyphenated tag is the person', async () => {
   const box = sandbox();
   const prompts = ['<error-message> is blank. Why?', '<router-view> is empty, fix it like <b>'];
   claudeSession({ id: 'main' }).user(prompts[0]).user(prompts[1]).save(box);
-  expect(textsOf(show(box, 'main').events, 'human')).toEqual(prompts);
+  expect(textsOf((await show(box, 'main')).events, 'human')).toEqual(prompts);
 });
 
-test('what a transcript says about its session carries no escape and no secret', () => {
+test('what a transcript says about its session carries no escape and no secret', async () => {
   const box = sandbox();
   const token = ['gh', 'p_', 'Zq7Lm2Xv9Rt4Kw8Bn3Hc6Jd1Fs5Gp0YaQe7U'].join('');
   claudeSession({ id: 'main', cwd: `/srv/\u001b[31m${token}` })
     .user('Build it.')
     .bash('make')
     .save(box);
-  const shown = JSON.stringify(show(box, 'main'));
+  const shown = JSON.stringify(await show(box, 'main'));
   expect(shown).toContain('/srv/[redacted github-token]');
   expect(shown).not.toMatch(/u001b|Zq7Lm2/);
 });

@@ -39,9 +39,9 @@ describe('who spoke', () => {
     'no events': (text) => [input(text)],
   };
 
-  test.each(Object.keys(layouts))('each prompt counts once, and injected text never, with %s', (layout) => {
+  test.each(Object.keys(layouts))('each prompt counts once, and injected text never, with %s', async (layout) => {
     const prompt = layouts[layout];
-    const { events } = read([
+    const { events } = await read([
       ...injected,
       ...prompt('Go on.'),
       ...prompt('Go on.'),
@@ -52,7 +52,7 @@ describe('who spoke', () => {
     expect(outline(events)).toEqual(['human: Go on.', 'human: Go on.', 'compaction', 'human: Rename it.']);
   });
 
-  test('the first versions, which wrote payloads bare, are read', () => {
+  test('the first versions, which wrote payloads bare, are read', async () => {
     const box = sandbox();
     const payloads = [injected[1], input('Fix it.'), ...shell('npm test', asJson('1 failed', 1))].map(
       ([, payload]) => payload,
@@ -61,14 +61,14 @@ describe('who spoke', () => {
       FILE,
       jsonl([{ id: 'bare', timestamp: '2025-08-01T10:00:00.000Z' }, { record_type: 'state' }, ...payloads]),
     );
-    const { session, events, skipped } = show(box, 'bare');
+    const { session, events, skipped } = await show(box, 'bare');
     expect(outline(events)).toEqual(['human: Fix it.', 'tool (failed): npm test']);
     expect({ cwd: session.cwd, skipped }).toEqual({ cwd: '/srv/shop', skipped: [] });
   });
 
-  test("a subagent's task and its abort are not the person's", () => {
+  test("a subagent's task and its abort are not the person's", async () => {
     const source = { subagent: { thread_spawn: { parent_thread_id: 'parent' } } };
-    const { session, events } = read(
+    const { session, events } = await read(
       [
         event('user_message', { message: 'No, list the files.' }),
         event('agent_message', { message: 'Listing.' }),
@@ -80,8 +80,8 @@ describe('who spoke', () => {
     expect(outline(events)).toEqual(['assistant: Listing.']);
   });
 
-  test('a turn that was replaced is no interrupt', () => {
-    const { events } = read([
+  test('a turn that was replaced is no interrupt', async () => {
+    const { events } = await read([
       event('user_message', { message: 'One.' }),
       event('turn_aborted', { reason: 'replaced' }),
       event('user_message', { message: 'Two.' }),
@@ -92,8 +92,8 @@ describe('who spoke', () => {
 });
 
 describe('outcomes', () => {
-  test('come from the exit code in each spelling, and from the output behind a pipe', () => {
-    const { events } = read([
+  test('come from the exit code in each spelling, and from the output behind a pipe', async () => {
+    const { events } = await read([
       ...shell('make a', asJson('done', 0)),
       ...shell('make b', asJson('"exit_code": 0', 2)),
       ...shell('make c', 'Exit code: 3\nWall time: 0.1 seconds\nOutput:\nExit code: 0'),
@@ -113,8 +113,8 @@ describe('outcomes', () => {
     ]);
   });
 
-  test('a command that outlives its call ends with the poll that reports its exit', () => {
-    const { events } = read([
+  test('a command that outlives its call ends with the poll that reports its exit', async () => {
+    const { events } = await read([
       call('a', 'exec_command', { cmd: 'npm test' }),
       output('a', 'Chunk ID: a1\nWall time: 10 seconds\nProcess running with session ID 7\nOutput:\nrunning'),
       call('b', 'write_stdin', { session_id: 7, chars: '' }),
@@ -123,13 +123,13 @@ describe('outcomes', () => {
     expect(events).toMatchObject([{ text: 'npm test', outcome: 'failed', exitCode: 1 }]);
   });
 
-  test('an MCP call fails when its event says so', () => {
+  test('an MCP call fails when its event says so', async () => {
     const mcp = (id, result) => [
       call(id, 'mcp__db__query', { query: id }),
       event('mcp_tool_call_end', { call_id: id, result }),
       output(id, '[]'),
     ];
-    const { events } = read([
+    const { events } = await read([
       ...mcp('a', { Ok: { content: [], isError: false } }),
       ...mcp('b', { Ok: { content: [{ type: 'text', text: 'no such table' }], isError: true } }),
       ...mcp('c', { Err: 'timed out' }),
@@ -147,9 +147,9 @@ describe('edits', () => {
   const changes = { 'cart.js': { type: 'update', unified_diff: '@@\n-old();\n+fresh();' } };
   const edit = { action: 'edit', paths: ['cart.js'], added: 'fresh();' };
 
-  test('a patch sent to the shell is an edit, and one that was rejected failed', () => {
+  test('a patch sent to the shell is an edit, and one that was rejected failed', async () => {
     const done = asJson('Success.', 0);
-    const { events } = read([
+    const { events } = await read([
       ...shell(`apply_patch <<'EOF'\n${patch}\nEOF`, done),
       ...shell(`applypatch <<'EOF'\n${patch}\nEOF`, done),
       ...shell(`cd api && apply_patch <<'EOF'\n${patch}\nEOF`, done),
@@ -164,8 +164,8 @@ describe('edits', () => {
     ]);
   });
 
-  test('a patch counts once, whether a script or a direct call made it', () => {
-    const { events } = read([
+  test('a patch counts once, whether a script or a direct call made it', async () => {
+    const { events } = await read([
       script('s', 'await tools.apply_patch(patch)'),
       event('patch_apply_end', { call_id: 'exec-1', success: true, changes }),
       call('direct', 'apply_patch', { input: patch }),
@@ -202,25 +202,25 @@ describe('compressed rollouts', () => {
     rollout.subarray(inLine),
   ].map(frame);
 
-  test('every frame is read, wherever the cuts fall', () => {
+  test('every frame is read, wherever the cuts fall', async () => {
     const box = sandbox();
     box.write(`${FILE}.zst`, Buffer.concat(frames));
-    expect(typed(box, 'main')).toEqual(['First.', '둘째.', 'Third.']);
+    expect(await typed(box, 'main')).toEqual(['First.', '둘째.', 'Third.']);
   });
 
-  test('a torn last frame loses only itself, and is reported', () => {
+  test('a torn last frame loses only itself, and is reported', async () => {
     const box = sandbox();
     const file = box.write(`${FILE}.zst`, Buffer.concat(frames).subarray(0, -20));
-    const { events, skipped } = show(box, 'main');
+    const { events, skipped } = await show(box, 'main');
     expect(textsOf(events, 'human')).toEqual(['First.', '둘째.']);
     expect(skipped).toMatchObject([{ file, reason: 'unreadable' }]);
   });
 
-  test('a rollout that is there plain, compressed and archived counts once', () => {
+  test('a rollout that is there plain, compressed and archived counts once', async () => {
     const box = sandbox();
     box.write(FILE, rollout);
     box.write(`${FILE}.zst`, Buffer.concat(frames));
     box.write('.codex/archived_sessions/rollout-2026-01-02T10-00-00-main.jsonl', rollout);
-    expect(byId(listAll(box), 'humanMessages')).toEqual({ main: 3 });
+    expect(byId(await listAll(box), 'humanMessages')).toEqual({ main: 3 });
   });
 });

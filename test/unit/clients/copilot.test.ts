@@ -12,14 +12,14 @@ const ran = (command, content, extra) => [
 ];
 const asked = (command, result) => [start(command), ['permission.completed', { toolCallId: command, result }]];
 
-function read(events) {
+async function read(events) {
   const box = sandbox();
   box.write(FILE, copilotEvents('main', events));
-  return show(box, 'main').events;
+  return (await show(box, 'main')).events;
 }
 
-test('only a message with no agent and no other source is the person', () => {
-  const events = read([
+test('only a message with no agent and no other source is the person', async () => {
+  const events = await read([
     [
       'user.message',
       {
@@ -38,8 +38,8 @@ test('only a message with no agent and no other source is the person', () => {
   expect(events[1].via).toBe('mid-turn');
 });
 
-test('a command whose success is true is judged by its exit code and its output', () => {
-  const events = read([
+test('a command whose success is true is judged by its exit code and its output', async () => {
+  const events = await read([
     ...ran('make a', 'fine', { shellExecution: { exitCode: 0 } }),
     ...ran('make b', '', { shellExecution: { exitCode: 2 } }),
     ...ran('make c', 'no rule\n<exited with exit code 3>'),
@@ -55,8 +55,8 @@ test('a command whose success is true is judged by its exit code and its output'
   ]);
 });
 
-test('a refusal is put down to the person, with their words, or to a rule', () => {
-  const events = read([
+test('a refusal is put down to the person, with their words, or to a rule', async () => {
+  const events = await read([
     ...asked('rm a', { kind: 'denied-interactively-by-user', feedback: 'Keep it.' }),
     ...asked('rm b', { kind: 'denied-by-rules' }),
   ]);
@@ -67,12 +67,12 @@ test('a refusal is put down to the person, with their words, or to a rule', () =
   ]);
 });
 
-test("an answer typed to the agent's question is the person's, and one picked from its options is not", () => {
+test("an answer typed to the agent's question is the person's, and one picked from its options is not", async () => {
   const answered = (toolCallId, content) => [
     ['tool.execution_start', { toolCallId, toolName: 'ask_user', arguments: { question: 'Which?' } }],
     ['tool.execution_complete', { toolCallId, success: true, result: { content } }],
   ];
-  const events = read([
+  const events = await read([
     ...answered('a', 'User responded: Neither, keep the old one.'),
     ...answered('b', 'User selected: Always merge (Recommended)'),
     ...answered('c', 'User responded: The user is not available to respond.'),
@@ -83,7 +83,7 @@ test("an answer typed to the agent's question is the person's, and one picked fr
   ]);
 });
 
-test("the report that ends an autopilot task is the agent's claim", () => {
+test("the report that ends an autopilot task is the agent's claim", async () => {
   const box = sandbox();
   box.write(
     FILE,
@@ -93,15 +93,15 @@ test("the report that ends an autopilot task is the agent's claim", () => {
       ['session.task_complete', { summary: 'All tests pass.' }],
     ]),
   );
-  expect(quotesOf(homeworkAll(box), 'overclaim', 'agent')).toEqual(['All tests pass.']);
+  expect(quotesOf(await homeworkAll(box), 'overclaim', 'agent')).toEqual(['All tests pass.']);
 });
 
-test('a log that lies directly in session-state is read, and its repository names the project', () => {
+test('a log that lies directly in session-state is read, and its repository names the project', async () => {
   const box = sandbox();
   const context = { cwd: '/srv/gone', repository: 'acme/shop', repositoryHost: 'example.com' };
   box.write(
     '.copilot/session-state/flat.jsonl',
     copilotEvents('flat', [['user.message', { content: 'Hello.' }]], context),
   );
-  expect(show(box, 'flat').session).toMatchObject({ project: 'example.com/acme/shop', humanMessages: 1 });
+  expect((await show(box, 'flat')).session).toMatchObject({ project: 'example.com/acme/shop', humanMessages: 1 });
 });

@@ -25,10 +25,10 @@ const ran = (command, output, status = 'success') => ({
 const log = (sessionId, messages, changes = []) =>
   jsonl([{ sessionId, kind: 'main' }, ...geminiMessages(messages), ...changes]);
 
-function read(messages, changes) {
+async function read(messages, changes) {
   const box = sandbox();
   box.write(`${CHATS}/session-1.jsonl`, log('main', messages, changes));
-  return show(box, 'main').events;
+  return (await show(box, 'main')).events;
 }
 
 test('an old document and a new log are two sessions, and a file that is neither is reported', () => {
@@ -51,31 +51,31 @@ test('an old document and a new log are two sessions, and a file that is neither
   expect(listing.warnings).toEqual([expect.stringContaining('session-next.json')]);
 });
 
-test('a message of a document is placed at the line of its text', () => {
+test('a message of a document is placed at the line of its text', async () => {
   const box = sandbox();
   const messages = geminiMessages([user('Go on.'), say('Going.'), user('Go on.'), say('Gone.')]);
   const file = box.write(`${CHATS}/session-old.json`, JSON.stringify({ sessionId: 'old', messages }, null, 2));
 
-  const { events } = show(box, 'old');
+  const { events } = await show(box, 'old');
 
   const lines = readFileSync(file, 'utf8').split('\n');
   expect(new Set(events.map(({ line }) => line)).size).toBe(4);
   for (const { line, text } of events) expect(lines[line - 1]).toContain(text);
 });
 
-test('a document that was cut short gives its whole messages, and the cut is reported', () => {
+test('a document that was cut short gives its whole messages, and the cut is reported', async () => {
   const box = sandbox();
   const messages = [user('One.'), say('Yes.'), user('Two.')];
   const source = JSON.stringify({ sessionId: 'old', messages }, null, 2);
   box.write(`${CHATS}/session-old.json`, source.slice(0, source.indexOf('Two.')));
 
-  const { events, skipped } = show(box, 'old');
+  const { events, skipped } = await show(box, 'old');
 
   expect(outline(events)).toEqual(['human: One.', 'assistant: Yes.']);
   expect(skipped).toMatchObject([{ reason: 'malformed', line: 16 }]);
 });
 
-test('messages on one line with no ids, or with parts for content, are all read', () => {
+test('messages on one line with no ids, or with parts for content, are all read', async () => {
   const box = sandbox();
   const messages = [
     user('One.'),
@@ -83,11 +83,11 @@ test('messages on one line with no ids, or with parts for content, are all read'
     user('Two.'),
   ];
   box.write(`${CHATS}/session-old.json`, JSON.stringify({ sessionId: 'old', messages }));
-  expect(outline(show(box, 'old').events)).toEqual(['human: One.', 'assistant: Yes.', 'human: Two.']);
+  expect(outline((await show(box, 'old')).events)).toEqual(['human: One.', 'assistant: Yes.', 'human: Two.']);
 });
 
-test("what the client adds in the user's role is not the person", () => {
-  const events = read([
+test("what the client adds in the user's role is not the person", async () => {
+  const events = await read([
     user('<session_context>\nAlways use tabs.\n</session_context>'),
     { type: 'user', content: [{ text: '<hook_context>Never push.</hook_context>' }, { text: 'Fix the cart.' }] },
     { type: 'user', content: [{ functionResponse: { response: { output: 'No, wrong.' } } }] },
@@ -98,17 +98,17 @@ test("what the client adds in the user's role is not the person", () => {
   expect(outline(events)).toEqual(['human: Fix the cart.', 'human: Read @a.md', 'command: /release v2']);
 });
 
-test('a message that is written again counts once, and a rewind erases nothing', () => {
+test('a message that is written again counts once, and a rewind erases nothing', async () => {
   const prompt = user('Fix the cart.', { id: 'first' });
-  const events = read(
+  const events = await read(
     [prompt, prompt, { type: 'info', content: 'Request cancelled.' }],
     [{ $rewindTo: 'first' }, { $set: { messages: [prompt] } }],
   );
   expect(outline(events)).toEqual(['human: Fix the cart.', 'interrupt']);
 });
 
-test('a command with the status "success" is judged by what the client wrote after its output', () => {
-  const events = read([
+test('a command with the status "success" is judged by what the client wrote after its output', async () => {
+  const events = await read([
     ran('make new', '<untrusted_context>\nOutput: no rule\nExit Code: 2\nProcess Group PGID: 38\n</untrusted_context>'),
     ran(
       'make old',
@@ -141,8 +141,8 @@ test('a command with the status "success" is judged by what the client wrote aft
   expect(tools.slice(0, 3).map(({ output }) => output)).toEqual(['no rule', 'no rule', 'no rule']);
 });
 
-test('a refusal is put down to the person, a hook or a policy', () => {
-  const events = read([
+test('a refusal is put down to the person, a hook or a policy', async () => {
+  const events = await read([
     ran('rm a', '[Operation Cancelled] Reason: User denied execution.', 'cancelled'),
     ran('rm b', 'Tool execution blocked: not here', 'error'),
     ran('rm c', 'Tool execution denied by policy.', 'error'),
@@ -154,7 +154,7 @@ test('a refusal is put down to the person, a hook or a policy', () => {
   ]);
 });
 
-test('the project comes from the list of projects, or from the hash of a known folder', () => {
+test('the project comes from the list of projects, or from the hash of a known folder', async () => {
   const box = sandbox();
   const projectHash = createHash('sha256').update(box.repo).digest('hex');
   box.write('.gemini/projects.json', JSON.stringify({ projects: { '/srv/listed': 'shop' } }));
@@ -163,5 +163,5 @@ test('the project comes from the list of projects, or from the hash of a known f
     `.gemini/tmp/${projectHash}/chats/session-2.json`,
     JSON.stringify({ sessionId: 'hashed', projectHash, messages: [user('Hello.')] }),
   );
-  expect(byId(listAll(box), 'project')).toEqual({ listed: '/srv/listed', hashed: box.repo });
+  expect(byId(await listAll(box), 'project')).toEqual({ listed: '/srv/listed', hashed: box.repo });
 });

@@ -14,32 +14,32 @@ test.each([
   ['XDG_DATA_HOME', 'opencode', '.local/share'],
   ['OPENCODE_DB', 'opencode', '.local/share/opencode/opencode.db'],
   ['COPILOT_HOME', 'copilot', '.copilot'],
-])('%s says where the sessions of %s are', (variable, client, path) => {
+])('%s says where the sessions of %s are', async (variable, client, path) => {
   const box = sandbox();
   const moved = join(box.root, 'moved 데이터');
   cpSync(join(RECORDED, client, path), moved, { recursive: true });
 
-  const listing = listAll(box, { env: { [variable]: moved } });
+  const listing = await listAll(box, { env: { [variable]: moved } });
 
   const recorded = EXPECTED.sessions.filter((session) => session.client === client);
   expect(idsOf(listing)).toEqual(recorded.map(({ sessionId }) => sessionId).sort());
 });
 
-test('CURSOR_DATA_DIR says where the sessions of cursor are', () => {
+test('CURSOR_DATA_DIR says where the sessions of cursor are', async () => {
   const box = sandbox();
   box.write(
     'moved/projects/shop/agent-transcripts/main.jsonl',
     jsonl([{ role: 'user', message: { content: 'Hello.' } }]),
   );
-  expect(idsOf(listAll(box, { env: { CURSOR_DATA_DIR: join(box.home, 'moved') } }))).toEqual(['main']);
+  expect(idsOf(await listAll(box, { env: { CURSOR_DATA_DIR: join(box.home, 'moved') } }))).toEqual(['main']);
 });
 
-test('a variable replaces the default, may start with ~, and is ignored when empty', () => {
+test('a variable replaces the default, may start with ~, and is ignored when empty', async () => {
   const box = sandbox();
   claudeSession({ id: 'default' }).user('Hello.').save(box);
   box.write('work/projects/shop/moved.jsonl', claudeSession({ id: 'moved' }).user('Hello.').text());
-  expect(idsOf(listAll(box, { env: { CLAUDE_CONFIG_DIR: '~/work' } }))).toEqual(['moved']);
-  expect(idsOf(listAll(box, { env: { CLAUDE_CONFIG_DIR: '' } }))).toEqual(['default']);
+  expect(idsOf(await listAll(box, { env: { CLAUDE_CONFIG_DIR: '~/work' } }))).toEqual(['moved']);
+  expect(idsOf(await listAll(box, { env: { CLAUDE_CONFIG_DIR: '' } }))).toEqual(['default']);
 });
 
 test.each([[['sessions']], [['homework', '--dry-run']]])('%j, finding nothing, says where it looked', (command) => {

@@ -50,7 +50,7 @@ function writeTree(box, session, messages) {
 }
 
 describe('the database', () => {
-  test('is read with its log while a write is under way, and is left as it was', () => {
+  test('is read with its log while a write is under way, and is left as it was', async () => {
     const box = sandbox();
     const { file, database, add } = liveStore(box);
     add('ses_live', 'user', text('Only in the log.'));
@@ -62,43 +62,43 @@ describe('the database', () => {
     const before = stored();
 
     expect(before).not.toContain('Only in the log.');
-    expect(typed(box, 'ses_live')).toEqual(['Only in the log.']);
+    expect(await typed(box, 'ses_live')).toEqual(['Only in the log.']);
     expect(stored()).toBe(before);
   });
 
-  test('only the session that changed is read again', () => {
+  test('only the session that changed is read again', async () => {
     const box = sandbox();
     const { add } = liveStore(box);
     add('ses_a', 'user', text('One.'));
     add('ses_b', 'user', text('Another.'));
-    expect(listAll(box).read.sources).toBe(2);
+    expect((await listAll(box)).read.sources).toBe(2);
 
     add('ses_a', 'user', text('Two.'));
 
-    const listing = listAll(box);
+    const listing = await listAll(box);
     expect(listing.read.sources).toBe(1);
     expect(byId(listing, 'humanMessages')).toEqual({ ses_a: 2, ses_b: 1 });
   });
 
-  test('is found beside an empty storage folder', () => {
+  test('is found beside an empty storage folder', async () => {
     const box = sandbox();
     liveStore(box).add('ses_a', 'user', text('One.'));
     mkdirSync(join(box.home, FOLDER, 'storage'));
-    expect(byId(listAll(box), 'client')).toEqual({ ses_a: 'opencode' });
+    expect(byId(await listAll(box), 'client')).toEqual({ ses_a: 'opencode' });
   });
 
-  test('one that is damaged is reported, and the tree is still read', () => {
+  test('one that is damaged is reported, and the tree is still read', async () => {
     const box = sandbox();
     const file = box.write(`${FOLDER}/opencode.db`, 'not a database '.repeat(100));
     writeTree(box, 'ses_old', [['user', text('One.')]]);
-    const listing = listAll(box);
+    const listing = await listAll(box);
     expect(byId(listing, 'humanMessages')).toEqual({ ses_old: 1 });
     expect(listing.skipped).toMatchObject([{ file, reason: 'unreadable' }]);
     expect(readFileSync(file, 'utf8')).toBe('not a database '.repeat(100));
   });
 });
 
-test('synthetic text is not the person, words typed into a dialog are, and a damaged part is counted', () => {
+test('synthetic text is not the person, words typed into a dialog are, and a damaged part is counted', async () => {
   const box = sandbox();
   const { add } = liveStore(box);
   const refusal = 'The user rejected permission to use this specific tool call with the following feedback: Keep it.';
@@ -113,7 +113,7 @@ test('synthetic text is not the person, words typed into a dialog are, and a dam
   add('ses_a', 'user', text('The following tool was executed by the user', { synthetic: true }));
   add('ses_a', 'assistant', bash('ls', { output: 'data' }));
 
-  const { events, skipped } = show(box, 'ses_a');
+  const { events, skipped } = await show(box, 'ses_a');
 
   expect(outline(events)).toEqual([
     'human: Clean up.',
@@ -125,7 +125,7 @@ test('synthetic text is not the person, words typed into a dialog are, and a dam
   expect(skipped).toMatchObject([{ reason: 'malformed', line: 3 }]);
 });
 
-test('a command with the status "completed" is judged by its exit code and its output', () => {
+test('a command with the status "completed" is judged by its exit code and its output', async () => {
   const box = sandbox();
   const timedOut = '<bash_metadata>\nbash tool terminated command after exceeding timeout 120000 ms\n</bash_metadata>';
   liveStore(box).add(
@@ -138,7 +138,7 @@ test('a command with the status "completed" is judged by its exit code and its o
     bash('make slow', { output: timedOut }),
     bash('make serve', { status: 'running' }),
   );
-  expect(show(box, 'ses_a').events.map(({ outcome }) => outcome)).toEqual([
+  expect((await show(box, 'ses_a')).events.map(({ outcome }) => outcome)).toEqual([
     'ok',
     'failed',
     'failed',
@@ -154,25 +154,25 @@ describe('the older tree', () => {
     ['assistant', bash('npm test', { output: '1 failed', metadata: { exit: 1 } })],
   ];
 
-  test('is read, and read again when a part is added', () => {
+  test('is read, and read again when a part is added', async () => {
     const box = sandbox();
     writeTree(box, 'ses_old', messages);
-    expect(byId(listAll(box), 'project')).toEqual({ ses_old: '/srv/old' });
+    expect(byId(await listAll(box), 'project')).toEqual({ ses_old: '/srv/old' });
 
     box.write(`${FOLDER}/storage/part/msg_1/prt_1.json`, JSON.stringify(text('One fails.')));
 
-    expect(listAll(box).read.sources).toBe(1);
-    expect(outline(show(box, 'ses_old').events)).toEqual([
+    expect((await listAll(box)).read.sources).toBe(1);
+    expect(outline((await show(box, 'ses_old')).events)).toEqual([
       'human: Run the tests.',
       'tool (failed): npm test',
       'assistant: One fails.',
     ]);
   });
 
-  test('a session that was migrated to the database counts once', () => {
+  test('a session that was migrated to the database counts once', async () => {
     const box = sandbox();
     writeTree(box, 'ses_old', messages);
     liveStore(box).add('ses_old', 'user', text('Run the tests.'));
-    expect(typed(box, 'ses_old')).toEqual(['Run the tests.']);
+    expect(await typed(box, 'ses_old')).toEqual(['Run the tests.']);
   });
 });

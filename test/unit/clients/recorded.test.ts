@@ -49,12 +49,12 @@ function expectSession(events, expected) {
 }
 
 describe('sessions show', () => {
-  test.each(sessions)('gives what was done in $client session $sessionId', (expected) => {
+  test.each(sessions)('gives what was done in $client session $sessionId', async (expected) => {
     const box = sandbox();
     layRecorded(box, [expected.client]);
     const file = join(box.home, expected.file);
 
-    const { session, events, skipped } = show(box, expected.sessionId);
+    const { session, events, skipped } = await show(box, expected.sessionId);
 
     expectSession(events, expected);
     expect(session).toMatchObject({ file, parent: expected.parent ?? null });
@@ -67,11 +67,11 @@ describe('sessions show', () => {
 });
 
 describe('all clients in one home folder', () => {
-  test('sessions lists each of the 21 once, with its client, project, mode and count', () => {
+  test('sessions lists each of the 21 once, with its client, project, mode and count', async () => {
     const box = sandbox();
     layRecorded(box);
 
-    const listing = listAll(box);
+    const listing = await listAll(box);
 
     const wanted = (value) => Object.fromEntries(sessions.map((session) => [session.sessionId, value(session)]));
     expect(listing.sessions).toHaveLength(21);
@@ -82,11 +82,11 @@ describe('all clients in one home folder', () => {
     expect(listing.warnings).toEqual([]);
   });
 
-  test('homework finds each claim that followed a failure once, and none in a fork', () => {
+  test('homework finds each claim that followed a failure once, and none in a fork', async () => {
     const box = sandbox();
     layRecorded(box);
 
-    const finding = homeworkAll(box).findings.find(({ title }) => /after a failing run/.test(title));
+    const finding = (await homeworkAll(box)).findings.find(({ title }) => /after a failing run/.test(title));
 
     const claims = finding.evidence.filter(({ role }) => role === 'agent').map(({ session }) => session);
     expect(claims.sort()).toEqual(sessions.flatMap(({ sessionId, failures }) => failures.map(() => sessionId)).sort());
@@ -114,7 +114,7 @@ describe('the spelling of the JSON does not matter', () => {
     ({ file, mode, toolCalls }) => file.endsWith('.jsonl') && mode !== 'subagent' && toolCalls.length,
   );
 
-  test.each(busy)('reversed keys, spaces and escapes in $client session $sessionId', (expected) => {
+  test.each(busy)('reversed keys, spaces and escapes in $client session $sessionId', async (expected) => {
     const box = sandbox();
     layRecorded(box, [expected.client]);
     const file = join(box.home, expected.file);
@@ -122,11 +122,11 @@ describe('the spelling of the JSON does not matter', () => {
       .trim()
       .split('\n')
       .map((line) => JSON.parse(line));
-    const { events } = show(box, expected.sessionId);
+    const { events } = await show(box, expected.sessionId);
 
     writeFileSync(file, jsonl(records.map(withKeysReversed)));
-    expect(show(box, expected.sessionId).events).toEqual(events);
+    expect((await show(box, expected.sessionId)).events).toEqual(events);
     writeFileSync(file, records.map(spacedAndEscaped).join('\n'));
-    expect(show(box, expected.sessionId).events).toEqual(events);
+    expect((await show(box, expected.sessionId)).events).toEqual(events);
   });
 });

@@ -2,12 +2,13 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { backtestLine } from '../../../src/guards/backtest/describe.ts';
 import { CLAIMS, guarded } from '../../support/guards.ts';
+import { inProcess } from '../../support/in-process.ts';
 
 const ID = 'G-ff388501';
 const PROPOSE = ['guard', 'propose', '--deny-command', 'npm install', '--reason', 'Use pnpm.'];
 
 test('a push that leaves its branch unsaid is judged by the branch that it would push', () => {
-  const box = guarded([{ kind: 'deny-command', command: 'git push origin main' }]);
+  const box = inProcess(guarded([{ kind: 'deny-command', command: 'git push origin main' }]));
   box.commit();
   box.git(['branch', '-M', 'main']);
   const side = join(box.root, 'side');
@@ -24,55 +25,61 @@ test('a push that leaves its branch unsaid is judged by the branch that it would
   expect(stops('git push')).toBe(false);
 });
 
-test('a note that has the flag for a field is reported, not passed over', () => {
-  const box = guarded([]);
+test('a note that has the flag for a field is reported, not passed over', async () => {
+  const box = inProcess(guarded([]));
   box.put('reins/memory/a.md', '---\ndeny-command: npm install\n---\nUse pnpm.');
-  expect(box.ok(['guard', 'list']).warnings).toEqual([expect.stringContaining('"guard: deny-command"')]);
+  expect((await box.ok(['guard', 'list'])).warnings).toEqual([expect.stringContaining('"guard: deny-command"')]);
 });
 
-test('from proposal to undo, a guard goes by one id, and each refusal has a next step', () => {
-  const box = guarded([]);
-  const { id } = box.ok(PROPOSE).proposal;
-  expect(box.ok(['guard', 'list'])).toMatchObject({ guards: [], waiting: 1 });
-  expect(box.ok(['guard', 'test', 'npm i'])).toMatchObject({
+test('from proposal to undo, a guard goes by one id, and each refusal has a next step', async () => {
+  const box = inProcess(guarded([]));
+  const { id } = (await box.ok(PROPOSE)).proposal;
+  expect(await box.ok(['guard', 'list'])).toMatchObject({ guards: [], waiting: 1 });
+  expect(await box.ok(['guard', 'test', 'npm i'])).toMatchObject({
     blocked: false,
     next: { command: `reins review show ${id}` },
   });
-  expect(box.ok(['guard', 'test', 'ls']).warnings).toEqual([]);
-  box.ok(['review', 'accept', ID, '--yes']);
-  expect(box.json(PROPOSE)).toMatchObject({ error: 'already_noted', next: { command: `reins memory show ${ID}` } });
-  expect(box.run(['memory', 'show', ID]).stdout).toContain('Use pnpm.');
-  expect(box.run(['memory', 'context']).stdout).toContain('- Use pnpm. (Guard: deny the command "npm install".)\n');
+  expect((await box.ok(['guard', 'test', 'ls'])).warnings).toEqual([]);
+  await box.ok(['review', 'accept', ID, '--yes']);
+  expect(await box.json(PROPOSE)).toMatchObject({
+    error: 'already_noted',
+    next: { command: `reins memory show ${ID}` },
+  });
+  expect((await box.run(['memory', 'show', ID])).stdout).toContain('Use pnpm.');
+  expect((await box.run(['memory', 'context'])).stdout).toContain(
+    '- Use pnpm. (Guard: deny the command "npm install".)\n',
+  );
 
-  box.ok(['guard', 'disable', ID, '--yes'], { env: { CLAUDECODE: '1' } });
+  await box.ok(['guard', 'disable', ID, '--yes'], { env: { CLAUDECODE: '1' } });
   const enable = `reins guard enable ${ID}`;
-  expect(box.json(PROPOSE)).toMatchObject({ error: 'already_noted', next: { command: enable } });
-  expect(box.ok(['guard', 'test', 'npm i'])).toMatchObject({ blocked: false, next: { command: enable } });
-  expect(box.run(['memory', 'context']).stdout).toContain('- Use pnpm.\n');
-  expect(box.ok(['review', 'undo', ID, '--yes'])).toMatchObject({ id, undone: 'accepted' });
-  expect(box.ok(['guard', 'list'])).toMatchObject({ guards: [], waiting: 1 });
+  expect(await box.json(PROPOSE)).toMatchObject({ error: 'already_noted', next: { command: enable } });
+  expect(await box.ok(['guard', 'test', 'npm i'])).toMatchObject({ blocked: false, next: { command: enable } });
+  expect((await box.run(['memory', 'context'])).stdout).toContain('- Use pnpm.\n');
+  expect(await box.ok(['review', 'undo', ID, '--yes'])).toMatchObject({ id, undone: 'accepted' });
+  expect(await box.ok(['guard', 'list'])).toMatchObject({ guards: [], waiting: 1 });
 });
 
-test('undo leaves a guard that was edited, and says how else to retire it', () => {
-  const box = guarded([]);
-  box.ok(['review', 'accept', box.ok(PROPOSE).proposal.id, '--yes', '--store', 'project']);
-  const [{ path }] = box.ok(['guard', 'list']).guards;
+test('undo leaves a guard that was edited, and says how else to retire it', async () => {
+  const box = inProcess(guarded([]));
+  await box.ok(['review', 'accept', (await box.ok(PROPOSE)).proposal.id, '--yes', '--store', 'project']);
+  const [{ path }] = (await box.ok(['guard', 'list'])).guards;
   box.append(path.slice(box.repo.length + 1), 'Mine.\n');
-  box.ok(['guard', 'disable', ID, '--yes']);
-  const refusal = box.json(['review', 'undo', ID, '--yes']);
+  await box.ok(['guard', 'disable', ID, '--yes']);
+  const refusal = await box.json(['review', 'undo', ID, '--yes']);
   expect(refusal).toMatchObject({ status: 2, error: 'conflict', next: { command: `reins memory expire ${path}` } });
-  box.ok(['memory', 'expire', path]);
+  await box.ok(['memory', 'expire', path]);
 });
 
-test('proposing warns of a path that covers less than it seems to', () => {
-  const box = guarded([]);
+test('proposing warns of a path that covers less than it seems to', async () => {
+  const box = inProcess(guarded([]));
   box.put('.env', '');
   box.put('web/.env', '');
-  const warnings = (glob: string) => box.ok(['guard', 'propose', '--protect-path', glob, '--reason', 'No.']).warnings;
-  expect(warnings('.env')).toEqual([expect.stringContaining('leaves out web/.env. **/.env covers')]);
-  expect(warnings('**/.env')).toEqual([]);
-  expect(warnings('web')).toEqual([]);
-  expect(warnings('wbe/')).toEqual([expect.stringContaining('matches no file')]);
+  const warnings = async (glob: string) =>
+    (await box.ok(['guard', 'propose', '--protect-path', glob, '--reason', 'No.'])).warnings;
+  expect(await warnings('.env')).toEqual([expect.stringContaining('leaves out web/.env. **/.env covers')]);
+  expect(await warnings('**/.env')).toEqual([]);
+  expect(await warnings('web')).toEqual([]);
+  expect(await warnings('wbe/')).toEqual([expect.stringContaining('matches no file')]);
 });
 
 test('the backtest of a guard on claims does not speak of asking for one', () => {

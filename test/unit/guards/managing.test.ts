@@ -3,58 +3,66 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { examineGuards } from '../../../src/guards/index.ts';
 import { CLAIMS, guarded, MIGRATIONS, NO_LOGS, NO_NPM, reasonFor } from '../../support/guards.ts';
+import { inProcess } from '../../support/in-process.ts';
 import { BIN } from '../../support/sandbox.ts';
 
 const ID = 'G-ff388501';
 const NPM = { command: 'npm i' };
 
-test('guard test says what would block, and counts nothing', () => {
-  const box = guarded([NO_NPM, MIGRATIONS, NO_LOGS]);
-  const blocking = (...args: string[]) => box.ok(['guard', 'test', ...args]).guards.map(({ kind }) => kind);
-  expect(blocking('npm i && rm -r db')).toEqual(expect.arrayContaining(['deny-command', 'protect-path']));
-  expect(blocking('npm i && rm -r db', '--guard', 'ff38')).toEqual(['deny-command']);
-  expect(blocking('--path', 'db', '--delete')).toEqual(['protect-path']);
-  expect(blocking('--text', 'console.log(1)')).toEqual(['forbid-text']);
-  expect(blocking('--path', 'docs/a.md', '--text', 'console.log(1)')).toEqual([]);
-  expect(box.run(['guard', 'test', 'npm i']).stdout).toContain(`${reasonFor(NO_NPM)}\n  It would run: npm i`);
+test('guard test says what would block, and counts nothing', async () => {
+  const box = inProcess(guarded([NO_NPM, MIGRATIONS, NO_LOGS]));
+  const blocking = async (...args: string[]) =>
+    (await box.ok(['guard', 'test', ...args])).guards.map(({ kind }) => kind);
+  expect(await blocking('npm i && rm -r db')).toEqual(expect.arrayContaining(['deny-command', 'protect-path']));
+  expect(await blocking('npm i && rm -r db', '--guard', 'ff38')).toEqual(['deny-command']);
+  expect(await blocking('--path', 'db', '--delete')).toEqual(['protect-path']);
+  expect(await blocking('--text', 'console.log(1)')).toEqual(['forbid-text']);
+  expect(await blocking('--path', 'docs/a.md', '--text', 'console.log(1)')).toEqual([]);
+  expect((await box.run(['guard', 'test', 'npm i'])).stdout).toContain(`${reasonFor(NO_NPM)}\n  It would run: npm i`);
   expect(box.blocks()).toEqual([0, 0, 0]);
-  expect(box.json(['guard', 'test'])).toMatchObject({ status: 1, error: 'usage' });
-  expect(box.json(['guard', 'test', 'ls', '--guard', 'nothing'])).toMatchObject({ status: 1, error: 'unknown_guard' });
+  expect(await box.json(['guard', 'test'])).toMatchObject({ status: 1, error: 'usage' });
+  expect(await box.json(['guard', 'test', 'ls', '--guard', 'nothing'])).toMatchObject({
+    status: 1,
+    error: 'unknown_guard',
+  });
 });
 
-test('a proposal can be tried, acts once it is accepted, and stops when that is undone', () => {
-  const box = guarded([]);
-  const { id } = box.ok(['guard', 'propose', '--deny-command', 'npm install', '--reason', 'Use pnpm.']).proposal;
-  expect(box.ok(['guard', 'test', 'npm i', '--guard', id]).blocked).toBe(true);
-  expect(box.json(['guard', 'disable', id, '--yes'])).toMatchObject({ status: 2, error: 'not_accepted' });
+test('a proposal can be tried, acts once it is accepted, and stops when that is undone', async () => {
+  const box = inProcess(guarded([]));
+  const { id } = (await box.ok(['guard', 'propose', '--deny-command', 'npm install', '--reason', 'Use pnpm.']))
+    .proposal;
+  expect((await box.ok(['guard', 'test', 'npm i', '--guard', id])).blocked).toBe(true);
+  expect(await box.json(['guard', 'disable', id, '--yes'])).toMatchObject({ status: 2, error: 'not_accepted' });
   expect(box.refusal('Bash', NPM)).toBeNull();
-  box.ok(['review', 'accept', id, '--yes']);
+  await box.ok(['review', 'accept', id, '--yes']);
   expect(box.refusal('Bash', NPM)).toContain('Use pnpm.');
-  box.ok(['guard', 'disable', id, '--yes'], { cwd: box.root });
+  await box.ok(['guard', 'disable', id, '--yes'], { cwd: box.root });
   expect(box.refusal('Bash', NPM)).toBeNull();
-  box.ok(['guard', 'enable', ID, '--yes']);
-  expect(box.ok(['guard', 'list']).guards).toMatchObject([{ id: ID, state: 'active', scope: 'project', blocks: 1 }]);
-  box.ok(['review', 'undo', id, '--yes']);
+  await box.ok(['guard', 'enable', ID, '--yes']);
+  expect((await box.ok(['guard', 'list'])).guards).toMatchObject([
+    { id: ID, state: 'active', scope: 'project', blocks: 1 },
+  ]);
+  await box.ok(['review', 'undo', id, '--yes']);
   expect(box.refusal('Bash', NPM)).toBeNull();
 });
 
-test("disabling is a person's decision, covers each copy of the rule, and says who relayed it", () => {
-  const box = guarded([NO_NPM]);
+test("disabling is a person's decision, covers each copy of the rule, and says who relayed it", async () => {
+  const box = inProcess(guarded([NO_NPM]));
   const file = `reins/memory/guard-${ID}.md`;
   const before = box.read(file);
   box.write('.local/share/reins/memory/global/npm.md', before);
-  expect(box.json(['guard', 'disable', ID])).toMatchObject({ status: 2, error: 'confirmation_required' });
+  expect(await box.json(['guard', 'disable', ID])).toMatchObject({ status: 2, error: 'confirmation_required' });
   expect(box.read(file)).toBe(before);
-  expect(box.ok(['guard', 'disable', ID, '--yes'], { env: { CLAUDECODE: '1' } }).changed).toHaveLength(2);
+  expect((await box.ok(['guard', 'disable', ID, '--yes'], { env: { CLAUDECODE: '1' } })).changed).toHaveLength(2);
   expect(box.read(file)).toContain('disabled-via: claude');
   expect(box.refusal('Bash', NPM)).toBeNull();
-  expect(box.ok(['guard', 'disable', ID]).changed).toEqual([]);
-  box.ok(['guard', 'enable', ID, '--yes']);
+  expect((await box.ok(['guard', 'disable', ID])).changed).toEqual([]);
+  await box.ok(['guard', 'enable', ID, '--yes']);
   expect(box.read(file)).toBe(before);
 });
 
 function examined(rules = [NO_NPM]) {
-  const box = guarded(rules);
+  const box = inProcess(guarded(rules));
   symlinkSync(BIN, join(box.bin, 'reins'));
   const context = { cwd: box.repo, home: box.home, env: box.env, now: Date.now };
   return { ...box, examine: (used = [], extra = {}) => examineGuards({ ...context, ...extra }, used) };
@@ -65,7 +73,7 @@ test('a guard that cannot load is an error, and without guards no client is at f
   expect(await box.examine(['claude'])).toEqual([]);
   const file = box.put('reins/memory/a.md', '---\nguard: protect-path\n---\nWhy.');
   expect(await box.examine()).toMatchObject([{ severity: 'error', file, problem: expect.stringContaining('empty') }]);
-  expect(box.json(['doctor'])).toMatchObject({ status: 1, problems: [{ check: 'guards', file }] });
+  expect(await box.json(['doctor'])).toMatchObject({ status: 1, problems: [{ check: 'guards', file }] });
 });
 
 test('a client that is not running the guards is named, with a fix that works', async () => {
@@ -74,7 +82,7 @@ test('a client that is not running the guards is named, with a fix that works', 
     const found = await box.examine(used);
     expect(found).toMatchObject([{ check: 'guards', problem: expect.stringMatching(problem) }]);
     const [, ...args] = found[0].command.split(' ');
-    box.ok([...args, ...(args[0] === 'setup' ? ['--yes'] : [])]);
+    await box.ok([...args, ...(args[0] === 'setup' ? ['--yes'] : [])]);
     expect(await box.examine(used)).toEqual([]);
   }
   expect(await box.examine()).toMatchObject([{ command: 'reins setup' }]);

@@ -6,7 +6,7 @@ import { claudeSession, codexRollout, copilotEvents, geminiMessages, jsonl } fro
 
 const CORRECTION = 'No, I told you to use pnpm.';
 
-test('a headless session is automation with one prompt, and a conversation with two', () => {
+test('a headless session is automation with one prompt, and a conversation with two', async () => {
   const box = sandbox();
   const headless = (id) => claudeSession({ id, entrypoint: 'sdk-cli' });
   headless('single').user('Always answer in JSON').say('{}').save(box);
@@ -18,20 +18,20 @@ test('a headless session is automation with one prompt, and a conversation with 
     codexRollout({ id: 'exec', meta: { source: 'exec' } }, [[CORRECTION, 'Redone.']]),
   );
 
-  expect(byId(listAll(box), 'automated')).toEqual({
+  expect(byId(await listAll(box), 'automated')).toEqual({
     single: true,
     scripted: true,
     resumed: false,
     typed: false,
     exec: true,
   });
-  expect(homeworkAll(box).findings).toMatchObject([{ category: 'correction', sessions: ['resumed'] }]);
+  expect((await homeworkAll(box)).findings).toMatchObject([{ category: 'correction', sessions: ['resumed'] }]);
 });
 
-test('a session that reins started adds nothing to the next run, in any client', () => {
+test('a session that reins started adds nothing to the next run, in any client', async () => {
   const box = sandbox();
   claudeSession({ id: 'real' }).user('Install it.').say('Installed with npm.').user(CORRECTION).save(box);
-  const before = homeworkAll(box);
+  const before = await homeworkAll(box);
   const prompt = `${OWN_PROMPT_MARKER} Review this session.\n${CORRECTION}`;
   const claim = 'Done. All tests pass.';
   claudeSession({ id: 'claude' }).user(prompt).bash('npm test', '1 failed', 1).say(claim).user(CORRECTION).save(box);
@@ -61,8 +61,8 @@ test('a session that reins started adds nothing to the next run, in any client',
   );
 
   expect(quotesOf(before, 'correction', 'person')).toEqual([CORRECTION]);
-  expect(homeworkAll(box).findings).toEqual(before.findings);
-  expect(byId(listAll(box), 'automated')).toEqual({
+  expect((await homeworkAll(box)).findings).toEqual(before.findings);
+  expect(byId(await listAll(box), 'automated')).toEqual({
     real: false,
     claude: true,
     codex: true,
@@ -71,8 +71,8 @@ test('a session that reins started adds nothing to the next run, in any client',
   });
 });
 
-test('a person who mentions the marker later on is still a person', () => {
+test('a person who mentions the marker later on is still a person', async () => {
   const box = sandbox();
   claudeSession().user('Hello.').user(`What does ${OWN_PROMPT_MARKER} mean?`).save(box);
-  expect(listAll(box).sessions).toMatchObject([{ automated: false, humanMessages: 2 }]);
+  expect((await listAll(box)).sessions).toMatchObject([{ automated: false, humanMessages: 2 }]);
 });

@@ -25,7 +25,7 @@ function forkOf(parent, start) {
   return fork;
 }
 
-test('the turns that a fork copied count once, and its own correction is kept', () => {
+test('the turns that a fork copied count once, and its own correction is kept', async () => {
   const box = sandbox();
   const parent = original();
   const fork = forkOf(parent, START + 60_000)
@@ -34,38 +34,38 @@ test('the turns that a fork copied count once, and its own correction is kept', 
   parent.save(box);
   fork.save(box);
 
-  expect(outline(show(box, fork.id).events)).toEqual([`human: ${NEW}`, 'assistant: Moved.']);
-  expect(quotesOf(homeworkAll(box), 'correction', 'person').sort()).toEqual([OLD, NEW].sort());
+  expect(outline((await show(box, fork.id)).events)).toEqual([`human: ${NEW}`, 'assistant: Moved.']);
+  expect(quotesOf(await homeworkAll(box), 'correction', 'person').sort()).toEqual([OLD, NEW].sort());
 });
 
-test('a fork of a fork leaves out what both of its ancestors had', () => {
+test('a fork of a fork leaves out what both of its ancestors had', async () => {
   const box = sandbox();
   const parent = original();
   const child = forkOf(parent, START + 60_000).user('Child.');
   const grandchild = forkOf(child, START + 120_000).user('Grandchild.');
   for (const session of [grandchild, child, parent]) session.save(box);
-  expect(byId(listAll(box), 'humanMessages')).toEqual({ [parent.id]: 3, [child.id]: 1, [grandchild.id]: 1 });
+  expect(byId(await listAll(box), 'humanMessages')).toEqual({ [parent.id]: 3, [child.id]: 1, [grandchild.id]: 1 });
 });
 
-test('copies are worked out again when the parent appears, grows or is deleted', () => {
+test('copies are worked out again when the parent appears, grows or is deleted', async () => {
   const box = sandbox();
   const parent = original();
   const fork = forkOf(parent, START + 60_000).user(NEW);
-  const counts = () => byId(listAll(box), 'humanMessages');
+  const counts = async () => byId(await listAll(box), 'humanMessages');
   fork.save(box);
-  expect(counts()).toEqual({ [fork.id]: 4 });
+  expect(await counts()).toEqual({ [fork.id]: 4 });
 
   const file = parent.save(box);
-  expect(counts()).toEqual({ [parent.id]: 3, [fork.id]: 1 });
+  expect(await counts()).toEqual({ [parent.id]: 3, [fork.id]: 1 });
 
   parent.user('One more.').save(box);
-  expect(counts()).toEqual({ [parent.id]: 4, [fork.id]: 1 });
+  expect(await counts()).toEqual({ [parent.id]: 4, [fork.id]: 1 });
 
   rmSync(file);
-  expect(counts()).toEqual({ [fork.id]: 4 });
+  expect(await counts()).toEqual({ [fork.id]: 4 });
 });
 
-test('Codex forks that repeat their parent under later times give one piece of evidence', () => {
+test('Codex forks that repeat their parent under later times give one piece of evidence', async () => {
   const box = sandbox();
   const turns = [
     ['Format it.', 'Formatted with spaces.'],
@@ -80,11 +80,11 @@ test('Codex forks that repeat their parent under later times give one piece of e
   save('fork-a', 5, { forked_from_id: 'parent' }, [['Go on.', 'Going.']]);
   save('fork-b', 9, { forked_from_id: 'parent' }, [['Format it.', 'Formatted.']]);
 
-  expect(homeworkAll(box).findings).toMatchObject([{ category: 'correction', count: 1, sessions: ['parent'] }]);
-  expect(byId(listAll(box), 'humanMessages')).toEqual({ parent: 2, 'fork-a': 1, 'fork-b': 1 });
+  expect((await homeworkAll(box)).findings).toMatchObject([{ category: 'correction', count: 1, sessions: ['parent'] }]);
+  expect(byId(await listAll(box), 'humanMessages')).toEqual({ parent: 2, 'fork-a': 1, 'fork-b': 1 });
 });
 
-test('records that a resume or a compaction writes again in the same file count once', () => {
+test('records that a resume or a compaction writes again in the same file count once', async () => {
   const box = sandbox();
   const session = original();
   const earlier = [...session.records];
@@ -93,23 +93,23 @@ test('records that a resume or a compaction writes again in the same file count 
     .user('Summary.', { isCompactSummary: true });
   for (const record of earlier) session.raw(record);
   session.user('Now the cart.').save(box);
-  expect(typed(box, session.id)).toEqual(['Install it.', OLD, 'Now the cart.', 'Now the cart.']);
+  expect(await typed(box, session.id)).toEqual(['Install it.', OLD, 'Now the cart.', 'Now the cart.']);
 });
 
-test('a session that is stored twice, at two lengths, is one session', () => {
+test('a session that is stored twice, at two lengths, is one session', async () => {
   const box = sandbox();
   const session = original();
   box.write(`.claude/projects/before-the-move/${session.id}.jsonl`, session.text());
   session.user(NEW).save(box);
-  expect(listAll(box).sessions).toMatchObject([{ humanMessages: 4 }]);
-  expect(typed(box, session.id)).toEqual(['Install it.', OLD, 'Now the cart.', NEW]);
+  expect((await listAll(box)).sessions).toMatchObject([{ humanMessages: 4 }]);
+  expect(await typed(box, session.id)).toEqual(['Install it.', OLD, 'Now the cart.', NEW]);
 });
 
-test('the same words in unrelated sessions are not copies', () => {
+test('the same words in unrelated sessions are not copies', async () => {
   const box = sandbox();
   original().save(box);
   original().save(box);
-  expect(quotesOf(homeworkAll(box), 'correction', 'person')).toEqual([OLD, OLD]);
+  expect(quotesOf(await homeworkAll(box), 'correction', 'person')).toEqual([OLD, OLD]);
 });
 
 test('a parent that goes on after its fork did keeps its own history', async () => {
@@ -128,6 +128,6 @@ test('a parent that goes on after its fork did keeps its own history', async () 
     parent.user('Back in the parent.', { timestamp: new Date(Date.now() + 60_000).toISOString() }).text(),
   );
 
-  expect(typed(box, 'parent')).toEqual(['One.', 'Back in the parent.']);
-  expect(typed(box, fork.id)).toEqual(['In the fork.']);
+  expect(await typed(box, 'parent')).toEqual(['One.', 'Back in the parent.']);
+  expect(await typed(box, fork.id)).toEqual(['In the fork.']);
 });

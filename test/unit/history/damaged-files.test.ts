@@ -48,20 +48,20 @@ describe("every client's file", () => {
     ['no last line end', (text) => text.trimEnd()],
     ['UTF-16LE', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
     ['UTF-16BE', (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
-  ])('is read whole with %s', (_, change) => {
+  ])('is read whole with %s', async (_, change) => {
     const box = layAll(change);
-    const listing = listAll(box);
+    const listing = await listAll(box);
     expect(byId(listing, 'humanMessages')).toEqual(WHOLE);
     expect(listing.skipped).toEqual([]);
-    expect(typed(box, 'claude')).toEqual(PROMPTS);
+    expect(await typed(box, 'claude')).toEqual(PROMPTS);
   });
 
   test.each([
     ['a torn line', '{"type":"user","message":{"content":"Hal', 'malformed'],
     ['a null line', 'null', 'malformed'],
     ['a record of an unknown type', '{"type":"hologram"}', 'unknown-record'],
-  ])('is read past %s, which is counted with its place', (_, bad, reason) => {
-    const listing = listAll(layAll((text) => `${text.replace('\n', `\n${bad}\n`)}${bad}`));
+  ])('is read past %s, which is counted with its place', async (_, bad, reason) => {
+    const listing = await listAll(layAll((text) => `${text.replace('\n', `\n${bad}\n`)}${bad}`));
 
     expect(byId(listing, 'humanMessages')).toEqual(WHOLE);
     expect(listing.skipped).toHaveLength(5);
@@ -73,7 +73,7 @@ describe("every client's file", () => {
   });
 });
 
-test('no line that is not a record costs the lines after it', () => {
+test('no line that is not a record costs the lines after it', async () => {
   const box = sandbox();
   const [first, ...rest] = linesOf(claudeText('main'));
   const bad = [
@@ -87,7 +87,7 @@ test('no line that is not a record costs the lines after it', () => {
   ];
   box.write(FILE, [first, ...bad, ...rest].join('\n'));
 
-  const { events, skipped } = show(box, 'main');
+  const { events, skipped } = await show(box, 'main');
 
   expect(events.map(({ text, line }) => [text, line])).toEqual([
     [PROMPTS[0], 1],
@@ -97,16 +97,16 @@ test('no line that is not a record costs the lines after it', () => {
   expect(places(skipped)).toEqual([{ reason: 'malformed', count: 7, lines: [2, 3, 4, 5, 6, 7, 8] }]);
 });
 
-test('fields of the wrong type cost only their own record', () => {
+test('fields of the wrong type cost only their own record', async () => {
   const box = sandbox();
   const session = claudeSession({ id: 'main' }).user('First.');
   for (const message of [null, 7, [], { content: null }, { content: [null, 7, { type: 'text', text: {} }] }])
     session.raw({ type: 'user', message, timestamp: 'soon' }).raw({ type: 'assistant', message, timestamp: 1e300 });
   session.user('Last.').save(box);
-  expect(show(box, 'main').events.map(({ text }) => text)).toEqual(['First.', 'Last.']);
+  expect((await show(box, 'main')).events.map(({ text }) => text)).toEqual(['First.', 'Last.']);
 });
 
-test('files that cannot be read are named, an empty one is not, and the others are read', () => {
+test('files that cannot be read are named, an empty one is not, and the others are read', async () => {
   const box = sandbox();
   const folder = join(box.write(FILE, claudeText('main')), '..');
   // Root may read any file, so these are unreadable by what they are.
@@ -117,7 +117,7 @@ test('files that cannot be read are named, an empty one is not, and the others a
   box.write(join(folder, 'prose.jsonl'), 'This is not JSON.\n');
   box.write(join(folder, 'empty.jsonl'), '');
 
-  const listing = listAll(box);
+  const listing = await listAll(box);
 
   const named = (wanted) =>
     listing.skipped
@@ -127,10 +127,10 @@ test('files that cannot be read are named, an empty one is not, and the others a
   expect(byId(listing, 'humanMessages')).toEqual({ main: 3 });
   expect(named('unreadable')).toEqual(['broken.jsonl.zst', 'dangling.jsonl', 'folder.jsonl', 'loop.jsonl']);
   expect(named('not-understood')).toEqual(['prose.jsonl']);
-  expect(listAll(box).skipped).toEqual(expect.arrayContaining(listing.skipped));
+  expect((await listAll(box)).skipped).toEqual(expect.arrayContaining(listing.skipped));
 });
 
-test('a line of 10 MiB is read, and one over 64 MiB is skipped', () => {
+test('a line of 10 MiB is read, and one over 64 MiB is skipped', async () => {
   const box = sandbox();
   const [first, second, third] = linesOf(claudeText('main'));
   const padded = (line, size) => `{"image":"${'x'.repeat(size)}",${line.slice(1)}\n`;
@@ -138,7 +138,7 @@ test('a line of 10 MiB is read, and one over 64 MiB is skipped', () => {
   appendFileSync(file, padded(second, 65 * MIB));
   appendFileSync(file, third);
 
-  const { events, skipped } = show(box, 'main');
+  const { events, skipped } = await show(box, 'main');
 
   expect(events).toMatchObject([
     { text: 'First.', line: 1 },
@@ -147,14 +147,14 @@ test('a line of 10 MiB is read, and one over 64 MiB is skipped', () => {
   expect(places(skipped)).toEqual([{ reason: 'too-long', count: 1, lines: [2] }]);
 });
 
-test('a long session keeps every event, in order, and each result with its call', () => {
+test('a long session keeps every event, in order, and each result with its call', async () => {
   const box = sandbox();
   const session = claudeSession({ id: 'main' });
   const prompts = Array.from({ length: 3000 }, (_, turn) => `Turn ${turn}: ${'한\\"'.repeat(turn % 97)}`.trim());
   for (const [turn, prompt] of prompts.entries()) session.user(prompt).bash('make', 'x'.repeat(turn % 211), turn % 2);
   session.save(box);
 
-  const { events } = show(box, 'main');
+  const { events } = await show(box, 'main');
 
   expect(textsOf(events, 'human')).toEqual(prompts);
   expect(ofKind(events, 'tool').map(({ line, outcome }) => [line, outcome])).toEqual(
@@ -162,10 +162,10 @@ test('a long session keeps every event, in order, and each result with its call'
   );
 });
 
-test('zero bytes, as a power cut leaves them, are counted, and the record after them is read', () => {
+test('zero bytes, as a power cut leaves them, are counted, and the record after them is read', async () => {
   const box = sandbox();
   const [one, two, three] = claudeSession({ id: 'main' }).user('One.').user('Two.').user('Three.').text().split('\n');
   box.write('.claude/projects/shop/main.jsonl', `${one}\n\0\0\0\n${two.slice(0, 1)}\0\0\0${three}\n`);
-  expect(typed(box, 'main')).toEqual(['One.', 'Three.']);
-  expect(listAll(box).skipped).toMatchObject([{ reason: 'malformed', lines: [2, 3] }]);
+  expect(await typed(box, 'main')).toEqual(['One.', 'Three.']);
+  expect((await listAll(box)).skipped).toMatchObject([{ reason: 'malformed', lines: [2, 3] }]);
 });

@@ -25,63 +25,63 @@ const cachedBytes = (box) =>
 const corrected = (id) => claudeSession({ id }).user('Install it.').say('Installed with npm.').user(CORRECTION);
 
 describe('a second run', () => {
-  test("reads nothing of any client's, and gives the same answer", () => {
+  test("reads nothing of any client's, and gives the same answer", async () => {
     const box = sandbox();
     layRecorded(box);
-    const [first, second] = [homeworkAll(box), homeworkAll(box)];
+    const [first, second] = [await homeworkAll(box), await homeworkAll(box)];
     expect([first.read.sources, second.read]).toEqual([21, { sources: 0, bytes: 0 }]);
     expect(second.findings).toEqual(first.findings);
   });
 
-  test('reads only the files that are new or have grown', () => {
+  test('reads only the files that are new or have grown', async () => {
     const box = sandbox();
     const growing = corrected('growing');
     const file = growing.save(box);
     corrected('still').save(box);
-    listAll(box);
+    await listAll(box);
 
     appendFileSync(file, jsonl(growing.user('One more.').records.slice(-1)));
     corrected('new').save(box);
 
-    const listing = listAll(box);
+    const listing = await listAll(box);
     expect(listing.read.sources).toBe(2);
     expect(byId(listing, 'humanMessages')).toEqual({ growing: 3, still: 2, new: 2 });
   });
 
-  test('notices a file that was rewritten with the same size and time', () => {
+  test('notices a file that was rewritten with the same size and time', async () => {
     const box = sandbox();
     const session = claudeSession({ cwd: '/srv/aaa' }).user('Hello.');
     const file = session.save(box);
     utimesSync(file, 1e9, 1e9);
-    listAll(box);
+    await listAll(box);
 
     writeFileSync(file, session.text().replace('/srv/aaa', '/srv/bbb'));
     utimesSync(file, 1e9, 1e9);
 
-    expect(listAll(box).sessions).toMatchObject([{ project: '/srv/bbb' }]);
+    expect((await listAll(box)).sessions).toMatchObject([{ project: '/srv/bbb' }]);
   });
 
-  test('reads a torn line once its writer has finished it', () => {
+  test('reads a torn line once its writer has finished it', async () => {
     const box = sandbox();
     const text = corrected('live').text();
     const file = box.write('.claude/projects/shop/live.jsonl', text.slice(0, -20));
-    expect(listAll(box)).toMatchObject({ sessions: [{ humanMessages: 1 }], skipped: [{ line: 3 }] });
+    expect(await listAll(box)).toMatchObject({ sessions: [{ humanMessages: 1 }], skipped: [{ line: 3 }] });
 
     appendFileSync(file, text.slice(-20));
 
-    expect(listAll(box)).toMatchObject({ sessions: [{ humanMessages: 2 }], skipped: [] });
+    expect(await listAll(box)).toMatchObject({ sessions: [{ humanMessages: 2 }], skipped: [] });
   });
 
-  test('drops a session whose file is gone, and keeps none of its words', () => {
+  test('drops a session whose file is gone, and keeps none of its words', async () => {
     const box = sandbox();
     const file = corrected('gone').save(box);
     claudeSession({ id: 'kept' }).user('Hello.').save(box);
-    listAll(box);
+    await listAll(box);
     expect(cachedBytes(box)).toContain(CORRECTION);
 
     rmSync(file);
 
-    expect(listAll(box).sessions).toMatchObject([{ id: 'kept' }]);
+    expect((await listAll(box)).sessions).toMatchObject([{ id: 'kept' }]);
     expect(cachedBytes(box)).not.toContain(CORRECTION);
   });
 });
@@ -91,45 +91,45 @@ describe('the index is rebuilt', () => {
     ['overwritten', (bytes) => Buffer.alloc(bytes.length, 'garbage')],
     ['cut short', (bytes) => bytes.subarray(0, 5000)],
     ['damaged after its first page', (bytes) => bytes.fill(0xff, 4096)],
-  ])('when it is %s', (_, damage) => {
+  ])('when it is %s', async (_, damage) => {
     const box = sandbox();
     corrected('main').save(box);
-    listAll(box);
+    await listAll(box);
     const index = join(cacheOf(box), 'history.db');
     writeFileSync(index, damage(readFileSync(index)));
 
-    const result = homeworkAll(box);
+    const result = await homeworkAll(box);
 
     expect(quotesOf(result, 'correction', 'person')).toEqual([CORRECTION]);
     expect(result.warnings).toEqual([expect.stringContaining('rebuilt')]);
-    expect(listAll(box)).toMatchObject({ read: { sources: 0 }, warnings: [] });
+    expect(await listAll(box)).toMatchObject({ read: { sources: 0 }, warnings: [] });
   });
 
-  test('when another build wrote it', () => {
+  test('when another build wrote it', async () => {
     const box = sandbox();
     corrected('main').save(box);
-    listAll(box);
+    await listAll(box);
     const database = openDatabase(join(cacheOf(box), 'history.db'));
     database.exec("UPDATE edition SET id = 'another'");
     database.close();
-    expect(listAll(box)).toMatchObject({ read: { sources: 1 }, sessions: [{ id: 'main' }], warnings: [] });
+    expect(await listAll(box)).toMatchObject({ read: { sources: 1 }, sessions: [{ id: 'main' }], warnings: [] });
   });
 });
 
-test('a cache that cannot be written costs a warning, not the answer', () => {
+test('a cache that cannot be written costs a warning, not the answer', async () => {
   const box = sandbox();
   corrected('main').save(box);
   // A file in the folder's place stops root too, which permissions do not.
   box.write('.cache', '');
-  const result = homeworkAll(box);
+  const result = await homeworkAll(box);
   expect(quotesOf(result, 'correction', 'person')).toEqual([CORRECTION]);
   expect(result.warnings).toEqual([expect.stringContaining('cannot be written')]);
 });
 
-test('the index is private, and lies where XDG_CACHE_HOME says', () => {
+test('the index is private, and lies where XDG_CACHE_HOME says', async () => {
   const box = sandbox();
   const cache = join(box.root, 'cache');
-  listAll(box, { env: { XDG_CACHE_HOME: cache } });
+  await listAll(box, { env: { XDG_CACHE_HOME: cache } });
   expect(['reins', 'reins/history.db'].map((path) => statSync(join(cache, path)).mode & 0o777)).toEqual([0o700, 0o600]);
   expect(existsSync(cacheOf(box))).toBe(false);
 });
@@ -145,7 +145,7 @@ test('runs that start together agree, and read each file once between them', asy
   expect(runs.reduce((sum, { read }) => sum + read.sources, 0)).toBe(21);
 });
 
-test('no secret reaches the index or the output, wherever in the transcript it stood', () => {
+test('no secret reaches the index or the output, wherever in the transcript it stood', async () => {
   const box = sandbox();
   const body = (place) => `${place}Zq7Lm2Xv9Rt4Kw8Bn3Hc6Jd1Fs5Gp0YaQe7U`.slice(0, 36);
   const token = (place) => ['gh', 'p_', body(place)].join('');
@@ -163,13 +163,13 @@ test('no secret reaches the index or the output, wherever in the transcript it s
   const meta = { git: { repository_url: `https://deploy:${token('remote')}@example.com/acme/shop.git` } };
   box.write('.codex/sessions/remote.jsonl', codexRollout({ id: 'remote', meta }, [['Hello.', 'Hi.']]));
 
-  const result = homeworkAll(box);
+  const result = await homeworkAll(box);
 
   expect(result.findings.map(({ category }) => category)).toContain('secret');
   expect(cachedBytes(box)).toContain('No, I told you to use');
   const written = [
     cachedBytes(box),
-    JSON.stringify([result, listAll(box), show(box, 'main')]),
+    JSON.stringify([result, await listAll(box), await show(box, 'main')]),
     readFileSync(result.draft, 'utf8'),
   ].join('');
   const secrets = [password, ...['said', 'typed', 'ran', 'failed', 'wrote', 'dialog', 'type', 'remote'].map(body)];

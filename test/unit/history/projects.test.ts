@@ -63,7 +63,7 @@ test('clones of one origin are one project, however its URL is spelt', () => {
   });
 });
 
-test('a folder that is gone is placed by its remote, a worktree record, an ancestor, or else its path', () => {
+test('a folder that is gone is placed by its remote, a worktree record, an ancestor, or else its path', async () => {
   const box = sandbox();
   const worktree = addWorktree(box, 'feature');
   rmSync(worktree, { recursive: true });
@@ -76,7 +76,7 @@ test('a folder that is gone is placed by its remote, a worktree record, an ances
   workIn(box, 'ancestor', join(box.repo, 'old/api'));
   workIn(box, 'path', join(box.root, 'gone'));
 
-  expect(byId(listAll(box), 'project')).toEqual({
+  expect(byId(await listAll(box), 'project')).toEqual({
     remote: 'example.com/acme/other',
     worktree: box.repo,
     ancestor: box.repo,
