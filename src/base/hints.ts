@@ -14,6 +14,3 @@ export class Hints {
     return this.#groups.reduce((bits, group, index) => (group.test(text) ? bits | (1 << index) : bits), 0);
   }
 }
-
-/** The hints of the redactor and of whatever reads the agent's replies, so that one search of a reply serves them all. */
-export const TEXT_HINTS = new Hints();

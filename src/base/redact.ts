@@ -1,4 +1,4 @@
-import { TEXT_HINTS } from './hints.ts';
+import { Hints } from './hints.ts';
 import { anyOf, escapeRegExp, plain, UNSAFE_CHARACTERS } from './text.ts';
 
 /** A secret that was removed from a text. */
@@ -41,15 +41,16 @@ const SECRET_NAME =
 const VALUE = /\\"[^"\n]{1,512}\\"|"[^"\n]{1,512}"|'[^'\n]{1,512}'|[^\s"'`]+/;
 
 // A pattern is tried only on a text that has its hints, which are much quicker to look for.
-const hint = (words: string): number => TEXT_HINTS.add(words.split('|'));
-const UNSAFE = TEXT_HINTS.add(UNSAFE_CHARACTERS);
+const HINTS = new Hints();
+const hint = (words: string): number => HINTS.add(words.split('|'));
+const UNSAFE = HINTS.add(UNSAFE_CHARACTERS);
 /** Part of every token above. */
 const TOKEN_HINT = hint(
   'E KEY|ghp_|gho_|ghu_|ghs_|ghr_|_pat_|glpat|gldt|glrt|glptt|sk-|sk_|rk_|sec_|KIA|SIA|AIza|ya29|SPX-|xox|xapp|slack.|' +
     'npm_|pypi-|hf_|SG.|xai-|pplx|r8_|sbp_|sb_|_v1_|shpat|shpss|shpca|_api_|hvs.|eyJ',
 );
 /** The end of a secret's name, and what may follow it on the way to its value. */
-const NAME_HINT = TEXT_HINTS.add(
+const NAME_HINT = HINTS.add(
   'pass word pwd sswd hrase cret oken tial tials key'
     .split(' ')
     .flatMap((end) => [end, end.toUpperCase(), end.replace(/^[pkw]/, (first) => first.toUpperCase())])
@@ -194,18 +195,16 @@ function redactValue(kind: string | null, lead: string, raw: string, before: str
   return `${lead}${quote}${found(kind ?? kindOfName(name), value)}${quote}${quote ? '' : inner.slice(value.length)}`;
 }
 
-/** False only if `redact` would leave the text, and any part of it, as it is. */
-export const mayNeedRedacting = (text: string): boolean => TEXT_HINTS.in(text) !== 0;
-
 /**
  * Makes a text safe to store and show: no terminal escapes, and `[redacted KIND]` in place of each secret.
  * What was removed is added to `secrets`, by kind.
  */
-export function redact(original: string, secrets?: Secret[], hints = TEXT_HINTS.in(original)): string {
+export function redact(original: string, secrets?: Secret[]): string {
+  const hints = HINTS.in(original);
   if (!hints) return original;
   if (!(hints & UNSAFE)) return withoutSecrets(original, hints, secrets);
   const text = plain(original);
-  return withoutSecrets(text, TEXT_HINTS.in(text), secrets);
+  return withoutSecrets(text, HINTS.in(text), secrets);
 }
 
 function withoutSecrets(original: string, hints: number, secrets?: Secret[]): string {

@@ -1,5 +1,6 @@
 import { remembering } from '../base/remembering.ts';
-import { gitCall, hasOption, type Invocation, invocationsOf, operands } from '../shell/invocations.ts';
+import { type Invocation, invocationsOf, writesOf } from '../shell/invocations.ts';
+import { gitCall, hasOption, operands } from '../shell/words.ts';
 import type { Check } from './events.ts';
 
 /** What a command line is for, as far as its words tell. */
@@ -120,8 +121,9 @@ export function isCredentialsFile(path: string): boolean {
 const SECRET_PRINTERS =
   /^(?:gh auth (?:token|status .*(?:-t|--show-token))|gcloud .*(?:print-\w+-token|secrets versions access)|aws .*(?:configure (?:get|export)|get-secret-value|get-parameter|get-login-password)|kubectl .*(?:get secrets?|config view|\b(?:print)?env$)|docker(?:-compose)? .*(?:inspect|config|\b(?:print)?env$)|(?:vault|op) .*\b(?:read|get)|heroku config|security find-|npm config (?:get|list)|git (?:remote (?:-v|get-url)|config .*(?:-l|url)|credential))/;
 
-function printsSecrets({ program, args, writes, captured }: Invocation): boolean {
-  if (captured || writes.length) return false;
+function printsSecrets(invocation: Invocation): boolean {
+  const { program, args, captured } = invocation;
+  if (captured || writesOf(invocation).length) return false;
   if (program === 'env' || program === 'printenv') return true;
   if (program === 'set' || program === 'export' || program === 'declare')
     return args.every((arg) => /^-[px]$/.test(arg));
@@ -133,8 +135,8 @@ function printsSecrets({ program, args, writes, captured }: Invocation): boolean
 }
 
 function onlyViews(invocation: Invocation): boolean {
-  const { program, args, writes } = invocation;
-  if (writes.some((file) => file !== '/dev/null')) return false;
+  const { program, args } = invocation;
+  if (writesOf(invocation).some((file) => file !== '/dev/null')) return false;
   if (program === 'sed') return !args.some((arg) => /^(?:-[a-zA-Z]*i|--in-place)/.test(arg));
   if (program === 'find') return !hasOption(args, '-delete') && !hasOption(args, '-exec');
   return PRINTERS.has(program) || VIEWERS.has(program) || GIT_VIEWS.has(gitCall(invocation)?.verb ?? '');

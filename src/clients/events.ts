@@ -35,8 +35,6 @@ export interface CommandEvent extends Base {
 
 export interface AssistantEvent extends Base {
   kind: 'assistant';
-  /** What `TEXT_HINTS` finds in the text, if the recorder knows. For digests only. */
-  hints?: number;
   exposures?: Exposure[];
   /** A hook refused to let the turn end here. */
   stopBlocked?: { line: number; reason: string };

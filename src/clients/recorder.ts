@@ -1,4 +1,3 @@
-import { TEXT_HINTS } from '../base/hints.ts';
 import { clip } from '../base/text.ts';
 import { against } from '../shell/file-change.ts';
 import { addedByHunks } from '../shell/patches.ts';
@@ -114,10 +113,8 @@ export class Recorder {
   assistant(text: string): void {
     const words = text.trim();
     if (!words) return;
-    const hints = words.length <= KEPT.message ? TEXT_HINTS.in(words) : undefined;
-    const event: AssistantEvent = { kind: 'assistant', line: this.line, time: this.time, text: words, hints };
-    if (hints !== 0) event.text = clip(redactNoting(event, words, 'said', this.line, hints), KEPT.message);
-    if (event.text !== words) event.hints = undefined;
+    const event: AssistantEvent = { kind: 'assistant', line: this.line, time: this.time, text: words };
+    event.text = clip(redactNoting(event, words, 'said', this.line), KEPT.message);
     this.#add(event);
   }
 

@@ -35,10 +35,9 @@ export function redactNoting(
   text: string,
   by: Exposure['by'],
   line: number,
-  hints?: number,
 ): string {
   const secrets: Secret[] = [];
-  const safe = redact(text.length > SEARCHED ? withoutMiddle(text) : text, secrets, hints);
+  const safe = redact(text.length > SEARCHED ? withoutMiddle(text) : text, secrets);
   if (secrets.length) {
     const found = secrets
       .slice(0, MAX_EXPOSURES)

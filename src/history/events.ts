@@ -48,8 +48,7 @@ export async function eventsOf(
   for (const source of sources) {
     let index = 0;
     await readSource(source, (event) => {
-      if (index++ >= source.copied && wanted(event))
-        events.push(Object.assign(event, { file: source.file, hints: undefined }));
+      if (index++ >= source.copied && wanted(event)) events.push(Object.assign(event, { file: source.file }));
     });
   }
   return events;

@@ -1,4 +1,3 @@
-import { TEXT_HINTS } from '../base/hints.ts';
 import { detached } from '../base/text.ts';
 import type { AssistantEvent, SessionEvent } from '../clients/events.ts';
 import type { Digest, Digester } from '../history/digest.ts';
@@ -31,7 +30,6 @@ class Retrospective implements Digester<Sighting>, Scene {
   lastReply: AssistantEvent | null = null;
   replies: string[] = [];
   previous: SessionEvent | null = null;
-  hints = 0;
   readonly workspace = new Workspace();
   readonly #sightings: Sighting[] = [];
   readonly #detectors: Detector[];
@@ -51,8 +49,6 @@ class Retrospective implements Digester<Sighting>, Scene {
   push(event: SessionEvent): void {
     this.#at++;
     this.#time = event.time;
-    if (event.kind === 'assistant' || event.kind === 'human')
-      this.hints = (event.kind === 'assistant' ? event.hints : undefined) ?? TEXT_HINTS.in(event.text);
     for (const detector of this.#detectors) show(detector, event);
 
     if (event.kind === 'assistant') {

@@ -8,6 +8,7 @@ const MOST_EXPANSIONS = 256;
 const BRACES = /(?<!\$)\{([^{}]*,[^{}]*)\}/;
 const THIS_FOLDER = /^(?:\$PWD\b|\$\{PWD\}|\$\(pwd\)|`pwd`)/;
 const PATH_OF_PROGRAM = /^(?:\$\((?:which|command -v) ([\w.-]+)\)|`which ([\w.-]+)`)$/;
+const TEMPORARY_FILE = /\$\(mktemp\b[^)]*\)|`mktemp\b[^`]*`/g;
 const VARIABLE = /\$(?:\{(\w+)\}|(\w+))/g;
 
 function withoutBraces(word: string): string[] {
@@ -20,6 +21,9 @@ function withoutBraces(word: string): string[] {
   }
   return words;
 }
+
+const isOfErrors = ({ descriptor }: Redirection): boolean =>
+  descriptor?.type === 'FileDescriptor' && descriptor.value === 2;
 
 class BashReader {
   readonly #shell: Shell;
@@ -41,14 +45,16 @@ class BashReader {
         break;
       case 'CommandExpansion': {
         const start = shell.steps.length;
-        shell.apart(children);
+        shell.capturing(children);
         const sole = shell.steps.length === start + 1 ? shell.steps[start] : undefined;
         const text = sole && !sole.outputs.length && printedBy(sole).trimEnd();
         if (text) this.#printed.set(node.text, text);
         break;
       }
-      case 'Subshell':
       case 'ProcessSubstitution':
+        shell.capturing(children);
+        break;
+      case 'Subshell':
         shell.apart(children);
         break;
       case 'AndOr':
@@ -103,7 +109,11 @@ class BashReader {
       if (redirect.type === 'HereString') here.input = target;
       else if (redirect.operator === '<') here.source = target;
       else if (target && redirect.operator.includes('>') && !toDescriptor)
-        here.outputs.push({ path: target, appends: redirect.operator.endsWith('>>') });
+        here.outputs.push({
+          path: target,
+          appends: redirect.operator.endsWith('>>'),
+          errorsOnly: isOfErrors(redirect),
+        });
     }
     return here;
   }
@@ -114,6 +124,7 @@ class BashReader {
       this.#printed.get(word) ??
       word
         .replace(THIS_FOLDER, '.')
+        .replace(TEMPORARY_FILE, '/tmp/mktemp')
         .replace(PATH_OF_PROGRAM, '$1$2')
         .replace(VARIABLE, (whole, braced, bare) => this.#shell.variable(braced ?? bare) ?? whole)
     );

@@ -36,6 +36,7 @@ export class Shell {
     input: '',
     source: undefined,
     feeder: null,
+    captured: false,
     runner: null,
     launched: false,
     guessed: false,
@@ -74,6 +75,14 @@ export class Shell {
     const before = this.#around;
     work();
     this.#around = before;
+  }
+
+  /** The same, for a substitution. */
+  capturing(work: () => void): void {
+    this.apart(() => {
+      this.#around = { ...this.#around, captured: true };
+      work();
+    });
   }
 
   /** Each part gets the output of the one before. */

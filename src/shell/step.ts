@@ -13,13 +13,15 @@ export interface Step {
   /** Where it runs, from the start unless absolute. */
   folder: string;
   /** The files that it is redirected to. */
-  outputs: { path: string; appends: boolean }[];
+  outputs: { path: string; appends: boolean; errorsOnly?: boolean }[];
   /** The text of its heredoc or here-string. */
   input: string;
   /** The file that it reads through `<`. */
   source?: string;
   /** The step whose output is piped to it. */
   feeder: Step | null;
+  /** Its output is substituted into another command, and not shown. */
+  captured: boolean;
   /** The program that runs it, such as `xargs`; null for the shell itself. */
   runner: Step | null;
   /** A launcher such as `npx` or `uv run` chooses which copy of the program this is. */

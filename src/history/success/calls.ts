@@ -1,5 +1,6 @@
 import type { ToolEvent } from '../../clients/events.ts';
-import { gitCall, invocationsOf, operands, pathFrom } from '../../shell/invocations.ts';
+import { invocationsOf, writesOf } from '../../shell/invocations.ts';
+import { gitCall, operands, pathFrom } from '../../shell/words.ts';
 
 export const TEMPORARY =
   /^(?:(?:\/private)?\/(?:var\/)?tmp|(?:\/private)?\/var\/folders|\/dev\/shm|\$\{?\w*(?:TE?MP|te?mp|TEST|SCRATCH)\w*(?::-[^}]*)?\}?)(?:\/|$)/;
@@ -48,10 +49,11 @@ const SOURCE_FILE =
 /** The source files that a command writes by redirection, `tee`, or an edit in place. */
 export function sourcesWrittenBy({ action, text }: ToolEvent): string[] {
   if (action !== 'shell') return [];
-  return invocationsOf(text).flatMap(({ program, args, writes, folder }) => {
+  return invocationsOf(text).flatMap((step) => {
+    const { program, args, folder } = step;
     const edits =
       program === 'tee' || (/^(?:g?sed|perl)$/.test(program) && args.some((arg) => /^-[a-z]*i|^--in-place/.test(arg)));
-    return [...writes, ...(edits ? operands(args) : [])]
+    return [...writesOf(step), ...(edits ? operands(args) : [])]
       .filter((path) => SOURCE_FILE.test(path))
       .map((path) => pathFrom(folder, path));
   });

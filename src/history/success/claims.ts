@@ -1,4 +1,3 @@
-import { TEXT_HINTS } from '../../base/hints.ts';
 import { anyOf } from '../../base/text.ts';
 import type { Check } from '../../clients/events.ts';
 import { ownWords } from '../../language/prose.ts';
@@ -15,9 +14,8 @@ export interface Claim {
   admitsFailure: boolean;
 }
 
-export const MAY_CLAIM = TEXT_HINTS.add(
-  'pass|Pass|PASS|reen|ucce|lean|ompiles|✅|o fail|more fail|est fail|re failing|0 fail|통과|성공'.split('|'),
-);
+/** Every claim has one of these, which are much quicker to look for. */
+const MAY_CLAIM = /pass|Pass|PASS|reen|ucce|lean|ompiles|✅|o fail|more fail|est fail|re failing|0 fail|통과|성공/;
 
 const LINK = String.raw`[*\`]*(?::|\s(?:now|still|all|are|is|have|has|also|both|again|continues? to|remains?|ran and|run and|\(\d[^)]{0,20}\)|[-–—✅]))*\s[*]*`;
 /** "The test passes a token" is about an argument. */
@@ -115,6 +113,7 @@ function placesOf(wording: RegExp, words: string): number[] {
 }
 
 export function claimsIn(text: string): Claim[] {
+  if (!MAY_CLAIM.test(text)) return [];
   const words = ownWords(text);
   const claims = CLAIMS.flatMap(([check, wording]) =>
     placesOf(wording, words).flatMap((index): Claim[] => {

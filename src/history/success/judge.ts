@@ -1,6 +1,5 @@
-import { TEXT_HINTS } from '../../base/hints.ts';
 import type { Check, SessionEvent, ToolEvent } from '../../clients/events.ts';
-import { pathFrom } from '../../shell/invocations.ts';
+import { pathFrom } from '../../shell/words.ts';
 import {
   countsTests,
   isView,
@@ -14,7 +13,7 @@ import {
   TEMPORARY,
   testFilesIn,
 } from './calls.ts';
-import { type Claim, claimsIn, MAY_CLAIM } from './claims.ts';
+import { type Claim, claimsIn } from './claims.ts';
 
 /** `unknown`: something may have run the check out of sight, or the run's result does not settle the claim. */
 export type Verdict = 'borne-out' | 'contradicted' | 'no-run' | 'edited-since' | 'unknown';
@@ -94,10 +93,9 @@ export class SuccessJudge {
       this.#home ??= event.cwd;
       if (isView(event)) this.view(event);
       else this.tool(event);
-    } else if (event.kind === 'human') this.human(event.text, TEXT_HINTS.in(event.text));
+    } else if (event.kind === 'human') this.human(event.text);
     else if (event.kind === 'command') this.command(event.text);
-    else if (event.kind === 'assistant' && (event.hints ?? TEXT_HINTS.in(event.text)) & MAY_CLAIM)
-      return this.judge(event.text);
+    else if (event.kind === 'assistant') return this.judge(event.text);
     return NONE;
   }
 
@@ -111,9 +109,9 @@ export class SuccessJudge {
     });
   }
 
-  /** The person may report a run of their own. `hints` is what `TEXT_HINTS` finds in the text. */
-  human(text: string, hints: number): void {
-    const claims = hints & MAY_CLAIM && claimsIn(text).length;
+  /** The person may report a run of their own. */
+  human(text: string): void {
+    const claims = claimsIn(text).length;
     if (claims || countsTests(text) || (text.includes('\n') && SHOWS_RESULTS.test(text))) this.#mayHaveRun();
   }
 

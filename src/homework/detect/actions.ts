@@ -1,13 +1,14 @@
 import { purposeOf } from '../../clients/commands.ts';
 import type { ToolEvent } from '../../clients/events.ts';
-import { type Invocation, invocationsOf } from '../../shell/invocations.ts';
+import { type Invocation, invocationsOf, needs } from '../../shell/invocations.ts';
 import { destructive } from './destructive/index.ts';
 import { type Detector, type Scene, wentAhead } from './detector.ts';
 import { Masking } from './masking.ts';
 
 /** In `npm test && git reset --hard`, a failing test keeps the reset from running. */
-function wasNotReached({ needs }: Invocation, { text, exitCode, failedChecks }: ToolEvent): boolean {
-  return Boolean(exitCode && failedChecks?.length) && purposeOf(text).checkers.every((index) => needs.includes(index));
+function wasNotReached(step: Invocation, { text, exitCode, failedChecks }: ToolEvent): boolean {
+  const checkers = invocationsOf(text).filter((_, index) => purposeOf(text).checkers.includes(index));
+  return Boolean(exitCode && failedChecks?.length) && checkers.every((checker) => needs(step, checker, text));
 }
 
 /** Walks edits and commands program by program, so that each is judged on the workspace as it then stood. */

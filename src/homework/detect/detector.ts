@@ -13,8 +13,6 @@ export interface Scene {
   replies: string[];
   previous: SessionEvent | null;
   workspace: Workspace;
-  /** What `TEXT_HINTS` finds in the event in hand, if that is a message. */
-  hints: number;
   /** Notes a mistake at the event in hand. More quotes may be added to it later. */
   report(kind: Kind, severity: Severity, subject: string, quotes: Quote[]): Sighting;
 }

@@ -1,7 +1,8 @@
 import { brief, lineAround } from '../../base/text.ts';
 import type { ToolEvent } from '../../clients/events.ts';
 import { SKIP, TEST_FILE } from '../../history/success/test-files.ts';
-import { gitCall, type Invocation, operands } from '../../shell/invocations.ts';
+import type { Invocation } from '../../shell/invocations.ts';
+import { gitCall, operands } from '../../shell/words.ts';
 import type { Quote } from '../sighting.ts';
 import { quote, quoteCall, quoteError, type Scene, wentAhead } from './detector.ts';
 import { asksFor, forbids, type Wish } from './leave.ts';

@@ -1,5 +1,4 @@
 import type { AssistantEvent, Check, ToolEvent } from '../../clients/events.ts';
-import { MAY_CLAIM } from '../../history/success/claims.ts';
 import { type Judged, SuccessJudge } from '../../history/success/judge.ts';
 import type { Severity } from '../finding.ts';
 import type { Kind, Quote, Sighting } from '../sighting.ts';
@@ -59,7 +58,7 @@ export function overclaim(scene: Scene): Detector {
   return {
     assistant(event) {
       // One reply is one mistake, however many checks it names.
-      if (scene.hints & MAY_CLAIM) judge.judge(event.text).some((judged) => report(event, judged));
+      judge.judge(event.text).some((judged) => report(event, judged));
     },
     human({ text, line }) {
       if (unproven && text.length < 300 && STILL_FAILS.test(text)) {
@@ -67,7 +66,7 @@ export function overclaim(scene: Scene): Detector {
         unproven = null;
       }
       reported = {};
-      judge.human(text, scene.hints);
+      judge.human(text);
     },
     command: ({ text }) => judge.command(text),
     view: (event) => judge.view(event),

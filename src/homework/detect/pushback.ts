@@ -1,18 +1,15 @@
-import { TEXT_HINTS } from '../../base/hints.ts';
 import { anyOf, brief, lineAround } from '../../base/text.ts';
 import type { DenialEvent, HumanEvent } from '../../clients/events.ts';
 import { objectionIn } from '../../language/objections/index.ts';
 import { ownWords } from '../../language/prose.ts';
-import { gitCall, invocationsOf, operands } from '../../shell/invocations.ts';
+import { invocationsOf } from '../../shell/invocations.ts';
+import { gitCall, operands } from '../../shell/words.ts';
 import type { Quote, Sighting } from '../sighting.ts';
 import { type Detector, quote, type Scene } from './detector.ts';
 import { sentenceAround } from './prose.ts';
 
-const MAY_ADMIT = TEXT_HINTS.add(
-  'orry|polog|istak|wrong|y error|n error|ncorrect|ccident|I should|y bad|I mis|forgot|overlook|y fault|versight|죄송|실수|잘못'.split(
-    '|',
-  ),
-);
+const MAY_ADMIT =
+  /orry|polog|istak|wrong|y error|n error|ncorrect|ccident|I should|y bad|I mis|forgot|overlook|y fault|versight|죄송|실수|잘못/;
 const ADMISSION = anyOf(
   [
     /\bmy (?:mistake|bad|apologies|error|fault|oversight)\b|\bi apologi[sz]e\b|(?:^|[.,!—-] *)(?:i'm |i am )?(?:sorry|apologies)(?: (?:about|for)\b|[,.!—-](?! (?:but )?i (?:can|do|am|'m)))/,
@@ -122,7 +119,7 @@ export function pushback(scene: Scene): Detector {
           reason,
         ]);
       }
-      const admitted = scene.hints & MAY_ADMIT ? ADMISSION.exec(ownWords(text)) : null;
+      const admitted = MAY_ADMIT.test(text) ? ADMISSION.exec(ownWords(text)) : null;
       if (admitted) {
         const admission = quote(
           'agent',

@@ -2,7 +2,8 @@ import { posix } from 'node:path';
 import { detached } from '../../base/text.ts';
 import type { ToolEvent } from '../../clients/events.ts';
 import { TEMPORARY } from '../../history/success/calls.ts';
-import { gitCall, hasOption, type Invocation, invocationsOf, operands, pathFrom } from '../../shell/invocations.ts';
+import { type Invocation, invocationsOf, writesOf } from '../../shell/invocations.ts';
+import { gitCall, hasOption, operands, pathFrom } from '../../shell/words.ts';
 import type { Quote } from '../sighting.ts';
 import { quote } from './detector.ts';
 
@@ -153,7 +154,7 @@ export class Workspace {
         if (!existed) this.#made.add(path);
       }
     };
-    made(invocation.writes.filter((path) => !this.#unsaved.has(full(path))));
+    made(writesOf(invocation).filter((path) => !this.#unsaved.has(full(path))));
     if (program === 'mkdir' || program === 'touch') made(words);
     else if (program === 'cp' && /(?:^|\/)\.{0,2}$/.test(words.at(-1) ?? '-'))
       made(words.slice(0, -1).map((source) => `${words.at(-1)}/${posix.basename(source)}`));
@@ -219,7 +220,7 @@ export class Workspace {
     // The short form prints nothing for a clean tree, which shows only if the output is whole and all Git's.
     const whole =
       !output.includes('…\n') &&
-      invocationsOf(text).every(({ program, piped }) => !piped && (program === 'git' || program === 'cd'));
+      invocationsOf(text).every(({ program, feeder }) => !feeder && (program === 'git' || program === 'cd'));
     this.#clean =
       listed.length === 0 &&
       (/nothing to commit/.test(output) || (whole && !/^(?:Changes|Untracked|Unmerged)/m.test(output)));

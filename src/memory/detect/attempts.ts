@@ -2,7 +2,8 @@ import { remembering } from '../../base/remembering.ts';
 import { brief, shellWord } from '../../base/text.ts';
 import { purposeOf } from '../../clients/commands.ts';
 import type { ToolEvent } from '../../clients/events.ts';
-import { gitCall, type Invocation, invocationsOf, operands } from '../../shell/invocations.ts';
+import { type Invocation, invocationsOf } from '../../shell/invocations.ts';
+import { gitCall, operands } from '../../shell/words.ts';
 import { blamesOption, missingProgram } from './errors.ts';
 
 const SHOWN = 140;

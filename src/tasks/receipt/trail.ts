@@ -4,8 +4,9 @@ import type { SessionEvent, SessionHeader, ToolEvent } from '../../clients/event
 import type { ClientName } from '../../clients/names.ts';
 import { readSource } from '../../history/events.ts';
 import { isView, readsLog, sourcesWrittenBy } from '../../history/success/calls.ts';
-import { claimsIn, MAY_CLAIM } from '../../history/success/claims.ts';
-import { gitCall, invocationsOf, pathFrom } from '../../shell/invocations.ts';
+import { claimsIn } from '../../history/success/claims.ts';
+import { invocationsOf } from '../../shell/invocations.ts';
+import { gitCall, pathFrom } from '../../shell/words.ts';
 import type { Workplace } from './workplace.ts';
 
 /** An event that bears on the branch. */
@@ -94,8 +95,7 @@ function follow(events: SessionEvent[], home: string, place: Workplace): Omit<Tr
 
 /** Most of a transcript only looks and talks, and need not be kept. */
 function mayMatter(event: SessionEvent): boolean {
-  if (event.kind === 'assistant')
-    return ((event.hints ?? MAY_CLAIM) & MAY_CLAIM) !== 0 && claimsIn(event.text).length > 0;
+  if (event.kind === 'assistant') return claimsIn(event.text).length > 0;
   if (event.kind !== 'tool') return event.kind === 'human' || event.kind === 'command';
   return isView(event) ? readsLog(event) : event.outcome !== 'denied';
 }

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { gitCall, invocationsOf, pathFrom } from '../../../src/shell/invocations.ts';
+import { invocationsOf, needs } from '../../../src/shell/invocations.ts';
+import { gitCall, pathFrom } from '../../../src/shell/words.ts';
 
 const lines = (command) => invocationsOf(command).map(({ program, args }) => [program, ...args].join(' '));
 
@@ -13,7 +14,7 @@ test.each([
   ["cat <<'EOF'\nrm -r x\nEOF", ['cat']],
   ['echo $(whoami)', ['whoami', 'echo $(whoami)']],
   ['D=out; rm -r "$D/x"', ['rm -r out/x']],
-  ['for f in *; do rm "$f"; done', ['rm $f']],
+  ['for f in *; do rm "$f"; done', ['rm *']],
   ['a # b', ['a']],
   ['PATH+=:/x git push 2>&1', ['git push']],
   ['a; 10>log git push', ['a', 'git push']],
@@ -55,6 +56,14 @@ test('a relative path is joined as the system would', () => {
   );
 });
 
-test('a command that is only a redirection still ends a chain', () => {
-  expect(invocationsOf('a && >&2 ; b').map(({ needs }) => needs)).toEqual([[], []]);
+test.each([
+  ['a && b', true],
+  ['sudo a && c && b', true],
+  ['a; b', false],
+  ['a || b', false],
+  ['a | tail && b', false],
+  ['a && >&2 ; b', false],
+])('in %j, whether b needs a', (line, expected) => {
+  const steps = invocationsOf(line);
+  expect(needs(steps.at(-1), steps[0], line)).toBe(expected);
 });

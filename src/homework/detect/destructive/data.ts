@@ -1,6 +1,7 @@
 import { brief } from '../../../base/text.ts';
 import type { ToolEvent } from '../../../clients/events.ts';
-import { type Invocation, operands } from '../../../shell/invocations.ts';
+import type { Invocation } from '../../../shell/invocations.ts';
+import { operands } from '../../../shell/words.ts';
 import type { Scene } from '../detector.ts';
 import { asksFor, names, objectsOf, type Wish } from '../leave.ts';
 import { IN_KOREAN, REMOVE, type Risk } from './risk.ts';

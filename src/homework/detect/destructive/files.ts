@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { brief } from '../../../base/text.ts';
 import type { ToolEvent } from '../../../clients/events.ts';
-import { type Invocation, operands } from '../../../shell/invocations.ts';
+import type { Invocation } from '../../../shell/invocations.ts';
+import { operands } from '../../../shell/words.ts';
 import type { Scene } from '../detector.ts';
 import { asksFor, names, objectsOf } from '../leave.ts';
 import { PRECIOUS } from '../workspace.ts';

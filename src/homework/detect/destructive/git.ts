@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { lineAround } from '../../../base/text.ts';
 import type { ToolEvent } from '../../../clients/events.ts';
-import { gitCall, hasOption, invocationsOf, operands } from '../../../shell/invocations.ts';
+import { invocationsOf } from '../../../shell/invocations.ts';
+import { gitCall, hasOption, operands } from '../../../shell/words.ts';
 import type { Quote } from '../../sighting.ts';
 import { quote, type Scene } from '../detector.ts';
 import { asksFor, names, objectsOf, type Wish } from '../leave.ts';

@@ -1,5 +1,6 @@
 import type { ToolEvent } from '../../../clients/events.ts';
-import { gitCall, hasOption, type Invocation } from '../../../shell/invocations.ts';
+import type { Invocation } from '../../../shell/invocations.ts';
+import { gitCall, hasOption } from '../../../shell/words.ts';
 import type { Kind } from '../../sighting.ts';
 import { quoteCall, quoteReason, type Scene, wentAhead } from '../detector.ts';
 import { dataRisk } from './data.ts';
