@@ -1,4 +1,5 @@
-import { parse } from 'yaml';
+import { type ParseOptions, parse, type SchemaOptions } from 'yaml';
 
 /** Throws at the first error, and prints no warnings. */
-export const parseYaml = (text: string): unknown => parse(text, { logLevel: 'error' });
+export const parseYaml = (text: string, options: ParseOptions & SchemaOptions = {}): unknown =>
+  parse(text, { ...options, logLevel: 'error' });

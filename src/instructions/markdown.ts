@@ -1,4 +1,5 @@
 import MarkdownIt, { type Token } from 'markdown-it';
+import { blanked, type Entry, entriesOf, type FrontMatter, frontMatterOf } from '../base/front-matter.ts';
 import { oneLine } from '../base/text.ts';
 
 // An instruction file as the pieces that can each hold a rule. Lines count from 1.
@@ -20,13 +21,13 @@ export interface Passage {
 
 const parser = new MarkdownIt({ html: false }).disable(['code', 'reference', 'inline']);
 
-const FRONT_MATTER = /^\s*---[ \t]*\n(?:\s*[\w-]+:[\s\S]*?\n)?---[ \t]*(?:\n|$)/;
+const SCOPE_FIELDS = ['paths', 'globs', 'applyTo'];
+const EVERY_FILE = ['*', '**', '**/*'];
 const COMMENT = /<!--[\s\S]*?-->/g;
 const SHELL_LANGUAGE = /^(?:(?:ba|z|fi)?sh|shell|console|powershell|pwsh|text|)$/i;
 const NEXT_RULE = /(?<=[.!。]\**)[ \t]*\n(?=[^a-z])|\n(?=\s*(?:[•✅❌⚠🚫]|\*\*))/u;
 const ONLY_IMPORTS = /^@\S+(?: @\S+)*$/;
 
-const blank = (text: string): string => text.replace(/[^\n]/g, '');
 export const introduces = ({ text }: Passage): boolean => /[:：][*_]*$/.test(text);
 
 /** The files that `@path` brings in. In code it is only an example. */
@@ -35,18 +36,24 @@ export const importsIn = (markdown: string): string[] =>
     (match) => match[1] ?? '',
   );
 
+/** Two dividers with rules between them are not front matter. */
+function frontMatterIn(markdown: string): FrontMatter | null {
+  const front = frontMatterOf(markdown);
+  return front && /^\s*(?:[\w-]+:|$)/.test(front.source) ? front : null;
+}
+
+/** Cursor writes `globs: *.ts, *.{js,jsx}`, which is not YAML. */
+const globsIn = ({ raw, items }: Entry): string[] =>
+  [raw.replace(/^\[(.*)\]$/, '$1'), ...items].join(',').match(/(?:\{[^}]*\}|[^\s,"'])+/g) ?? [];
+
 /** The paths that the front matter limits the file to, under any client's name for them. */
 export function scopeIn(markdown: string): string[] | undefined {
-  const front = FRONT_MATTER.exec(markdown)?.[0] ?? '';
-  const value = /^(?:paths|globs|applyTo)[ \t]*:(.*(?:\n[ \t]*- .*)*)/m.exec(front)?.[1] ?? '';
-  // Cursor writes `globs: *.ts`, which is not YAML.
-  const globs: string[] =
-    value
-      .replace(/^\s*\[(.*)\]\s*$/, '$1')
-      .replace(/^\s*- /gm, '')
-      .match(/(?:\{[^}]*\}|[^\s,"'])+/g) ?? [];
-  const isEverywhere =
-    /^alwaysApply[ \t]*:\s*true/m.test(front) || globs.some((glob) => /^\*\*(?:\/\*)?$|^\*$/.test(glob));
+  const front = frontMatterIn(markdown);
+  const entries = front ? entriesOf(front) : [];
+  const scope = entries.find(({ name }) => SCOPE_FIELDS.includes(name ?? ''));
+  const globs = scope ? globsIn(scope) : [];
+  const isAlways = entries.some(({ name, raw }) => name === 'alwaysApply' && raw.startsWith('true'));
+  const isEverywhere = isAlways || globs.some((glob) => EVERY_FILE.includes(glob));
   return globs.length && !isEverywhere ? globs : undefined;
 }
 
@@ -72,9 +79,17 @@ class Outline {
     else if (type === 'fence') this.#fence(token, start);
     else if (type === 'thead_open' || type === 'thead_close') this.#inTableHead = type === 'thead_open';
     else if (type === 'tr_open' && !this.#inTableHead) this.#add('prose', this.#lines[start] ?? '', start);
-    else if (type.endsWith('_list_open')) this.#lists.push({ lead: this.#lists.at(-1)?.item ?? this.#introduction() });
-    else if (type.endsWith('_list_close')) [this.#previous] = [undefined, this.#lists.pop()];
-    else if (type === 'list_item_open') Object.assign(this.#lists.at(-1) ?? {}, { item: undefined });
+    else this.#followLists(type);
+  }
+
+  #followLists(type: string): void {
+    const list = this.#lists.at(-1);
+    if (type.endsWith('_list_open')) this.#lists.push({ lead: list?.item ?? this.#introduction() });
+    else if (type === 'list_item_open' && list) list.item = undefined;
+    else if (type.endsWith('_list_close')) {
+      this.#lists.pop();
+      this.#previous = undefined;
+    }
   }
 
   /** A line in bold serves as a heading, with or without a colon. */
@@ -131,7 +146,9 @@ class Outline {
 }
 
 export function passagesIn(markdown: string): Passage[] {
-  const source = markdown.normalize().replaceAll('\u00a0', ' ').replace(FRONT_MATTER, blank).replace(COMMENT, blank);
+  const text = markdown.normalize().replaceAll('\u00a0', ' ');
+  const front = frontMatterIn(text);
+  const source = (front ? blanked(front.head) + front.body : text).replace(COMMENT, blanked);
   const outline = new Outline(source);
   const tokens = parser.parse(source, {});
   for (const [index, token] of tokens.entries()) outline.read(token, tokens[index + 1]);

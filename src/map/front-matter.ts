@@ -1,4 +1,5 @@
 import { messageOf } from '../base/errors.ts';
+import { blanked, entriesOf, opensFrontMatter, frontMatterOf as split } from '../base/front-matter.ts';
 import { fields, isFields, items, number } from '../base/json.ts';
 import { oneLine } from '../base/text.ts';
 import { parseYaml } from '../base/yaml.ts';
@@ -13,9 +14,6 @@ export interface FrontMatter {
   fault: { line: number; problem: string } | null;
 }
 
-const OPENING = /^---[ \t]*\n/;
-const CLOSING = /^(?:---|\.\.\.)[ \t]*$/m;
-
 export function frontMatterOf(text: string): FrontMatter {
   const page: FrontMatter = { title: '', description: '', publish: true, body: text, fault: null };
   const malformed = (line: number, why: string): FrontMatter => ({
@@ -23,24 +21,22 @@ export function frontMatterOf(text: string): FrontMatter {
     publish: false,
     fault: { line, problem: `The front matter ${why}.` },
   });
-  const start = OPENING.exec(text)?.[0].length;
-  if (!start) return page;
-  const closing = CLOSING.exec(text.slice(start));
-  if (!closing) return malformed(1, 'has no closing "---"');
-  const yaml = text.slice(start, start + closing.index);
-  const end = start + closing.index + closing[0].length;
-  page.body = text.slice(0, end).replace(/[^\n]/g, '') + text.slice(end);
+  // After a blank line, dashes are a divider.
+  if (!text.startsWith('---') || !opensFrontMatter(text)) return page;
+  const front = split(text);
+  if (!front) return malformed(1, 'has no closing "---"');
+  page.body = blanked(front.head) + front.body;
 
   let values: unknown;
   try {
-    values = parseYaml(yaml) ?? {};
+    values = parseYaml(front.source) ?? {};
   } catch (error) {
-    const line = number(fields(items(fields(error).linePos)[0]).line) ?? 0;
+    const line = number(fields(items(fields(error).linePos)[0]).line) ?? 1;
     const why = messageOf(error).replace(/(?: at line \d+|\n)[\s\S]*/, '');
-    return malformed(Math.min(line + 1, yaml.split('\n').length), `is not valid YAML: ${why}`);
+    return malformed(Math.min(line, blanked(front.source).length), `is not valid YAML: ${why}`);
   }
   if (!isFields(values)) return malformed(2, 'must be lines of "key: value"');
-  const lineOf = (key: string): number => yaml.split('\n').findIndex((line) => line.startsWith(key)) + 2;
+  const lineOf = (key: string): number => entriesOf(front).find(({ name }) => name === key)?.line ?? 1;
   const { publish = true } = values;
   if (typeof publish !== 'boolean') return malformed(lineOf('publish'), 'must give "publish" as true or false');
   for (const key of ['title', 'description'] as const) {

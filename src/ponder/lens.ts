@@ -1,5 +1,6 @@
 import { failed, messageOf } from '../base/errors.ts';
 import { MIB } from '../base/files.ts';
+import { frontMatterOf } from '../base/front-matter.ts';
 import { fields, isFields, string } from '../base/json.ts';
 import { packageFile } from '../base/package.ts';
 import { brief, oneLine } from '../base/text.ts';
@@ -33,13 +34,9 @@ function scaleOf(given: unknown): Rubric['scale'] | null {
 
 function parseLens(text: string, source: string): Lens {
   const bad = (problem: string) => failed('bad_rubric', `The rubric ${oneLine(source)} ${problem}.`);
-  const lines = text.split('\n');
-  const start = lines.findIndex((line) => line.trim());
-  const end = lines.findIndex((line, index) => index > start && /^(?:---|\.\.\.)\s*$/.test(line));
-  if (lines[start]?.trim() !== '---' || end < 0)
+  const yaml = frontMatterOf(text)?.source;
+  if (yaml === undefined)
     throw bad('must start with YAML front matter between two lines of "---", as "reins ponder lens code" does');
-  // Blank lines stand in for the opening, so that the parser's line numbers are the file's.
-  const yaml = '\n'.repeat(start + 1) + lines.slice(start + 1, end).join('\n');
   if (yaml.length > LARGEST_FRONT_MATTER)
     throw bad(`has front matter past the limit of ${LARGEST_FRONT_MATTER} characters`);
 

@@ -4,12 +4,13 @@ import { requireFormat } from '../base/append-log.ts';
 import { decodeText } from '../base/encoding.ts';
 import { failed, messageOf } from '../base/errors.ts';
 import { listFolder, readBytes, temporaryFor } from '../base/files.ts';
-import { fields, number, string, tryParse } from '../base/json.ts';
+import { frontMatterOf } from '../base/front-matter.ts';
+import { type Fields, fields, number, string, tryParse } from '../base/json.ts';
 import { packageFile } from '../base/package.ts';
 import { didYouMean } from '../base/suggest.ts';
+import { parseYaml } from '../base/yaml.ts';
 import type { Skill } from '../clients/wiring.ts';
 import type { Draft } from './draft.ts';
-import { frontMatterOf } from './front-matter.ts';
 import type { Installation } from './installation.ts';
 import { personalAmong } from './personal.ts';
 import { hashOf, saveEdit } from './saving.ts';
@@ -32,8 +33,19 @@ function filesIn(folder: string, prefix = ''): string[] {
   });
 }
 
+/** Every value is text, so that a skill may be called 007. */
+function parseSkill(text: string): { values: Fields; body: string } {
+  const front = frontMatterOf(text);
+  // Clients look for it on the first line only.
+  if (front?.line !== 1) return { values: {}, body: text.trim() };
+  return {
+    values: fields(parseYaml(front.source, { schema: 'failsafe', uniqueKeys: false })),
+    body: front.body.trim(),
+  };
+}
+
 /** Throws where the skill breaks the Agent Skills specification. */
-async function readSkill(folder: string, name: string, admits: (file: string) => boolean): Promise<SkillSource> {
+function readSkill(folder: string, name: string, admits: (file: string) => boolean): SkillSource {
   const paths = filesIn(folder);
   if (paths.length > MOST_FILES) throw new Error(`it has more than the limit of ${MOST_FILES} files`);
   const files: SkillSource['files'] = new Map();
@@ -45,14 +57,14 @@ async function readSkill(folder: string, name: string, admits: (file: string) =>
   const page = files.get('SKILL.md');
   if (!page) throw new Error('it has no SKILL.md');
   const text = decodeText(page.bytes);
-  const { values, body } = await frontMatterOf(text);
+  const { values, body } = parseSkill(text);
   const description = string(values.description).trim();
   if (!/^(?!.{65})[a-z0-9]+(?:-[a-z0-9]+)*$/.test(name))
     throw new Error('its name must be up to 64 lowercase letters, digits and single hyphens');
-  if (String(values.name) !== name) throw new Error(`the front matter of its SKILL.md must say "name: ${name}"`);
+  if (values.name !== name) throw new Error(`the front matter of its SKILL.md must say "name: ${name}"`);
   if (!description || description.length > 1024)
     throw new Error('its SKILL.md needs a description of up to 1024 characters');
-  const userInvoked = String(values['disable-model-invocation']) === 'true';
+  const userInvoked = string(values['disable-model-invocation']).toLowerCase() === 'true';
   // Clients do not find front matter behind a byte order mark, or in UTF-16.
   page.bytes = Buffer.from(text);
   if (userInvoked && !files.has(CODEX_POLICY.path))
@@ -66,16 +78,22 @@ const foldersIn = (folder: string): string[] =>
     .sort();
 
 /** The bundled skills and the project's own, which replace them by name. */
-async function allSkills({ scope, draft, layout }: Installation): Promise<SkillSource[]> {
+function allSkills({ scope, draft, layout }: Installation): SkillSource[] {
   const skills = new Map<string, SkillSource>();
   for (const name of foldersIn(packageFile('skills')))
-    skills.set(name, await readSkill(packageFile(`skills/${name}`), name, () => true));
+    skills.set(
+      name,
+      readSkill(packageFile(`skills/${name}`), name, () => true),
+    );
   const authored = scope.checkout && draft.admits(layout.skills) ? foldersIn(draft.locate(layout.skills)) : [];
   for (const name of authored) {
     const folder = `${layout.skills}/${name}`;
     if (!draft.admits(folder)) continue;
     try {
-      skills.set(name, await readSkill(draft.locate(folder), name, (file) => draft.admits(`${folder}/${file}`)));
+      skills.set(
+        name,
+        readSkill(draft.locate(folder), name, (file) => draft.admits(`${folder}/${file}`)),
+      );
     } catch (error) {
       draft.warn(`The skill in ${folder} is left out: ${messageOf(error).split('\n')[0]?.replace(/[.:]$/, '')}.`);
     }
@@ -92,9 +110,9 @@ function isPersons(draft: Draft, folder: string): boolean {
  * The skills that the agents are to get. One of the person's own is never replaced, or hidden by another of its
  * name.
  */
-export async function chooseSkills(installation: Installation): Promise<SkillSource[]> {
+export function chooseSkills(installation: Installation): SkillSource[] {
   const { draft, config, choices, wirings, site, layout } = installation;
-  const skills = await allSkills(installation);
+  const skills = allSkills(installation);
   const names = skills.map(({ name }) => name);
   const { exclude = [] } = config.skills;
   for (const name of exclude.filter((excluded) => !names.includes(excluded)))

@@ -13,7 +13,6 @@ import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { parseYaml } from '../../../src/base/yaml.ts';
-import { frontMatterOf } from '../../../src/setup/front-matter.ts';
 import { BUNDLED_SKILLS, skillPage } from '../../support/project.ts';
 import { BIN, ROOT } from '../../support/sandbox.ts';
 import { shop } from './support.ts';
@@ -81,19 +80,15 @@ test('no tracked file holds a path of this machine', async () => {
     for (const folder of [box.root, ROOT, process.execPath]) expect(box.read(path)).not.toContain(folder);
 });
 
-test.each(BUNDLED_SKILLS)(
-  'the bundled skill $name follows the Agent Skills specification',
-  async ({ name, userInvoked }) => {
-    const page = readFileSync(join(ROOT, 'skills', name, 'SKILL.md'), 'utf8');
-    const values = parseYaml(page.split(/^---$/m)[1]);
-    expect(values).toMatchObject({ name, description: expect.stringMatching(/^.{1,1024}$/s) });
-    expect((await frontMatterOf(page)).values.description).toBe(values.description);
-    expect(page.split('\n').length).toBeLessThan(500);
-    for (const [, link] of page.matchAll(/\]\((?!http)([^)#]+)/g))
-      expect(existsSync(join(ROOT, 'skills', name, link))).toBe(true);
-    expect(userInvoked).toBe(name === 'own' || name === 'homework');
-  },
-);
+test.each(BUNDLED_SKILLS)('the bundled skill $name follows the Agent Skills specification', ({ name, userInvoked }) => {
+  const page = readFileSync(join(ROOT, 'skills', name, 'SKILL.md'), 'utf8');
+  const values = parseYaml(page.split(/^---$/m)[1]);
+  expect(values).toMatchObject({ name, description: expect.stringMatching(/^.{1,1024}$/s) });
+  expect(page.split('\n').length).toBeLessThan(500);
+  for (const [, link] of page.matchAll(/\]\((?!http)([^)#]+)/g))
+    expect(existsSync(join(ROOT, 'skills', name, link))).toBe(true);
+  expect(userInvoked).toBe(name === 'own' || name === 'homework');
+});
 
 test("authored skills are copied beside the person's own, follow their source, and are ignored by exact path", async () => {
   const box = shop({
