@@ -1,10 +1,11 @@
 import { encodingFault } from '../base/encoding.ts';
 import { messageOf } from '../base/errors.ts';
 import { listFolder, readText } from '../base/files.ts';
+import { frontMatterOf } from '../base/front-matter.ts';
 import type { Place } from '../base/locations.ts';
 import { findCheckout, mainCheckout } from '../git/git.ts';
 import type { Project } from '../git/project.ts';
-import { parseNote } from '../notes/format.ts';
+import { type NoteParts, parseNote } from '../notes/format.ts';
 import {
   isShared,
   NOTE_BYTES,
@@ -14,7 +15,7 @@ import {
   privateFolder,
   SHARED_FOLDER,
 } from '../notes/notes.ts';
-import { isDisabled, ruleIn } from '../rules/fields.ts';
+import { isDisabled, type Reading, ruleIn } from '../rules/fields.ts';
 import { guardId, KIND_NAMES, type Rule } from '../rules/rule.ts';
 import { formFault } from '../rules/validity.ts';
 
@@ -50,7 +51,29 @@ export interface Guards {
   problems: GuardProblem[];
 }
 
-const MEANS_GUARD = new RegExp(`^[ \\t]*(?:guard|${KIND_NAMES.join('|')})[ \\t\\u00a0]*:`, 'im');
+const ANY_KIND = `(?:${KIND_NAMES.join('|')})`;
+/** A line such as `guard: …`, `deny-command: …` or `gaurd: deny-command`. */
+const MEANS_GUARD = new RegExp(
+  `^[ \\t]*(?:(?:guard|${ANY_KIND})[ \\t\\u00a0]*:|\\w+: *["']?${ANY_KIND}["']? *$)`,
+  'im',
+);
+const GUARD_LINE = new RegExp(`^[ \\t]*guard[ \\t\\u00a0]*:.{1,3}${ANY_KIND}`, 'im');
+
+/** Why a note's guard is not where it would be read. A note in prose may show a guard as an example. */
+function misplacement({ target, text }: NoteText): string | null {
+  if (!GUARD_LINE.test(text) || frontMatterOf(text)) return null;
+  if (/^\s*(?:```|~~~)/.test(text))
+    return 'it is wrapped in a Markdown fence. Delete the fence, so that it starts with ---';
+  const isMeant = /^\s*[\w-]+:.*\n\s*[\w-]+:/.test(text) || /(?:^|\/)guard[^/]*$/i.test(target);
+  return isMeant ? 'its fields must be at the top of the file, between two lines of ---' : null;
+}
+
+/** Null for a plain note. */
+function readRule(note: NoteText, { fields, fault: misread }: NoteParts): Reading | null {
+  const fault = misread ?? misplacement(note);
+  if (!fault) return ruleIn(fields);
+  return MEANS_GUARD.test(note.text) ? { fault } : null;
+}
 
 /** The guards among one project's notes. */
 export function guardsIn(notes: Unchecked[], now: number): Guards {
@@ -62,10 +85,11 @@ export function guardsIn(notes: Unchecked[], now: number): Guards {
     // A file that cannot be read may hold a guard, as far as anyone knows.
     if (!text && unread && /guard/i.test(target)) found.problems.push({ path, fault: unread });
     if (!MEANS_GUARD.test(text) && !text.includes('\noverrides')) continue;
-    const { fields, body, fault: misread } = parseNote(text);
+    const parts = parseNote(text);
+    const { fields, body, fault: misread } = parts;
     const expired = fields.expires !== undefined && Date.parse(fields.expires) <= now;
     if (fields.overrides && body && !misread && !expired) overridden.add(fields.overrides);
-    const read = misread ? MEANS_GUARD.test(text) && { fault: misread } : ruleIn(fields);
+    const read = readRule({ path, target, root, project, text }, parts);
     if (!read) continue;
     const fault = 'rule' in read ? (encodingFault(text)?.replace(/\.$/, '') ?? formFault(read.rule)) : read.fault;
     if (fault && !expired) found.problems.push({ path, fault });
@@ -138,8 +162,10 @@ export function loadGuards(place: Place, project: Project, now: number): Guards 
 }
 
 /** A note's text without what `guard disable` added. */
-export const enabledText = (text: string): string =>
-  text.replace(/^\s*---[ \t]*\n(?:.*\n)*?---/, (front) => front.replace(/^disabled(?:-via)?[ \t]*:.*\n/gm, ''));
+export function enabledText(text: string): string {
+  const front = frontMatterOf(text);
+  return front ? front.head.replace(/^disabled(?:-via)?[ \t]*:.*\n/gm, '') + front.body : text;
+}
 
 /** Those that are enforced, each rule once. */
 export function activeGuards({ guards }: Pick<Guards, 'guards'>): Guard[] {

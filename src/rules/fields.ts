@@ -1,5 +1,6 @@
 import { type Fields, isFields } from '../base/json.ts';
 import { remembering } from '../base/remembering.ts';
+import { isMistyped } from '../base/suggest.ts';
 import type { Field } from './kind.ts';
 import { HANDOVERS } from './order.ts';
 import { fieldsOf, KIND_NAMES, type KindName, type Rule, settingsOf, type Value } from './rule.ts';
@@ -111,6 +112,25 @@ const NEAR_MISSES = new Set(
   ].flatMap((name) => [name, `${name}s`, `${name}es`]),
 );
 
+/** For each kind, the field that a name is a slip for, if any. Every note has the same few names. */
+const slipsFor = remembering((kind) => {
+  const names = [...fieldsOf(kind as KindName).map(([key]) => kebab(key)), 'expires', 'disabled'];
+  return remembering((letters) => [names.find((name) => isMistyped(letters, lettersOf(name)))]);
+});
+
+/** Null for a field of the person's own, such as `title`. */
+function unknownFault(kind: KindName, name: string): Reading | null {
+  if (NEAR_MISSES.has(lettersOf(name))) return { fault: strayFault(kind, name) };
+  const [meant] = slipsFor(kind)(lettersOf(name));
+  return meant ? { fault: `"${name}" looks like a slip for "${meant}"` } : null;
+}
+
+/** The kind in front matter that has no `guard`, as in `deny-command: …`, `kind: deny-command` or `gaurd: deny-command`. */
+function misnamedKind(front: Readonly<Record<string, string>>): KindName | undefined {
+  const holders = Object.keys(front).filter((name) => /^(?:kind|type|rule)$/.test(name) || isMistyped(name, 'guard'));
+  return KIND_NAMES.find((kind) => kind in front || holders.some((name) => front[name]?.toLowerCase() === kind));
+}
+
 function noteValue({ type, list }: Field, text: string): unknown {
   if (type === 'flag') return /^(?:true|yes|false|no)$/i.test(text) ? /^[ty]/i.test(text) : text;
   if (list) return listIn(text);
@@ -121,20 +141,23 @@ function noteValue({ type, list }: Field, text: string): unknown {
 /** The rule in a note's front matter, or why there is none where one was meant. Null for a plain note. */
 export function ruleIn(front: Readonly<Record<string, string>>): Reading | null {
   if (front.guard === undefined) {
-    const meant = KIND_NAMES.find((kind) => kind in front);
+    const meant = misnamedKind(front);
     return meant ? { fault: `its kind must be written as "guard: ${meant}"` } : null;
   }
   const kind = kindNamed(front.guard.toLowerCase());
-  if (!kind) return { fault: `"guard" must be one of ${KIND_NAMES.join(', ')}` };
+  return kind ? ruleOfKind(kind, front) : { fault: `"guard" must be one of ${KIND_NAMES.join(', ')}` };
+}
+
+function ruleOfKind(kind: KindName, front: Readonly<Record<string, string>>): Reading {
   const own = fieldsByLetters(kind);
   const values: Record<string, unknown> = {};
   for (const [name, text] of Object.entries(front)) {
-    const letters = lettersOf(name);
-    const [key = name, field] = own.get(letters) ?? [];
+    const [key = name, field] = own.get(lettersOf(name)) ?? [];
+    const unknown = field ? null : unknownFault(kind, name);
+    if (unknown) return unknown;
     // A list over several lines reads as empty, and leaving it out would change the guard.
     if (field?.list && !text) return { fault: `"${name}" must be on one line, as in [src/**, *.md]` };
     if (field) values[key] = noteValue(field, field.choices ? text.toLowerCase() : text);
-    else if (NEAR_MISSES.has(letters)) return { fault: strayFault(kind, key) };
   }
   return build(kind, values);
 }
