@@ -4,8 +4,8 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { Env } from '../base/context.ts';
 import { listFolder, MIB, readOptional } from '../base/files.ts';
 
-// History names hundreds of folders, and a Git process for each would take longer than the rest of a run.
-// So a repository is recognised from its files, and Git is asked only what they cannot settle.
+// History names hundreds of folders, and a hook runs before every tool call. A Git process for each would miss their
+// budgets, so a checkout, its worktrees and its origin are found from Git's files. Any other question goes to Git.
 
 /** Where reins keeps its records in Git's administrative directories. */
 export const STATE_FOLDER = 'reins';
@@ -60,6 +60,15 @@ export function git(args: string[], cwd: string, env: Env, input?: string): stri
   return status === 0 ? stdout.trimEnd() : null;
 }
 
+/** The repository's own settings, in order. Git gives each name's first and last parts in lower case. */
+export function localSettings({ root }: Checkout, env: Env): { name: string; value: string }[] {
+  const entries = git(['config', '--local', '--list', '-z'], root, env)?.split('\0') ?? [];
+  return entries.filter(Boolean).map((entry) => {
+    const [name = '', value = ''] = entry.split('\n');
+    return { name, value };
+  });
+}
+
 /** The path without symbolic links, or as given if it does not exist. */
 export function realPath(path: string): string {
   try {
@@ -69,11 +78,17 @@ export function realPath(path: string): string {
   }
 }
 
+/** The administrative directory that a `.git` file names. Null where `.git` is not such a file. */
+export function linkedGitDir(root: string): string | null {
+  const entry = join(root, '.git');
+  if (!existsSync(entry) || !statSync(entry).isFile()) return null;
+  const pointer = /^gitdir: (.+)/.exec(readOptional(entry) ?? '')?.[1];
+  return pointer ? resolve(root, pointer) : null;
+}
+
 function checkoutAt(root: string): Checkout | null {
-  let gitDir = join(root, '.git');
-  if (!existsSync(gitDir)) return null;
-  if (statSync(gitDir).isFile())
-    gitDir = resolve(root, /^gitdir: (.+)/.exec(readOptional(gitDir) ?? '')?.[1] ?? '.git');
+  if (!existsSync(join(root, '.git'))) return null;
+  const gitDir = linkedGitDir(root) ?? join(root, '.git');
   if (!existsSync(join(gitDir, 'HEAD'))) return null;
   return { root, commonDir: realPath(resolve(gitDir, readOptional(join(gitDir, 'commondir'))?.trim() ?? '.')) };
 }

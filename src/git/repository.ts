@@ -1,12 +1,20 @@
 import { execFile } from 'node:child_process';
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Env } from '../base/context.ts';
 import { codeOf, failed, type ReinsError, refused } from '../base/errors.ts';
-import { readOptional } from '../base/files.ts';
 import { redact } from '../base/redact.ts';
 import { clipMiddle, shellWord } from '../base/text.ts';
-import { type Checkout, findCheckout, type GitCall, gitOptions, realPath, runGit, STATE_FOLDER } from './git.ts';
+import {
+  type Checkout,
+  findCheckout,
+  type GitCall,
+  gitOptions,
+  linkedGitDir,
+  realPath,
+  runGit,
+  STATE_FOLDER,
+} from './git.ts';
 
 interface Call extends GitCall {
   env?: Env;
@@ -52,13 +60,11 @@ export class Repository implements Checkout {
   readonly main: string | null;
 
   constructor({ root, commonDir }: Checkout, env: Env, main: string | null = null) {
-    const entry = join(root, '.git');
-    const pointer =
-      statSync(entry, { throwIfNoEntry: false })?.isFile() && /^gitdir: (.+)/.exec(readOptional(entry) ?? '');
+    const linked = linkedGitDir(root);
     this.root = root;
     this.commonDir = commonDir;
-    this.gitDir = pointer ? realPath(resolve(root, pointer[1] ?? '')) : commonDir;
-    this.main = this.gitDir === commonDir && existsSync(entry) ? root : main;
+    this.gitDir = linked ? realPath(linked) : commonDir;
+    this.main = this.gitDir === commonDir && existsSync(join(root, '.git')) ? root : main;
     this.env = Object.fromEntries(Object.entries(env).filter(([name]) => !AIMING.test(name)));
   }
 

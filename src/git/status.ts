@@ -87,17 +87,17 @@ export function hiddenEdits(repository: Repository): string[] {
   return marked.filter((path) => differing.has(path));
 }
 
-const OPERATIONS = {
-  'rebase-merge': 'rebase',
-  'rebase-apply': 'rebase',
-  MERGE_HEAD: 'merge',
-  CHERRY_PICK_HEAD: 'cherry-pick',
-  REVERT_HEAD: 'revert',
-};
+/** No Git command says whether a rebase is under way. Git's own shell prompt looks for these folders too. */
+const REBASE_FOLDERS = ['rebase-merge', 'rebase-apply'];
+const OPERATION_REFS = { MERGE_HEAD: 'merge', CHERRY_PICK_HEAD: 'cherry-pick', REVERT_HEAD: 'revert' };
 
 /** The Git command that has been begun in this working tree and not finished. */
-export const unfinishedOperation = ({ gitDir }: Repository): string | null =>
-  Object.entries(OPERATIONS).find(([name]) => existsSync(join(gitDir, name)))?.[1] ?? null;
+export function unfinishedOperation(repository: Repository): string | null {
+  if (REBASE_FOLDERS.some((name) => existsSync(join(repository.gitDir, name)))) return 'rebase';
+  const input = `${Object.keys(OPERATION_REFS).join('\n')}\n`;
+  const types = repository.attempt(['cat-file', '--batch-check=%(objecttype)'], { input }).stdout.split('\n');
+  return Object.values(OPERATION_REFS)[types.indexOf('commit')] ?? null;
+}
 
 export function requireSettled(repository: Repository): void {
   const operation = unfinishedOperation(repository);

@@ -1,7 +1,7 @@
 import type { Env } from '../base/context.ts';
 import { shellWord } from '../base/text.ts';
 import { FETCH_MARKER, NOTES_REF } from '../config/task-ownership.ts';
-import { type Checkout, git } from '../git/git.ts';
+import { type Checkout, git, localSettings } from '../git/git.ts';
 
 // With a star, a fetch does not fail on a remote that has no notes yet.
 const mappingFor = (remote: string): string => `+${NOTES_REF}*:refs/reins/remotes/${remote}/notes*`;
@@ -10,12 +10,14 @@ const mappingFor = (remote: string): string => `+${NOTES_REF}*:refs/reins/remote
  * The Git commands that make each remote fetch Proof notes, or stop. The marker says which mappings are reins's:
  * it is added before its mapping and removed after it, and a mapping without one is the person's and is left alone.
  */
-export function planFetchMapping({ root }: Checkout, env: Env, wanted: boolean): string[][] {
-  const settings = (git(['config', '--local', '--list', '-z'], root, env) ?? '')
-    .split('\0')
-    .map((entry) => entry.split('\n'));
-  const values = (name: string): string[] => settings.flatMap(([key, value = '']) => (key === name ? value : []));
-  const remotes = new Set(settings.flatMap(([key = '']) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []));
+export function planFetchMapping(
+  checkout: Checkout,
+  env: Env,
+  wanted: boolean,
+  settings = localSettings(checkout, env),
+): string[][] {
+  const values = (key: string): string[] => settings.flatMap(({ name, value }) => (name === key ? value : []));
+  const remotes = new Set(settings.flatMap(({ name }) => /^remote\.(.+)\.url$/.exec(name)?.[1] ?? []));
   const marked = values(FETCH_MARKER.toLowerCase());
   const isMapped = (remote: string): boolean => values(`remote.${remote}.fetch`).includes(mappingFor(remote));
   const add = (key: string, value: string): string[] => ['config', '--local', '--add', key, value];

@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative } from 'node:path';
-import { listFolder, readBytes, readOptional } from '../base/files.ts';
+import { listFolder, readBytes } from '../base/files.ts';
 import { dataHome } from '../base/locations.ts';
 import { packageFile } from '../base/package.ts';
 import { CLIENT_NAMES } from '../clients/names.ts';
 import { covers, MERGE_DRIVER, PATHS } from '../config/ownership.ts';
-import { FETCH_MARKER } from '../config/task-ownership.ts';
-import { realPath } from '../git/git.ts';
+import { localSettings, realPath } from '../git/git.ts';
 import { planArtifacts } from './artifacts.ts';
 import type { Change } from './draft.ts';
 import { planFetchMapping } from './fetch-mapping.ts';
@@ -38,25 +37,23 @@ export interface Plan {
 
 const NOTHING_PLACED: Placed = { agentFiles: [], generated: [], hidden: {}, compiled: [], topics: [] };
 
-/** Reads the file itself: starting Git would take a good part of an idle refresh. */
-function driverChange({ scope, config }: Installation, placed: Placed, removing: boolean): Plan['driver'] {
-  if (!scope.checkout) return null;
-  const settings = readOptional(join(scope.checkout.commonDir, 'config')) ?? '';
-  const section = new RegExp(`^\\s*\\[merge "${MERGE_DRIVER}"\\]([^[]*)`, 'm').exec(settings)?.[1];
-  if (removing) return section === undefined || sharesGitState(scope) ? null : 'unset';
-  // Once set it stays until uninstall, because another branch or worktree may need it.
-  if (!placed.generated.length && !Object.keys(config.generated).length) return null;
-  return /^\s*driver = true$/m.test(section ?? '') ? null : 'set';
-}
-
-/** Git is started only where the mapping is wanted, or was once. */
-function mappingChange({ scope, config, context }: Installation, removing: boolean): string[][] {
-  const { checkout } = scope;
-  if (removing && sharesGitState(scope)) return [];
-  const wanted = !removing && config.repository.proof_notes_mode === 'fetch';
-  const settings = (checkout && readOptional(join(checkout.commonDir, 'config'))) ?? '';
-  if (!checkout || !(wanted || settings.includes(FETCH_MARKER.replace('reins.', '')))) return [];
-  return planFetchMapping(checkout, context.env, wanted);
+/** What is to change in Git's settings. */
+function settingChanges(
+  installation: Installation,
+  placed: Placed,
+  removing: boolean,
+): Pick<Plan, 'driver' | 'mapping'> {
+  const { scope, config, context } = installation;
+  if (!scope.checkout || (removing && sharesGitState(scope))) return { driver: null, mapping: [] };
+  const settings = localSettings(scope.checkout, context.env);
+  const fetches = !removing && config.repository.proof_notes_mode === 'fetch';
+  const mapping = planFetchMapping(scope.checkout, context.env, fetches, settings);
+  const section = settings.filter(({ name }) => name.startsWith(`merge.${MERGE_DRIVER}.`));
+  if (removing) return { driver: section.length ? 'unset' : null, mapping };
+  // Once set the driver stays until uninstall, because another branch or worktree may need it.
+  const isNeeded = placed.generated.length > 0 || Object.keys(config.generated).length > 0;
+  const isSet = section.some(({ name, value }) => name.endsWith('.driver') && value === 'true');
+  return { driver: isNeeded && !isSet ? 'set' : null, mapping };
 }
 
 /** Files that a client writes on finding one of ours. They go with the folder, if they are all that is left in it. */
@@ -144,7 +141,7 @@ export async function makePlan(given: Installation, { removing = false, adopting
   const placed = inProject ? planInstructions(installation, generated) : NOTHING_PLACED;
 
   // Removal needs the names of the skills only to recognise entries when the receipt is lost.
-  const skills = removing && receipt ? [] : await chooseSkills(installation);
+  const skills = removing && receipt ? [] : chooseSkills(installation);
   const { artifacts, json } = await planArtifacts(installation, skills, placed.hidden);
   const skillCopies = planSkills(installation, skills);
   if (inProject) {
@@ -162,8 +159,7 @@ export async function makePlan(given: Installation, { removing = false, adopting
   return {
     installation,
     changes,
-    driver: driverChange(installation, placed, removing),
-    mapping: mappingChange(installation, removing),
+    ...settingChanges(installation, placed, removing),
     placed,
     keptFolders,
     warnings: draft.warnings,
