@@ -4,13 +4,13 @@ import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { benchCorrections } from './corrections.ts';
-import { benchFootprint } from './footprint.ts';
 import { benchGuard } from './guard.ts';
 import { benchHistory } from './history.ts';
 import { benchInbox } from './inbox.ts';
 import { benchMemory } from './memory.ts';
 import { benchOwn } from './own.ts';
 import { benchPonder } from './ponder.ts';
+import { benchSetup } from './setup.ts';
 import { benchTasks } from './tasks.ts';
 
 const { values, positionals } = parseArgs({
@@ -28,7 +28,7 @@ const BENCHMARKS: Record<string, (scratch: string) => void | Promise<void>> = {
   ponder: (scratch) => benchPonder(scratch, rounds),
   own: (scratch) => benchOwn(scratch, rounds),
   tasks: (scratch) => benchTasks(scratch, rounds),
-  footprint: (scratch) => benchFootprint(scratch, rounds),
+  setup: (scratch) => benchSetup(scratch, rounds),
 };
 
 console.log(`Node ${process.version}, ${availableParallelism()} × ${cpus()[0]?.model}; medians of ${rounds} rounds`);

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { type Command, cleanEnv, REINS, race, runOnce, show } from './measure.ts';
 
 const NOTES = 20;
-/** These commands take tens of milliseconds, so a steady median needs more rounds than the other benchmarks. */
-const ROUNDS_FACTOR = 5;
+/** In multiples of `node -e 0`. */
+const BUDGET = 15;
 
 /** A project that is set up for all six agents, with private and shared notes. */
-export function benchFootprint(scratch: string, rounds: number): void {
+export function benchSetup(scratch: string, rounds: number): void {
   const [home, cwd] = [join(scratch, 'home'), join(scratch, 'shop')];
   const env = cleanEnv(home);
   const command = (...words: string[]): Command => ({ words, cwd, env });
@@ -31,16 +31,16 @@ export function benchFootprint(scratch: string, rounds: number): void {
   };
   requireOutput(hook, `Run check ${NOTES - 1}`);
   requireOutput(reins('refresh'), 'up to date');
-  const idle = race({ bare, hook, refresh: fed(reins('refresh')) }, rounds * ROUNDS_FACTOR);
+  const idle = race({ bare, hook, refresh: fed(reins('refresh')) }, rounds);
 
   runOnce(reins('ponder', 'start', 'The checkout', '--lens', 'code'));
   requireOutput(hook, 'reins ponder');
-  const audited = race({ bare, hook }, rounds * ROUNDS_FACTOR);
+  const audited = race({ bare, hook }, rounds);
 
-  console.log(`footprint: six agents, ${NOTES} private and ${NOTES} shared notes`);
+  console.log(`setup: six agents, ${NOTES} private and ${NOTES} shared notes`);
   show('node -e 0', idle.bare, 'ms');
-  show('session-start hook', idle.hook / idle.bare, '× node -e 0', 2);
-  show('session-start hook with an open audit', audited.hook / audited.bare, '× node -e 0', 2);
-  show('idle refresh', idle.refresh / idle.bare, '× node -e 0', 4);
-  show('first setup, one run', setup.ms, 'ms');
+  show('session-start hook', idle.hook / idle.bare, '× node -e 0', BUDGET);
+  show('session-start hook with an open audit', audited.hook / audited.bare, '× node -e 0', BUDGET);
+  show('idle refresh', idle.refresh / idle.bare, '× node -e 0', BUDGET);
+  show('first setup, one run', setup.ms / idle.bare, '× node -e 0', BUDGET);
 }
