@@ -164,13 +164,11 @@ export const TASK_TABLES = {
 
 export const TASK_COLLECTIONS = {
   jobs: v.pipe(
-    v.lazy((value) =>
-      typeof value === 'string' || Array.isArray(value)
-        ? commands
-        : value === undefined
-          ? v.union([commands, job])
-          : job,
-    ),
+    v.lazy((value) => {
+      // The JSON Schema is made without a value.
+      if (value === undefined) return v.union([commands, job]);
+      return typeof value === 'string' || Array.isArray(value) ? commands : job;
+    }),
     v.description('A command that checks the project.'),
   ),
   scopes: v.object(

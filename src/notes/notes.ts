@@ -41,6 +41,11 @@ export const isShared = (target: string): boolean => target.startsWith(SHARED_FO
 export const pathOf = (place: Place, { target, root }: Pick<NoteAddress, 'target' | 'root'>): string =>
   join(root && isShared(target) ? root : dataHome(place), target);
 
+function kindOf({ fields }: NoteParts, name: string): Note['kind'] {
+  if ('guard' in fields) return 'guard';
+  return (fields.kind ?? name).startsWith('failure') ? 'failure' : 'preference';
+}
+
 /** A project's folder spells its name, so that a hook finds it with no look-up and a person can tell whose it is. */
 export function privateFolder(project: string | null): string {
   if (project === null) return GLOBAL_FOLDER;
@@ -67,10 +72,8 @@ function readNote(place: Place, address: NoteAddress): Note | null {
   }
   if (text === null) return null;
   const parts = parseNote(redact(text));
-  const failure = (parts.fields.kind ?? name).startsWith('failure');
   fault ??= encodingFault(text)?.replace(/\.$/, '') ?? parts.fault;
-  const kind = 'guard' in parts.fields ? 'guard' : failure ? 'failure' : 'preference';
-  return { ...address, ...parts, fault, path, name, text, kind };
+  return { ...address, ...parts, fault, path, name, text, kind: kindOf(parts, name) };
 }
 
 function notesIn(place: Place, folder: NoteAddress): Note[] {

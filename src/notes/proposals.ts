@@ -154,11 +154,16 @@ function ofGuard(proposals: Proposal[], id: string): Proposal[] {
   return live.length ? live : all.slice(-1);
 }
 
+function proposalsCalled(proposals: Proposal[], id: string): Proposal[] {
+  const exact = proposals.find((proposal) => proposal.id === id);
+  if (exact) return [exact];
+  if (id.startsWith('G-')) return ofGuard(proposals, id);
+  return id.length < SHORTEST_PREFIX ? [] : proposals.filter((proposal) => proposal.id.startsWith(id));
+}
+
 /** The proposal with this id or this guard's, or the only one whose id starts so, in any project. */
 export function findProposal(proposals: Proposal[], id: string): Proposal {
-  const exact = proposals.find((proposal) => proposal.id === id);
-  const starting = proposals.filter((one) => id.length >= SHORTEST_PREFIX && one.id.startsWith(id));
-  const matches = exact ? [exact] : id.startsWith('G-') ? ofGuard(proposals, id) : starting;
+  const matches = proposalsCalled(proposals, id);
   const [match] = matches;
   const list = 'reins review list --all-projects';
   if (!match) throw failed('unknown_proposal', `No proposal has the id "${brief(id, 60)}".`, list);

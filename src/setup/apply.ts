@@ -111,6 +111,27 @@ async function exclusively<T>(scope: Scope, work: () => Promise<T>): Promise<T> 
   }
 }
 
+/** Adds each change to `made`. Returns the refusal if another program has changed a file since the plan was made. */
+function writeAll(plan: Plan, made: Change[]): ReinsError | null {
+  try {
+    for (const change of plan.changes) {
+      write(change, plan.installation.scope.checkout !== null);
+      made.push(change);
+      if (!change.after) pruneIn(plan, dirname(change.file));
+    }
+    return null;
+  } catch (error) {
+    if (error instanceof ReinsError && error.kind === 'concurrent_change') return error;
+    throw error;
+  }
+}
+
+function configureGit(plan: Plan): void {
+  const { scope, context } = plan.installation;
+  configureDriver(plan);
+  if (scope.checkout) plan.warnings.push(...applyFetchMapping(scope.checkout, context.env, plan.mapping));
+}
+
 /**
  * Plans afresh and writes. If another program changes a file meanwhile, the plan is made again from what it wrote.
  * Returns the last plan, with every change that was made.
@@ -123,20 +144,13 @@ export function carryOut(scope: Scope, plan: () => Promise<Plan>): Promise<Plan>
       const current = await plan();
       requireWritable(current.changes);
       rememberCompiled(current);
-      try {
-        for (const change of current.changes) {
-          write(change, scope.checkout !== null);
-          made.push(change);
-          if (!change.after) pruneIn(current, dirname(change.file));
-        }
-      } catch (error) {
-        if (attempt === ATTEMPTS || !(error instanceof ReinsError && error.kind === 'concurrent_change')) throw error;
+      const conflict = writeAll(current, made);
+      if (conflict) {
+        if (attempt === ATTEMPTS) throw conflict;
         warnings.push(...current.warnings);
         continue;
       }
-      configureDriver(current);
-      if (scope.checkout)
-        current.warnings.push(...applyFetchMapping(scope.checkout, current.installation.context.env, current.mapping));
+      configureGit(current);
       const done = { ...current, changes: made, warnings: [...new Set([...warnings, ...current.warnings])] };
       tidy(done);
       return done;

@@ -20,6 +20,9 @@ import { saveEdit } from './saving.ts';
 const whatOf = ({ purpose }: Artifact): string =>
   purpose.replace(/^(?!MCP)\w/, (first) => first.toLowerCase()).replace(/\.$/, '');
 
+const withoutOurs = async (text: string, { path, table }: Omit<BlockArtifact, 'kind'>): Promise<string | null> =>
+  table ? withoutTable(text, table, path) : withoutBlock(text, 'hash', path);
+
 /** With an empty body, it takes the block out. `usual` is what the block holds when it is wanted. */
 export async function planBlock(
   installation: Installation,
@@ -34,7 +37,7 @@ export async function planBlock(
   if (block && hasForeignLine(installation, path, block.body, usual))
     saveEdit(draft, path, body && 'To keep a line of your own, put it outside the reins block.');
   if (!body) {
-    if (text) draft.edit(path, table ? await withoutTable(text, table, path) : withoutBlock(text, 'hash', path), why);
+    if (text) draft.edit(path, await withoutOurs(text, artifact), why);
     return;
   }
   const marked = marker(installation, '#', block?.body ?? null) + body;
@@ -72,6 +75,15 @@ function removeFiles(draft: Draft, artifact: FileArtifact, wanted: Artifact[]): 
     draft.write(path, null, { what: whatOf(artifact), local: artifact.local });
   }
 }
+
+function planWhole(installation: Installation, artifact: FileArtifact, wanted: Artifact[]): 'ours' | 'theirs' {
+  if (wanted.includes(artifact)) return planFile(installation, artifact);
+  removeFiles(installation.draft, artifact, wanted);
+  return 'ours';
+}
+
+const blockAsWanted = (artifact: BlockArtifact, wanted: Artifact[]): BlockArtifact =>
+  wanted.includes(artifact) ? artifact : { ...artifact, body: '' };
 
 function put(draft: Draft, file: JsonFile, path: string, entry: JsonEntry): void {
   try {
@@ -128,6 +140,41 @@ function requireSameHomes({ site, receipt }: Installation, possible: Artifact[])
     );
 }
 
+interface Candidates {
+  wanted: Artifact[];
+  /** All that any choice of agents could ask for. */
+  possible: Artifact[];
+  /** What an installation whose receipt is lost may have written. */
+  likely: Artifact[];
+}
+
+/** Plans one JSON file, with the entries that are wanted under any of its names. */
+function planSettings(
+  { draft, receipt }: Installation,
+  artifact: JsonArtifact,
+  candidates: Candidates,
+): JsonHistory | null {
+  const { wanted, possible, likely } = candidates;
+  const { path } = artifact;
+  const paths = new Set(possible.map((other) => other.path));
+  const names = [...paths].filter((other) => draft.locate(other) === draft.locate(path));
+  const entries = names.flatMap((name) => entriesFor(wanted, name));
+  const earlier = likely.length
+    ? recovered(draft, artifact, entriesFor(likely, path))
+    : names.map((name) => receipt?.json[name]).find(Boolean);
+  return planJson(draft, { ...artifact, entries }, earlier, entriesFor(possible, path));
+}
+
+/** The first artifact for each file that reins edits a part of. Two clients may share one, by its name or through a link. */
+function distinctEdits(draft: Draft, artifacts: Artifact[]): Set<Artifact> {
+  const first = new Map<string, Artifact>();
+  for (const artifact of artifacts.filter(({ kind }) => kind === 'block' || kind === 'json')) {
+    const file = draft.locate(artifact.path);
+    if (!first.has(file)) first.set(file, artifact);
+  }
+  return new Set(first.values());
+}
+
 /** Returns the artifacts that are now in place, and the history of each JSON file for the receipt. */
 export async function planArtifacts(
   installation: Installation,
@@ -143,32 +190,15 @@ export async function planArtifacts(
   requireSameHomes(installation, possible);
   const likely = installed && !receipt ? CLIENT_NAMES.flatMap((agent) => artifactsOf(agent, true)) : [];
   const json: Record<string, JsonHistory> = {};
-  const done = new Set<string>();
   const theirs: string[] = [];
+  const edits = distinctEdits(draft, [...wanted, ...possible]);
 
-  for (const artifact of [...wanted, ...possible]) {
-    const { path } = artifact;
-    const isWanted = wanted.includes(artifact);
-    if (artifact.kind === 'file') {
-      if (!isWanted) removeFiles(draft, artifact, wanted);
-      else if (planFile(installation, artifact) === 'theirs') theirs.push(path);
-    }
-    // Two clients may share a file, by its name or through a link.
-    if (artifact.kind === 'file' || artifact.kind === 'provider' || done.has(draft.locate(path))) continue;
-    done.add(draft.locate(path));
-    if (artifact.kind === 'block')
-      await planBlock(installation, { ...artifact, body: isWanted ? artifact.body : '' }, artifact.body);
-    else {
-      const names = [...new Set(possible.map((other) => other.path))].filter(
-        (other) => draft.locate(other) === draft.locate(path),
-      );
-      const entries = names.flatMap((name) => entriesFor(wanted, name));
-      const earlier = likely.length
-        ? recovered(draft, artifact, entriesFor(likely, path))
-        : names.map((name) => receipt?.json[name]).find(Boolean);
-      const history = planJson(draft, { ...artifact, entries }, earlier, entriesFor(possible, path));
-      if (history) json[path] = history;
-    }
+  for (const artifact of new Set([...wanted, ...possible])) {
+    if (artifact.kind === 'file' && planWhole(installation, artifact, wanted) === 'theirs') theirs.push(artifact.path);
+    if (!edits.has(artifact)) continue;
+    if (artifact.kind === 'block') await planBlock(installation, blockAsWanted(artifact, wanted), artifact.body);
+    const history = artifact.kind === 'json' && planSettings(installation, artifact, { wanted, possible, likely });
+    if (history) json[artifact.path] = history;
   }
   // Where the person's file is on this machine alone, teammates still get ours.
   const personal = personalAmong(installation, theirs);

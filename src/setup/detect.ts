@@ -63,7 +63,8 @@ function recipes({ read }: Site, program: string, files: string[]): Checks {
 
 function python({ read }: Site): Checks {
   const settings = ['pyproject.toml', 'setup.cfg', 'tox.ini', 'requirements-dev.txt'].map(read).join('\n');
-  const prefix = read('uv.lock') !== null ? 'uv run ' : read('poetry.lock') !== null ? 'poetry run ' : '';
+  const runner = ['uv', 'poetry'].find((name) => read(`${name}.lock`) !== null);
+  const prefix = runner ? `${runner} run ` : '';
   return {
     ...(/\bruff\b/.test(settings) && { lint: `${prefix}ruff check` }),
     ...(/\bmypy\b/.test(settings) && { typecheck: `${prefix}mypy .` }),

@@ -51,6 +51,38 @@ export function agentsNamed(names: string[], kind: string, source: string): Clie
 
 const tidy = (path: string): string => posix.normalize(path).replace(/\/$/, '');
 
+async function configOf(root: string | null, leaving: boolean): ReturnType<typeof parseConfig> {
+  const text = root && readText(configPath(root));
+  try {
+    return await parseConfig(text, PATHS.config);
+  } catch (error) {
+    if (!(leaving && error instanceof ReinsError && error.kind === 'bad_config')) throw error;
+    return { ...(await parseConfig(null, PATHS.config)), warnings: [`${error.message} Uninstall goes on without it.`] };
+  }
+}
+
+function choicesOf(config: Config, receipt: Receipt | null): Choices {
+  const { agents } = config.project;
+  return {
+    agents: agents ? agentsNamed(agents, 'bad_config', `${PATHS.config}: project.agents`) : (receipt?.agents ?? []),
+    generate: config.instructions.generate ?? receipt?.generate ?? false,
+    homework: config.hooks.homework ?? receipt?.homework ?? false,
+  };
+}
+
+const layoutOf = (config: Config, receipt: Receipt | null): Layout => ({
+  sources: config.instructions.sources?.map(tidy) ?? [PATHS.instructions],
+  skills: tidy(config.skills.dir ?? PATHS.skills),
+  brief: tidy(config.project.brief ?? PATHS.brief),
+  todo: tidy(config.project.todo ?? PATHS.todo),
+  map: tidy(config.map.dir ?? PATHS.map),
+  scripts: tidy(config.scripts.dir ?? PATHS.scripts),
+  worktrees: tidy(config.worktree.root ?? DEFAULT_LAYOUT.worktrees),
+  envFiles: config.worktree.env_files?.map(tidy) ?? DEFAULT_LAYOUT.envFiles,
+  branchPrefix: config.worktree.branch_prefix ?? DEFAULT_LAYOUT.branchPrefix,
+  generated: receipt?.generated ?? [],
+});
+
 /** When `leaving`, a reins.toml that cannot be read is passed over: the receipt says what to take out. */
 export async function openInstallation(
   context: Context,
@@ -64,18 +96,9 @@ export async function openInstallation(
     if (!texts.has(path)) texts.set(path, readOptional(resolve(scope.base, path)));
     return texts.get(path) ?? null;
   }
-  const { config, warnings } = await parseConfig(root && readText(configPath(root)), PATHS.config).catch(
-    async (error: unknown) => {
-      if (!(leaving && error instanceof ReinsError && error.kind === 'bad_config')) throw error;
-      return {
-        ...(await parseConfig(null, PATHS.config)),
-        warnings: [`${error.message} Uninstall goes on without it.`],
-      };
-    },
-  );
+  const { config, warnings } = await configOf(root, leaving);
   draft.warnings.push(...warnings);
   const receipt = readReceipt(draft);
-  const { agents } = config.project;
   return {
     context,
     scope,
@@ -85,22 +108,7 @@ export async function openInstallation(
     config,
     receipt,
     installed: receipt !== null || /^# reins:begin\s*$/m.test((root && draft.text('.gitignore')) ?? ''),
-    choices: {
-      agents: agents ? agentsNamed(agents, 'bad_config', `${PATHS.config}: project.agents`) : (receipt?.agents ?? []),
-      generate: config.instructions.generate ?? receipt?.generate ?? false,
-      homework: config.hooks.homework ?? receipt?.homework ?? false,
-    },
-    layout: {
-      sources: config.instructions.sources?.map(tidy) ?? [PATHS.instructions],
-      skills: tidy(config.skills.dir ?? PATHS.skills),
-      brief: tidy(config.project.brief ?? PATHS.brief),
-      todo: tidy(config.project.todo ?? PATHS.todo),
-      map: tidy(config.map.dir ?? PATHS.map),
-      scripts: tidy(config.scripts.dir ?? PATHS.scripts),
-      worktrees: tidy(config.worktree.root ?? DEFAULT_LAYOUT.worktrees),
-      envFiles: config.worktree.env_files?.map(tidy) ?? DEFAULT_LAYOUT.envFiles,
-      branchPrefix: config.worktree.branch_prefix ?? DEFAULT_LAYOUT.branchPrefix,
-      generated: receipt?.generated ?? [],
-    },
+    choices: choicesOf(config, receipt),
+    layout: layoutOf(config, receipt),
   };
 }

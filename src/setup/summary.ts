@@ -14,6 +14,11 @@ export interface Step {
 
 const DRIVER = `Git setting merge.${MERGE_DRIVER}.driver`;
 
+function actionOf(changes: Change[]): Step['action'] {
+  if (changes.every(({ before }) => !before)) return 'create';
+  return changes.every(({ after }) => !after) ? 'delete' : 'update';
+}
+
 /** One step for each file, or for a skill's whole folder. */
 function stepsFor(changes: Change[]): Step[] {
   const files = new Map<string, Change>();
@@ -26,11 +31,7 @@ function stepsFor(changes: Change[]): Step[] {
   }
   return [...groups].map(([path, members]) => ({
     path,
-    action: members.every(({ before }) => !before)
-      ? 'create'
-      : members.every(({ after }) => !after)
-        ? 'delete'
-        : 'update',
+    action: actionOf(members),
     what: members[0]?.what ?? '',
   }));
 }

@@ -109,29 +109,41 @@ export class JsonFile {
    * it. Keys that they have added to ours stay, and so do values that they have tuned.
    */
   put(entry: JsonEntry): 'ours' | 'theirs' {
-    const { at, value, inList } = entry;
-    const pointer = pointerOf(at);
     this.#ensureRoot();
-    const nodes = this.#walk(at);
-    const [node, depth, text] = [nodes.at(-1) as Node, nodes.length - 1, this.text as string];
-    if (depth === at.length) {
-      if (!this.history.added.includes(pointer)) return 'theirs';
-      const key = at[depth - 1] as string;
-      // A hook that the person has wrapped still runs ours.
-      if (!looksOurs(node, key, value)) return inList ? 'ours' : 'theirs';
-      const edited = withoutMatcher(text, node, key, entry.formerMatcher) ?? mended(text, node, value, key);
-      if (edited === null) return 'ours';
-      this.text = edited;
-      return this.put(entry);
-    }
-    const isList = inList && depth === at.length - 1;
-    if (node.type !== (isList ? 'array' : 'object'))
-      throw this.#misfit(node, `"${at.slice(0, depth).join('.')}"`, isList ? 'a list' : 'an object');
-    if (!node.children?.length && (depth > 0 || this.history.existed))
-      this.history.empty = { ...this.history.empty, [pointerOf(at.slice(0, depth))]: insideOf(text, node) };
-    this.text = append(text, node, isList ? null : (at[depth] as string), nested(at.slice(depth + 1), entry));
-    if (!this.history.added.includes(pointer)) this.history.added.push(pointer);
+    const nodes = this.#walk(entry.at);
+    const node = nodes.at(-1) as Node;
+    const depth = nodes.length - 1;
+    if (depth === entry.at.length) return this.#update(node, entry);
+    this.#insert(node, depth, entry);
     return 'ours';
+  }
+
+  /** Brings the entry that is there up to date, a step at a time. */
+  #update(node: Node, entry: JsonEntry): 'ours' | 'theirs' {
+    const { at, value, inList, formerMatcher } = entry;
+    if (!this.history.added.includes(pointerOf(at))) return 'theirs';
+    const key = at.at(-1) as string;
+    // A hook that the person has wrapped still runs ours.
+    if (!looksOurs(node, key, value)) return inList ? 'ours' : 'theirs';
+    const text = this.text as string;
+    const edited = withoutMatcher(text, node, key, formerMatcher) ?? mended(text, node, value, key);
+    if (edited === null) return 'ours';
+    this.text = edited;
+    return this.put(entry);
+  }
+
+  /** `container` is the deepest node on the way to the entry, `depth` keys down. */
+  #insert(container: Node, depth: number, entry: JsonEntry): void {
+    const { at, inList } = entry;
+    const text = this.text as string;
+    const keys = at.slice(0, depth);
+    const isList = inList && depth === at.length - 1;
+    if (container.type !== (isList ? 'array' : 'object'))
+      throw this.#misfit(container, `"${keys.join('.')}"`, isList ? 'a list' : 'an object');
+    if (!container.children?.length && (depth > 0 || this.history.existed))
+      this.history.empty = { ...this.history.empty, [pointerOf(keys)]: insideOf(text, container) };
+    this.text = append(text, container, isList ? null : (at[depth] as string), nested(at.slice(depth + 1), entry));
+    if (!this.history.added.includes(pointerOf(at))) this.history.added.push(pointerOf(at));
   }
 
   /**

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { CLIENT_NAMES, type ClientName } from '../../clients/names.ts';
-import { CLIENTS } from '../../clients/registry.ts';
 import { AGENT_FILES } from '../../config/ownership.ts';
 import { findBlock, withBlock, withoutBlock } from '../edit/block.ts';
 import type { Installation } from '../installation.ts';
@@ -13,23 +12,14 @@ import { isHandEdit, isReformatted } from './edits.ts';
 import { giveBack, IMPORT_LINE } from './give-back.ts';
 import { rescue } from './lost-source.ts';
 import { warnOfMerges } from './merges.ts';
-import {
-  type AgentFile,
-  copiesFor,
-  hiddenFrom,
-  IMPORTED,
-  type Mode,
-  type Placement,
-  placeAround,
-  type Readers,
-} from './placement.ts';
+import { type AgentFile, hiddenFrom, IMPORTED, type Mode, placeAround, type Readers } from './placement.ts';
 import { survey, type Topic } from './topics.ts';
+import { warnOfIgnored, warnOfReaders } from './warnings.ts';
 
 /** reins may write a block in it, but never creates or generates it. */
 const OVERRIDE = 'AGENTS.override.md';
 /** These only decide which other files a client reads. */
 const BYSTANDERS = ['.claude/CLAUDE.md', 'CLAUDE.local.md'];
-const NEAR_THE_LIMIT = 0.85;
 
 export interface Placed {
   agentFiles: string[];
@@ -51,6 +41,8 @@ function groupsOf({ draft }: Installation): string[][] {
       .sort((a, b) => Number(BYSTANDERS.includes(a)) - Number(BYSTANDERS.includes(b)) || isLink(a) - isLink(b)),
   );
 }
+
+const nameOf = ({ names }: AgentFile): string => names[0] ?? '';
 
 const canGenerate = ({ draft }: Installation, name: string): boolean =>
   AGENT_FILES.includes(name) && name !== OVERRIDE && draft.reaches(name);
@@ -82,6 +74,18 @@ export function adoptAll(installation: Installation, generated: string[]): strin
   });
 }
 
+function modeOfWhole(text: string | null): Mode {
+  if (text?.includes(SIGNATURE)) return 'text';
+  return text?.startsWith(IMPORT_LINE) ? 'import' : 'none';
+}
+
+function modeOfBlock(text: string | null, name: string): Mode {
+  const block = findBlock(text ?? '', 'html', name);
+  if (!block) return 'none';
+  return block.body === IMPORT_LINE ? 'import' : 'text';
+}
+
+/** A file, and what it holds of ours now. */
 function describe(installation: Installation, names: string[], generated: string[]): [AgentFile, Mode] {
   const { draft, scope } = installation;
   const [name = ''] = names;
@@ -92,54 +96,13 @@ function describe(installation: Installation, names: string[], generated: string
     return [{ names, own, modes: ['none'] }, 'none'];
   }
   if (generated.includes(name)) {
-    const held = text?.includes(SIGNATURE) ? 'text' : text?.startsWith(IMPORT_LINE) ? 'import' : 'none';
-    return [
-      {
-        names,
-        own: null,
-        whole: true,
-        modes: isAdopted(installation, name) ? modes.filter((mode) => mode !== 'none') : modes,
-      },
-      held,
-    ];
+    const allowed = isAdopted(installation, name) ? modes.filter((mode) => mode !== 'none') : modes;
+    return [{ names, own: null, whole: true, modes: allowed }, modeOfWhole(text)];
   }
   if (BYSTANDERS.includes(name) || (name === OVERRIDE && text === null))
     return [{ names, own: text, modes: ['none'] }, 'none'];
-  const body = findBlock(text ?? '', 'html', name)?.body;
-  const held = body === undefined ? 'none' : body === IMPORT_LINE ? 'import' : 'text';
   const own = text === null ? null : withoutBlock(text, 'html', name);
-  return [{ names, own, modes, whole: own === null && installation.choices.generate }, held];
-}
-
-function warnOf(installation: Installation, placement: Placement, { site, habits, agents }: Readers): void {
-  const { draft } = installation;
-  for (const client of CLIENT_NAMES) {
-    const [{ label }, its] = [CLIENTS[client], habits[client]];
-    const loaded = its.loads(
-      (name) => draft.bytes(name) !== null || (!draft.reaches(name) && existsSync(join(site.root ?? '', name))),
-      site,
-    );
-    const hidden = hiddenFrom(placement, its, site);
-    if (!agents.includes(client)) {
-      const created = loaded.some((name) => draft.changes.some(({ path, before }) => path === name && !before));
-      if (hidden.length && created)
-        draft.warn(
-          `${label} will read ${loaded.join(', ')} in place of ${hidden.join(', ')}. If anyone uses it here, add ${client} to the agents.`,
-        );
-      continue;
-    }
-    if (!copiesFor(placement, its, site) && loaded.every((name) => draft.admits(name)))
-      draft.warn(
-        `${label} reads ${loaded.join(', ')}, which reins does not write, so it gets no instructions from reins.${loaded.some((name) => its.importsIn.includes(name)) && draft.bytes(IMPORTED) ? ` Add the line "${IMPORT_LINE}" there.` : ''}`,
-      );
-    for (const name of its.byteLimit ? loaded : []) {
-      const [size, limit] = [draft.bytes(name)?.length ?? 0, its.byteLimit ?? 0];
-      if (size > limit * NEAR_THE_LIMIT)
-        draft.warn(
-          `${name} has ${(size / 1024).toFixed(1)} KiB, and ${label} reads only the first ${limit / 1024} KiB${size > limit ? ', so its end is cut off' : ''}. Shorten it, or move detail into skills.`,
-        );
-    }
-  }
+  return [{ names, own, modes, whole: own === null && installation.choices.generate }, modeOfBlock(text, name)];
 }
 
 const WHY = { import: { what: `imports ${IMPORTED}` }, text: { what: 'instructions and shared notes' } };
@@ -180,6 +143,24 @@ function writeBlock(installation: Installation, name: string, mode: Mode, block:
   else if (text) draft.edit(name, withoutBlock(text, 'html', name), { what: 'the block of reins' });
 }
 
+/** Returns whether the file is now wholly generated. */
+function writeFile(
+  installation: Installation,
+  file: AgentFile,
+  mode: Mode,
+  { block, whole }: { block: string; whole: string },
+  generated: string[],
+): boolean {
+  const name = nameOf(file);
+  if (file.whole && mode !== 'none') {
+    writeWhole(installation, name, mode, whole);
+    return true;
+  }
+  if (generated.includes(name)) giveBack(installation, name, whole);
+  else writeBlock(installation, name, mode, block);
+  return false;
+}
+
 /** Puts the compiled instructions where each agent will find them. `generated` are the files that are wholly ours. */
 export function planInstructions(installation: Installation, generated: string[]): Placed {
   const { choices, receipt, site, wirings, draft } = installation;
@@ -190,12 +171,10 @@ export function planInstructions(installation: Installation, generated: string[]
   const readers = { site, habits, agents };
   const current = new Map(groupsOf(installation).map((names) => describe(installation, names, generated)));
   const unchanged = receipt?.agents.join() === agents.join() && receipt.generate === generate;
-  const { topics, ignored } = survey(
-    installation,
-    [...current.keys()].map(({ names: [name = ''] }) => name),
-  );
-  const personal = [...current.keys()].filter(({ names: [name = ''] }) => ignored.includes(name));
-  for (const file of personal) file.whole &&= generated.includes(file.names[0] ?? '');
+  const files = [...current.keys()];
+  const { topics, ignored } = survey(installation, files.map(nameOf));
+  const personal = files.filter((file) => ignored.includes(nameOf(file)));
+  for (const file of personal) file.whole &&= generated.includes(nameOf(file));
   const { shared, placement } = placeAround(current, personal, readers, unchanged);
   const attributes = findBlock(draft.text('.gitattributes') ?? '', 'hash', '.gitattributes')?.body ?? '';
   const { block, whole } = compile(installation, topics);
@@ -208,26 +187,24 @@ export function planInstructions(installation: Installation, generated: string[]
   };
 
   // The imported file goes last, so that a run that is cut short leaves a placement that is plainly unfinished.
-  for (const [file, mode] of [...placement].reverse()) {
-    const [name = ''] = file.names;
-    if (file.modes.every((allowed) => allowed === 'none')) continue;
+  const writable = [...placement].filter(([{ modes }]) => modes.some((allowed) => allowed !== 'none'));
+  for (const [file, mode] of writable.reverse()) {
+    const name = nameOf(file);
     // A personal file neither adds a line to the tracked attributes nor takes one away.
-    if (personal.includes(file) ? attributes.includes(`/${draft.tracked(name)} diff=`) : mode !== 'none')
-      placed.agentFiles.unshift(name);
-    if (file.whole && mode !== 'none') {
-      writeWhole(installation, name, mode, whole);
-      placed.generated.unshift(name);
-    } else if (generated.includes(name)) giveBack(installation, name, whole);
-    else writeBlock(installation, name, mode, block);
+    const isListed = personal.includes(file) ? attributes.includes(`/${draft.tracked(name)} diff=`) : mode !== 'none';
+    if (isListed) placed.agentFiles.unshift(name);
+    if (writeFile(installation, file, mode, { block, whole }, generated)) placed.generated.unshift(name);
   }
   for (const agent of agents.filter((name) => habits[name].recoversHidden)) {
     placed.hidden[agent] = hiddenFrom(shared, habits[agent], site);
-    for (const name of hiddenFrom(placement, habits[agent], site).filter((hidden) => ignored.includes(hidden)))
-      draft.warn(
-        `${CLIENTS[agent].label} reads ${IMPORTED} in place of your ${name}, which Git ignores. Name it in your own settings.`,
-      );
+    const hidden = hiddenFrom(placement, habits[agent], site);
+    warnOfIgnored(
+      draft,
+      agent,
+      hidden.filter((name) => ignored.includes(name)),
+    );
   }
   if (!receipt?.generate) warnOfMerges(installation, placed.generated);
-  if (agents.length) warnOf(installation, placement, readers);
+  if (agents.length) warnOfReaders(installation, placement, readers);
   return placed;
 }
