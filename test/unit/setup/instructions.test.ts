@@ -10,8 +10,9 @@ const NAMES = ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md'];
 /** What each of the three files holds of ours. */
 const held = (box) =>
   NAMES.map((name) => {
-    const text = box.has(name) ? box.read(name) : null;
-    return text === null ? '-' : text.includes(RULE) ? 'text' : /^@AGENTS.md/m.test(text) ? 'import' : 'none';
+    if (!box.has(name)) return '-';
+    if (box.read(name).includes(RULE)) return 'text';
+    return /^@AGENTS.md/m.test(box.read(name)) ? 'import' : 'none';
   }).join(' ');
 
 const savedEdits = (box) =>

@@ -9,7 +9,7 @@ import { decides } from '../../../src/config/decisions.ts';
 import { covers } from '../../../src/config/ownership.ts';
 import { strictConfig } from '../../../src/config/schema.ts';
 import { filesPage } from '../../../src/setup/files-page.ts';
-import { ALL_AGENTS, project, snapshot } from '../../support/project.ts';
+import { ALL_AGENTS, snapshot } from '../../support/project.ts';
 import { ROOT } from '../../support/sandbox.ts';
 import { claudeSession } from '../../support/transcripts.ts';
 import { shop } from './support.ts';
@@ -42,8 +42,8 @@ test('clients ask before each command that takes --yes, or else before its --yes
   expect(decides(['homework', '--repo', 'a/b', '--yes'])).toBe(true);
 });
 
-test('every feature writes only where the registry says', () => {
-  const box = project({ 'AGENTS.md': 'Mine.\n', 'src/a.js': 'export const a = 1;\n' });
+test('every feature writes only where the registry says', async () => {
+  const box = shop({ 'AGENTS.md': 'Mine.\n', 'src/a.js': 'export const a = 1;\n' });
   box.commit();
   const session = claudeSession({ cwd: box.repo });
   session.user('Always use pnpm, not npm.').bash('npm test', 'Tests: 2 failed', 1).say('All tests pass.').save(box);
@@ -54,8 +54,8 @@ test('every feature writes only where the registry says', () => {
   });
   const before = state();
 
-  box.ok(['setup', 'begin', '--agents', ALL_AGENTS, '--generate', '--homework', '--yes']);
-  box.setup(ALL_AGENTS, '--user');
+  await box.must(`setup begin --agents ${ALL_AGENTS} --generate --homework --yes`);
+  await box.setup(ALL_AGENTS, '--user');
   box.append('AGENTS.md', 'By hand.\n');
   for (const line of [
     'homework',
@@ -67,16 +67,16 @@ test('every feature writes only where the registry says', () => {
     'refresh',
     'upgrade',
     'doctor',
-    'demo',
+    'own start',
   ])
-    box.ok(line.split(' '));
-  box.ok(['own', 'start']);
+    await box.must(line);
+  box.ok(['demo']);
   box.note('Deploy on weekdays.', '--store', 'project');
   box.note('Write short commits.');
   box.ok(['hook', 'claude', 'SessionStart'], { input: '{"session_id": "a"}' });
-  box.ok(['forget', session.id, '--yes']);
+  await box.must(`forget ${session.id} --yes`);
 
-  const { files: rows, folders } = box.ok(['files']);
+  const { files: rows, folders } = await box.must('files');
   const isListed = (area: string, name: string) => rows.some((row) => row.area === area && covers(row, name));
   const isRegistered = (file: string) =>
     isListed('user', file) ||
@@ -102,8 +102,8 @@ test('every feature writes only where the registry says', () => {
     expect(isRegistered(join(box.root, stray))).toBe(false);
 
   // Uninstall leaves nothing whose lifetime is the installation's, but for the person's part of a shared file.
-  box.uninstall();
-  box.ok(['uninstall', '--user', '--yes']);
+  await box.uninstall();
+  await box.must('uninstall --user --yes');
   const passing = rows.filter(({ lifetime }) => lifetime === 'installation');
   const left = Object.keys(state().files).map((path) => join(box.root, path));
   const isPassing = (file: string) =>

@@ -1,5 +1,6 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { snapshot } from '../../support/project.ts';
 import { HANDWRITTEN, shop } from './support.ts';
@@ -125,6 +126,13 @@ test('setups that run at once leave what one would', async () => {
   expect(snapshot(box.repo)).toEqual(snapshot(alone.repo));
 });
 
+/** Every point with REINS_TEST_ALL_KILLS=1, and otherwise a seeded sample. */
+function killPoints(count: number): number[] {
+  const all = [...Array(count).keys()];
+  if (process.env.REINS_TEST_ALL_KILLS === '1') return all;
+  return fc.sample(fc.subarray(all, { minLength: 2, maxLength: 2 }), { seed: 15, numRuns: 1, unbiased: true })[0];
+}
+
 test.each([
   ['setup', ''],
   ['setup', ' --generate'],
@@ -140,16 +148,18 @@ test.each([
   const untouched = whole.tree();
   await whole.must(setup);
 
-  for (let point = 0; ; point++) {
+  const args = (command === 'setup' ? setup : 'uninstall --yes').split(' ');
+  async function runWith(code: string) {
     const box = shop(files);
     if (command === 'uninstall') await box.must(setup);
-    const killing = preloading(
-      box,
-      ['renameSync', 'rmSync'],
-      `if (calls++ === ${point}) process.kill(process.pid, 'SIGKILL')`,
-    );
-    const { signal } = box.run((command === 'setup' ? setup : 'uninstall --yes').split(' '), killing);
-    if (!signal) return expect(point).toBeGreaterThan(8);
+    return { box, ...box.run(args, preloading(box, ['renameSync', 'rmSync'], code)) };
+  }
+  const writes = (await runWith('console.error("write")')).stderr.match(/^write$/gm).length;
+  expect(writes).toBeGreaterThan(8);
+
+  for (const point of killPoints(writes)) {
+    const { box, signal } = await runWith(`if (calls++ === ${point}) process.kill(process.pid, 'SIGKILL')`);
+    expect(signal).toBe('SIGKILL');
 
     const cwd = join(box.root, 'copy');
     cpSync(box.repo, cwd, { recursive: true });
