@@ -16,7 +16,7 @@ const SIZE = `${TRANSCRIPT_MB} MB`;
 const HISTORY_MB = 200;
 const BUDGETS = { hook: 2.5, lookingBack: 6, backtest: 2 };
 /** A hook takes tens of milliseconds, so a steady median needs more rounds than the other benchmarks. */
-const ROUNDS_FACTOR = 5;
+const ROUNDS_FACTOR = 3;
 const NODE = '× node -e 0';
 const COMMIT = `git commit -m "$(cat <<'EOF'\nfeat: add the cart\nEOF\n)" && git status`;
 

@@ -161,19 +161,30 @@ const marker = (kind: string): string => `[redacted ${kind}]`;
 function isLiteral(name: string, lead: string, value: string, quoted: boolean): boolean {
   const password = /pass|pwd/i.test(name);
   if (/(?:by|com|first|second)[_-]?pass$/i.test(name) || value.length < (password ? 3 : 6)) return false;
-  const random = /\d/.test(value) && /[a-z]/i.test(value);
   // NAME=value as in a shell or an env file, where even a plain word is the value itself.
   if (/\w=$/.test(lead) && (name === name.toUpperCase() || name.startsWith('--')))
     return !/^\w+(?:\.\w+)*[([]|^(?:process|os)\.env/.test(value);
-  if (quoted) return password ? !/ .* /.test(value) : !value.includes(' ') && (random || value.length >= 24);
-  if (/[([<{]|^[a-z_]\w*(?:\.[a-z_]\w*)+$/i.test(value)) return false;
-  if (/\w=$/.test(lead)) return password ? !/pass|pwd/i.test(value) : random;
-  return random && value.length >= (password ? 6 : 12);
+  return password ? isLiteralPassword(lead, value, quoted) : isLiteralKey(lead, value, quoted);
+}
+
+const looksRandom = (value: string): boolean => /\d/.test(value) && /[a-z]/i.test(value);
+const looksLikeCode = (value: string): boolean => /[([<{]|^[a-z_]\w*(?:\.[a-z_]\w*)+$/i.test(value);
+
+function isLiteralPassword(lead: string, value: string, quoted: boolean): boolean {
+  if (quoted) return !/ .* /.test(value);
+  if (looksLikeCode(value)) return false;
+  return /\w=$/.test(lead) ? !/pass|pwd/i.test(value) : looksRandom(value) && value.length >= 6;
+}
+
+function isLiteralKey(lead: string, value: string, quoted: boolean): boolean {
+  if (quoted) return !value.includes(' ') && (looksRandom(value) || value.length >= 24);
+  return !looksLikeCode(value) && looksRandom(value) && (/\w=$/.test(lead) || value.length >= 12);
 }
 
 function kindOfName(name: string): string {
   if (/pass|pwd/i.test(name)) return 'password';
-  return /key/i.test(name) ? 'api-key' : /token/i.test(name) ? 'token' : 'secret';
+  if (/key/i.test(name)) return 'api-key';
+  return /token/i.test(name) ? 'token' : 'secret';
 }
 
 type Found = (kind: string, value: string) => string;

@@ -84,7 +84,7 @@ function checksOfProgram(program: string, args: string[]): Check[] {
   if (TASK_RUNNERS.has(program)) return checksOfRunner(program, words);
   if (program === 'node' && args.includes('--test')) return ['test'];
   // A script says what it is for in its name: ./run-tests.sh, node test.js, python manage.py test.
-  const script = INTERPRETERS.test(program) ? words.slice(0, 2) : /[._-]/.test(program) ? [program] : [];
+  const script = INTERPRETERS.test(program) ? words.slice(0, 2) : [program].filter((name) => /[._-]/.test(name));
   return checksOfTasks(
     script
       .filter((word) => !/\s/.test(word))

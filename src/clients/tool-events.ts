@@ -88,19 +88,36 @@ export function toolEvent(call: Call, line: number, time: number, sessionCwd: st
   if (purpose?.viewing) event.viewing = true;
   if (purpose?.checks.length) event.checks = purpose.checks;
   if (purpose ? purpose.readsSecrets : action === 'read' && isCredentialsFile(call.text)) event.readsSecrets = true;
-  if (action === 'edit') {
-    event.paths =
-      call.paths?.length === 1 && call.text === event.text
-        ? call.paths
-        : call.paths?.map((path) => safeText(path, KEPT.command));
-    event.added = clip(redactNoting(event, call.added ?? '', 'wrote', line), KEPT.added);
-    if (call.commentsOnly) event.commentsOnly = true;
-  }
-  if (changesThings(call)) {
-    const cwd = isAbsolute(workdir) ? workdir : workdir && posix.join(sessionCwd ?? '', workdir);
-    event.cwd = redact(cwd || sessionCwd || '') || undefined;
-  }
+  if (action === 'edit') noteEdit(event, call);
+  if (changesThings(call)) event.cwd = redact(folderOf(workdir, sessionCwd ?? '')) || undefined;
   return event;
+}
+
+function folderOf(workdir: string, sessionCwd: string): string {
+  if (!workdir) return sessionCwd;
+  return isAbsolute(workdir) ? workdir : posix.join(sessionCwd, workdir);
+}
+
+function noteEdit(event: ToolEvent, { paths, added = '', commentsOnly }: Call): void {
+  event.paths = paths?.map((path) => safeText(path, KEPT.command));
+  event.added = clip(redactNoting(event, added, 'wrote', event.line), KEPT.added);
+  if (commentsOnly) event.commentsOnly = true;
+}
+
+/** `failure` is where the output itself shows one. */
+function noteFailure(event: ToolEvent, output: string, failure: ReturnType<typeof failureIn>): void {
+  if (event.outcome !== 'failed' && event.attempt) event.maskedFailure = true;
+  event.outcome = 'failed';
+  // The last line of a credentials file is no error message.
+  const at = failure?.at ?? (event.readsSecrets ? output.search(COMPLAINT) : errorIn(output));
+  if (at >= 0) event.error = clip(redact(lineAround(output, at, SEARCHED)), 200);
+  if (event.checks?.length === 1 && purposeOf(event.text).checkDecides) event.failedChecks = event.checks;
+  else if (failure?.checks.length) event.failedChecks = failure.checks;
+}
+
+function outcomeOf({ isError, exitCode = 0, background }: Result): ToolEvent['outcome'] {
+  if (isError || exitCode !== 0) return 'failed';
+  return background ? 'unknown' : 'ok';
 }
 
 /** A command such as `printenv NAME` or `cat .pgpass` prints a value with nothing beside it to show that it is secret. */
@@ -115,8 +132,8 @@ function nameBareValue(command: string, output: string): string {
 export function settle(event: ToolEvent, result: Result): void {
   const { exitCode, line } = result;
   const shell = event.action === 'shell';
-  const errored = result.isError === true || (exitCode ?? 0) !== 0;
-  event.outcome = errored ? 'failed' : result.background ? 'unknown' : 'ok';
+  event.outcome = outcomeOf(result);
+  const errored = event.outcome === 'failed';
   if (exitCode !== undefined) event.exitCode = exitCode;
 
   const acted = shell ? !event.viewing : event.action === 'delegate';
@@ -127,15 +144,7 @@ export function settle(event: ToolEvent, result: Result): void {
   const output = plain(whole.length > SEARCHED ? withoutMiddle(whole) : whole).trim();
   if (event.readsSecrets) redactNoting(event, nameBareValue(event.text, output), 'read', line);
   const failure = shell && acted ? failureIn(output, event.checks ?? []) : null;
-  if (failure || errored) {
-    event.outcome = 'failed';
-    if (!errored && event.attempt) event.maskedFailure = true;
-    // The last line of a credentials file is no error message.
-    const at = failure?.at ?? (event.readsSecrets ? output.search(COMPLAINT) : errorIn(output));
-    if (at >= 0) event.error = clip(redact(lineAround(output, at, SEARCHED)), 200);
-    const onlyCheck = event.checks?.length === 1 && purposeOf(event.text).checkDecides;
-    if (onlyCheck || failure?.checks.length) event.failedChecks = onlyCheck ? event.checks : failure?.checks;
-  }
+  if (failure || errored) noteFailure(event, output, failure);
   // An environment can hold secrets that no pattern knows, so none of it is kept beyond the lines noted above.
   if (event.readsSecrets) return;
   // What `git status` lists is how anyone can tell later whether there was uncommitted work to lose.

@@ -86,7 +86,8 @@ async function markCopies(family: SourceRow[]): Promise<void> {
     // Without times, equal words prove a copy only in an unbroken run from the start.
     const firstNew = events.findIndex(({ identity }) => !seen.has(identity));
     const lastSeen = events.findLastIndex(({ identity }) => seen.has(identity));
-    row.copied = keepsTimes && events[0]?.time ? lastSeen + 1 : firstNew < 0 ? events.length : firstNew;
+    const unbrokenRun = firstNew < 0 ? events.length : firstNew;
+    row.copied = keepsTimes && events[0]?.time ? lastSeen + 1 : unbrokenRun;
     row.copiedHumans = events.slice(0, row.copied).filter(({ human }) => human).length;
     for (const { identity } of events) seen.add(identity);
   }

@@ -47,24 +47,27 @@ export async function run(input: Input, context: Context): Promise<Result> {
   };
 }
 
+function paintOf(event: SessionEvent, style: Style): (text: string) => string {
+  const { kind } = event;
+  if (kind === 'denial' || kind === 'interrupt' || (kind === 'tool' && event.outcome === 'failed')) return style.red;
+  if (kind === 'human' || kind === 'command') return style.cyan;
+  return kind === 'assistant' ? style.bold : style.dim;
+}
+
+const shortened = ({ kind, text }: SessionEvent): string =>
+  kind === 'human' || kind === 'assistant' ? clip(text, MESSAGE_CHARACTERS) : brief(text, 160);
+
+/** Why it failed or was stopped. */
+function detailOf(event: SessionEvent): string | undefined {
+  if (event.kind === 'tool') return event.error;
+  if (event.kind === 'denial' && event.by !== 'human') return event.reason;
+  return event.kind === 'assistant' ? event.stopBlocked?.reason : undefined;
+}
+
 function renderEvent(event: SessionEvent, style: Style, whole: boolean): string {
-  const spoken = event.kind === 'human' || event.kind === 'assistant';
-  const trouble =
-    event.kind === 'denial' || event.kind === 'interrupt' || (event.kind === 'tool' && event.outcome === 'failed');
-  const paint = trouble
-    ? style.red
-    : event.kind === 'human' || event.kind === 'command'
-      ? style.cyan
-      : spoken
-        ? style.bold
-        : style.dim;
-  const text = whole ? event.text : spoken ? clip(event.text, MESSAGE_CHARACTERS) : brief(event.text, 160);
-  const detail =
-    event.kind === 'tool'
-      ? event.error
-      : event.kind === 'denial' && event.by !== 'human'
-        ? event.reason
-        : event.kind === 'assistant' && event.stopBlocked?.reason;
+  const paint = paintOf(event, style);
+  const text = whole ? event.text : shortened(event);
+  const detail = detailOf(event);
   const body = [text, ...(detail ? [style.dim(`→ ${brief(detail, 200)}`)] : [])].join('\n');
   return `${style.dim(String(event.line).padStart(6))}  ${paint(labelOf(event))}${body && ':'} ${indent(body, 10).trimStart()}`.trimEnd();
 }

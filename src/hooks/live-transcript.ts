@@ -36,6 +36,9 @@ export async function readTranscript(source: Address, lastBytes = Infinity): Pro
 
 const sizeOf = (file: string): number => statSync(file, { throwIfNoEntry: false })?.size ?? -1;
 
+const unlessEmpty = (transcript: Transcript): Transcript | null =>
+  transcript.events.length || transcript.header.parent || transcript.isCut ? transcript : null;
+
 /**
  * Reads again whenever the file grows, until it `isWhole` or patience runs out. Null if it cannot be read: a run could
  * be in what is missing.
@@ -56,7 +59,6 @@ export async function readUntil(
     const isCurrent = (): boolean => source.member !== '' || sizeOf(source.file) === size;
     const whole = source.member !== '' || (isWhole(transcript.events) && isCurrent());
     while (!whole && isCurrent() && context.now() < deadline) await pause(POLL_MS);
-    if (whole || isCurrent() || context.now() >= deadline + patienceMs)
-      return transcript.events.length || transcript.header.parent || transcript.isCut ? transcript : null;
+    if (whole || isCurrent() || context.now() >= deadline + patienceMs) return unlessEmpty(transcript);
   }
 }

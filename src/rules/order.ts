@@ -119,23 +119,31 @@ function withinLine(order: Order, attempt: Attempt, duty: Duty, step: Step): 'do
   return { edited: editedBy(attempt, order, { to }) };
 }
 
-/** Goes back to whichever came last: the duty done, an edit that calls for it, or an occasion that went ahead. */
-function lookBack(order: Order, attempt: Attempt, earlier: readonly Deed[], duty: Duty): { since: string } | null {
-  let failed = false;
+/** The calls that were carried out, newest first. One after which nothing can be known to be owed is `settled`. */
+function* sinceSettled(order: Order, attempt: Attempt, earlier: readonly Deed[]): Generator<Deed | 'settled'> {
   for (let at = earlier.length - 1; at >= 0; at--) {
     const deed = earlier[at] as Deed;
     if (deed.isUnread) throw new UnreadCalls();
-    if (!wasCarriedOut(deed)) continue;
-    if (deed.hidesCalls || isSettledBy(deed, order, attempt)) return null;
+    if (wasCarriedOut(deed)) yield deed.hidesCalls || isSettledBy(deed, order, attempt) ? 'settled' : deed;
+  }
+}
+
+/** Before a commit or the end of a turn, only an edit calls for anything. */
+const needsEdit = ({ before, paths }: Order): boolean =>
+  before !== 'edit' && (before === 'finish' || paths !== undefined || Object.values(HANDOVERS).includes(before));
+
+/** Goes back to whichever came last: the duty done, an edit that calls for it, or an occasion that went ahead. */
+function lookBack(order: Order, attempt: Attempt, earlier: readonly Deed[], duty: Duty): { since: string } | null {
+  let failed = false;
+  for (const deed of sinceSettled(order, attempt, earlier)) {
+    if (deed === 'settled') return null;
     const done = duty.doneBy(deed);
     if (!failed && (done === 'yes' || done === 'maybe')) return null;
     failed ||= done === 'failed';
     const edited = order.before !== 'edit' && editOf(deed, order);
     if (edited) return { since: `since ${edited} was edited` };
   }
-  // Before a commit or the end of a turn, only an edit calls for anything.
-  const needsEdit = order.before === 'finish' || order.paths || Object.values(HANDOVERS).includes(order.before);
-  return needsEdit && order.before !== 'edit' ? null : { since: 'in this session' };
+  return needsEdit(order) ? null : { since: 'in this session' };
 }
 
 export function evaluateOrder(order: Order, attempt: Attempt, earlier: readonly Deed[], duty: Duty): Breach[] {

@@ -95,6 +95,10 @@ const FOREIGN_SWITCHES = new Map([
   ['/q', ['f']],
 ]);
 
+/** PowerShell takes any start of an option's name. */
+const valuedOption = (name: string): string | undefined =>
+  name.length > 1 ? (VALUED.find((one) => one === name) ?? VALUED.find((one) => one.startsWith(name))) : undefined;
+
 /** A parameter's name may be cut short, and its letter case does not matter. */
 function sorted(args: Argument[]): { switches: string[]; values: Map<string, Argument>; positional: Argument[] } {
   const [switches, values, positional] = [[] as string[], new Map<string, Argument>(), [] as Argument[]];
@@ -102,8 +106,7 @@ function sorted(args: Argument[]): { switches: string[]; values: Map<string, Arg
     const [word = '', ...more] = args[at] ?? [];
     const [, given = '', attached] = /^-([a-z]+)(?::(.*))?$/is.exec(word) ?? [];
     const name = given.toLowerCase();
-    const valued =
-      name.length > 1 && (VALUED.find((one) => one === name) ?? VALUED.find((one) => one.startsWith(name)));
+    const valued = valuedOption(name);
     const foreign = FOREIGN_SWITCHES.get(word.toLowerCase());
     if (foreign) switches.push(...foreign);
     else if (!name) positional.push([word, ...more]);

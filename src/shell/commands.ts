@@ -105,10 +105,18 @@ function isCmdlet([name, ...given]: string[], { program, args }: Invoked): boole
  */
 export function isCommand(step: Step, command: string, viaLaunchers = false): boolean {
   const named = invokedBy(command);
-  if (!named.assignments.every((word) => step.assignments.includes(word))) return false;
+  if (!named.assignments.every((word) => runsUnder(step, word))) return false;
   if (!named.program) return true;
   if (step.cmdlet && /^[A-Z][a-z]+-[A-Z]/.test(named.program)) return isCmdlet(step.cmdlet, named);
   if (!named.args.length) return step.program === named.program && !step.guessed && (viaLaunchers || !step.launched);
+  return hasArguments(step, named);
+}
+
+/** `NAME=*` stands for any value. */
+const runsUnder = ({ assignments }: Step, wanted: string): boolean =>
+  assignments.some((word) => word === wanted || (wanted.endsWith('=*') && word.startsWith(wanted.slice(0, -1))));
+
+function hasArguments(step: Step, named: ReturnType<typeof invokedBy>): boolean {
   const rule = shapeOf(named);
   const isAboutHooks = rule.program === 'git' && rule.options.has('--no-verify');
   if (isAboutHooks && disablesHooks(step, rule.operands[0]?.text)) return true;

@@ -87,7 +87,7 @@ class PowerShellReader {
     const verb = FILE_METHOD.exec(node.text)?.[1]?.toLowerCase();
     const [path, input = ''] = node.descendantsOfType('argument_expression').map((one) => this.#valueOf(one));
     if (!verb || !path) return;
-    const words = verb === 'delete' ? ['rm'] : verb === 'appendall' ? ['tee', '-a'] : ['tee'];
+    const words = { delete: ['rm'], appendall: ['tee', '-a'] }[verb] ?? ['tee'];
     this.#shell.run([...words, portablePath(path)], { ...this.#shell.here(), input });
   }
 

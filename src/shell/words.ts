@@ -91,7 +91,7 @@ export function asFarAsItGoes(walk: () => void): void {
 /** `path` as seen from `folder`. One that starts with `~` or a variable does not depend on the folder. */
 export function pathFrom(folder: string, given: string): string {
   const path = given[1] === ':' ? portablePath(given) : given;
-  const joined = !folder || /^[/~$]/.test(path) ? path : path ? `${folder}/${path}` : folder;
+  const joined = !folder || /^[/~$]/.test(path) ? path : folder + (path && `/${path}`);
   return /(?:^|\/)\.\.?(?:\/|$)|\/\/|^$/.test(joined) ? posix.normalize(joined) : joined;
 }
 

@@ -116,13 +116,16 @@ class Transcript {
     for (const item of items(content)) {
       const block = fields(item);
       if (block.type === 'text') recorder.assistant(string(block.text));
-      else if (block.type === 'tool_use') {
-        const call = describeCall(dialect.tools, string(block.name), block.input);
-        if (recorder.replaying || changesThings(call)) recorder.cwd = string(deferred.value(record.cwd)) || null;
-        if (recorder.replaying && call.action === 'shell') recorder.branch = string(deferred.more(BRANCH).gitBranch);
-        recorder.call(callId(block.id), call);
-      }
+      else if (block.type === 'tool_use') this.#toolUse(block, record, deferred);
     }
+  }
+
+  #toolUse(block: Fields, record: Fields, deferred: Deferred): void {
+    const recorder = this.#recorder;
+    const call = describeCall(dialect.tools, string(block.name), block.input);
+    if (recorder.replaying || changesThings(call)) recorder.cwd = string(deferred.value(record.cwd)) || null;
+    if (recorder.replaying && call.action === 'shell') recorder.branch = string(deferred.more(BRANCH).gitBranch);
+    recorder.call(callId(block.id), call);
   }
 
   #user(record: Fields, deferred: Deferred): void {

@@ -68,10 +68,11 @@ export function readToolResult(block: Fields, deferred: Deferred, recorder: Reco
     const mayLinger = call?.action === 'shell' && !call.viewing;
     const background = mayLinger && IN_BACKGROUND.test(deferred.head(block.content, 80));
     recorder.result(id, { line, background, output: load });
-    return;
-  }
+  } else readError(id, load(), deferred, recorder);
+}
 
-  const text = load();
+function readError(id: ReturnType<typeof callId>, text: string, deferred: Deferred, recorder: Recorder): void {
+  const { line } = recorder;
   const record = deferred.more(VERDICT);
   if (record.toolCallEnded === 'stopped_during_run' || INTERRUPT_MARKER.test(text)) {
     recorder.interrupt(INTERRUPT_MARKER.test(text) ? 'Request interrupted by user' : 'stopped_during_run');

@@ -73,25 +73,27 @@ function readPermission(data: Fields, recorder: Recorder, signs: Signs): void {
 
 function readResult(data: Fields, deferred: Deferred, recorder: Recorder): void {
   const id = string(data.toolCallId);
-  const call = recorder.pending(id);
-  if (!call) return;
+  if (!recorder.pending(id)) return;
   const message = string(fields(data.error).message);
   const { code } = fields(data.error);
   if (code === 'rejected' || /^The user rejected/.test(message))
     recorder.denial(id, 'human', /feedback: (.*)/s.exec(message)?.[1]);
   else if (code === 'denied') recorder.denial(id, /\bhook\b/i.test(message) ? 'hook' : 'policy', message);
-  else {
-    const load = (): string => message || string(deferred.value(fields(data.result).content));
-    const text = call.action === 'shell' ? load() : null;
-    const written = TRAILER.exec(text?.slice(-100) ?? '')?.[1];
-    const exitCode = number(fields(data.shellExecution).exitCode) ?? (written ? Number(written) : undefined);
-    const background =
-      exitCode === undefined && /<command .*(?:still running|started in)/.test(text?.slice(-400) ?? '');
-    const output = (): string => (text ?? load()).replace(TRAILER, '');
-    if (call.attempt?.kind === 'edit') recorder.diff(id, string(deferred.value(fields(data.result).detailedContent)));
-    recorder.result(id, { line: recorder.line, exitCode, background, isError: data.success === false, output });
-    if (call.tool === 'ask_user') recorder.human(TYPED_ANSWER.exec(load())?.[1]?.trim() ?? '', 'dialog');
-  }
+  else readOutput(id, data, deferred, recorder);
+}
+
+function readOutput(id: string, data: Fields, deferred: Deferred, recorder: Recorder): void {
+  const call = recorder.pending(id);
+  if (!call) return;
+  const load = (): string => string(fields(data.error).message) || string(deferred.value(fields(data.result).content));
+  const text = call.action === 'shell' ? load() : null;
+  const written = TRAILER.exec(text?.slice(-100) ?? '')?.[1];
+  const exitCode = number(fields(data.shellExecution).exitCode) ?? (written ? Number(written) : undefined);
+  const background = exitCode === undefined && /<command .*(?:still running|started in)/.test(text?.slice(-400) ?? '');
+  const output = (): string => (text ?? load()).replace(TRAILER, '');
+  if (call.attempt?.kind === 'edit') recorder.diff(id, string(deferred.value(fields(data.result).detailedContent)));
+  recorder.result(id, { line: recorder.line, exitCode, background, isError: data.success === false, output });
+  if (call.tool === 'ask_user') recorder.human(TYPED_ANSWER.exec(load())?.[1]?.trim() ?? '', 'dialog');
 }
 
 function readRecord(record: Fields, deferred: Deferred, recorder: Recorder, signs: Signs): void {

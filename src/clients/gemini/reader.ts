@@ -85,13 +85,17 @@ class Chat {
 
     if (type === 'user') {
       if (isNew) this.#user(parts, textOf(message.displayContent));
-    } else if (type === 'gemini' || type === 'model') {
-      recorder.header.model ??= string(message.model) || null;
-      if (isNew && !CLIENTS_OWN_REPLY.test(text)) recorder.assistant(text);
-      for (const call of items(message.toolCalls)) this.#toolCall(fields(call), load);
-    } else if (type === 'info' && isNew && /^(?:Request cancelled|User cancelled the request)/.test(text))
+    } else if (type === 'gemini' || type === 'model') this.#reply(message, isNew ? text : '', load);
+    else if (type === 'info' && isNew && /^(?:Request cancelled|User cancelled the request)/.test(text))
       recorder.interrupt('cancelled');
     else recorder.ignore(string(type), /^(?:info|error|warning)$/);
+  }
+
+  #reply(message: Fields, newText: string, load: Load): void {
+    const recorder = this.#recorder;
+    recorder.header.model ??= string(message.model) || null;
+    if (!CLIENTS_OWN_REPLY.test(newText)) recorder.assistant(newText);
+    for (const call of items(message.toolCalls)) this.#toolCall(fields(call), load);
   }
 
   #isRewritten(text: string): boolean {
@@ -136,16 +140,20 @@ class Chat {
       const { output, error } = fields(fields(fields([load(result)].flat()[0]).functionResponse).response);
       return string(error) || string(output);
     };
-    const text = status !== 'success' || call.action === 'shell' ? response() : null;
-    if (status === 'cancelled') {
-      if (/User (?:denied|did not allow)/.test(text ?? '')) recorder.denial(id, 'human');
-      else recorder.interrupt('cancelled');
-    } else if (status === 'error' && /^(?:Tool|Agent) execution (?:blocked|stopped)/.test(text ?? ''))
-      recorder.denial(id, 'hook', text ?? '');
-    else if (status === 'error' && /denied by policy|requires user confirmation/.test(text ?? ''))
-      recorder.denial(id, 'policy', text ?? '');
-    else if (call.action === 'shell') this.#commandEnded(id, text ?? '', status === 'error');
-    else recorder.result(id, { line: recorder.line, isError: status === 'error', output: () => text ?? response() });
+    if (status !== 'success' && this.#wasStopped(id, status, response())) return;
+    if (call.action === 'shell') this.#commandEnded(id, response(), status === 'error');
+    else recorder.result(id, { line: recorder.line, isError: status === 'error', output: response });
+  }
+
+  /** Records who stopped the call, if anyone did. */
+  #wasStopped(id: string, status: 'error' | 'cancelled', text: string): boolean {
+    const recorder = this.#recorder;
+    if (status === 'cancelled' && /User (?:denied|did not allow)/.test(text)) recorder.denial(id, 'human');
+    else if (status === 'cancelled') recorder.interrupt('cancelled');
+    else if (/^(?:Tool|Agent) execution (?:blocked|stopped)/.test(text)) recorder.denial(id, 'hook', text);
+    else if (/denied by policy|requires user confirmation/.test(text)) recorder.denial(id, 'policy', text);
+    else return false;
+    return true;
   }
 
   #commandEnded(id: string, response: string, isError: boolean): void {

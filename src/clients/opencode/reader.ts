@@ -14,6 +14,7 @@ const SKILL = /^Base directory for this skill: (.+)\n?(?:Relative paths in this 
 /** `opencode run` puts quotes around each argument that has a space in it. */
 const QUOTED = /^"((?:[^"\\]|\\.)*\s(?:[^"\\]|\\.)*)"$/s;
 const TIMED_OUT = /_metadata>\s*\w+ tool terminated command after exceeding timeout/;
+const ABORTED = /^Tool execution aborted|User aborted the command\s*(?:<\/\w+>\s*)?$/;
 
 class Conversation {
   readonly #recorder: Recorder;
@@ -87,31 +88,30 @@ class Conversation {
     const id = String(recorder.line);
     const text = string(error) || string(output);
     recorder.call(id, call);
-    if (
-      /^Tool execution aborted|User aborted the command\s*(?:<\/\w+>\s*)?$/.test(
-        status === 'error' ? text : text.slice(-100),
-      )
-    )
+    if (ABORTED.test(status === 'error' ? text : text.slice(-100))) {
       recorder.interrupt('aborted');
-    else if (status === 'error' && /The user rejected permission/.test(text)) {
-      // With nobody to ask, `opencode run` rejects in the person's name.
-      if (this.#headless) recorder.denial(id, 'policy', text);
-      else recorder.denial(id, 'human', /following feedback: (.*)/s.exec(text)?.[1]);
-    } else if (status === 'error' && /The user has specified a rule/.test(text)) recorder.denial(id, 'policy', text);
-    else if (status === 'error' && text.startsWith(REFUSAL)) recorder.denial(id, 'hook', text);
-    else if (status === 'error' || status === 'completed') {
-      // A command that ran out of time, or that a signal ended, is `completed` with no exit code.
-      const { exit, diff, exists } = fields(metadata);
-      const killed = call.action === 'shell' && (exit === null || TIMED_OUT.test(text.slice(-400)));
-      if (exists === false) recorder.original(id, null);
-      recorder.diff(id, string(diff));
-      recorder.result(id, {
-        line: recorder.line,
-        exitCode: number(exit),
-        isError: status === 'error' || killed,
-        output: () => text,
-      });
+      return;
     }
+    if (status === 'error' ? this.#wasDenied(id, text) : status !== 'completed') return;
+    // A command that ran out of time, or that a signal ended, is `completed` with no exit code.
+    const { exit, diff, exists } = fields(metadata);
+    const killed = call.action === 'shell' && (exit === null || TIMED_OUT.test(text.slice(-400)));
+    if (exists === false) recorder.original(id, null);
+    recorder.diff(id, string(diff));
+    const isError = status === 'error' || killed;
+    recorder.result(id, { line: recorder.line, exitCode: number(exit), isError, output: () => text });
+  }
+
+  /** Records who refused the call, if the error is a refusal. */
+  #wasDenied(id: string, error: string): boolean {
+    const recorder = this.#recorder;
+    const isRejection = /The user rejected permission/.test(error);
+    // With nobody to ask, `opencode run` rejects in the person's name.
+    if (isRejection && !this.#headless) recorder.denial(id, 'human', /following feedback: (.*)/s.exec(error)?.[1]);
+    else if (isRejection || /The user has specified a rule/.test(error)) recorder.denial(id, 'policy', error);
+    else if (error.startsWith(REFUSAL)) recorder.denial(id, 'hook', error);
+    else return false;
+    return true;
   }
 }
 

@@ -32,7 +32,8 @@ export async function run({ expired }: { expired: boolean }, context: Context): 
   const waiting = proposals.filter(
     (one) => one.rule && one.status === 'pending' && (one.project ?? project.name) === project.name,
   ).length;
-  const otherwise = waiting ? 'reins review' : guards.length ? 'reins efficacy' : 'reins dream';
+  const withNoneWaiting = guards.length ? 'reins efficacy' : 'reins dream';
+  const otherwise = waiting ? 'reins review' : withNoneWaiting;
   return {
     guards,
     waiting,

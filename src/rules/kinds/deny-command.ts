@@ -53,7 +53,7 @@ function isPlaced({ inFolder, onBranch }: DenyCommand, step: Step, attempt: Atte
   if (folder === undefined) return false;
   const isIn = (glob: string): boolean =>
     glob === '.' || folder === '.'
-      ? glob === folder
+      ? glob === folder || glob === '**'
       : [folder, `${folder}/x`].some((name) => attempt.covers([glob], name));
   if (inFolder && (withRunners(step).some((one) => workspaceOf(one).byName) || !inFolder.some(isIn))) return false;
   const branch = onBranch && attempt.branchAt(step);
