@@ -2,6 +2,7 @@ import type { Context } from '../../base/context.ts';
 import { plural } from '../../base/text.ts';
 import type { Match, Trial } from '../../guards/backtest/replay.ts';
 import { blockLog, readBlocks } from '../../guards/blocks.ts';
+import type { Block } from '../../guards/counting.ts';
 import { type Guard, guardsIn } from '../../guards/load.ts';
 import type { Note } from '../../notes/notes.ts';
 import { acceptanceOf } from '../../notes/precedents.ts';
@@ -47,10 +48,29 @@ function watchedIn(notes: Note[], proposals: Proposal[], now: number): Watched[]
       return [{ guard, note, since, before: backtest && { k: backtest.wentAhead, n: backtest.searched } }];
     }),
   );
-  return all.filter(
-    ({ guard }, at) =>
-      at === all.findIndex((other) => other.guard.id === guard.id && other.guard.project === guard.project),
-  );
+  const distinct = new Map<string, Watched>();
+  for (const one of all) {
+    const key = `${one.guard.id} ${one.guard.project}`;
+    if (!distinct.has(key)) distinct.set(key, one);
+  }
+  return [...distinct.values()];
+}
+
+/** By session, the times of the first and the last breach that nothing refused and nobody allowed. */
+function breachSpans({ guard, since }: Watched, matches: Match[], passes: Block[]): Map<string, number[]> {
+  // What a guard asked about and then went ahead, the person agreed to.
+  const wasLetThrough = ({ session, time }: Match): boolean =>
+    (guard.rule.action === 'ask' && time > since) ||
+    passes.some(
+      (pass) => pass.guard === guard.id && pass.session === session && Math.abs(pass.time - time) < SAME_CALL_MS,
+    );
+  const spans = new Map<string, number[]>();
+  for (const match of matches) {
+    if (match.stance === 'refused' || wasLetThrough(match)) continue;
+    const times = [match.time, ...(spans.get(match.session) ?? [])];
+    spans.set(match.session, [Math.min(...times), Math.max(...times)]);
+  }
+  return spans;
 }
 
 /** Looks for breaches in the sessions that have not been searched as they now are, and keeps what it finds in their tallies. */
@@ -60,7 +80,8 @@ async function search(
   { tallies, sessions, observed }: Counts,
 ): Promise<string[]> {
   const byId = new Map(tallies.map((tally) => [tally.session, tally]));
-  const trials = watched.flatMap(({ guard, since, before }) => {
+  const trials = watched.flatMap((one) => {
+    const { guard, since, before } = one;
     const unread = observed.sessions.filter(
       ({ id, project, ended }) =>
         (guard.project === null || guard.project === project.name) &&
@@ -68,7 +89,7 @@ async function search(
         !byId.get(id)?.guards?.[guard.id],
     );
     const trial: Trial = { rule: guard.rule, sessions: new Set(unread), matches: [] };
-    return unread.length ? { id: guard.id, trial } : [];
+    return unread.length ? { one, trial } : [];
   });
   if (!trials.length) return [];
   await (await import('../../guards/backtest/replay.ts')).replay(
@@ -80,25 +101,31 @@ async function search(
   const passes = blockLog(context)
     .read()
     .entries.filter(({ action }) => action === 'allow');
-  // What a guard asked about and then went ahead, the person agreed to.
-  const wasLetThrough = (id: string, rule: Rule, { session, time }: Match): boolean =>
-    (rule.action === 'ask' && time > (watched.find(({ guard }) => guard.id === id)?.since ?? 0)) ||
-    passes.some((pass) => pass.guard === id && pass.session === session && Math.abs(pass.time - time) < SAME_CALL_MS);
   const changed = new Set<Tally>();
-  for (const { id, trial } of trials) {
-    const spans = new Map<string, number[]>();
-    for (const { session, time, stance } of trial.matches.filter((match) => !wasLetThrough(id, trial.rule, match))) {
-      const times = [time, ...(spans.get(session) ?? [])];
-      if (stance !== 'refused') spans.set(session, [Math.min(...times), Math.max(...times)]);
-    }
-    for (const session of trial.fault ? [] : trial.sessions) {
+  for (const { one, trial } of trials.filter(({ trial }) => !trial.fault)) {
+    const spans = breachSpans(one, trial.matches, passes);
+    for (const session of trial.sessions) {
       const tally = byId.get(session.id);
-      if (tally) changed.add(Object.assign(tally, { guards: { ...tally.guards, [id]: spans.get(session.id) ?? [] } }));
+      if (!tally) continue;
+      // In place: a copy for each guard would cost the square of their number.
+      tally.guards ??= {};
+      tally.guards[one.guard.id] = spans.get(session.id) ?? [];
+      changed.add(tally);
     }
   }
   const log = tallyLog(context);
   if (changed.size) await log.locked(() => log.append([...changed]));
-  return trials.flatMap(({ id, trial: { fault } }) => (fault ? `Guard ${id} was not measured. ${fault.message}` : []));
+  return trials.flatMap(({ one, trial: { fault } }) =>
+    fault ? `Guard ${one.guard.id} was not measured. ${fault.message}` : [],
+  );
+}
+
+function verdictOn(before: Rate, after: Rate, blocks: number, isDated: boolean): Verdict {
+  if (after.k && isDated) return 'PERSISTING';
+  if (blocks) return 'MECHANIZED';
+  // With no date, what came before the guard cannot be told from what got past it.
+  if (!isDated) return 'SIGNATURE_UNVERIFIABLE';
+  return after.n < LEAST_SESSIONS ? 'INSUFFICIENT_DATA' : silenceOf(before, after);
 }
 
 function adviceOn(verdict: Verdict, after: Rate, rule: Rule): string {
@@ -132,9 +159,7 @@ function scored({ guard, note, since, before: known }: Watched, tallies: Tally[]
     searched.filter(({ ended }) => ended > since),
     (time) => time > since,
   );
-  const quiet = after.n < LEAST_SESSIONS ? 'INSUFFICIENT_DATA' : silenceOf(before, after);
-  // With no date, what came before the guard cannot be told from what got past it.
-  const verdict = after.k && since ? 'PERSISTING' : blocks ? 'MECHANIZED' : since ? quiet : 'SIGNATURE_UNVERIFIABLE';
+  const verdict = verdictOn(before, after, blocks, since !== 0);
   const advice = since ? adviceOn(verdict, after, rule) : 'Give the note a "created" date, to tell before from after.';
   const acceptedAt = since ? new Date(since).toISOString() : null;
   return {
