@@ -36,11 +36,7 @@ interface Form<Schema> {
 const bad = ({ noun, help }: Form<unknown>, message: string): ReinsError => failed(`bad_${noun}s`, message, help);
 
 /** The text of a file, or of standard input. */
-export async function readHandedIn(
-  { cwd, stdin }: Context,
-  file: string | undefined,
-  form: Form<unknown>,
-): Promise<string> {
+async function textOf({ cwd, stdin }: Context, file: string | undefined, form: Form<unknown>): Promise<string> {
   if (file && file !== '-') {
     const text = readText(resolve(cwd, file), INPUT_BYTES);
     if (text === null) throw failed('no_such_file', `There is no file ${file}.`);
@@ -90,4 +86,22 @@ export function parseHandedIn<Schema extends v.GenericSchema>(
   if (problems.length)
     throw bad(form, ['Nothing was added.', ...problems.slice(0, PROBLEMS_LISTED), ...more].join('\n'));
   return results.flatMap((result) => (result.success ? [result.output] : []));
+}
+
+/** The items in a file, or on standard input. */
+export const readHandedIn = async <Schema extends v.GenericSchema>(
+  context: Context,
+  file: string | undefined,
+  form: Form<Schema>,
+): Promise<v.InferOutput<Schema>[]> => parseHandedIn(await textOf(context, file, form), form);
+
+/** The error for a list with false quotes. `refusals` has a line for each item that failed. */
+export function falseEvidence({ noun }: Form<unknown>, refusals: string[], next: string): ReinsError {
+  const which = refusals.length === 1 ? `this ${noun}` : `these ${noun}s`;
+  const list = refusals.map((refusal) => `- ${refusal}`).join('\n');
+  return failed(
+    'false_evidence',
+    `Nothing was added. Correct or drop ${which}, and send the list again.\n${list}`,
+    next,
+  );
 }

@@ -1,4 +1,4 @@
-import { parseHandedIn, readHandedIn } from '../../agent/handed-in.ts';
+import { readHandedIn } from '../../agent/handed-in.ts';
 import type { Context } from '../../base/context.ts';
 import { failed } from '../../base/errors.ts';
 import type { Outcome } from '../../base/operation.ts';
@@ -45,7 +45,7 @@ export const render = ({ passed, proposals, withdrawn }: Result): string =>
   ].join('\n');
 
 export async function run({ file }: { file?: string }, context: Context): Promise<Result> {
-  const offered = parseHandedIn(await readHandedIn(context, file, GUARDS), GUARDS);
+  const offered = await readHandedIn(context, file, GUARDS);
   const {
     sessions,
     here: project,

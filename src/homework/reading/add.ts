@@ -1,13 +1,12 @@
-import { readHandedIn } from '../../agent/handed-in.ts';
+import { falseEvidence, readHandedIn } from '../../agent/handed-in.ts';
 import type { Context } from '../../base/context.ts';
-import { failed } from '../../base/errors.ts';
 import type { Outcome } from '../../base/operation.ts';
 import { plural, shellWord } from '../../base/text.ts';
 import { withHistory } from '../../history/history.ts';
 import { chooseSession } from '../choose.ts';
 import type { Finding } from '../finding.ts';
 import { fromStored } from '../stored.ts';
-import { FINDINGS, parseFindings } from './offered.ts';
+import { FINDINGS } from './offered.ts';
 import { keepFindings, recordOf } from './record.ts';
 import { describeRefusal, verify } from './verify.ts';
 
@@ -17,21 +16,14 @@ interface Result extends Outcome {
 }
 
 export async function run(input: { file?: string; session?: string }, context: Context): Promise<Result> {
-  const offered = parseFindings(await readHandedIn(context, input.file, FINDINGS));
+  const offered = await readHandedIn(context, input.file, FINDINGS);
   const { session, here, warnings } = await withHistory(context, (history) => {
     const choice = chooseSession(history, context, input.session);
     return { session: choice.session, here: history.here, warnings: [...history.warnings, ...choice.warnings] };
   });
   const which = session ? ` --session ${shellWord(session.id)}` : '';
   const { accepted, refused } = verify(offered, await recordOf(context, session, here));
-  if (refused.length) {
-    const list = refused.map((refusal) => `- ${describeRefusal(refusal)}`).join('\n');
-    throw failed(
-      'false_evidence',
-      `Nothing was added. Correct or drop ${refused.length === 1 ? 'this finding' : 'these findings'}, and send the list again.\n${list}`,
-      `reins homework read${which}`,
-    );
-  }
+  if (refused.length) throw falseEvidence(FINDINGS, refused.map(describeRefusal), `reins homework read${which}`);
   await keepFindings(context, accepted);
   return { session: session?.id ?? null, findings: accepted.map(fromStored), warnings, next: `reins homework${which}` };
 }

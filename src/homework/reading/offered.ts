@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { lineNumber, listOf, parseHandedIn, trimmed } from '../../agent/handed-in.ts';
+import { lineNumber, listOf, trimmed } from '../../agent/handed-in.ts';
 import { OFFERED_GUARD } from '../../guards/offered.ts';
 import { AGENT_CATEGORIES, CODE_CATEGORIES, SEVERITIES } from '../finding.ts';
 
@@ -49,5 +49,3 @@ export const REQUESTED = v.strictObject({
 });
 
 export const FINDINGS = { noun: 'finding', schema: OFFERED, help: 'reins homework add --help' };
-
-export const parseFindings = (text: string): Offered[] => parseHandedIn(text, FINDINGS);

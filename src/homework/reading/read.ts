@@ -1,3 +1,4 @@
+import { PRINTED_PAGE_BYTES, paginate } from '../../agent/pages.ts';
 import type { Context } from '../../base/context.ts';
 import { failed } from '../../base/errors.ts';
 import type { Outcome } from '../../base/operation.ts';
@@ -8,11 +9,8 @@ import type { Session } from '../../history/session.ts';
 import { type Skipped, skipWarnings } from '../../history/skipped.ts';
 import type { Citation } from '../../instructions/rulebook.ts';
 import { chooseSession } from '../choose.ts';
-import { condense, paginate, ruleLine } from './pages.ts';
+import { condense, ruleLine } from './pages.ts';
 import { recordOf } from './record.ts';
-
-/** Under what every client shows of a command's output. */
-const PAGE_BYTES = 16_000;
 
 interface Result extends Outcome {
   session: string;
@@ -57,7 +55,7 @@ export async function run(input: { session?: string; page: number }, context: Co
         ? [`\n## Subagents, each readable with --session\n${subagents.slice(0, 100).join('\n')}`]
         : []),
     ],
-    PAGE_BYTES,
+    PRINTED_PAGE_BYTES,
   );
   const { page } = input;
   const text = pages[page - 1];

@@ -67,11 +67,8 @@ function checkQuote(passages: Passage[], line: number, quote: string): StoredFin
   if (match)
     return `"${quote}" is too short to prove anything; quote at least ${SHORTEST_QUOTE} characters of line ${line}`;
   const elsewhere = passages.find(holds)?.lines[1];
-  const hint = elsewhere
-    ? `it is at line ${elsewhere}`
-    : here[0]
-      ? `that line reads "${brief(here[0].text, 80)}"`
-      : 'the session has nothing at that line';
+  const found = here[0] ? `that line reads "${brief(here[0].text, 80)}"` : 'the session has nothing at that line';
+  const hint = elsewhere ? `it is at line ${elsewhere}` : found;
   return `"${brief(quote, 80)}" is not at line ${line}; ${hint}`;
 }
 

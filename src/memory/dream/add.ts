@@ -1,4 +1,4 @@
-import { parseHandedIn, readHandedIn } from '../../agent/handed-in.ts';
+import { falseEvidence, readHandedIn } from '../../agent/handed-in.ts';
 import type { Context } from '../../base/context.ts';
 import { failed } from '../../base/errors.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
@@ -33,7 +33,7 @@ export async function run({ file, batch, allProjects, maxSessions }: Input, cont
     .entries.filter((bookmark) => bookmark.batch === batch);
   if (batch && !bookmarks.length)
     throw failed('unknown_batch', `No batch "${brief(batch, 40)}" was handed out.`, readCommand);
-  const offered = parseHandedIn(await readHandedIn(context, file, CLAIMS), CLAIMS);
+  const offered = await readHandedIn(context, file, CLAIMS);
   const { all, project, warnings } = await withHistory(context, (history) => ({
     all: history.sessions,
     project: allProjects ? null : history.here.name,
@@ -42,13 +42,8 @@ export async function run({ file, batch, allProjects, maxSessions }: Input, cont
   const sessions = all.filter(isCounted);
   const { claims, refused } = await new Verifier(sessions).verify(offered);
   if (refused.length) {
-    const list = refused.map((refusal) => `- ${describeRefusal(refusal)}`).join('\n');
-    const which = refused.length === 1 ? 'this claim' : 'these claims';
-    throw failed(
-      'false_evidence',
-      `Nothing was added. Correct or drop ${which}, and send the list again.\n${list}`,
-      `reins dream add <file>${batch ? ` --batch ${batch}` : ''}${allProjects ? ' --all-projects' : ''}`,
-    ).with({ refused });
+    const again = `reins dream add <file>${batch ? ` --batch ${batch}` : ''}${allProjects ? ' --all-projects' : ''}`;
+    throw falseEvidence(CLAIMS, refused.map(describeRefusal), again).with({ refused });
   }
   const survey = new Survey(all, maxSessions);
   const outcome = await stage(context, claims, survey);

@@ -1,3 +1,4 @@
+import { PRINTED_PAGE_BYTES } from '../../agent/pages.ts';
 import type { Context } from '../../base/context.ts';
 import type { Outcome } from '../../base/operation.ts';
 import { plural } from '../../base/text.ts';
@@ -7,9 +8,6 @@ import { isCounted } from '../../history/window.ts';
 import { MEMORY_TAG } from '../../notes/context.ts';
 import { reviewCommand } from './receipt.ts';
 import { saveBookmarks, Unread } from './unread.ts';
-
-/** Under what every client shows of a command's output. */
-const PAGE_BYTES = 16_000;
 
 interface Result extends Outcome {
   /** Null when everything has been read. */
@@ -26,7 +24,7 @@ export async function run({ allProjects }: { allProjects: boolean }, context: Co
     warnings: history.warnings,
   }));
   const unread = new Unread(context, sessions);
-  const batch = await unread.take(PAGE_BYTES);
+  const batch = await unread.take(PRINTED_PAGE_BYTES);
   if (batch) await saveBookmarks(context, batch.bookmarks, false);
   return {
     batch: batch?.id ?? null,

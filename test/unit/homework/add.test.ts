@@ -1,8 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { parseFindings } from '../../../src/homework/reading/offered.ts';
+import { parseHandedIn } from '../../../src/agent/handed-in.ts';
+import { FINDINGS } from '../../../src/homework/reading/offered.ts';
 import { finding, overclaim, workshop } from './support.ts';
+
+const parseFindings = (text) => parseHandedIn(text, FINDINGS);
 
 function reviewed(extend = (session) => session) {
   const shop = workshop();
