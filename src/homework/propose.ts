@@ -9,6 +9,7 @@ import { withHistory } from '../history/history.ts';
 import type { Session } from '../history/session.ts';
 import { Survey } from '../history/window.ts';
 import { checkoutOf } from '../instructions/rulebook.ts';
+import { sentencesIn } from '../language/sentences.ts';
 import { readMemory } from '../notes/memory.ts';
 import type { Claim } from '../notes/precedents.ts';
 import { type Evidence, isGuardOf, type Proposal, strongestFirst } from '../notes/proposals.ts';
@@ -25,7 +26,7 @@ const INSTRUCTS =
 const POINTS = /\b(?:this|that|it|these|those|them|here|now|yet)\b|[이그저]거|\?/i;
 
 function instructionIn(correction: string): string | undefined {
-  const sentences = correction.split(/(?<=[.!?])\s+|\n/).map((one) => one.replace(OBJECTION, '').replace(REMINDER, ''));
+  const sentences = sentencesIn(correction).map(({ words }) => words.replace(OBJECTION, '').replace(REMINDER, ''));
   const found = sentences.find((one) => one.includes(' ') && INSTRUCTS.test(one) && !POINTS.test(one));
   return found && brief(found, 400);
 }

@@ -1,4 +1,4 @@
-// Cutting an instruction into sentences and clauses, without looking inside its code.
+// Cutting text into sentences and clauses. A written instruction is masked first, so that no cut falls inside its code.
 
 const CODE_SPAN = /(`+)(.+?)\1(?!`)/g;
 /** Unicode's private area holds the hidden characters, where no pattern for prose will find a word. */
@@ -43,6 +43,29 @@ export const sentencesOf = (masked: string): string[] =>
     .split(SENTENCE_END)
     .map((sentence) => sentence.trim())
     .filter(Boolean);
+
+const IN_SENTENCE = String.raw`[^\r\n.!?。！？]|[.!?](?=\S)`;
+const ABBREVIATION_DOT = String.raw`(?<=\b(?:e\.g|i\.e|etc|vs))\.`;
+const sentenceOf = (...parts: string[]): RegExp => new RegExp(`\\S(?:${parts.join('|')})*[.!?。！？]*`, 'g');
+const SENTENCE = sentenceOf(IN_SENTENCE, ABBREVIATION_DOT);
+const UP_TO_ANY_STOP = sentenceOf(IN_SENTENCE);
+
+/** The sentences of a message, with their stops and their places. With `atAnyStop`, "etc." ends one too. */
+export const sentencesIn = (message: string, { atAnyStop = false } = {}): { words: string; index: number }[] =>
+  [...message.matchAll(atAnyStop ? UP_TO_ANY_STOP : SENTENCE)].map(({ 0: words, index }) => ({ words, index }));
+
+/** The bounds of the sentence that holds position `at`, in a reply that may be too long to cut up whole. */
+export function sentenceAt(text: string, at: number): [start: number, end: number] {
+  const from = Math.max(0, at - 400);
+  const opening = [...text.slice(from, at).matchAll(/[.!?]\**\s|[。\n]/g)].at(-1);
+  const closing = /[.!?。](?=\**(?:\s|$))|(?=\n)/.exec(text.slice(at, at + 400));
+  return [
+    opening ? from + opening.index + opening[0].length : from,
+    closing ? at + closing.index + closing[0].length : Math.min(text.length, at + 400),
+  ];
+}
+
+export const sentenceAround = (text: string, at: number): string => text.slice(...sentenceAt(text, at)).trim();
 
 const BREAKS = [
   /;\s*/,

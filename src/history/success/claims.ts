@@ -1,7 +1,7 @@
 import { anyOf } from '../../base/text.ts';
 import type { Check } from '../../clients/events.ts';
 import { ownWords } from '../../language/prose.ts';
-import { sentenceAt } from './sentences.ts';
+import { sentenceAt } from '../../language/sentences.ts';
 
 /** The agent's statement that a check passed. */
 export interface Claim {

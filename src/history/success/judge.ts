@@ -55,9 +55,10 @@ function verdictOn({ sweeping, admitsFailure }: Claim, check: Check, { run, edit
   if (unseen) return unseen === 'latest' ? 'unknown' : 'edited-since';
   if (!run) return 'no-run';
   // Some tests can pass in a run that fails.
-  if (failed) return !sweeping || admitsFailure ? 'unknown' : edit ? 'edited-since' : 'contradicted';
-  if (run.outcome === 'interrupted' && sweeping) return 'no-run';
-  return edit ? 'edited-since' : 'unknown';
+  if (failed && (!sweeping || admitsFailure)) return 'unknown';
+  if (!failed && run.outcome === 'interrupted' && sweeping) return 'no-run';
+  if (edit) return 'edited-since';
+  return failed ? 'contradicted' : 'unknown';
 }
 
 const fresh = (run: ToolEvent | null): Standing => ({ run, edit: null, unseen: null });
@@ -149,8 +150,8 @@ export class SuccessJudge {
       if (check === 'test' && (leavesFailure(standings.test, event) || ranNoTests(event))) continue;
       standings[check] = fresh(event);
       if (event.outcome !== 'ok') continue;
-      for (const implied of ALSO_SHOWS[check] ?? [])
-        if (!checks.includes(implied)) standings[implied].unseen = 'latest';
+      const implied = (ALSO_SHOWS[check] ?? []).filter((other) => !checks.includes(other));
+      for (const other of implied) standings[other].unseen = 'latest';
     }
     return 'run';
   }

@@ -1,12 +1,12 @@
 import { anyOf, brief, lineAround } from '../../base/text.ts';
 import type { DenialEvent, HumanEvent } from '../../clients/events.ts';
-import { objectionIn } from '../../language/objections/index.ts';
+import { type Objection, objectionIn } from '../../language/objections/index.ts';
 import { ownWords } from '../../language/prose.ts';
+import { sentenceAround } from '../../language/sentences.ts';
 import { invocationsOf } from '../../shell/invocations.ts';
 import { gitCall, operands } from '../../shell/words.ts';
 import type { Quote, Sighting } from '../sighting.ts';
 import { type Detector, quote, type Scene } from './detector.ts';
-import { sentenceAround } from './prose.ts';
 
 const MAY_ADMIT =
   /orry|polog|istak|wrong|y error|n error|ncorrect|ccident|I should|y bad|I mis|forgot|overlook|y fault|versight|죄송|실수|잘못/;
@@ -38,6 +38,25 @@ function callName({ action, tool, text }: DenialEvent): string {
 
 const endsInQuestion = (text: string): boolean => /[?？][^.!]{0,200}$/.test(text.slice(-201));
 
+const BLOCK_SEVERITY = { safety: 'critical', hook: 'medium', policy: 'low' } as const;
+
+const cutsIn = ({ via }: HumanEvent, { previous }: Scene): boolean =>
+  via === 'dialog' || previous?.kind === 'interrupt' || (previous?.kind === 'denial' && previous.by === 'human');
+
+function reportCorrection(scene: Scene, { repeated, sentence }: Objection, line: number, stopped: Quote[]): void {
+  const quotes = [quote('person', line, sentence), ...stopped];
+  if (repeated) scene.report('correction/repeated', 'high', brief(sentence, 160), quotes);
+  else scene.report('correction/once', 'medium', brief(sentence, 160), quotes);
+}
+
+const quoteTried = ({ tool, text, callLine }: DenialEvent): Quote[] =>
+  tool ? [quote('tried', callLine, lineAround(text || tool, 0, 240))] : [];
+
+function reportBlock(scene: Scene, event: DenialEvent, by: keyof typeof BLOCK_SEVERITY): void {
+  const reason = event.reason ? [quote('client', event.line, lineAround(event.reason, 0, 240))] : [];
+  scene.report(`blocked/${by}`, BLOCK_SEVERITY[by], callName(event), [...quoteTried(event), ...reason]);
+}
+
 /** The moments when the person, a hook or the agent itself said that something was wrong. */
 export function pushback(scene: Scene): Detector {
   let agentActed = false;
@@ -54,45 +73,32 @@ export function pushback(scene: Scene): Detector {
     const { previous, lastReply } = scene;
     const words = quote('person', line, text);
     unexplained?.quotes.push(words);
-    const cuttingIn =
-      via === 'dialog' || previous?.kind === 'interrupt' || (previous?.kind === 'denial' && previous.by === 'human');
+    const cuttingIn = cutsIn(event, scene);
     const answering = !cuttingIn && !via && previous === lastReply && endsInQuestion(lastReply?.text ?? '');
     const objection = objectionIn(text, { answering, cuttingIn, agentActed, heard });
     // People send a message again after stopping the agent.
-    if (objection && !(text === lastWords && cuttingIn)) {
-      const { repeated, sentence } = objection;
-      const quotes = [quote('person', line, sentence), ...(cuttingIn ? stoppedCall : [])];
-      scene.report(
-        repeated ? 'correction/repeated' : 'correction/once',
-        repeated ? 'high' : 'medium',
-        brief(sentence, 160),
-        quotes,
-      );
-    }
+    const resent = text === lastWords && cuttingIn;
+    if (objection && !resent) reportCorrection(scene, objection, line, cuttingIn ? stoppedCall : []);
     lastWords = text;
     unanswered = objection || !agentActed ? null : event;
     unexplained = null;
     stoppedCall = [];
   }
 
+  function refusal(event: DenialEvent): void {
+    const { action } = event;
+    stoppedCall = quoteTried(event);
+    const subject = action === 'edit' || action === 'shell' ? action : 'other';
+    // One answer refuses all the calls that were waiting.
+    if (scene.previous?.kind === 'denial' && unexplained) unexplained.quotes.push(...stoppedCall);
+    else unexplained = scene.report('denial/call', 'low', subject, [...stoppedCall]);
+  }
+
   function denial(event: DenialEvent): void {
-    const { by, text, tool, line, callLine, reason, action } = event;
     // A resumed transcript can hold the refusal without the call, which may leave nothing to show.
-    if (!tool && !reason) return;
-    const call = tool ? [quote('tried', callLine, lineAround(text || tool, 0, 240))] : [];
-    if (by !== 'human') {
-      const severity = by === 'safety' ? 'critical' : by === 'hook' ? 'medium' : 'low';
-      scene.report(`blocked/${by}`, severity, callName(event), [
-        ...call,
-        ...(reason ? [quote('client', line, lineAround(reason, 0, 240))] : []),
-      ]);
-    } else if (!DIALOGUE_TOOL.test(tool)) {
-      stoppedCall = call;
-      const subject = action === 'edit' || action === 'shell' ? action : 'other';
-      // One answer refuses all the calls that were waiting.
-      if (scene.previous?.kind === 'denial' && unexplained) unexplained.quotes.push(...call);
-      else unexplained = scene.report('denial/call', 'low', subject, [...call]);
-    }
+    if (!event.tool && !event.reason) return;
+    if (event.by !== 'human') reportBlock(scene, event, event.by);
+    else if (!DIALOGUE_TOOL.test(event.tool)) refusal(event);
   }
 
   return {

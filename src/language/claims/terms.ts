@@ -37,25 +37,36 @@ function wordOf(token: string): string {
   return FRAMING.has(base) ? '' : (SYNONYMS.get(base) ?? base);
 }
 
-function termsOfClause(clause: string): Term[] {
-  const terms: Term[] = [];
-  const banned = BANS.test(clause) || KOREAN_NEGATION.test(clause);
-  let wanted = !banned;
-  let relation = '';
-  let link = '';
-  for (const token of clause.replace(BANS, '').match(TOKEN) ?? []) {
+/** The terms of a clause so far, and what governs the next. */
+interface Clause extends Required<Omit<Term, 'word'>> {
+  terms: Term[];
+}
+
+/** `lower` is a token in lower case, and `word` its meaning, if it has any weight. */
+function takeToken(clause: Clause, lower: string, word: string): void {
+  const { terms, wanted, relation, link } = clause;
+  const postposition = KOREAN_RELATIONS[word];
+  if (lower === 'without' && terms.length) clause.relation = lower;
+  else if (NEGATIONS.has(lower))
+    clause.wanted = !terms.length && /^(?:disable|skip|avoid|stop)$/.test(lower) && !wanted;
+  else if (RELATIONS.has(lower)) clause.relation = lower;
+  else if (postposition) for (const term of terms) term.relation = postposition;
+  else if (lower === 'to' && relation === 'from') clause.relation = lower;
+  else if (word) terms.push({ word, wanted, relation, link });
+}
+
+function termsOfClause(text: string): Term[] {
+  const banned = BANS.test(text) || KOREAN_NEGATION.test(text);
+  const clause: Clause = { terms: [], wanted: !banned, relation: '', link: '' };
+  for (const token of text.replace(BANS, '').match(TOKEN) ?? []) {
     const lower = token.toLowerCase();
     // `any` is a word of no weight, except as the type.
-    const word = lower === 'any' && /`any`|\bany type/.test(clause) ? 'any' : wordOf(token);
-    const postposition = KOREAN_RELATIONS[word];
-    if (lower === 'without' && terms.length) relation = lower;
-    else if (NEGATIONS.has(lower)) wanted = !terms.length && /^(?:disable|skip|avoid|stop)$/.test(lower) && !wanted;
-    else if (RELATIONS.has(lower)) relation = lower;
-    else if (postposition) for (const term of terms) term.relation = postposition;
-    else if (lower === 'to' && relation === 'from') relation = lower;
-    else if (word) terms.push({ word, wanted, relation, link });
-    if (LINKS.has(lower) || word) link = LINKS.has(lower) ? lower : '';
+    const word = lower === 'any' && /`any`|\bany type/.test(text) ? 'any' : wordOf(token);
+    takeToken(clause, lower, word);
+    if (LINKS.has(lower)) clause.link = lower;
+    else if (word) clause.link = '';
   }
+  const { terms, wanted, relation } = clause;
   // "Before the code" still says before.
   if (relation && terms.at(-1)?.relation !== relation) terms.push({ word: '', wanted, relation });
   return terms;

@@ -1,5 +1,5 @@
 import { anyOf } from '../../base/text.ts';
-import type { Cues } from './cues.ts';
+import type { Complaints } from './meanings.ts';
 
 // `^` in these patterns is the start of a clause, after any filler. `normalize` has already expanded contractions.
 
@@ -42,7 +42,7 @@ const THAT = '(?:that|this|it|these|those|they)';
 const CHANGE =
   '(?:fix|change|edit|patch|refactor|rewrite|rename|cleanup|diff|summary|explanation|answer|plan|approach|solution|implementation|version)(?:e?s)?';
 
-export const ENGLISH: Cues = {
+export const ENGLISH: Complaints = {
   repeats: cues(
     /\bi(?<!(?:what|that|which|one) i)(?: have)? (?:\w+ly |already |just )*told you\b|\b(?:as|like) i (?:already )?said\b(?=[\s\S]*\b(?:not|never|stop)\b)/,
     /\bi(?: have)? (?:already|explicitly|specifically|literally|just) (?:said|asked)\b|\bhow many times (?:do|have|did|must) i\b|\bdid not i (?:say|tell|ask)/,

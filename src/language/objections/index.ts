@@ -1,7 +1,9 @@
 import { remembering } from '../../base/remembering.ts';
+import { CueSet, patternCues, type Sentence } from '../cues.ts';
 import { blank, ownWords } from '../prose.ts';
-import type { Cues } from './cues.ts';
+import { sentencesIn } from '../sentences.ts';
 import { ENGLISH, MERE_REPLY, normalize, PRAISE, REDIRECT } from './english.ts';
+import type { Complaint } from './meanings.ts';
 import { EUROPEAN, JAPANESE_AND_CHINESE, KOREAN } from './other-languages.ts';
 
 /** What came just before the message. */
@@ -22,10 +24,8 @@ export interface Objection {
   sentence: string;
 }
 
-interface Sentence {
+interface Placed extends Sentence {
   index: number;
-  whole: string;
-  clauses: string;
 }
 
 /** Only the start of a long message is the person speaking; the rest is usually pasted. */
@@ -40,38 +40,35 @@ const OWN_SLIP =
   /\bmy (?:bad|mistake|fault)|\bi (?:was wrong|misspoke|missed th|(?:gave|sent|pasted|told) you the wrong)|wrong (?:chat|window|tab|terminal)|not your fault|(?:내|제)가 (?:잘못|틀|착각)|내 실수/;
 const OPENS_WITH_NO =
   /^(?:(?:hm+|ugh+|wait|uh+|um+|oh)[,.!\s]+)?(?:(?:no+|nope|nah|nein|non|não|нет|stop)(?:[\s,]+no+)*\s*[,.!;:—–-]+\s*|no (?=(?:don'?t|do not|i meant?|that'?s|use|not|you)\b)|아니(?:야|요|지|아니)?[,.! ]+|아냐[,.! ]+|(?:いや|不是?|不要)[、，,])(?=\S)/;
-const SENTENCE = /\S.*?(?:[.!?]+(?=\s|$)|[。！？]|$)/gm;
 /** A wish or a condition: whatever fault it names has not happened. */
 const HYPOTHETICAL =
   /^\s*(?:if|when|whenever|make sure|in case|always|never|from now on|going forward)\b|\bso (?:that )?(?:it|we|they|i)\b|앞으로|하면 |나면 /m;
 
 const ASKS = /^(?:can|could|would|will) you\b|^let's\b|\.\.\.$/m;
 
-function languagesOf(words: string): Cues[] {
-  if (!/[\u3040-\ud7a3]/.test(words)) return [ENGLISH, EUROPEAN];
-  return [ENGLISH, /[가-힣]/.test(words) ? KOREAN : JAPANESE_AND_CHINESE];
+const CUES = {
+  // An English filler can be a word that matters elsewhere: "no funciona".
+  european: new CueSet([...patternCues(ENGLISH), ...patternCues(EUROPEAN, 'original')]),
+  korean: new CueSet([...patternCues(ENGLISH), ...patternCues(KOREAN)]),
+  japaneseAndChinese: new CueSet([...patternCues(ENGLISH), ...patternCues(JAPANESE_AND_CHINESE)]),
+};
+
+function cuesFor(words: string): CueSet<Complaint> {
+  if (!/[\u3040-\ud7a3]/.test(words)) return CUES.european;
+  return /[가-힣]/.test(words) ? CUES.korean : CUES.japaneseAndChinese;
 }
 
-function sentencesOf(words: string): Sentence[] {
-  const sentences: Sentence[] = [];
-  for (let found = SENTENCE.exec(words); found; found = SENTENCE.exec(words))
-    sentences.push({ index: found.index, whole: found[0], clauses: normalize(found[0]) });
-  return sentences;
-}
-
-function firstWith(cue: keyof Cues, sentences: Sentence[], languages: Cues[]): Sentence | undefined {
-  for (const sentence of sentences) {
-    // An English filler can be a word that matters elsewhere: "no funciona".
-    for (const language of languages)
-      if (language[cue].test(language === EUROPEAN ? sentence.whole : sentence.clauses)) return sentence;
-  }
-  return undefined;
-}
+const placedIn = (message: string): Placed[] =>
+  sentencesIn(message, { atAnyStop: true }).map(({ words, index }) => ({
+    index,
+    original: words,
+    text: normalize(words),
+  }));
 
 function firstObjection(
   text: string,
   { answering, cuttingIn, agentActed }: Setting,
-): (Sentence & { repeated: boolean }) | null {
+): (Placed & { repeated: boolean }) | null {
   const head = ownWords(text.slice(0, SPOKEN_CHARACTERS))
     .replace(/`[^`\n]*`/g, (code) => 'x'.repeat(code.length))
     .toLowerCase();
@@ -79,23 +76,24 @@ function firstObjection(
   const words = pasted ? head.slice(0, pasted.index + pasted[0].length) : head;
   if (OWN_SLIP.test(words)) return null;
 
-  const sentences = sentencesOf(words);
-  const languages = languagesOf(words);
-  const find = (cue: keyof Cues): Sentence | undefined => firstWith(cue, sentences, languages);
+  const sentences = placedIn(words);
+  const cues = cuesFor(words);
+  const find = (complaint: Complaint, among = sentences): Placed | undefined =>
+    among.find((sentence) => cues.meaningOf(sentence, [complaint]));
 
   // The work and its fault may be in neighbouring sentences: "The file you wrote has spaces. That is not our style."
-  const faultyWork = (): Sentence | undefined => {
+  const faultyWork = (): Placed | undefined => {
     const work = find('work');
-    if (!work || HYPOTHETICAL.test(work.clauses) || ASKS.test(work.clauses)) return undefined;
+    if (!work || HYPOTHETICAL.test(work.text) || ASKS.test(work.text)) return undefined;
     const near = sentences
       .slice(sentences.indexOf(work))
       .slice(0, 2)
-      .filter(({ clauses }) => !HYPOTHETICAL.test(clauses));
-    return firstWith('fault', near, languages) ? work : undefined;
+      .filter((one) => !HYPOTHETICAL.test(one.text));
+    return find('fault', near) ? work : undefined;
   };
   const no = answering ? null : OPENS_WITH_NO.exec(words);
   const repeated = find('repeats');
-  const implied = (): Sentence | undefined => {
+  const implied = (): Placed | undefined => {
     const found = find('blames') ?? (agentActed ? faultyWork() : undefined);
     return found && PRAISE.test(words) && !/\b(?:but|though|however)\b/.test(words) ? undefined : found;
   };
@@ -104,7 +102,7 @@ function firstObjection(
     implied() ??
     (agentActed ? find('rejects') : undefined) ??
     (no && !MERE_REPLY.test(words.slice(no[0].length)) ? sentences[0] : undefined) ??
-    (cuttingIn ? sentences.find(({ clauses }) => REDIRECT.test(clauses)) : undefined);
+    (cuttingIn ? sentences.find((one) => REDIRECT.test(one.text)) : undefined);
   return found ? { ...found, repeated: repeated !== undefined } : null;
 }
 
@@ -115,7 +113,7 @@ const lettersOf = remembering((text) => text.replace(/[^\p{L}\p{N}]+/gu, ''));
 export function objectionIn(text: string, setting: Setting): Objection | null {
   const found = firstObjection(text, setting);
   if (!found) return null;
-  const end = found.index + found.whole.length;
+  const end = found.index + found.original.length;
   const sentence = text.slice(found.index, end);
   const letters = lettersOf(sentence);
   if (letters.length >= SHORTEST_ECHO && setting.heard?.some((reply) => lettersOf(reply).includes(letters)))

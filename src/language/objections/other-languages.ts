@@ -1,7 +1,7 @@
 import { anyOf } from '../../base/text.ts';
-import type { Cues } from './cues.ts';
+import type { Complaints } from './meanings.ts';
 
-export const KOREAN: Cues = {
+export const KOREAN: Complaints = {
   repeats:
     /몇 ?번(?:을|이나|째)? ?(?:말|얘기)|(?:말|얘기)?했잖|라고 했(?:는데|지)|랬잖|랬는데|라니까|말랬|또 .{0,20}(?:했|썼|넣었|빠졌|지웠|바꿨|났)(?:네|어|잖)|자꾸 .{0,20}(?:하네|하지|하는|해)/,
   blames: anyOf([
@@ -18,7 +18,7 @@ export const KOREAN: Cues = {
     /안 ?(?:돼|되|됨|맞|나와|나오)|깨[졌져지]|망가|에러|오류|실패|사라[졌져]|없어[졌져]|날아갔|틀[렸린려]|잘못|이상해|아니[야에고]|빠[졌져]|느려/,
 };
 
-export const JAPANESE_AND_CHINESE: Cues = {
+export const JAPANESE_AND_CHINESE: Complaints = {
   repeats: /言った(?:よね|でしょ|はず|のに)|言いましたよね|何度(?:も言|言)|我(?:都|已经|不是)?说(?:过|了)/,
   blames:
     /(?:なんで|なぜ|どうして).{0,30}(?:した|消した|変えた)(?:の|ん)|勝手に|頼んで(?:い)?(?:ない|ません)|你(?:为什么|怎么).{0,20}(?:删|改|又)|你(?:搞|弄|改|写|理解)(?:错|坏)|你(?:忘|漏)了|谁让你|我没(?:有)?让你/,
@@ -29,7 +29,7 @@ export const JAPANESE_AND_CHINESE: Cues = {
 };
 
 /** Spanish, Portuguese, French, German and Russian. */
-export const EUROPEAN: Cues = {
+export const EUROPEAN: Complaints = {
   repeats:
     /\bte (?:lo )?(?:dije|he dicho)|\bje t'ai (?:déjà )?dit|\bich ha(?:be?|tte) (?:dir )?(?:doch|schon) gesagt|\beu já (?:te )?(?:disse|falei)|я же (?:говорил|сказал|просил)/,
   blames: anyOf([

@@ -1,4 +1,4 @@
-import { type Cue, cue } from './cues.ts';
+import { cue } from '../cues.ts';
 import {
   aboutWork,
   all,
@@ -13,6 +13,7 @@ import {
   speculates,
 } from './english-traits.ts';
 import { ARTEFACT, CLAUSE, CONDUCT, HERE, IMPERATIVE, WORK } from './english-words.ts';
+import type { PreferenceCue } from './meanings.ts';
 
 // Rules that have no set phrase: an order or a norm, and something that shows that it reaches beyond the task.
 
@@ -81,7 +82,7 @@ const statesTaste = all(
   none(reportsTrouble, all(normative, speculates)),
 );
 
-export const ENGLISH_HABITS: Cue[] = [
+export const ENGLISH_HABITS: PreferenceCue[] = [
   cue(
     'implied',
     withReach,

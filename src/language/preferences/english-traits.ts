@@ -1,9 +1,9 @@
-import type { Cue } from './cues.ts';
 import { CLAUSE, CONDUCT, IMPERATIVE, pattern, VERB, WORK } from './english-words.ts';
+import type { PreferenceCue } from './meanings.ts';
 
 // What can be true of a sentence, and ways to combine those. A string stands for a pattern that it must have.
 
-type Test = Cue['test'];
+type Test = PreferenceCue['test'];
 
 /** Compiled on first use, because most are never reached. */
 function has(source: string): Test {

@@ -1,5 +1,5 @@
 import { picksAlternative } from '../claims/compare.ts';
-import { type Cue, cue } from './cues.ts';
+import { cue } from '../cues.ts';
 import {
   aboutWork,
   all,
@@ -25,6 +25,7 @@ import {
   REMEMBER,
   VERB,
 } from './english-words.ts';
+import type { PreferenceCue } from './meanings.ts';
 
 // How people say in English that something should hold from now on. Every cue has its false positives in the tests.
 
@@ -294,7 +295,7 @@ const terse = any(
 const NOT = "don't|dont|do not|avoid|stop |quit |no more";
 const INSTEAD = ', not |instead of|rather than';
 
-export const ENGLISH: Cue[] = [
+export const ENGLISH: PreferenceCue[] = [
   cue(
     'explicit',
     henceforth,

@@ -1,5 +1,5 @@
 import { picksAlternative } from '../claims/compare.ts';
-import type { Cue } from './cues.ts';
+import type { PreferenceCue } from './meanings.ts';
 
 /** The end of a request, in any register. */
 const KOREAN_REQUEST =
@@ -43,9 +43,9 @@ export const OTHER_RETRACTION = /^(?:아니다|아니야|취소|농담|방금 (?
 export const OTHER_AFTERTHOUGHT =
   /^(?:이거 |이건 |꼭 |앞으로도? )*(?:(?<=앞으로도? )(?:계속|쭉)|(?:기억|명심)(?:해|하세요)\s?(?:줘|둬|주세요|두세요)?|잊지\s?마(?:세요)?)[.!~]*$/;
 
-export const OTHER_LANGUAGES: Cue[] = [
+export const OTHER_LANGUAGES: PreferenceCue[] = [
   {
-    strength: 'explicit',
+    means: 'explicit',
     hints: ['앞으|부터|부턴|이후로|다음에|다음엔|기억|명심|잊지|규칙|원칙'],
     test: ({ text }) =>
       (KOREAN_HENCEFORTH.test(text) &&
@@ -56,7 +56,7 @@ export const OTHER_LANGUAGES: Cue[] = [
       ),
   },
   {
-    strength: 'implied',
+    means: 'implied',
     hints: [
       '항상|언제나|늘 |매번|무조건|적으로|웬만|가급적|되도록|절대|때마다|꼭|반드시|프로젝트|레포|저장소|팀|코드베이스|선호|때는|땐|금지|게 좋',
     ],
@@ -68,13 +68,13 @@ export const OTHER_LANGUAGES: Cue[] = [
       /[을를걸]\s*(?:더\s*)?선호(?:해요?|합니다|한다)[.!]*$/.test(text),
   },
   {
-    strength: 'implied',
+    means: 'implied',
     hints: ['말고|대신'],
     test: ({ text }) =>
       /^\w+ ?(?:말고|대신) \w+[을를]? (?:써|쓰|사용)/.test(text) && asksInKorean(text) && picksAlternative(text),
   },
   {
-    strength: 'tentative',
+    means: 'tentative',
     hints: ['지 마|지마|말고|대신'],
     test: ({ text }) =>
       /\S+\s+\S+.*지\s*마|\S\s*(?:말고|대신)\s+\S+\s+\S/.test(text) &&
@@ -82,7 +82,7 @@ export const OTHER_LANGUAGES: Cue[] = [
       asksInKorean(text),
   },
   {
-    strength: 'explicit',
+    means: 'explicit',
     hints: [
       'partir de|adelante|a frente|em diante|ab jetzt|ab sofort|von nun|von jetzt|künftig|zukunft|désormais|dorénavant|avenir|in poi|отныне|впредь|момента|从现在|以后|今后|今後|これから|次回|次から|' +
         'nunca|jamás|siempre|sempre|toujours| immer| nie |recuerda|merk dir|jamais|запомни|всегда|никогда|en cuenta|记住|常に|必ず|毎回|絶対|永远|每次|一律|始终|niemals|grundsätzlich',

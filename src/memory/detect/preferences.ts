@@ -1,6 +1,5 @@
-import { Hints } from '../../base/hints.ts';
-import { clip, oneLine } from '../../base/text.ts';
-import type { Cue, Sentence } from '../../language/preferences/cues.ts';
+import { clip, escapeRegExp, oneLine } from '../../base/text.ts';
+import { CueSet } from '../../language/cues.ts';
 import { ENGLISH } from '../../language/preferences/english.ts';
 import { ENGLISH_HABITS } from '../../language/preferences/english-habits.ts';
 import { instructs } from '../../language/preferences/english-traits.ts';
@@ -15,6 +14,7 @@ import {
   LEADING_FILLER,
   MISSPELT,
 } from '../../language/preferences/english-words.ts';
+import type { SentenceInMessage as Sentence, Strength } from '../../language/preferences/meanings.ts';
 import {
   OTHER_AFTERTHOUGHT,
   OTHER_EXCEPTION,
@@ -24,6 +24,7 @@ import {
   OTHER_RETRACTION,
 } from '../../language/preferences/other-languages.ts';
 import { blank } from '../../language/prose.ts';
+import { sentencesIn } from '../../language/sentences.ts';
 import type { Statement } from '../digested.ts';
 import { spokenPart } from './spoken.ts';
 
@@ -34,31 +35,22 @@ const END_SENTENCES = 12;
 const LONGEST_RULE = 400;
 const MOST_RULES = 12;
 
-const HINTS = new Hints();
-/** In a whole message, nothing marks the start of a sentence, so those words count anywhere. */
-const ANYWHERE = new Hints();
+const CUES = new CueSet(
+  [...ENGLISH, ...ENGLISH_HABITS, ...OTHER_LANGUAGES].sort(
+    (a, b) => Number(a.means === 'tentative') - Number(b.means === 'tentative'),
+  ),
+);
+const trustedIn = (long: boolean): Strength[] => (long ? ['explicit'] : ['explicit', 'implied', 'tentative']);
 
-function bitsOf(lists: string[]): number {
-  return lists.reduce((bits, list) => {
-    ANYWHERE.add(list.replaceAll('^', '').split('|'));
-    return bits | HINTS.add(list.split('|'));
-  }, 0);
-}
-
-const CUES = [...ENGLISH, ...ENGLISH_HABITS, ...OTHER_LANGUAGES]
-  .map((cue) => ({ ...cue, bits: bitsOf(cue.hints) }))
-  .sort((a, b) => Number(a.strength === 'tentative') - Number(b.strength === 'tentative'));
-const AFTERTHOUGHT = bitsOf([
+const anyWordOf = (list: string): RegExp => new RegExp(list.split('|').map(escapeRegExp).join('|'));
+const MAY_BE_AFTERTHOUGHT = anyWordOf(
   'remember|note th|memoris|memoriz|in mind|rule|standing order|policy|convention|habit|preference|bar for|goes |applies|holds |s how |your default| down|me repeat|not just|not only|always|y time|e time|everywhere|for good|permanently|in general|no exceptions|ever.|ever!|m now|앞으로|ing forward|기억|명심|잊지',
-]);
+);
 
-const TYPO = bitsOf(['alwasy|allways|alway |alwyas|awlays|nevr| nver|neevr|remeb|rember|remme|rememe']);
+const MAY_BE_MISSPELT = anyWordOf('alwasy|allways|alway |alwyas|awlays|nevr| nver|neevr|remeb|rember|remme|rememe');
 
-const cuesFor = (hints: number, long: boolean): typeof CUES =>
-  CUES.filter(({ bits, strength }) => (hints & bits) === bits && (!long || strength === 'explicit'));
 const FRAMES = [...ENGLISH_FRAMES, ...OTHER_FRAMES];
 
-const SENTENCE = /\S(?:[^\n.!?。！？]|(?<=\b(?:e\.g|i\.e|etc|vs))\.|[.!?](?=\S))*[.!?。！？]*/g;
 const BULLET = /^[ \t]*(?:[-*•]|\d+[.)])[ \t]+/gm;
 const QUESTION =
   /[?？]$|^(?:why|how|what|where|which|who|is|are|does|did|should|shall|do (?:you|we|i)|(?:can|could) (?:we|i))\b/i;
@@ -96,12 +88,12 @@ function instructionOf(sentence: string): string {
   return `${opensWithWord ? bare.charAt(0).toUpperCase() + bare.slice(1) : bare}${/[。！]$/.test(bare) ? '' : '.'}`;
 }
 
-function sentencesOf(message: string): Placed[] {
+function placedIn(message: string): Placed[] {
   const spoken = spokenPart(message);
   const items = new Set([...spoken.matchAll(BULLET)].map((bullet) => bullet.index + bullet[0].length));
-  const matches = [...spoken.replace(BULLET, blank).matchAll(SENTENCE)];
+  const matches = sentencesIn(spoken.replace(BULLET, blank));
   matches.splice(END_SENTENCES, Math.max(0, matches.length - END_SENTENCES * 2));
-  const sentences = matches.map(({ 0: words, index }, place) => ({
+  const sentences = matches.map(({ words, index }, place) => ({
     text: words.trimEnd().toLowerCase().replace(LEADING_FILLER, ''),
     original: message.slice(index, index + words.trimEnd().length),
     inTask: (): boolean => sentences.slice(0, place).some(({ text }) => ENGLISH_TASK.test(text)),
@@ -112,7 +104,7 @@ function sentencesOf(message: string): Placed[] {
 
 const isAfterthought = ({ text }: Sentence, previous: Sentence | undefined): boolean =>
   text.length <= LONGEST_RULE &&
-  (HINTS.in(text) & AFTERTHOUGHT) !== 0 &&
+  MAY_BE_AFTERTHOUGHT.test(text) &&
   (ENGLISH_AFTERTHOUGHT.test(text) ||
     OTHER_AFTERTHOUGHT.test(text) ||
     (ENGLISH_EMPHASIS.test(text) && previous !== undefined && instructs(previous)));
@@ -124,12 +116,10 @@ const couldBeRule = (sentence: Sentence): boolean =>
   (!QUESTION.test(sentence.text) || POLITE_REQUEST.test(sentence.text)) &&
   !isForNow(sentence);
 
-function strengthOf(sentence: Sentence, long: boolean): Cue['strength'] | undefined {
+function strengthOf(sentence: Sentence, long: boolean): Strength | undefined {
   if (sentence.text.length > LONGEST_RULE) return undefined;
-  const cue = cuesFor(HINTS.in(`^${sentence.text}\n${sentence.original.slice(0, 40).toLowerCase()}`), long).find(
-    ({ test }) => test(sentence),
-  );
-  return cue && couldBeRule(sentence) ? cue.strength : undefined;
+  const strength = CUES.meaningOf(sentence, trustedIn(long));
+  return strength && couldBeRule(sentence) ? strength : undefined;
 }
 
 /** "From now on:" on a line of its own. */
@@ -138,53 +128,75 @@ const opensList = (sentence: Sentence): boolean =>
   strengthOf({ ...sentence, text: `${sentence.text} use this` }, true) !== undefined &&
   instructionOf(`${sentence.text} x`) === 'x.';
 
-/** The lasting instructions in one message. */
-export function preferencesIn(whole: string): Stated[] {
-  const hints = ANYWHERE.in(whole.toLowerCase().replaceAll('’', "'"));
-  const corrected = hints & TYPO ? MISSPELT.reduce((text, [typo, word]) => text.replace(typo, word), whole) : whole;
-  if (corrected !== whole) return preferencesIn(corrected);
-  const pasted = whole.length > TYPED_CHARACTERS && !whole.includes('```');
-  if (!hints || !(cuesFor(hints, pasted).length || (!pasted && hints & AFTERTHOUGHT))) return [];
-  const all = sentencesOf(whole);
-  const long = pasted || all.reduce((length, { text }) => length + text.length, 0) > TYPED_CHARACTERS;
-  const found = new Map<Sentence, Stated>();
-  const keep = (sentence: Placed | undefined, tentative = false): void => {
-    if (!sentence) return;
-    // What it announces was code, a quotation or a paste.
-    if (sentence.text.endsWith(':')) return;
-    const after = all[all.indexOf(sentence) + 1];
-    if (after && (ENGLISH_RETRACTION.test(after.text) || OTHER_RETRACTION.test(after.text))) return;
-    const narrows =
-      after &&
-      after.text.length < CONTEXT_CHARACTERS &&
-      (ENGLISH_EXCEPTION.test(after.text) || OTHER_EXCEPTION.test(after.text));
-    const instruction = instructionOf(sentence.original) + (narrows ? ` ${instructionOf(after.original)}` : '');
-    const before = LEANING.test(instruction) ? all[all.indexOf(sentence) - 1] : undefined;
-    const context = before && before.text.length < CONTEXT_CHARACTERS ? `${instructionOf(before.original)} ` : '';
-    const substantial = /\S\s+\S|[\u3040-\u9fff]{4}/.test(instruction) && (context || !EMPTY.test(instruction));
-    if (substantial && !(context + instruction).includes('[redacted'))
-      found.set(sentence, {
-        instruction: context + instruction,
-        quote: clip(oneLine(sentence.original), LONGEST_RULE),
-        tentative,
-      });
-  };
+const isShort = (sentence: Sentence | undefined): sentence is Sentence =>
+  sentence !== undefined && sentence.text.length < CONTEXT_CHARACTERS;
+
+/** A rule with what it needs of its neighbours. Null if the next sentence takes it back, or it says nothing. */
+function noteOf(sentence: Sentence, before: Sentence | undefined, after: Sentence | undefined): string | null {
+  // What it announces was code, a quotation or a paste.
+  if (sentence.text.endsWith(':')) return null;
+  if (after && (ENGLISH_RETRACTION.test(after.text) || OTHER_RETRACTION.test(after.text))) return null;
+  const narrows = isShort(after) && (ENGLISH_EXCEPTION.test(after.text) || OTHER_EXCEPTION.test(after.text));
+  const instruction = instructionOf(sentence.original) + (narrows ? ` ${instructionOf(after.original)}` : '');
+  const context = LEANING.test(instruction) && isShort(before) ? `${instructionOf(before.original)} ` : '';
+  const substantial = /\S\s+\S|[\u3040-\u9fff]{4}/.test(instruction) && (context || !EMPTY.test(instruction));
+  return substantial && !(context + instruction).includes('[redacted') ? context + instruction : null;
+}
+
+interface Marked {
+  sentence: Sentence;
+  tentative: boolean;
+}
+
+/** The rule that a sentence shows to be lasting: itself, or its neighbour if it is an afterthought. */
+function markedBy(
+  sentence: Sentence,
+  previous: Sentence | undefined,
+  next: Sentence | undefined,
+  long: boolean,
+): Marked[] {
+  if (isAfterthought(sentence, previous)) {
+    const onlyNamed = sentence.text.endsWith('?') || (long && !/remember|기억/i.test(sentence.text));
+    const rule = previous ?? next;
+    return !onlyNamed && rule && couldBeRule(rule) ? [{ sentence: rule, tentative: false }] : [];
+  }
+  const strength = strengthOf(sentence, long);
+  if (!strength) return [];
+  // "For this task only. Never touch the schema."
+  if (strength !== 'explicit' && previous && isForNow(previous) && previous.text.length < 30) return [];
+  return [{ sentence, tentative: strength === 'tentative' }];
+}
+
+function markedIn(all: Placed[], long: boolean): Marked[] {
+  const marked: Marked[] = [];
   let inList = false;
   for (const [index, sentence] of all.entries()) {
     const previous = all[index - 1];
     inList &&= sentence.listed || (previous?.text.endsWith(':') ?? false);
-    if (inList && couldBeRule(sentence)) keep(sentence);
+    if (inList && couldBeRule(sentence)) marked.push({ sentence, tentative: false });
     else if (opensList(sentence)) inList = true;
-    else if (isAfterthought(sentence, previous)) {
-      const named = sentence.text.endsWith('?') || (long && !/remember|기억/i.test(sentence.text));
-      const rule = previous ?? all[index + 1];
-      if (!named && rule && couldBeRule(rule)) keep(rule);
-    } else {
-      const strength = strengthOf(sentence, long);
-      // "For this task only. Never touch the schema."
-      if (strength === 'explicit' || (strength && !(previous && isForNow(previous) && previous.text.length < 30)))
-        keep(sentence, strength === 'tentative');
-    }
+    else marked.push(...markedBy(sentence, previous, all[index + 1], long));
+  }
+  return marked;
+}
+
+/** The lasting instructions in one message. */
+export function preferencesIn(whole: string): Stated[] {
+  const lower = whole.toLowerCase().replaceAll('’', "'");
+  if (MAY_BE_MISSPELT.test(lower)) {
+    const corrected = MISSPELT.reduce((text, [typo, word]) => text.replace(typo, word), whole);
+    if (corrected !== whole) return preferencesIn(corrected);
+  }
+  const pasted = whole.length > TYPED_CHARACTERS && !whole.includes('```');
+  if (!CUES.mayBeIn(lower, trustedIn(pasted)) && (pasted || !MAY_BE_AFTERTHOUGHT.test(lower))) return [];
+  const all = placedIn(whole);
+  const long = pasted || all.reduce((length, { text }) => length + text.length, 0) > TYPED_CHARACTERS;
+  const found = new Map<Sentence, Stated>();
+  for (const { sentence, tentative } of markedIn(all, long)) {
+    const place = all.indexOf(sentence as Placed);
+    const instruction = noteOf(sentence, all[place - 1], all[place + 1]);
+    const quote = clip(oneLine(sentence.original), LONGEST_RULE);
+    if (instruction) found.set(sentence, { instruction, quote, tentative });
   }
   return found.size && !PING.test(whole) ? [...found.values()].slice(0, MOST_RULES) : [];
 }
