@@ -6,11 +6,11 @@ import type { ClientName } from '../clients/names.ts';
 import { localTime } from '../history/describe.ts';
 import { listed } from '../memory/describe.ts';
 import type { Proposal } from '../notes/proposals.ts';
-import { withBrokenRules } from './broken-rules.ts';
+import { advisedFindings } from './advice.ts';
 import { draftOf } from './draft.ts';
 import { type Draft, saveDraft } from './drafts.ts';
 import { type Counts, countsOf, type Finding, type Language, rank, type Severity } from './finding.ts';
-import { findingsOf, type Gathered, gather, type Selection } from './gather.ts';
+import { type Gathered, gather, type Selection } from './gather.ts';
 import type { AgentReading } from './reading/by-agent.ts';
 import { render as renderFindings } from './render.ts';
 import { requireRepository, settingsFor } from './settings.ts';
@@ -112,29 +112,38 @@ async function offerToFile(context: Context, result: Result, draft: Draft, repo:
   }
 }
 
-export async function run(input: Input, context: Context): Promise<Result> {
+async function askForFindings(
+  context: Context,
+  { sessions, here }: Gathered,
+  { agent: client, timeout, maxPages }: Input,
+  language: Language,
+): Promise<{ reading: AgentReading; warnings: string[] } | null> {
+  if (!client) return null;
+  const { readByAgent } = await import('./reading/by-agent.ts');
+  return readByAgent(context, sessions, here, { client, timeoutMs: timeout * 1000, maxPages, language });
+}
+
+const reviewCommand = ({ allProjects, session }: Input): string =>
+  `reins review${allProjects || session ? ' --all-projects' : ''}`;
+
+function checkUsage(input: Input): void {
   if (input.session && (input.days || input.allProjects))
     throw failed(
       'usage',
       '--session names one session, so it cannot go with --days or --all-projects.',
       'reins homework --help',
     );
+}
+
+export async function run(input: Input, context: Context): Promise<Result> {
+  checkUsage(input);
   const { repo, lang = 'en', ...config } = await settingsFor(context, input);
   if (input.yes && !input.dryRun) requireRepository(repo);
 
   const gathered = await gather(context, input);
-  const { sessions, here, skipped, lookedIn, read, nothing } = gathered;
-  const options = input.agent && {
-    client: input.agent,
-    timeoutMs: input.timeout * 1000,
-    maxPages: input.maxPages,
-    language: lang,
-  };
-  const byAgent =
-    options && (await (await import('./reading/by-agent.ts')).readByAgent(context, sessions, here, options));
-
-  const found = findingsOf(context, gathered, input, WORDINGS[lang]);
-  const all = await withBrokenRules(context, found.findings, gathered, WORDINGS[lang]);
+  const { skipped, lookedIn, read, nothing } = gathered;
+  const byAgent = await askForFindings(context, gathered, input, lang);
+  const all = await advisedFindings(context, gathered, input, WORDINGS[lang]);
   const findings = all.findings.filter(({ severity }) => rank(severity) <= rank(input.severity ?? 'low'));
   const proposed = input.propose ? await (await import('./propose.ts')).proposeFindings(context, findings, lang) : null;
   const result: Result = {
@@ -155,14 +164,12 @@ export async function run(input: Input, context: Context): Promise<Result> {
       ...gathered.warnings,
       ...(nothing ? [nothing.message] : []),
       ...(byAgent?.warnings ?? []),
-      ...found.warnings,
       ...all.warnings,
       ...(proposed?.warnings ?? []),
     ],
     next: null,
   };
-  const review = `reins review${input.allProjects || input.session ? ' --all-projects' : ''}`;
-  result.next = result.proposals.length ? review : lookFurther(result, gathered, input);
+  result.next = result.proposals.length ? reviewCommand(input) : lookFurther(result, gathered, input);
   const draft = keepDraft(context, result, input.severity);
   result.draft = draft?.path ?? null;
   if (draft && repo) await offerToFile(context, result, draft, repo, input);

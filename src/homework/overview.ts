@@ -4,10 +4,10 @@ import { isUnwritable } from '../base/sqlite.ts';
 import type { ClientName } from '../clients/names.ts';
 import { DAY_MS } from '../history/select.ts';
 import type { Session } from '../history/session.ts';
-import { withBrokenRules } from './broken-rules.ts';
+import { advisedFindings } from './advice.ts';
 import type { Evidence, Finding } from './finding.ts';
 import { findingLog } from './finding-log.ts';
-import { findingsOf, type Gathered, gather } from './gather.ts';
+import { type Gathered, gather } from './gather.ts';
 import { type MistakeCount, mistakeCountLog } from './mistake-counts.ts';
 import type { Sighting } from './sighting.ts';
 import { WORDINGS } from './wording/index.ts';
@@ -123,12 +123,11 @@ export async function retrospect(context: Context, days: number): Promise<Retros
     sessions: all.sessions.filter(isRecent),
     sightings: new Map([...all.sightings].filter(([session]) => isRecent(session))),
   };
-  const found = findingsOf(context, recent, { days, allProjects: false }, WORDINGS.en);
-  const cited = await withBrokenRules(context, found.findings, recent, WORDINGS.en);
-  const warnings = [...all.warnings, ...found.warnings, ...cited.warnings];
+  const found = await advisedFindings(context, recent, { days, allProjects: false }, WORDINGS.en);
+  const warnings = [...all.warnings, ...found.warnings];
   const own = ({ sessions }: Gathered): number => sessions.filter(({ mode }) => mode !== 'subagent').length;
   return {
-    mistakes: toMistakes(cited.findings, recent),
+    mistakes: toMistakes(found.findings, recent),
     sessions: { recent: own(recent), total: own(all) },
     clients: [...new Set(recent.sessions.map(({ client }) => client))],
     counts: withAgentFindings(context, await keptCounts(context, all, warnings)),

@@ -236,6 +236,8 @@ export const en: Wording = {
     changes: 'Proposed changes',
     also: 'Also found',
   },
+  writeARule: /(?:Add a rule:|If this should hold next time|Write it into your instruction file).*/,
+  alreadyWritten: 'The rule is already written down. If no guard enforces it, add one with "reins guard propose".',
   noRules: "None in the project's instruction files.",
   recall: 'recall, low confidence',
   noEvidence: "None. This rests on the agent's memory; a quote from the transcript would confirm it.",

@@ -235,6 +235,8 @@ export const ko: Wording = {
     changes: '하네스 제안',
     also: '그 밖의 찐빠',
   },
+  writeARule: /(?:규칙을 추가하세요:|다음에도 지켜야 할 내용이면|^지침 파일에 적으세요).*/,
+  alreadyWritten: '규칙은 이미 적혀 있습니다. 강제하는 가드가 없다면 "reins guard propose"로 추가하세요.',
   noRules: '프로젝트 지침 파일에는 해당 규칙이 없습니다.',
   recall: '기억에 의존, 신뢰도 낮음',
   noEvidence: '없음. 에이전트의 기억에만 기댄 내용이며, 기록의 인용이 있어야 확인됩니다.',

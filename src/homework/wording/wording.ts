@@ -26,6 +26,10 @@ export interface Wording {
     | 'also',
     string
   >;
+  /** Finds the end of a proposal that advises writing a rule. */
+  writeARule: RegExp;
+  /** Said in its place when the finding cites such a rule. */
+  alreadyWritten: string;
   noRules: string;
   recall: string;
   noEvidence: string;

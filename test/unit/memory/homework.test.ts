@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { expect, test } from 'vitest';
-import { DAY, overclaim } from '../homework/support.ts';
+import { WORDINGS } from '../../../src/homework/wording/index.ts';
+import { corrected, DAY, overclaim } from '../homework/support.ts';
 import { MISSING_PYTHON, memoryShop } from './support.ts';
 
 test('homework cites the accepted note that was broken, and gives it to a reading agent', async () => {
@@ -14,6 +15,16 @@ test('homework cites the accepted note that was broken, and gives it to a readin
     rules: [{ text: 'Never force-push to main.', file: basename(path), line: 8 }],
   });
   expect((await shop.ok(['homework', 'read'])).rules).toContainEqual(finding.rules[0]);
+});
+
+test.each(['en', 'ko'])('it advises writing a rule only while none is cited, in %s', async (lang) => {
+  const { writeARule, alreadyWritten } = WORDINGS[lang];
+  const shop = memoryShop();
+  corrected(shop.session()).save(shop);
+  const proposal = async () => (await shop.ok(['homework', '--lang', lang])).findings[0].proposal;
+  expect(await proposal()).toMatch(writeARule);
+  shop.writeInRepo('AGENTS.md', '- Use pnpm, never npm.\n');
+  expect(await proposal()).toBe(alreadyWritten);
 });
 
 test('it cites a preference for a correction, and a failure note for a loop on that failure', async () => {
