@@ -81,7 +81,7 @@ export async function benchInbox(scratch: string, rounds: number): Promise<void>
   console.log(`Inbox, ${JSON.parse(runOnce(node(REINS, '--json')).stdout).sessions.total} sessions in one project`);
   const ms = race({ inbox: node(REINS), node: node('-e', '0') }, rounds);
   show('reins', ms.inbox, 'ms');
-  show('reins', ms.inbox / ms.node, '× node -e 0');
+  show('reins', ms.inbox / ms.node, '× node -e 0', 15);
 
   const server = spawn(process.execPath, [REINS, 'ui', '--json'], { cwd, env });
   try {

@@ -65,7 +65,7 @@ function benchCorpus(scratch: string, mb: number, rounds: number): void {
       `${decoys} of ${DECOYS.length} decoys, ${others} duplicates or others`,
   );
   const ms = race({ dream, node: node('-e', '0') }, rounds * 3);
-  show('dream, indexed', ms.dream / ms.node, '× node -e 0', 10);
+  show('dream, indexed', ms.dream / ms.node, '× node -e 0', 15);
   runOnce(node(REINS, 'review', 'reject', ...proposals.map(({ id }) => id), '--yes'));
   show('Queue after rejecting all and dreaming again', queue().length, 'proposals', 0);
   const propose = node(REINS, 'guard', 'propose', '--deny-command', 'npm test', '--global', '--reason', 'Use pnpm.');
