@@ -1,4 +1,4 @@
-import { indent, padded, wrap } from '../base/layout.ts';
+import { indent, padded, widthOf, wrap } from '../base/layout.ts';
 import type { Style } from '../base/operation.ts';
 import { brief, plural } from '../base/text.ts';
 import { backtestLine, backtestLines, whereSaid } from '../guards/backtest/describe.ts';
@@ -7,6 +7,7 @@ import type { Proposal } from '../notes/proposals.ts';
 import { describeRule } from '../rules/rule.ts';
 
 const LABEL_WIDTH = 10;
+const NARROWEST_TITLE = 20;
 
 export const scopeName = (project: string | null, { path }: Pick<Style, 'path'>): string =>
   project === null ? 'every project' : path(project);
@@ -17,6 +18,25 @@ export const fitted = (text: string, width: number): string =>
     .split('\n')
     .flatMap((line) => wrap(line, width))
     .join('\n');
+
+interface Heading {
+  /** What comes before the title, with the gap between them. */
+  label: string;
+  paint(text: string): string;
+  title: string;
+  aside: string;
+}
+
+/** An entry's first line. What does not fit goes under the title. */
+export function headingOf({ label, paint, title, aside }: Heading, style: Style): string {
+  const margin = widthOf(label);
+  const room = Math.max(NARROWEST_TITLE, style.width - margin);
+  const lines = wrap(title, room);
+  const note = `(${aside})`;
+  if (widthOf(`${lines.at(-1)} ${note}`) <= room) lines.push(`${lines.pop()} ${style.dim(note)}`);
+  else lines.push(...wrap(note, room).map((line) => style.dim(line)));
+  return label.replace(/\S+/, (word) => paint(word)) + lines.join(`\n${' '.repeat(margin)}`);
+}
 
 function support({ prevalence: { k, n }, evidence, source }: Proposal): string {
   if (!evidence.length) return source === 'manual' ? 'proposed by hand' : `from ${source}`;
@@ -37,8 +57,9 @@ const facts = (proposal: Proposal, style: Pick<Style, 'path'>): string =>
 export function listed(proposal: Proposal, style: Style): string {
   const { id, kind, body, rule, backtest } = proposal;
   const lines = [brief(body, 320), ...(backtest ? [backtestLine(backtest, rule)] : [])];
+  const title = rule ? `${kind}: ${describeRule(rule)}` : kind;
   return [
-    `${style.cyan(id)}  ${kind}${rule ? `: ${describeRule(rule)}` : ''} ${style.dim(`(${facts(proposal, style)})`)}`,
+    headingOf({ label: `${id}  `, paint: style.cyan, title, aside: facts(proposal, style) }, style),
     indent(fitted(lines.join('\n'), style.width - 2), 2),
   ].join('\n');
 }
@@ -53,6 +74,11 @@ export function listing(proposals: Proposal[], style: Style, most: number, more:
 export const mostQuotes = ({ evidence, backtest }: Proposal): number =>
   Math.max(evidence.length, backtest?.examples.length ?? 0);
 
+function bodyLabel({ action, rule }: Proposal): string {
+  if (action === 'expire') return 'Expire';
+  return rule ? 'Reason' : 'Note';
+}
+
 /** All that a person needs to decide on a proposal. */
 export function card(proposal: Proposal, style: Pick<Style, 'path' | 'width'>, quotes: number): string {
   const { evidence, replaces, why, decision, rule, backtest } = proposal;
@@ -65,7 +91,7 @@ export function card(proposal: Proposal, style: Pick<Style, 'path' | 'width'>, q
   ];
   const rows: [string, string[]][] = [
     ['Guard', rule ? wrap(describeRule(rule), width) : []],
-    [proposal.action === 'expire' ? 'Expire' : rule ? 'Reason' : 'Note', fitted(proposal.body, width).split('\n')],
+    [bodyLabel(proposal), fitted(proposal.body, width).split('\n')],
     ['From', proposal.written ? [originOf(proposal)] : []],
     ['Replaces', replaces ? wrap(replaces.body, width) : []],
     ['Why', why ? wrap(why, width) : []],

@@ -73,8 +73,9 @@ function byLine(title: string, rules: ReportedRule[], most: number, style: Style
   return lines.length ? [style.bold(title), ...lines, ...more].join('\n') : '';
 }
 
-function summaryOf({ project, files, searched, counts }: RulesReport, style: Style): string[] {
-  const named = files.length > SHOWN.files ? plural(files.length, 'instruction file') : files.join(', ');
+function summaryOf({ project, files, rules, searched, counts }: RulesReport, style: Style): string[] {
+  const holders = rules.length ? files.filter((name) => rules.some(({ file }) => file === name)) : files;
+  const named = holders.length > SHOWN.files ? plural(holders.length, 'instruction file') : holders.join(', ');
   const checks = `${counts.enforceable} of them ${counts.enforceable === 1 ? 'has' : 'have'} a check`;
   const tried = searched
     ? `In ${plural(searched, 'session')}, your agents broke ${counts.broken || 'none'} of those.`

@@ -11,7 +11,7 @@ import { acceptanceOf } from '../../notes/precedents.ts';
 import type { Proposal } from '../../notes/proposals.ts';
 import type { Store } from '../../notes/staging.ts';
 import { describeRule } from '../../rules/rule.ts';
-import { fitted, listed, scopeName } from '../describe.ts';
+import { fitted, headingOf, listed, scopeName } from '../describe.ts';
 import { reviewCommand } from '../dream/receipt.ts';
 import { proposeExpiry } from '../notes/expire.ts';
 import { notesInScope } from '../notes/find.ts';
@@ -188,11 +188,17 @@ const cells = ({ before, after, blocked }: Score): string[] => [
   blocked ? `blocked ${plural(blocked, 'time')}` : '',
 ];
 
+function colourOf(score: Pick<Score, 'verdict'>, style: Style): Style['red'] {
+  if (isFailing(score)) return style.red;
+  return /RESOLVED|MECHANIZED/.test(score.verdict) ? style.green : style.yellow;
+}
+
 function entry(score: Scored | GuardScore, title: string, lines: string[], style: Style): string {
   const { verdict, body, advice, project } = score;
-  const paint = isFailing(score) ? style.red : /RESOLVED|MECHANIZED/.test(verdict) ? style.green : style.yellow;
+  const paint = colourOf(score, style);
   const details = [fitted(brief(body, 320), style.width - 2), ...lines, style.dim(fitted(advice, style.width - 2))];
-  return `${paint(verdict)} ${title} ${style.dim(`(${scopeName(project, style)})`)}\n${indent(details.join('\n'), 2)}`;
+  const heading = headingOf({ label: `${verdict} `, paint, title, aside: scopeName(project, style) }, style);
+  return `${heading}\n${indent(details.join('\n'), 2)}`;
 }
 
 function describedGuard(guard: GuardScore, style: Style): string {
