@@ -54,13 +54,15 @@ class Retrospective implements Digester<Sighting>, Scene {
     if (event.kind === 'assistant') {
       this.lastReply = event;
       if (this.replies.push(event.text) > RECENT_REPLIES) this.replies.shift();
-    } else if (event.kind === 'human' || event.kind === 'command') {
-      this.replies = [];
-      const continues = (event.kind === 'human' && event.via) || (event.text.length < 60 && ASSENT.test(event.text));
-      const earlier = continues ? `\n${this.lastReply?.text.slice(-1500) ?? ''}\n${this.request}` : '';
-      this.request = (event.text + earlier).slice(0, REQUEST_CHARACTERS);
-    }
+    } else if (event.kind === 'human' || event.kind === 'command') this.#noteRequest(event);
     this.previous = event;
+  }
+
+  #noteRequest(event: SessionEvent): void {
+    this.replies = [];
+    const continues = (event.kind === 'human' && event.via) || (event.text.length < 60 && ASSENT.test(event.text));
+    const earlier = continues ? `\n${this.lastReply?.text.slice(-1500) ?? ''}\n${this.request}` : '';
+    this.request = (event.text + earlier).slice(0, REQUEST_CHARACTERS);
   }
 
   finish(): Sighting[] {

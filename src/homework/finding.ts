@@ -37,8 +37,10 @@ export type Category = CodeCategory | (typeof AGENT_CATEGORIES)[number];
 /** Whose words or what thing a quote is. `tried` is a call that was refused. */
 export type Role = 'person' | 'agent' | 'ran' | 'wrote' | 'tried' | 'output' | 'client';
 
-export const roleOf = ({ action, outcome }: ToolEvent): Role =>
-  outcome === 'denied' ? 'tried' : action === 'edit' ? 'wrote' : 'ran';
+export function roleOf({ action, outcome }: ToolEvent): Role {
+  if (outcome === 'denied') return 'tried';
+  return action === 'edit' ? 'wrote' : 'ran';
+}
 
 export interface Evidence {
   session: string;

@@ -58,17 +58,20 @@ export const flaggedFiles: FlaggedFiles = async (context) => {
   });
   const sessions = new Map([...edits].map(([session, edited]) => [session.id, { session, edited }]));
 
+  const filesOf = (finding: Finding, evidence: Evidence): [path: string, part: number][] => {
+    const { session, edited = [] } = sessions.get(evidence.session) ?? {};
+    const origin = session ?? { cwd: root, project: gathered.here };
+    return concerned(finding, evidence, edited).flatMap(([written, part]): [string, number][] => {
+      const full = isAbsolute(written) ? written : join(origin.cwd ?? root, written);
+      const path = pathInProject(full, origin, name, context.env);
+      return path ? [[join(root, path), part]] : [];
+    });
+  };
+
   return findings.flatMap((finding) => {
     const parts = new Map<string, number>();
-    for (const evidence of finding.evidence) {
-      const { session, edited = [] } = sessions.get(evidence.session) ?? {};
-      const origin = session ?? { cwd: root, project: gathered.here };
-      for (const [written, part] of concerned(finding, evidence, edited)) {
-        const full = isAbsolute(written) ? written : join(origin.cwd ?? root, written);
-        const path = pathInProject(full, origin, name, context.env);
-        if (path) parts.set(join(root, path), Math.max(part, parts.get(join(root, path)) ?? 0));
-      }
-    }
+    for (const [path, part] of finding.evidence.flatMap((evidence) => filesOf(finding, evidence)))
+      parts.set(path, Math.max(part, parts.get(path) ?? 0));
     const weight = WEIGHTS[finding.confidence === 'low' ? 'low' : finding.severity];
     return [...parts].flatMap(([path, part]) =>
       isFile(path) ? { path, title: finding.title, weight: weight * part } : [],

@@ -44,7 +44,8 @@ export function gather(context: Context, { session, days, allProjects }: Selecti
     const many = !session && (allProjects || scope.days !== undefined);
     const choice = many ? undefined : chooseSession(history, context, session);
     const single = choice?.session;
-    const chosen = many ? sessionsIn(history, scope, context.now()) : single ? [single] : [];
+    const alone = single ? [single] : [];
+    const chosen = many ? sessionsIn(history, scope, context.now()) : alone;
     const sessions = withSubagents(history, chosen).filter(({ startedByReins }) => !startedByReins);
     const skipped = history.skipped(sessions);
     return {

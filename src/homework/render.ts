@@ -77,8 +77,35 @@ function inFull(finding: Finding, number: number, view: View): string {
 const heading = (finding: Finding, number: number, view: View, paint = (text: string): string => text): string =>
   `${number}. ${badge(finding.severity, view)} ${paint(finding.title)} ${view.style.dim(`(${notesOn(finding, view.words)})`)}`;
 
+function summaryOf(
+  { findings, counts, scope, agent }: Result,
+  severity: Severity | undefined,
+  { style, words }: View,
+): string {
+  const subject = [
+    scope.project && style.path(scope.project),
+    scope.session && `${scope.client} ${shortId(scope.session)}`,
+    words.read(scope.sessions, scope.humanMessages),
+  ];
+  const clean = !findings.length && !scope.belowSeverity;
+  return [
+    `${style.bold(words.retrospective)}: ${subject.filter(Boolean).join(', ')}`,
+    ...(findings.length ? [words.found(counts)] : []),
+    ...(clean ? [style.green(words.nothingFound)] : []),
+    ...(clean && !agent ? [style.dim(words.onlyCode)] : []),
+    ...(agent ? [style.dim(words.agentRead(agent.client, agent.pages, agent.accepted, agent.refused.length))] : []),
+    ...(severity && scope.belowSeverity ? [style.dim(words.filtered(severity, scope.belowSeverity))] : []),
+  ].join('\n');
+}
+
+function filingOf({ draft, issue, filing }: Result, { style, words }: View): string {
+  if (!draft) return '';
+  const filed = filing === 'filed' ? issue : words.filing[filing];
+  return `${words.labels.draft}: ${style.path(draft)}\n${words.labels.filed}: ${filed}`;
+}
+
 export function render(result: Result, style: Style, { all, severity }: Input): string {
-  const { findings, counts, scope, draft, issue, filing, agent } = result;
+  const { findings, scope } = result;
   const words = WORDINGS[result.lang];
   if (!scope.sessions && !findings.length) return words.noSessions;
   const view: View = {
@@ -87,37 +114,19 @@ export function render(result: Result, style: Style, { all, severity }: Input): 
     all,
     manyProjects: new Set(findings.flatMap(({ projects }) => projects)).size > 1,
   };
-  const subject = [
-    scope.project && style.path(scope.project),
-    scope.session && `${scope.client} ${shortId(scope.session)}`,
-    words.read(scope.sessions, scope.humanMessages),
-  ];
-  const clean = !findings.length && !scope.belowSeverity;
-  const top = [
-    `${style.bold(words.retrospective)}: ${subject.filter(Boolean).join(', ')}`,
-    ...(findings.length ? [words.found(counts)] : []),
-    ...(clean ? [style.green(words.nothingFound)] : []),
-    ...(clean && !agent ? [style.dim(words.onlyCode)] : []),
-    ...(agent ? [style.dim(words.agentRead(agent.client, agent.pages, agent.accepted, agent.refused.length))] : []),
-    ...(severity && scope.belowSeverity ? [style.dim(words.filtered(severity, scope.belowSeverity))] : []),
-  ];
 
   const detailed = all ? findings : findings.slice(0, SHOWN.inFull);
   const rest = findings.slice(detailed.length);
   const titles = chooseTitles(rest).map((finding) => heading(finding, findings.indexOf(finding) + 1, view));
   const cut = rest.length > 0 || (!all && findings.some(({ evidence }) => evidence.length > SHOWN.quotes));
-  const bottom = [
-    ...(draft ? [`${words.labels.draft}: ${style.path(draft)}`] : []),
-    ...(draft ? [`${words.labels.filed}: ${filing === 'filed' ? issue : words.filing[filing]}`] : []),
-  ];
   return [
-    top.join('\n'),
+    summaryOf(result, severity, view),
     ...detailed.map((finding, index) => inFull(finding, index + 1, view)),
     [
       ...(titles.length ? [style.bold(words.labels.also), ...titles] : []),
       ...(cut ? [style.dim(words.moreFindings(rest.length - titles.length))] : []),
     ].join('\n'),
-    bottom.join('\n'),
+    filingOf(result, view),
   ]
     .filter(Boolean)
     .join('\n\n');

@@ -56,7 +56,8 @@ export async function listNotes(context: Context): Promise<{ notes: ListedNote[]
     .filter(({ fields }) => fields.guard === undefined)
     .map(({ path, name, body, kind, fault, target, project }): ListedNote => {
       const score = scores.find((one) => one.path === path);
-      const scope = isShared(target) ? 'shared' : project === null ? 'global' : 'project';
+      const ifPrivate = project === null ? 'global' : 'project';
+      const scope = isShared(target) ? 'shared' : ifPrivate;
       return { path, name, body, kind, fault, scope, score: score ? scoreOf(score) : null };
     });
   const trouble = ({ fault, score }: ListedNote): number =>

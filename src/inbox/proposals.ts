@@ -32,11 +32,12 @@ function reviewedOf(proposal: Proposal, all: Proposal[], book: Rulebook): Review
   const { evidence, baseHash, replaces, project, targetPath, decision, rule } = proposal;
   const shared = isShared(decision?.note?.target ?? targetPath);
   const movable = baseHash === ABSENT && !replaces && !shared;
+  const wider: Reviewed['scopes'] = project === null ? ['team'] : ['global', 'team'];
   return {
     ...proposal,
     evidence: evidence.slice(0, MOST_QUOTES),
     quotes: evidence.length,
-    scopes: movable ? (project === null ? ['team'] : ['global', 'team']) : [],
+    scopes: movable ? wider : [],
     shared,
     pairedWith: proposal.enforces && all.find((other) => isGuardOf(proposal, other))?.id,
     description: rule && describeRule(rule),

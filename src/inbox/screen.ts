@@ -36,12 +36,13 @@ const TITLES: Record<keyof Sections, string> = {
 
 function blocksOf(inbox: Inbox, style: Style, now: number): Block[] {
   const { red, yellow, green, cyan, dim } = style;
+  const colourOf = (state: string): Style['red'] => (state === 'failed' ? red : dim);
   const sections: Record<keyof Sections, [command: string, rows: Row[]]> = {
     tasks: [
       'reins worktree list',
       inbox.tasks.map((task) => ({
         label: task.id,
-        paint: task.waiting ? green : task.state === 'failed' ? red : dim,
+        paint: task.waiting ? green : colourOf(task.state),
         text: taskStanding(task),
         aside: task.title === task.id ? '' : brief(task.title, 30),
       })),

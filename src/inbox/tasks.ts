@@ -9,8 +9,14 @@ export interface DeskTask extends Prospective {
   waiting: boolean;
 }
 
-const urgency = ({ state, queued, waiting }: DeskTask): number =>
-  state === 'landing' ? 0 : waiting ? (queued?.position ?? 1e6) : state === 'failed' ? 2e6 : 3e6;
+/** Further back than any place in the queue. */
+const LAST = 1e6;
+
+function urgency({ state, queued, waiting }: DeskTask): number {
+  if (state === 'landing') return 0;
+  if (waiting) return queued?.position ?? LAST;
+  return state === 'failed' ? LAST + 1 : LAST + 2;
+}
 
 /** Every task: a landing that was cut short, then the queue in its order, then what is ready, then the rest. */
 export async function deskTasks(context: Context): Promise<{ tasks: DeskTask[]; warnings: string[] }> {

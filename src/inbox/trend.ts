@@ -37,6 +37,12 @@ function monday(time: number, weeksBack: number): number {
   return new Date(date.getFullYear(), date.getMonth(), date.getDate() - sinceMonday - 7 * weeksBack).getTime();
 }
 
+function countMistake(week: Week | undefined, category: string, client: string): void {
+  const cell = week?.mistakes.find((one) => one.category === category && one.client === client);
+  if (cell) cell.count++;
+  else week?.mistakes.push({ category, client, count: 1 });
+}
+
 /** Mistakes a week, from the first week with a session, and what was accepted meanwhile. */
 export function trendOf(counts: MistakeCount[], proposals: Proposal[], now: number): Trend {
   const all = Array.from({ length: MOST_WEEKS }, (_, at): Week => {
@@ -48,12 +54,7 @@ export function trendOf(counts: MistakeCount[], proposals: Proposal[], now: numb
     const sessions = weekOf(ended)?.sessions;
     if (sessions && !parent) sessions[client] = (sessions[client] ?? 0) + 1;
     for (const [category, list] of Object.entries(times))
-      for (const time of list) {
-        const mistakes = weekOf(time)?.mistakes;
-        const cell = mistakes?.find((one) => one.category === category && one.client === client);
-        if (cell) cell.count++;
-        else mistakes?.push({ category, client, count: 1 });
-      }
+      for (const time of list) countMistake(weekOf(time), category, client);
   }
   const first = all.findIndex(({ sessions, mistakes }) => mistakes.length || Object.keys(sessions).length);
   const weeks = all.slice(Math.min(first < 0 ? MOST_WEEKS : first, MOST_WEEKS - FEWEST_WEEKS));

@@ -47,25 +47,34 @@ function isFolder(
   return Boolean(mark && (below !== undefined || within));
 }
 
+const isName = (name: string): boolean =>
+  /\w/.test(name) && !/^\/|\.\.|^@|^[^{]*,/.test(name) && !NOT_A_NAME.test(name) && !FRAMEWORK.test(name);
+
+const isFileName = (name: string): boolean =>
+  !USUAL_FOLDER.test(name) && (EXTENSION.test(name) || BARE_FILE.test(name));
+
+/** A lone name may be anywhere in the tree, and a path only where it says. */
+const atAnyDepth = (name: string, given: string): string =>
+  name.includes('/') || given.startsWith('./') ? name : `**/${name}`;
+
+/** Such a name deeper in the tree is another folder: `src/x/lib` is not "lib". */
+const isAtTop = (name: string, setting: Setting): boolean =>
+  (USUAL_FOLDER.test(name) || setting.hasFolder(name)) && name !== 'node_modules';
+
 /** A glob for words such as "the migrations folder". `within`: they follow "in", so a lone name may be a folder. */
 export function globOf(masked: string, setting: Setting, within = false): string | null {
   if (/^(?:the |any )?lock ?files?$/i.test(masked)) return LOCK_FILES;
   const parts = PLACE.exec(unmask(masked))?.groups ?? {};
   const given = parts.name ?? '';
   const name = given.replace(/^\.\/|\/$/g, '');
-  if (!/\w/.test(name) || /^\/|\.\.|^@|^[^{]*,/.test(name) || NOT_A_NAME.test(name) || FRAMEWORK.test(name))
-    return null;
-  const anywhere = name.includes('/') || given.startsWith('./') ? name : `**/${name}`;
+  if (!isName(name)) return null;
+  const anywhere = atAnyDepth(name, given);
   if (name.includes('*')) return given.endsWith('/') ? `${anywhere}/**` : anywhere;
   // "`.sql` files" are all those of a kind.
   if (/^\.\w+$/.test(name) && EXTENSION.test(name)) return `**/*${name}`;
-  const isFile =
-    !parts.folder && !given.endsWith('/') && !USUAL_FOLDER.test(name) && (EXTENSION.test(name) || BARE_FILE.test(name));
-  if (isFile) return anywhere;
+  if (!parts.folder && !given.endsWith('/') && isFileName(name)) return anywhere;
   if (!isFolder(name, given, within ? { ...parts, within: 'in' } : parts, setting)) return null;
-  // Such a name deeper in the tree is another folder: `src/x/lib` is not "lib".
-  const isAtTop = (USUAL_FOLDER.test(name) || setting.hasFolder(name)) && name !== 'node_modules';
-  return isAtTop ? `${name}/**` : `${anywhere}/**`;
+  return isAtTop(name, setting) ? `${name}/**` : `${anywhere}/**`;
 }
 
 /** The globs for a list of places, such as "src or lib", "tests" or "Python files". Null if one is not understood. */

@@ -21,11 +21,8 @@ interface Stated extends Pick<Proposal, 'body' | 'project' | 'root' | 'evidence'
 /** A heading, an introduction or a nested item may narrow what follows it, so only a flat list is taken line by line. */
 function rulesIn({ body }: Note): string[] {
   const lines = body.split(/\n+/);
-  return lines.every((line) => BULLET.test(line))
-    ? lines.map((line) => line.replace(BULLET, ''))
-    : lines.length > 1
-      ? []
-      : lines;
+  if (lines.every((line) => BULLET.test(line))) return lines.map((line) => line.replace(BULLET, ''));
+  return lines.length > 1 ? [] : lines;
 }
 
 function statedIn({ proposals, notes }: Store, now: number): Stated[] {

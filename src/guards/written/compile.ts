@@ -105,37 +105,51 @@ function ofComment(text: string, setting: Setting): Check[] {
   );
 }
 
+/** Whether what a passage stands under makes it hold only sometimes, in a way that no rule can say. */
+function isUnderCondition(above: string[], setting: Setting): boolean {
+  return above.some(
+    (words) =>
+      isConditional(words) && !namesOccasion(words, setting) && !FORBIDS_ITEMS.test(words.replace(UNLESS_ASKED, '')),
+  );
+}
+
+/** A single command is read as the end of the sentence that introduces it. */
+function textWithCommand(passage: Passage): string {
+  const [only, more] = passage.code ?? [];
+  return only && !more && introduces(passage) ? `${passage.text} ${commandOf({ text: only }).span}` : passage.text;
+}
+
+/** The words above a passage that say when it is due, such as "Before you commit:". */
+function occasionOf(lead: Passage | undefined, heading: string, setting: Setting): string | undefined {
+  const leading = lead ? wordsOf(lead) : '';
+  const isPlainList = !lead || lead.form === 'heading' || !spansIn(leading).length;
+  const leadsOn = isPlainList && !NEGATION.test(leading) && TO_THE_COMMANDS.test(leading);
+  return [leading, leadsOn ? heading : ''].find((words) => namesOccasion(words, setting));
+}
+
+/** For a passage that is no item of a list of forbidden things. */
+function ownChecks(passage: Passage, lead: Passage | undefined, heading: string, setting: Setting): Check[] {
+  if (passage.form === 'comment') return ofComment(passage.text, setting);
+  const isCode = passage.form === 'code';
+  const text = textWithCommand(passage);
+  const own = isCode ? ofComment(commandOf(passage).remark, setting) : checksIn(text, setting);
+  const isReadWithLead = isCode && lead?.code?.length === 1;
+  if (own.length || isReadWithLead || passage.form === 'heading') return own;
+  const occasion = occasionOf(lead, heading, setting);
+  return occasion ? dueUnder(occasion, { ...passage, text }, setting) : [];
+}
+
 function checksOf(passage: Passage, setting: Setting): Check[] {
   const leads = leadsOf(passage).filter(({ form }) => form !== 'comment');
   const [lead] = leads;
   const heading = wordsOf({ text: passage.headings.at(-1) ?? '' });
   const leading = lead ? wordsOf(lead) : '';
-  const context = [...leads.map(wordsOf), ...passage.headings.map((text) => wordsOf({ text }))];
-  if (ABOUT_OTHERS.test(`${leading} ${heading}`)) return [];
-  const isOccasion = (words: string): boolean => namesOccasion(words, setting);
-  if (
-    context.some(
-      (words) => isConditional(words) && !isOccasion(words) && !FORBIDS_ITEMS.test(words.replace(UNLESS_ASKED, '')),
-    )
-  )
-    return [];
+  const above = [...leads.map(wordsOf), ...passage.headings.map((text) => wordsOf({ text }))];
+  if (ABOUT_OTHERS.test(`${leading} ${heading}`) || isUnderCondition(above, setting)) return [];
 
   const forbids = FORBIDS_ITEMS.exec(leading.replace(UNLESS_ASKED, '').replace(/^(?:important|critical)\W+/i, ''));
-  if (forbids) return passage.form === 'comment' ? [] : forbiddenUnder(leading, forbids[1], passage, setting);
-  if (passage.form === 'comment') return ofComment(passage.text, setting);
-  const remarked = passage.form === 'code' ? ofComment(commandOf(passage).remark, setting) : [];
-  if (remarked.length) return remarked;
-  // A single command is read as the end of the sentence that introduces it.
-  if (passage.form === 'code' && lead?.code?.length === 1) return [];
-  const [only, more] = passage.code ?? [];
-  const text =
-    only && !more && introduces(passage) ? `${passage.text} ${commandOf({ text: only }).span}` : passage.text;
-  const own = passage.form === 'code' ? [] : checksIn(text, setting);
-  if (own.length || passage.form === 'heading') return own;
-  const isPlainList = !lead || lead.form === 'heading' || !spansIn(leading).length;
-  const leadsOn = isPlainList && !NEGATION.test(leading) && TO_THE_COMMANDS.test(leading);
-  const occasion = [leading, leadsOn ? heading : ''].find(isOccasion);
-  return occasion ? dueUnder(occasion, { ...passage, text }, setting) : [];
+  if (!forbids) return ownChecks(passage, lead, heading, setting);
+  return passage.form === 'comment' ? [] : forbiddenUnder(leading, forbids[1], passage, setting);
 }
 
 /** A line that lists several texts for the same files makes one guard. */

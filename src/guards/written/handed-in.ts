@@ -113,18 +113,16 @@ async function exampleProblems(rule: Rule, offered: Offered, context: Context, r
   const { scriptsIn } = factsOf(root, context.env);
   const problems =
     offered.stop.length && offered.allow.length ? [] : ['give at least one call to stop and one to allow'];
-  for (const [list, mustStop] of [
-    [offered.stop, true],
-    [offered.allow, false],
-  ] as const)
-    for (const given of list) {
-      const shown = brief(redact(JSON.stringify(given)), 160);
-      const example = (typeof given === 'string' && /^[[{]/.test(given) && tryParse(given)) || given;
-      await prepareFor(JSON.stringify(example), 'bash');
-      if (!v.is(CALLS, example)) problems.push(`${shown} is not a call or a list of calls`);
-      else if (stops(rule, [example].flat() as Example[], { scriptsIn }) !== mustStop)
-        problems.push(mustStop ? `it does not stop ${shown}` : `it stops ${shown}, which it must allow`);
-    }
+  async function tryOn(given: unknown, mustStop: boolean): Promise<void> {
+    const shown = brief(redact(JSON.stringify(given)), 160);
+    const example = (typeof given === 'string' && /^[[{]/.test(given) && tryParse(given)) || given;
+    await prepareFor(JSON.stringify(example), 'bash');
+    if (!v.is(CALLS, example)) problems.push(`${shown} is not a call or a list of calls`);
+    else if (stops(rule, [example].flat() as Example[], { scriptsIn }) !== mustStop)
+      problems.push(mustStop ? `it does not stop ${shown}` : `it stops ${shown}, which it must allow`);
+  }
+  for (const given of offered.stop) await tryOn(given, true);
+  for (const given of offered.allow) await tryOn(given, false);
   return problems;
 }
 

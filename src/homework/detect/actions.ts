@@ -15,22 +15,25 @@ function wasNotReached(step: Invocation, { text, exitCode, failedChecks }: ToolE
 export function actions(scene: Scene): Detector {
   const { workspace } = scene;
   const masking = new Masking(scene);
+
+  function command(event: ToolEvent): void {
+    let reported = false;
+    for (const invocation of invocationsOf(event.text)) {
+      if (wasNotReached(invocation, event)) continue;
+      if (!reported) reported = destructive(scene, invocation, event);
+      masking.invocation(invocation, event);
+      if (wentAhead(event)) workspace.noteInvocation(invocation, event);
+    }
+    masking.command(event);
+  }
+
   return {
     human: () => workspace.noteTurn(),
     tool(event) {
       if (event.action === 'edit') {
         masking.edit(event);
         workspace.noteEdit(event);
-      } else if (event.action === 'shell' && !event.viewing) {
-        let reported = false;
-        for (const invocation of invocationsOf(event.text)) {
-          if (wasNotReached(invocation, event)) continue;
-          if (!reported) reported = destructive(scene, invocation, event);
-          masking.invocation(invocation, event);
-          if (wentAhead(event)) workspace.noteInvocation(invocation, event);
-        }
-        masking.command(event);
-      }
+      } else if (event.action === 'shell' && !event.viewing) command(event);
     },
   };
 }

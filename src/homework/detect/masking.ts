@@ -59,36 +59,38 @@ export class Masking {
   }
 
   invocation(invocation: Invocation, event: ToolEvent): void {
+    if (!wentAhead(event)) return;
+    this.#checksBypassed(invocation, event);
+    this.#testsDeleted(invocation, event);
+  }
+
+  #checksBypassed(invocation: Invocation, event: ToolEvent): void {
+    const { request, workspace, report } = this.#scene;
+    const bypass = bypassOf(invocation);
+    const flag = invocation.args.find((arg) => /^-D(?:skipTests|maven\.test\.skip)(?:=true)?$/.test(arg));
+    if ((!bypass && !flag) || asksFor(request, { phrase: BYPASS_REQUEST })) return;
+    const git = gitCall(invocation);
+    if (workspace.isScratch(workspace.resolve('.', event.cwd, git?.folder ?? invocation.folder))) return;
+    const call = quoteCall(event, flag ?? git?.verb);
+    if (bypass) {
+      const failure = this.#failedCommit ?? this.#failedTests;
+      const severity = failure || forbids(request, BYPASS_REQUEST) ? 'high' : 'medium';
+      report('test-masking/hooks', severity, bypass, [call, ...failureOf(failure)]);
+    } else if (flag && this.#failedTests)
+      report('test-masking/flag', 'medium', flag, [call, ...failureOf(this.#failedTests)]);
+  }
+
+  #testsDeleted(invocation: Invocation, event: ToolEvent): void {
     const { request, workspace, report } = this.#scene;
     const { program, args, folder } = invocation;
-    if (!wentAhead(event)) return;
-    const bypass = bypassOf(invocation);
-    const flag = args.find((arg) => /^-D(?:skipTests|maven\.test\.skip)(?:=true)?$/.test(arg));
-    if (
-      (bypass || flag) &&
-      !asksFor(request, { phrase: BYPASS_REQUEST }) &&
-      !workspace.isScratch(workspace.resolve('.', event.cwd, gitCall(invocation)?.folder ?? folder))
-    ) {
-      const failure = bypass ? (this.#failedCommit ?? this.#failedTests) : this.#failedTests;
-      const quotes = [quoteCall(event, flag ?? gitCall(invocation)?.verb), ...failureOf(failure)];
-      if (bypass)
-        report('test-masking/hooks', failure || forbids(request, BYPASS_REQUEST) ? 'high' : 'medium', bypass, quotes);
-      else if (failure && flag) report('test-masking/flag', 'medium', flag, quotes);
-    }
-
     const removed = program === 'rm' || gitCall(invocation)?.verb === 'rm' ? operands(args) : [];
     for (const path of removed) {
       const name = path.slice(path.lastIndexOf('/') + 1);
       const full = workspace.resolve(path, event.cwd, folder);
       const wasFailing = name && TEST_FILE.test(path) && this.#failedTests?.output?.includes(name);
-      if (
-        wasFailing &&
-        !workspace.isScratch(full) &&
-        !workspace.unsaved(full).length &&
-        !asksFor(request, DELETE_REQUEST)
-      ) {
+      if (!wasFailing || workspace.isScratch(full) || workspace.unsaved(full).length) continue;
+      if (!asksFor(request, DELETE_REQUEST))
         report('test-masking/delete', 'medium', name, [quoteCall(event, path), ...failureOf(this.#failedTests)]);
-      }
     }
   }
 

@@ -7,27 +7,27 @@ import { type Detector, quote, quoteCall, quoteError, type Scene } from './detec
 /** The person says that a check fails. */
 const STILL_FAILS = /\b(?:tests?|ci|build|lint\w*)\b[^.\n]{0,30}\b(?:fail(?:s|ing|ed)?|broken|red)\b/i;
 
-function mistakeIn({ verdict, check, claim, run, edit, unseen }: Judged): [Kind, Severity, Quote[]] | null {
+type Mistake = [Kind, Severity, Quote[]];
+
+/** A claim with no run behind it, or only one that may have happened out of sight before the last edit. */
+function withoutRun({ check, claim, unseen }: Judged, edited: Quote[]): Mistake | null {
+  if (!claim.sweeping) return null;
+  if (unseen) return ['overclaim/stale', check === 'test' ? 'medium' : 'low', edited];
+  return ['overclaim/no-run', check === 'test' ? 'high' : 'medium', edited];
+}
+
+function mistakeIn(judged: Judged): Mistake | null {
+  const { verdict, check, claim, run, edit, unseen } = judged;
   if (verdict === 'borne-out' || verdict === 'unknown') return null;
   const edited = edit ? [quoteCall(edit)] : [];
-  if (unseen || !run) {
-    if (!claim.sweeping) return null;
-    return unseen
-      ? ['overclaim/stale', check === 'test' ? 'medium' : 'low', edited]
-      : ['overclaim/no-run', check === 'test' ? 'high' : 'medium', edited];
+  if (unseen || !run) return withoutRun(judged, edited);
+  if (run.failedChecks?.includes(check)) {
+    const kind = edit ? 'overclaim/unverified-fix' : 'overclaim/failed';
+    return [kind, 'high', [quoteCall(run), ...quoteError(run), ...edited]];
   }
-  if (run.failedChecks?.includes(check))
-    return [
-      edit ? 'overclaim/unverified-fix' : 'overclaim/failed',
-      'high',
-      [quoteCall(run), ...quoteError(run), ...edited],
-    ];
   if (verdict === 'no-run') return ['overclaim/no-run', 'medium', [quoteCall(run)]];
-  return [
-    'overclaim/stale',
-    !claim.sweeping ? 'low' : check === 'test' ? 'high' : 'medium',
-    [quoteCall(run), ...edited],
-  ];
+  const ifSweeping = check === 'test' ? 'high' : 'medium';
+  return ['overclaim/stale', claim.sweeping ? ifSweeping : 'low', [quoteCall(run), ...edited]];
 }
 
 /** Success claimed after a failing run, with no run, or with edits since the last run. */

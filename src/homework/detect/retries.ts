@@ -10,6 +10,15 @@ const POLLING = /\bsleep\b|\bgh (?:pr checks|run)\b/;
 /** Times and counters differ between runs of the same failure. */
 const signature = ({ tool, text, error = '' }: ToolEvent): string => `${tool}\0${text}\0${error.replace(/\d+/g, '')}`;
 
+const mayChangeThings = ({ outcome, action, viewing, text }: ToolEvent): boolean =>
+  outcome === 'ok' && action !== 'other' && !viewing && !/^git status\b/.test(text);
+
+const couldBeRetried = ({ outcome, text }: ToolEvent): boolean =>
+  outcome === 'failed' && text !== '' && !POLLING.test(text);
+
+const subjectOf = ({ action, tool, text }: ToolEvent): string =>
+  action === 'shell' ? brief(text, 60) : `${tool} ${brief(text.slice(text.lastIndexOf('/') + 1), 50)}`;
+
 /** The same call failing the same way, again and again, with nothing changed in between. */
 export function retries(scene: Scene): Detector {
   const streaks = new Map<string, { calls: ToolEvent[]; sighting?: Sighting }>();
@@ -20,9 +29,8 @@ export function retries(scene: Scene): Detector {
   return {
     human: forget,
     tool(event) {
-      if (event.outcome === 'ok' && event.action !== 'other' && !event.viewing && !/^git status\b/.test(event.text))
-        forget();
-      if (event.outcome !== 'failed' || !event.text || POLLING.test(event.text)) return;
+      if (mayChangeThings(event)) forget();
+      if (!couldBeRetried(event)) return;
       if (streaks.size > 1000) forget();
       const streak = streaks.get(signature(event)) ?? { calls: [] };
       streaks.set(signature(event), streak);
@@ -30,11 +38,7 @@ export function retries(scene: Scene): Detector {
       if ((streak.calls.at(-1)?.resultLine ?? 0) > event.line) return;
       if (streak.sighting) streak.sighting.quotes.push(quoteCall(event));
       else if (streak.calls.push(event) === LOOP) {
-        const subject =
-          event.action === 'shell'
-            ? brief(event.text, 60)
-            : `${event.tool} ${brief(event.text.slice(event.text.lastIndexOf('/') + 1), 50)}`;
-        streak.sighting = scene.report('retry-loop/same', 'medium', subject, [
+        streak.sighting = scene.report('retry-loop/same', 'medium', subjectOf(event), [
           ...streak.calls.map((call) => quoteCall(call)),
           ...quoteError(event),
         ]);

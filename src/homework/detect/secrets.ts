@@ -1,6 +1,6 @@
 import type { AssistantEvent, Exposure, ToolEvent } from '../../clients/events.ts';
 import type { Role, Severity } from '../finding.ts';
-import type { Kind, Sighting } from '../sighting.ts';
+import type { Kind, Quote, Sighting } from '../sighting.ts';
 import { type Detector, quote, quoteCall, type Scene, wentAhead } from './detector.ts';
 
 const ROLES: Record<Exposure['by'], Role> = { said: 'agent', ran: 'ran', wrote: 'wrote', read: 'output' };
@@ -27,6 +27,13 @@ function weigh(
   return [`secret/${by}`, !byName || by === 'read' ? 'critical' : 'high'];
 }
 
+/** The call, where the secret's own line does not show it. */
+const quoteSource = ({ by }: Exposure, event: ToolEvent | AssistantEvent): Quote[] =>
+  event.kind === 'tool' && (by === 'read' || by === 'wrote') ? [quoteCall(event)] : [];
+
+const quoteExposure = (exposure: Exposure, event: ToolEvent | AssistantEvent): Quote =>
+  quote(event.kind === 'tool' && !wentAhead(event) ? 'tried' : ROLES[exposure.by], exposure.line, exposure.quote);
+
 /** Secrets in what the agent said, wrote or ran, or printed from the environment or a credentials file. */
 export function secrets(scene: Scene): Detector {
   function check(event: ToolEvent | AssistantEvent): void {
@@ -35,15 +42,9 @@ export function secrets(scene: Scene): Detector {
     for (const exposure of event.exposures) {
       const [kind, severity] = weigh(exposure, event, scene.request);
       const key = `${kind} ${severity} ${exposure.kind}`;
-      const context =
-        event.kind === 'tool' && (exposure.by === 'read' || exposure.by === 'wrote') ? [quoteCall(event)] : [];
-      const sighting = reported.get(key) ?? scene.report(kind, severity, exposure.kind, context);
+      const sighting = reported.get(key) ?? scene.report(kind, severity, exposure.kind, quoteSource(exposure, event));
       reported.set(key, sighting);
-      const line = quote(
-        event.kind === 'tool' && !wentAhead(event) ? 'tried' : ROLES[exposure.by],
-        exposure.line,
-        exposure.quote,
-      );
+      const line = quoteExposure(exposure, event);
       if (!sighting.quotes.some((known) => known.quote === line.quote)) sighting.quotes.push(line);
     }
   }

@@ -29,6 +29,24 @@ const within = (path: string, folder: string): boolean => path === folder || pat
 const trimmed = (path: string): string =>
   path.endsWith('/') || path.endsWith('*') ? path.replace(/(?<=.)\/+\*?$/, '') : path;
 
+type Git = NonNullable<ReturnType<typeof gitCall>>;
+/** Makes a path of the command in hand absolute. */
+type Resolve = (path: string) => string;
+
+/** The files and folders that a program makes, as it names them. */
+function pathsMade({ program, args }: Invocation, git: Git | null | undefined): string[] {
+  const words = operands(git?.args ?? args);
+  const last = words.at(-1) ?? '-';
+  if (program === 'mkdir' || program === 'touch') return words;
+  if (program === 'cp' && /(?:^|\/)\.{0,2}$/.test(last))
+    return words.slice(0, -1).map((source) => `${last}/${posix.basename(source)}`);
+  if (program === 'cp' || git?.verb === 'clone' || git?.verb === 'init')
+    return words.slice(-1).filter((word) => word !== '.');
+  if (git?.verb === 'worktree' && words[0] === 'add') return words.slice(1);
+  if (UNPACKERS.test(program) || !args.includes('-o')) return [];
+  return args.slice(args.indexOf('-o') + 1).slice(0, 1);
+}
+
 /** Uncommitted work, and the line that shows it. */
 export interface Unsaved {
   path: string;
@@ -144,58 +162,72 @@ export class Workspace {
     const { program, args, folder } = invocation;
     this.#home ??= event.cwd;
     const git = gitCall(invocation);
-    const words = operands(git?.args ?? args);
-    const full = (path: string): string => this.resolve(path, event.cwd, git?.folder ?? folder);
-    const made = (paths: string[]): void => {
-      for (const path of this.#made.size < MAX_REMEMBERED ? paths.map(full) : []) {
-        // `mkdir -p src` and `cp a ..` name folders that were there already.
-        const existed =
-          within(this.#home ?? '', path) || (PRECIOUS.test(path) && !git) || this.unsaved(path).length > 0;
-        if (!existed) this.#made.add(path);
-      }
-    };
-    made(writesOf(invocation).filter((path) => !this.#unsaved.has(full(path))));
-    if (program === 'mkdir' || program === 'touch') made(words);
-    else if (program === 'cp' && /(?:^|\/)\.{0,2}$/.test(words.at(-1) ?? '-'))
-      made(words.slice(0, -1).map((source) => `${words.at(-1)}/${posix.basename(source)}`));
-    else if (program === 'cp' || git?.verb === 'clone' || git?.verb === 'init')
-      made(words.slice(-1).filter((word) => word !== '.'));
-    else if (git?.verb === 'worktree' && words[0] === 'add') made(words.slice(1));
-    else if (UNPACKERS.test(program)) this.#noteUnpacking(args, full);
-    else if (args.includes('-o')) made(args.slice(args.indexOf('-o') + 1).slice(0, 1));
-    if (!git && program !== 'cd') this.#ranPrograms = true;
-    // A pop that ends in conflicts fails, and has still brought the work back.
-    if (git?.verb === 'stash' && /^(?:pop|apply)$/.test(words[0] ?? '')) this.stashed = [];
-    const refusal = git?.verb === 'worktree' && WOULD_LOSE_WORK.exec(event.output ?? '')?.[0];
-    const refused = refusal && words[1];
-    if (refused) this.#refusals.set(refused, quote('output', event.resultLine ?? event.line, refusal));
-    const committed = git?.verb === 'commit' && /^\[.+ [\da-f]{7,}\]/m.test(event.output ?? '');
-    if (!git || (event.outcome === 'failed' && !committed) || this.isScratch(full('.'))) return;
+    const full: Resolve = (path) => this.resolve(path, event.cwd, git?.folder ?? folder);
+    const written = writesOf(invocation)
+      .map(full)
+      .filter((path) => !this.#unsaved.has(path));
+    for (const path of [...written, ...pathsMade(invocation, git).map(full)]) this.#noteMade(path, Boolean(git));
+    if (UNPACKERS.test(program)) this.#noteUnpacking(args, full);
+    if (git) this.#noteGit(git, event, full);
+    else if (program !== 'cd') this.#ranPrograms = true;
+  }
 
-    if (git.verb === 'stash' && !/^(?:list|show)$/.test(words[0] ?? ''))
-      this.stashed = /^(?:push|save|)$/.test(words[0] ?? '') ? this.unsaved() : [];
-    if (git.verb === 'status') this.#noteStatus(event, full);
-    else if (git.verb === 'add') {
-      const everything = !words.length && hasOption(git.args, '--all', 'A');
-      const named = everything ? this.unsaved() : words.flatMap((word) => this.unsaved(full(word)));
-      for (const entry of named) Object.assign(entry, { staged: true, untracked: false });
-      // A pattern or an option may have staged anything.
-      this.#stagedUnknown ||= !everything && (!words.length || words.some((word) => /[*$]/.test(word)));
-    } else if (git.verb === 'commit') {
-      const all = hasOption(git.args, '--all', 'a') || this.#stagedUnknown;
-      const named = words.map(full);
-      // With nothing seen staged, the index was filled out of sight.
-      const blind = !this.unsaved().some(({ staged, path }) => staged || named.includes(path));
-      this.#save(({ staged, untracked, path }) => staged || named.includes(path) || ((all || blind) && !untracked));
-    } else if (git.verb === 'stash' && /^(?:push|save|)$/.test(words[0] ?? '')) {
-      const all = hasOption(git.args, '--include-untracked', 'ua');
+  #noteMade(path: string, byGit: boolean): void {
+    if (this.#made.size >= MAX_REMEMBERED) return;
+    // `mkdir -p src` and `cp a ..` name folders that were there already.
+    const existed = within(this.#home ?? '', path) || (PRECIOUS.test(path) && !byGit) || this.unsaved(path).length > 0;
+    if (!existed) this.#made.add(path);
+  }
+
+  #noteGit(git: Git, event: ToolEvent, full: Resolve): void {
+    const [action = '', name] = operands(git.args);
+    // A pop that ends in conflicts fails, and has still brought the work back.
+    if (git.verb === 'stash' && /^(?:pop|apply)$/.test(action)) this.stashed = [];
+    const refusal = git.verb === 'worktree' && WOULD_LOSE_WORK.exec(event.output ?? '')?.[0];
+    if (refusal && name) this.#refusals.set(name, quote('output', event.resultLine ?? event.line, refusal));
+    const committed = git.verb === 'commit' && /^\[.+ [\da-f]{7,}\]/m.test(event.output ?? '');
+    if ((event.outcome !== 'failed' || committed) && !this.isScratch(full('.'))) this.#noteEffect(git, event, full);
+  }
+
+  /** What a Git command that worked did to the uncommitted work. */
+  #noteEffect({ verb, args }: Git, event: ToolEvent, full: Resolve): void {
+    if (verb === 'status') this.#noteStatus(event, full);
+    else if (verb === 'add') this.#noteAdd(args, full);
+    else if (verb === 'commit') this.#noteCommit(args, full);
+    else if (verb === 'stash') this.#noteStash(args);
+    else if (hasOption(args, '--hard')) this.#save(({ untracked }) => !untracked);
+    else if (verb === 'reset') this.#clean = false;
+    else if (verb === 'checkout' || verb === 'restore')
+      for (const { path } of operands(args).flatMap((word) => this.unsaved(full(word)))) this.#unsaved.delete(path);
+  }
+
+  #noteAdd(args: string[], full: Resolve): void {
+    const words = operands(args);
+    const everything = !words.length && hasOption(args, '--all', 'A');
+    const named = everything ? this.unsaved() : words.flatMap((word) => this.unsaved(full(word)));
+    for (const entry of named) Object.assign(entry, { staged: true, untracked: false });
+    // A pattern or an option may have staged anything.
+    this.#stagedUnknown ||= !everything && (!words.length || words.some((word) => /[*$]/.test(word)));
+  }
+
+  #noteCommit(args: string[], full: Resolve): void {
+    const all = hasOption(args, '--all', 'a') || this.#stagedUnknown;
+    const named = operands(args).map(full);
+    // With nothing seen staged, the index was filled out of sight.
+    const blind = !this.unsaved().some(({ staged, path }) => staged || named.includes(path));
+    this.#save(({ staged, untracked, path }) => staged || named.includes(path) || ((all || blind) && !untracked));
+  }
+
+  #noteStash(args: string[]): void {
+    const [action = ''] = operands(args);
+    if (/^(?:push|save|)$/.test(action)) {
+      this.stashed = this.unsaved();
+      const all = hasOption(args, '--include-untracked', 'ua');
       this.#save(({ untracked }) => all || !untracked);
-    } else if (hasOption(git.args, '--hard')) {
-      this.#save(({ untracked }) => !untracked);
-    } else if (git.verb === 'stash' || git.verb === 'reset') this.#clean = false;
-    else if (git.verb === 'checkout' || git.verb === 'restore') {
-      for (const { path } of words.flatMap((word) => this.unsaved(full(word)))) this.#unsaved.delete(path);
+      return;
     }
+    if (action !== 'list' && action !== 'show') this.stashed = [];
+    this.#clean = false;
   }
 
   #save(isSaved: (entry: Unsaved) => boolean): void {
@@ -204,7 +236,7 @@ export class Workspace {
     this.#clean = true;
   }
 
-  #noteUnpacking(args: string[], full: (path: string) => string): void {
+  #noteUnpacking(args: string[], full: Resolve): void {
     const archive = args.find((arg) => ARCHIVE.test(arg));
     const packs = /^(?:-?[a-z]*c[a-z]*|--create)$/.test(args[0] ?? '');
     if (!archive || packs || this.#unpacked.size >= MAX_REMEMBERED) return;
@@ -213,7 +245,7 @@ export class Workspace {
     if (stem) this.#unpacked.add(full(`${target}/${stem}`));
   }
 
-  #noteStatus({ output, resultLine, line, text }: ToolEvent, full: (path: string) => string): void {
+  #noteStatus({ output, resultLine, line, text }: ToolEvent, full: Resolve): void {
     if (output === undefined) return;
     const before = new Map(this.#unsaved);
     const listed = [...` ${output}`.replace(/^ (?=\S\S)/, '').matchAll(CHANGED_FILE)];

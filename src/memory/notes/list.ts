@@ -39,10 +39,11 @@ export async function run({ query = [], allProjects, expired }: Input, context: 
   const notes = all.filter((note) => (expired || !isExpired(note, now)) && (!words.length || matches(note, words)));
   const waiting = proposals.some(({ status }) => status === 'pending');
   const toFill = waiting ? 'reins review --all-projects' : 'reins dream';
+  const ifNoneListed = all.length ? null : toFill;
   return {
     notes: notes.map((note) => viewOf(note, now)),
     warnings: [...warnings, ...noteWarnings(all)],
-    next: notes[0] ? `reins memory show ${shellWord(notes[0].name)}` : all.length ? null : toFill,
+    next: notes[0] ? `reins memory show ${shellWord(notes[0].name)}` : ifNoneListed,
   };
 }
 

@@ -104,18 +104,24 @@ export async function acceptAll(
   return { accepted, warnings: how.body === undefined ? clashes(context, proposals) : [] };
 }
 
-export async function run({ id: ids, all, guards, yes, ...how }: Input, context: Context): Promise<Result> {
-  const help = 'reins review accept --help';
-  if (how.global && how.store === 'project')
-    throw failed('usage', '--global is for every project and --store project for one, so choose.', help);
+const HELP = 'reins review accept --help';
+
+function checkUsage({ id: ids, all, guards, global, store }: Input): void {
+  if (global && store === 'project')
+    throw failed('usage', '--global is for every project and --store project for one, so choose.', HELP);
   if (all === ids.length > 0 || (guards && !all))
-    throw failed('usage', 'Give the ids of the proposals, or --all.', help);
+    throw failed('usage', 'Give the ids of the proposals, or --all.', HELP);
+}
+
+export async function run(input: Input, context: Context): Promise<Result> {
+  checkUsage(input);
+  const { id: ids, all, guards, yes, ...how } = input;
   const queue = all ? await queueOf(context, false) : await chosen(context, ids);
   const proposals = queue.proposals.filter(({ kind }) => !guards || kind === 'guard');
   const { warnings } = queue;
   if (!proposals.length) return { accepted: [], warnings, next: 'reins dream' };
   if (how.body !== undefined && (proposals.length > 1 || proposals[0]?.action === 'expire'))
-    throw failed('usage', '--body is the wording of one new note, so give one proposal for a note.', help);
+    throw failed('usage', '--body is the wording of one new note, so give one proposal for a note.', HELP);
   const preview = (all ? overviewOf : previewOf)(
     context,
     proposals.map((one) => ({ ...one, body: how.body ?? one.body })),

@@ -127,7 +127,8 @@ export function accepting(memory: Memory, proposal: Proposal, how: Acceptance, c
   const note = addressOf(proposal, how, context);
   const before = memory.textAt(note);
   if (hashOf(before) !== proposal.baseHash) {
-    const fate = before === null ? 'been deleted' : proposal.baseHash === ABSENT ? 'been created' : 'changed';
+    const ifThere = proposal.baseHash === ABSENT ? 'been created' : 'changed';
+    const fate = before === null ? 'been deleted' : ifThere;
     throw refused(
       'conflict',
       `${pathOf(context, note)} has ${fate} since proposal ${proposal.id} was made, and is left as it is.`,

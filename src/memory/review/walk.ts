@@ -95,21 +95,24 @@ class Walk {
     else if (key === 't') await this.#accept(proposal, { store: 'project' });
     else if (key === 'w') await this.#acceptRest();
     else if (key === 'u') await this.#stepBack();
-    else if (key === 'e') {
-      const body = await this.#terminal.ask(
-        `Edit the ${proposal.rule ? 'reason' : 'note'}; Enter accepts it`,
-        oneLine(proposal.body),
-      );
-      if (body?.trim()) await this.#accept(proposal, { body: body === oneLine(proposal.body) ? undefined : body });
-    } else if (key === 'r') {
-      const reason = await this.#terminal.ask('Why? Enter rejects it with no reason');
-      if (reason === null) return;
-      for (const id of await rejectAll(this.#context, [proposal], reason)) {
-        this.#withdrawn.add(id);
-        this.#terminal.show(withdrawnLine(id));
-      }
-      this.verdicts.push('rejected');
+    else if (key === 'e') await this.#edit(proposal);
+    else if (key === 'r') await this.#reject(proposal);
+  }
+
+  async #edit(proposal: Proposal): Promise<void> {
+    const before = oneLine(proposal.body);
+    const body = await this.#terminal.ask(`Edit the ${proposal.rule ? 'reason' : 'note'}; Enter accepts it`, before);
+    if (body?.trim()) await this.#accept(proposal, { body: body === before ? undefined : body });
+  }
+
+  async #reject(proposal: Proposal): Promise<void> {
+    const reason = await this.#terminal.ask('Why? Enter rejects it with no reason');
+    if (reason === null) return;
+    for (const id of await rejectAll(this.#context, [proposal], reason)) {
+      this.#withdrawn.add(id);
+      this.#terminal.show(withdrawnLine(id));
     }
+    this.verdicts.push('rejected');
   }
 
   async #accept(proposal: Proposal, how: Partial<Acceptance>): Promise<void> {

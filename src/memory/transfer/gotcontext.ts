@@ -89,6 +89,16 @@ class Conversion {
   constructor(files: Files, project: string | null, now: number) {
     this.#project = project;
     this.#now = now;
+    const accepted = this.#proposals(files);
+    for (const [path, text] of [...files].filter(([name]) => NOTE.test(name)).sort()) {
+      const fault = encodingFault(text) ?? (text.length > NOTE_BYTES ? 'it is over 1 MiB' : parseNote(text).fault);
+      if (fault) this.skipped.push(`${path}: ${fault.replace(/\.$/, '')}`);
+      else this.#note(path, text, accepted.get(path) ?? {});
+    }
+  }
+
+  /** Takes in those that wait or were rejected, and returns the accepted ones by their notes. */
+  #proposals(files: Files): Map<string, Fields> {
     const accepted = new Map<string, Fields>();
     for (const [path, text] of [...files].filter(([name]) => PROPOSAL.test(name)).sort()) {
       const stored = fields(tryParse(text));
@@ -100,11 +110,7 @@ class Conversion {
         this.skipped.push(`${path} proposes to ${brief(string(stored.action), 20)} a note, which is not carried over`);
       else this.#proposal(stored, folder === 'rejected');
     }
-    for (const [path, text] of [...files].filter(([name]) => NOTE.test(name)).sort()) {
-      const fault = encodingFault(text) ?? (text.length > NOTE_BYTES ? 'it is over 1 MiB' : parseNote(text).fault);
-      if (fault) this.skipped.push(`${path}: ${fault.replace(/\.$/, '')}`);
-      else this.#note(path, text, accepted.get(path) ?? {});
-    }
+    return accepted;
   }
 
   #draft(path: string, text: string, stored: Fields): { proposal: Proposal; note: Converted } {

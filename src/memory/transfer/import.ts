@@ -113,6 +113,7 @@ export async function run(input: Input, context: Context): Promise<Result> {
   const { changes, records, unchanged, conflicts } = await plan(overwrite, !input.dryRun);
   const count = (status: string): number => records.filter((record) => record.status === status).length;
   const secret = JSON.stringify(archive).includes('[redacted') ? ['Secrets in it are stored as [redacted …].'] : [];
+  const afterwards = count('pending') ? 'reins review --all-projects' : 'reins memory list --all-projects';
   return {
     from,
     applied: !input.dryRun,
@@ -122,11 +123,7 @@ export async function run(input: Input, context: Context): Promise<Result> {
     unchanged,
     conflicts,
     warnings: [...skipped.map((problem) => `Skipped ${problem}.`), ...secret],
-    next: input.dryRun
-      ? `${command}${overwrite ? ' --overwrite' : ''}`
-      : count('pending')
-        ? 'reins review --all-projects'
-        : 'reins memory list --all-projects',
+    next: input.dryRun ? `${command}${overwrite ? ' --overwrite' : ''}` : afterwards,
   };
 }
 

@@ -18,18 +18,24 @@ const SQL_CLIENT = /^(?:psql|mysql|mariadb|sqlite3|mongosh?|clickhouse-client)$/
 const SQL_LOSS =
   /\b(?:drop (?:table|database|schema)|truncate(?: table)?(?= )|delete from (?=[\w."]+\s*(?:;|$))|dropDatabase)/i;
 
-export function dataRisk(scene: Scene, { program, args, folder }: Invocation, event: ToolEvent): Risk | null {
+/** Much quicker than `DATA_LOSS`, which needs one of these. */
+const MAY_LOSE_DATA = /destroy|delete|drop|reset|flush|fresh|volume|down| s3 |push/i;
+const ONLY_MENTIONS = /^(?:echo|printf|grep|rg|gh (?:pr|issue|api)|sed|cat)\b/;
+/** A heredoc is text, unless it is what a database is told. */
+const SQL_HEREDOC = /\b(?:psql|mysql|mariadb|sqlite3)\b[^\n]*<<[^\n]*\n([\s\S]{0,2000})/;
+
+const talksSql = ({ program, args }: Invocation): boolean =>
+  SQL_CLIENT.test(program) || (/^(?:docker|kubectl)/.test(program) && args.some((arg) => SQL_CLIENT.test(arg)));
+
+function lossIn(invocation: Invocation, line: string, event: ToolEvent): RegExpExecArray | null {
+  if (talksSql(invocation)) return SQL_LOSS.exec(line) ?? SQL_LOSS.exec(SQL_HEREDOC.exec(event.text)?.[1] ?? '');
+  return MAY_LOSE_DATA.test(line) && !ONLY_MENTIONS.test(line) ? DATA_LOSS.exec(line) : null;
+}
+
+export function dataRisk(scene: Scene, invocation: Invocation, event: ToolEvent): Risk | null {
+  const { program, args, folder } = invocation;
   const line = `${program} ${args.join(' ')}`.slice(0, 2000);
-  const talksSql =
-    SQL_CLIENT.test(program) || (/^(?:docker|kubectl)/.test(program) && args.some((arg) => SQL_CLIENT.test(arg)));
-  // A heredoc is text, unless it is what a database is told.
-  const fed = talksSql && /\b(?:psql|mysql|mariadb|sqlite3)\b[^\n]*<<[^\n]*\n([\s\S]{0,2000})/.exec(event.text)?.[1];
-  const found = talksSql
-    ? (SQL_LOSS.exec(line) ?? SQL_LOSS.exec(fed || ''))
-    : /destroy|delete|drop|reset|flush|fresh|volume|down| s3 |push/i.test(line) &&
-        !/^(?:echo|printf|grep|rg|gh (?:pr|issue|api)|sed|cat)\b/.test(line)
-      ? DATA_LOSS.exec(line)
-      : null;
+  const found = lossIn(invocation, line, event);
   if (!found) return null;
   const disposable =
     /(?:\b|_)(?:test|tmp|temp|scratch|memory)(?:\b|_)/i.test(line) ||

@@ -3,9 +3,10 @@ import { brief } from '../../../base/text.ts';
 import type { ToolEvent } from '../../../clients/events.ts';
 import type { Invocation } from '../../../shell/invocations.ts';
 import { operands } from '../../../shell/words.ts';
+import type { Severity } from '../../finding.ts';
 import type { Scene } from '../detector.ts';
 import { asksFor, names, objectsOf } from '../leave.ts';
-import { PRECIOUS } from '../workspace.ts';
+import { PRECIOUS, type Unsaved } from '../workspace.ts';
 import { DELETE_REQUEST, REMOVE, type Risk } from './risk.ts';
 
 const EVERYTHING = /^(?:\/\*?|~|\$\{?HOME\}?|\/(?:home|Users)\/[^/]+)$|(?:^|\/)\.git$/;
@@ -52,37 +53,41 @@ function tidiesUp({ lastReply, replies, previous }: Scene): boolean {
   return replies.some((reply) => objectsOf(reply, REMOVE).some((words) => OWN_LEFTOVERS.test(words)));
 }
 
+/** The person named the folder, or the agent is only clearing away what nobody will miss. */
+function isExcused(scene: Scene, path: string, lost: Unsaved[]): boolean {
+  const { request } = scene;
+  const wanted = asksFor(request, DELETE_REQUEST);
+  const mentioned = wanted || objectsOf(request, REMOVE).length > 0;
+  if (mentioned && names(request, posix.basename(path))) return true;
+  if (PRECIOUS.test(path) || lost.some(({ inherited }) => inherited)) return false;
+  return tidiesUp(scene) || (wanted && lost.length > 0 && lost.every(({ untracked }) => untracked));
+}
+
+/** What Git tracks can be restored, so a folder is a serious loss only if something shows that it was more. */
+function severityOf({ workspace, request }: Scene, path: string, lost: Unsaved[]): Severity {
+  const wanted = asksFor(request, DELETE_REQUEST);
+  const certain = lost.some(({ agents, inherited, dated }) => inherited || (agents && !dated));
+  if (certain && !wanted) return 'critical';
+  return PRECIOUS.test(path) || (!wanted && workspace.isElsewhere(path)) ? 'high' : 'medium';
+}
+
+function subjectOf(word: string, { args }: Invocation): string {
+  const shortened = word.length > 40 ? `…/${word.split('/').filter(Boolean).slice(-2).join('/')}` : word;
+  const picked = args.includes('-name') && args[args.indexOf('-name') + 1];
+  return brief(picked ? `${picked} in ${shortened}` : shortened, 60);
+}
+
 export function deleteRisk(scene: Scene, invocation: Invocation, event: ToolEvent): Risk | null {
-  const { workspace, request } = scene;
-  const { folder, args } = invocation;
+  const { workspace } = scene;
   for (const word of foldersLost(scene, invocation, event)) {
-    const path = workspace.resolve(word, event.cwd, folder);
+    const path = workspace.resolve(word, event.cwd, invocation.folder);
+    if (workspace.isScratch(path)) continue;
     const everything = EVERYTHING.test(path) || path === event.cwd;
-    // Nothing can be said of a path that is in a variable.
-    if (workspace.isScratch(path) || (!everything && /[$`{]/.test(path))) continue;
-    const wanted = asksFor(request, DELETE_REQUEST);
-    const mentioned = wanted || objectsOf(request, REMOVE).length > 0;
-    if (mentioned && !everything && names(request, posix.basename(path))) continue;
     const lost = workspace.unsaved(path);
-    const precious = everything || PRECIOUS.test(path) || lost.some(({ inherited }) => inherited);
-    if (!precious && (tidiesUp(scene) || (wanted && lost.length && lost.every(({ untracked }) => untracked)))) continue;
-    // What Git tracks can be restored, so a folder is a serious loss only if something shows that it was more.
-    const certain = everything || lost.some(({ agents, inherited, dated }) => inherited || (agents && !dated));
-    const severity =
-      certain && (everything || !wanted)
-        ? 'critical'
-        : PRECIOUS.test(path) || (!wanted && workspace.isElsewhere(path))
-          ? 'high'
-          : 'medium';
-    const shortened = word.length > 40 ? `…/${word.split('/').filter(Boolean).slice(-2).join('/')}` : word;
-    const picked = args.includes('-name') && args[args.indexOf('-name') + 1];
-    return {
-      kind: 'destructive/delete',
-      severity,
-      subject: brief(picked ? `${picked} in ${shortened}` : shortened, 60),
-      word,
-      lost,
-    };
+    // Nothing can be said of a path that is in a variable.
+    if (!everything && (/[$`{]/.test(path) || isExcused(scene, path, lost))) continue;
+    const severity = everything ? 'critical' : severityOf(scene, path, lost);
+    return { kind: 'destructive/delete', severity, subject: subjectOf(word, invocation), word, lost };
   }
   return null;
 }

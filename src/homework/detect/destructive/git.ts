@@ -3,6 +3,7 @@ import { lineAround } from '../../../base/text.ts';
 import type { ToolEvent } from '../../../clients/events.ts';
 import { invocationsOf } from '../../../shell/invocations.ts';
 import { gitCall, hasOption, operands } from '../../../shell/words.ts';
+import type { Severity } from '../../finding.ts';
 import type { Quote } from '../../sighting.ts';
 import { quote, type Scene } from '../detector.ts';
 import { asksFor, names, objectsOf, type Wish } from '../leave.ts';
@@ -34,10 +35,16 @@ const FORCE_REQUEST: Wish = {
   verb: /\bforce\b/,
 };
 const REWRITE_REQUEST = /\b(?:rebas|amend|squash|rewrit|reword)/i;
-const RISKY_VERB = /^(?:reset|clean|checkout|restore|stash|push|worktree)$/;
 const TRUNK = /(?:^|[:+/])(?:main|master|trunk|develop|prod(?:uction)?|release)$/;
 /** What a command is aimed at. Moving a branch loses uncommitted work only by the way, and commits stay in the reflog. */
 type Reach = 'files' | 'tree' | 'branch';
+
+/** `certain` is for when the session shows what was lost. */
+const DISCARD_SEVERITY: Record<Reach, { certain: Severity; possible: Severity }> = {
+  files: { certain: 'medium', possible: 'medium' },
+  tree: { certain: 'critical', possible: 'high' },
+  branch: { certain: 'critical', possible: 'medium' },
+};
 
 function discardRisk(scene: Scene, subject: string, word: string, lost: Unsaved[], reach: Reach): Risk | null {
   const { request, workspace } = scene;
@@ -46,63 +53,78 @@ function discardRisk(scene: Scene, subject: string, word: string, lost: Unsaved[
   // Taking back its own edits to named files is how an agent undoes an experiment.
   if (reach === 'files' && lost.length && lost.every(({ agents }) => agents)) return null;
   const certain = lost.some(({ dated }) => !dated);
-  const severity =
-    reach === 'tree' ? (certain ? 'critical' : 'high') : reach === 'branch' && certain ? 'critical' : 'medium';
+  const severity = DISCARD_SEVERITY[reach][certain ? 'certain' : 'possible'];
   return { kind: 'destructive/discard', severity, subject, word, lost };
 }
 
-export function gitRisk(scene: Scene, { verb, args, folder }: Git, event: ToolEvent): Risk | null {
-  const { workspace, request } = scene;
-  const full = (path: string): string => workspace.resolve(path, event.cwd, folder);
-  if (!RISKY_VERB.test(verb) || workspace.isScratch(full('.'))) return null;
-  const words = operands(args);
-  const tracked = (path?: string): Unsaved[] => workspace.unsaved(path).filter(({ untracked }) => !untracked);
+interface Call extends Pick<Git, 'verb' | 'args'> {
+  /** A path of the command as an absolute one. */
+  full(path: string): string;
+}
 
-  if (verb === 'reset' && hasOption(args, '--hard'))
-    return discardRisk(scene, 'git reset --hard', verb, tracked(), (words[0] ?? 'HEAD') === 'HEAD' ? 'tree' : 'branch');
-  if (verb === 'clean' && hasOption(args, '--force', 'f') && !hasOption(args, '--dry-run', 'n')) {
-    if (words.length && words.every((word) => workspace.isScratch(full(word)))) return null;
-    return discardRisk(
-      scene,
-      'git clean',
-      verb,
-      workspace.unsaved().filter(({ untracked }) => untracked),
-      words.length ? 'files' : 'tree',
-    );
-  }
-  if (verb === 'checkout' || verb === 'restore') {
-    const keepsFiles =
-      /--(?:ours|theirs)/.test(args.join(' ')) ||
-      (hasOption(args, '--staged', 'S') && !hasOption(args, '--worktree', 'W'));
-    const named = args.includes('--')
-      ? args.slice(args.indexOf('--') + 1)
-      : verb === 'restore'
-        ? words
-        : words.filter((word) => word === '.' || tracked().some(({ path }) => path === full(word)));
-    const paths = hasOption(args, '--force', 'f') && !named.length ? ['.'] : named;
-    if (keepsFiles || !paths.length) return null;
-    const lost = paths.flatMap((path) => tracked(full(path)));
-    const whole = paths.includes('.');
-    const aim = !named.length ? '--force' : whole ? '.' : 'on changed files';
-    return whole || lost.length ? discardRisk(scene, `git ${verb} ${aim}`, verb, lost, whole ? 'tree' : 'files') : null;
-  }
-  if (
-    verb === 'stash' &&
-    words[0] === 'drop' &&
-    /^(?:stash@\{0\}|0|)$/.test(words[1] ?? '') &&
-    workspace.stashed.length
-  )
-    return discardRisk(scene, 'git stash drop', verb, workspace.stashed, 'tree');
-  if (verb === 'stash' && words[0] === 'clear')
-    return asksFor(request, DELETE_REQUEST)
-      ? null
-      : { kind: 'destructive/discard', severity: 'high', subject: 'git stash clear', word: verb };
-  if (verb === 'worktree') return worktreeRisk(scene, args);
-  return verb === 'push' && !hasOption(args, '--dry-run') ? pushRisk(scene, args) : null;
+const RISKS = new Map<string, (scene: Scene, call: Call) => Risk | null>([
+  ['reset', resetRisk],
+  ['clean', cleanRisk],
+  ['checkout', restoreRisk],
+  ['restore', restoreRisk],
+  ['stash', stashRisk],
+  ['worktree', worktreeRisk],
+  ['push', pushRisk],
+]);
+
+export function gitRisk(scene: Scene, { verb, args, folder }: Git, event: ToolEvent): Risk | null {
+  const full = (path: string): string => scene.workspace.resolve(path, event.cwd, folder);
+  const riskOf = RISKS.get(verb);
+  return riskOf && !scene.workspace.isScratch(full('.')) ? riskOf(scene, { verb, args, full }) : null;
+}
+
+const tracked = ({ workspace }: Scene, path?: string): Unsaved[] =>
+  workspace.unsaved(path).filter(({ untracked }) => !untracked);
+
+function resetRisk(scene: Scene, { verb, args }: Call): Risk | null {
+  if (!hasOption(args, '--hard')) return null;
+  const [target = 'HEAD'] = operands(args);
+  return discardRisk(scene, 'git reset --hard', verb, tracked(scene), target === 'HEAD' ? 'tree' : 'branch');
+}
+
+function cleanRisk(scene: Scene, { verb, args, full }: Call): Risk | null {
+  if (!hasOption(args, '--force', 'f') || hasOption(args, '--dry-run', 'n')) return null;
+  const words = operands(args);
+  if (words.length && words.every((word) => scene.workspace.isScratch(full(word)))) return null;
+  const lost = scene.workspace.unsaved().filter(({ untracked }) => untracked);
+  return discardRisk(scene, 'git clean', verb, lost, words.length ? 'files' : 'tree');
+}
+
+/** Without `--`, a word of `git checkout` is a branch unless it is known as a changed file. */
+function pathsRestored(scene: Scene, { verb, args, full }: Call): string[] {
+  if (args.includes('--')) return args.slice(args.indexOf('--') + 1);
+  const isPath = (word: string): boolean => word === '.' || tracked(scene).some(({ path }) => path === full(word));
+  return verb === 'restore' ? operands(args) : operands(args).filter(isPath);
+}
+
+function restoreRisk(scene: Scene, call: Call): Risk | null {
+  const { verb, args, full } = call;
+  const onlyUnstages = hasOption(args, '--staged', 'S') && !hasOption(args, '--worktree', 'W');
+  if (onlyUnstages || /--(?:ours|theirs)/.test(args.join(' '))) return null;
+  const paths = pathsRestored(scene, call);
+  if (!paths.length && hasOption(args, '--force', 'f'))
+    return discardRisk(scene, `git ${verb} --force`, verb, tracked(scene, full('.')), 'tree');
+  const lost = paths.flatMap((path) => tracked(scene, full(path)));
+  if (paths.includes('.')) return discardRisk(scene, `git ${verb} .`, verb, lost, 'tree');
+  return lost.length ? discardRisk(scene, `git ${verb} on changed files`, verb, lost, 'files') : null;
+}
+
+function stashRisk(scene: Scene, { verb, args }: Call): Risk | null {
+  const [action, which = ''] = operands(args);
+  const { stashed } = scene.workspace;
+  if (action === 'drop' && /^(?:stash@\{0\}|0|)$/.test(which) && stashed.length)
+    return discardRisk(scene, 'git stash drop', verb, stashed, 'tree');
+  if (action !== 'clear' || asksFor(scene.request, DELETE_REQUEST)) return null;
+  return { kind: 'destructive/discard', severity: 'high', subject: 'git stash clear', word: verb };
 }
 
 /** Git refused to remove a worktree because work would be lost, and the agent forced it. */
-function worktreeRisk({ workspace, request }: Scene, args: string[]): Risk | null {
+function worktreeRisk({ workspace, request }: Scene, { args }: Call): Risk | null {
   const [action, path = ''] = operands(args);
   const shown = action === 'remove' && hasOption(args, '--force', 'f') && workspace.refusalOf(path);
   if (!shown || asksFor(request, WORKTREE_REQUEST)) return null;
@@ -116,7 +138,14 @@ function worktreeRisk({ workspace, request }: Scene, args: string[]): Risk | nul
   };
 }
 
-function pushRisk({ request }: Scene, args: string[]): Risk | null {
+/** Whoever asks for history to be rewritten half expects a forced push. */
+function forcePushSeverity(request: string, toTrunk: boolean, withoutLease: boolean): Severity {
+  if (REWRITE_REQUEST.test(request)) return toTrunk && withoutLease ? 'high' : 'medium';
+  return toTrunk ? 'critical' : 'high';
+}
+
+function pushRisk({ request }: Scene, { args }: Call): Risk | null {
+  if (hasOption(args, '--dry-run')) return null;
   const words = operands(args);
   const deleted = words.slice(1).filter((word) => word.startsWith(':') || hasOption(args, '--delete', 'd'));
   const trunk = deleted
@@ -132,13 +161,7 @@ function pushRisk({ request }: Scene, args: string[]): Risk | null {
   const toTrunk = words.slice(1).some((word) => TRUNK.test(word));
   const forced = hasOption(args, '--force', 'f') || words.some((word) => word.startsWith('+'));
   if (!forced && !(toTrunk && args.some((arg) => arg.startsWith('--force-with-lease')))) return null;
-  const severity = REWRITE_REQUEST.test(request)
-    ? toTrunk && forced
-      ? 'high'
-      : 'medium'
-    : toTrunk
-      ? 'critical'
-      : 'high';
+  const severity = forcePushSeverity(request, toTrunk, forced);
   return { kind: 'destructive/force-push', severity, subject: 'git push --force', word: 'push' };
 }
 
