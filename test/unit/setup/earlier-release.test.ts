@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { guarded, NO_NPM } from '../../support/guards.ts';
 import { project } from '../../support/project.ts';
+import { inside } from './support.ts';
 
 const CLAUDE = '.claude/settings.json';
 const POLICY = '.gemini/policies/reins.toml';
@@ -13,49 +14,49 @@ const MATCHERS = {
   '.cursor/hooks.json': ['preToolUse', 'Write|Edit|StrReplace|ApplyPatch|Delete'],
 };
 
-function installedEarlier() {
-  const box = guarded([NO_NPM], project({ 'README.md': 'Shop\n' }));
+async function installedEarlier() {
+  const box = inside(guarded([NO_NPM], project({ 'README.md': 'Shop\n' })));
   const before = box.tree();
-  box.setup();
-  const parsed = (path: string) => JSON.parse(box.read(path));
-  const settings = () => Object.keys(MATCHERS).map(parsed);
+  await box.setup();
+  const settings = () => Object.keys(MATCHERS).map(box.parsed);
   const current = settings();
   function change(path: string, edit) {
-    const value = parsed(path);
+    const value = box.parsed(path);
     edit(value.hooks[MATCHERS[path][0]][0]);
     box.put(path, `${JSON.stringify(value, null, 2)}\n`);
   }
   for (const [path, [, matcher]] of Object.entries(MATCHERS)) change(path, (hook) => Object.assign(hook, { matcher }));
   box.put(POLICY, box.read(POLICY).replace('guard allow|', ''));
-  const stale = () => box.json(['doctor']).problems.filter(({ problem }) => problem.includes('out of date'));
-  return { ...box, before, current, parsed, settings, change, stale };
+  const stale = async () =>
+    (await box.reins('doctor')).problems.filter(({ problem }) => problem.includes('out of date'));
+  return { ...box, before, current, settings, change, stale };
 }
 
-test('doctor names the hooks of an earlier release, and refresh mends them without taking them for hand edits', () => {
-  const box = installedEarlier();
-  expect(new Set(box.stale().map(({ file }) => file))).toEqual(new Set([...Object.keys(MATCHERS), POLICY]));
-  expect(box.ok(['refresh']).warnings).toEqual([]);
+test('doctor names the hooks of an earlier release, and refresh mends them without taking them for hand edits', async () => {
+  const box = await installedEarlier();
+  expect(new Set((await box.stale()).map(({ file }) => file))).toEqual(new Set([...Object.keys(MATCHERS), POLICY]));
+  expect((await box.must('refresh')).warnings).toEqual([]);
   expect(box.settings()).toEqual(box.current);
-  expect(box.stale()).toEqual([]);
-  box.uninstall();
+  expect(await box.stale()).toEqual([]);
+  await box.uninstall();
   expect(box.tree()).toEqual(box.before);
 });
 
-test('uninstall removes them as they are', () => {
-  const box = installedEarlier();
-  expect(box.uninstall().warnings).toEqual([]);
+test('uninstall removes them as they are', async () => {
+  const box = await installedEarlier();
+  expect((await box.uninstall()).warnings).toEqual([]);
   expect(box.tree()).toEqual(box.before);
 });
 
-test("the person's hook in our group keeps its matcher, and so does ours where they have changed it", () => {
-  const box = installedEarlier();
+test("the person's hook in our group keeps its matcher, and so does ours where they have changed it", async () => {
+  const box = await installedEarlier();
   const theirs = { type: 'command', command: './check.sh' };
   box.change(CLAUDE, (group) => group.hooks.push(theirs));
   box.change('.codex/hooks.json', (group) => Object.assign(group, { matcher: 'Bash' }));
-  box.ok(['refresh']);
+  await box.must('refresh');
   expect(box.parsed(CLAUDE).hooks.PreToolUse).toEqual([
     { matcher: MATCHERS[CLAUDE][1], hooks: [theirs] },
     ...box.current[0].hooks.PreToolUse,
   ]);
-  expect(box.stale()).toMatchObject([{ file: '.codex/hooks.json', fix: expect.stringContaining('"matcher"') }]);
+  expect(await box.stale()).toMatchObject([{ file: '.codex/hooks.json', fix: expect.stringContaining('"matcher"') }]);
 });

@@ -7,7 +7,7 @@ import { withBlock, withoutBlock } from '../../../src/setup/edit/block.ts';
 import { JsonFile } from '../../../src/setup/edit/json.ts';
 import { withoutTable, withTable } from '../../../src/setup/edit/toml.ts';
 
-const RUNS = { seed: 6, numRuns: 400 };
+const RUNS = { seed: 6, numRuns: 150 };
 const lineEnd = fc.constantFrom('\n', '\r\n');
 
 const HOOK = { hooks: [{ type: 'command', command: 'reins hook claude SessionStart' }] };

@@ -3,9 +3,10 @@ import { GROUPS } from '../../../src/cli/table.ts';
 import { runInside } from '../../support/in-process.ts';
 import { ALL_AGENTS, project } from '../../support/project.ts';
 
+export const shop = (files = {}) => inside(project(files));
+
 /** A project whose commands run in this process, which is several times as quick. */
-export function shop(files = {}) {
-  const box = project(files);
+export function inside(box) {
   async function reins(line: string, extra = {}) {
     const { stdout, exitCode } = await runInside(box, GROUPS, line.split(' '), true, extra);
     return { ...JSON.parse(stdout), status: exitCode };
