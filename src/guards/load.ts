@@ -60,7 +60,7 @@ const MEANS_GUARD = new RegExp(
 const GUARD_LINE = new RegExp(`^[ \\t]*guard[ \\t\\u00a0]*:.{1,3}${ANY_KIND}`, 'im');
 
 /** Why a note's guard is not where it would be read. A note in prose may show a guard as an example. */
-function misplacement({ target, text }: NoteText): string | null {
+function misplacement({ target, text }: Pick<NoteText, 'target' | 'text'>): string | null {
   if (!GUARD_LINE.test(text) || frontMatterOf(text)) return null;
   if (/^\s*(?:```|~~~)/.test(text))
     return 'it is wrapped in a Markdown fence. Delete the fence, so that it starts with ---';
@@ -69,54 +69,48 @@ function misplacement({ target, text }: NoteText): string | null {
 }
 
 /** Null for a plain note. */
-function readRule(note: NoteText, { fields, fault: misread }: NoteParts): Reading | null {
-  const fault = misread ?? misplacement(note);
-  if (!fault) return ruleIn(fields);
-  return MEANS_GUARD.test(note.text) ? { fault } : null;
+function readRule({ text, target, fault: unread }: Unchecked, { fields, fault: misread }: NoteParts): Reading | null {
+  // A file that cannot be read may hold a guard, as far as anyone knows.
+  if (!text) return unread && /guard/i.test(target) ? { fault: unread } : null;
+  if (!MEANS_GUARD.test(text)) return null;
+  const misplaced = misread ?? misplacement({ text, target });
+  const read = misplaced ? { fault: misplaced } : ruleIn(fields);
+  if (!read || 'fault' in read) return read;
+  const fault = encodingFault(text)?.replace(/\.$/, '') ?? formFault(read.rule);
+  return fault ? { fault } : read;
+}
+
+function scopeOf({ target, project }: NoteText): Guard['scope'] {
+  if (isShared(target)) return 'shared';
+  return project === null ? 'global' : 'project';
 }
 
 /** The guards among one project's notes. */
 export function guardsIn(notes: Unchecked[], now: number): Guards {
-  const found: Guards = { guards: [], problems: [] };
-  const overridden = new Set<string>();
-  /** The note whose preference a guard enforces. */
-  const origins = new Map<string, string>();
-  for (const { path, target, root, project, text, fault: unread } of notes) {
-    // A file that cannot be read may hold a guard, as far as anyone knows.
-    if (!text && unread && /guard/i.test(target)) found.problems.push({ path, fault: unread });
-    if (!MEANS_GUARD.test(text) && !text.includes('\noverrides')) continue;
-    const parts = parseNote(text);
-    const { fields, body, fault: misread } = parts;
-    const expired = fields.expires !== undefined && Date.parse(fields.expires) <= now;
-    if (fields.overrides && body && !misread && !expired) overridden.add(fields.overrides);
-    const read = readRule({ path, target, root, project, text }, parts);
-    if (!read) continue;
-    const fault = 'rule' in read ? (encodingFault(text)?.replace(/\.$/, '') ?? formFault(read.rule)) : read.fault;
-    if (fault && !expired) found.problems.push({ path, fault });
-    if (fault || !('rule' in read)) continue;
-    const { rule } = read;
-    if (fields.enforces) origins.set(path, fields.enforces);
-    const scope = isShared(target) ? 'shared' : project === null ? 'global' : 'project';
-    const state = expired ? 'expired' : isDisabled(fields) ? 'disabled' : 'active';
-    const written = fields.written ? { file: fields.written, id: fields['written-id'] ?? '' } : undefined;
-    found.guards.push({
-      id: guardId(rule),
-      rule,
-      reason: body,
-      written,
-      scope,
-      state,
-      path,
-      target,
-      root,
-      project,
-      text,
-    });
+  const parsed = notes.map((note) => ({ note, parts: parseNote(note.text) }));
+  const hasExpired = ({ fields }: NoteParts): boolean => Date.parse(fields.expires ?? '') <= now;
+  const overridden = parsed.flatMap(({ parts }) =>
+    parts.body && !parts.fault && !hasExpired(parts) ? (parts.fields.overrides ?? []) : [],
+  );
+
+  function stateOf(note: NoteText, parts: NoteParts): Guard['state'] {
+    if (hasExpired(parts)) return 'expired';
+    if (isDisabled(parts.fields)) return 'disabled';
+    // An exception names the guard's own note, or that of the preference which it enforces.
+    const names = [note.target.replace(/.*\//, ''), parts.fields.enforces];
+    return scopeOf(note) === 'global' && overridden.some((name) => names.includes(name)) ? 'overridden' : 'active';
   }
-  for (const guard of found.guards) {
-    const name = guard.target.slice(guard.target.lastIndexOf('/') + 1);
-    const excepted = overridden.has(name) || overridden.has(origins.get(guard.path) ?? '');
-    if (guard.scope === 'global' && guard.state === 'active' && excepted) guard.state = 'overridden';
+
+  const found: Guards = { guards: [], problems: [] };
+  for (const { note, parts } of parsed) {
+    const { path, target, root, project, text } = note;
+    const read = readRule(note, parts);
+    if (read && 'fault' in read && !hasExpired(parts)) found.problems.push({ path, fault: read.fault });
+    if (!read || 'fault' in read) continue;
+    const { written: file, 'written-id': id = '' } = parts.fields;
+    const about = { reason: parts.body, written: file ? { file, id } : undefined, scope: scopeOf(note) };
+    const place = { path, target, root, project, text };
+    found.guards.push({ id: guardId(read.rule), rule: read.rule, ...about, state: stateOf(note, parts), ...place });
   }
   return found;
 }

@@ -39,6 +39,10 @@ export const isDisabled = ({ disabled }: Readonly<Record<string, string>>): bool
 const isEmpty = (value: unknown): boolean =>
   value === undefined || value === null || value === false || (Array.isArray(value) && !value.length);
 
+/** `deny` is the default, and leaving it out keeps a guard's id. */
+const isUnset = (key: string, { list }: Field, value: unknown): boolean =>
+  isEmpty(value) || (value === '' && !list) || (key === 'action' && value === 'deny');
+
 function valueFault(name: string, { type, list, choices }: Field, value: unknown): string | undefined {
   if (type === 'flag') return value === true ? undefined : `"${name}" must be true or false`;
   if (![value].flat().every((item) => typeof item === 'string')) return `"${name}" must be text`;
@@ -67,10 +71,10 @@ function build(kind: KindName, values: Fields): Reading {
   const rule: Record<string, Value> = { kind };
   for (const [key, field] of own) {
     const value = values[key];
-    const isMissing = isEmpty(value) || (value === '' && !field.list);
+    const isMissing = isUnset(key, field, value);
     if (isMissing && field.required) return { fault: `"${kebab(key)}" is missing or empty` };
     if (isMissing && field.original) rule[key] = [];
-    if (isMissing || (key === 'action' && value === 'deny')) continue;
+    if (isMissing) continue;
     const fault = valueFault(kebab(key), field, value);
     if (fault) return { fault };
     rule[key] = settled(key, field, value as Value);
