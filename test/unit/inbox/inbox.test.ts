@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { widthOf } from '../../../src/base/layout.ts';
 import { screen } from '../../../src/inbox/screen.ts';
+import { inProcess } from '../../support/in-process.ts';
 import { ponderBox } from '../../support/ponder.ts';
 import { snapshot } from '../../support/project.ts';
 import { sandbox } from '../../support/sandbox.ts';
@@ -36,22 +37,22 @@ async function busy() {
   return shop;
 }
 
-test('with no history and no setup it succeeds, and keeps no record', () => {
-  const box = sandbox();
-  const { stdout, stderr, status } = box.run([]);
+test('with no history and no setup it succeeds, and keeps no record', async () => {
+  const box = inProcess(sandbox());
+  const { stdout, stderr, status } = await box.run([]);
   expect({ stderr, status }).toEqual({ stderr: '', status: 0 });
-  expect(box.json([])).toMatchObject({ ok: true, command: 'inbox', mistakes: [], tasks: [], unread: [] });
-  expect(box.run(['inbox']).stdout).toBe(stdout);
+  expect(await box.json([])).toMatchObject({ ok: true, command: 'inbox', mistakes: [], tasks: [], unread: [] });
+  expect((await box.run(['inbox'])).stdout).toBe(stdout);
   expect(existsSync(join(box.home, DATA))).toBe(false);
   expect(box.git(['status', '--porcelain'])).toBe('');
 });
 
-test('outside a repository the folder is the project', () => {
-  const box = sandbox();
+test('outside a repository the folder is the project', async () => {
+  const box = inProcess(sandbox());
   const cwd = join(box.root, 'notes');
   mkdirSync(cwd);
   overclaim(cwd).save(box);
-  expect(box.json([], { cwd })).toMatchObject({
+  expect(await box.json([], { cwd })).toMatchObject({
     project: cwd,
     repository: false,
     mistakes: [{ category: 'overclaim' }],
@@ -59,7 +60,7 @@ test('outside a repository the folder is the project', () => {
   expect(readdirSync(cwd)).toEqual([]);
 });
 
-test('every section is on one screen, and looking changes nothing', async () => {
+test('every section is on one screen, looking changes nothing, and the most pressing comes next', async () => {
   const shop = await busy();
   const state = () => [snapshot(shop.repo), shop.read(shop.home, DATA, 'proposals.jsonl')];
   const before = state();
@@ -99,10 +100,8 @@ test('every section is on one screen, and looking changes nothing', async () => 
     expect(Math.max(...lines.map(widthOf))).toBeLessThanOrEqual(width);
     expect(lines.filter((line) => /\(\d of 40\)/.test(line))).toHaveLength(6);
   }
-});
 
-test('the next command is the most pressing one', async () => {
-  const shop = await busy();
+  // The next command is the most pressing one.
   const next = async () => (await shop.must([])).next.command;
   rmSync(join(shop.repo, 'reins'), { recursive: true });
   expect(await next()).toBe('reins accept ready');
