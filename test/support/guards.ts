@@ -3,6 +3,7 @@ import { type Example, stops } from '../../src/guards/examples.ts';
 import { formatNote } from '../../src/notes/format.ts';
 import { isOriginal, ruleFields } from '../../src/rules/fields.ts';
 import { guardId, type Rule } from '../../src/rules/rule.ts';
+import { inProcess } from './in-process.ts';
 import { project } from './project.ts';
 
 export const NO_NPM: Rule = { kind: 'deny-command', command: 'npm install' };
@@ -46,6 +47,16 @@ export function guarded(rules: Rule[], box = project()) {
   const refusal = (tool_name: string, tool_input: object, cwd = box.repo, options = {}): string | null =>
     hook('claude PreToolUse', { session_id: 's', cwd, tool_name, tool_input }, options)?.hookSpecificOutput
       .permissionDecisionReason ?? null;
-  const blocks = (): number[] => box.ok(['guard', 'list']).guards.map((guard) => guard.blocks);
-  return { ...box, hook, refusal, blocks };
+  return { ...box, hook, refusal };
+}
+
+/** The same, with its commands and hooks in this process. They are quicker, and must be awaited. */
+export function guardedInProcess(rules: Rule[]) {
+  const box = inProcess(guarded(rules));
+  async function refusal(tool_name: string, tool_input: object, cwd = box.repo, options = {}): Promise<string | null> {
+    const reply = await box.hook('claude PreToolUse', { session_id: 's', cwd, tool_name, tool_input }, options);
+    return reply?.hookSpecificOutput.permissionDecisionReason ?? null;
+  }
+  const blocks = async (): Promise<number[]> => (await box.ok(['guard', 'list'])).guards.map((guard) => guard.blocks);
+  return { ...box, refusal, blocks };
 }

@@ -2,6 +2,7 @@ import { expect } from 'vitest';
 import { loadDigests } from '../../src/cli/digests.ts';
 import { execute } from '../../src/cli/execute.ts';
 import { GROUPS } from '../../src/cli/table.ts';
+import { respond } from '../../src/hooks/respond.ts';
 
 /** Runs a command line in this process, which is quicker than the built program and lets a test play the person. */
 export const runInside = (box, groups, args, json, { env = {}, ...given } = {}) =>
@@ -22,7 +23,7 @@ export const runInside = (box, groups, args, json, { env = {}, ...given } = {}) 
     { json, colour: false, width: 100 },
   );
 
-/** The sandbox with a `run`, a `json` and an `ok` that stay in this process, and so must be awaited. */
+/** The sandbox with a `run`, `json`, `ok` and `hook` that stay in this process, and so must be awaited. */
 export function inProcess(box) {
   async function run(args, options = {}, asJson = false) {
     const { exitCode, ...printed } = await runInside(box, GROUPS, args, asJson, options);
@@ -38,5 +39,11 @@ export function inProcess(box) {
     expect(result, result.detail).toMatchObject({ ok: true, status: 0 });
     return result;
   }
-  return { ...box, run, json, ok };
+  /** The reply to a line such as `claude Stop --user`, or null for silence. */
+  function hook(line, input = {}, { cwd = box.repo, env = {} } = {}) {
+    const [client, event, flag] = line.split(' ');
+    const request = { client, event, user: flag === '--user', input: JSON.stringify(input) };
+    return respond(request, { cwd, home: box.home, env: { ...box.env, ...env }, now: Date.now });
+  }
+  return { ...box, run, json, ok, hook };
 }

@@ -1,38 +1,37 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { backtestLine } from '../../../src/guards/backtest/describe.ts';
-import { CLAIMS, guarded } from '../../support/guards.ts';
-import { inProcess } from '../../support/in-process.ts';
+import { CLAIMS, guardedInProcess } from '../../support/guards.ts';
 
 const ID = 'G-ff388501';
 const PROPOSE = ['guard', 'propose', '--deny-command', 'npm install', '--reason', 'Use pnpm.'];
 
-test('a push that leaves its branch unsaid is judged by the branch that it would push', () => {
-  const box = inProcess(guarded([{ kind: 'deny-command', command: 'git push origin main' }]));
+test('a push that leaves its branch unsaid is judged by the branch that it would push', async () => {
+  const box = guardedInProcess([{ kind: 'deny-command', command: 'git push origin main' }]);
   box.commit();
   box.git(['branch', '-M', 'main']);
   const side = join(box.root, 'side');
   box.git(['worktree', 'add', '-q', '-b', 'side', side]);
-  const stops = (command: string, cwd = box.repo) => box.refusal('Bash', { command }, cwd) !== null;
+  const stops = async (command: string, cwd = box.repo) => (await box.refusal('Bash', { command }, cwd)) !== null;
   const blocked = ['git push', 'git push -u origin HEAD', 'git push origin "$(git branch --show-current)"'];
-  expect(blocked.filter((command) => !stops(command))).toEqual([]);
+  for (const command of blocked) expect(await stops(command), command).toBe(true);
   const allowed = ['git push --tags', 'git push origin side', 'git checkout -b x && git push -u origin HEAD'];
-  expect(allowed.filter((command) => stops(command))).toEqual([]);
-  expect(stops('git push', side)).toBe(false);
-  expect(stops(`git -C ${box.repo} push`, side)).toBe(true);
-  expect(stops('git switch main && git merge side && git push', side)).toBe(true);
+  for (const command of allowed) expect(await stops(command), command).toBe(false);
+  expect(await stops('git push', side)).toBe(false);
+  expect(await stops(`git -C ${box.repo} push`, side)).toBe(true);
+  expect(await stops('git switch main && git merge side && git push', side)).toBe(true);
   box.git(['config', 'branch.main.remote', 'fork']);
-  expect(stops('git push')).toBe(false);
+  expect(await stops('git push')).toBe(false);
 });
 
 test('a note that has the flag for a field is reported, not passed over', async () => {
-  const box = inProcess(guarded([]));
+  const box = guardedInProcess([]);
   box.put('reins/memory/a.md', '---\ndeny-command: npm install\n---\nUse pnpm.');
   expect((await box.ok(['guard', 'list'])).warnings).toEqual([expect.stringContaining('"guard: deny-command"')]);
 });
 
 test('from proposal to undo, a guard goes by one id, and each refusal has a next step', async () => {
-  const box = inProcess(guarded([]));
+  const box = guardedInProcess([]);
   const { id } = (await box.ok(PROPOSE)).proposal;
   expect(await box.ok(['guard', 'list'])).toMatchObject({ guards: [], waiting: 1 });
   expect(await box.ok(['guard', 'test', 'npm i'])).toMatchObject({
@@ -60,7 +59,7 @@ test('from proposal to undo, a guard goes by one id, and each refusal has a next
 });
 
 test('undo leaves a guard that was edited, and says how else to retire it', async () => {
-  const box = inProcess(guarded([]));
+  const box = guardedInProcess([]);
   await box.ok(['review', 'accept', (await box.ok(PROPOSE)).proposal.id, '--yes', '--store', 'project']);
   const [{ path }] = (await box.ok(['guard', 'list'])).guards;
   box.append(path.slice(box.repo.length + 1), 'Mine.\n');
@@ -71,7 +70,7 @@ test('undo leaves a guard that was edited, and says how else to retire it', asyn
 });
 
 test('proposing warns of a path that covers less than it seems to', async () => {
-  const box = inProcess(guarded([]));
+  const box = guardedInProcess([]);
   box.put('.env', '');
   box.put('web/.env', '');
   const warnings = async (glob: string) =>

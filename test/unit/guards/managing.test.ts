@@ -2,15 +2,14 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { examineGuards } from '../../../src/guards/index.ts';
-import { CLAIMS, guarded, MIGRATIONS, NO_LOGS, NO_NPM, reasonFor } from '../../support/guards.ts';
-import { inProcess } from '../../support/in-process.ts';
+import { CLAIMS, guarded, guardedInProcess, MIGRATIONS, NO_LOGS, NO_NPM, reasonFor } from '../../support/guards.ts';
 import { BIN } from '../../support/sandbox.ts';
 
 const ID = 'G-ff388501';
 const NPM = { command: 'npm i' };
 
 test('guard test says what would block, and counts nothing', async () => {
-  const box = inProcess(guarded([NO_NPM, MIGRATIONS, NO_LOGS]));
+  const box = guardedInProcess([NO_NPM, MIGRATIONS, NO_LOGS]);
   const blocking = async (...args: string[]) =>
     (await box.ok(['guard', 'test', ...args])).guards.map(({ kind }) => kind);
   expect(await blocking('npm i && rm -r db')).toEqual(expect.arrayContaining(['deny-command', 'protect-path']));
@@ -19,7 +18,7 @@ test('guard test says what would block, and counts nothing', async () => {
   expect(await blocking('--text', 'console.log(1)')).toEqual(['forbid-text']);
   expect(await blocking('--path', 'docs/a.md', '--text', 'console.log(1)')).toEqual([]);
   expect((await box.run(['guard', 'test', 'npm i'])).stdout).toContain(`${reasonFor(NO_NPM)}\n  It would run: npm i`);
-  expect(box.blocks()).toEqual([0, 0, 0]);
+  expect(await box.blocks()).toEqual([0, 0, 0]);
   expect(await box.json(['guard', 'test'])).toMatchObject({ status: 1, error: 'usage' });
   expect(await box.json(['guard', 'test', 'ls', '--guard', 'nothing'])).toMatchObject({
     status: 1,
@@ -28,26 +27,26 @@ test('guard test says what would block, and counts nothing', async () => {
 });
 
 test('a proposal can be tried, acts once it is accepted, and stops when that is undone', async () => {
-  const box = inProcess(guarded([]));
+  const box = guardedInProcess([]);
   const { id } = (await box.ok(['guard', 'propose', '--deny-command', 'npm install', '--reason', 'Use pnpm.']))
     .proposal;
   expect((await box.ok(['guard', 'test', 'npm i', '--guard', id])).blocked).toBe(true);
   expect(await box.json(['guard', 'disable', id, '--yes'])).toMatchObject({ status: 2, error: 'not_accepted' });
-  expect(box.refusal('Bash', NPM)).toBeNull();
+  expect(await box.refusal('Bash', NPM)).toBeNull();
   await box.ok(['review', 'accept', id, '--yes']);
-  expect(box.refusal('Bash', NPM)).toContain('Use pnpm.');
+  expect(await box.refusal('Bash', NPM)).toContain('Use pnpm.');
   await box.ok(['guard', 'disable', id, '--yes'], { cwd: box.root });
-  expect(box.refusal('Bash', NPM)).toBeNull();
+  expect(await box.refusal('Bash', NPM)).toBeNull();
   await box.ok(['guard', 'enable', ID, '--yes']);
   expect((await box.ok(['guard', 'list'])).guards).toMatchObject([
     { id: ID, state: 'active', scope: 'project', blocks: 1 },
   ]);
   await box.ok(['review', 'undo', id, '--yes']);
-  expect(box.refusal('Bash', NPM)).toBeNull();
+  expect(await box.refusal('Bash', NPM)).toBeNull();
 });
 
 test("disabling is a person's decision, covers each copy of the rule, and says who relayed it", async () => {
-  const box = inProcess(guarded([NO_NPM]));
+  const box = guardedInProcess([NO_NPM]);
   const file = `reins/memory/guard-${ID}.md`;
   const before = box.read(file);
   box.write('.local/share/reins/memory/global/npm.md', before);
@@ -55,14 +54,14 @@ test("disabling is a person's decision, covers each copy of the rule, and says w
   expect(box.read(file)).toBe(before);
   expect((await box.ok(['guard', 'disable', ID, '--yes'], { env: { CLAUDECODE: '1' } })).changed).toHaveLength(2);
   expect(box.read(file)).toContain('disabled-via: claude');
-  expect(box.refusal('Bash', NPM)).toBeNull();
+  expect(await box.refusal('Bash', NPM)).toBeNull();
   expect((await box.ok(['guard', 'disable', ID])).changed).toEqual([]);
   await box.ok(['guard', 'enable', ID, '--yes']);
   expect(box.read(file)).toBe(before);
 });
 
 function examined(rules = [NO_NPM]) {
-  const box = inProcess(guarded(rules));
+  const box = guardedInProcess(rules);
   symlinkSync(BIN, join(box.bin, 'reins'));
   const context = { cwd: box.repo, home: box.home, env: box.env, now: Date.now };
   return { ...box, examine: (used = [], extra = {}) => examineGuards({ ...context, ...extra }, used) };
@@ -94,7 +93,7 @@ test('a client that is not running the guards is named, with a fix that works', 
     JSON.stringify({ ...settings, hooks: { SessionStart: settings.hooks.SessionStart } }),
   );
   await fix(['claude'], /^Claude Code .* out of date/);
-  expect(await box.examine([], { env: { ...box.env, PATH: '' } })).toMatchObject([
+  expect(await box.examine([], { env: { ...box.env, PATH: box.home } })).toMatchObject([
     { problem: expect.stringContaining('PATH') },
   ]);
   box.put('.claude/settings.local.json', '{"disableAllHooks": true}');

@@ -4,8 +4,7 @@ import { RULE_OPTIONS } from '../../../src/guards/commands/propose-options.ts';
 import { camel, kebab } from '../../../src/rules/fields.ts';
 import type { Field } from '../../../src/rules/kind.ts';
 import { fieldsOf, KIND_NAMES, type KindName, type Rule } from '../../../src/rules/rule.ts';
-import { guarded, noteFor } from '../../support/guards.ts';
-import { inProcess } from '../../support/in-process.ts';
+import { guardedInProcess, noteFor } from '../../support/guards.ts';
 
 const SAMPLES = {
   command: ['npm run "a, b"', 'make #1'],
@@ -36,7 +35,7 @@ function optionsFor({ kind, ...settings }: Rule): string[] {
 
 /** Proposes and accepts, and gives the guard as it is read from its note. */
 async function stored(options: string[]) {
-  const box = inProcess(guarded([]));
+  const box = guardedInProcess([]);
   await box.ok([
     'review',
     'accept',
@@ -75,7 +74,7 @@ test.each([
   [['--deny-command', 'npm', 'install'], /needs quotes/],
   [['--deny-command', 'npm i', '--deny-tool', 'Bash'], /exactly one/],
 ])('%j is refused with its cause', async (options, cause) => {
-  expect(await inProcess(guarded([])).json(['guard', 'propose', ...options, '--dry-run'])).toMatchObject({
+  expect(await guardedInProcess([]).json(['guard', 'propose', ...options, '--dry-run'])).toMatchObject({
     status: 1,
     detail: expect.stringMatching(cause),
   });
@@ -83,7 +82,7 @@ test.each([
 
 test('a note that was saved on Windows is the same guard', async () => {
   const rule: Rule = { kind: 'deny-command', command: 'git commit', onBranch: ['main'], action: 'ask' };
-  const box = inProcess(guarded([]));
+  const box = guardedInProcess([]);
   const windows = `\ufeff${noteFor(rule).replaceAll('\n', '\r\n')}`;
   box.put('reins/memory/a.md', windows);
   box.put('reins/memory/b.MD', Buffer.from(windows, 'utf16le'));

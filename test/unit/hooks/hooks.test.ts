@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { asksForDecision } from '../../../src/hooks/deciding.ts';
 import { privateNotesText } from '../../../src/memory/index.ts';
 import { openAuditText } from '../../../src/ponder/index.ts';
+import { inProcess } from '../../support/in-process.ts';
 import { project, snapshot } from '../../support/project.ts';
 import { claudeSession, jsonl } from '../../support/transcripts.ts';
 
@@ -43,10 +44,11 @@ test.each([
 });
 
 test("it delivers the session's project's private notes and open audit, and no shared note", async () => {
-  const box = withNote();
+  const box = inProcess(withNote());
   box.note('Prices are in cents.');
-  box.ok(['ponder', 'start', 'Shop', '--lens', 'code']);
-  const text = box.hook('cursor sessionStart', { workspace_roots: [box.repo] }, { cwd: box.root }).additional_context;
+  await box.ok(['ponder', 'start', 'Shop', '--lens', 'code']);
+  const text = (await box.hook('cursor sessionStart', { workspace_roots: [box.repo] }, { cwd: box.root }))
+    .additional_context;
   expect(text).toMatch(/reins ponder.*Prices are in cents.*Never use emoji/s);
   // The hook goes past the features' entry points for speed, and must say what they would.
   const context = { cwd: box.repo, home: box.home, env: box.env, now: Date.now };
@@ -54,48 +56,51 @@ test("it delivers the session's project's private notes and open audit, and no s
   expect(text).not.toContain('A shared note');
 });
 
-test('Claude gets whole lines within its limit, and how to read the rest', () => {
-  const box = withNote();
+test('Claude gets whole lines within its limit, and how to read the rest', async () => {
+  const box = inProcess(withNote());
   for (let index = 0; index < 30; index++)
     box.write(`.local/share/reins/memory/global/${index}.md`, `${'word '.repeat(100)}end.`);
-  const text = box.hook('claude SessionStart').hookSpecificOutput.additionalContext;
+  const text = (await box.hook('claude SessionStart')).hookSpecificOutput.additionalContext;
   expect(text.length).toBeLessThanOrEqual(10_000);
   expect(text).toMatch(/end\.\n\(There is more. Run "reins memory context --private".*\n<\/reins-memory>$/);
 });
 
-test("Claude's hook is silent when Copilot or Cursor runs it, but not in a Claude that Copilot started", () => {
-  const box = withNote();
+test("Claude's hook is silent when Copilot or Cursor runs it, but not in a Claude that Copilot started", async () => {
+  const box = inProcess(withNote());
   const env = { COPILOT_CLI: '1' };
-  expect(box.hook('claude SessionStart', { source: 'new' })).toBeNull();
-  expect(box.hook('claude SessionStart', { source: 'resume' }, { env })).toBeNull();
-  expect(box.hook('claude SessionStart', { cursor_version: '3', transcript_path: 'a' })).toBeNull();
-  expect(box.hook('claude SessionStart', { source: 'startup', transcript_path: 'a' }, { env })).toEqual(common());
+  expect(await box.hook('claude SessionStart', { source: 'new' })).toBeNull();
+  expect(await box.hook('claude SessionStart', { source: 'resume' }, { env })).toBeNull();
+  expect(await box.hook('claude SessionStart', { cursor_version: '3', transcript_path: 'a' })).toBeNull();
+  expect(await box.hook('claude SessionStart', { source: 'startup', transcript_path: 'a' }, { env })).toEqual(common());
 });
 
-test("of the project's hook and the user's, the first to arrive serves the session", () => {
-  const box = withNote();
+test("of the project's hook and the user's, the first to arrive serves the session", async () => {
+  const box = inProcess(withNote());
   box.setup('codex', '--user');
-  const answers = (session_id: string, flags: string[]) =>
-    flags.map((flag) => box.hook(`codex SessionStart${flag}`, { session_id }) !== null);
-  expect(answers('a', ['', ' --user', ''])).toEqual([true, false, true]);
-  expect(answers('../b', [' --user', ''])).toEqual([true, false]);
+  async function answers(session_id: string, flags: string[]) {
+    const answered = [];
+    for (const flag of flags) answered.push((await box.hook(`codex SessionStart${flag}`, { session_id })) !== null);
+    return answered;
+  }
+  expect(await answers('a', ['', ' --user', ''])).toEqual([true, false, true]);
+  expect(await answers('../b', [' --user', ''])).toEqual([true, false]);
 });
 
 test.each([
   ['gemini BeforeAgent', { type: 'user', content: [{ text: '<state_snapshot>[reins:context] was here' }] }],
   ['copilot userPromptSubmitted', { type: 'session.compaction_complete', data: {} }],
-])('%s delivers once after a compaction, and not otherwise', (line, compaction) => {
-  const box = withNote();
+])('%s delivers once after a compaction, and not otherwise', async (line, compaction) => {
+  const box = inProcess(withNote());
   const ask = (records) =>
     box.hook(line, {
       sessionId: 's',
       transcript_path: box.write('.copilot/session-state/s/events.jsonl', jsonl(records)),
     });
-  expect(ask([{ type: 'user' }])).toBeNull();
-  const reply = ask([compaction]);
+  expect(await ask([{ type: 'user' }])).toBeNull();
+  const reply = await ask([compaction]);
   expect(JSON.stringify(reply)).toContain(NOTE);
-  expect(ask([compaction, reply])).toBeNull();
-  expect(ask([compaction, reply, compaction])).toEqual(reply);
+  expect(await ask([compaction, reply])).toBeNull();
+  expect(await ask([compaction, reply, compaction])).toEqual(reply);
 });
 
 test.each([
@@ -109,14 +114,14 @@ test.each([
   expect(asksForDecision(command)).toBe(expected);
 });
 
-test('Copilot is told to ask before a decision, and nothing otherwise', () => {
-  const box = withNote();
-  expect(box.hook('copilot preToolUse', { toolName: 'bash', toolArgs: '{"command": "reins forget 1"}' })).toMatchObject(
-    {
-      permissionDecision: 'ask',
-    },
-  );
-  expect(box.hook('copilot preToolUse', { toolArgs: { command: 'reins sessions' } })).toBeNull();
+test('Copilot is told to ask before a decision, and nothing otherwise', async () => {
+  const box = inProcess(withNote());
+  expect(
+    await box.hook('copilot preToolUse', { toolName: 'bash', toolArgs: '{"command": "reins forget 1"}' }),
+  ).toMatchObject({
+    permissionDecision: 'ask',
+  });
+  expect(await box.hook('copilot preToolUse', { toolArgs: { command: 'reins sessions' } })).toBeNull();
 });
 
 test('whatever goes wrong, a hook exits with 0 and prints a reply or nothing', () => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { PASS_MS } from '../../../src/guards/held.ts';
 import { respond } from '../../../src/hooks/respond.ts';
-import { guarded, MIGRATIONS, NO_NPM, reasonFor } from '../../support/guards.ts';
+import { guardedInProcess, MIGRATIONS, NO_NPM, reasonFor } from '../../support/guards.ts';
 
 const saying = (pattern: RegExp) => expect.stringMatching(new RegExp(pattern, 's'));
 const QUESTION = saying(/^Held by reins guard .*The reason for deny-command.*reins guard allow \w{8}/);
@@ -34,13 +34,13 @@ describe('a guard that asks', () => {
     ['codex PreToolUse', specific('PreToolUse', decision('deny', ASK_THEM))],
     ['gemini BeforeTool', { decision: 'deny', reason: ASK_THEM }],
     ['opencode PreToolUse', { decision: 'deny', reason: ASK_THEM }],
-  ])('has %s ask, or else deny and tell the model to ask', (line, reply) => {
-    expect(guarded([{ ...NO_NPM, action: 'ask' }]).hook(line, callFor(line, 'npm i'))).toEqual(reply);
+  ])('has %s ask, or else deny and tell the model to ask', async (line, reply) => {
+    expect(await guardedInProcess([{ ...NO_NPM, action: 'ask' }]).hook(line, callFor(line, 'npm i'))).toEqual(reply);
   });
 
-  test('gives way to one that denies', () => {
-    const box = guarded([{ ...NO_NPM, action: 'ask' }, MIGRATIONS]);
-    expect(box.hook('claude PreToolUse', CALLS.claude('npm i; rm db/a'))).toEqual(
+  test('gives way to one that denies', async () => {
+    const box = guardedInProcess([{ ...NO_NPM, action: 'ask' }, MIGRATIONS]);
+    expect(await box.hook('claude PreToolUse', CALLS.claude('npm i; rm db/a'))).toEqual(
       specific('PreToolUse', decision('deny', saying(/protect-path.*deny-command.*do not work around/))),
     );
   });
@@ -52,34 +52,36 @@ describe('a guard that warns', () => {
     ['codex PreToolUse', specific('PreToolUse', { additionalContext: WARNING })],
     ['copilot preToolUse', { additionalContext: WARNING }],
     ['opencode PreToolUse', { additionalContext: WARNING }],
-  ])('gives %s the words and no decision', (line, reply) => {
-    expect(guarded([{ ...NO_NPM, action: 'warn' }]).hook(line, callFor(line, 'npm i'))).toEqual(reply);
+  ])('gives %s the words and no decision', async (line, reply) => {
+    expect(await guardedInProcess([{ ...NO_NPM, action: 'warn' }]).hook(line, callFor(line, 'npm i'))).toEqual(reply);
   });
 
   test.each([
     ['gemini BeforeTool', 'gemini AfterTool', CALLS.gemini, specific('AfterTool', { additionalContext: WARNING })],
     ['cursor beforeShellExecution', 'cursor postToolUse', common('Shell'), { additional_context: WARNING }],
-  ])('keeps them from %s for %s of the same call, once', (before, after, ended, reply) => {
-    const box = guarded([{ ...NO_NPM, action: 'warn' }]);
-    expect(box.hook(before, callFor(before, 'npm i'))).toBeNull();
-    expect(['ls', 'npm i', 'npm i'].map((command) => box.hook(after, ended(command)))).toEqual([null, reply, null]);
+  ])('keeps them from %s for %s of the same call, once', async (before, after, ended, reply) => {
+    const box = guardedInProcess([{ ...NO_NPM, action: 'warn' }]);
+    expect(await box.hook(before, callFor(before, 'npm i'))).toBeNull();
+    const replies = [];
+    for (const command of ['ls', 'npm i', 'npm i']) replies.push(await box.hook(after, ended(command)));
+    expect(replies).toEqual([null, reply, null]);
   });
 });
 
 describe('a pass', () => {
-  function blocked(command = 'npm i zod') {
-    const box = guarded([NO_NPM, MIGRATIONS]);
+  async function blocked(command = 'npm i zod') {
+    const box = guardedInProcess([NO_NPM, MIGRATIONS]);
     const refusal = (line = command) => box.refusal('Bash', { command: line });
-    const [, code] = /reins guard allow (\w+)/.exec(refusal());
+    const [, code] = /reins guard allow (\w+)/.exec(await refusal());
     return { ...box, refusal, code, allow: () => box.ok(['guard', 'allow', code, '--yes']) };
   }
 
-  test('lets the call through once, which is not counted as a block', () => {
-    const box = blocked();
-    box.allow();
-    expect(box.refusal()).toBeNull();
-    expect(box.refusal()).toContain(reasonFor(NO_NPM));
-    expect(box.blocks().toSorted()).toEqual([0, 2]);
+  test('lets the call through once, which is not counted as a block', async () => {
+    const box = await blocked();
+    await box.allow();
+    expect(await box.refusal()).toBeNull();
+    expect(await box.refusal()).toContain(reasonFor(NO_NPM));
+    expect((await box.blocks()).toSorted()).toEqual([0, 2]);
   });
 
   test.each([
@@ -87,39 +89,42 @@ describe('a pass', () => {
     ['npm i zod', 'npm i zod && npm i dayjs'],
     ['npm i zod', 'npm i zod && rm db/a'],
     ['rm db/a', 'rm db/b'],
-  ])('for "%s" is neither good for "%s" nor used up by it', (allowed, other) => {
-    const box = blocked(allowed);
-    box.allow();
-    expect(box.refusal(other)).not.toBeNull();
-    expect(box.refusal()).toBeNull();
+  ])('for "%s" is neither good for "%s" nor used up by it', async (allowed, other) => {
+    const box = await blocked(allowed);
+    await box.allow();
+    expect(await box.refusal(other)).not.toBeNull();
+    expect(await box.refusal()).toBeNull();
   });
 
-  test("serves both the project's hook and the user's", () => {
-    const box = blocked();
-    box.allow();
-    const replies = ['', ' --user'].map((flag) => box.hook(`claude PreToolUse${flag}`, CALLS.claude('npm i zod')));
-    expect(replies).toEqual([null, null]);
+  test("serves both the project's hook and the user's", async () => {
+    const box = await blocked();
+    await box.allow();
+    for (const flag of ['', ' --user'])
+      expect(await box.hook(`claude PreToolUse${flag}`, CALLS.claude('npm i zod'))).toBeNull();
   });
 
   test('expires', async () => {
-    const box = blocked();
-    box.allow();
+    const box = await blocked();
+    await box.allow();
     const request = { client: 'claude', event: 'PreToolUse', input: JSON.stringify(CALLS.claude('npm i zod')) };
     const context = { cwd: box.repo, home: box.home, env: box.env, now: () => Date.now() + PASS_MS };
     expect(await respond(request, context)).toEqual(specific('PreToolUse', decision('deny', expect.any(String))));
   });
 
-  test('needs a person, and a call that was blocked', () => {
-    const box = blocked();
-    expect(box.json(['guard', 'allow', box.code])).toMatchObject({ status: 2, error: 'confirmation_required' });
-    expect(box.json(['guard', 'allow', '00000000', '--yes'])).toMatchObject({ status: 1, error: 'unknown_block' });
-    expect(box.refusal()).not.toBeNull();
+  test('needs a person, and a call that was blocked', async () => {
+    const box = await blocked();
+    expect(await box.json(['guard', 'allow', box.code])).toMatchObject({ status: 2, error: 'confirmation_required' });
+    expect(await box.json(['guard', 'allow', '00000000', '--yes'])).toMatchObject({
+      status: 1,
+      error: 'unknown_block',
+    });
+    expect(await box.refusal()).not.toBeNull();
   });
 
   test.each([
     ['copilot preToolUse', decision('ask', saying(/a person's decision/))],
     ['cursor beforeShellExecution', cursor('ask', saying(/a person's decision/))],
-  ])('is not for an agent to give: %s, which has no rules for that, asks', (line, reply) => {
-    expect(guarded([]).hook(line, callFor(line, 'reins guard allow --yes'))).toEqual(reply);
+  ])('is not for an agent to give: %s, which has no rules for that, asks', async (line, reply) => {
+    expect(await guardedInProcess([]).hook(line, callFor(line, 'reins guard allow --yes'))).toEqual(reply);
   });
 });
