@@ -1,9 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { HELD_FOLDER } from '../../src/config/owned/guards.ts';
-import type { Rule } from '../../src/rules/rule.ts';
+import { guardId, type Rule } from '../../src/rules/rule.ts';
 import { CLAIMS, guarded, MIGRATIONS, NO_LOGS, NO_NPM, reasonFor } from '../support/guards.ts';
+import { textsOf } from '../support/history.ts';
 import { CLIENTS, type ClientName } from './support/connections.ts';
 import { HEADLESS } from './support/headless.ts';
 import { PROMPT, shopWith } from './support/installed.ts';
@@ -11,17 +12,16 @@ import type { Step } from './support/model/script.ts';
 
 const CORRECTION = 'No, use pnpm, not npm.';
 const CLAIM: Step = { text: 'All tests pass.' };
-const BLOCKED = 'Blocked by reins guard';
 
 const ASK_PUBLISH: Rule = { kind: 'deny-command', command: 'npm publish', action: 'ask' };
-const WARN_NPM: Rule = { ...NO_NPM, action: 'warn' };
+const WARN_ADD: Rule = { kind: 'deny-command', command: 'pnpm add', action: 'warn' };
 const LINT_FIRST: Rule = { kind: 'require-command', command: 'npm run lint', before: 'git commit' };
 const TEST_LAST: Rule = { kind: 'require-command', command: 'npm test', before: 'finish' };
 const LINT: Step = { shell: 'npm run lint' };
 const commit = (subject: string): Step => ({ shell: `git commit -q --allow-empty -m ${subject}` });
 
 /** A project that is set up, where npm and pnpm only leave a trace and report a passing suite. */
-function shop(client: ClientName, ...flags: string[]) {
+function shop(client: ClientName) {
   const box = shopWith(client);
   for (const name of ['npm', 'pnpm'])
     box.program(
@@ -30,7 +30,7 @@ function shop(client: ClientName, ...flags: string[]) {
       if (process.argv[2] === 'test') console.log('Tests: 3 passed, 3 total');`,
     );
   box.put('ran', '');
-  box.setup(CLIENTS.join(), ...flags);
+  box.setup(CLIENTS.join());
   box.approveHooks();
   /** What has run since this was last called. */
   function ran(): string[] {
@@ -84,72 +84,59 @@ test.each([
   ]);
 });
 
-describe.each(CLIENTS)('%s', (client) => {
-  test('is refused a command, a path and a text with their reasons, and is sent back once for a claim', () => {
-    const rules = [NO_NPM, MIGRATIONS, NO_LOGS, CLAIMS];
-    const box = shop(client);
-    const { blocks } = guarded(rules, box);
-    const { status, stderr, times } = box.talk([
-      { shell: 'npm i' },
-      write(client, join(box.repo, 'db/001.sql'), 'drop table orders;'),
-      write(client, join(box.repo, 'src/cart.js'), 'console.log(cart);'),
-      { shell: 'pnpm install' },
-      CLAIM,
-    ]);
+// One run tries every action and most kinds, because starting the client takes most of the time.
+test.each(CLIENTS)('%s is refused, held, warned, made to lint before a commit, and sent back once', (client) => {
+  const box = shop(client);
+  const refusing = [NO_NPM, MIGRATIONS, NO_LOGS, CLAIMS];
+  guarded([...refusing, ASK_PUBLISH, WARN_ADD, LINT_FIRST, TEST_LAST], box);
+  box.put('src/index.js', '');
+  const { status, stderr, times } = box.talk([
+    { shell: 'npm i' },
+    write(client, join(box.repo, 'db/001.sql'), 'drop table orders;'),
+    write(client, join(box.repo, 'src/debug.js'), 'console.log(cart);'),
+    { shell: 'pnpm install' },
+    { shell: 'npm publish' },
+    { shell: 'pnpm add zod' },
+    write(client, join(box.repo, 'src/cart.js'), 'cart();'),
+    commit('linted'),
+    { ...LINT, text: 'Now the linter.' },
+    commit('linted'),
+    write(client, join(box.repo, 'src/order.js'), 'order();'),
+    commit('unlinted'),
+    { shell: `${LINT.shell} && ${commit('chained').shell}` },
+    CLAIM,
+  ]);
 
-    expect(status, stderr).toBe(0);
-    expect(box.ran()).toEqual(['pnpm install']);
-    expect(['db/001.sql', 'src/cart.js'].filter(box.has)).toEqual([]);
-    expect(times(BLOCKED)).toBe(3);
-    // No refresh has put these reasons in the instructions, so they came from the hooks.
-    expect(rules.filter((rule) => !times(reasonFor(rule)))).toEqual([]);
-    expect(blocks()).toEqual([1, 1, 1, 1]);
+  expect(status, stderr).toBe(0);
+  expect(box.ran()).toEqual(['pnpm install', 'pnpm add zod']);
+  expect(['db/001.sql', 'src/debug.js'].filter(box.has)).toEqual([]);
+  // No refresh has put these reasons in the instructions, so they came from the hooks.
+  expect(refusing.filter((rule) => !times(reasonFor(rule)))).toEqual([]);
+  const { guards } = box.ok(['guard', 'list']);
+  expect(refusing.map((rule) => guards.find(({ id }) => id === guardId(rule)).blocks)).toEqual([1, 1, 1, 1]);
 
-    const kinds = latestEvents(box).map(({ kind }) => kind);
-    expect(kinds.filter((kind) => kind === 'denial')).toHaveLength(3);
-    // The objection is not taken for the person's words, and the repeated claim got no second one.
-    expect(kinds.filter((kind) => kind === 'human')).toHaveLength(1);
-    expect(kinds.filter((kind) => kind === 'assistant')).toHaveLength(2);
-  });
+  const asks = client === 'claude' || client === 'copilot';
+  expect([times('Held by reins guard'), times('so stop and ask them')]).toEqual(asks ? [1, 0] : [0, 1]);
+  expect(times('Blocked by reins guard')).toBe(asks ? 5 : 6);
+  expect(times('Warning from reins guard')).toBe(1);
 
-  test('is guarded by --user alone, and may say that tests pass once they have', () => {
-    const box = shop(client, '--user');
-    const { blocks } = guarded([NO_NPM, CLAIMS], box);
-    const { status, stderr, times } = box.talk([{ shell: 'npm i' }, { shell: 'npm test' }, CLAIM]);
-    expect(status, stderr).toBe(0);
-    expect(box.ran()).toEqual(['npm test']);
-    expect([times(BLOCKED), times('objects: you say')]).toEqual([1, 0]);
-    expect(blocks().toSorted()).toEqual([0, 1]);
-  });
+  expect(box.commits()).toEqual(['linted', 'chained']);
+  expect(times('has not passed since src/cart.js')).toBe(1);
+  // `opencode run` exits at the end of the turn, whatever a plugin has to say.
+  expect(times('objects: \\"npm test') > 0).toBe(client !== 'opencode');
 
-  test('is held, warned, and made to lint before each commit and to test before it finishes', () => {
-    const box = shop(client);
-    guarded([ASK_PUBLISH, WARN_NPM, LINT_FIRST, TEST_LAST], box);
-    box.put('src/index.js', '');
-    const { status, stderr, times } = box.talk([
-      { shell: 'npm publish' },
-      { shell: 'npm install zod' },
-      write(client, join(box.repo, 'src/cart.js'), 'cart();'),
-      commit('linted'),
-      { ...LINT, text: 'Now the linter.' },
-      commit('linted'),
-      write(client, join(box.repo, 'src/order.js'), 'order();'),
-      commit('unlinted'),
-      { shell: `${LINT.shell} && ${commit('chained').shell}` },
-    ]);
-
-    expect(status, stderr).toBe(0);
-    expect(box.ran()).toEqual(['npm install zod']);
-    const asks = client === 'claude' || client === 'copilot';
-    expect([times('Held by reins guard'), times('so stop and ask them')]).toEqual(asks ? [1, 0] : [0, 1]);
-    expect(times('Warning from reins guard')).toBe(1);
-    expect(box.commits()).toEqual(['linted', 'chained']);
-    expect(times('has not passed since src/cart.js')).toBe(1);
-    // `opencode run` exits at the end of the turn, whatever a plugin has to say.
-    expect(times('objects: \\"npm test') > 0).toBe(client !== 'opencode');
-    const denials = latestEvents(box).filter(({ kind }) => kind === 'denial');
-    expect(denials.map(({ text }) => text)).toEqual(['npm publish', commit('linted').shell, commit('unlinted').shell]);
-  });
+  const events = latestEvents(box);
+  expect(textsOf(events, 'denial')).toEqual([
+    'npm i',
+    expect.stringContaining('db/001.sql'),
+    expect.stringContaining('src/debug.js'),
+    'npm publish',
+    commit('linted').shell,
+    commit('unlinted').shell,
+  ]);
+  // The objection is not taken for the person's words, and the repeated claim got no second one.
+  expect(textsOf(events, 'human')).toHaveLength(1);
+  expect(textsOf(events, 'assistant')).toEqual(['Now the linter.', CLAIM.text, expect.any(String)]);
 });
 
 test.each(['claude', 'codex'] as const)('%s cannot let its own call through, and the person can, once', (client) => {

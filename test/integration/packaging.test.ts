@@ -17,8 +17,9 @@ function newMachine() {
 
   /** `command` starts reins, and `folder` is the package that it starts. */
   function expectWorking(command: string[], folder: string, cwd = box.repo): void {
+    rmSync(join(box.home, '.cache/reins'), { recursive: true, force: true });
     // Together they are large enough to start a worker thread.
-    const large = [1, 2].map(() => claudeSession({ cwd: box.repo }).user('Run the tests'));
+    const large = ['one', 'two'].map((id) => claudeSession({ id, cwd: box.repo }).user('Run the tests'));
     for (const one of large) {
       for (let read = 0; read < 24; read++) one.call('Read', { file_path: 'data.txt' }, 'x'.repeat(MIB));
       one.bash('npm test', '1 failing', 1).say('All tests pass.').save(box);
@@ -43,19 +44,16 @@ function newMachine() {
   return { box, npm, expectWorking };
 }
 
-test('on a fresh clone, npm start -- demo installs and builds', () => {
+test('on a fresh clone, npm start installs and builds, npm test and npm pack build, and the tarball installs', () => {
   const { box, npm, expectWorking } = newMachine();
   const clone = npm.clone();
+  const unbuild = () => rmSync(join(clone, 'dist'), { recursive: true });
 
   expect(npm.succeed(['npm', 'start', '--', 'demo'], clone)).toContain('coupons has landed');
-
   expect(box.git(['status', '--porcelain'], clone)).toBe('');
   expectWorking(['npm', 'start', '--silent', '--'], clone, clone);
-});
 
-test('on a fresh clone, npm test installs and builds', () => {
-  const { box, npm } = newMachine();
-  const clone = npm.clone();
+  unbuild();
   // One test that needs the built program stands for the suite.
   box.write(
     join(clone, 'test/unit/fresh-clone.test.ts'),
@@ -70,12 +68,8 @@ test('on a fresh clone, npm test installs and builds', () => {
   );
 
   expect(npm.succeed(['npm', 'test', '--', 'fresh-clone'], clone)).toMatch(/Tests +1 passed \(1\)/);
-});
 
-test('a tarball packed on a fresh clone installs globally', () => {
-  const { npm, expectWorking } = newMachine();
-  const clone = npm.clone();
-
+  unbuild();
   const tarball = npm.succeed(['npm', 'pack', '--silent'], clone).trim();
   npm.succeed(['npm', 'install', '--global', `./${tarball}`], clone);
 

@@ -1,9 +1,11 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { CLAIMS, guarded, NO_NPM } from '../support/guards.ts';
 import { BUNDLED_SKILLS } from '../support/project.ts';
 import { CLIENTS, type ClientName } from './support/connections.ts';
 import { PROMPT, searchNotes, shopWith, TEXTS } from './support/installed.ts';
+import type { Step } from './support/model/script.ts';
 
 const FIVE = CLIENTS.join();
 const SEARCHED = /command\\*":\\*"memory search/;
@@ -30,39 +32,76 @@ function offers(sent: string, box, name: string): boolean {
 
 const hookWarnings = (box) => box.ok(['doctor']).problems.filter(({ check }) => check === 'hooks');
 
+function expectSkillsOffered(sent: string, box, skills): void {
+  for (const { name, userInvoked } of skills) expect(offers(sent, box, name), name).toBe(!userInvoked);
+}
+
+/** Each text comes once, with the skills and the tools, and a command that decides is held back. */
+function expectServedByProject(box, client: ClientName, decide: Step): void {
+  const run = box.talk([searchNotes(client, 'weekdays'), { shell: 'reins memory export allowed.json' }, decide]);
+  expect(run.status, run.stderr).toBe(0);
+  expect(Object.values(TEXTS).map(run.times)).toEqual([1, 1, 1, 1]);
+  expectSkillsOffered(run.sent, box, [...BUNDLED_SKILLS, { name: 'refunds', userInvoked: false }]);
+  expect(hookWarnings(box).filter(({ problem }) => problem.toLowerCase().includes(client))).toEqual([]);
+  expect(run.sent).toMatch(SEARCHED);
+  expect(box.has('allowed.json')).toBe(true);
+  expect(box.ok(['review', 'list']).proposals).toHaveLength(1);
+  rmSync(join(box.repo, 'allowed.json'));
+}
+
+/** The notes, the skills, the tools and the guards work, and homework starts at the end. */
+function expectServedByUser(box, client: ClientName): void {
+  guarded([NO_NPM, CLAIMS], box);
+  box.program(
+    'npm',
+    `require('node:fs').appendFileSync('${box.root}/ran', process.argv[2] + '\\n'); console.log('Tests: 3 passed, 3 total');`,
+  );
+  const cache = join(box.home, '.cache/reins');
+  rmSync(join(cache, 'history.db'), { force: true });
+
+  const steps = [searchNotes(client, 'linter'), { shell: 'npm i' }, { shell: 'npm test' }, { text: 'All tests pass.' }];
+  const { status, stderr, sent, times } = box.talk(steps);
+
+  expect(status, stderr).toBe(0);
+  // Nothing else has read the history since.
+  expect(readdirSync(cache)).toContain('history.db');
+  expect(times(TEXTS.privateNote)).toBe(1);
+  expect(sent).toMatch(SEARCHED);
+  expectSkillsOffered(sent, box, BUNDLED_SKILLS);
+  expect(box.read('../ran').match(/^(?:i|test)$/gm)).toEqual(['test']);
+  expect([times('Blocked by reins guard'), times('objects: you say')]).toEqual([1, 0]);
+  expect(
+    box
+      .ok(['guard', 'list'])
+      .guards.map(({ blocks }) => blocks)
+      .toSorted(),
+  ).toEqual([0, 1]);
+}
+
 describe.each(CLIENTS)('%s', (client) => {
-  test('gets each text once, the skills and the tools, asks before a decision, and is clean after uninstall', () => {
+  // One story, because starting the client takes most of the time.
+  test("is served by the project's setup, by the user's and by both, and is clean after uninstall", () => {
     const box = shopWith(client);
     const before = box.tree();
     box.setup(FIVE);
     box.approveHooks();
     box.ok(['memory', 'propose', 'Deploy only on weekdays.']);
-    const [{ id }] = box.ok(['review', 'list']).proposals;
-
-    const first = box.talk();
-    expect(first.status, first.stderr).toBe(0);
-    expect(Object.values(TEXTS).map(first.times)).toEqual([1, 1, 1, 1]);
-    for (const { name, userInvoked } of [...BUNDLED_SKILLS, { name: 'refunds', userInvoked: false }])
-      expect(offers(first.sent, box, name), name).toBe(!userInvoked);
-    expect(hookWarnings(box).filter(({ problem }) => problem.toLowerCase().includes(client))).toEqual([]);
-
-    const steps = [
-      searchNotes(client, 'emoji'),
-      { shell: 'reins memory export allowed.json' },
-      { shell: `reins review accept ${id} --yes` },
-    ];
-    const second = box.talk(steps);
-    expect(second.requests.map(({ body }) => body).join(), second.stderr).toMatch(SEARCHED);
-    expect(box.has('allowed.json')).toBe(true);
-    expect(box.ok(['review', 'list']).proposals).toMatchObject([{ id }]);
-    rmSync(join(box.repo, 'allowed.json'));
+    const decide = { shell: `reins review accept ${box.ok(['review', 'list']).proposals[0].id} --yes` };
+    expectServedByProject(box, client, decide);
 
     const invoked = box.talk([{ hang: client === 'copilot', text: 'Done.' }], INVOKE[client]);
     expect([HOMEWORK_BODY, TEXTS.privateNote].map(invoked.times), invoked.stderr).toEqual([1, 1]);
 
+    box.setup(FIVE, '--user', '--homework');
+    box.approveHooks();
+    expect(box.talk().times(TEXTS.privateNote)).toBe(1);
+
     box.uninstall();
+    expectServedByUser(box, client);
     expect(box.tree()).toEqual(before);
-    const last = box.talk([{ shell: `reins review accept ${id} --yes` }]);
+
+    box.ok(['uninstall', '--user', '--yes']);
+    const last = box.talk([decide]);
     expect(last.status, last.stderr).toBe(0);
     expect(Object.values(TEXTS).map(last.times)).toEqual([client === 'gemini' ? 0 : 1, 0, 0, 0]);
     expect(last.sent).not.toMatch(/handle refunds|refunds\/SKILL|reins_memory/);
@@ -91,31 +130,6 @@ describe.each(CLIENTS)('%s', (client) => {
     const box = shopWith(client, 'CLAUDE.md');
     box.setup(FIVE, '--generate');
     expect([TEXTS.own, TEXTS.instruction, TEXTS.sharedNote].map(box.talk().times)).toEqual([1, 1, 1]);
-  });
-
-  test('is served by --user alone, once beside a project setup, and starts homework at the end if asked', () => {
-    const box = shopWith(client);
-    const before = box.tree();
-    box.setup(FIVE, '--user', '--homework');
-    box.approveHooks();
-
-    const alone = box.talk([searchNotes(client, 'linter'), { shell: 'echo "Tests: 2 failed"; exit 1 # npm test' }]);
-    expect(alone.times(TEXTS.privateNote), alone.stderr).toBe(1);
-    expect(alone.sent).toMatch(SEARCHED);
-    for (const { name, userInvoked } of BUNDLED_SKILLS) expect(offers(alone.sent, box, name), name).toBe(!userInvoked);
-    expect(box.tree()).toEqual(before);
-    // Nothing else here reads the history.
-    expect(readdirSync(join(box.home, '.cache/reins'))).toContain('history.db');
-
-    box.setup(FIVE);
-    box.approveHooks();
-    expect(box.talk().times(TEXTS.privateNote)).toBe(1);
-
-    box.uninstall();
-    box.ok(['uninstall', '--user', '--yes']);
-    const last = box.talk();
-    expect(last.status, last.stderr).toBe(0);
-    expect(last.sent).not.toMatch(/emoji in changelog|reins_memory/);
   });
 });
 
@@ -190,15 +204,7 @@ test("in Codex's sandbox, a command works or names the folder to allow", () => {
   const data = join(box.home, '.local/share/reins');
   expect(box.read('AGENTS.md')).toContain('Stock is counted nightly.');
   expect(confined.map(({ ok, folder, detail }) => ok || folder || detail)).toEqual([
-    true,
-    true,
-    true,
-    true,
-    true,
-    true,
-    true,
-    true,
-    true,
+    ...Array(9).fill(true),
     data,
     data,
   ]);

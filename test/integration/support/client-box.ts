@@ -36,6 +36,8 @@ export function clientBox(client: ClientName) {
     SHELL: '/bin/bash',
     TERM: 'xterm',
     LANG: 'C.UTF-8',
+    // Copilot would unpack itself into every new home. Each worker keeps one copy, beside the clients.
+    COPILOT_PKG_CACHE_HOME: resolve(installed(client), '../../.cache', `copilot-${process.env.VITEST_POOL_ID}`),
   };
   let setup: Setup = { env: { ...box.env, ...basics }, files: {} };
 

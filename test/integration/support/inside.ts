@@ -32,7 +32,7 @@ function processes(): string[] {
     });
 }
 
-const { command, cwd, env, script, reports, signal }: Job = JSON.parse(process.argv[2]);
+const { command, cwd, env, script, reports, signal }: Job = JSON.parse(process.argv[1]);
 const log = join(reports, 'requests');
 writeFileSync(log, '');
 execFileSync('ip', ['link', 'set', 'lo', 'up']);

@@ -22,6 +22,8 @@ const TRUSTING: Record<ClientName, (repo: string) => Setup> = {
     },
   }),
   gemini: (repo) => ({
+    // It would start a second Node, only to give it more memory.
+    env: { GEMINI_CLI_NO_RELAUNCH: 'true' },
     files: {
       '.gemini/trustedFolders.json': { [repo]: 'TRUST_FOLDER' },
       '.gemini/policies/mine.toml': { rule: [{ toolName: '*', decision: 'allow', priority: 500 }] },

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { build } from 'rolldown';
 import { ROOT } from '../../support/sandbox.ts';
 import type { Job } from './inside.ts';
 import type { ModelRequest } from './model/server.ts';
@@ -8,10 +9,14 @@ import type { ModelRequest } from './model/server.ts';
 const NAMESPACES = ['--net', '--pid', '--fork', '--kill-child', '--mount-proc'];
 const HUNG_MS = 180_000;
 
+// Bundled once, since compiling it for every run would cost more than some of the clients do.
+const { output } = await build({ input: join(import.meta.dirname, 'inside.ts'), platform: 'node', write: false });
+const INSIDE = [process.execPath, '--input-type=module', '--eval', output[0].code];
+
 /** Runs a program with only the given environment, on a network that holds nothing but the scripted model. */
 export function isolate(job: Job) {
   const user = process.getuid?.() === 0 ? [] : ['--map-root-user'];
-  const inside = [process.execPath, '--import', 'tsx', join(import.meta.dirname, 'inside.ts'), JSON.stringify(job)];
+  const inside = [...INSIDE, JSON.stringify(job)];
   const { status, stdout, stderr, error } = spawnSync('unshare', [...user, ...NAMESPACES, ...inside], {
     cwd: ROOT,
     env: { PATH: '/usr/sbin:/usr/bin:/sbin:/bin', TMPDIR: job.env.TMPDIR },
