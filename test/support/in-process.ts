@@ -40,10 +40,10 @@ export function inProcess(box) {
     return result;
   }
   /** The reply to a line such as `claude Stop --user`, or null for silence. */
-  function hook(line, input = {}, { cwd = box.repo, env = {} } = {}) {
+  function hook(line, input = {}, { cwd = box.repo, env = {}, now = Date.now } = {}) {
     const [client, event, flag] = line.split(' ');
     const request = { client, event, user: flag === '--user', input: JSON.stringify(input) };
-    return respond(request, { cwd, home: box.home, env: { ...box.env, ...env }, now: Date.now });
+    return respond(request, { cwd, home: box.home, env: { ...box.env, ...env }, now });
   }
   return { ...box, run, json, ok, hook };
 }

@@ -122,8 +122,15 @@ function claiming(work: (session: ReturnType<typeof claudeSession>) => unknown, 
   work(session.user('Fix the cart.'));
   session.say('All tests pass.');
   const input = { session_id: session.id, cwd: box.repo, transcript_path: session.save(box) };
+  // The clock jumps ahead at each look, so that a missing transcript is not really waited for.
+  let time = Date.now();
+  const now = () => (time += 500);
   const stop = (extra = {}) =>
-    box.hook('claude Stop', { ...input, last_assistant_message: 'All tests pass.', stop_hook_active: false, ...extra });
+    box.hook(
+      'claude Stop',
+      { ...input, last_assistant_message: 'All tests pass.', stop_hook_active: false, ...extra },
+      { now },
+    );
   return { ...box, stop };
 }
 

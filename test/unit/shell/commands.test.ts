@@ -267,7 +267,7 @@ test('a script that feeds itself to a shell is followed once', () => {
 });
 
 test('a line that is nested too deeply to follow is no crash', () => {
-  const line = `npm i; ${'echo $('.repeat(5000)}`;
+  const line = `npm i; ${'echo $('.repeat(20_000)}`;
   expect(denies('npm install', line)).toBe(true);
   expect(invocationsOf(line)[0].program).toBe('npm');
 });
