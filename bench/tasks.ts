@@ -4,6 +4,8 @@ import { type Command, cleanEnv, REINS, race, runOnce, show } from './measure.ts
 
 const FILES = 50_000;
 const IN_A_FOLDER = 100;
+/** For any command, as a multiple of `node -e 0`. */
+const BUDGET = 15;
 
 /** `done` on a commit that it has proved, in a task's worktree of a large repository. */
 export function benchTasks(scratch: string, rounds: number): void {
@@ -43,7 +45,7 @@ export function benchTasks(scratch: string, rounds: number): void {
     show('node -e 0', times.node, 'ms');
     show('git status', times.status, 'ms');
     show('reins done', times.done, 'ms');
-    show('reins done, beyond git status', (times.done - times.status) / times.node, '× node -e 0', 3);
+    show('reins done', times.done / times.node, '× node -e 0', BUDGET);
   };
   measure(`done on an unchanged commit, among ${FILES.toLocaleString('en')} files`);
   show('the first done, with two jobs', first, 'ms');

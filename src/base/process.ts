@@ -1,11 +1,16 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { constants } from 'node:os';
+import { isatty } from 'node:tty';
 import type { Env } from './context.ts';
 import { codeOf } from './errors.ts';
+import { readOptional } from './files.ts';
 
 const OUTPUT_LIMIT = 32 * 1024 * 1024;
 /** How long to go on reading after the program has exited. */
 const DRAIN_MS = 2000;
 const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const FORWARDED_SIGNALS = [...ENDING_SIGNALS, 'SIGQUIT'] as const;
 
 interface RunOptions {
   cwd: string;
@@ -26,9 +31,10 @@ export interface RunResult {
 
 const running = new Set<number>();
 
-function killTree(pid: number): void {
+/** Signals the process group that `pid` leads. Windows has no groups. */
+export function signalGroup(pid: number, signal: NodeJS.Signals): void {
   try {
-    process.kill(process.platform === 'win32' ? pid : -pid, 'SIGKILL');
+    process.kill(process.platform === 'win32' ? pid : -pid, signal);
   } catch {
     // It has already gone.
   }
@@ -47,7 +53,7 @@ function track(pid: number): void {
 
 function release(pid: number): void {
   if (!running.delete(pid)) return;
-  killTree(pid);
+  signalGroup(pid, 'SIGKILL');
   if (running.size === 0) for (const signal of ENDING_SIGNALS) process.off(signal, onSignal);
 }
 
@@ -93,4 +99,36 @@ export function run(program: string, args: string[], options: RunOptions): Promi
       resolve({ ended, exitCode, ...output });
     });
   });
+}
+
+/** Whether a terminal's Ctrl-C reaches this whole process group, and so a child in it as well. */
+function hearsKeyboard(): boolean {
+  const [, group, foreground] =
+    /^.*\) \S \d+ (\d+) \d+ \d+ (-?\d+) /s.exec(readOptional('/proc/self/stat') ?? '') ?? [];
+  return [0, 1, 2].some(isatty) && group === foreground;
+}
+
+/**
+ * Runs a program in reins's place: on its streams, and getting its signals. Gives the exit code as a shell would, and
+ * throws a failure to start. With `json`, standard output is kept for the envelope, and the program's goes to standard error.
+ */
+export async function runAttached(
+  program: string,
+  args: string[],
+  { cwd, env, json }: { cwd: string; env: Env; json?: boolean },
+): Promise<number> {
+  let child: ChildProcess | undefined;
+  // Many programs take a second Ctrl-C as an order to skip their clean-up.
+  const forward = (signal: NodeJS.Signals): void => {
+    if (!((signal === 'SIGINT' || signal === 'SIGQUIT') && hearsKeyboard())) child?.kill(signal);
+  };
+  // Before the program starts, so that no signal can end reins and leave the program running.
+  for (const signal of FORWARDED_SIGNALS) process.on(signal, forward);
+  try {
+    child = spawn(program, args, { cwd, env, stdio: [0, json ? 2 : 1, 2] });
+    const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals | null];
+    return signal ? 128 + constants.signals[signal] : (code ?? 1);
+  } finally {
+    for (const signal of FORWARDED_SIGNALS) process.off(signal, forward);
+  }
 }

@@ -17,7 +17,6 @@ export const TASK_STATE = {
   // In a working tree's own.
   lastProof: 'gate-proof',
   lastRun: 'last-gate-run',
-  lastAnswer: 'last-done-answer',
   gateLock: 'gate.lock',
   approval: 'check-approval.json',
   task: 'task-metadata.json',
@@ -55,7 +54,6 @@ export const TASK_ROWS = {
     ...inEachCheckout([
       [TASK_STATE.lastProof, 'The commit that was last proved in this checkout.', 1],
       [TASK_STATE.lastRun, 'The last verdict of done in this checkout.', 1],
-      [TASK_STATE.lastAnswer, 'What done last answered and on what grounds, for a quick repeat.', 1],
       [TASK_STATE.gateLock, 'Lets one done run in this checkout at a time.'],
       [TASK_STATE.approval, "The changes to the trunk's checks that a person approved.", 1],
       [TASK_STATE.landing, 'The journal of a landing, until it is finished. It is also the claim on a grant.', 1],

@@ -28,12 +28,6 @@ const asking = (submodules: boolean): string[] => [
 export const statusOf = (repository: Repository, { submodules = true } = {}): TreeStatus =>
   parse(repository.list(asking(submodules)));
 
-/** Starts Git now, and returns a function that waits for it. A failure is asked again, so that it is thrown in Git's words. */
-export function statusSoon(repository: Repository): () => Promise<TreeStatus> {
-  const answer = repository.askSoon(asking(true));
-  return () => answer.then((output) => (output === null ? statusOf(repository) : parse(output.split('\0'))));
-}
-
 function parse(entries: string[]): TreeStatus {
   const header = (name: string, none: string): string | null => {
     const value = entries.find((entry) => entry.startsWith(`# branch.${name} `))?.split(' ')[2];

@@ -3,7 +3,7 @@ import { ReinsError } from '../base/errors.ts';
 import { indent, table } from '../base/layout.ts';
 import { brief, clip, oneLine, plural } from '../base/text.ts';
 import { short } from '../git/repository.ts';
-import { proofText } from '../tasks/gate/index.ts';
+import { proofText } from '../tasks/gate/report.ts';
 import { changeOf, dropPreview } from './task-detail.ts';
 import { type DeskTask, deskTasks } from './tasks.ts';
 import { offersOn, taskStanding } from './wording.ts';

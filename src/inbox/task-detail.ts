@@ -4,7 +4,7 @@ import { redact } from '../base/redact.ts';
 import { brief } from '../base/text.ts';
 import type { Repository } from '../git/repository.ts';
 import { run as drop } from '../tasks/commands/drop.ts';
-import { remarksOn } from '../tasks/gate/index.ts';
+import { remarksOn } from '../tasks/gate/report.ts';
 import { situate, trunkIfAny } from '../tasks/situation.ts';
 import { type DeskTask, deskTasks } from './tasks.ts';
 

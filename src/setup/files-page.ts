@@ -42,7 +42,7 @@ const ABSENT = `## What has no record of its own
 |---|---|
 | \`.codex/environments/environment.toml\` | Codex's app generates that file, and its documentation gives no shape for it. \`reins start\` runs a task's set-up, and landing or dropping it runs the clean-up. |
 | \`extensions.worktreeConfig\`, or Git settings of one worktree | The settings above are the clone's, and hold in every worktree. |
-| Candidates, attempts and presentations of a Proof | \`last-gate-run\` has the last verdict, \`last-done-answer\` what was shown, and the logbook every attempt. |
+| Candidates, attempts and presentations of a Proof | \`last-gate-run\` has the last verdict, and the logbook every attempt. |
 | Records of exceptions, and the evidence for an emergency | The note under \`refs/notes/reins-exceptions\` lists the checks. The token is stored nowhere; it carries its expiry of 15 minutes. |
 | Captured artifacts, and the evidence for a proposed limit | \`standard-measurements/\` keeps the numbers, for all worktrees, and \`standards propose\` measures afresh. Output is kept only after a failure, in \`reins-job-*.log\`. |
 | The full text of a shortened diagnostic | The same log. The message names it. |

@@ -4,7 +4,8 @@ import { listFolder, readOptional } from '../base/files.ts';
 import { mainCheckout, realPath } from '../git/git.ts';
 import type { Repository } from '../git/repository.ts';
 
-// Read from Git's files. `git worktree list` dies while any worktree is half made, which a kill can make lasting.
+// The list of worktrees comes from Git's files: `git worktree list` dies while any worktree is half made, which a kill
+// can make lasting.
 
 export interface Registered {
   root: string;
@@ -31,7 +32,8 @@ function branchIn(repository: Repository, gitDir: string): string | null {
 }
 
 /** Null on a detached HEAD. */
-export const branchOf = (repository: Repository): string | null => branchIn(repository, repository.gitDir);
+export const branchOf = (repository: Repository): string | null =>
+  repository.ask(['symbolic-ref', '--quiet', 'HEAD'])?.replace(/^refs\/heads\//, '') ?? null;
 
 /** Every working tree that Git has on record, the main one first unless the repository is bare. */
 export function checkoutsOf(repository: Repository): Registered[] {
@@ -45,11 +47,21 @@ export function checkoutsOf(repository: Repository): Registered[] {
   });
 }
 
-/** Null if the repository is bare. If it is not known where the main checkout is, Git's own directory stands for it. */
-function mainRoot(repository: Repository): string | null {
-  const isBare = /^\s*bare\s*=\s*true/m.test(readOptional(join(repository.commonDir, 'config')) ?? '');
-  return isBare ? null : (repository.main ?? mainCheckout(repository));
+const bareness = new Map<string, boolean>();
+
+/** Git is asked once for each repository. */
+function isBare(repository: Repository): boolean {
+  const { commonDir } = repository;
+  const bare =
+    bareness.get(commonDir) ??
+    repository.at(commonDir).ask([`--git-dir=${commonDir}`, 'config', '--bool', 'core.bare']) === 'true';
+  bareness.set(commonDir, bare);
+  return bare;
 }
+
+/** Null if the repository is bare. If it is not known where the main checkout is, Git's own directory stands for it. */
+const mainRoot = (repository: Repository): string | null =>
+  isBare(repository) ? null : (repository.main ?? mainCheckout(repository));
 
 /** The main checkout, or the repository itself if it is bare. Git works there when a task's folder has gone. */
 export const homeOf = (repository: Repository): Repository =>

@@ -3,10 +3,11 @@ import { type Diagnosis, diagnosed } from '../base/diagnosis.ts';
 import { ReinsError } from '../base/errors.ts';
 import { findCheckout } from '../git/git.ts';
 import { openRepository, type Repository } from '../git/repository.ts';
-import { hasGate } from './gate/index.ts';
+import { hasGate } from './gate/plan.ts';
 import { openLandings } from './landing/journal.ts';
 import { acceptCommand, ownConfig, situate, trunkOf } from './situation.ts';
-import { allPending, ifIdle, ledgerOf, tasksOf } from './worktree/index.ts';
+import { allPending, ifIdle, tasksOf } from './worktree/records.ts';
+import { ledgerOf } from './worktree/resources.ts';
 
 const check = 'tasks';
 const PRUNE = 'reins worktree prune';

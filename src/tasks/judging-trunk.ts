@@ -1,5 +1,5 @@
 import { configAt } from './config.ts';
-import { hasGate } from './gate/index.ts';
+import { hasGate } from './gate/plan.ts';
 import { type Situation, trunkIfAny, trunkOf } from './situation.ts';
 import type { Trunk } from './trunk.ts';
 

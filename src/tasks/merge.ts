@@ -9,8 +9,11 @@ import type { Repository } from '../git/repository.ts';
 import { pathLines, unfinishedOperation } from '../git/status.ts';
 import { materialize, refreshAgentFiles } from './agent-files.ts';
 import { configIn, type TaskConfig } from './config.ts';
-import { checksOf, hasPassed, jobEnv, jobFailure, runChecks } from './gate/index.ts';
-import { type Identity, provision, valuesFor } from './worktree/index.ts';
+import { checksOf } from './gate/checks.ts';
+import { jobFailure } from './gate/report.ts';
+import { hasPassed, jobEnv, runChecks } from './gate/schedule.ts';
+import type { Identity } from './worktree/identity.ts';
+import { provision, valuesFor } from './worktree/provision.ts';
 
 export interface Merge {
   context: Context;

@@ -1,5 +1,6 @@
 import { ReinsError } from '../base/errors.ts';
-import { currentProof, type Proof } from './gate/index.ts';
+import type { Proof } from './gate/proof.ts';
+import { currentProof } from './gate/prove.ts';
 import { type Coverage, coverageOf, type StandingGrant, standingGrantOf } from './landing/authority.ts';
 import { type Grant, grantIn } from './landing/grant.ts';
 import { hasLanded, journalIn } from './landing/journal.ts';
@@ -8,7 +9,7 @@ import type { Submission } from './landing/submission.ts';
 import { acceptCommand, goTo, type Situation } from './situation.ts';
 import { type Listed, listTasks, type Standing } from './standing.ts';
 import type { Trunk } from './trunk.ts';
-import { type Task, tasksOf } from './worktree/index.ts';
+import { type Task, tasksOf } from './worktree/records.ts';
 
 /** Who could land some work now, and whether it has asked. */
 export interface Prospect {

@@ -1,7 +1,8 @@
-import { type Attempt, approvalsOn } from './gate/index.ts';
+import type { Attempt } from './gate/attempt.ts';
+import { approvalsOn } from './gate/proof.ts';
 import { reproducer } from './situation.ts';
 import type { Subject } from './subject.ts';
-import { valuesFor } from './worktree/index.ts';
+import { valuesFor } from './worktree/provision.ts';
 
 /** The gate's input, with what the other features ask of a commit. Both done and accept prove through here. */
 export function attemptOn(subject: Subject): Attempt {

@@ -3,7 +3,9 @@ import type { Repository } from '../git/repository.ts';
 import { pathLines } from '../git/status.ts';
 import { journalIn } from './landing/journal.ts';
 import { acceptCommand } from './situation.ts';
-import { ignoredChanges, ledgerOf, type Task } from './worktree/index.ts';
+import { ignoredChanges } from './worktree/ignored.ts';
+import type { Task } from './worktree/records.ts';
+import { ledgerOf } from './worktree/resources.ts';
 
 /** For a preview: what the removal of a task takes with it, as indented lines. */
 export function whatGoes(home: Repository, task: Task, withBranch: boolean): string {

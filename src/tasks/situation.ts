@@ -6,7 +6,8 @@ import { openRepository, type Repository } from '../git/repository.ts';
 import { homeOf } from './checkouts.ts';
 import { branchPrefix, configIn, type TaskConfig } from './config.ts';
 import { findTrunk, type Trunk } from './trunk.ts';
-import { idFor, type Task, taskCalled, taskHere } from './worktree/index.ts';
+import { idFor } from './worktree/identity.ts';
+import { type Task, taskCalled, taskHere } from './worktree/records.ts';
 
 /** Where a command was run. */
 export interface Situation {

@@ -1,10 +1,11 @@
 import type { Repository } from '../git/repository.ts';
 import { statusOf, uncommitted } from '../git/status.ts';
-import { currentProof, lastFailure, lastProved } from './gate/index.ts';
+import { lastFailure, lastProved } from './gate/proof.ts';
+import { currentProof } from './gate/prove.ts';
 import { journalIn } from './landing/journal.ts';
 import { type Blocked, blockedIn } from './landing/queue.ts';
 import type { Trunk } from './trunk.ts';
-import { allPending, INTEGRATION, parkedTasks, type Task, taskCalled, tasksOf } from './worktree/index.ts';
+import { allPending, INTEGRATION, parkedTasks, type Task, taskCalled, tasksOf } from './worktree/records.ts';
 
 export type State =
   | 'unfinished'

@@ -1,9 +1,10 @@
 import type { Context } from '../base/context.ts';
 import type { Repository } from '../git/repository.ts';
 import type { TaskConfig } from './config.ts';
-import type { Attempt, Proof } from './gate/index.ts';
+import type { Attempt } from './gate/attempt.ts';
+import type { Proof } from './gate/proof.ts';
 import type { Trunk } from './trunk.ts';
-import type { Identity } from './worktree/index.ts';
+import type { Identity } from './worktree/identity.ts';
 
 /** A commit that is to be proved. */
 export interface Subject {

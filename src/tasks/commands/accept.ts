@@ -3,7 +3,7 @@ import type { Context } from '../../base/context.ts';
 import { failed, ReinsError } from '../../base/errors.ts';
 import { oneLine } from '../../base/text.ts';
 import { decisionNow } from '../decision.ts';
-import { proofText } from '../gate/index.ts';
+import { proofText } from '../gate/report.ts';
 import { Acceptance, type Accepted, acceptedText, whatFollows } from '../landing/acceptance.ts';
 import { type Allowances, allowancesFor, type Coverage, flagsFor, requireExactly } from '../landing/authority.ts';
 import { landsAsItIs } from '../landing/integrate.ts';

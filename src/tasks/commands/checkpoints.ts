@@ -3,7 +3,9 @@ import type { Outcome } from '../../base/operation.ts';
 import { oneLine, shellWord } from '../../base/text.ts';
 import { requireCommit, statusOf, uncommitted } from '../../git/status.ts';
 import { branchOf } from '../checkouts.ts';
-import { howToAnswer, questionsOn, questionText, rulesFor, type Shown, shown } from '../gate/index.ts';
+import { howToAnswer, questionText, type Shown, shown } from '../gate/checkpoints/report.ts';
+import { questionsOn } from '../gate/governance.ts';
+import { rulesFor } from '../gate/plan.ts';
 import { judgingTrunk } from '../judging-trunk.ts';
 import { ownConfig, situate } from '../situation.ts';
 

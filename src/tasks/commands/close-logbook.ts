@@ -4,7 +4,8 @@ import type { Implementation, Outcome, Style } from '../../base/operation.ts';
 import { plural } from '../../base/text.ts';
 import { openRepository, type Repository } from '../../git/repository.ts';
 import { unchangedText } from '../decision.ts';
-import { Logbook, liveRuns } from '../logbook/index.ts';
+import { liveRuns } from '../logbook/journal.ts';
+import { Logbook } from '../logbook/store.ts';
 
 type How = 'seal' | 'reset';
 

@@ -3,27 +3,22 @@ import { failed } from '../../base/errors.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { redact } from '../../base/redact.ts';
 import { oneLine, plural } from '../../base/text.ts';
-import { requireCommit, requireSettled, statusSoon, type TreeStatus } from '../../git/status.ts';
+import { openRepository, short } from '../../git/repository.ts';
+import { requireCommit, requireSettled, statusOf } from '../../git/status.ts';
 import { applyFetchMapping, planFetchMapping } from '../../setup/fetch-mapping.ts';
 import { sweepExpired } from '../../setup/index.ts';
-import { branchOf } from '../checkouts.ts';
-import { branchPrefix } from '../config.ts';
-import {
-  type Attempt,
-  type Proof,
-  proofText,
-  prove,
-  recoverLimits,
-  requireClean,
-  standingProof,
-} from '../gate/index.ts';
+import type { Attempt } from '../gate/attempt.ts';
+import type { Proof } from '../gate/proof.ts';
+import { prove, requireClean, standingProof } from '../gate/prove.ts';
+import { proofText } from '../gate/report.ts';
+import { recoverLimits } from '../gate/standards/limit-commit.ts';
 import { judgingTrunk } from '../judging-trunk.ts';
-import type { Basis, LastAnswer } from '../last-answer.ts';
 import { coverageFor, termsOf } from '../prospects.ts';
 import { attemptOn } from '../proving.ts';
-import { ciTrunk, ownConfig, situate } from '../situation.ts';
+import { ciTrunk, ownConfig, type Situation, situate } from '../situation.ts';
+import type { Trunk } from '../trunk.ts';
 
-export interface Input {
+interface Input {
   rerun: boolean;
   ci: boolean;
   trunk?: string;
@@ -32,7 +27,7 @@ export interface Input {
   why: string[];
 }
 
-export interface Result extends Outcome {
+interface Result extends Outcome {
   proof: Proof;
   /** Nothing was run, because the commit had this Proof already. */
   reused: boolean;
@@ -53,57 +48,53 @@ function answersOf({ met, unmet, why, ci }: Input): Attempt['answers'] {
   return answers;
 }
 
-/** Everything that does not need the working tree is done while Git is still looking at that. */
-export async function run(
-  input: Input,
-  context: Context,
-  awaitStatus: () => Promise<TreeStatus>,
-  last: LastAnswer<Result> | null,
-): Promise<Result> {
-  const { rerun, ci, trunk: named } = input;
+function modeOf({ ci, rerun }: Input): Attempt['mode'] {
+  if (ci) return 'ci';
+  return rerun ? 'rerun' : 'usual';
+}
+
+async function landingStep(situation: Situation, trunk: Trunk, branch: string | null, proof: Proof): Promise<string> {
+  const canLand = branch !== null && trunk.ref.startsWith('refs/heads/');
+  if (!canLand) return 'reins proof show --format markdown';
+  const { authority } = coverageFor(situation, await termsOf(situation, trunk), { proof, task: situation.task });
+  return authority ? 'reins land' : 'reins accept';
+}
+
+export async function run(input: Input, context: Context): Promise<Result> {
   const answers = answersOf(input);
+  // This may put reins.toml back, so it comes before the settings are read.
+  const recovered = await recoverLimits(openRepository(context));
   const situation = await situate(context);
   const { here, task, warnings } = situation;
-  const recovered = await recoverLimits(here);
-  if (recovered.length) {
-    // The settings and the status were read before that.
-    const result = await run(input, context, statusSoon(here), null);
-    return { ...result, warnings: [...recovered, ...result.warnings] };
-  }
-  const [commit, branch] = [requireCommit({ commit: here.commitOf('HEAD') }), branchOf(here)];
+  warnings.unshift(...recovered);
+  const status = statusOf(here);
+  const [commit, branch, mode] = [requireCommit(status), status.branch, modeOf(input)];
   const config = await ownConfig(situation);
-  const trunk = await judgingTrunk(situation, branch, named ?? (ci ? ciTrunk(context) : undefined));
-  const mode = ci ? 'ci' : rerun ? 'rerun' : 'usual';
-  const subject = { context, worktree: here, identity: task ?? null, commit, branch, config, trunk, mode } as const;
+  const trunk = await judgingTrunk(situation, branch, input.trunk ?? (input.ci ? ciTrunk(context) : undefined));
+  const subject = { context, worktree: here, identity: task ?? null, commit, branch, config, trunk, mode };
   const attempt = { ...attemptOn(subject), answers };
   const standing = await standingProof(attempt);
-  const counts = here.run(['rev-list', '--count', '--left-right', `${trunk.commit}...${commit}`, '--']);
-  const [behind = 0, ahead = 0] = counts.split('\t').map(Number);
-
-  const status = await awaitStatus();
   requireSettled(here);
   requireClean(status);
-  if (status.commit !== commit) throw failed('head_moved', 'HEAD moved while reins was looking at it.', 'reins done');
   if (!standing) await sweepExpired(context);
   const { proof, reused, ...proved } = standing ?? (await prove(context, attempt));
-  if (behind && ahead && !ci)
+  if (input.ci) return { proof, reused, recorded: false, warnings: [...warnings, ...proved.warnings], next: null };
+
+  const counts = here.run(['rev-list', '--count', '--left-right', `${trunk.commit}...${commit}`, '--']);
+  const [behind = 0, ahead = 0] = counts.split('\t').map(Number);
+  if (behind && ahead)
     warnings.push(
       `${trunk.name} has ${plural(behind, 'commit')} that this branch lacks. accept will prove the merge; "reins update" merges now.`,
     );
-  if (config.repository.proof_notes_mode === 'fetch' && !ci)
+  if (config.repository.proof_notes_mode === 'fetch')
     warnings.push(...applyFetchMapping(here, here.env, planFetchMapping(here, here.env, true)));
-  const canLand = branch !== null && trunk.ref.startsWith('refs/heads/');
-  let next = ci ? null : ahead ? 'reins proof show --format markdown' : 'reins status';
-  if (!ci && ahead && canLand)
-    next = coverageFor(situation, await termsOf(situation, trunk), { proof, task }).authority
-      ? 'reins land'
-      : 'reins accept';
-  const result = { proof, reused, recorded: !ci, warnings: [...warnings, ...proved.warnings], next };
-  const search: Basis['search'] = [situation.homeConfig.repository.trunk ?? null, branchPrefix(situation.homeConfig)];
-  // A warning of the gate's may be about something that the next run should try again.
-  if (!proved.warnings.length) last?.keep({ commit, branch, trunk, search }, { ...result, reused: true });
-  return result;
+  const next = ahead ? await landingStep(situation, trunk, branch, proof) : 'reins status';
+  return { proof, reused, recorded: true, warnings: [...warnings, ...proved.warnings], next };
 }
 
-export const render = ({ proof, recorded }: Result, style: Style): string =>
-  `${proofText(proof, style, recorded ? 'Proof' : 'Checks')}\n\n${style.green(`Every check passed.${recorded ? '' : ' With --ci, no Proof is kept.'}`)}`;
+export function render({ proof, reused, recorded }: Result, style: Style): string {
+  if (reused)
+    return `${style.green(`${short(proof.commit)} has a current Proof, so nothing was run.`)} "reins proof show" prints it.`;
+  const verdict = recorded ? 'Every check passed.' : 'Every check passed. With --ci, no Proof is kept.';
+  return `${proofText(proof, style, recorded ? 'Proof' : 'Checks')}\n\n${style.green(verdict)}`;
+}

@@ -7,22 +7,18 @@ import { pathLines } from '../../git/status.ts';
 import { type Deciding, unchangedText } from '../decision.ts';
 import { requireNotLanding, whatGoes } from '../removal.ts';
 import { chooseTask, findNamed, goTo, type Situation, situate, trunkIfAny } from '../situation.ts';
+import { requireRemovable, uncommittedIn } from '../worktree/obstacles.ts';
 import {
   allPending,
-  deleteBranch,
   forgetParked,
   type Parked,
   parkedTasks,
-  removeTask,
-  requireRemovable,
-  saveRecovery,
-  settle,
-  snapshot,
   type Task,
   tasksOf,
-  uncommittedIn,
   withTask,
-} from '../worktree/index.ts';
+} from '../worktree/records.ts';
+import { saveRecovery, snapshot } from '../worktree/recovery.ts';
+import { deleteBranch, removeTask, settle } from '../worktree/remove.ts';
 
 interface Input extends Deciding {
   force: boolean;

@@ -8,7 +8,7 @@ import { endGrant, saveGrant, withGrants } from '../landing/grant.ts';
 import { type Prospect, prospectsOf, termsOf, unspentGrant } from '../prospects.ts';
 import { requireNotLanding } from '../removal.ts';
 import { chooseTask, requirePresent, type Situation, situate, trunkOf } from '../situation.ts';
-import { type Task, tasksOf, withTask } from '../worktree/index.ts';
+import { type Task, tasksOf, withTask } from '../worktree/records.ts';
 
 interface Result extends Outcome {
   id: string;

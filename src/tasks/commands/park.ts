@@ -5,19 +5,13 @@ import type { Outcome, Style } from '../../base/operation.ts';
 import type { Repository } from '../../git/repository.ts';
 import { pathLines, requireSettled } from '../../git/status.ts';
 import { type Deciding, unchangedText } from '../decision.ts';
-import { forgetProof } from '../gate/index.ts';
+import { forgetProof } from '../gate/proof.ts';
 import { requireNotLanding, whatGoes } from '../removal.ts';
 import { chooseTask, goTo, situate } from '../situation.ts';
-import {
-  ignoredChanges,
-  removeTask,
-  requireRemovable,
-  saveParked,
-  type Task,
-  tasksOf,
-  uncommittedIn,
-  withTask,
-} from '../worktree/index.ts';
+import { ignoredChanges } from '../worktree/ignored.ts';
+import { requireRemovable, uncommittedIn } from '../worktree/obstacles.ts';
+import { saveParked, type Task, tasksOf, withTask } from '../worktree/records.ts';
+import { removeTask } from '../worktree/remove.ts';
 
 interface Result extends Outcome {
   parked: boolean;

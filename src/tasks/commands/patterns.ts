@@ -5,15 +5,9 @@ import type { Outcome, Style } from '../../base/operation.ts';
 import { oneLine, plural } from '../../base/text.ts';
 import { openRepository } from '../../git/repository.ts';
 import { lasting } from '../jobs/durations.ts';
-import {
-  isEverydayWork,
-  isRecording,
-  Logbook,
-  type Patterns,
-  patternsIn,
-  type Stats,
-  statsOf,
-} from '../logbook/index.ts';
+import { isEverydayWork, type Patterns, patternsIn } from '../logbook/patterns.ts';
+import { type Stats, statsOf } from '../logbook/stats.ts';
+import { isRecording, Logbook } from '../logbook/store.ts';
 
 const DEFAULT_DAYS = 90;
 const ROWS_SHOWN = 20;

@@ -6,7 +6,7 @@ import { brief, oneLine, plural, shellWord } from '../../base/text.ts';
 import { openRepository } from '../../git/repository.ts';
 import { lasting } from '../jobs/durations.ts';
 import { parseHandle } from '../jobs/handles.ts';
-import { allRuns, type Run } from '../logbook/index.ts';
+import { allRuns, type Run } from '../logbook/journal.ts';
 
 const OTHERS_SHOWN = 5;
 

@@ -5,16 +5,10 @@ import { oneLine } from '../../base/text.ts';
 import { NOTES_REF } from '../../config/task-ownership.ts';
 import { openRepository, type Repository, short } from '../../git/repository.ts';
 import { configAt } from '../config.ts';
-import {
-  labelOf,
-  missingFrom,
-  noteOn,
-  type Proof,
-  proofMarkdown,
-  proofText,
-  recordOf,
-  requireNoDecision,
-} from '../gate/index.ts';
+import { missingFrom, requireNoDecision } from '../gate/governance.ts';
+import { noteOn } from '../gate/notes.ts';
+import { type Proof, recordOf } from '../gate/proof.ts';
+import { labelOf, proofMarkdown, proofText } from '../gate/report.ts';
 import { requireGuardsKept } from '../guard-check.ts';
 import { type Exception, exceptionOn, exceptionText } from '../landing/exception.ts';
 import { ciTrunk, situate, trunkOf } from '../situation.ts';

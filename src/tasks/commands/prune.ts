@@ -6,7 +6,8 @@ import type { Outcome, Style } from '../../base/operation.ts';
 import { plural } from '../../base/text.ts';
 import { openLandings } from '../landing/journal.ts';
 import { goTo, situate, trunkOf } from '../situation.ts';
-import { type Leftover, planPrune, removeHalfWritten, tasksOf } from '../worktree/index.ts';
+import { type Leftover, planPrune } from '../worktree/prune.ts';
+import { removeHalfWritten, tasksOf } from '../worktree/records.ts';
 
 interface Input {
   contained: boolean;

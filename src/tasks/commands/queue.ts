@@ -1,10 +1,10 @@
 import type { Context } from '../../base/context.ts';
 import { codeOf, failed, isSystemError, ReinsError } from '../../base/errors.ts';
 import type { Outcome } from '../../base/operation.ts';
+import { runAttached } from '../../base/process.ts';
 import { brief, shellWord } from '../../base/text.ts';
 import { findCheckout } from '../../git/git.ts';
 import { Repository } from '../../git/repository.ts';
-import { runAttached } from '../jobs/attached.ts';
 import { takeSlot } from '../jobs/test-slots.ts';
 
 interface Input {

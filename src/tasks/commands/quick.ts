@@ -3,19 +3,11 @@ import { refused } from '../../base/errors.ts';
 import type { Implementation, Outcome, Style } from '../../base/operation.ts';
 import { refreshAgentFiles } from '../agent-files.ts';
 import { failsFast } from '../config.ts';
-import {
-  type Check,
-  checksOf,
-  hasPassed,
-  type JobResult,
-  jobEnv,
-  jobFailure,
-  jobTable,
-  runChecks,
-  withNeeds,
-} from '../gate/index.ts';
+import { type Check, checksOf, withNeeds } from '../gate/checks.ts';
+import { jobFailure, jobTable } from '../gate/report.ts';
+import { hasPassed, type JobResult, jobEnv, runChecks } from '../gate/schedule.ts';
 import { ownConfig, reproducer, situate } from '../situation.ts';
-import { valuesFor } from '../worktree/index.ts';
+import { valuesFor } from '../worktree/provision.ts';
 
 // The quick forms work on uncommitted changes, and prove nothing.
 

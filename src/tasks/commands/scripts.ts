@@ -6,15 +6,15 @@ import { codeOf, failed, isSystemError } from '../../base/errors.ts';
 import { listFolder } from '../../base/files.ts';
 import { table } from '../../base/layout.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
+import { runAttached } from '../../base/process.ts';
 import { didYouMean } from '../../base/suggest.ts';
 import { clip, oneLine, shellWord } from '../../base/text.ts';
 import { configPath, readSettings } from '../../config/config.ts';
 import { PATHS } from '../../config/ownership.ts';
 import { scriptsIn } from '../../git/project-files.ts';
-import { runAttached } from '../jobs/attached.ts';
 import { commandEnv } from '../jobs/shell-command.ts';
 import { ownConfig, type Situation, situate, trunkIfAny } from '../situation.ts';
-import { valuesFor } from '../worktree/index.ts';
+import { valuesFor } from '../worktree/provision.ts';
 
 interface Input {
   name?: string;

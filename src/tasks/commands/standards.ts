@@ -7,31 +7,18 @@ import { oneLine, shellWord } from '../../base/text.ts';
 import { type Repository, short } from '../../git/repository.ts';
 import { hiddenEdits, pathLines, requireCommit, requireSettled, statusOf, uncommitted } from '../../git/status.ts';
 import { branchOf } from '../checkouts.ts';
-import {
-  breachError,
-  type Candidate,
-  commitLimits,
-  isBreached,
-  type Measured,
-  type Measuring,
-  measure,
-  type Proposed,
-  pinnedLimit,
-  proposalFor,
-  proposalsIn,
-  proposeCommand,
-  proposeLimit,
-  recoverLimits,
-  rulesFor,
-  type Standard,
-  standardsOf,
-  standardTable,
-  weakenedBy,
-  weakenedError,
-} from '../gate/index.ts';
+import type { Candidate } from '../gate/attempt.ts';
+import { weakenedBy } from '../gate/governance.ts';
+import { rulesFor } from '../gate/plan.ts';
+import { pinnedLimit, type Standard, standardsOf } from '../gate/standards/definition.ts';
+import { commitLimits, recoverLimits } from '../gate/standards/limit-commit.ts';
+import { type Measured, type Measuring, measure } from '../gate/standards/measure.ts';
+import { proposalFor, proposalsIn, proposeCommand, weakenedError } from '../gate/standards/proposals.ts';
+import { type Proposed, proposeLimit } from '../gate/standards/propose.ts';
+import { breachError, isBreached, standardTable } from '../gate/standards/report.ts';
 import { judgingTrunk } from '../judging-trunk.ts';
 import { ownConfig, reproducer, situate } from '../situation.ts';
-import { valuesFor } from '../worktree/index.ts';
+import { valuesFor } from '../worktree/provision.ts';
 
 interface Site extends Candidate, Omit<Measuring, 'reuse'> {
   isTrunk: boolean;

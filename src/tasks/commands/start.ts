@@ -8,19 +8,12 @@ import { type Repository, short } from '../../git/repository.ts';
 import { materialize } from '../agent-files.ts';
 import { branchPrefix, configIn } from '../config.ts';
 import { goTo, type Situation, situate, trunkOf } from '../situation.ts';
-import {
-  createTask,
-  forgetParked,
-  ledgerOf,
-  type Order,
-  parkedTasks,
-  provision,
-  requireId,
-  settle,
-  type Task,
-  taskCalled,
-  withTask,
-} from '../worktree/index.ts';
+import { createTask, type Order } from '../worktree/create.ts';
+import { requireId } from '../worktree/identity.ts';
+import { provision } from '../worktree/provision.ts';
+import { forgetParked, parkedTasks, type Task, taskCalled, withTask } from '../worktree/records.ts';
+import { settle } from '../worktree/remove.ts';
+import { ledgerOf } from '../worktree/resources.ts';
 
 interface Input {
   name: string;

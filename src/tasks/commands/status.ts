@@ -3,11 +3,12 @@ import type { Outcome, Style } from '../../base/operation.ts';
 import { clip, plural } from '../../base/text.ts';
 import { short } from '../../git/repository.ts';
 import { pathLines, unfinishedOperation } from '../../git/status.ts';
-import { hasGate, openQuestions } from '../gate/index.ts';
+import { openQuestions } from '../gate/checkpoints/answers.ts';
+import { hasGate } from '../gate/plan.ts';
 import { type Prospect, type Prospective, prospectOf, prospectsOf, termsOf } from '../prospects.ts';
 import { goTo, ownConfig, situate, trunkOf } from '../situation.ts';
 import { type Standing, type State, standingOf } from '../standing.ts';
-import { allPending, ifIdle, type Task } from '../worktree/index.ts';
+import { allPending, ifIdle, type Task } from '../worktree/records.ts';
 import { nextFor, taskTable } from './list.ts';
 
 interface Result extends Outcome, Standing, Prospect {

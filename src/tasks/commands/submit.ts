@@ -10,7 +10,7 @@ import { offerOf, type Submission, submissionOf } from '../landing/submission.ts
 import { coverageFor, type Prospect, prospectsOf, type Terms, termsOf } from '../prospects.ts';
 import { requireNotLanding } from '../removal.ts';
 import { acceptCommand, requireNotMeant, type Situation, situate, unknownTask } from '../situation.ts';
-import { type Task, taskCalled, withTask } from '../worktree/index.ts';
+import { type Task, taskCalled, withTask } from '../worktree/records.ts';
 
 interface Entry extends Pick<Prospect, 'authority' | 'needsPerson'> {
   id: string;

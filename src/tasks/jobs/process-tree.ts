@@ -25,13 +25,3 @@ export function groupsUnder(groups: number[]): number[] {
   }
   return [...found];
 }
-
-export function signalGroups(groups: number[], signal: NodeJS.Signals): void {
-  for (const group of groups) {
-    try {
-      process.kill(-group, signal);
-    } catch {
-      // It has already gone.
-    }
-  }
-}

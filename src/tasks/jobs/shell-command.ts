@@ -10,10 +10,11 @@ import type { Fields } from '../../base/json.ts';
 import { indent } from '../../base/layout.ts';
 import { tempFolder } from '../../base/locations.ts';
 import { packageFile } from '../../base/package.ts';
+import { signalGroup } from '../../base/process.ts';
 import { shellWord } from '../../base/text.ts';
 import type { Repository } from '../../git/repository.ts';
 import { usefulLines } from './excerpt.ts';
-import { groupsUnder, signalGroups } from './process-tree.ts';
+import { groupsUnder } from './process-tree.ts';
 import { ProgressLines } from './progress-lines.ts';
 
 // Runs the commands that a project's reins.toml holds. These are the only text that reins gives to a shell.
@@ -80,7 +81,7 @@ function runOne(command: string, log: number, deadline: number, run: ShellRun): 
 
     const kill = (how: NodeJS.Signals): void => {
       groups = groupsUnder(groups);
-      signalGroups(groups, how);
+      for (const group of groups) signalGroup(group, how);
     };
     const stop = (why: Ending['ended']): void => {
       if (stopped) return;
@@ -121,32 +122,37 @@ function reasonOf({ ended, exitCode, cause }: Ending, seconds: number): string {
   return ended === 'failed' ? `failed ${cause ? `(${cause})` : `with exit code ${exitCode}`}` : '';
 }
 
-export async function runShell(context: Context, run: ShellRun): Promise<ShellResult> {
-  const started = performance.now();
-  const deadline = run.seconds ? started + run.seconds * 1000 : Number.POSITIVE_INFINITY;
-  const label = run.name.replace(/[^\w]+/g, '-').slice(0, 40);
-  const path = join(tempFolder(context), `reins-job-${label}-${randomBytes(6).toString('hex')}.log`);
+/** Runs the commands until one does not pass. Their output goes to the new file at `path`. */
+async function runInTurn(run: ShellRun, path: string): Promise<{ ending: Ending; command: string }> {
+  const deadline = run.seconds ? performance.now() + run.seconds * 1000 : Number.POSITIVE_INFINITY;
   const log = openSync(path, 'ax+', 0o600);
-  let [ending, command]: [Ending, string] = [{ ended: 'passed', exitCode: 0 }, ''];
   try {
-    for (command of run.commands) {
+    for (const command of run.commands) {
       if (run.commands.length > 1) writeSync(log, `$ ${command}\n`);
-      ending = run.signal?.aborted ? { ended: 'cancelled', exitCode: null } : await runOne(command, log, deadline, run);
-      if (ending.ended !== 'passed') break;
+      if (run.signal?.aborted) return { ending: { ended: 'cancelled', exitCode: null }, command };
+      const ending = await runOne(command, log, deadline, run);
+      if (ending.ended !== 'passed') return { ending, command };
     }
+    return { ending: { ended: 'passed', exitCode: 0 }, command: run.commands.at(-1) ?? '' };
   } finally {
     closeSync(log);
   }
+}
+
+export async function runShell(context: Context, run: ShellRun): Promise<ShellResult> {
+  const started = performance.now();
+  const label = run.name.replace(/[^\w]+/g, '-').slice(0, 40);
+  const path = join(tempFolder(context), `reins-job-${label}-${randomBytes(6).toString('hex')}.log`);
+  const { ending, command } = await runInTurn(run, path);
   const objection = ending.ended === 'passed' ? run.judge?.(path) : null;
-  if (objection) ending = { ...ending, ended: 'failed' };
-  const { ended, exitCode } = ending;
+  const ended = objection ? 'failed' : ending.ended;
   const kept = ended !== 'passed' && ended !== 'cancelled';
   if (!kept) rmSync(path, { force: true });
   const ms = Math.round(performance.now() - started);
   return {
     ended,
     reason: objection ?? reasonOf(ending, run.seconds),
-    exitCode,
+    exitCode: ending.exitCode,
     ms,
     command,
     log: kept ? path : null,

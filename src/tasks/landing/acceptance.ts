@@ -6,7 +6,7 @@ import { branchOf } from '../checkouts.ts';
 import { branchPrefix } from '../config.ts';
 import { whatGoes } from '../removal.ts';
 import { acceptCommand, goTo, type Situation, trunkOf } from '../situation.ts';
-import { idFor } from '../worktree/index.ts';
+import { idFor } from '../worktree/identity.ts';
 import { type Landed, landedEarlier } from './finish.ts';
 import { finishEarlier, hasUnfinished, inTurn, landedBefore, type Wanted } from './land.ts';
 import type { Offer } from './submission.ts';

@@ -6,7 +6,8 @@ import { PATHS } from '../../config/ownership.ts';
 import type { Repository } from '../../git/repository.ts';
 import { SHARED_FOLDER } from '../../notes/notes.ts';
 import { configAt } from '../config.ts';
-import type { LandingRecord, Proof } from '../gate/index.ts';
+import type { LandingRecord } from '../gate/landing-record.ts';
+import type { Proof } from '../gate/proof.ts';
 import type { Trunk } from '../trunk.ts';
 import type { Grant } from './grant.ts';
 

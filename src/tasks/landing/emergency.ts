@@ -3,17 +3,12 @@ import { shortHash } from '../../base/hash.ts';
 import { oneLine } from '../../base/text.ts';
 import { short } from '../../git/repository.ts';
 import { configAt } from '../config.ts';
-import {
-  approvalsOn,
-  currentProof,
-  labelOf,
-  lastFailure,
-  lastProved,
-  planGate,
-  recordOf,
-  standardsOf,
-  unsettled,
-} from '../gate/index.ts';
+import { unsettled } from '../gate/governance.ts';
+import { planGate } from '../gate/plan.ts';
+import { approvalsOn, lastFailure, lastProved, recordOf } from '../gate/proof.ts';
+import { currentProof } from '../gate/prove.ts';
+import { labelOf } from '../gate/report.ts';
+import { standardsOf } from '../gate/standards/definition.ts';
 import { attemptOn } from '../proving.ts';
 import { acceptCommand, type Situation } from '../situation.ts';
 import { rulesChanged } from './authority.ts';

@@ -8,7 +8,7 @@ import { brief, oneLine } from '../../base/text.ts';
 import { EXCEPTIONS_REF } from '../../config/task-ownership.ts';
 import { type Repository, short } from '../../git/repository.ts';
 import { pathLines } from '../../git/status.ts';
-import { noteIn, writeNote } from '../gate/index.ts';
+import { noteIn, writeNote } from '../gate/notes.ts';
 
 // The record of an emergency landing. It has notes of its own, so that no Proof can replace it or be mistaken for it.
 

@@ -3,17 +3,18 @@ import { type Repository, short } from '../../git/repository.ts';
 import { unfinishedOperation } from '../../git/status.ts';
 import { materialize } from '../agent-files.ts';
 import { configIn } from '../config.ts';
-import { attachNote, checksOf, hasPassed, jobEnv, jobFailure, type LandingRecord, runChecks } from '../gate/index.ts';
+import { checksOf } from '../gate/checks.ts';
+import type { LandingRecord } from '../gate/landing-record.ts';
+import { attachNote } from '../gate/notes.ts';
+import { jobFailure } from '../gate/report.ts';
+import { hasPassed, jobEnv, runChecks } from '../gate/schedule.ts';
 import { acceptCommand, goTo, reproducer, type Situation } from '../situation.ts';
-import {
-  clearIntegrations,
-  ignoredChanges,
-  provision,
-  removeTask,
-  settle,
-  taskCalled,
-  uncommittedIn,
-} from '../worktree/index.ts';
+import { clearIntegrations } from '../worktree/create.ts';
+import { ignoredChanges } from '../worktree/ignored.ts';
+import { uncommittedIn } from '../worktree/obstacles.ts';
+import { provision } from '../worktree/provision.ts';
+import { taskCalled } from '../worktree/records.ts';
+import { removeTask, settle } from '../worktree/remove.ts';
 import { recordException } from './exception.ts';
 import { endGrant } from './grant.ts';
 import { type Journal, type Landing, removeJournal, removeMarker, targetOf } from './journal.ts';

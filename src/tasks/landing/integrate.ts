@@ -1,12 +1,17 @@
 import { ReinsError } from '../../base/errors.ts';
 import type { Repository } from '../../git/repository.ts';
 import { configAt } from '../config.ts';
-import { type JobResult, labelOf, missingFrom, type Proof, prove } from '../gate/index.ts';
+import { missingFrom } from '../gate/governance.ts';
+import type { Proof } from '../gate/proof.ts';
+import { prove } from '../gate/prove.ts';
+import { labelOf } from '../gate/report.ts';
+import type { JobResult } from '../gate/schedule.ts';
 import { requireGuardsKept } from '../guard-check.ts';
 import { beginMerge, concludeMerge, conflictError } from '../merge.ts';
 import { attemptOn } from '../proving.ts';
 import type { Situation } from '../situation.ts';
-import { type Identity, idFor, withIntegration } from '../worktree/index.ts';
+import { withIntegration } from '../worktree/create.ts';
+import { type Identity, idFor } from '../worktree/identity.ts';
 import { saveBlocked } from './queue.ts';
 import { commandFor, type Submission } from './submission.ts';
 

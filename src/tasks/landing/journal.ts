@@ -3,7 +3,7 @@ import { objectName, removeRecord, StateFile } from '../../base/state-file.ts';
 import { LANDING_MARKERS, TASK_STATE } from '../../config/task-ownership.ts';
 import { type Repository, recordIn } from '../../git/repository.ts';
 import { checkoutsOf, type Registered } from '../checkouts.ts';
-import { type Proof, proofSchema } from '../gate/index.ts';
+import { type Proof, proofSchema } from '../gate/proof.ts';
 import { type Exception, exceptionSchema } from './exception.ts';
 
 const refName = v.pipe(v.string(), v.regex(/^\S+$/));

@@ -3,10 +3,12 @@ import { shellWord } from '../../base/text.ts';
 import { type Repository, short } from '../../git/repository.ts';
 import { requireCommit, requireSettled, statusOf } from '../../git/status.ts';
 import { holderOf } from '../checkouts.ts';
-import { currentProof, lastProved, type Proof, requireClean } from '../gate/index.ts';
+import { lastProved, type Proof } from '../gate/proof.ts';
+import { currentProof, requireClean } from '../gate/prove.ts';
 import { findNamed, goTo, requirePresent, type Situation, trunkOf, unknownTask } from '../situation.ts';
 import type { Trunk } from '../trunk.ts';
-import { requireUnlocked, type Task, tasksOf } from '../worktree/index.ts';
+import { requireUnlocked } from '../worktree/obstacles.ts';
+import { type Task, tasksOf } from '../worktree/records.ts';
 
 /** What is offered for landing: a branch's commit. */
 export interface Offer {

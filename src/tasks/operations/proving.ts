@@ -41,7 +41,7 @@ export const provingOperations: Operation[] = [
       trunk,
     }),
     examples: ['reins done', 'reins done --ci', 'reins done --met migrations'],
-    load: async () => (await import('../commands/done-early.ts')).done(),
+    load: () => import('../commands/done.ts'),
   }),
   defineOperation({
     name: 'done approve',

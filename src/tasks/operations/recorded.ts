@@ -1,9 +1,9 @@
 import type { Context } from '../../base/context.ts';
 import type { Operation, Style } from '../../base/operation.ts';
 import type { Observed } from '../jobs/observer.ts';
-import type { Ending, Recorder } from '../logbook/index.ts';
+import type { Ending, Recorder } from '../logbook/recorder.ts';
 
-// This loads with the declarations. A repeated done has nothing to record, and must not pay for the recorder.
+// The recorder opens on first use, so that a repeated done, which runs nothing, leaves no record.
 
 const RECORDED = /^(?:start|update|prepare|test|done|standards(?: propose)?|accept(?: emergency)?|land)$/;
 
@@ -25,7 +25,7 @@ async function record(verb: string, { run, render }: Loaded, input: Input, conte
   const began = context.now();
   let recorder: Promise<Recorder | null> | undefined;
   const withRecorder = (act: (recorder: Recorder) => void | Promise<void>): Promise<void> => {
-    recorder ??= import('../logbook/index.ts').then(({ Recorder }) => Recorder.open(context, verb, input, began));
+    recorder ??= import('../logbook/recorder.ts').then(({ Recorder }) => Recorder.open(context, verb, input, began));
     // Whatever becomes of the record, the command's result stands.
     return recorder.then((opened) => (opened ? act(opened) : undefined)).catch(() => {});
   };

@@ -4,7 +4,7 @@ import { readBlocks } from '../../guards/blocks.ts';
 import { activeGuards, loadGuards } from '../../guards/load.ts';
 import { flaggedByPonder } from '../../ponder/index.ts';
 import { homeOf } from '../checkouts.ts';
-import type { Receipt } from '../gate/index.ts';
+import type { Receipt } from '../gate/receipt.ts';
 import { approvedExceptions } from '../guard-check.ts';
 import type { Subject } from '../subject.ts';
 import { changesBetween, pathsOf } from './changes.ts';

@@ -1,7 +1,7 @@
 import type { Context } from '../../base/context.ts';
 import { forgottenLog } from '../../history/forgotten.ts';
 import { SuccessJudge, type Verdict } from '../../history/success/judge.ts';
-import type { Receipt } from '../gate/index.ts';
+import type { Receipt } from '../gate/receipt.ts';
 import { candidatesFor } from './candidates.ts';
 import { type Trail, trailOf } from './trail.ts';
 import type { Workplace } from './workplace.ts';

@@ -1,5 +1,5 @@
 import type { Repository } from '../../git/repository.ts';
-import type { Receipt } from '../gate/index.ts';
+import type { Receipt } from '../gate/receipt.ts';
 import { type Change, textsOf, type Version } from './changes.ts';
 import { mayHoldTests, type TestCase, testCasesIn } from './test-cases.ts';
 

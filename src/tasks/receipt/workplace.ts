@@ -3,7 +3,7 @@ import { isWithin } from '../../git/project.ts';
 import type { Repository } from '../../git/repository.ts';
 import { checkoutsOf } from '../checkouts.ts';
 import type { Subject } from '../subject.ts';
-import { taskHere } from '../worktree/index.ts';
+import { taskHere } from '../worktree/records.ts';
 
 /** Git keeps times to the second. */
 const SECOND = 1000;

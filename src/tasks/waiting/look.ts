@@ -2,11 +2,12 @@ import { existsSync } from 'node:fs';
 import type { Repository } from '../../git/repository.ts';
 import { holderOf } from '../checkouts.ts';
 import { branchPrefix } from '../config.ts';
-import { currentProof, recordOf } from '../gate/index.ts';
+import { recordOf } from '../gate/proof.ts';
+import { currentProof } from '../gate/prove.ts';
 import { findNamed, type Situation, unknownTask } from '../situation.ts';
 import { standingOf } from '../standing.ts';
 import type { Trunk } from '../trunk.ts';
-import { allPending, parkedTasks, retiredPaths, tasksOf } from '../worktree/index.ts';
+import { allPending, parkedTasks, retiredPaths, tasksOf } from '../worktree/records.ts';
 import type { Awaited } from './continuation.ts';
 
 export interface Sight {

@@ -2,7 +2,8 @@ import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, utimesSync
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openRepository } from '../../../src/git/repository.ts';
-import { attachNote, recordOf } from '../../../src/tasks/gate/index.ts';
+import { attachNote } from '../../../src/tasks/gate/notes.ts';
+import { recordOf } from '../../../src/tasks/gate/proof.ts';
 import { RECORDED } from '../../support/history.ts';
 import { finding, ponderBox } from '../../support/ponder.ts';
 import { JOBS, project } from '../../support/tasks.ts';

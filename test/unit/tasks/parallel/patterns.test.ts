@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { patternsIn, statsOf } from '../../../../src/tasks/logbook/index.ts';
+import { patternsIn } from '../../../../src/tasks/logbook/patterns.ts';
+import { statsOf } from '../../../../src/tasks/logbook/stats.ts';
 
 const job = (status, ms = 100, more = {}) => ({
   name: 'test',
