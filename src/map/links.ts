@@ -52,18 +52,25 @@ export class Links {
     const found = this.#tree.find(posix.join(given.startsWith('/') ? '.' : posix.dirname(from), given, '.'));
     if (found.kind === 'dead') return { kind: 'dead_link', why: found.why };
     const { kind, path } = found;
-    const inMap = posix.relative(`/${this.#map.dir}`, `/${path}`);
-    const hidden = published && !inMap.startsWith('../') && PRIVATE.exec(inMap)?.[1];
+    const hidden = published && this.#privateFolderOf(path);
     if (hidden) return { kind: 'private_link', why: `leads from a published page into ${hidden}/` };
 
     if (!anchor || kind === 'opaque') return null;
-    if (kind === 'folder') {
-      const index = this.#tree.find(posix.join(path, 'README.md'));
-      return index.kind === 'file' && anchor !== 'readme' ? this.#anchorFault(index.path, anchor) : null;
-    }
+    if (kind === 'folder') return this.#readmeFault(path, anchor);
     return isMarkdown(path) && !/\bplain=1\b/.test(query)
       ? this.#anchorFault(path, anchor)
       : this.#lineFault(path, anchor);
+  }
+
+  #privateFolderOf(path: string): string | undefined {
+    const inMap = posix.relative(`/${this.#map.dir}`, `/${path}`);
+    return inMap.startsWith('../') ? undefined : PRIVATE.exec(inMap)?.[1];
+  }
+
+  /** A link to a folder shows its README. */
+  #readmeFault(folder: string, anchor: string): LinkFault | null {
+    const index = this.#tree.find(posix.join(folder, 'README.md'));
+    return index.kind === 'file' && anchor !== 'readme' ? this.#anchorFault(index.path, anchor) : null;
   }
 
   /** Null for a file that is too large to look into. */

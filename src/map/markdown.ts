@@ -71,6 +71,14 @@ const TAG = /<([a-z][a-z\d]*)\b([^<>]*)>/gi;
 const ATTRIBUTE = /\s(href|src|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))/gi;
 const SKILL_NAME = /^[/$]?([a-z\d]+(?:-[a-z\d]+)*)$/;
 
+/** The name in the code span at `at`, if the words around it call it a skill. */
+function skillNamedAt(tokens: Token[], at: number): string | undefined {
+  const wordsAt = (at: number): string => (tokens[at]?.type === 'softbreak' ? ' ' : (tokens[at]?.content ?? ''));
+  const [before, after] = [wordsAt(at - 2) + wordsAt(at - 1), wordsAt(at + 1) + wordsAt(at + 2)];
+  const isSkill = /^ skill\b(?!-)/.test(after) || /\bthe skill $/i.test(before);
+  return isSkill ? SKILL_NAME.exec(wordsAt(at))?.[1] : undefined;
+}
+
 class Reader {
   readonly outline: Outline = {
     heading: '',
@@ -106,7 +114,6 @@ class Reader {
   inline({ content, children }: Token, first: number): void {
     const lineAt = lineCounter(content, first);
     const tokens = children ?? [];
-    const wordsAt = (at: number): string => (tokens[at]?.type === 'softbreak' ? ' ' : (tokens[at]?.content ?? ''));
     tokens.forEach((token, at) => {
       const line = lineAt(offsets.get(token) ?? 0);
       if (token.type === 'link_open' || token.type === 'image') {
@@ -115,10 +122,8 @@ class Reader {
       } else if (token.type === 'html_inline') this.html(token.content, line);
       else if (token.type === 'undefined_reference') this.outline.undefinedLabels.push({ line, text: token.info });
       else if (token.type === 'code_inline') {
-        const name = SKILL_NAME.exec(token.content)?.[1];
-        const [before, after] = [wordsAt(at - 2) + wordsAt(at - 1), wordsAt(at + 1) + wordsAt(at + 2)];
-        if (name && (/^ skill\b(?!-)/.test(after) || /\bthe skill $/i.test(before)))
-          this.outline.skills.push({ line, text: name });
+        const name = skillNamedAt(tokens, at);
+        if (name) this.outline.skills.push({ line, text: name });
       }
     });
   }

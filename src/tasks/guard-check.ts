@@ -149,8 +149,10 @@ function objectionsTo({ repository, commit, trunk }: Judged, now: number): Objec
   ];
 }
 
-const placeText = ({ path, line, blob }: Place): string =>
-  `${oneLine(path)}${line ? `:${line}` : blob ? '' : ' (deleted or moved)'}`;
+function placeText({ path, line, blob }: Place): string {
+  if (line) return `${oneLine(path)}:${line}`;
+  return blob ? oneLine(path) : `${oneLine(path)} (deleted or moved)`;
+}
 
 const pathsIn = ({ places }: Objection): string[] => [...new Set(places.map(({ path }) => path))];
 

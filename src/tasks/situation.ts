@@ -95,7 +95,8 @@ const isSubcommand = (name: string | null): boolean => name === 'queue' || name 
 /** Lands a task or a plain branch from anywhere. A name that would be taken for a command is spelt as its branch. */
 export function acceptCommand({ task, branch }: { task: string | null; branch: string | null }): string {
   const name = [task, branch].find((word) => word && !isSubcommand(word));
-  return `reins accept ${name ? shellWord(name) : branch ? `refs/heads/${branch}` : `-- ${task}`}`;
+  if (name) return `reins accept ${shellWord(name)}`;
+  return branch ? `reins accept refs/heads/${branch}` : `reins accept -- ${task}`;
 }
 
 /** Stops `reins accept WORD` where it has nothing to act on, and a task of that name may be what was meant. */

@@ -59,7 +59,8 @@ export function standingOf(worktree: Repository, trunk: Trunk | null, task: Task
     ['failed', failure],
     ['proved', isProved],
   ];
-  const proof = isProved && !paths.length ? 'current' : isProved || lastProved(worktree) ? 'stale' : 'none';
+  const unlessCurrent = isProved || lastProved(worktree) ? 'stale' : 'none';
+  const proof = isProved && !paths.length ? 'current' : unlessCurrent;
   const state = states.find(([, applies]) => applies)?.[0] ?? 'unproved';
   const blocked = state === 'proved' ? blockedIn(worktree.gitDir, commit) : null;
   return { state, branch, commit, ahead, behind, uncommitted: paths, proof, failed: failure?.failed ?? [], blocked };

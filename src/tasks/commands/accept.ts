@@ -54,37 +54,57 @@ function requireCommit(situation: Situation, offer: Offer, given: string): void 
   requireSeen(situation, offer, seen);
 }
 
-export async function run(input: Input, context: Context): Promise<Accepted> {
+/** Without a terminal, the refusal says what only the person can decide. */
+async function askPerson(
+  { context }: Situation,
+  submission: Submission,
+  coverage: Coverage,
+  { preview, next }: { preview: string; next: string },
+): Promise<boolean> {
+  try {
+    return await consent(context, { yes: false, preview, question: questionOf(submission), next });
+  } catch (error) {
+    if (!(error instanceof ReinsError)) throw error;
+    error.message = [error.message, authorityText(coverage, submission)].filter(Boolean).join('\n');
+    throw error.with({ needsPerson: coverage.needsPerson });
+  }
+}
+
+/** The command that leaves it in the queue. Null for a plain branch, or if it is there already. */
+function queueCommand({ task, commit }: Submission, name: string | undefined): string | null {
+  if (!task || submittedIn(task.gitDir)?.commit === commit) return null;
+  return name ? `reins accept queue ${task.id}` : 'reins accept queue';
+}
+
+async function accept(situation: Situation, acceptance: Acceptance, input: Input): Promise<Accepted> {
   const { dryRun, yes } = input;
-  const situation = await situate(context);
-  const acceptance = new Acceptance(situation, input.name, dryRun);
   const { name } = acceptance;
-  return acceptance.unlessLanded(async () => {
-    const offer = offerOf(situation, name);
-    if (input.commit) requireCommit(situation, offer, input.commit);
-    const submission = submissionOf(situation, offer);
-    const { task, branch, commit, proof } = submission;
-    const again = name ? acceptCommand({ task: task?.id ?? null, branch }) : 'reins accept';
-    if ((yes && !dryRun) || flagsFor(input).length) requireExactly(input, proof, `${again} --dry-run`);
-    if (dryRun || !yes) {
-      const coverage = coverageFor(situation, await termsOf(situation, submission.trunk), submission);
-      if (coverage.authority && !dryRun)
-        return acceptance.carryOut(submission, () => land(situation, submission, null));
-      const preview = await previewOf(situation, submission, coverage);
-      if (dryRun) return acceptance.unchanged(preview, again);
-      const canQueue = task && submittedIn(task.gitDir)?.commit !== commit;
-      const next = canQueue ? `reins accept queue${name ? ` ${task.id}` : ''}` : `${again} --dry-run`;
-      const { needsPerson } = coverage;
-      const agrees = await consent(context, { yes, preview, question: questionOf(submission), next }).catch((error) => {
-        if (!(error instanceof ReinsError)) throw error;
-        error.message = [error.message, authorityText(coverage, submission)].filter(Boolean).join('\n');
-        throw error.with({ needsPerson });
-      });
-      if (!agrees) return acceptance.unchanged(preview, null);
-    }
+  const offer = offerOf(situation, name);
+  if (input.commit) requireCommit(situation, offer, input.commit);
+  const submission = submissionOf(situation, offer);
+  const { task, branch, proof } = submission;
+  const again = name ? acceptCommand({ task: task?.id ?? null, branch }) : 'reins accept';
+  const landAsDecided = (): Promise<Accepted> => {
     situation.warnings.push(...proof.checkChanges.map((change) => `${branch} ${change}.`));
-    return acceptance.carryOut(submission, () => land(situation, submission, decisionNow(context)));
-  });
+    return acceptance.carryOut(submission, () => land(situation, submission, decisionNow(situation.context)));
+  };
+
+  const isDecided = yes && !dryRun;
+  if (isDecided || flagsFor(input).length) requireExactly(input, proof, `${again} --dry-run`);
+  if (isDecided) return landAsDecided();
+  const coverage = coverageFor(situation, await termsOf(situation, submission.trunk), submission);
+  if (coverage.authority && !dryRun) return acceptance.carryOut(submission, () => land(situation, submission, null));
+  const preview = await previewOf(situation, submission, coverage);
+  if (dryRun) return acceptance.unchanged(preview, again);
+  const next = queueCommand(submission, name) ?? `${again} --dry-run`;
+  const agrees = await askPerson(situation, submission, coverage, { preview, next });
+  return agrees ? landAsDecided() : acceptance.unchanged(preview, null);
+}
+
+export async function run(input: Input, context: Context): Promise<Accepted> {
+  const situation = await situate(context);
+  const acceptance = new Acceptance(situation, input.name, input.dryRun);
+  return acceptance.unlessLanded(() => accept(situation, acceptance, input));
 }
 
 export const render = acceptedText;

@@ -88,6 +88,25 @@ function timeIsUp({ context, home }: Situation, wait: Wait, goal: string, input:
   return expired('wait_expired', `Still waiting for ${goal}. ${remark}`, next).with(payload);
 }
 
+type Facts = Pick<Result, 'task' | 'branch' | 'state' | 'commit'>;
+
+/** What has happened, or null while the wait goes on. Throws if it never can. */
+function outcomeOf(situation: Situation, wait: Wait, trunk: Trunk, isSecondLook = false): Facts | null {
+  if (wait.condition === 'trunk-moved')
+    return trunk.commit === wait.from ? null : { task: null, branch: null, state: 'moved', commit: trunk.commit };
+  const sight = lookAt(situation, wait, trunk);
+  const { state, commit } = sight;
+  const isGreen = wait.condition === 'green';
+  if (state === 'landed' || (state === 'proved' && isGreen))
+    return { task: wait.task, branch: wait.branch, state, commit };
+  wait.work = commit;
+  const isHopeless = state === 'gone' || (state === 'shelved' && isGreen);
+  if (!isHopeless) return null;
+  if (isSecondLook) throw hopeless(wait, sight);
+  // One look is not atomic, and may have fallen in the middle of a landing.
+  return outcomeOf(situation, wait, trunkOf(situation), true);
+}
+
 export async function run(input: Input, context: Context): Promise<Result> {
   if ([input.green, input.landed, input.trunkMoved, input.resume].filter(Boolean).length !== 1)
     throw failed('usage', 'Give one of --green, --landed, --trunk-moved and --resume.', 'reins await --help');
@@ -95,32 +114,17 @@ export async function run(input: Input, context: Context): Promise<Result> {
   const situation = await situate(context);
   const wait = handle ? savedWait(situation.home, handle, context.now()) : newWait(situation, input);
   const deadline = performance.now() + (input.timeout ?? defaultSeconds(context)) * 1000;
-  const met = (trunk: Trunk, facts: Pick<Result, 'task' | 'branch' | 'state' | 'commit'>): Result => {
+  const met = (trunk: Trunk, facts: Facts): Result => {
     const { task, warnings } = situation;
     const canUpdate = task && task.id !== facts.task && facts.state !== 'proved';
     const next = canUpdate ? 'reins update' : 'reins status';
     return { met: true, condition: wait.condition, ...facts, trunk: trunk.name, warnings, next };
   };
 
-  let doubted = false;
   for (let pause = POLL_MS.first; ; pause = Math.min(pause * 1.5, POLL_MS.longest)) {
     const trunk = trunkOf(situation);
-    if (wait.condition === 'trunk-moved') {
-      if (trunk.commit !== wait.from)
-        return met(trunk, { task: null, branch: null, state: 'moved', commit: trunk.commit });
-    } else {
-      const sight = lookAt(situation, wait, trunk);
-      const { state, commit } = sight;
-      const isGreen = wait.condition === 'green';
-      if (state === 'landed' || (state === 'proved' && isGreen))
-        return met(trunk, { task: wait.task, branch: wait.branch, state, commit });
-      wait.work = commit;
-      const isHopeless = state === 'gone' || (state === 'shelved' && isGreen);
-      // One look is not atomic, and may have fallen in the middle of a landing.
-      if (isHopeless && doubted) throw hopeless(wait, sight);
-      doubted = isHopeless;
-      if (doubted) continue;
-    }
+    const facts = outcomeOf(situation, wait, trunk);
+    if (facts) return met(trunk, facts);
     const left = deadline - performance.now();
     if (left <= 0) throw timeIsUp(situation, wait, goalOf(wait, trunk), input, handle);
     context.progress(clip(`Waiting for ${goalOf(wait, trunk)}`, 78));

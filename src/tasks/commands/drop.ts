@@ -46,6 +46,11 @@ interface Plan {
 
 const droppable = ({ home }: Situation): (Task | Parked)[] => [...tasksOf(home), ...parkedTasks(home)];
 
+const risksOf = (unlanded: number, paths: string[]): string[] => [
+  ...(unlanded ? [`${plural(unlanded, 'commit')} that ${unlanded === 1 ? 'has' : 'have'} not landed`] : []),
+  ...(paths.length ? [`uncommitted work in:${pathLines(paths)}`] : []),
+];
+
 function planDrop(situation: Situation, id: string, force: boolean): Plan {
   const { home, homeConfig } = situation;
   const chosen = chooseTask(situation, droppable(situation), id);
@@ -62,10 +67,7 @@ function planDrop(situation: Situation, id: string, force: boolean): Plan {
     ? Number(home.run(['rev-list', '--count', head, ...(trunk ? [`^${trunk.commit}`] : []), '--']))
     : 0;
   const paths = task?.present ? uncommittedIn(home.at(task.root)) : [];
-  const atRisk = [
-    ...(unlanded ? [`${plural(unlanded, 'commit')} that ${unlanded === 1 ? 'has' : 'have'} not landed`] : []),
-    ...(paths.length ? [`uncommitted work in:${pathLines(paths)}`] : []),
-  ];
+  const atRisk = risksOf(unlanded, paths);
   if (atRisk.length && !force)
     throw refused(
       'unlanded_work',

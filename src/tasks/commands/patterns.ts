@@ -106,9 +106,10 @@ export function render(result: Result, { bold }: Style): string {
   const { stats, runs, ignored, days, archive, archives, recording } = result;
   const period = `${archive ? ` in ${archive}` : ''}${days ? ` in the last ${plural(days, 'day')}` : ''}`;
   const empty = 'The evidence is insufficient. Each prepare, test, done and accept adds to it.';
+  const analysis = stats ? statsText(stats) : patternsText(result);
   return [
     `${bold(`${plural(runs, 'run')} on record${period}`)}${ignored ? `, besides ${ignored} from CI or setup` : ''}.`,
-    ...(!runs ? [empty] : stats ? statsText(stats) : patternsText(result)),
+    ...(runs ? analysis : [empty]),
     ...(recording ? [] : ['Nothing is being recorded: reins.toml has record_logbook = false.']),
     ...(archives.length && !archive
       ? [`Archives, for --logbook-file:\n${capped(archives.toReversed().map((name) => [name]))}`]

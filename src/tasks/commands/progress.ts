@@ -40,11 +40,8 @@ function withCounts(run: Run): Shown {
 function nextAfter({ state, handle, verb, checkout, result }: Run, root: string): string | null {
   if (state === 'running') return `reins progress ${handle}`;
   // Any other verb needs arguments, which the journal does not hold.
-  const command = result
-    ? result.next
-    : /^(?:done|test|prepare|update|standards)$/.test(verb)
-      ? `reins ${verb}`
-      : 'reins status';
+  const again = /^(?:done|test|prepare|update|standards)$/.test(verb) ? `reins ${verb}` : 'reins status';
+  const command = result ? result.next : again;
   const isElsewhere = checkout !== root && !verb.startsWith('accept') && !command?.startsWith('cd ');
   return command && isElsewhere ? `cd ${shellWord(checkout)} && ${command}` : command;
 }
@@ -104,12 +101,14 @@ function runText(run: Shown, now: number, style: Style): string {
   ].join('\n');
 }
 
+const endingOf = (ok: boolean): string => (ok ? 'succeeded' : 'failed');
+
 export function render({ run, others, time }: Result, style: Style, { handle }: { handle?: string }): string {
   const now = Date.parse(time);
   const shown = handle ? [] : others.slice(0, OTHERS_SHOWN);
   const rows = shown.map(({ handle, state, ok, verb, branch, started }) => [
     handle,
-    ok === null ? state : ok ? 'succeeded' : 'failed',
+    ok === null ? state : endingOf(ok),
     verb,
     branch ?? '',
     `${lasting(now - Date.parse(started))} ago`,

@@ -106,7 +106,8 @@ async function run({ names, pin, rerun, dryRun }: Input, context: Context): Prom
       ? await commitLimits(context, repository, { parent: site.commit, limits: tighter, message })
       : null;
   const toPin = ['reins standards', ...names.map(shellWord), '--pin'].join(' ');
-  const next = !all.length ? 'reins status' : tighter.length && !commit ? toPin : 'reins done';
+  const afterMeasuring = tighter.length && !commit ? toPin : 'reins done';
+  const next = all.length ? afterMeasuring : 'reins status';
   return { ...measured, tighter, commit, warnings, next };
 }
 
@@ -117,7 +118,8 @@ export const standards: Implementation<Input, Result> = {
       return 'reins.toml has no [standards]. A standard is a number that may not get worse:\n\n  [standards.todos]\n  run = "echo REINS_METRIC todos $(git grep TODO -- src | wc -l)"\n  direction = "down"\n  limit = 20';
     const limits = tighter.map(({ name, from, to }) => `\n  ${oneLine(name)} from ${from} to ${to}`).join('');
     const opening = commit ? ` Commit ${short(commit)} tightens:` : ' --pin would tighten:';
-    const rest = limits ? opening + limits : pin ? ' No limit can be tightened.' : '';
+    const noneTighter = pin ? ' No limit can be tightened.' : '';
+    const rest = limits ? opening + limits : noneTighter;
     return `${standardTable(measurements)}\n\n${green('Every standard holds.')}${rest}`;
   },
 };

@@ -6,7 +6,7 @@ import { pathLines, unfinishedOperation } from '../../git/status.ts';
 import { openQuestions } from '../gate/checkpoints/answers.ts';
 import { hasGate } from '../gate/plan.ts';
 import { type Prospect, type Prospective, prospectOf, prospectsOf, termsOf } from '../prospects.ts';
-import { goTo, ownConfig, situate, trunkOf } from '../situation.ts';
+import { goTo, ownConfig, type Situation, situate, trunkOf } from '../situation.ts';
 import { type Standing, type State, standingOf } from '../standing.ts';
 import { allPending, ifIdle, type Task } from '../worktree/records.ts';
 import { nextFor, taskTable } from './list.ts';
@@ -31,9 +31,30 @@ const NEXT: Partial<Record<State, string>> = {
   proved: 'reins accept',
 };
 
+function nextStep({ home }: Situation, result: Omit<Result, 'next'>): string {
+  const { state, branch, trunk, task, operation } = result;
+  if (branch === trunk) return nextFor(result.tasks);
+  if (operation) return operation === 'merge' ? 'reins update' : 'git status';
+  if (task && state === 'unfinished') return `${goTo(home.root)} && reins start --name ${task.id}`;
+  if (!branch && state === 'proved') return 'git switch --create NAME';
+  if (result.questions.length) return 'reins checkpoints';
+  if (result.blocked) return 'reins update';
+  if (result.authority) return 'reins land';
+  return NEXT[state] ?? 'reins done';
+}
+
+async function leftoverWarnings({ home }: Situation, tasks: Prospective[]): Promise<string[]> {
+  const warnings: string[] = [];
+  const unlisted = allPending(home).filter(({ id }) => !tasks.some((listed) => listed.id === id));
+  for (const { id, path } of unlisted)
+    if (await ifIdle(home, id, () => true))
+      warnings.push(`A command that was cut short left ${path} behind. "reins worktree prune" clears it away.`);
+  return warnings;
+}
+
 export async function run(_: object, context: Context): Promise<Result> {
   const situation = await situate(context);
-  const { here, home, task, warnings } = situation;
+  const { here, task, warnings } = situation;
   const trunk = trunkOf(situation);
   const standing = standingOf(here, trunk, task);
   const operation = unfinishedOperation(here);
@@ -46,22 +67,10 @@ export async function run(_: object, context: Context): Promise<Result> {
     prospect.queued = prospectsOf(situation, terms).find(({ id }) => id === task?.id)?.queued ?? null;
   if (!operation && !hasGate(await ownConfig(situation)))
     warnings.push('reins.toml names no check yet. Add one, such as test = "npm test" under [jobs].');
-  for (const { id, path } of allPending(home).filter(
-    (pending) => !tasks.some((listed) => listed.id === pending.id) && !task,
-  ))
-    if (await ifIdle(home, id, () => true))
-      warnings.push(`A command that was cut short left ${path} behind. "reins worktree prune" clears it away.`);
+  if (!task) warnings.push(...(await leftoverWarnings(situation, tasks)));
 
-  let next = NEXT[standing.state] ?? 'reins done';
-  if (standing.branch === trunk.name) next = nextFor(tasks);
-  else if (operation) next = operation === 'merge' ? 'reins update' : 'git status';
-  else if (task && standing.state === 'unfinished') next = `${goTo(home.root)} && reins start --name ${task.id}`;
-  else if (!standing.branch && standing.state === 'proved') next = 'git switch --create NAME';
-  else if (questions.length) next = 'reins checkpoints';
-  else if (standing.blocked) next = 'reins update';
-  else if (prospect.authority) next = 'reins land';
   const about = task ? { id: task.id, title: task.title, brief: task.brief, port: task.port } : null;
-  return {
+  const result = {
     ...standing,
     ...prospect,
     trunk: trunk.name,
@@ -71,8 +80,8 @@ export async function run(_: object, context: Context): Promise<Result> {
     questions,
     tasks,
     warnings,
-    next,
   };
+  return { ...result, next: nextStep(situation, result) };
 }
 
 function provedText({ blocked, authority, needsPerson, trunk, behind }: Result): string {
@@ -122,21 +131,19 @@ function verdictOf(result: Result): string {
   );
 }
 
+function trunkText({ trunk, tasks, uncommitted }: Result, { bold }: Style): string {
+  const sentences = [`This is the trunk, ${bold(trunk)}.`];
+  if (tasks.some(({ state }) => state === 'landing'))
+    sentences.push('A landing is not finished, so do not commit here yet.');
+  else if (uncommitted.length) sentences.push(`${plural(uncommitted.length, 'path is', 'paths are')} not committed.`);
+  if (!tasks.length) sentences.push('There are no tasks.');
+  return sentences.join(' ');
+}
+
 export function render(result: Result, style: Style): string {
-  const { task, branch, commit, trunk, ahead, behind, tasks, uncommitted } = result;
+  const { task, branch, commit, trunk, ahead, behind, tasks } = result;
   const others = tasks.length ? [taskTable(tasks, style)] : [];
-  if (branch === trunk) {
-    const isLanding = tasks.some(({ state }) => state === 'landing');
-    const changes = isLanding
-      ? ' A landing is not finished, so do not commit here yet.'
-      : uncommitted.length
-        ? ` ${plural(uncommitted.length, 'path is', 'paths are')} not committed.`
-        : '';
-    return [
-      `This is the trunk, ${style.bold(trunk)}.${changes}${tasks.length ? '' : ' There are no tasks.'}`,
-      ...others,
-    ].join('\n\n');
-  }
+  if (branch === trunk) return [trunkText(result, style), ...others].join('\n\n');
   const heading = [
     ...(task
       ? [

@@ -56,6 +56,17 @@ function stagedWithMarkers(here: Repository, overlap: string[]): string[] {
   return marked('--cached').filter((path) => overlap.includes(path) && !before.includes(path));
 }
 
+async function requireResolved(here: Repository, trunk: Trunk, overlap: string[]): Promise<void> {
+  const conflicts = [...(await realConflicts(here)), ...stagedWithMarkers(here, overlap)];
+  if (conflicts.length)
+    throw conflictError(
+      `The merge of ${trunk.name} still has conflicts in`,
+      conflicts,
+      `To finish it, ${BY_HAND}`,
+      'git status',
+    );
+}
+
 export async function run(_: object, context: Context): Promise<Result> {
   const situation = await situate(context);
   const { here, task, warnings } = situation;
@@ -75,16 +86,8 @@ export async function run(_: object, context: Context): Promise<Result> {
   const ours = new Set(here.changedPaths(base, head));
   const overlap = here.changedPaths(base, theirs).filter((path) => ours.has(path));
 
-  if (resuming) {
-    const conflicts = [...(await realConflicts(here)), ...stagedWithMarkers(here, overlap)];
-    if (conflicts.length)
-      throw conflictError(
-        `The merge of ${trunk.name} still has conflicts in`,
-        conflicts,
-        `To finish it, ${BY_HAND}`,
-        'git status',
-      );
-  } else if (merged) await begin(here, trunk, status.modified, here.changedPaths(base, theirs, 'A'));
+  if (resuming) await requireResolved(here, trunk, overlap);
+  else if (merged) await begin(here, trunk, status.modified, here.changedPaths(base, theirs, 'A'));
   else requireSettled(here);
 
   const message = `Merge branch '${trunk.name}' into ${status.branch ?? 'HEAD'}`;

@@ -89,7 +89,8 @@ export function proofText(proof: Proof, { bold }: Pick<Style, 'bold'> = { bold: 
   }));
   return [
     `${bold(`${title} of ${short(proof.commit)}`)}${proof.branch ? ` on ${proof.branch}` : ''}: ${sizeText(proof, String)}`,
-    ...(jobs.length ? [jobTable(jobs)] : proof.standards ? [] : ['  No check applies to this change.']),
+    ...(jobs.length ? [jobTable(jobs)] : []),
+    ...(jobs.length || proof.standards ? [] : ['  No check applies to this change.']),
     ...(proof.standards ? ['Standards:', standardTable(proof.standards)] : []),
     ...remarksOn(proof),
   ].join('\n');

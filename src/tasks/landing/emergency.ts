@@ -82,11 +82,10 @@ export async function requestFor(situation: Situation, offer: Offer, reason: str
   const plan = await planGate(candidate, approvalsOn(repository, branch));
   const failures = lastFailure(repository, commit)?.failed ?? [];
   const earlier = recordOf(repository, lastProved(repository) ?? commit)?.proof;
-  const unpassed = (name: string, run: string[], passedBefore = false): Exception['checks'][number] => ({
-    name,
-    status: failures.includes(name) ? 'failed' : passedBefore ? 'stale' : 'skipped',
-    run: run.join(' && '),
-  });
+  const unpassed = (name: string, run: string[], passedBefore = false): Exception['checks'][number] => {
+    const unlessFailed = passedBefore ? 'stale' : 'skipped';
+    return { name, status: failures.includes(name) ? 'failed' : unlessFailed, run: run.join(' && ') };
+  };
   const subject = worktree && { context, worktree, identity: task ?? null, config, trunk, commit, branch };
   const requirements = subject ? attemptOn({ ...subject, mode: 'usual' }).requirements : [];
   return {

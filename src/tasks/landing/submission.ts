@@ -49,6 +49,26 @@ function locate(
   return { task, worktree: holder?.present ? home.at(holder.root) : null };
 }
 
+function requireOnOwnBranch(home: Repository, task: Task, branch: string | null): void {
+  if (branch === task.branch) return;
+  const remake = branch ? 'branch --move' : 'switch --create';
+  throw refused(
+    'wrong_branch',
+    `${task.root} is on ${branch ?? 'a detached HEAD'}, not on its task's branch ${task.branch}.`,
+    `git ${home.commitOf(`refs/heads/${task.branch}`) ? 'switch' : remake} ${shellWord(task.branch)}`,
+  );
+}
+
+function requireReady(home: Repository, task: Task): void {
+  if (!task.ready)
+    throw refused(
+      'not_ready',
+      `The set-up of ${task.id} was never finished.`,
+      `${goTo(home.root)} && reins start --name ${task.id}`,
+    );
+  requireUnlocked(task);
+}
+
 /** `name` is a task or a branch. Throws why it could not land, even with a Proof. */
 export function offerOf(situation: Situation, name: string | undefined): Offer {
   const { home } = situation;
@@ -59,12 +79,7 @@ export function offerOf(situation: Situation, name: string | undefined): Offer {
     : { branch: name ?? null, commit: home.commitOf(`refs/heads/${name}`), modified: [], untracked: [] };
   const { branch } = status;
   if (worktree) requireSettled(worktree);
-  if (task && branch !== task.branch)
-    throw refused(
-      'wrong_branch',
-      `${task.root} is on ${branch ?? 'a detached HEAD'}, not on its task's branch ${task.branch}.`,
-      `git ${home.commitOf(`refs/heads/${task.branch}`) ? 'switch' : branch ? 'branch --move' : 'switch --create'} ${shellWord(task.branch)}`,
-    );
+  if (task) requireOnOwnBranch(home, task, branch);
   if (!branch)
     throw refused(
       'detached_head',
@@ -83,13 +98,7 @@ export function offerOf(situation: Situation, name: string | undefined): Offer {
       `${trunk.name} is only on a remote, and accept lands on a local branch.`,
       `git branch ${shellWord(trunk.name)} ${shellWord(trunk.ref)}`,
     );
-  if (task && !task.ready)
-    throw refused(
-      'not_ready',
-      `The set-up of ${task.id} was never finished.`,
-      `${goTo(home.root)} && reins start --name ${task.id}`,
-    );
-  if (task) requireUnlocked(task);
+  if (task) requireReady(home, task);
   requireClean(status);
   const commit = requireCommit(status);
   if (home.contains(trunk.commit, commit))

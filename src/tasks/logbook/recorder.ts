@@ -136,26 +136,34 @@ export class Recorder {
     } else if (happening.kind === 'waited') {
       this.#waitedMs += happening.ms;
     } else if (happening.kind === 'planned') {
-      this.#scheduling = true;
-      const tree = (await this.#recording) ? await fingerprintOf(happening.repository).catch(() => null) : null;
-      for (const job of happening.jobs) {
-        const row = { name: job.name, status: 'pending', started: null, ms: 0, reason: '', log: null, report: null };
-        this.#journal.jobs.push(row);
-        this.#jobs.set(job, { row, tree });
-      }
+      await this.#plan(happening.repository, happening.jobs);
     } else {
       const row = this.#jobs.get(happening.job)?.row;
       if (!row) return;
-      if (happening.kind === 'reported') row.report = reportOf(happening.report);
-      else if (happening.kind === 'started') {
-        Object.assign(row, { status: 'running', started: new Date(this.#context.now()).toISOString() });
-        this.#journal.phase = `Running the ${happening.job.stage} stage`;
-      } else {
-        const { status, ms, reason, log } = happening;
-        Object.assign(row, { status, ms, reason, log });
-      }
+      this.#update(row, happening);
     }
     this.#save();
+  }
+
+  async #plan(repository: Repository, jobs: ObservedJob[]): Promise<void> {
+    this.#scheduling = true;
+    const tree = (await this.#recording) ? await fingerprintOf(repository).catch(() => null) : null;
+    for (const job of jobs) {
+      const row = { name: job.name, status: 'pending', started: null, ms: 0, reason: '', log: null, report: null };
+      this.#journal.jobs.push(row);
+      this.#jobs.set(job, { row, tree });
+    }
+  }
+
+  #update(row: Row, happening: Extract<Happening, { job: ObservedJob }>): void {
+    if (happening.kind === 'reported') row.report = reportOf(happening.report);
+    else if (happening.kind === 'started') {
+      Object.assign(row, { status: 'running', started: new Date(this.#context.now()).toISOString() });
+      this.#journal.phase = `Running the ${happening.job.stage} stage`;
+    } else {
+      const { status, ms, reason, log } = happening;
+      Object.assign(row, { status, ms, reason, log });
+    }
   }
 
   async finish(ending: Ending): Promise<void> {

@@ -127,68 +127,87 @@ interface Scope {
 const CONTINUES = /^\s*(?:[)\]].*[{:]|\{)\s*$/;
 const LOOK_AHEAD = 100;
 
+/** The test that the line at `at` declares. `heading` is that line with the decorators over it. */
+function declaredAt(lines: string[], at: number, heading: string[], language: Language): TestCase | null {
+  const line = lines[at] ?? '';
+  const mayBeCall = /^\s*[\w. ]+(?:<.*>)?[(`]/.test(line) && /\b[xf]?(?:it|test)/.test(line);
+  const source = mayBeCall ? statementAt(lines, at) : line;
+  const isMarked = heading.some((part) => language.marker?.test(part));
+  const match =
+    language.declaration.exec(source) ?? (isMarked ? FUNCTION_NAME.exec(line.replace(LEADING_DECORATIONS, '')) : null);
+  const name = match?.slice(1).find((group) => group !== undefined);
+  if (!match || name === undefined) return null;
+  const [rest = ''] = source.slice(match.index + match[0].length).split('\n', 1);
+  const body = substance(rest.replace(/^.*?(?:=>|[{:]|\bdo\b|$)/, ''));
+  return { name: name.replace('DISABLED_', ''), body, skipped: false };
+}
+
+/** The scopes that are open at a line, outermost first. */
+class Scopes {
+  /** Every scope so far that is a test. */
+  readonly tests: Scope[] = [];
+  readonly #file: Scope;
+  readonly #open: Scope[] = [];
+
+  constructor(skipped: boolean) {
+    this.#file = { indent: -1, skipped, focused: false, test: null };
+  }
+
+  get #innermost(): Scope {
+    return this.#open.at(-1) ?? this.#file;
+  }
+
+  closeFrom(indent: number): void {
+    while (this.#innermost.indent >= indent) this.#open.pop();
+  }
+
+  open(line: string, heading: string[], test: TestCase | null): void {
+    const parent = this.#innermost;
+    const statesSkip = !test && STATES_SKIP.test(line);
+    const focuses = FOCUS.test(line);
+    const marksSkip = !statesSkip && !focuses && heading.some((part) => MARKS_SKIP.test(part));
+    const scope = {
+      indent: indentOf(line),
+      skipped: parent.skipped || marksSkip,
+      focused: parent.focused || focuses,
+      test,
+    };
+    if (statesSkip) parent.skipped = true;
+    else if (test) this.tests.push(scope);
+    else this.#open.findLast((outer) => outer.test)?.test?.body.push(...substance(line));
+    this.#open.push(scope);
+  }
+}
+
+/** A decorator's arguments may take several lines. */
+const isArgumentOf = (decorator: string | undefined, line: string): boolean =>
+  decorator !== undefined && (indentOf(line) > indentOf(decorator) || /^\s*[)\]]/.test(line));
+
 export function testCasesIn(path: string, text: string): TestCase[] {
   const language = languageOf(path);
   if (!language) return [];
   const lines = codeOf(text, language)
     .split('\n')
     .filter((line) => line.trim());
-  const file: Scope = { indent: -1, skipped: FILE_SKIP.test(text), focused: false, test: null };
-  const scopes = [file];
-  const found: Scope[] = [];
-  let above: string[] = [];
+  const scopes = new Scopes(FILE_SKIP.test(text));
+  let decorators: string[] = [];
 
   for (const [at, line] of lines.entries()) {
-    const indent = indentOf(line);
-    const decoration = above[0];
-    // A decorator's arguments may take several lines.
-    if (decoration && (indent > indentOf(decoration) || /^\s*[)\]]/.test(line))) continue;
+    if (isArgumentOf(decorators[0], line)) continue;
     const continues = CONTINUES.test(line);
-    while ((scopes.at(-1)?.indent ?? -1) >= indent + Number(continues)) scopes.pop();
-    const parent = scopes.at(-1) ?? file;
+    scopes.closeFrom(indentOf(line) + Number(continues));
     if (continues) continue;
-
-    const heading = [...above, line];
-    const isMarked = heading.some((part) => language.marker?.test(part));
-    const source =
-      /^\s*[\w. ]+(?:<.*>)?[(`]/.test(line) && /\b[xf]?(?:it|test)/.test(line) ? statementAt(lines, at) : line;
-    const match =
-      language.declaration.exec(source) ??
-      (isMarked ? FUNCTION_NAME.exec(line.replace(LEADING_DECORATIONS, '')) : null);
-    const name = match?.slice(1).find((group) => group !== undefined);
-    if (name === undefined && DECORATION.test(line)) {
-      above.push(line);
-      continue;
-    }
-    above = [];
-
-    const statesSkip = name === undefined && STATES_SKIP.test(line);
-    const focuses = FOCUS.test(line);
-    const scope: Scope = {
-      indent,
-      skipped: parent.skipped || (!statesSkip && !focuses && heading.some((part) => MARKS_SKIP.test(part))),
-      focused: parent.focused || focuses,
-      test: null,
-    };
-    if (statesSkip) {
-      parent.skipped = true;
-      if (parent.test) parent.test.skipped = true;
-    } else if (name !== undefined) {
-      const rest = source.slice((match?.index ?? 0) + (match?.[0].length ?? 0)).split('\n', 1)[0] ?? '';
-      scope.test = {
-        name: name.replace('DISABLED_', ''),
-        body: substance(rest.replace(/^.*?(?:=>|[{:]|\bdo\b|$)/, '')),
-        skipped: scope.skipped,
-      };
-      found.push(scope);
-    } else scopes.findLast(({ test }) => test)?.test?.body.push(...substance(line));
-    scopes.push(scope);
+    const heading = [...decorators, line];
+    const test = declaredAt(lines, at, heading, language);
+    const isDecorator = !test && DECORATION.test(line);
+    decorators = isDecorator ? heading : [];
+    if (!isDecorator) scopes.open(line, heading, test);
   }
 
   // Singling one test out switches off the others in its file.
-  const hasFocus = found.some(({ focused }) => focused);
-  return found.flatMap(({ test, focused }) =>
-    test ? { ...test, skipped: test.skipped || (hasFocus && !focused) } : [],
+  const hasFocus = scopes.tests.some(({ focused }) => focused);
+  return scopes.tests.flatMap(({ test, skipped, focused }) =>
+    test ? { ...test, skipped: skipped || (hasFocus && !focused) } : [],
   );
 }
 

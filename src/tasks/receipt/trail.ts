@@ -49,48 +49,76 @@ function foldersOf({ text, action }: ToolEvent, cwd: string): string[] {
   return folders.length ? folders : [cwd];
 }
 
-function follow(events: SessionEvent[], home: string, place: Workplace): Omit<Trail, 'client' | 'header' | 'damaged'> {
-  const trail = { steps: [] as Step[], present: false, produced: false, strayed: false };
-  const rootOf = (path: string): string | undefined => place.locate(path)?.root;
-  let here: boolean | null = rootOf(home) === place.root ? true : null;
-  const leave = (): void => {
-    here = false;
-    trail.strayed = true;
-  };
+/** Follows a session's events, and notes which of them bear on the branch. */
+class Follower {
+  readonly trail = { steps: [] as Step[], present: false, produced: false, strayed: false };
+  readonly #home: string;
+  readonly #place: Workplace;
+  #here: Step['here'];
 
-  for (const event of events) {
+  /** `home` is the folder that the session started in. */
+  constructor(home: string, place: Workplace) {
+    this.#home = home;
+    this.#place = place;
+    this.#here = this.#rootOf(home) === place.root ? true : null;
+  }
+
+  see(event: SessionEvent): void {
     // An agent that was started in a task's worktree is that task's, even if it only talks.
-    if (place.exclusive && here) trail.present = trail.produced = true;
-    if (event.kind !== 'tool' || isView(event) || event.outcome === 'denied') {
-      trail.steps.push({ event, here });
-      continue;
-    }
-    const cwd = event.cwd ?? home;
+    if (this.#place.exclusive && this.#here) this.trail.present = this.trail.produced = true;
+    if (event.kind !== 'tool' || isView(event) || event.outcome === 'denied') this.#keep(event);
+    else this.#seeCall(event);
+  }
+
+  #seeCall(event: ToolEvent): void {
+    const place = this.#place;
+    const cwd = event.cwd ?? this.#home;
     const written = [...(event.paths ?? []), ...sourcesWrittenBy(event)].flatMap(
       (path) => place.locate(pathFrom(cwd, path)) ?? [],
     );
-    const edited = written.filter(({ root }) => root === place.root);
+    const edited = written.filter(({ root }) => root === place.root).map(({ path }) => path);
     const folders = event.action === 'shell' ? foldersOf(event, cwd) : [];
     // A folder in a variable is taken to be wherever the session was at work.
-    const ranHere = folders.some((folder) => (folder.startsWith('/') ? rootOf(folder) === place.root : here));
+    const ranHere = folders.some((folder) =>
+      folder.startsWith('/') ? this.#rootOf(folder) === place.root : this.#here,
+    );
 
-    if (edited.length || ranHere) {
-      const run = withGateAsRun(event);
-      const commits =
-        ranHere && event.outcome === 'ok' && invocationsOf(event.text).some((call) => gitCall(call)?.verb === 'commit');
-      const changes = event.outcome !== 'failed' && edited.some(({ path }) => place.changed.has(path));
-      const works = edited.length > 0 || commits || run.checks !== undefined;
-      if (works) here = true;
-      trail.present = true;
-      trail.produced ||= place.exclusive ? works : commits || changes;
-      trail.steps.push({ event: run, here });
-    } else if (written.length) leave();
-    else if (event.action !== 'shell' && event.action !== 'edit') trail.steps.push({ event, here });
+    if (edited.length || ranHere) this.#seeWorkHere(event, edited, ranHere);
+    else if (written.length) this.#leave();
+    else if (event.action !== 'shell' && event.action !== 'edit') this.#keep(event);
     // A run in the main checkout is no run of this branch, but nor is it a move to other work.
-    else if (event.checks && folders.some((folder) => ![undefined, place.checkouts[0]].includes(rootOf(folder))))
-      leave();
+    else if (event.checks && folders.some((folder) => this.#isInLinkedWorktree(folder))) this.#leave();
   }
-  return trail;
+
+  #seeWorkHere(event: ToolEvent, edited: string[], ranHere: boolean): void {
+    const run = withGateAsRun(event);
+    const commits =
+      ranHere && event.outcome === 'ok' && invocationsOf(event.text).some((call) => gitCall(call)?.verb === 'commit');
+    const changes = event.outcome !== 'failed' && edited.some((path) => this.#place.changed.has(path));
+    const works = edited.length > 0 || commits || run.checks !== undefined;
+    if (works) this.#here = true;
+    this.trail.present = true;
+    this.trail.produced ||= this.#place.exclusive ? works : commits || changes;
+    this.#keep(run);
+  }
+
+  #keep(event: SessionEvent): void {
+    this.trail.steps.push({ event, here: this.#here });
+  }
+
+  #leave(): void {
+    this.#here = false;
+    this.trail.strayed = true;
+  }
+
+  #rootOf(path: string): string | undefined {
+    return this.#place.locate(path)?.root;
+  }
+
+  #isInLinkedWorktree(folder: string): boolean {
+    const root = this.#rootOf(folder);
+    return root !== undefined && root !== this.#place.checkouts[0];
+  }
 }
 
 /** Most of a transcript only looks and talks, and need not be kept. */
@@ -111,7 +139,9 @@ export async function trailOf(source: Source, place: Workplace, during = place.d
   if (place.exclusive && latest && !during(latest) && source.modified >= place.since)
     return trailOf(source, place, () => true);
   const home = header.cwd ?? place.checkouts.find((root) => sha256(root) === header.cwdHash) ?? '';
-  const trail = follow(events, home, place);
+  const follower = new Follower(home, place);
+  for (const event of events) follower.see(event);
+  const { trail } = follower;
   // A fault in somebody else's transcript matters only if it leaves open whose that is.
   const damaged = skips.some(
     ({ reason }) => reason === 'unreadable' || (reason !== 'unknown-record' && (trail.present || !understood)),

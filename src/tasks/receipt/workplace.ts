@@ -45,29 +45,36 @@ function reflogOf(repository: Repository, ref: string): { time: number; subject:
     .reverse();
 }
 
+/** The checkout's switches of branch, oldest first. `previous` is when HEAD had last moved before. */
+const switchesIn = (repository: Repository): { time: number; target: string; previous: number }[] =>
+  reflogOf(repository, 'HEAD').flatMap(({ time, subject }, at, entries) => {
+    const target = /^checkout: moving from \S+ to (\S+)/.exec(subject)?.[1];
+    return target ? { time, target, previous: entries[at - 1]?.time ?? time } : [];
+  });
+
 /**
  * When a shared checkout was on this branch. Work often starts before its branch does, so the first period goes back to
  * the commit or switch before that.
  */
 function periodsOn(repository: Repository, branch: string | null, base: string): Period[] {
-  const own = branch ? reflogOf(repository, `refs/heads/${branch}`) : [];
+  if (!branch) return [[committedAt(repository, base), Infinity]];
+  const own = reflogOf(repository, `refs/heads/${branch}`);
   const names = [branch, ...own.map(({ subject }) => /^Branch: renamed refs\/heads\/(\S+)/i.exec(subject)?.[1])];
   const created = own[0]?.time ?? 0;
   const periods: Period[] = [];
-  let previous: number | undefined;
-  for (const { time, subject } of branch ? reflogOf(repository, 'HEAD') : []) {
-    const target = /^checkout: moving from \S+ to (\S+)/.exec(subject)?.[1];
-    const open = periods.at(-1)?.[1] === Infinity ? periods.at(-1) : undefined;
-    // An earlier branch may have had the same name.
-    if (target && time >= created) {
-      if (!names.includes(target)) open?.splice(1, 1, time + SECOND);
-      else if (!open)
-        periods.push([
-          periods.length || time > created + SECOND ? time : Math.min(time, (previous ?? time) + SECOND),
-          Infinity,
-        ]);
+  let open: Period | undefined;
+  // An earlier branch may have had the same name.
+  const switches = switchesIn(repository).filter(({ time }) => time >= created);
+  for (const { time, target, previous } of switches) {
+    const arrives = names.includes(target);
+    if (open && !arrives) {
+      open[1] = time + SECOND;
+      open = undefined;
+    } else if (!open && arrives) {
+      const isCreation = !periods.length && time <= created + SECOND;
+      open = [isCreation ? Math.min(time, previous + SECOND) : time, Infinity];
+      periods.push(open);
     }
-    previous = time;
   }
   return periods.length ? periods : [[created || committedAt(repository, base), Infinity]];
 }

@@ -47,13 +47,17 @@ function hasOwnWork(home: Repository, branch: string, tip: string): boolean {
   return moves.some(([, commit, made], age) => made && (age === 0 || commit === tip));
 }
 
-function isProved(home: Repository, root: string, tip: string, trunk: Trunk): boolean {
+/** `tip` is null if the branch has nothing that the trunk lacks. */
+function stateOfCheckout(home: Repository, branch: string, tip: string | null, trunk: Trunk): Sight['state'] {
+  const checkout = holderOf(home, branch);
+  if (!checkout?.present) return 'shelved';
   try {
-    return currentProof(home, tip) !== null && standingOf(home.at(root), trunk, undefined).proof === 'current';
+    if (!tip || !currentProof(home, tip)) return 'working';
+    return standingOf(home.at(checkout.root), trunk, undefined).proof === 'current' ? 'proved' : 'working';
   } catch (error) {
     // A landing may remove the checkout while Git looks at it.
-    if (existsSync(root)) throw error;
-    return false;
+    if (existsSync(checkout.root)) throw error;
+    return 'working';
   }
 }
 
@@ -73,7 +77,5 @@ export function lookAt({ context, home }: Situation, { task, branch, work }: Awa
   if (pending) return { state: 'working', commit };
   if (!isKept) return { state: 'gone', commit };
 
-  const checkout = holderOf(home, branch);
-  if (!checkout?.present) return { state: 'shelved', commit };
-  return { state: isAhead && isProved(home, checkout.root, tip, trunk) ? 'proved' : 'working', commit };
+  return { state: stateOfCheckout(home, branch, isAhead ? tip : null, trunk), commit };
 }

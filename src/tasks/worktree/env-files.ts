@@ -49,6 +49,15 @@ function requireOwnFile(root: string, name: string): void {
     );
 }
 
+/** It keeps the file's encoding and mode. */
+function saveEnvFile(root: string, name: string, text: string): void {
+  requireOwnFile(root, name);
+  const path = join(root, name);
+  const { encode } = exactText(readBytes(path) ?? Buffer.alloc(0));
+  const mode = (statSync(path, { throwIfNoEntry: false })?.mode ?? 0o600) & 0o777;
+  writeAtomic(path, encode(text), { shared: true, mode });
+}
+
 /**
  * Copies the inherited values over missing, empty and example ones, and sets `managed`. It never writes to a file
  * that Git tracks. With `mayCreate`, the managed values are worth a new file too. Returns warnings.
@@ -89,25 +98,21 @@ export function writeEnvFiles(
   };
 
   const sources = keys.length ? read(main, names) : [];
-  const examples = keys.length
-    ? read(worktree.root, [...names.flatMap((name) => EXAMPLES.map((suffix) => name + suffix)), ...tracked])
-    : [];
-  for (const key of keys) {
+  const exampleNames = [...names.flatMap((name) => EXAMPLES.map((suffix) => name + suffix)), ...tracked];
+  const examples = keys.length ? read(worktree.root, exampleNames) : [];
+  const inherit = (key: string): void => {
     const [value, present] = [valueIn(sources, key), valueIn([...texts.values()], key)];
     if (value === undefined)
       warnings.push(`inherit_env names ${key}, which is not in ${names.join(' or ')} in the main checkout.`);
     else if (/\p{Surrogate}/u.test(value))
       warnings.push(`${key} was not copied, because its value is not UTF-8. Save the env file as UTF-8.`);
     else if (isBlank(present) || examples.some((example) => valueIn([example], key) === present)) set(key, value, true);
-  }
+  };
+  for (const key of keys) inherit(key);
   for (const [key, value] of Object.entries(managed)) set(key, value, mayCreate);
 
   for (const name of changed) {
-    requireOwnFile(worktree.root, name);
-    const path = pathOf(name);
-    const { encode } = exactText(readBytes(path) ?? Buffer.alloc(0));
-    const mode = (statSync(path, { throwIfNoEntry: false })?.mode ?? 0o600) & 0o777;
-    writeAtomic(path, encode(texts.get(name) ?? ''), { shared: true, mode });
+    saveEnvFile(worktree.root, name, texts.get(name) ?? '');
     if (!isIgnored(name))
       warnings.push(
         `Git does not ignore ${name}, so it could be committed, and "reins done" will refuse. Add it to .gitignore.`,

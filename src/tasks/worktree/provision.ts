@@ -46,44 +46,55 @@ async function runAll(site: Site, what: string, commands: string | string[] | un
   }
 }
 
+type ResourceSettings = NonNullable<TaskConfig['worktree']['resources']>[string];
+
+/** Creates the resource unless the task has it. Returns why that failed, or null. */
+async function createResource(
+  site: Site,
+  identity: Identity,
+  name: string,
+  settings: ResourceSettings,
+): Promise<string | null> {
+  const { context, worktree, config } = site;
+  const { create, destroy, required = true, retries = 0, gc = true } = settings;
+  const ledger = ledgerOf(worktree);
+  const handle = resourceHandle(identity, name);
+  const rival = ledger.find((other) => other.handle === handle && (other.task !== identity.id || other.name !== name));
+  if (rival)
+    throw refused(
+      'name_taken',
+      `The resource ${name} would be called ${handle}, as one of the task ${rival.task} is (${ledgerPath(worktree, rival)}). Choose another name.`,
+    );
+  if (ledger.some((other) => other.handle === handle && other.created)) return null;
+
+  const resource: Resource = {
+    task: identity.id,
+    name,
+    handle,
+    order: (ledger[0]?.order ?? 0) + 1,
+    created: false,
+    destroy: destroy ? expand(destroy, identity, name) : null,
+    values: valuesFor(site),
+    seconds: timeLimit(config),
+    gc,
+    path: worktree.root,
+    commit: worktree.run(['rev-parse', 'HEAD']),
+  };
+  saveResource(worktree, resource);
+  const tryOnce = (): Promise<string | null> => attempt(site, `Creating the resource ${name}`, create, name);
+  let failure = await tryOnce();
+  for (let left = retries; failure && left > 0; left--) failure = await tryOnce();
+  if (!failure) saveResource(worktree, { ...resource, created: true });
+  else if (!required) await destroyResource(context, homeOf(worktree), resource, worktree.root);
+  return failure;
+}
+
 /** Creates the resources that the task lacks, and ensures them all. Returns warnings. */
 async function provideResources(site: Site, identity: Identity): Promise<string[]> {
-  const { context, worktree, config } = site;
   const warnings: string[] = [];
-  for (const [name, { create, destroy, ensure, required = true, retries = 0, gc = true }] of Object.entries(
-    config.worktree.resources ?? {},
-  )) {
-    const ledger = ledgerOf(worktree);
-    const handle = resourceHandle(identity, name);
-    const rival = ledger.find(
-      (other) => other.handle === handle && (other.task !== identity.id || other.name !== name),
-    );
-    if (rival)
-      throw refused(
-        'name_taken',
-        `The resource ${name} would be called ${handle}, as one of the task ${rival.task} is (${ledgerPath(worktree, rival)}). Choose another name.`,
-      );
-    let failure: string | null = null;
-    if (!ledger.some((other) => other.handle === handle && other.created)) {
-      const resource: Resource = {
-        task: identity.id,
-        name,
-        handle,
-        order: (ledger[0]?.order ?? 0) + 1,
-        created: false,
-        destroy: destroy ? expand(destroy, identity, name) : null,
-        values: valuesFor(site),
-        seconds: timeLimit(config),
-        gc,
-        path: worktree.root,
-        commit: worktree.run(['rev-parse', 'HEAD']),
-      };
-      saveResource(worktree, resource);
-      for (let tried = 0; tried === 0 || (failure && tried <= retries); tried++)
-        failure = await attempt(site, `Creating the resource ${name}`, create, name);
-      if (!failure) saveResource(worktree, { ...resource, created: true });
-      else if (!required) await destroyResource(context, homeOf(worktree), resource, worktree.root);
-    }
+  for (const [name, settings] of Object.entries(site.config.worktree.resources ?? {})) {
+    const { ensure, required = true } = settings;
+    let failure = await createResource(site, identity, name, settings);
     if (!failure && ensure) failure = await attempt(site, `Ensuring the resource ${name}`, ensure, name);
     if (failure && required) throw failed('resource_failed', failure);
     if (failure) warnings.push(failure);

@@ -24,6 +24,7 @@ import { removeTask, settle } from './remove.ts';
 import { destroyResource, ledgerOf, ledgerPath } from './resources.ts';
 
 const MOST_ENTRIES = 1000;
+const PATHS_SHOWN = 12;
 
 export interface Leftover {
   kind: 'interrupted' | 'merged' | 'contained' | 'vanished' | 'resource' | 'reappeared';
@@ -46,6 +47,12 @@ export interface Pruning {
   contained: boolean;
   /** The administrative directories of tasks with a landing to finish, which are for accept to remove. */
   landing: string[];
+}
+
+function lossText(ignored: string[]): string {
+  if (!ignored.length) return '';
+  const shown = ignored.length > PATHS_SHOWN ? [...ignored.slice(0, PATHS_SHOWN), '…'] : ignored;
+  return `, with these ignored paths: ${shown.join(', ')}`;
 }
 
 function taskItem({ context, home, trunk, contained }: Pruning, task: Task, others: Task[]): Item | null {
@@ -92,10 +99,7 @@ function taskItem({ context, home, trunk, contained }: Pruning, task: Task, othe
   if (uncommittedIn(worktree).length || unfinishedOperation(worktree))
     throw refused('dirty_tree', 'It has uncommitted work.');
   requireRemovable(home, task);
-  const ignored = ignoredChanges(worktree);
-  const losing = ignored.length
-    ? `, with these ignored paths: ${ignored.slice(0, 12).join(', ')}${ignored.length > 12 ? ', …' : ''}`
-    : '';
+  const losing = lossText(ignoredChanges(worktree));
   if (holder)
     return item('contained', `${holder.id} holds its commits: park it, which removes the worktree${losing}`, false);
   return item('merged', `merged into ${trunk.name}: remove the branch and the worktree${losing}`, true);

@@ -77,6 +77,12 @@ async function keep({ repository, commit, answers: given }: Attempt, questions: 
   });
 }
 
+/** CI knows none, and a merge only those of the Proof that was submitted. */
+function knownAnswers({ repository, commit, mode, submitted }: Attempt): Parameters<typeof questionsAsked>[3] {
+  if (mode === 'ci') return [];
+  return submitted ? (submitted.checkpoints ?? []) : answersFor(repository, commit);
+}
+
 /** Records the attempt's answers, and returns the Proof's part. Throws if a question is still open, except in CI. */
 export async function answerCheckpoints(
   context: Context,
@@ -84,9 +90,8 @@ export async function answerCheckpoints(
   matches: Match[],
   env: Env,
 ): Promise<{ answered: Answered; warnings: string[] }> {
-  const { repository, commit, mode, submitted, answers: given } = attempt;
-  const known = mode === 'ci' ? [] : submitted ? (submitted.checkpoints ?? []) : answersFor(repository, commit);
-  const asked = await questionsAsked(context, { repository, env }, matches, known);
+  const { repository, mode, submitted, answers: given } = attempt;
+  const asked = await questionsAsked(context, { repository, env }, matches, knownAnswers(attempt));
   const questions = asked.map((question) => withAnswer(question, given));
   const open = questions.filter(({ state }) => state === 'open').map(shown);
   if (mode !== 'ci') {

@@ -34,7 +34,6 @@ export function standardsOf(config: TaskConfig): Standard[] {
         'bad_config',
         `reins.toml: standards.${name}.producer names "${producer}", which is not a job.${didYouMean(producer, Object.keys(config.jobs))}`,
       );
-    const [count] = typeof per === 'object' ? Object.entries(per) : [];
     return {
       name,
       direction,
@@ -43,11 +42,18 @@ export function standardsOf(config: TaskConfig): Standard[] {
       run: job?.run ?? listed(given.run),
       seconds: given.timeout ?? timeLimit(config),
       metric,
-      per: count ? { unit: count[0] as Unit, paths: listed(count[1]) } : typeof per === 'string' ? per : null,
+      per: divisorOf(per),
       scale,
       inputs: given.inputs ?? job?.reuse?.inputs ?? null,
     };
   });
+}
+
+/** `per` names another metric, or a unit with the files to count it in. */
+function divisorOf(per: TaskConfig['standards'][string]['per']): Standard['per'] {
+  if (typeof per === 'string') return per;
+  const [count] = Object.entries(per ?? {});
+  return count ? { unit: count[0] as Unit, paths: listed(count[1]) } : null;
 }
 
 export const holds = ({ direction, limit }: Pick<Standard, 'direction' | 'limit'>, value: number): boolean =>

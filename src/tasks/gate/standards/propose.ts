@@ -87,9 +87,23 @@ const rebind = ({ repository, commit }: Request, proposal: LimitProposal): Promi
     { waitMs: Number.POSITIVE_INFINITY },
   );
 
+/** A proposal is renewed only for the value that it was made for. */
+function requireSameValue({ standard, trunk }: Request, earlier: BoundProposal, value: number): void {
+  const { name } = standard;
+  const original = { direction: standard.direction, limit: earlier.from };
+  if (holds(original, value))
+    throw refused(
+      'proposal_changed',
+      `${name} is now ${value} and may be ${boundOf(original)} on ${trunk.name}, so it needs no proposal any more. --pin takes that back.`,
+      `reins standards ${shellWord(name)} --pin`,
+    );
+  if (value !== earlier.to)
+    throw notRenewable(earlier, `it was for ${earlier.to}, and the value is now ${value}.`, limitsDiff(trunk.name));
+}
+
 /** Makes the breached value the limit, or renews an earlier proposal. The working tree must be clean. */
 export async function proposeLimit(context: Context, request: Request): Promise<Proposed> {
-  const { repository, commit, trunk, standard, reason, dryRun } = request;
+  const { repository, commit, standard, reason, dryRun } = request;
   const { name } = standard;
   const earlier = earlierProposal(request, await rulesFor(request));
   if (earlier?.commit === commit) {
@@ -104,15 +118,7 @@ export async function proposeLimit(context: Context, request: Request): Promise<
   const measured = await measure(context, request, [standard]);
   const { value } = measured.standards[0] as Measurement;
   if (earlier) {
-    const original = { direction: standard.direction, limit: earlier.from };
-    if (holds(original, value))
-      throw refused(
-        'proposal_changed',
-        `${name} is now ${value} and may be ${boundOf(original)} on ${trunk.name}, so it needs no proposal any more. --pin takes that back.`,
-        `reins standards ${shellWord(name)} --pin`,
-      );
-    if (value !== earlier.to)
-      throw notRenewable(earlier, `it was for ${earlier.to}, and the value is now ${value}.`, limitsDiff(trunk.name));
+    requireSameValue(request, earlier, value);
     if (!dryRun) await rebind(request, earlier);
     return { proposal: { ...earlier, commit }, outcome: 'renewed', ...measured };
   }
