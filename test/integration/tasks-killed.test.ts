@@ -4,9 +4,10 @@ import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { BIN } from '../support/sandbox.ts';
-import { JOBS, project, RESOURCE } from '../support/tasks.ts';
+import { JOBS, killPoints, project, RESOURCE } from '../support/tasks.ts';
 
 const PRELOAD = join(import.meta.dirname, 'support/kill-at-step.mjs');
+const STRIDE = 6;
 const CONFIG = `${JOBS}${RESOURCE}[worktree]\ninherit_env = ["KEY"]\nsetup.steps = ['echo step >> .env.steps']\n`;
 
 function stocked(files = {}) {
@@ -15,18 +16,21 @@ function stocked(files = {}) {
   return shop;
 }
 
-/** Kills the command at each step in turn, each time in a fresh copy of the sandbox. Returns how many there are. */
-async function atEveryStep(shop, args, cwd, check) {
+/** Kills the command at its steps, each time in a fresh copy of the sandbox. Returns the last step that it reached. */
+async function atAnyStep(shop, args, cwd, check) {
   const saved = `${shop.root}.saved`;
   spawnSync('cp', ['-a', shop.root, saved]);
+  let reached = 0;
   try {
-    for (let step = 1; ; step++) {
+    for (const step of killPoints(STRIDE)) {
       const env = { ...shop.env, KILL_AT_STEP: String(step) };
       const { signal, status } = spawnSync(process.execPath, ['--import', PRELOAD, BIN, ...args], { cwd, env });
       if (signal !== 'SIGKILL') {
         expect(status).toBe(0);
-        return step - 1;
+        expect(reached).toBeGreaterThan(0);
+        return reached;
       }
+      reached = step;
       await check().catch((error) => {
         error.message = `After a kill at step ${step}: ${error.message}`;
         throw error;
@@ -60,23 +64,22 @@ async function readyToLand(shop) {
 test.each([
   ['a fast-forward', false],
   ['a merge with a trunk that has moved', true],
-])('accept of %s, killed at every step, lands once when it is run again', async (_, moved) => {
+])('accept of %s, killed at any step, lands once when it is run again', async (_, moved) => {
   const shop = stocked();
   const { path, submitted } = await readyToLand(shop);
   if (moved) shop.commit(shop.repo, { 'other.txt': 'other\n' });
-  const steps = await atEveryStep(shop, ['accept', '--yes'], path, async () => {
+  const steps = await atAnyStep(shop, ['accept', '--yes'], path, async () => {
     await (existsSync(path) ? shop.must('accept --yes', path) : shop.must('accept a --yes'));
     await expectLandedOnce(shop, submitted, moved ? 2 : 1);
   });
-  console.log(`accept: ${steps} steps`);
   expect(steps).toBeGreaterThan(15);
 });
 
-test('accept, killed at every step, does not stop another task from landing', async () => {
+test('accept, killed at any step, does not stop another task from landing', async () => {
   const shop = stocked();
   const { path } = await readyToLand(shop);
   const other = await shop.proved('b');
-  await atEveryStep(shop, ['accept', '--yes'], path, async () => {
+  await atAnyStep(shop, ['accept', '--yes'], path, async () => {
     await shop.must('accept --yes', other);
     expect(shop.git(['status', '--porcelain'])).toBe('');
     await shop.must('accept a --yes');
@@ -91,7 +94,7 @@ test('a grant is spent exactly if the trunk moved, wherever its landing is kille
   const { path, submitted } = await readyToLand(shop);
   await shop.must('grant a --yes');
   const seen = new Set();
-  await atEveryStep(shop, ['land'], path, async () => {
+  await atAnyStep(shop, ['land'], path, async () => {
     const hasMoved = shop.tip() === submitted;
     seen.add(hasMoved);
     expect((await shop.must('worktree list')).tasks.filter(({ grant }) => grant)).toHaveLength(hasMoved ? 0 : 1);
@@ -107,22 +110,22 @@ test('a grant is spent exactly if the trunk moved, wherever its landing is kille
   expect(seen.size).toBe(2);
 });
 
-test('an emergency landing, killed at every step, lands once and is on record', async () => {
+test('an emergency landing, killed at any step, lands once and is on record', async () => {
   const shop = stocked();
   const path = await shop.task('a', { broken: '' });
   const commit = shop.tip('agent/a');
   const args = ['accept', 'emergency', 'a', '--reason', 'Down'];
   const { token } = await shop.must([...args, '--dry-run']);
-  await atEveryStep(shop, [...args, '--token', token, '--yes'], path, async () => {
+  await atAnyStep(shop, [...args, '--token', token, '--yes'], path, async () => {
     await shop.must(shop.tip() === commit ? 'accept a' : [...args, '--token', token, '--yes']);
     expect(await shop.ask('proof show main')).toMatchObject({ exception: { commit, reason: 'Down' } });
     expect([shop.git(['status', '--porcelain']), shop.traces()]).toEqual(['', []]);
   });
 });
 
-test('start, killed at every step, gives one whole task when it is run again', async () => {
+test('start, killed at any step, gives one whole task when it is run again', async () => {
   const shop = stocked();
-  const steps = await atEveryStep(shop, ['start', '--name', 'a'], shop.repo, async () => {
+  const steps = await atAnyStep(shop, ['start', '--name', 'a'], shop.repo, async () => {
     const { ok, error, path } = await shop.ask('start --name a');
     // Killed as it exited, it had finished.
     expect(ok || error).toBeOneOf([true, 'name_taken']);
@@ -133,13 +136,12 @@ test('start, killed at every step, gives one whole task when it is run again', a
     await shop.must('worktree drop a --yes');
     expect(shop.traces()).toEqual([]);
   });
-  console.log(`start: ${steps} steps`);
   expect(steps).toBeGreaterThan(10);
 });
 
 test('what a killed start left is cleared away by prune too', async () => {
   const shop = stocked();
-  await atEveryStep(shop, ['start', '--name', 'a'], shop.repo, async () => {
+  await atAnyStep(shop, ['start', '--name', 'a'], shop.repo, async () => {
     await shop.must('worktree prune --yes');
     const { tasks } = await shop.must('worktree list');
     if (tasks.length) expect(tasks).toMatchObject([{ id: 'a', state: 'empty' }]);
@@ -147,11 +149,11 @@ test('what a killed start left is cleared away by prune too', async () => {
   });
 });
 
-test('a forced drop, killed at every step, loses no work', async () => {
+test('a forced drop, killed at any step, loses no work', async () => {
   const shop = stocked();
   const path = await shop.task('a', { 'app.txt': 'two\n' });
   shop.put(path, { 'draft.txt': 'draft' });
-  await atEveryStep(shop, ['worktree', 'drop', '--force', '--yes'], path, async () => {
+  await atAnyStep(shop, ['worktree', 'drop', '--force', '--yes'], path, async () => {
     expect((await shop.ask('worktree drop a --force --yes')).error).toBeOneOf([undefined, 'unknown_task']);
     const saved = shop.refs('refs/reins/recovery').at(-1);
     expect(shop.git(['show', `${saved}:draft.txt`, `${saved}:app.txt`])).toBe('drafttwo');

@@ -1,5 +1,7 @@
+import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { expect } from 'vitest';
 import { GROUPS } from '../../src/cli/table.ts';
 import { runInside } from './in-process.ts';
 import { sandbox } from './sandbox.ts';
@@ -19,10 +21,20 @@ export const person = (answer, meanwhile = () => {}) => {
   return { seen, show: (text) => seen.push(text), confirm: () => Promise.resolve(meanwhile()).then(() => answer) };
 };
 
+/**
+ * The points at which to kill a command, without end: every `stride`-th, from a start that the test's name seeds. With
+ * REINS_TEST_ALL_KILLS=1, all of them.
+ */
+export function* killPoints(stride) {
+  const step = process.env.REINS_TEST_ALL_KILLS === '1' ? 1 : stride;
+  const seed = createHash('sha256').update(expect.getState().currentTestName).digest()[0];
+  for (let point = 1 + (seed % step); ; point += step) yield point;
+}
+
 /** A repository with one commit, whose commands run in this process. */
 export function project(config = JOBS, files = {}) {
   const box = sandbox();
-  box.program('true', ''); // The merge driver of generated files.
+  chmodSync(box.write(join(box.bin, 'true'), '#!/bin/sh\n'), 0o755); // The merge driver of generated files.
   const call = (args, json, cwd, options) =>
     runInside(box, GROUPS, typeof args === 'string' ? args.split(' ') : args, json, { cwd, ...options });
   const shop = {
@@ -44,8 +56,9 @@ export function project(config = JOBS, files = {}) {
     commit(folder, contents) {
       shop.put(folder, contents);
       box.git(['add', '--all'], folder);
-      box.git(['commit', '-q', '--allow-empty', '-m', `Change ${Object.keys(contents).join(', ')}`], folder);
-      return shop.tip('HEAD', folder);
+      const message = `Change ${Object.keys(contents).join(', ')}`;
+      const summary = box.git(['-c', 'core.abbrev=no', 'commit', '--allow-empty', '-m', message], folder);
+      return /^\[.* ([\da-f]{40,})\] /m.exec(summary)[1];
     },
     tip: (name = 'main', folder = box.repo) => box.git(['rev-parse', name], folder),
     refs: (prefix) => box.git(['for-each-ref', '--format=%(refname)', prefix]).split('\n').filter(Boolean),

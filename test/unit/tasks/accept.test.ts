@@ -8,7 +8,7 @@ test('with consent, it fast-forwards the trunk with its marker, attaches the Pro
   const path = await shop.proved('a');
   const [before, commit] = [shop.tip(), shop.tip('agent/a')];
   shop.put(path, { 'build/out': '' });
-  expect(shop.json(['accept'], { cwd: path })).toMatchObject({
+  expect(await shop.ask('accept', path)).toMatchObject({
     status: 2,
     error: 'confirmation_required',
     next: { command: 'reins accept queue' },
@@ -19,7 +19,7 @@ test('with consent, it fast-forwards the trunk with its marker, attaches the Pro
   expect(shop.tip()).toBe(before);
 
   shop.hook('reference-transaction', 'test $1 != committed || { /bin/cat; echo; } >> "$HOME/transactions"');
-  expect(shop.json(['accept', '--yes'], { cwd: path, env: { CLAUDECODE: '1' } })).toMatchObject({
+  expect(await shop.ask('accept --yes', path, { env: { CLAUDECODE: '1' } })).toMatchObject({
     landed: true,
     commit,
     next: { command: `cd ${shop.repo}` },

@@ -68,6 +68,15 @@ test("uninstall removes the fetch mapping that reins added, and leaves the perso
   expect(mapped()).toEqual(['remote.fork.fetch']);
 });
 
+test('the last-done-answer that release 0.1.0 left troubles neither doctor nor uninstall', async () => {
+  const shop = await setUp(JOBS);
+  const before = await shop.ask('doctor');
+  const left = shop.write(join(shop.repo, '.git/reins/last-done-answer'), '{"v":1}\n');
+  expect(await shop.ask('doctor')).toEqual(before);
+  expect((await shop.must('uninstall --yes')).warnings).toEqual([]);
+  expect(existsSync(left)).toBe(false);
+});
+
 test('a worktree root inside the repository is refused until refresh has ignored it', async () => {
   const shop = await setUp(JOBS);
   shop.commit(shop.repo, { 'reins.toml': `worktree.root = ".tasks/"\n${JOBS}` });

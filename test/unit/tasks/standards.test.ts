@@ -2,7 +2,7 @@ import { cpSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT } from '../../support/sandbox.ts';
-import { JOBS, project } from '../../support/tasks.ts';
+import { JOBS, killPoints, project } from '../../support/tasks.ts';
 
 /** The size is the number in src/size. */
 const MEASURE = 'echo size >> "$HOME/runs"; read -r n < src/size; echo REINS_METRIC size $n';
@@ -241,32 +241,48 @@ test('one proposal does not make another stale', async () => {
   expect((await shop.must('done')).proof.limitProposals).toMatchObject([{ name: 'size' }, { name: 'other' }]);
 });
 
+/** A preload that kills the program as it puts the new reins.toml in place. No sample may miss those two moments. */
+const killAtSettings = (isAfter) => `
+  const fs = require('node:fs');
+  const { renameSync } = fs;
+  fs.renameSync = (from, to) => {
+    const isSettings = to.endsWith('/reins.toml');
+    if (${isAfter} || !isSettings) renameSync(from, to);
+    if (isSettings) process.kill(process.pid, 'SIGKILL');
+  };`;
+
 test('a proposal that is killed at any write is undone or finished by the next command', async () => {
   const shop = onBranch(`[project]\nrecord_logbook = false\n${standard()}`);
   const parent = shop.commit(shop.repo, size(12));
   const saved = join(shop.root, 'saved');
   cpSync(shop.repo, saved, { recursive: true });
   const outcomes = new Set();
-  for (let point = 1, killed = true; killed; point++) {
+  /** Returns whether it was killed. */
+  async function proposeAndRecover(label, env) {
     rmSync(shop.repo, { recursive: true });
     cpSync(saved, shop.repo, { recursive: true });
-    const env = { KILL_AT: `${point}`, NODE_OPTIONS: `--import=${join(ROOT, 'test/support/kill-at.mjs')}` };
-    killed = shop.run(PROPOSE, { env }).signal === 'SIGKILL';
+    const killed = shop.run(PROPOSE, { env }).signal === 'SIGKILL';
     const left = shop.tip('HEAD') === parent ? shop.git(['status', '--porcelain']).slice(0, 1) : 'committed';
     const { error = 'proved' } = await shop.ask('done');
-    expect(shop.git(['status', '--porcelain']), `write ${point}`).toBe('');
-    if (outcomes.has(`${left} ${error}`)) continue;
+    expect(shop.git(['status', '--porcelain']), label).toBe('');
+    if (outcomes.has(`${left} ${error}`)) return killed;
     outcomes.add(`${left} ${error}`);
     const { proposal } = await shop.must(PROPOSE);
-    expect([proposal.to, shop.tip('HEAD^')], `write ${point}`).toEqual([12, parent]);
+    expect([proposal.to, shop.tip('HEAD^')], label).toEqual([12, parent]);
+    return killed;
+  }
+  for (const isAfter of [false, true]) {
+    const preload = shop.write('kill.cjs', killAtSettings(isAfter));
+    await proposeAndRecover(`renamed: ${isAfter}`, { NODE_OPTIONS: `--require=${preload}` });
+  }
+  for (const point of killPoints(8)) {
+    const env = { KILL_AT: `${point}`, NODE_OPTIONS: `--import=${join(ROOT, 'test/support/kill-at.mjs')}` };
+    if (!(await proposeAndRecover(`write ${point}`, env))) break;
   }
   // Untouched, with a temporary file, edited, and committed.
-  expect([...outcomes]).toEqual([
-    ' standard_breached',
-    '? standard_breached',
-    'M standard_breached',
-    'committed proved',
-  ]);
+  expect(outcomes).toEqual(
+    new Set([' standard_breached', '? standard_breached', 'M standard_breached', 'committed proved']),
+  );
 }, 240_000);
 
 test('a proposal carries over to the merge, which must still keep to it', async () => {

@@ -4,7 +4,7 @@ import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
 import { coreRows, covers, DEFAULT_LAYOUT } from '../../../../src/config/ownership.ts';
 import { BIN, ROOT } from '../../../support/sandbox.ts';
-import { JOBS, person, project } from '../../../support/tasks.ts';
+import { JOBS, killPoints, person, project } from '../../../support/tasks.ts';
 import { DAY, entriesOf, eventually, namesIn, PAUSE, pauseIn, stateIn } from './support.ts';
 
 /** It fails while there is a file `red` in the home folder, which is no part of the tree. */
@@ -170,13 +170,14 @@ test('they refuse while a command runs, and reset deletes only what the person w
 /** Makes the program believe that a person is there, and has them answer yes. */
 const AT_A_TERMINAL = `data:text/javascript,process.stdin.isTTY = process.stderr.isTTY = true; process.stdin.setRawMode = () => {};`;
 
-test.each(['seal', 'reset'])('%s, killed at every write, is whole or undone after the next command', async (how) => {
+test.each(['seal', 'reset'])('%s, killed at any write, is whole or undone after the next command', async (how) => {
   const shop = project();
   for (const back of [40, 0]) await shop.must('test', shop.repo, { now: () => Date.now() - back * DAY });
   const original = entriesOf(shop);
   const saved = join(shop.home, 'saved');
   cpSync(stateIn(shop), saved, { recursive: true });
-  for (let point = 1; ; point++) {
+  let kills = 0;
+  for (const point of killPoints(3)) {
     rmSync(stateIn(shop), { recursive: true });
     cpSync(saved, stateIn(shop), { recursive: true });
     const args = ['--import', join(ROOT, 'test/support/kill-at.mjs'), '--import', AT_A_TERMINAL, BIN, 'patterns', how];
@@ -196,8 +197,10 @@ test.each(['seal', 'reset'])('%s, killed at every write, is whole or undone afte
     );
     const left = [...entriesOf(shop), ...sealed.map((line) => JSON.parse(line))];
     expect(left).toEqual(how === 'reset' && !left.length ? [] : original);
-    if (signal) continue;
-    expect([status, entriesOf(shop), point > 1]).toEqual([0, [], true]);
-    break;
+    if (!signal) {
+      expect([status, entriesOf(shop), kills > 0]).toEqual([0, [], true]);
+      break;
+    }
+    kills++;
   }
 });
