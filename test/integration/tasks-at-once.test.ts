@@ -94,13 +94,12 @@ test('a copy of this repository takes a change through setup, start, done and ac
     return box.git(['rev-parse', 'HEAD'], cwd);
   };
   commit(box.repo, 'Import');
-  // The real checks, short of the whole suite, with the packages that are installed here already.
+  // Two of the real checks, with the packages that are installed here already.
   box.write(
     join(box.repo, 'reins.toml'),
     `[jobs]
-build = "npm run build"
-typecheck = "npm run typecheck"
-test = "npx vitest run --project unit test/unit/cli/contract.test.ts"
+typecheck = "npx tsc"
+test = "npx vitest run --project unit test/unit/layout.test.ts"
 [worktree.setup]
 steps = [${JSON.stringify(`cp -a "${ROOT}/node_modules" .`)}]
 `,

@@ -1,6 +1,6 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { JOBS, project } from '../../support/tasks.ts';
 
 const checkpoint = (name, more) => `[checkpoints.${name}]\nquestion = "Is ${name} sound?"\n${more}\n`;
@@ -198,6 +198,11 @@ test.each([
   ['printf %300000s x; exit 10', 'printed more than 256 KiB'],
   ['node -e "setInterval(() => {}, 1000)"', 'was stopped after 10 s'],
 ])('when %j gives no verdict, the question is asked', async (command, fault) => {
+  const wait = setTimeout;
+  if (fault.includes('10 s'))
+    vi.spyOn(globalThis, 'setTimeout').mockImplementation((act, ms, ...args) =>
+      wait(act, ms === 10_000 ? 0 : ms, ...args),
+    );
   const shop = onBranch(JOBS + checkpoint('db', `when = '${command}'`));
   shop.commit(shop.repo, { 'app.txt': 'two' });
   expect((await shop.must('done --met db')).proof.checkpoints).toMatchObject([{ met: true, undecided: true }]);
