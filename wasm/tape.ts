@@ -52,7 +52,7 @@ function putEscape(unit: u32): void {
 /** Writes one UTF-8 sequence as \u escapes, or U+FFFD if it is invalid. Returns the position after it. */
 function putCharacter(at: usize): usize {
   const lead = byteAt(at++);
-  let missing = lead >= 0xf0 ? 3 : lead >= 0xe0 ? 2 : 1;
+  let missing = 1 + i32(lead >= 0xe0) + i32(lead >= 0xf0);
   let code = lead & (0x3f >> missing);
   for (; lead >= 0xc2 && missing > 0 && (byteAt(at) & 0xc0) === 0x80; missing--) {
     code = (code << 6) | (byteAt(at++) & 0x3f);

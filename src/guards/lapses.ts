@@ -1,9 +1,9 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { type Diagnosis, diagnosed } from '../base/diagnosis.ts';
 import { readOptional } from '../base/files.ts';
 import { fields, items, string, tryParse } from '../base/json.ts';
 import type { Place } from '../base/locations.ts';
+import { foldersWith } from '../base/programs.ts';
 import type { Moment } from '../clients/dialect.ts';
 import { CLIENT_NAMES, type ClientName } from '../clients/names.ts';
 import { CLIENTS } from '../clients/registry.ts';
@@ -63,9 +63,7 @@ async function standingAt(client: ClientName, site: Site, needed: Moment[]): Pro
 
 /** npx puts reins on the PATH for one command only. */
 const isOnPath = ({ env }: Place): boolean =>
-  (env.PATH ?? '')
-    .split(delimiter)
-    .some((folder) => !/\/_npx\/|\/dlx[/-]|\/bunx-/.test(folder) && existsSync(join(folder, 'reins')));
+  foldersWith('reins', env).some((folder) => !/\/_npx\/|\/dlx[/-]|\/bunx-/.test(folder));
 
 /** Why these rules would not be enforced here. `used` names the clients that are known to be in use. */
 export async function lapsesFor(context: Place, rules: Rule[], used: ClientName[]): Promise<Lapse[]> {

@@ -45,7 +45,7 @@ function ruleOf({ reason: _, global: __, dryRun: ___, ...options }: Input, root:
   if (options.paths[0] !== undefined && !fieldsOf(kind).some(([key]) => key === 'paths'))
     throw failed(
       'usage',
-      `"${brief(options.paths[0], 60)}" is left over. --${kind} takes no --paths. A command, a glob or a reason needs quotes, and each item of a list needs its own option.`,
+      `"${brief(options.paths[0], 60)}" is left over. --${kind} takes no --paths. A command, a glob or a reason needs quotes.`,
       HELP,
     );
   // A path is often pasted whole, and a guard has to hold in every worktree.

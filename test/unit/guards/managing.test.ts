@@ -93,7 +93,7 @@ test('a client that is not running the guards is named, with a fix that works', 
     JSON.stringify({ ...settings, hooks: { SessionStart: settings.hooks.SessionStart } }),
   );
   await fix(['claude'], /^Claude Code .* out of date/);
-  expect(await box.examine([], { env: { ...box.env, PATH: box.home } })).toMatchObject([
+  expect(await box.examine([], { env: { ...box.env, PATH: '' } })).toMatchObject([
     { problem: expect.stringContaining('PATH') },
   ]);
   box.put('.claude/settings.local.json', '{"disableAllHooks": true}');
