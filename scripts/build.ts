@@ -78,7 +78,7 @@ async function bundlePage(): Promise<OutputChunk[]> {
 /** The hook runs before every tool call, and parsing its own code is a third of its time. So it is one small file. */
 const HOOK_OUTPUT: OutputOptions = {
   codeSplitting: { groups: [{ name: 'guarding', tags: ['$initial'] }] },
-  minify: { mangle: { toplevel: false }, codegen: { removeWhitespace: true, asciiOnly: true } },
+  minify: { mangle: { toplevel: false }, codegen: { removeWhitespace: false, asciiOnly: true } },
 };
 
 rmSync('dist', { recursive: true, force: true });
