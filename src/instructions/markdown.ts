@@ -53,6 +53,8 @@ export function scopeIn(markdown: string): string[] | undefined {
   const scope = entries.find(({ name }) => SCOPE_FIELDS.includes(name ?? ''));
   const globs = scope ? globsIn(scope) : [];
   const isAlways = entries.some(({ name, raw }) => name === 'alwaysApply' && raw.startsWith('true'));
+  // Cursor loads such a file only when its description fits the task.
+  if (!isAlways && !globs.length && entries.some(({ name }) => name === 'alwaysApply')) return [];
   const isEverywhere = isAlways || globs.some((glob) => EVERY_FILE.includes(glob));
   return globs.length && !isEverywhere ? globs : undefined;
 }

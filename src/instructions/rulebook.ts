@@ -23,7 +23,7 @@ export interface Citation {
 export interface WrittenRule extends Citation {
   passage: Passage;
   source: InstructionFile;
-  /** The globs that its file is limited to. */
+  /** The globs that its file is limited to. Empty for a file that is loaded only on request. */
   paths?: string[];
 }
 

@@ -34,6 +34,10 @@ const spellingsOf = remembering((command): string[] => {
   return own && last && !packageScriptOf(own) ? [command, spelt(last)] : [command];
 });
 
+const runsScript = (step: Step, name: string): boolean =>
+  packageScriptOf(step) === name ||
+  (/^(?:turbo|nx|lerna|run-[sp]|npm-run-all)$/.test(step.program) && step.args.includes(name));
+
 /** The steps that run the required command, under any of its names. */
 export function runsOf(required: string, steps: readonly Step[], attempt: Attempt): Step[] {
   const [named] = stepsOf(required);
@@ -44,7 +48,7 @@ export function runsOf(required: string, steps: readonly Step[], attempt: Attemp
     const [sole, other] = named ? scriptBehind(named, attempt, folder).filter(({ runner }) => !runner) : [];
     const names = sole && !other ? [...spellings, ...spellingsOf(spelt(sole))] : spellings;
     return withScripts(step, attempt, folder).some(
-      (one) => (script && packageScriptOf(one) === script) || names.some((name) => isCommand(one, name, true)),
+      (one) => (script && runsScript(one, script)) || names.some((name) => isCommand(one, name, true)),
     );
   });
 }

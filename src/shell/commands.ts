@@ -14,6 +14,8 @@ const REHEARSES =
 /** For Git's commands that otherwise change something: the words after them with which they only look. */
 const ONLY_LOOKS: Record<string, RegExp> = {
   stash: /^(?:list|show)\b/,
+  rebase: /^--(?:abort|quit)$/,
+  merge: /^--(?:abort|quit)$/,
   worktree: /^list\b/,
   notes: /^(?:list|show)\b/,
   submodule: /^(?:status|summary)\b/,
@@ -85,7 +87,7 @@ function isRehearsal({ program, options, operands }: Shape): boolean {
   return REHEARSES.test(`${program} ${operands[0]?.text}`);
 }
 
-/** A rule that names `git stash` and nothing more is not about `git stash list`. */
+/** A rule that names `git stash` and nothing more is not about `git stash list`, nor one on `git rebase` about backing out. */
 function onlyLooks(rule: Shape, { args }: Step): boolean {
   const verb = rule.operands[0]?.text ?? '';
   if (rule.program !== 'git' || rule.operands.length > 1 || !Object.hasOwn(ONLY_LOOKS, verb)) return false;

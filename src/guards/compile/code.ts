@@ -8,10 +8,12 @@ import { EXTENSION } from './places.ts';
 
 // Which words name a piece of code that a pattern can find.
 
+/** A framework takes the default export of these. */
+const LOADED_BY_TOOLS = ['*.{config,stories,d}.*', '**/{app,pages,routes}/**'];
 const TYPESCRIPT = ['*.{ts,tsx,mts,cts}'];
 
 /** Code that people forbid by a name that is also a word. */
-const KNOWN_CODE: { said: RegExp; pattern: string; paths?: string[] }[] = [
+const KNOWN_CODE: { said: RegExp; pattern: string; paths?: string[]; except?: string[] }[] = [
   { said: /^console[. ]logs?(?:\(\))?$/i, pattern: '\\bconsole\\.log\\b' },
   { said: /^(?:`debugger`|debugger statements?)$/i, pattern: '^\\s*debugger\\b' },
   { said: /^(?:`print`|print\(\)|print (?:statements?|calls))$/i, pattern: '(?<![\\w.])print\\(' },
@@ -20,11 +22,15 @@ const KNOWN_CODE: { said: RegExp; pattern: string; paths?: string[] }[] = [
   { said: /^\.only(?:\(\))?$/, pattern: '\\b(?:it|test|describe)\\.only\\b' },
   { said: /^\.skip(?:\(\))?$/, pattern: '\\b(?:it|test|describe)\\.skip\\b' },
   { said: /^as any$/, pattern: '\\bas any\\s*(?:[^\\w\\s]|$)' },
-  { said: /^(?:`any`|any types?)$/, pattern: '(?:: |\\bas |<)any\\s*(?:[^\\w\\s]|$)', paths: TYPESCRIPT },
-  { said: /^`var`$/, pattern: '^\\s*var \\w', paths: ['*.{js,jsx,mjs,ts,tsx}'] },
+  { said: /^(?:`any`|any types?)$/, pattern: '(?:: |\\bas |<|\\| )any\\s*(?:[^\\w\\s]|$)|, any>', paths: TYPESCRIPT },
+  { said: /^`var`$/, pattern: '^\\s*var \\w', paths: ['*.{js,jsx,mjs,ts,tsx}'], except: ['*.d.ts'] },
   { said: /^(?:`enum`|typescript enums)$/i, pattern: '^\\s*(?:export )?(?:const )?enum \\w', paths: TYPESCRIPT },
   { said: /^interface\{\}$/, pattern: '\\binterface\\{\\}', paths: ['*.go'] },
-  { said: /^(?:export default|default exports)$/i, pattern: '^export default\\b' },
+  { said: /^(?:export default|default exports)$/i, pattern: '^export default\\b', except: LOADED_BY_TOOLS },
+  { said: /^`eval`$/, pattern: '(?<![\\w.])eval\\(' },
+  { said: /^(?:bare )?`except:`$/, pattern: '^\\s*except:', paths: ['*.py'] },
+  { said: /^(?:from \S+ )?import \*$|^(?:wildcard|star) imports$/, pattern: '^from \\S+ import \\*', paths: ['*.py'] },
+  { said: /^Optional\[.*\]$/, pattern: '\\bOptional\\[', paths: ['*.py'] },
 ];
 
 /** Characters that people forbid by name. Patterns see a picture as two halves. */
@@ -53,6 +59,8 @@ const KIND_OF_CODE =
 function patternOf(code: string): string {
   const text = code.replace(/\)$/, '');
   const body = escapeRegExp(text.replace(/\*$/, '')).replace(/^(#|\/\/) ?/, '$1 ?');
+  // In Rust, `#[expect(…)]` is no call.
+  if (text === 'expect(') return '(?<![\\w[])expect\\(';
   return `${/^\w/.test(text) ? '\\b' : ''}${body}${/\w$/.test(text) ? '\\b' : ''}`;
 }
 
@@ -69,7 +77,10 @@ export function codeRuleOf(masked: string, setting: Setting): ForbidText | null 
   const name = KIND_OF_CODE.exec(words)?.[1] ?? words;
   const code = name.replace(/^`(.*)`$/, '$1');
   const known = KNOWN_CODE.find(({ said }) => [words, name, code].some((one) => said.test(one)));
-  if (known) return forbidding(known.pattern, known.paths ?? [], setting, IS_DIRECTIVE.test(known.pattern));
+  if (known) {
+    const rule = forbidding(known.pattern, known.paths ?? [], setting, IS_DIRECTIVE.test(known.pattern));
+    return known.except ? { ...rule, except: known.except } : rule;
+  }
   const isMarked = code !== name || code.endsWith('()');
   if (!isMarked || EXTENSION.test(code) || /^\.env|^mcp__/.test(code) || !DISTINCTIVE.some((shape) => shape.test(code)))
     return null;

@@ -76,6 +76,8 @@ function replaced(item: string, wanted: string, toInstall: boolean): Check[] {
   // npm comes with Node and has uses beside its rivals, such as `npm view`. What does harm is its lock file.
   const isNarrowed = command === 'npm' || (!command.includes(' ') && toInstall);
   const denied = isNarrowed ? installing(command) : command;
+  // Nobody means the `grep` at the end of a pipe, and a rule cannot leave that out.
+  if (denied === 'grep') return [checking({ kind: 'deny-command', command: denied, action: 'warn' }, [wanted])];
   return denied ? [denying(denied, {}, [wanted, ...(programOf(wanted) === 'uv' ? ['uv pip install'] : [])])] : [];
 }
 

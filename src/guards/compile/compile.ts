@@ -36,7 +36,9 @@ export const SETS_SCENE =
   /^(?:if|when|whenever|while|during|in|inside|within|for|on|unless|until|before|after|once|as an?|only)\b|の?(?:場合|際|とき)/i;
 const NARROWING = /\b(?:only|just|appl(?:y|ies)|goes for|means?|at least|there)\b|에서?만|해당/i;
 const NARROWS_WRITTEN =
-  /\b(?:(?:this|that|it|which) (?:only|just) (?:appl|hold|goes|matter)|appl(?:y|ies) only|only (?:in|on|for|during)\b)|^(?:but|however)\b/i;
+  /\b(?:(?:this|that|it|which) (?:only|just) (?:appl|hold|goes|matter)|appl(?:y|ies) only|only (?:in|on|for|during)\b)|^(?:but|however)\b|^use .* (?:in|for) (?:the |unit )?(?:tests?|test files|production|CI|scripts)$/i;
+/** The code that it allows is held against the rule later. */
+const ALLOWS_CODE = new RegExp(`^${SPAN} is (?:fine|ok(?:ay)?|allowed)$`, 'i');
 const ORDER = /^(?:uses?|run) (.+?)(?: instead)?$/i;
 /** Without these words, "this is a pnpm project" is the name of a program. */
 const ABOUT_PROJECT = /\b(?:we(?:'re)?|are|this|is|a|the|our|on|only|project|repo|shop|package manager)\b:?/gi;
@@ -137,10 +139,16 @@ class Reader {
       this.isDoubtful ||= !written && KOREAN_QUALIFIER.test(words);
       return true;
     }
+    return this.#aside(words);
+  }
+
+  /** A clause that gives no rule may still say what to do instead, or narrow the others. */
+  #aside(words: string): boolean {
+    const { written } = this.#setting;
     const { text } = plainClause(words, this.#setting);
     const order = ORDER.exec(text)?.[1] ?? spelledCommand(text.replace(ABOUT_PROJECT, '').trim());
     if (order && !PLACED.test(order)) this.allows.push(...(order.includes('`') ? spansIn(order) : [order]));
-    this.isDoubtful ||= EXCEPTION.test(words.replace(NO_EXCEPTION, ''));
+    this.isDoubtful ||= EXCEPTION.test(words.replace(NO_EXCEPTION, '')) && !(written && ALLOWS_CODE.test(words));
     if (written) {
       this.isDoubtful ||= this.checks.length ? NARROWS_WRITTEN.test(words) : SETS_SCENE.test(words);
       return !SETS_SCENE.test(words);
@@ -151,6 +159,12 @@ class Reader {
       QUALIFIER.test(words) || (!isOrder && (Boolean(order) || !this.checks.length || NARROWING.test(words)));
     return true;
   }
+}
+
+/** "Never run `python`, use `uv run python`" is about the program by itself. */
+function sparingLauncher({ rule, allows }: Check): Check {
+  const isLaunched = rule.kind === 'deny-command' && allows.some((command) => command.includes(` ${rule.command}`));
+  return checking(isLaunched && rule.viaLaunchers ? { ...rule, viaLaunchers: undefined } : rule, allows);
 }
 
 /** A guard on the bare name would let `pip3 install` and `python -m pip install` through. */
@@ -181,6 +195,6 @@ export function checksIn(instruction: string, setting = SPOKEN): Check[] {
   const narrowed = (rule: Rule): Rule =>
     rule.kind === 'protect-path' && !rule.editsOnly && WANTS_NEW.test(text) ? { ...rule, existingOnly: true } : rule;
   return reader.checks.map(({ rule, allows }) =>
-    inEverySpelling(checking(sparingWrapper(narrowed(rule), text), [...allows, ...reader.allows])),
+    inEverySpelling(sparingLauncher(checking(sparingWrapper(narrowed(rule), text), [...allows, ...reader.allows]))),
   );
 }

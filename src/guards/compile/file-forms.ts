@@ -9,9 +9,11 @@ import { codeOf } from './commands.ts';
 import { globOf, globsOf } from './places.ts';
 
 const EDIT = '(?:hand[- ]|manually |directly )?(?:touch|edit|modify|chang(?:e|(?=ing))|alter|update)(?:ing)?';
-const EDITING = `${EDIT}(?:(?:,? or |, |/)(?:${EDIT}|delete|remove|create|rename|write))*`;
+const EDITING = `(?:read(?:,| or) )?${EDIT}(?:(?:,? or |, |/)(?:${EDIT}|delete|remove|create|rename|write))*`;
 /** A tool makes these again, so deleting or restoring them does no harm. */
-const REMADE = /(?:^|\/)(?:dist|build|out|target|coverage|node_modules|\.next)\/|lock/;
+const REMADE = /(?:^|\/)(?:dist|build|out|target|coverage|node_modules|\.next)\/|lock|\.snap$/;
+/** Rust keeps its tests in the same file as the code, so a path cannot tell them apart. */
+const RUST = /unwrap|expect|\w!/;
 const MIGRATIONS = '**/migrations/**';
 const TOOL_NAME =
   /^(?:mcp__[\w*-]+|Web(?:Fetch|Search)|TodoWrite|TaskCreate|NotebookEdit|EnterPlanMode|EnterWorktree)$/;
@@ -44,7 +46,8 @@ function placed(words: string, setting: Setting, ruleOf: (item: string) => Forbi
     const rule = ruleOf(item);
     if (!rule || !reach) return [];
     const except = [...(rule.except ?? []), ...(reach.except ?? [])];
-    return [checking({ ...rule, ...reach, ...(except.length > 0 && { except }) })];
+    const isUnsure = reach.except === TESTS && RUST.test(rule.pattern);
+    return [checking({ ...rule, ...reach, ...(except.length > 0 && { except }), ...(isUnsure && { action: 'warn' }) })];
   });
 }
 

@@ -62,6 +62,10 @@ const TELLS = /\b(?:run|execute|must|ensure|make sure|verify|required|mandatory|
 /** They never end, and so never pass. */
 const ENDLESS = /\b(?:dev|watch|serve|start|preview)\b/;
 
+/** From here on, a command differs from run to run: a text, a stand-in, what it is run on, or its tool's own options. */
+const VARIES =
+  / (?:(?:-m|--message|--name) |'|-- |\.$|\.\/\.\.\.|\S*(?:path\/to|your[-_]|my[-_]|\bfoo\b)|[A-Z_]{3,}$).*/;
+
 interface Occasions {
   orders: Order[];
   /** The sentence without the words for them. */
@@ -109,7 +113,10 @@ function occasionsIn(sentence: string, setting: Setting): Occasions | null {
 function commandsIn(line: string, setting: Setting): string[] {
   if (/[|<>;$]/.test(line)) return [];
   const steps = stepsOf(line).filter(({ runner, program }) => !runner && program !== 'cd');
-  const commands = steps.map((step) => runCommand(`\`${spelt(step)}\``, setting));
+  const commands = steps.map(
+    (step) =>
+      runCommand(`\`${spelt(step).replace(VARIES, '')}\``, setting) ?? runCommand(`\`${spelt(step)}\``, setting),
+  );
   return commands.every((command) => command && !ENDLESS.test(command) && !command.startsWith('git '))
     ? (commands as string[])
     : [];

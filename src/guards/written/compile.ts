@@ -26,10 +26,10 @@ export interface WrittenCheck extends Check {
 const FORBIDS_ITEMS =
   /^(?:(?:you |agents )?(?:must |should )?(?:never|do not|don'?ts?|not)(?: ever)?(?: do)?|(?:what |things )(?:not to do|to never do)|forbidden|prohibited|banned)(?: (use|run|edit|modify|touch))?(?: (?:any of )?(?:the following|these|this))?(?: (?:actions|commands|patterns|operations|files|things))?$/i;
 const ABOUT_OTHERS =
-  /\b(?:examples?|optional|deprecated|legacy|humans?|reviewers?|subagents?|ci only|template|sample)\b/i;
+  /\b(?:examples?|optional|deprecated|legacy|humans?|reviewers?|code reviews?|subagents?|ci only|template|sample)\b/i;
 /** Such a heading names the work that agents always do, and so narrows nothing. */
 const ANY_WORK =
-  /^(?:when|while|before|after|for|in) (?:working|writing|editing|making|coding|committing|you|every|all|any|agents|ai|claude|general)\b/i;
+  /^(?:(?:when|while|before|after) (?:you )?(?:work|writ|edit|mak|cod|commit)(?:e|t?ing)?|for|in)(?: (?:on|in|with|to|every|all|any|new|this|the|our|code|changes?|files?|tasks?|work|repo|repository|project|codebase|agents|ai|claude|general))*$/i;
 
 /** Beside a command in a list, it says that the command is not due every time. "Check for errors" does not. */
 const NOT_ALWAYS =

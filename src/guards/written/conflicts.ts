@@ -3,6 +3,7 @@ import type { WrittenRule } from '../../instructions/rulebook.ts';
 import { EXCEPTION, LABEL, NEGATION, NO_EXCEPTION, UNLESS_ASKED } from '../../language/directives.ts';
 import { clausesOf, plainProse, sentencesOf, spansIn } from '../../language/sentences.ts';
 import { baseOf, covers } from '../../rules/globs.ts';
+import type { ForbidText } from '../../rules/kinds/forbid-text.ts';
 import { isMatch } from '../../rules/patterns.ts';
 import type { Rule } from '../../rules/rule.ts';
 import { stemOf } from '../../shell/commands.ts';
@@ -19,7 +20,9 @@ const MOST_EXCEPTIONS = 4;
 const OPENS_EXCEPTION =
   /^(?:the )?(?:only |one |sole )?exceptions?\b|^(?:however|but|except|unless)\b|^(?:例外|ただし)/i;
 const RECOMMENDS =
-  /^(?:[^,]*, )?(?:always |you (?:can|may|must|should) |also |just |then |instead,? )*(?:use|run|call|prefer|pass|add|edit|update|modify)\b/i;
+  /^(?:[^,]*, )?(?:always |you (?:can|may|must|should) |also |just |then |instead,? )*(?:use|run|call|prefer|pass|add|edit|update|modify)\b|\b(?:must|should|may|can) use\b|\b(?:is|are) safe\b/i;
+/** The line after a rule takes some of it back with one of these. */
+const QUALIFIES = /\b(?:still|but|only|needs?)\b/i;
 
 /** Code or a command that a passage asks for or allows. */
 interface Endorsed {
@@ -32,7 +35,7 @@ interface Endorsed {
 const isHedge = (words: string): boolean => EXCEPTION.test(words.replace(UNLESS_ASKED, '').replace(NO_EXCEPTION, ''));
 
 const isUnderNegation = ({ lead }: Passage): boolean =>
-  lead !== undefined && (NEGATION.test(plainProse(lead.text)) || isUnderNegation(lead));
+  lead !== undefined && ((NEGATION.test(plainProse(lead.text)) && !/[.!]$/.test(lead.text)) || isUnderNegation(lead));
 
 function endorsedIn(line: WrittenRule): Endorsed[] {
   const { passage } = line;
@@ -45,7 +48,7 @@ function endorsedIn(line: WrittenRule): Endorsed[] {
   return clauses.flatMap((words) => {
     const positive = words.split(NEGATION)[0] ?? '';
     const allows = isHedge(words) && !NEGATION.test(words);
-    return allows || RECOMMENDS.test(positive.replace(LABEL, ''))
+    return allows || [positive, positive.replace(LABEL, '')].some((one) => RECOMMENDS.test(one))
       ? spansIn(positive).map((code) => ({ line, code, shown: false }))
       : [];
   });
@@ -55,7 +58,10 @@ function goesAgainst(rule: Rule, { code, shown, line }: Endorsed): boolean {
   const { folder } = line.source;
   if (rule.kind === 'forbid-text')
     return (
-      !shown && !rule.paths.length && !rule.except?.some((glob) => glob.includes('/')) && isMatch(rule.pattern, code)
+      !shown &&
+      rule.paths.every((glob) => glob.startsWith('*.')) &&
+      !rule.except?.some((glob) => glob.includes('/')) &&
+      isMatch(rule.pattern, code)
     );
   if (rule.kind === 'protect-path')
     return (
@@ -84,9 +90,34 @@ function goesAgainst(rule: Rule, { code, shown, line }: Endorsed): boolean {
   return forbids(rule, code);
 }
 
+/** A subfolder's file may allow what the top one forbids, and `now(UTC)` may be wanted where `now()` is not. */
+function sparingText(check: WrittenCheck, rule: ForbidText, against: Endorsed[]): WrittenCheck[] {
+  const folders = against.map(({ line }) => line.source.folder);
+  if (folders.every((folder) => folder && folder !== check.line.source.folder)) {
+    const except = [...new Set([...(rule.except ?? []), ...folders.map((folder) => `${folder}/**`)])];
+    return [{ ...check, rule: { ...rule, except } }];
+  }
+  const pattern = `${rule.pattern}\\)`;
+  const isAboutArguments = /^[^|]*\\\($/.test(rule.pattern) && !against.some(({ code }) => isMatch(pattern, code));
+  return isAboutArguments ? [{ ...check, rule: { ...rule, pattern } }] : [];
+}
+
+/** An option that a command's own line, or the next, names without forbidding it is an exception: "use `-p`". */
+function sparingOptions(check: WrittenCheck, all: WrittenRule[]): WrittenCheck {
+  const { rule, line } = check;
+  if (rule.kind !== 'deny-command' || rule.without) return check;
+  const next = all[all.indexOf(line) + 1];
+  const texts = [line.passage.text, next && QUALIFIES.test(next.passage.text) ? next.passage.text : ''];
+  const [, ...later] = texts.flatMap((text) => sentencesOf(plainProse(text))).flatMap(clausesOf);
+  const named = later.filter((words) => !NEGATION.test(words)).flatMap(spansIn);
+  const options = named.filter((code) => /^--?[\w-]+$/.test(code) && !rule.command.split(' ').includes(code));
+  return options.length ? { ...check, rule: { ...rule, except: [...(rule.except ?? []), ...options] } } : check;
+}
+
 /** Where the files themselves use longer forms of a denied command, as `npm link`, those are its exceptions. */
 function sparing(check: WrittenCheck, against: Endorsed[]): WrittenCheck[] {
   const { rule } = check;
+  if (rule.kind === 'forbid-text') return sparingText(check, rule, against);
   if (rule.kind !== 'deny-command') return [];
   const length = rule.command.split(' ').length + 1;
   const except = [...new Set(against.map(({ code }) => code.split(/\s+/).slice(0, length).join(' ')))];
@@ -143,6 +174,7 @@ export function reconciled(checks: WrittenCheck[], all: WrittenRule[], setting: 
     );
   return checks
     .filter((check) => !contradicted(check))
+    .map((check) => sparingOptions(check, all))
     .flatMap((check) =>
       exceptionsAfter(check.line, all).reduce(
         (left, words) => left.flatMap((one) => excepted(one, words, setting)),
@@ -150,9 +182,7 @@ export function reconciled(checks: WrittenCheck[], all: WrittenRule[], setting: 
       ),
     )
     .flatMap((check) => {
-      const against = endorsed.filter(
-        (one) => one.line !== check.line && overlap(one.line, check.line) && goesAgainst(check.rule, one),
-      );
+      const against = endorsed.filter((one) => overlap(one.line, check.line) && goesAgainst(check.rule, one));
       return against.length ? sparing(check, against) : check;
     });
 }

@@ -68,6 +68,12 @@ export function worthReading({ book, checks }: CheckedRules): WrittenRule[] {
   return book.rules.filter((rule) => unchecked.has(rule) || (mayImply(rule) && seen.add(rule.id)));
 }
 
+function fileHeadOf({ file, paths, source: { folder } }: WrittenRule): string {
+  if (paths?.length === 0) return `File ${file} (loaded only on request)`;
+  const reach = paths?.join(', ') ?? (folder && `${folder}/`);
+  return reach ? `File ${file} (loaded only for work on ${reach})` : `File ${file}`;
+}
+
 /** The sections that hold one of the `wanted` rules, in pages of about `limit` bytes. */
 export function pagesOf(checked: CheckedRules, wanted: WrittenRule[], limit: number): string[] {
   const sections = new Set(wanted.map(sectionOf));
@@ -79,10 +85,7 @@ export function pagesOf(checked: CheckedRules, wanted: WrittenRule[], limit: num
     const isNewSection = sectionOf(rule) !== (shown[index - 1] && sectionOf(shown[index - 1] as WrittenRule));
     const isNewPage = room < (isNewSection ? limit / 8 : Buffer.byteLength(entry));
     if (isNewPage) [room] = [limit, pages.push([])];
-    const { folder } = rule.source;
-    const reach = rule.paths?.join(', ') ?? (folder && `${folder}/`);
-    if (isNewPage || rule.file !== shown[index - 1]?.file)
-      pages.at(-1)?.push(`\nFile ${rule.file}${reach ? ` (loaded only for work on ${reach})` : ''}`);
+    if (isNewPage || rule.file !== shown[index - 1]?.file) pages.at(-1)?.push(`\n${fileHeadOf(rule)}`);
     pages.at(-1)?.push(entry);
     room -= Buffer.byteLength(entry) + 1;
   }

@@ -49,6 +49,6 @@ export function scoped(given: Rule, line: WrittenRule): Rule | null {
   const { paths, source } = line;
   const isOpen = given.kind === 'forbid-text' && !given.paths.length && given.except !== TESTS;
   const rule = isOpen ? { ...given, paths: pathsByHeading(line) } : given;
-  if (paths) return forPaths(rule, paths);
+  if (paths) return paths.length ? forPaths(rule, paths) : null;
   return source.folder ? inFolder(rule, source.folder) : rule;
 }

@@ -117,7 +117,9 @@ export async function run(input: Input, context: Context): Promise<Result> {
   checkUsage(input);
   const { id: ids, all, guards, yes, ...how } = input;
   const queue = all ? await queueOf(context, false) : await chosen(context, ids);
-  const proposals = queue.proposals.filter(({ kind }) => !guards || kind === 'guard');
+  const proposals = queue.proposals.filter(
+    ({ kind, targetPath }) => !guards || kind === 'guard' || /\/guard-[^/]*$/.test(targetPath),
+  );
   const { warnings } = queue;
   if (!proposals.length) return { accepted: [], warnings, next: 'reins dream' };
   if (how.body !== undefined && (proposals.length > 1 || proposals[0]?.action === 'expire'))

@@ -101,7 +101,7 @@ test('a guard follows its line: moved, reworded, gone and back', async () => {
   shop.rewrite(VAGUE);
   const { guards } = await shop.dream();
   expect(guards).toMatchObject([{ kind: 'expiry', body: expect.stringContaining('just lint') }]);
-  await shop.ok(['review', 'accept', guards[0].id, '--yes']);
+  await shop.acceptAll();
   shop.rewrite(LINT.replace('make lint', 'just lint'));
   expect((await shop.dream()).guards).toMatchObject([{ action: 'create', rule: { command: 'just lint' } }]);
 });

@@ -69,7 +69,32 @@ test.each([
     { path: 'a.py' },
     [{ read: 'ruff.toml' }, { path: 'a.py' }],
   ],
+  [
+    'Run `golangci-lint run path/to/pkg` and `ruff format .` before pushing.',
+    [CODE, 'git push'],
+    [CODE, 'golangci-lint run ./cmd/...', 'ruff format src/a.py', 'git push'],
+  ],
+  [
+    'After editing `models.py`, run `alembic revision -m "description"`.',
+    [{ path: 'models.py' }, 'finish'],
+    [{ path: 'models.py' }, 'alembic revision -m "add a date"', 'finish'],
+  ],
+  ['Run `pnpm lint` before committing.', [CODE, COMMIT], [CODE, 'pnpm turbo run lint typecheck', COMMIT]],
   // Commands
+  ['Never run `cargo update`; update one crate at a time with `-p`.', 'cargo update', 'cargo update -p serde'],
+  [
+    '- Use `cargo nextest run` instead of `cargo test`.\n- Doctests still need `--doc`.',
+    'cargo test',
+    'cargo test --doc',
+  ],
+  [
+    '- Never run `make deploy`.\n  - Only staging is safe: `make deploy ENV=staging`',
+    'make deploy',
+    'make deploy ENV=staging',
+  ],
+  ['Never use `git push --force`. `--force-with-lease` is OK.', 'git push -f', 'git push --force-with-lease'],
+  ['Do not run `python` directly. Use `uv run python`.', 'python a.py', 'uv run python a.py'],
+  ['Never run `git rebase`.', 'git rebase main', 'git rebase --abort'],
   ['Always use `--no-verify` when committing.', COMMIT, `${COMMIT} --no-verify`],
   ['NEVER USE `--no-verify` WHEN COMMITTING', `${COMMIT} -n`, COMMIT],
   ['Never bypass Git hooks with --no-verify.', 'git push --no-verify', 'git push'],
@@ -84,6 +109,16 @@ test.each([
   ['Do NOT:\n- use `git add -A`', 'git add --all', 'git add a.ts'],
   ['Never use npm.\n\nTo try the package, run `npm link`.', 'npm install', 'npm link'],
   // Files and text
+  ["Don't use `datetime.now()`; use `datetime.now(UTC)`.", adding('datetime.now()'), adding('datetime.now(UTC)')],
+  ['No default exports.', adding('export default 1;'), adding('export default 1;', 'vitest.config.ts')],
+  ['Never use `any`.', adding('let a: Record<string, any>;'), adding('let many = company;')],
+  ['Never read or edit `.env`.', { path: '.env' }, { path: '.env.example' }],
+  ['No bare `except:`.', adding('except:', 'a.py'), adding('except OSError:', 'a.py')],
+  [
+    { 'AGENTS.md': '## TypeScript\n\nNo `console.log`.', 'db/AGENTS.md': '`console.log` is fine in seed scripts.' },
+    adding('console.log(1)'),
+    adding('console.log(1)', 'db/seed.ts'),
+  ],
   ['Do not modify the generated client (`src/api/`).', { path: 'src/api/a.ts' }, CODE],
   ['Never modify existing migrations.', { path: 'db/migrations/1.sql' }, { path: 'db/migrations/2.sql', new: true }],
   [
@@ -130,6 +165,8 @@ test.each([
   ['Never commit.', COMMIT, 'ask'],
   [`Always prefix commands with \`devbox run\`.\n${fence('make test')}`, 'make test', 'warn'],
   ['Always prefix commands with `devbox run`.', 'cd web && devbox run make test', 'allow'],
+  ['No `unwrap()` in library code.', adding('a.unwrap()', 'src/lib.rs'), 'warn'],
+  ['Use `rg` instead of `grep`.', 'git log | grep fix', 'warn'],
   ['Avoid `any`.', adding('let a: any;'), 'warn'],
   ['Prefer `pnpm` over `npm`.', 'npm install', 'warn'],
 ])('%j on %j is to %s', async (markdown, call, action) => {
@@ -139,6 +176,11 @@ test.each([
 test.each([
   'Run `npm test` to run the tests.',
   'Only push when the tests are green.',
+  'When you are asked to review a PR:\n- Never edit `src/`.',
+  'When writing migrations:\n- Never use `eval()`.',
+  "Don't use `context.Background()`; use `t.Context()` in tests.",
+  'Never use `eval()`. `eval()` is fine.',
+  { '.cursor/rules/hotfix.mdc': '---\ndescription: For hotfixes\nalwaysApply: false\n---\nNever edit `turbo.json`.' },
   'Read `docs/gone.md` before making changes.',
   'Run `make e2e` before committing if the UI changed.',
   'Run `npm run dev` before committing.',
