@@ -1,5 +1,4 @@
 import { readFileSync, rmSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { countBlocks } from '../../../src/guards/counting.ts';
 import { listProposals } from '../../../src/inbox/proposals.ts';
@@ -334,11 +333,10 @@ test('accepting a guard says whether a hook runs it', async () => {
   expect(stdout).toContain('Next: reins setup');
   expect(stderr).toContain('No agent is running the guards');
 
-  const bin = dirname(shop.write('bin/reins', ''));
+  shop.program('reins', '');
   await shop.ok(['setup', '--agents', 'claude', '--yes']);
   const { proposal } = await propose(shop, '--verify-claims');
-  const env = { PATH: `${bin}:${shop.env.PATH}` };
-  expect(await shop.ok(['review', 'accept', proposal.id, '--yes'], { env })).toMatchObject({ warnings: [] });
+  expect(await shop.ok(['review', 'accept', proposal.id, '--yes'])).toMatchObject({ warnings: [] });
 });
 
 test('a guard for uv lets `uv pip` through', async () => {
