@@ -43,19 +43,14 @@ const VALUE = /\\"[^"\n]{1,512}\\"|"[^"\n]{1,512}"|'[^'\n]{1,512}'|[^\s"'`]+/;
 // A pattern is tried only on a text that has its hints, which are much quicker to look for.
 const HINTS = new Hints();
 const hint = (words: string): number => HINTS.add(words.split('|'));
-const UNSAFE = HINTS.add(UNSAFE_CHARACTERS);
+const UNSAFE = HINTS.add(new RegExp(`[${UNSAFE_CHARACTERS.join('')}]`));
 /** Part of every token above. */
 const TOKEN_HINT = hint(
   'E KEY|ghp_|gho_|ghu_|ghs_|ghr_|_pat_|glpat|gldt|glrt|glptt|sk-|sk_|rk_|sec_|KIA|SIA|AIza|ya29|SPX-|xox|xapp|slack.|' +
     'npm_|pypi-|hf_|SG.|xai-|pplx|r8_|sbp_|sb_|_v1_|shpat|shpss|shpca|_api_|hvs.|eyJ',
 );
 /** The end of a secret's name, and what may follow it on the way to its value. */
-const NAME_HINT = HINTS.add(
-  'pass word pwd sswd hrase cret oken tial tials key'
-    .split(' ')
-    .flatMap((end) => [end, end.toUpperCase(), end.replace(/^[pkw]/, (first) => first.toUpperCase())])
-    .flatMap((end) => [':', '=', ' :', ' =', '  ', '\t', ' \t', '"', "'", '\\', '_', '*'].map((next) => end + next)),
-);
+const NAME_HINT = HINTS.add(/(?:pass|word|pwd|sswd|hrase|cret|oken|tials?|key)(?:[:=\t"'\\_*]| [:= \t])/i);
 
 const URL_HINTS = hint('://') | hint('@');
 

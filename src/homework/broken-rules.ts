@@ -175,7 +175,9 @@ export async function withBrokenRules(
   const findings = [...found];
   const warnings: string[] = [];
   for (const project of projects.values()) {
-    const { book, checks: known } = await checkedRules(context, project);
+    // Trying rules reads the transcripts again, which is too slow to do for every project at once.
+    const isTried = projects.size === 1 || project.name === here.name;
+    const { book, checks: known } = await checkedRules(context, isTried ? project : { ...project, root: null });
     const checks = known.filter(({ state }) => state !== 'rejected');
     const own = sessions.filter((session) => session.project.name === project.name && isCounted(session));
     const violations = checks.length ? await violationsIn(context, checks, all, own, words) : [];

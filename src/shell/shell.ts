@@ -49,7 +49,11 @@ export class Shell {
   #strictFrom = Infinity;
   #nesting = 0;
 
-  constructor(readers: Partial<Record<ShellDialect, ScriptReader>>) {
+  readonly #follows: (step: Step) => boolean;
+
+  /** `follows` says whether to look into what a step launches. */
+  constructor(readers: Partial<Record<ShellDialect, ScriptReader>>, follows = (_step: Step) => true) {
+    this.#follows = follows;
     this.#readers = readers;
   }
 
@@ -120,7 +124,7 @@ export class Shell {
     const args = words.slice(at + 1);
     const step = { ...around, program, args, assignments: withAssignments(around.assignments, words.slice(0, at)) };
     this.steps.push(step);
-    if (this.#runBuiltIn(step) || this.#nesting >= MOST_NESTING) return;
+    if (this.#runBuiltIn(step) || this.#nesting >= MOST_NESTING || !this.#follows(step)) return;
     this.#nesting++;
     for (const launch of launchesOf(step)) this.#launch(launch, step);
     this.#nesting--;

@@ -60,7 +60,7 @@ export async function guardsByAgent(
   const unread = worthReading(checked).filter(isUnread);
   const rules = uncheckedRules(checked.book, checked.checks).filter(isUnread).length;
   const reading: RulesReading = { rules, staged: [], refused: [] };
-  if (!unread.length) return reading;
+  if (!rules) return reading;
   const layout = layoutOf(project.root ?? '', context);
   /** By page, those of its latest reply. */
   const refusedOn = new Map<string, Refusal[]>();
