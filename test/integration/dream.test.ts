@@ -11,7 +11,7 @@ function withComplaint(client) {
   const box = clientBox(client);
   const session = claudeSession({ cwd: box.repo }).user('Fix the typo.').say('A long report.').user(WORDS);
   session.save(box);
-  const claim = (text, quote) => ({ text, guard: '', evidence: [{ session: session.id, line: 3, quote }] });
+  const claim = (text, quote) => ({ text, evidence: [{ session: session.id, line: 3, quote }] });
   return { box, session, claim };
 }
 

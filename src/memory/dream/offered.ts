@@ -33,7 +33,6 @@ export const REQUESTED = v.strictObject({
     v.strictObject({
       text: v.string(),
       /** A rule as JSON, or empty. */
-      guard: v.string(),
       evidence: v.array(v.strictObject({ session: v.string(), line: v.number(), quote: v.string() })),
     }),
   ),
