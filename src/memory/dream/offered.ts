@@ -32,7 +32,6 @@ export const REQUESTED = v.strictObject({
   claims: v.array(
     v.strictObject({
       text: v.string(),
-      /** A rule as JSON, or empty. */
       evidence: v.array(v.strictObject({ session: v.string(), line: v.number(), quote: v.string() })),
     }),
   ),
