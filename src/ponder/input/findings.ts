@@ -4,7 +4,7 @@ import { plain, plural } from '../../base/text.ts';
 import { checkEvidence } from '../evidence/check.ts';
 import { Sources } from '../evidence/sources.ts';
 import type { Change, EvidenceCheck, FindingFields, FindingPatch, Revision } from '../model.ts';
-import type { State } from '../rules/state.ts';
+import { requiringQuote, type State } from '../rules/state.ts';
 import { FINDING, FINDING_PATCH, type FieldSchemas, oneOf, patchProblems, problemsOf } from '../schemas.ts';
 import type { Audit } from '../store/audit.ts';
 import { some } from '../wording.ts';
@@ -91,7 +91,7 @@ export class FindingTaker {
     const check = checkEvidence(evidence, quote, this.sources);
     if (this.#strict && !check.verified)
       complain(`--strict-evidence refuses unverified evidence: ${check.problems.join('; ')}.`);
-    return check;
+    return requiringQuote(check, quote);
   }
 }
 

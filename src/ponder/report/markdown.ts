@@ -141,7 +141,7 @@ function coverageSection({ session, coverage, records, units }: Report): string[
 function findingBlock(finding: ReportedFinding): string {
   const { id, title, severity, dimension, score, confidence, effort, status, detail, evidence, quote, recommendation } =
     finding;
-  const check = finding.evidenceCheck.verified ? ` (verified${quote ? '' : ' to exist; no quote'})` : '';
+  const check = finding.evidenceCheck.verified ? ' (verified)' : '';
   return joined([
     `#### ${id} ${prose(title)}`,
     `**${severity}** · ${prose(dimension)} · score ${score}/5 · confidence ${confidence}${effort ? ` · effort ${effort}` : ''} · ${status}`,

@@ -3,6 +3,10 @@ import { shown } from '../values.ts';
 
 const UNCHECKED: EvidenceCheck = { verified: false, problems: ['the evidence was never checked'], anchors: [] };
 
+/** That the cited places exist verifies nothing. */
+export const requiringQuote = (check: EvidenceCheck, quote: string | null): EvidenceCheck =>
+  check.verified && quote === null ? { ...check, verified: false, problems: ['it quotes nothing'] } : check;
+
 /** A path that a unit has had, and how it came by it. */
 export interface CarriedPath {
   path: string | null;
@@ -154,7 +158,7 @@ export class State {
         status: 'open',
         createdInPass: pass,
         lastTouchedPass: pass,
-        evidenceCheck,
+        evidenceCheck: requiringQuote(evidenceCheck, finding.quote),
         history: [entry],
       });
       this.#count(finding.unit, 1);
@@ -164,6 +168,7 @@ export class State {
     this.#count(finding.unit, -1);
     if (op === 'delete') finding.status = 'retracted';
     else Object.assign(finding, revision.set, { evidenceCheck: revision.evidenceCheck ?? finding.evidenceCheck });
+    finding.evidenceCheck = requiringQuote(finding.evidenceCheck, finding.quote);
     this.#count(finding.unit, 1);
     finding.lastTouchedPass = pass;
     finding.history.push(entry);

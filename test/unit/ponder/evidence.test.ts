@@ -133,3 +133,13 @@ test('a stop is advised with a note when the pass still added a must, and ticks 
   await shop.must('apply');
   expect(shop.read('apply-plan.md')).toContain('- [x] f-0031');
 });
+
+test('a finding that quotes nothing is not verified, until it does', async () => {
+  const findings = [finding('a', { quote: null, evidence: ['src/a.js'] }), finding('b', { quote: '' }), finding('c')];
+  const shop = await seeded({ flags: '--strict-evidence', findings });
+  expect(shop.read('ledger.jsonl').match(/"verified":true/g)).toHaveLength(1);
+  await shop.feed('delta', [edit('f-0002', { quote: 'load(input)' }), edit('f-0003', { quote: null })]);
+  expect((await shop.must('status')).evidence.unverified).toMatchObject(
+    ['f-0001', 'f-0003'].map((id) => ({ id, problems: ['it quotes nothing'] })),
+  );
+});

@@ -63,12 +63,11 @@ function convergence({ passes }: Report): Markup {
 }
 
 const VERIFIED = html`<span>&check; verified</span>`;
-const VERIFIED_TO_EXIST = html`<span>&check; verified to exist</span>`;
 
 function findingCard(finding: ReportedFinding): Markup {
   const { id, title, severity, dimension, score, confidence, effort, status, detail, evidence, recommendation } =
     finding;
-  const verified = finding.evidenceCheck.verified && (finding.quote ? VERIFIED : VERIFIED_TO_EXIST);
+  const verified = finding.evidenceCheck.verified && VERIFIED;
   return html`<article class="${severity}" id="${id}">
 <p class="facts"><span class="tag">${severity}</span><a href="#${id}">${id}</a>${status !== 'open' && html`<b>${status}</b>`}<span>${dimension}</span><span>score ${score}/5</span><span>confidence ${confidence}</span>${effort && html`<span>effort ${effort}</span>`}</p>
 <h4 dir="auto">${title}</h4>${detail && html`<p class="text" dir="auto">${detail}</p>`}
