@@ -50,6 +50,8 @@ export interface Anchor {
   hash: string;
   /** The characters that were hashed, which narrows the search for lines that have moved. */
   size: number;
+  /** A hash of their indentation, in a file where that can change the meaning. */
+  indent?: string;
   /** If the file held the same lines more than once: which of them these were, from 1, and of how many. */
   copy?: [place: number, count: number];
 }

@@ -3,7 +3,7 @@ import type { Anchor, Finding } from '../model.ts';
 import { liveFindings } from '../rules/coverage.ts';
 import type { State } from '../rules/state.ts';
 import { some } from '../wording.ts';
-import { findRuns, imprint } from './imprint.ts';
+import { findRuns, imprint, indentOf } from './imprint.ts';
 import { Sources } from './sources.ts';
 
 /** Cited code that is no longer as it was. Code that only `moved` reads the same at other lines. */
@@ -32,16 +32,18 @@ function movedTo(lines: string[], from: number, to: number, anchor: Anchor): num
   return starts.length === anchor.copy[1] ? starts[anchor.copy[0] - 1] : undefined;
 }
 
+const keepsIndent = ({ path, indent }: Anchor, lines: string): boolean => !indent || indent === indentOf(path, lines);
+
 function driftOf(anchor: Anchor, sources: Sources): Drift | null {
   const { path, from, to, hash } = anchor;
   const source = sources.get(path);
   const cited = source.kind === 'file' && from !== null && to !== null ? source.excerpt(from, to) : source.text;
-  if (typeof cited === 'string' && imprint(cited).hash === hash) return null;
+  if (typeof cited === 'string' && imprint(cited).hash === hash && keepsIndent(anchor, cited)) return null;
   const { kind, lines } = source;
   const evidence = cite(path, from, to);
   if (lines && from !== null && to !== null) {
     const start = movedTo(lines, from, to, anchor);
-    if (start) return { state: 'moved', evidence, now: cite(path, start, start + to - from) };
+    if (start && keepsIndent(anchor, lines.slice(start - 1, start + to - from).join('\n'))) return { state: 'moved', evidence, now: cite(path, start, start + to - from) };
   }
   return { state: kind === 'missing' ? 'gone' : 'changed', evidence, now: null };
 }

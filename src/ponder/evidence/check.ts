@@ -3,7 +3,7 @@ import { oneLine } from '../../base/text.ts';
 import type { Anchor, EvidenceCheck } from '../model.ts';
 import { shown } from '../values.ts';
 import { parseCitation } from './citation.ts';
-import { findRuns, type Imprint, imprint } from './imprint.ts';
+import { findRuns, type Imprint, imprint, indentOf } from './imprint.ts';
 import type { SourceFile, Sources } from './sources.ts';
 
 const FAULTS = {
@@ -41,7 +41,7 @@ export function checkEvidence(evidence: string[], quote: string | null, sources:
   const keep = (path: string, from: number | null, to: number | null, lines: string, source: SourceFile): void => {
     const taken = imprint(lines);
     const copy = from === null ? undefined : copyOf(source, lines, from, taken);
-    anchors.push({ path, from, to, hash: taken.hash, size: taken.size, copy });
+    anchors.push({ path, from, to, hash: taken.hash, size: taken.size, indent: indentOf(path, lines), copy });
     isQuoted ||= quote === null || holds(lines, quote);
   };
 

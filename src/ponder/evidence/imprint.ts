@@ -16,6 +16,14 @@ export function imprint(lines: string): Imprint {
   return { hash: shortHash(text, 16), size: text.length };
 }
 
+/** Languages in which a formatter may change the indentation, and not the meaning. */
+const FREE_FORM =
+  /\.(?:[cm]?[jt]sx?|jsonc?|java|kts?|swift|cs|go|rs|php|rb|lua|dart|exs?|[ch](?:pp)?|cc|s?css|less|html?|xml|svg|vue|svelte|sql|toml|tf|proto)$/i;
+
+/** A hash of how some lines of a file are indented; undefined where that means nothing. */
+export const indentOf = (path: string, lines: string): string | undefined =>
+  FREE_FORM.test(path) ? undefined : shortHash(lines.split('\n').map((line) => /^\s*(?=\S)/.exec(line)?.[0] ?? '').join('\n'), 16);
+
 /** The first line, from 1, of each run of `count` lines with this imprint. Only runs of its size are hashed. */
 export function findRuns(lines: string[], count: number, { hash, size }: Imprint): number[] {
   const lengths = lines.map((line) => line.trim().length + 1);

@@ -54,3 +54,24 @@ test('a unit that is a part of a file is watched by that file', async () => {
   shop.put('src/a.js', `${sourceOf('a')}more();\n`);
   expect((await shop.ask('start --follow-up audit')).exit).toBe(0);
 });
+
+const GUARDED = 'if ok:\n    log()\n    charge()\n';
+const DEDENTED = GUARDED.replace('    charge', 'charge');
+
+test.each([
+  ['a.py:3', DEDENTED, 1, 0],
+  ['a.yml:1-3', DEDENTED, 1, 0],
+  ['Makefile', GUARDED.replaceAll('    ', '\t'), 1, 0],
+  ['a.py:2-3', `\n${DEDENTED}`, 1, 0],
+  ['a.py:2-3', `\n${GUARDED}`, 0, 1],
+  ['a.py:1-3', GUARDED.replaceAll('\n', ' \r\n'), 0, 0],
+  ['a.ts:3', DEDENTED, 0, 0],
+])('indentation counts where it has meaning: %s as %j', async (place, after, changed, moved) => {
+  const shop = ponderBox();
+  const [path] = place.split(':');
+  shop.put(path, GUARDED);
+  await shop.seed({ names: ['a'], findings: [finding('a', { evidence: [place], quote: 'charge()' })] });
+  shop.put(path, after);
+  const { evidence } = await shop.must('status');
+  expect([evidence.changed.length, evidence.moved.length]).toEqual([changed, moved]);
+});
