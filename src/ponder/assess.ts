@@ -1,4 +1,4 @@
-import { type Metrics, measure } from './rules/metrics.ts';
+import { type Metrics, measure, newMustsIn } from './rules/metrics.ts';
 import type { State } from './rules/state.ts';
 import { type Advice, advise, type Observation } from './rules/verdict.ts';
 import type { Audit } from './store/audit.ts';
@@ -17,11 +17,9 @@ export function assess(audit: Audit, observations: Observation[]): { metrics: Me
     prediction: readPrediction(audit),
     deliberation: readDeliberation(audit),
   });
-  const advice = advise({ metrics, previous: session.history.at(-1)?.signals, noun, observations });
-  // In a large audit, the notes on sound units make any number of new faults look small.
-  if (advice.verdict === 'stop' && metrics.newMustFindings.length)
-    advice.notes.push(
-      `This pass still added or raised a must (${some(metrics.newMustFindings)}), which the ratios hide. Another pass may find more.`,
-    );
+  const previous = newMustsIn(records, session.pass - 1).length ? undefined : session.history.at(-1)?.signals;
+  const advice = advise({ metrics, previous, noun, observations });
+  if (metrics.churn !== null && metrics.newMustFindings.length)
+    advice.notes.push(`This pass added or raised a must (${some(metrics.newMustFindings)}), so it is not quiet.`);
   return { metrics, advice, state };
 }

@@ -2,7 +2,7 @@ import type { Deliberation, LedgerRecord, Prediction, Session, Signals } from '.
 import { OPS, type Op, VOICES, type Voice } from '../vocabulary.ts';
 import { type Coverage, countFindings, coverageOf, type FindingCounts, openMusts, round, share } from './coverage.ts';
 import { type Reversal, reversalsOf } from './reversals.ts';
-import type { State } from './state.ts';
+import { State } from './state.ts';
 
 export const STILL_CHURN = 0.02;
 export const SURE_CONFIDENCE = 0.5;
@@ -18,7 +18,7 @@ export interface Metrics extends Signals, Coverage {
   deltas: { total: number; byOp: Record<Op, number>; seeded: number; revisions: number };
   reversals: Reversal[];
   shakyMustFindings: string[];
-  /** The open `must` findings that this pass's revisions added or raised. */
+  /** A pass that has any is not quiet, however small they look among all the findings. */
   newMustFindings: string[];
   minPasses: number;
   maxPasses: number;
@@ -43,6 +43,20 @@ export const countOps = (deltas: LedgerRecord[]): Record<Op, number> =>
 
 const isSeed = ({ op, source }: LedgerRecord): boolean => op === 'unit-seed' || source === 'grade';
 
+/** The findings that stand as a `must` after some records. */
+function mustsAfter(records: LedgerRecord[]): Set<string> {
+  const state = new State();
+  for (const record of records) state.apply(record);
+  const standing = [...state.findings.values()].filter(({ status }) => status === 'open' || status === 'deferred');
+  return new Set(standing.flatMap(({ id, severity }) => (severity === 'must' ? id : [])));
+}
+
+/** The findings that a pass's revisions added as a `must`, raised to one, or reopened as one. */
+export function newMustsIn(records: LedgerRecord[], pass: number): string[] {
+  const before = mustsAfter(records.filter((record) => record.pass < pass || isSeed(record)));
+  return [...mustsAfter(records.filter((record) => record.pass <= pass))].filter((id) => !before.has(id));
+}
+
 export function measure({ session, records, state, prediction, deliberation }: PassFacts): Metrics {
   const { pass, minPasses, maxPasses, history } = session;
   const own = records.filter((record) => record.pass === pass);
@@ -52,11 +66,7 @@ export function measure({ session, records, state, prediction, deliberation }: P
   const reversals = reversalsOf(records, state, pass);
   const musts = openMusts(state);
   const shaky = musts.filter(({ confidence }) => confidence < SURE_CONFIDENCE);
-  const raised = new Set(
-    revisions.flatMap((record) =>
-      record.op === 'add' || ('set' in record && 'severity' in record.set) ? record.target : [],
-    ),
-  );
+  const newMustFindings = newMustsIn(records, pass);
   const voiceNames = voicesOf(deliberation);
   const deltaVoiceNames = deltaVoicesOf(revisions);
   const { coverage, ...inventory } = coverageOf(state);
@@ -64,6 +74,7 @@ export function measure({ session, records, state, prediction, deliberation }: P
   // Pass 1 has nothing to have changed from.
   const ratio = (part: number, whole: number): number | null => (pass === 1 ? null : round(part / Math.max(1, whole)));
   const churn = ratio(revisions.length, findings.live);
+  const isStill = churn !== null && churn < STILL_CHURN && !newMustFindings.length;
   return {
     pass,
     coverage,
@@ -71,7 +82,7 @@ export function measure({ session, records, state, prediction, deliberation }: P
     churn,
     thrash: ratio(reversals.length, revisions.length),
     surprise: churn === null || !prediction ? null : round(Math.abs(prediction.churn - churn)),
-    stall: churn !== null && churn < STILL_CHURN ? (history.at(-1)?.signals.stall ?? 0) + 1 : 0,
+    stall: isStill ? (history.at(-1)?.signals.stall ?? 0) + 1 : 0,
     confidenceFloor: share(shaky.length, musts.length),
     voices: voiceNames.length,
     voiceNames,
@@ -90,7 +101,7 @@ export function measure({ session, records, state, prediction, deliberation }: P
     },
     reversals,
     shakyMustFindings: shaky.map(({ id }) => id),
-    newMustFindings: musts.flatMap(({ id }) => (raised.has(id) ? id : [])),
+    newMustFindings,
     minPasses,
     maxPasses,
   };

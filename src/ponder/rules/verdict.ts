@@ -39,7 +39,8 @@ export interface Advice {
 
 export interface Situation {
   metrics: Signals &
-    Pick<Metrics, 'pass' | 'minPasses' | 'maxPasses' | 'ungraded' | 'removedUngraded' | 'shakyMustFindings'>;
+    Pick<Metrics, 'pass' | 'minPasses' | 'maxPasses' | 'ungraded' | 'removedUngraded' | 'shakyMustFindings' | 'newMustFindings'>;
+  /** The pass before, unless it found a new `must`. */
   previous: Signals | undefined;
   /** The lens's word for a unit. */
   noun: string;
@@ -110,7 +111,8 @@ export function advise(situation: Situation): Advice {
   if (!isReviewed(metrics)) return unreviewed(situation);
 
   const movement = `Novelty is ${figure(novelty)} and churn ${figure(churn)}`;
-  if (isSettled(metrics) && isSettled(previous))
+  const isCalm = isQuiet(metrics) && !metrics.newMustFindings.length;
+  if (isCalm && isSettled(previous))
     return advice(6, 'stop', 'converged', `${movement}, after a pass as quiet. The findings have settled.`);
   if (stall >= STALLED_PASSES) {
     const message = `Nothing has moved for ${stall} passes, but the one before this lacked voices or confidence.`;
@@ -130,7 +132,7 @@ export function advise(situation: Situation): Advice {
     );
   }
   if (churn === null) return advice(8, 'continue', 'default', 'One pass cannot show that the findings have settled.');
-  const outlook = isQuiet(metrics) ? 'One more pass like this one converges.' : 'The findings are still moving.';
+  const outlook = isCalm ? 'One more pass like this one converges.' : 'The findings are still moving.';
   return advice(8, 'continue', 'default', `${movement}. ${outlook}`);
 }
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { checkEvidence } from '../../../src/ponder/evidence/check.ts';
 import { Sources } from '../../../src/ponder/evidence/sources.ts';
-import { add, edit, finding, ponderBox, seeded, sourceOf, unit } from '../../support/ponder.ts';
+import { add, change, edit, finding, ponderBox, seeded, sourceOf, unit } from '../../support/ponder.ts';
 
 test('evidence is verified only if every place exists and one holds the quote', () => {
   const shop = ponderBox();
@@ -119,19 +119,21 @@ test('punctuation is no quote, and a secret in the prose is not stored', async (
   ]);
 });
 
-test('a stop is advised with a note when the pass still added a must, and ticks survive a second apply', async () => {
-  const shop = await seeded({ findings: [...'abc'.repeat(10)].map((name) => finding(name, { severity: 'note' })) });
+test('a pass with a new must is not quiet, and ticks survive a second apply', async () => {
+  const shop = await seeded({ findings: [...'abc'.repeat(20)].map((name) => finding(name, { severity: 'note' })) });
   await shop.revise();
-  await shop.pass();
+  await shop.pass([change('f-0001', { severity: 'must' })]);
   expect(await shop.pass([add(finding('a', { severity: 'must' }))])).toMatchObject({
-    reason: 'converged',
-    notes: [expect.stringContaining('f-0031')],
+    verdict: 'continue',
+    notes: [expect.stringContaining('f-0061')],
   });
+  expect((await shop.pass()).verdict).toBe('continue');
+  expect((await shop.pass([change('f-0001', { severity: 'must', confidence: 0.9 })])).reason).toBe('converged');
   await shop.decide('stop');
   await shop.must('apply');
   shop.overwrite('apply-plan.md', shop.read('apply-plan.md').replace('[ ]', '[x]'));
   await shop.must('apply');
-  expect(shop.read('apply-plan.md')).toContain('- [x] f-0031');
+  expect(shop.read('apply-plan.md')).toContain('- [x] f-0001');
 });
 
 test('a finding that quotes nothing is not verified, until it does', async () => {

@@ -46,7 +46,7 @@ test.each([
 ])('the advice on %s', (_, signals, previous, observations, expected) => {
   const base = { pass: 3, minPasses: 2, maxPasses: 6, ungraded: [], removedUngraded: [], shakyMustFindings: [] };
   const { verdict, reason } = advise({
-    metrics: { ...base, ...QUIET, ...signals },
+    metrics: { ...base, newMustFindings: [], ...QUIET, ...signals },
     previous,
     noun: 'file',
     observations,
