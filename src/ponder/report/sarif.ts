@@ -2,10 +2,10 @@ import { basename, isAbsolute } from 'node:path';
 import { shortHash } from '../../base/hash.ts';
 import { version } from '../../base/package.ts';
 import { cite } from '../evidence/ageing.ts';
-import { parseCitation } from '../evidence/citation.ts';
+import { fileOf, parseCitation } from '../evidence/citation.ts';
 import { Sources } from '../evidence/sources.ts';
 import type { Unit } from '../model.ts';
-import type { Severity } from '../vocabulary.ts';
+import { type Severity, STORE } from '../vocabulary.ts';
 import { caveatsOf, type Report, type ReportedFinding } from './model.ts';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
@@ -25,16 +25,19 @@ interface Place {
   region: { startLine: number; endLine: number };
 }
 
+function placeAt(fromRoot: string, startLine: number, endLine: number): Place {
+  const uri = fromRoot.replace(/[^\w./-]+/g, encodeURIComponent);
+  return { artifactLocation: { uri, uriBaseId: ROOT }, region: { startLine, endLine } };
+}
+
 function placeOf(path: string, startLine: number, endLine: number, sources: Sources): Place | undefined {
   const inProject = sources.fromRoot(path);
-  if (inProject === null) return undefined;
-  const uri = inProject.replace(/[^\w./-]+/g, encodeURIComponent);
-  return { artifactLocation: { uri, uriBaseId: ROOT }, region: { startLine, endLine } };
+  return inProject === null ? undefined : placeAt(inProject, startLine, endLine);
 }
 
 /**
  * Viewers open what a result names, so only places that were found in the project are given, at their present lines.
- * Code scanning services drop a result that has no line, so a whole file is its first.
+ * Code scanning services need a line, so a whole file is its first.
  */
 function placesOf({ evidenceCheck, drift }: ReportedFinding, sources: Sources): Place[] {
   const places = new Map<string, Place>();
@@ -50,11 +53,14 @@ function placesOf({ evidenceCheck, drift }: ReportedFinding, sources: Sources): 
   return [...places.values()];
 }
 
-const wholeFileOf = ({ path }: Unit, sources: Sources): Place | undefined =>
-  path && sources.get(path).kind === 'file' ? placeOf(path, 1, 1, sources) : undefined;
+/** GitHub refuses a whole report if one result names no file. So the last resort is the audit's own list of findings. */
+function fallbackPlace({ path }: Unit, slug: string, sources: Sources): Place {
+  const file = (path ? [path, fileOf(path)] : []).find((name) => sources.get(name).kind === 'file');
+  return (file && placeOf(file, 1, 1, sources)) || placeAt(`${STORE}/${slug}/findings.json`, 1, 1);
+}
 
 /** What is undefined here is left out of the file. */
-function resultOf(finding: ReportedFinding, unit: Unit, ruleId: string, sources: Sources): object {
+function resultOf(finding: ReportedFinding, unit: Unit, { slug, session }: Report, sources: Sources): object {
   const { id, title, detail, recommendation, dimension, severity, score, confidence, effort, status } = finding;
   const isPraise = severity === 'note' && score >= 4;
   const evidence = finding.evidence.map((place) =>
@@ -63,11 +69,11 @@ function resultOf(finding: ReportedFinding, unit: Unit, ruleId: string, sources:
   const places = placesOf(finding, sources);
   const logicalLocations = [{ name: unit.label, fullyQualifiedName: unit.id }];
   return {
-    ruleId,
+    ruleId: `${session.lens}/${dimension}`,
     kind: isPraise ? 'pass' : undefined,
     level: isPraise ? 'none' : LEVELS[severity],
     message: message([title, detail, recommendation && `Recommendation: ${recommendation}`].concat(caveatsOf(finding))),
-    locations: [{ physicalLocation: places[0] ?? wholeFileOf(unit, sources), logicalLocations }],
+    locations: [{ physicalLocation: places[0] ?? fallbackPlace(unit, slug, sources), logicalLocations }],
     relatedLocations: places.length > 1 ? places.slice(1).map((physicalLocation) => ({ physicalLocation })) : undefined,
     partialFingerprints: { 'ponder/v1': shortHash(`${unit.id}\n${dimension}\n${title}`, 32) },
     suppressions:
@@ -88,13 +94,14 @@ function resultOf(finding: ReportedFinding, unit: Unit, ruleId: string, sources:
 }
 
 /** The findings that are open or deferred, as SARIF 2.1.0. It holds no path of this machine. */
-export function reportSarif({ slug, session, project, groups, coverage }: Report): string {
+export function reportSarif(report: Report): string {
+  const { slug, session, project, groups, coverage } = report;
   const { lens, rubric, subject, status, pass } = session;
   const sources = new Sources(project);
   const results = groups.flatMap(({ unit, findings }) =>
     findings
       .filter((finding) => finding.status !== 'resolved')
-      .map((finding) => resultOf(finding, unit, `${lens}/${finding.dimension}`, sources)),
+      .map((finding) => resultOf(finding, unit, report, sources)),
   );
   const rules = rubric.dimensions.map((dimension) => ({
     id: `${lens}/${dimension}`,
@@ -103,7 +110,8 @@ export function reportSarif({ slug, session, project, groups, coverage }: Report
   }));
   const run = {
     tool: { driver: { name: 'reins ponder', version: version(), rules } },
-    automationDetails: { id: `ponder/${lens}/${slug}`, description: message([`Audit of ${subject}`]) },
+    // Up to its last slash the id is a category, and an upload replaces the alerts of its category.
+    automationDetails: { id: `ponder/${lens}/${slug}/`, description: message([`Audit of ${subject}`]) },
     results,
     properties: { session: slug, status, pass, coverage: coverage.coverage, ungraded: coverage.ungraded },
   };

@@ -144,3 +144,17 @@ test('the reminder names the next step of each open audit, and repeats no stored
   shop.put('.ponder/broken/session.json', '{');
   expect(await reminder()).toBe('');
 });
+
+test('every SARIF result names a file, and each audit is its own category', async () => {
+  const paths = { part: 'src/a.js#a', idea: null, folder: 'src', gone: 'src/gone.js' };
+  const shop = await seeded({
+    units: Object.entries(paths).map(([name, path]) => ({ id: `u.${name}`, path })),
+    findings: Object.keys(paths).map((name) => finding(name, { evidence: [], quote: null })),
+  });
+  const { results, automationDetails } = await sarifOf(shop);
+  expect(results.map(({ locations }) => locations[0].physicalLocation.artifactLocation.uri).sort()).toEqual([
+    ...Array(3).fill('.ponder/audit/findings.json'),
+    'src/a.js',
+  ]);
+  expect(automationDetails.id).toBe('ponder/code/audit/');
+});
