@@ -16,6 +16,9 @@ export interface Episode {
   summary: string;
 }
 
+/** An episode with the id of its audit, if it names one. */
+export type Remembered = Episode & { id: string | null };
+
 export const keywords = (subject: string): Set<string> =>
   new Set(
     slugOf(subject)
@@ -36,20 +39,22 @@ export function progressOf({ outcome, pass, tally, history }: Session): string {
   return why ? `${state}: ${why}` : state;
 }
 
-function episodeOf({ slug, session }: Audit): Episode {
+function episodeOf({ id, slug, session }: Audit): Remembered {
   const { subject, status, updatedAt } = session;
-  return { source: 'local', slug, subject, status, at: updatedAt, summary: progressOf(session) };
+  return { id, source: 'local', slug, subject, status, at: updatedAt, summary: progressOf(session) };
 }
 
 /** One episode for each earlier audit of a like subject, the most alike first. Both lists come latest first. */
-export function priorPondering(subject: string, local: Audit[], remembered: Episode[]): Episode[] {
+export function priorPondering(subject: string, local: Audit[], remembered: Remembered[]): Episode[] {
   const wanted = keywords(subject);
-  const latest = new Map<string, Episode>();
-  for (const episode of [...local.map(episodeOf), ...remembered]) {
-    const key = episode.slug ?? episode.summary;
-    if (!latest.has(key)) latest.set(key, episode);
+  const latest: Episode[] = [];
+  const seen = new Set<string>();
+  for (const { id, ...episode } of [...local.map(episodeOf), ...remembered]) {
+    const name = episode.slug ?? episode.summary;
+    if (!seen.has(id ?? name)) latest.push(episode);
+    seen.add(name).add(id ?? name);
   }
-  return [...latest.values()]
+  return latest
     .map((episode) => ({ episode, score: likeness(wanted, keywords(episode.subject ?? episode.summary)) }))
     .filter(({ score }) => score >= 0.5)
     .sort((a, b) => b.score - a.score)

@@ -211,3 +211,23 @@ test('with on, a write that fails is an error that says the pass was recorded', 
     next: { phase: 'decide' },
   });
 });
+
+test('audits of two projects with one slug are kept apart', async () => {
+  const one = await owingJudgement();
+  await one.oca('judge');
+  await one.judged([change('f-0001', { score: 3 })]);
+  await one.judged([change('f-0001', { score: 2 })]);
+  const before = ['hypotheses', 'metacognitive_observations'].map((table) => [table, one.database.rows(table)]);
+
+  const other = withOca(one.database);
+  await other.seed();
+  await other.feed('delta', []);
+  expect((await other.oca('judge')).observations).toEqual([]);
+  await other.oca(['decide', 'escalate', '--why', 'A reason that is long enough.']);
+  await other.oca('abort --why Enough.');
+  for (const [table, rows] of before) expect(one.database.rows(table)).toEqual(rows);
+  expect((await other.oca('start modules --lens code')).prior).toMatchObject([
+    { source: 'local', slug: 'audit' },
+    { source: 'oca', slug: 'audit' },
+  ]);
+});

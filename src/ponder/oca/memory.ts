@@ -2,7 +2,7 @@ import { string } from '../../base/json.ts';
 import { redact } from '../../base/redact.ts';
 import { oneLine, plural } from '../../base/text.ts';
 import type { Deliberation, Signals } from '../model.ts';
-import { type Episode, keywords, progressOf } from '../prior.ts';
+import { keywords, progressOf, type Remembered } from '../prior.ts';
 import { type Metrics, signalsOf } from '../rules/metrics.ts';
 import type { Advice, Observation } from '../rules/verdict.ts';
 import type { Audit } from '../store/audit.ts';
@@ -16,11 +16,15 @@ import type { Sql } from './server.ts';
 
 const MOST_EPISODES_READ = 200;
 const MOST_OBSERVATIONS = 20;
-const EPISODE = /^ponder (\S+) on ("(?:[^"\\]|\\.)*"): (.*)$/s;
+const EPISODE = /^ponder (\S+) on ("(?:[^"\\]|\\.)*")(?: \[(\w+)\])?: (.*)$/s;
 
 type Row = Record<string, string | number | boolean | Date | null | ReturnType<Sql['json']>>;
 
 const domainOf = ({ slug }: Audit): string => `ponder:${slug}`;
+
+/** Audits can share a slug, so a row's JSON names its own. One that names none was written for the slug. */
+const isAbout = (sql: Sql, column: 'evidence' | 'source_data', { id }: Audit) =>
+  sql`(coalesce(${sql(column)}::text, '') NOT LIKE ${'%ponderAudit%'} OR ${sql(column)}::text LIKE ${`%${id}%`})`;
 
 const momentOf = ({ session }: Audit): Date => new Date(session.updatedAt);
 
@@ -34,7 +38,7 @@ function addEpisode(sql: Sql, audit: Audit, event: string, summary: string, more
   return insert(sql, 'episodic_memory', {
     timestamp: momentOf(audit),
     event_type: `ponder_${event}`,
-    content: `ponder ${audit.slug} on "${oneLine(audit.session.subject).replace(/["\\]/g, '\\$&')}": ${summary}`,
+    content: `ponder ${audit.slug} on "${oneLine(audit.session.subject).replace(/["\\]/g, '\\$&')}" [${audit.id}]: ${summary}`,
     emotional_valence: 0,
     consolidation_status: 'raw',
     ...more,
@@ -42,15 +46,16 @@ function addEpisode(sql: Sql, audit: Audit, event: string, summary: string, more
 }
 
 /** The latest episodes that share a word with a subject. Another program's are matched by their whole text. */
-export async function readEpisodes(sql: Sql, subject: string): Promise<Episode[]> {
+export async function readEpisodes(sql: Sql, subject: string): Promise<Remembered[]> {
   const patterns = [...keywords(subject)].map((word) => `%${word}%`);
   const rows = await sql`
     SELECT "timestamp", event_type, left(content, 4000) AS content FROM episodic_memory
     WHERE event_type LIKE ${'ponder\\_%'} AND content ILIKE ANY (${patterns}::text[])
     ORDER BY "timestamp" DESC NULLS LAST LIMIT ${MOST_EPISODES_READ}`;
   return rows.map(({ timestamp, event_type, content }) => {
-    const [, slug = null, quoted, summary = string(content)] = EPISODE.exec(string(content)) ?? [];
+    const [, slug = null, quoted, id = null, summary = string(content)] = EPISODE.exec(string(content)) ?? [];
     return {
+      id,
       source: 'oca',
       slug,
       subject: quoted?.slice(1, -1).replace(/\\(.)/g, '$1') ?? null,
@@ -64,7 +69,7 @@ export async function readEpisodes(sql: Sql, subject: string): Promise<Episode[]
 export async function readObservations(sql: Sql, audit: Audit): Promise<Observation[]> {
   const rows = await sql`
     SELECT observation_type, severity, left(description, 1000) AS description FROM metacognitive_observations
-    WHERE target_layer = ${domainOf(audit)} AND intervention_applied IS NOT TRUE
+    WHERE target_layer = ${domainOf(audit)} AND ${isAbout(sql, 'evidence', audit)} AND intervention_applied IS NOT TRUE
     ORDER BY severity DESC NULLS LAST LIMIT ${MOST_OBSERVATIONS}`;
   return rows.map(({ observation_type, severity, description }) => ({
     type: string(observation_type),
@@ -82,14 +87,16 @@ export const noteConcern = (sql: Sql, audit: Audit, concern: Concern, signals?: 
     target_layer: domainOf(audit),
     observation_type: concern.type,
     description: concern.description,
-    evidence: sql.json({ pass: audit.session.pass, ...signals }),
+    evidence: sql.json({ ponderAudit: audit.id, pass: audit.session.pass, ...signals }),
     severity: concern.severity,
     recommended_intervention: concern.remedy,
     intervention_applied: false,
   });
 
 const expireHypotheses = (sql: Sql, audit: Audit) =>
-  sql`UPDATE hypotheses SET status = 'expired' WHERE domain = ${domainOf(audit)} AND status = 'pending'`;
+  sql`
+    UPDATE hypotheses SET status = 'expired'
+    WHERE domain = ${domainOf(audit)} AND ${isAbout(sql, 'source_data', audit)} AND status = 'pending'`;
 
 /** Tests what the last pass expected of this one, and states what this one expects of the next. */
 async function noteHypotheses(sql: Sql, audit: Audit, metrics: Metrics, previous?: Signals): Promise<void> {
@@ -109,7 +116,8 @@ async function noteHypotheses(sql: Sql, audit: Audit, metrics: Metrics, previous
           : `It settles ${churn > expected.churn ? 'slower' : 'faster'}.`,
         tested_at: momentOf(audit),
       })}
-      WHERE domain = ${domainOf(audit)} AND status = 'pending' AND claim = ${claimFor(pass)}`;
+      WHERE domain = ${domainOf(audit)} AND ${isAbout(sql, 'source_data', audit)}
+        AND status = 'pending' AND claim = ${claimFor(pass)}`;
   }
   await expireHypotheses(sql, audit);
   const forecast = forecastFrom(metrics);
@@ -121,7 +129,7 @@ async function noteHypotheses(sql: Sql, audit: Audit, metrics: Metrics, previous
     prediction: forecastText(forecast.churn),
     confidence: forecast.confidence,
     status: 'pending',
-    source_data: sql.json({ pass, churn, predictedChurn: forecast.churn }),
+    source_data: sql.json({ ponderAudit: audit.id, pass, churn, predictedChurn: forecast.churn }),
   });
 }
 
@@ -165,7 +173,9 @@ export async function notePass(sql: Sql, audit: Audit, { metrics, advice, delibe
 
 /** Escalating is what the open observations asked for, so they stop counting. */
 export async function noteEscalation(sql: Sql, audit: Audit): Promise<void> {
-  await sql`UPDATE metacognitive_observations SET intervention_applied = true WHERE target_layer = ${domainOf(audit)}`;
+  await sql`
+    UPDATE metacognitive_observations SET intervention_applied = true
+    WHERE target_layer = ${domainOf(audit)} AND ${isAbout(sql, 'evidence', audit)}`;
 }
 
 export async function noteEnd(sql: Sql, audit: Audit): Promise<void> {

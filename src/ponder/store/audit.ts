@@ -1,6 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import { failed, messageOf, ReinsError, refused } from '../../base/errors.ts';
 import { listFolder, removeTemporaries } from '../../base/files.ts';
+import { shortHash } from '../../base/hash.ts';
 import { withLock } from '../../base/lock.ts';
 import { isUnwritable } from '../../base/sqlite.ts';
 import type { Session } from '../model.ts';
@@ -29,6 +30,11 @@ export class Audit {
   /** An audit that is kept in its project follows it when it is moved or cloned, and cannot claim another. */
   get project(): string {
     return this.#isInHomeStore && this.session.store === 'home' ? this.session.project : dirname(dirname(this.folder));
+  }
+
+  /** Tells it from any other audit with its slug. It is made of where and when it began, so it outlasts a move. */
+  get id(): string {
+    return shortHash(`${this.session.project}\n${this.session.createdAt}`, 16);
   }
 
   /** The lens's word for a unit. */
