@@ -99,7 +99,7 @@ const operations: Operation[] = [
       diff: v.optional(text('REF', 'The scope is the files changed since this Git ref, uncommitted ones included.')),
       strictScope: flag('Refuse the units if they leave out a file in scope.'),
       changed: flag(
-        'Take the units that have changed since the audit named by "start --follow-up", or that it left ungraded.',
+        'Take the units that have changed since the audit named by "start --follow-up", those that it left ungraded, and new files.',
       ),
       ...target,
     }),

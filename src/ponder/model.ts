@@ -73,9 +73,20 @@ export interface Finding extends FindingFields {
 
 export type FindingPatch = Partial<FindingFields & { status: FindingStatus }>;
 
+/** Where an inventory came from, so that a follow-up can tell which files are new. Paths are from the project root. */
+export interface Territory {
+  folders: string[];
+  /** The files and whole folders in them that were there, and were no unit. */
+  others: string[];
+  /** The ref, if the units were the files changed since it. */
+  diff?: string;
+  /** The folders were asked for, and not inferred from the units. */
+  scanned: boolean;
+}
+
 /** What a ledger record does. It carries all that was learnt from the disk, so that replay reads nothing else. */
 export type Change =
-  | { op: 'unit-seed'; ids: string[]; units: NewUnit[] }
+  | { op: 'unit-seed'; ids: string[]; units: NewUnit[]; territory?: Territory }
   | { op: 'add'; target: string; finding: FindingFields; evidenceCheck?: EvidenceCheck }
   | { op: 'edit' | 'change'; target: string; set: FindingPatch; evidenceCheck?: EvidenceCheck }
   | { op: 'delete'; target: string }

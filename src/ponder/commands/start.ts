@@ -51,13 +51,13 @@ function passLimits(input: Input): Pick<Session, 'minPasses' | 'maxPasses'> {
 }
 
 function requireChanges(earlier: Audit, context: Context): void {
-  const { changed, gone } = changesSince(earlier, context);
-  if (changed.length) return;
+  const { changed, added, gone } = changesSince(earlier, context);
+  if (changed.length || added.length) return;
   const { noun, slug } = earlier;
   throw refused(
     'nothing_changed',
     gone.length
-      ? `All that has changed in ${slug} is that these paths are gone: ${some(gone.map(({ path }) => shown(path)))}. If they were renamed, start a new audit, and give "ponder units" their new places or --diff REF.`
+      ? `All that has changed in ${slug} is that these paths are gone: ${some(gone.map(({ path }) => shown(path)))}. If they moved elsewhere, start a new audit, and give "ponder units" their new places or --diff REF.`
       : `No ${noun} of ${slug} has changed, so there is nothing to follow up.`,
   );
 }

@@ -1,9 +1,11 @@
 import type { Context } from '../../base/context.ts';
 import { failed, refused } from '../../base/errors.ts';
+import { fields, string } from '../../base/json.ts';
 import { plural } from '../../base/text.ts';
 import { type Changes, changesSince } from '../evidence/follow-up.ts';
 import { filesInScope, MOST_UNITS, omittedFiles, type Scope } from '../evidence/scope.ts';
 import { Sources } from '../evidence/sources.ts';
+import { territoryOf } from '../evidence/territory.ts';
 import { type Entry, entriesOf } from '../input/entries.ts';
 import { Intake } from '../input/intake.ts';
 import { hasInput, type Inputs, readEntries } from '../input/read.ts';
@@ -11,6 +13,7 @@ import { takeUnit, unitsOfFiles } from '../input/units.ts';
 import type { NewUnit, Revision } from '../model.ts';
 import { reply } from '../next.ts';
 import { requirePhase } from '../rules/phases.ts';
+import { mayBeShown } from '../run/excerpts.ts';
 import { type Audit, timeOf } from '../store/audit.ts';
 import { findAudit, type Target } from '../store/catalogue.ts';
 import { commitBatch } from '../store/commit.ts';
@@ -43,23 +46,21 @@ function takeUnits(audit: Audit, entries: Entry[], sources: Sources): { units: N
   return { units, warnings: [...intake.warnings, ...(absent.length ? [warning] : [])] };
 }
 
-export function seedUnits(audit: Audit, entries: Entry[], check: CrossCheck | null, context: Context) {
+export function seedUnits(audit: Audit, entries: Entry[], scope: Scope, check: CrossCheck | null, context: Context) {
   const { units, warnings } = takeUnits(audit, entries, new Sources(audit.project));
-  const omitted = check
-    ? omittedFiles(
-        check.files,
-        units.flatMap(({ path }) => path ?? []),
-        audit.project,
-      )
-    : [];
+  const paths = units.flatMap(({ path }) => path ?? []);
+  const omitted = check ? omittedFiles(check.files, paths, audit.project) : [];
   const omission = `The units leave out ${plural(omitted.length, 'file')} in scope`;
   if (omitted.length && check?.strict)
     throw refused('scope_omitted', `${omission}, so nothing was recorded.\n${listed(omitted, 300)}`).with({ omitted });
   if (omitted.length) warnings.push(`${omission}: ${some(omitted)}.`);
 
+  // A changed file that was left out on purpose is not new.
+  const { scan, diff } = scope;
+  const territory = territoryOf(paths, omitted.length ? { scan } : { scan, diff }, audit.project, context.env);
   return audit.locked(() => {
     const ids = units.map(({ id }) => id);
-    const seed: Revision = { op: 'unit-seed', ids, units, perspective: null, why: 'The survey of pass 1.', pass: 1 };
+    const seed: Revision = { op: 'unit-seed', ids, units, territory, perspective: null, why: 'The survey of pass 1.', pass: 1 };
     commitBatch(audit, 'units', timeOf(context), (state) => {
       const objection = state.objection(seed);
       if (objection) throw refused('unreconciled', `Nothing was recorded: ${objection}`);
@@ -87,13 +88,18 @@ function followUpWarnings({ gone, untracked }: Changes): string[] {
   ];
 }
 
-const carriedOver = (changes: Changes | null): object[] =>
-  changes?.changed.map(({ id, label, path, kind, meta }) => ({ id, label, path, kind, meta })) ?? [];
+const carriedOver = ({ changed, added, ids }: Changes, noun: string): object[] => [
+  ...changed.map(({ id, label, path, kind, meta }) => ({ id, label, path, kind, meta })),
+  ...unitsOfFiles(added, noun, ids),
+];
 
-/** Seeds a follow-up with the changed units alone, and returns what to warn of. */
+/** Seeds a follow-up for an unattended run, and returns what to warn of. */
 export async function seedChanged(audit: Audit, context: Context): Promise<string[]> {
   const changes = changesToFollow(audit, context);
-  const { warnings } = await seedUnits(audit, entriesOf(carriedOver(changes), 'the scope'), null, context);
+  const sources = new Sources(audit.project);
+  const added = changes.added.filter((file) => mayBeShown(file, sources));
+  const entries = entriesOf(carriedOver({ ...changes, added }, audit.noun), 'the scope');
+  const { warnings } = await seedUnits(audit, entries, {}, { files: changes.added, strict: false }, context);
   return [...warnings, ...followUpWarnings(changes)];
 }
 
@@ -106,13 +112,16 @@ export async function run(input: Input, context: Context) {
   const isListed = hasInput(input) || changes !== null;
   if (!isListed && !files) throw failed('usage', 'Give the units with --file FILE, --stdin, --scan DIR or --diff REF.');
 
-  const entries = [
-    ...entriesOf(isListed ? carriedOver(changes) : unitsOfFiles(files ?? [], audit.noun), 'the scope'),
-    ...(hasInput(input) ? await readEntries(input, 'units', context) : []),
-  ];
+  const given = hasInput(input) ? await readEntries(input, 'units', context) : [];
+  const givenPaths = given.flatMap(({ value }) => string(fields(value).path) || []);
+  const found = changes
+    ? carriedOver({ ...changes, added: omittedFiles(changes.added, givenPaths, audit.project) }, audit.noun)
+    : unitsOfFiles((!isListed && files) || [], audit.noun);
+  const entries = [...entriesOf(found, 'the scope'), ...given];
   const result = await seedUnits(
     audit,
     entries,
+    input,
     files && isListed ? { files, strict: input.strictScope } : null,
     context,
   );

@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
+import type { Context } from '../../base/context.ts';
 import { isSystemError } from '../../base/errors.ts';
 import { shortHash } from '../../base/hash.ts';
-import type { Place } from '../../base/locations.ts';
 import type { Finding, Unit } from '../model.ts';
 import { liveFindings } from '../rules/coverage.ts';
 import type { State } from '../rules/state.ts';
@@ -10,8 +10,9 @@ import { Catalogue } from '../store/catalogue.ts';
 import { reconciledLedger } from '../store/reconcile.ts';
 import { standingOf } from './ageing.ts';
 import { fileOf } from './citation.ts';
-import { filesBelow } from './scope.ts';
+import { filesBelow, omittedFiles } from './scope.ts';
 import { Sources } from './sources.ts';
+import { filesOf, guessedTerritory } from './territory.ts';
 
 const MOST_FILES = 2000;
 
@@ -38,22 +39,33 @@ export function fingerprintOf(unitPath: string | null, sources: Sources): string
 export interface Changes {
   /** Units whose own path has changed, or the code that one of their findings cites, and those never graded. */
   changed: Unit[];
+  /** New and renamed files, which no unit covers. */
+  added: string[];
   /** Units whose path no longer exists, which leaves nothing to grade. */
   gone: Unit[];
   /** Units of which nothing was remembered, so that no change can be seen. */
   untracked: Unit[];
+  /** The id of every earlier unit. */
+  ids: Set<string>;
   /** The open findings on the changed units. */
   earlierFindings: Finding[];
 }
 
 /** A follow-up holds only some units. The others stand as the audit before it left them. */
-export function changesSince(audit: Audit, place: Place): Changes {
+export function changesSince(audit: Audit, context: Context): Changes {
   const sources = new Sources(audit.project);
-  const catalogue = new Catalogue(place, audit.project);
-  const all: Changes = { changed: [], gone: [], untracked: [], earlierFindings: [] };
+  const catalogue = new Catalogue(context, audit.project);
   const [audits, units] = [new Set<string>(), new Set<string>()];
+  const all: Changes = { changed: [], added: [], gone: [], untracked: [], ids: units, earlierFindings: [] };
+  const covered: string[][] = [];
+  const present: string[][] = [];
   for (let one: Audit | undefined = audit; one && !audits.has(one.slug); ) {
-    const { state } = reconciledLedger(one);
+    const { state, records } = reconciledLedger(one);
+    const paths = [...state.units.values()].flatMap(({ path, removalKind }) => (removalKind !== 'phantom' && path) || []);
+    const seed = records.find((record) => record.op === 'unit-seed');
+    const territory = seed?.territory ?? guessedTerritory(paths, audit.project, context.env);
+    covered.push(paths);
+    present.push(filesOf(territory, audit.project, context.env));
     const changes = changesIn(state, sources);
     for (const kind of ['changed', 'gone', 'untracked'] as const)
       all[kind].push(...changes[kind].filter(({ id }) => !units.has(id)));
@@ -63,14 +75,15 @@ export function changesSince(audit: Audit, place: Place): Changes {
     const follows: string | null = one.session.follows;
     one = follows && catalogue.folderOf(follows) ? catalogue.find(follows) : undefined;
   }
+  all.added = omittedFiles([...new Set(present.flat())], covered.flat(), audit.project).sort();
   return all;
 }
 
-function changesIn(state: State, sources: Sources): Changes {
+function changesIn(state: State, sources: Sources): Omit<Changes, 'added' | 'ids'> {
   const findings = liveFindings(state);
   const aged = new Set(standingOf(findings, sources).changed.map(({ unit }) => unit));
   const anchored = new Set(findings.flatMap(({ unit, evidenceCheck }) => (evidenceCheck.anchors.length ? unit : [])));
-  const changes: Changes = { changed: [], gone: [], untracked: [], earlierFindings: [] };
+  const changes: Omit<Changes, 'added' | 'ids'> = { changed: [], gone: [], untracked: [], earlierFindings: [] };
   for (const unit of state.units.values()) {
     const isOwed = !state.isGraded(unit.id) && unit.removalKind !== 'phantom';
     if (unit.removalKind && !isOwed) continue;

@@ -15,7 +15,7 @@ export const MOST_UNITS = 50_000;
 
 const NEVER_UNITS = new Set(['.git', '.hg', '.svn', STORE, 'node_modules', '.DS_Store']);
 
-const fromRoot = (root: string, path: string): string =>
+export const fromRoot = (root: string, path: string): string =>
   relative(root, resolve(root, path.replaceAll('\\', '/')))
     .split(sep)
     .join('/')
@@ -53,7 +53,7 @@ function namedByGit(args: string[], folder: string, env: Env): string[] | undefi
 
 const UNTRACKED = ['ls-files', '-z', '--others', '--exclude-standard'];
 
-function scanned(folder: string, root: string, env: Env): string[] {
+export function scanned(folder: string, root: string, env: Env): string[] {
   const path = resolve(root, folder);
   if (!isFolder(path))
     throw failed('bad_scope', `--scan takes a folder from the project root, and ${shown(path)} is not one.`);

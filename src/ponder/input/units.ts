@@ -33,8 +33,8 @@ export function takeUnit(given: Fields, { noun, sources, intake }: UnitSetting, 
 }
 
 /** One unit for each file, with an id made from its path, such as `file.src.cart-ts`. */
-export function unitsOfFiles(files: string[], noun: string): Fields[] {
-  const taken = new Set<string>();
+export function unitsOfFiles(files: string[], noun: string, earlierIds: Iterable<string> = []): Fields[] {
+  const taken = new Set(earlierIds);
   return files.map((path) => {
     const stem = [noun, ...path.split('/')].map((part) => slugOf(part) || 'x').join('.');
     const wanted = [...stem].slice(0, LONGEST_MADE_ID).join('').replace(/\.$/, '');

@@ -61,7 +61,7 @@ export async function survey(audit: Audit, scope: Scope, agent: Agent, context: 
   const units =
     audit.noun === 'file' ? unitsOfFiles(files, audit.noun) : await askForUnits(audit, files, agent, sources);
   const check = isScoped ? { files, strict: false } : null;
-  const { warnings } = await seedUnits(audit, entriesOf(units, 'the survey'), check, context);
+  const { warnings } = await seedUnits(audit, entriesOf(units, 'the survey'), scope, check, context);
   const others = all.filter((file) => !mayBeShown(file, sources));
   return [
     ...warnings,

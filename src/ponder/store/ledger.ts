@@ -34,10 +34,12 @@ const ANCHOR = v.union([
   v.object({ path: v.string(), from: v.null(), to: v.null() }),
 ]);
 const EVIDENCE_CHECK = v.object({ verified: v.boolean(), problems: TEXTS, anchors: v.array(ANCHOR) });
+const TERRITORY = v.optional(v.object({ folders: TEXTS, others: TEXTS, diff: v.optional(v.string()) }));
 
 function payloadProblems(record: Fields): string[] {
   switch (record.op) {
     case 'unit-seed':
+      if (!v.is(TERRITORY, record.territory)) return ['its territory is malformed.'];
       return Array.isArray(record.units)
         ? record.units.flatMap((unit) => problemsOf(fields(unit), UNIT))
         : ['it has no units.'];

@@ -41,11 +41,41 @@ test('a follow-up takes the units that were never graded, even if one was delete
   expect((await shop.must('units --changed')).units.map(({ id }) => id)).toEqual(['u.b', 'u.c']);
 });
 
-test('after a rename alone, a follow-up says which path is gone', async () => {
+test('after a move out of its folder, a follow-up says which path is gone', async () => {
   const shop = await seeded();
   await shop.must('abort --why enough');
-  renameSync(join(shop.repo, 'src/a.js'), join(shop.repo, 'src/z.js'));
+  renameSync(join(shop.repo, 'src/a.js'), join(shop.repo, 'z.js'));
   expect((await shop.ask('start --follow-up audit')).detail).toContain('are gone: "src/a.js"');
+});
+
+async function followUp(shop, earlier, slug) {
+  await shop.must('abort --why enough');
+  await shop.must(`start --follow-up ${earlier} --slug ${slug}`);
+  await shop.must('predict --churn 0.5 --claim x');
+  const { units } = await shop.must('units --changed');
+  await shop.feed('grade', units.map(({ id }) => finding('a', { unit: id, evidence: [], quote: null })));
+  return units.map(({ path }) => path);
+}
+
+test('a follow-up takes new and renamed files, and none that the audit passed over', async () => {
+  const shop = ponderBox();
+  for (const path of ['src/skipped.js', 'src/vendor/x.js']) shop.put(path, 'x\n');
+  await shop.seed();
+  renameSync(join(shop.repo, 'src/a.js'), join(shop.repo, 'src/z.js'));
+  for (const path of ['src/deep/new.js', 'src/vendor/y.js', 'elsewhere.js']) shop.put(path, 'x\n');
+  expect(await followUp(shop, 'audit', 'second')).toEqual(['src/deep/new.js', 'src/z.js']);
+  shop.put('src/later.js', 'x\n');
+  expect(await followUp(shop, 'second', 'third')).toEqual(['src/later.js']);
+});
+
+test.each(['--scan .', '--diff HEAD'])('a follow-up finds a new file anywhere in %s', async (scope) => {
+  const shop = ponderBox();
+  shop.git(['commit', '-q', '--allow-empty', '-m', 'Begin']);
+  await shop.begin();
+  const { units } = await shop.must(`units ${scope}`);
+  await shop.feed('grade', units.map(({ id }) => finding('a', { unit: id })));
+  shop.put('lib/new.js', 'x\n');
+  expect(await followUp(shop, 'audit', 'second')).toEqual(['lib/new.js']);
 });
 
 test('a unit that is a part of a file is watched by that file', async () => {
