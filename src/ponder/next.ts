@@ -10,6 +10,7 @@ import { realPath } from '../git/git.ts';
 import { isWithin } from '../git/project.ts';
 import type { Audit } from './store/audit.ts';
 import { Catalogue, type Target } from './store/catalogue.ts';
+import { storable } from './store/secrets.ts';
 import { STAGING } from './store/create.ts';
 import { lacksJudgement, readPassDocument } from './store/passes.ts';
 import { DECISIONS, type Decision } from './vocabulary.ts';
@@ -91,7 +92,7 @@ export const reply = <Payload extends object>(
   warnings: string[] = [],
 ): Payload & Reply => ({
   session: audit.slug,
-  ...payload,
+  ...storable(payload),
   warnings,
   next: owedStep(audit, place),
 });

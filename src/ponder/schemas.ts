@@ -5,7 +5,7 @@ import { EFFORTS, FINDING_STATUSES, SEVERITIES } from './vocabulary.ts';
 
 // What each field may hold, in input and in the ledger alike. A field's description completes "it must be …".
 
-const LONGEST_TEXT = 20_000;
+export const LONGEST_TEXT = 20_000;
 const LONGEST_ID = 300;
 const MOST_EVIDENCE = 100;
 const DOTTED_SLUG = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_-]*(?:\.[\p{L}\p{M}\p{N}_-]+)*$/u;

@@ -1,6 +1,7 @@
 import type { Context } from '../../base/context.ts';
 import type { Outcome } from '../../base/operation.ts';
 import { oneLine } from '../../base/text.ts';
+import { withoutSecrets } from '../../base/without-secrets.ts';
 import { namesOf, nextStep, progressOf } from '../debrief.ts';
 import { type Concept, freeKey } from '../ledger.ts';
 import { lookalikes, matchConcept } from '../matching.ts';
@@ -24,7 +25,8 @@ interface Result extends Outcome {
 }
 
 export function run(input: Input, context: Context): Promise<Result> {
-  const fresh = { name: oneLine(input.name), description: oneLine(input.description) };
+  // It is matched against what is stored, and its key is made from its name.
+  const fresh = withoutSecrets({ name: oneLine(input.name), description: oneLine(input.description) });
   return withStore(context, (store) => {
     const { ledger, state, warnings } = store;
     const [, match] = matchConcept(ledger, fresh, input.distinct) ?? [];

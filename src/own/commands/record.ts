@@ -2,6 +2,7 @@ import type { Context } from '../../base/context.ts';
 import { failed, refused } from '../../base/errors.ts';
 import type { Outcome } from '../../base/operation.ts';
 import { brief, oneLine } from '../../base/text.ts';
+import { withoutSecrets } from '../../base/without-secrets.ts';
 import { appendEvent, coverage, nextStep, openDebrief, progressOf } from '../debrief.ts';
 import { questionsOf } from '../ledger.ts';
 import { findConcept } from '../matching.ts';
@@ -38,7 +39,7 @@ export const run = ({ concept: wanted, outcome, question }: Input, context: Cont
         `This debrief has already asked about "${name}", and each concept gets one question.`,
         next,
       );
-    const earlier = rephrased(question, concept);
+    const earlier = rephrased(withoutSecrets(question), concept);
     if (earlier !== undefined) {
       throw failed(
         'rephrased_question',

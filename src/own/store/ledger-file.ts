@@ -3,10 +3,12 @@ import { failed, messageOf, type ReinsError } from '../../base/errors.ts';
 import { MIB, readText, writeAtomic } from '../../base/files.ts';
 import { isFields } from '../../base/json.ts';
 import { brief } from '../../base/text.ts';
+import { withoutSecrets } from '../../base/without-secrets.ts';
 import { type Entry, type Ledger, OUTCOMES } from '../ledger.ts';
 import { parseTimestamp } from '../timestamps.ts';
 
 const LEDGER_LIMIT = 128 * MIB;
+const KEYS = new Set(['mergedInto', 'debriefId', 'commit']);
 
 const isOptionalText = (value: unknown): boolean => value === undefined || value === null || typeof value === 'string';
 
@@ -84,6 +86,7 @@ export function readLedger(path: string): Ledger | null {
 }
 
 export function writeLedger(path: string, ledger: Ledger): void {
+  const entries = withoutSecrets(Object.fromEntries(ledger), { keys: KEYS });
   // Written plainly, a replacement character in a question would be read back as a fault of encoding.
-  writeAtomic(path, `${JSON.stringify(Object.fromEntries(ledger), null, 2).replaceAll('\ufffd', '\\ufffd')}\n`);
+  writeAtomic(path, `${JSON.stringify(entries, null, 2).replaceAll('\ufffd', '\\ufffd')}\n`);
 }

@@ -13,6 +13,7 @@ import { type Audit, timeOf } from '../store/audit.ts';
 import { Catalogue, type Target } from '../store/catalogue.ts';
 import { createAudit, defaultSlug, RUBRIC_FILE, requireSlug } from '../store/create.ts';
 import { rootWarnings } from '../store/root.ts';
+import { storable } from '../store/secrets.ts';
 import { shown } from '../values.ts';
 import { FORMAT, LENSES } from '../vocabulary.ts';
 import { paragraphs, section, sheet, some } from '../wording.ts';
@@ -67,7 +68,7 @@ export async function run(input: Input, context: Context) {
   const earlier = input.followUp === undefined ? null : here.find(input.followUp);
   // A follow-up takes over units whose paths start from the earlier audit's root.
   const catalogue = earlier && earlier.project !== here.root.project ? new Catalogue(context, earlier.project) : here;
-  const subject = input.subject ?? earlier?.session.subject;
+  const subject = storable(input.subject ?? earlier?.session.subject);
   if (subject === undefined) throw failed('usage', 'SUBJECT is missing. Say what to audit, such as "the UI".');
   const { name, rubric, text } = chooseLens(input, earlier, context.cwd);
   const limits = passLimits(input);

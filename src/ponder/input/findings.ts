@@ -1,5 +1,4 @@
 import { type Fields, isFields } from '../../base/json.ts';
-import { redact, type Secret } from '../../base/redact.ts';
 import { plain, plural } from '../../base/text.ts';
 import { checkEvidence } from '../evidence/check.ts';
 import { Sources } from '../evidence/sources.ts';
@@ -14,14 +13,8 @@ const FINDING_FIELDS = [...Object.keys(FINDING), 'why'];
 
 const asList = (evidence: unknown): unknown => (typeof evidence === 'string' ? [evidence] : evidence);
 
-/** An audit may be committed. Prose with no secret in it stays exactly as it was sent. */
-function withoutSecrets(finding: FindingPatch): FindingPatch {
-  for (const key of ['title', 'detail', 'recommendation'] as const) {
-    const secrets: Secret[] = [];
-    const safe = redact(finding[key] ?? '', secrets);
-    if (secrets.length) finding[key] = safe;
-  }
-  finding.quote &&= redact(finding.quote);
+function withPlainQuote(finding: FindingPatch): FindingPatch {
+  finding.quote &&= plain(finding.quote);
   return finding;
 }
 
@@ -67,7 +60,7 @@ export class FindingTaker {
     }
     const finding = offered as FindingFields;
     const evidenceCheck = this.#check(finding, complain);
-    withoutSecrets(finding);
+    withPlainQuote(finding);
     return { op: 'add', target: this.#state.nextId, finding, evidenceCheck };
   }
 
@@ -79,9 +72,9 @@ export class FindingTaker {
     const set = { ...(offered as FindingPatch) };
     const finding = this.#state.findings.get(target);
     if (!finding || (set.evidence === undefined && set.quote === undefined))
-      return { op, target, set: withoutSecrets(set) };
+      return { op, target, set: withPlainQuote(set) };
     const evidenceCheck = this.#check({ ...finding, ...set }, complain);
-    withoutSecrets(set);
+    withPlainQuote(set);
     return { op, target, set, evidenceCheck };
   }
 

@@ -6,6 +6,7 @@ import { withLock } from '../../base/lock.ts';
 import { isUnwritable } from '../../base/sqlite.ts';
 import type { Session } from '../model.ts';
 import { writeDocument } from './documents.ts';
+import { storable } from './secrets.ts';
 import { readSession, SESSION_FILE } from './session.ts';
 
 export const LOCK_FILE = '.lock';
@@ -51,7 +52,7 @@ export class Audit {
   }
 
   save(changes: Partial<Session>, at: string): void {
-    const session = { ...this.session, ...changes, updatedAt: at };
+    const session = storable({ ...this.session, ...changes, updatedAt: at });
     writeDocument(this.file(SESSION_FILE), session);
     this.session = session;
   }

@@ -4,11 +4,12 @@ import { fields, string } from '../../base/json.ts';
 import type { LedgerRecord, Revision, Source } from '../model.ts';
 import { tallyOf } from '../rules/coverage.ts';
 import { phaseAfter, requirePhase } from '../rules/phases.ts';
-import type { State } from '../rules/state.ts';
+import { State } from '../rules/state.ts';
 import { FORMAT } from '../vocabulary.ts';
 import type { Audit } from './audit.ts';
 import { writeStored } from './documents.ts';
 import { isInterrupted, LEDGER_FILE, type Ledger, readLedger } from './ledger.ts';
+import { storable } from './secrets.ts';
 import { COPY_FILE, readCopy, readView, type View, writeView } from './views.ts';
 
 const LARGEST_LEDGER = 100 * MIB;
@@ -63,12 +64,15 @@ export function commitBatch(
 ): { records: LedgerRecord[]; state: State } {
   requirePhase(audit.session, source);
   const ledger = readLedger(audit);
-  const { state, problems } = ledger;
+  const { problems } = ledger;
   if (problems.length)
     throw refused('unreconciled', `Nothing was applied, because the ledger is damaged. ${problems[0]}`);
   if (isInterrupted(ledger)) throw interrupted(audit, ledger);
 
-  const revisions = plan(state);
+  const revisions = storable(plan(ledger.state));
+  // The plan's own state still holds the secrets.
+  const state = new State();
+  for (const revision of [...ledger.records, ...revisions]) state.apply(revision);
   const records = revisions.map(
     (revision, index): LedgerRecord => ({ ...revision, at, source, batch: [index + 1, revisions.length], v: FORMAT }),
   );

@@ -2,6 +2,7 @@ import { requireFormat } from '../../base/append-log.ts';
 import { MIB, readText, writeAtomic } from '../../base/files.ts';
 import { type Fields, isFields, number, tryParse } from '../../base/json.ts';
 import { FORMAT } from '../vocabulary.ts';
+import { storable } from './secrets.ts';
 
 /** Above anything that a ledger within its own limit can produce. */
 const LARGEST_FILE = 500 * MIB;
@@ -19,5 +20,6 @@ export function readDocument(path: string): Fields | null {
   return document;
 }
 
+/** What is derived from the ledger has to repeat it exactly. */
 export const writeDocument = (path: string, content: object, options?: { derived: boolean }): void =>
-  writeStored(path, `${JSON.stringify({ version: FORMAT, ...content }, null, 2)}\n`, options);
+  writeStored(path, `${JSON.stringify({ version: FORMAT, ...(options?.derived ? content : storable(content)) }, null, 2)}\n`, options);

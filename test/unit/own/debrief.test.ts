@@ -170,3 +170,13 @@ test('a card needs a fail and a reveal a pass; a refused close leaves the debrie
     next: { command: 'reins own merge --concept echo --into delta' },
   });
 });
+
+test('no name, description or question keeps its secret', async () => {
+  const token = ['ghp', 'Zq7Lm2Xv9Rt4Kw8Bn3Hc6Jd1Fs5Gp0YaQe7U'].join('_');
+  const box = await underWay();
+  await box.add(`Key ${token}`, `Calls with ${token}`);
+  await box.own(['changed', '--concept', 'bravo', '--description', `Now ${token}`]);
+  await box.record('alpha', 'pass', `When does ${token} expire?`);
+  expect(box.ledger().alpha.events[0].question).toBe('When does [redacted github-token] expire?');
+  expect(JSON.stringify(box.ledger())).not.toMatch(/Zq7Lm2/i);
+});

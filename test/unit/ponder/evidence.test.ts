@@ -145,3 +145,24 @@ test('a finding that quotes nothing is not verified, until it does', async () =>
     ['f-0001', 'f-0003'].map((id) => ({ id, problems: ['it quotes nothing'] })),
   );
 });
+
+test('no text that an audit is given keeps its secret', async () => {
+  const token = ['ghp', 'Zq7Lm2Xv9Rt4Kw8Bn3Hc6Jd1Fs5Gp0YaQe7U'].join('_');
+  const text = `Rotate ${token}`;
+  const shop = ponderBox();
+  const started = await shop.must(['start', text, '--lens', 'code']);
+  shop.folder = join(shop.repo, '.ponder', started.session);
+  const replies = [
+    started,
+    await shop.must(['predict', '--churn', '0.5', '--claim', text]),
+    await shop.feed('units', [{ ...unit('a'), label: text, meta: { notes: [text] } }]),
+    await shop.feed('grade', [finding('a', { why: text, evidence: [text], detail: 'DB_PASS=abc '.repeat(1600) })]),
+    await shop.feed('deliberate', [{ question: text, skeptic: text }]),
+    await shop.revise([{ ...edit('f-0001', { title: text }), why: text }]),
+    await shop.decide('continue', text),
+    await shop.must(['abort', '--why', text]),
+    await shop.must('report'),
+    await shop.must('verify'),
+  ];
+  expect(JSON.stringify([replies, shop.snapshot()])).not.toMatch(/Zq7Lm2|PASS=abc/i);
+});
