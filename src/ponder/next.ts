@@ -10,9 +10,9 @@ import { realPath } from '../git/git.ts';
 import { isWithin } from '../git/project.ts';
 import type { Audit } from './store/audit.ts';
 import { Catalogue, type Target } from './store/catalogue.ts';
-import { storable } from './store/secrets.ts';
 import { STAGING } from './store/create.ts';
 import { lacksJudgement, readPassDocument } from './store/passes.ts';
+import { storable } from './store/secrets.ts';
 import { DECISIONS, type Decision } from './vocabulary.ts';
 
 /** What every command that acts on one audit returns. */

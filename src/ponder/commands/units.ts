@@ -60,7 +60,15 @@ export function seedUnits(audit: Audit, entries: Entry[], scope: Scope, check: C
   const territory = territoryOf(paths, omitted.length ? { scan } : { scan, diff }, audit.project, context.env);
   return audit.locked(() => {
     const ids = units.map(({ id }) => id);
-    const seed: Revision = { op: 'unit-seed', ids, units, territory, perspective: null, why: 'The survey of pass 1.', pass: 1 };
+    const seed: Revision = {
+      op: 'unit-seed',
+      ids,
+      units,
+      territory,
+      perspective: null,
+      why: 'The survey of pass 1.',
+      pass: 1,
+    };
     commitBatch(audit, 'units', timeOf(context), (state) => {
       const objection = state.objection(seed);
       if (objection) throw refused('unreconciled', `Nothing was recorded: ${objection}`);

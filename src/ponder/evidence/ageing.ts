@@ -43,7 +43,8 @@ function driftOf(anchor: Anchor, sources: Sources): Drift | null {
   const evidence = cite(path, from, to);
   if (lines && from !== null && to !== null) {
     const start = movedTo(lines, from, to, anchor);
-    if (start && keepsIndent(anchor, lines.slice(start - 1, start + to - from).join('\n'))) return { state: 'moved', evidence, now: cite(path, start, start + to - from) };
+    if (start && keepsIndent(anchor, lines.slice(start - 1, start + to - from).join('\n')))
+      return { state: 'moved', evidence, now: cite(path, start, start + to - from) };
   }
   return { state: kind === 'missing' ? 'gone' : 'changed', evidence, now: null };
 }

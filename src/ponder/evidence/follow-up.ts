@@ -61,7 +61,9 @@ export function changesSince(audit: Audit, context: Context): Changes {
   const present: string[][] = [];
   for (let one: Audit | undefined = audit; one && !audits.has(one.slug); ) {
     const { state, records } = reconciledLedger(one);
-    const paths = [...state.units.values()].flatMap(({ path, removalKind }) => (removalKind !== 'phantom' && path) || []);
+    const paths = [...state.units.values()].flatMap(
+      ({ path, removalKind }) => (removalKind !== 'phantom' && path) || [],
+    );
     const seed = records.find((record) => record.op === 'unit-seed');
     const territory = seed?.territory ?? guessedTerritory(paths, audit.project, context.env);
     covered.push(paths);

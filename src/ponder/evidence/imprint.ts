@@ -22,7 +22,15 @@ const FREE_FORM =
 
 /** A hash of how some lines of a file are indented; undefined where that means nothing. */
 export const indentOf = (path: string, lines: string): string | undefined =>
-  FREE_FORM.test(path) ? undefined : shortHash(lines.split('\n').map((line) => /^\s*(?=\S)/.exec(line)?.[0] ?? '').join('\n'), 16);
+  FREE_FORM.test(path)
+    ? undefined
+    : shortHash(
+        lines
+          .split('\n')
+          .map((line) => /^\s*(?=\S)/.exec(line)?.[0] ?? '')
+          .join('\n'),
+        16,
+      );
 
 /** The first line, from 1, of each run of `count` lines with this imprint. Only runs of its size are hashed. */
 export function findRuns(lines: string[], count: number, { hash, size }: Imprint): number[] {

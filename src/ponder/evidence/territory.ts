@@ -17,7 +17,9 @@ function ifThere(list: () => string[] | null): string[] {
 }
 
 const filesIn = (folders: string[], root: string, env: Env): string[] =>
-  folders.flatMap((folder) => ifThere(() => scanned(folder, root, env))).map((file) => relative(root, file).replaceAll(sep, '/'));
+  folders
+    .flatMap((folder) => ifThere(() => scanned(folder, root, env)))
+    .map((file) => relative(root, file).replaceAll(sep, '/'));
 
 /** `a`, `a/b` and `a/b/c` for `a/b/c`. */
 const stepsTo = (path: string): string[] => path.split('/').map((_, at, parts) => parts.slice(0, at + 1).join('/'));

@@ -39,7 +39,10 @@ export interface Advice {
 
 export interface Situation {
   metrics: Signals &
-    Pick<Metrics, 'pass' | 'minPasses' | 'maxPasses' | 'ungraded' | 'removedUngraded' | 'shakyMustFindings' | 'newMustFindings'>;
+    Pick<
+      Metrics,
+      'pass' | 'minPasses' | 'maxPasses' | 'ungraded' | 'removedUngraded' | 'shakyMustFindings' | 'newMustFindings'
+    >;
   /** The pass before, unless it found a new `must`. */
   previous: Signals | undefined;
   /** The lens's word for a unit. */

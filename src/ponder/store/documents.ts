@@ -22,4 +22,8 @@ export function readDocument(path: string): Fields | null {
 
 /** What is derived from the ledger has to repeat it exactly. */
 export const writeDocument = (path: string, content: object, options?: { derived: boolean }): void =>
-  writeStored(path, `${JSON.stringify({ version: FORMAT, ...(options?.derived ? content : storable(content)) }, null, 2)}\n`, options);
+  writeStored(
+    path,
+    `${JSON.stringify({ version: FORMAT, ...(options?.derived ? content : storable(content)) }, null, 2)}\n`,
+    options,
+  );

@@ -53,7 +53,10 @@ async function followUp(shop, earlier, slug) {
   await shop.must(`start --follow-up ${earlier} --slug ${slug}`);
   await shop.must('predict --churn 0.5 --claim x');
   const { units } = await shop.must('units --changed');
-  await shop.feed('grade', units.map(({ id }) => finding('a', { unit: id, evidence: [], quote: null })));
+  await shop.feed(
+    'grade',
+    units.map(({ id }) => finding('a', { unit: id, evidence: [], quote: null })),
+  );
   return units.map(({ path }) => path);
 }
 
@@ -73,7 +76,10 @@ test.each(['--scan .', '--diff HEAD'])('a follow-up finds a new file anywhere in
   shop.git(['commit', '-q', '--allow-empty', '-m', 'Begin']);
   await shop.begin();
   const { units } = await shop.must(`units ${scope}`);
-  await shop.feed('grade', units.map(({ id }) => finding('a', { unit: id })));
+  await shop.feed(
+    'grade',
+    units.map(({ id }) => finding('a', { unit: id })),
+  );
   shop.put('lib/new.js', 'x\n');
   expect(await followUp(shop, 'audit', 'second')).toEqual(['lib/new.js']);
 });
