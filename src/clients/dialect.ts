@@ -9,6 +9,8 @@ export type Moment = 'start' | 'prompt' | 'before-tool' | 'after-tool' | 'stop' 
 export interface HookCall {
   session: string;
   cwd: string;
+  /** Where else the session may be working, for a client that has several folders open and does not say in which. */
+  otherRoots?: string[];
   transcript: string;
   /** The tool that is about to be called, and its arguments. */
   tool: string;
@@ -32,6 +34,8 @@ export interface Dialect {
   read(input: Fields, place: Place): HookCall | null;
   /** The reply that adds text to the model's context. A client with an `after-tool` event drops what comes before a tool. */
   context(event: string, text: string): object;
+  /** What to add to that reply for the person to see. Absent where a hook has no sure way to show anything. */
+  tell?(text: string): object;
   /** The reply that refuses a tool call, and tells the model why. */
   deny(reason: string): object;
   /** The reply that keeps a turn from ending, and tells the model why. */
@@ -66,6 +70,7 @@ export const commonShapes = {
   context: (hookEventName: string, additionalContext: string): object => ({
     hookSpecificOutput: { hookEventName, additionalContext },
   }),
+  tell: (systemMessage: string): object => ({ systemMessage }),
   deny: (permissionDecisionReason: string): object => ({
     hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason },
   }),

@@ -90,6 +90,12 @@ function projectsVisited(attempt: Attempt, own: Project, machine: Machine): Proj
 
 const strictness = ({ guard }: Objection): number => RESPONSES.indexOf(responseOf(guard.rule));
 
+/** One for each guard, the strictest first. */
+export const ranked = (objections: Objection[]): Objection[] =>
+  objections
+    .filter(({ guard }, at) => at === objections.findIndex((other) => other.guard.id === guard.id))
+    .sort((a, b) => strictness(a) - strictness(b));
+
 /**
  * Tries an action that is about to be made from `place`. The guards of its project judge all of it, and those of any
  * other repository judge what is done there. `lookBack` is called only if a guard needs the session so far.
@@ -113,11 +119,8 @@ export async function verdictOn(
     verdictOf(new Attempt(action, machine.siteOf(project), { visiting: true }), guardsOf(project), project.name, null),
   );
   const all = [first, second, ...visits];
-  const objections = all.flatMap((verdict) => verdict.objections);
   return {
-    objections: objections
-      .filter(({ guard }, at) => at === objections.findIndex((other) => other.guard.id === guard.id))
-      .sort((a, b) => strictness(a) - strictness(b)),
+    objections: ranked(all.flatMap((verdict) => verdict.objections)),
     undecided: second.undecided,
     warnings: all.flatMap((verdict) => verdict.warnings),
   };

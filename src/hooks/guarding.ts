@@ -5,9 +5,9 @@ import { type Block, countBlocks } from '../guards/counting.ts';
 import { deferWarning, hold, takeWarning, usePass } from '../guards/held.ts';
 import { activeGuards, loadGuards } from '../guards/load.ts';
 import { questionText, refusalText, warningText } from '../guards/messages.ts';
-import { type Objection, verdictOn } from '../guards/verdict.ts';
+import { type Objection, ranked, type Verdict, verdictOn } from '../guards/verdict.ts';
 import { responseOf } from '../rules/rule.ts';
-import type { Occasion } from './occasion.ts';
+import { inOtherRoots, type Occasion } from './occasion.ts';
 
 const actionAt = ({ call, dialect, context }: Occasion): Action =>
   actionOf(decodeCall(dialect.tools, call.tool, call.args), call.cwd || context.cwd);
@@ -64,17 +64,31 @@ async function askBeforeDecision({ dialect, event, serves }: Occasion, action: A
   );
 }
 
-/** Puts a call to the guards, and has the client ask before one that carries out a decision. */
-export async function beforeTool(occasion: Occasion): Promise<object | null> {
-  const { context } = occasion;
-  const action = actionAt(occasion);
-  const { objections } = await verdictOn(
+const judge = (occasion: Occasion, action: Action): Promise<Verdict> =>
+  verdictOn(
     action,
-    context,
-    (project) => activeGuards(loadGuards(context, project, context.now())),
+    occasion.context,
+    (project) => activeGuards(loadGuards(occasion.context, project, occasion.context.now())),
     async (project, lastBytes) =>
       (await import('./session-so-far.ts')).deedsBefore(action, occasion, project, lastBytes),
   );
+
+/** A call that names neither its file nor its folder could be made in any of them. */
+async function judgeInEachRoot(occasion: Occasion, action: Action): Promise<Verdict> {
+  const verdict = await judge(occasion, action);
+  if (action.kind === 'read' || action.changes.length) return verdict;
+  for (const other of inOtherRoots(occasion)) {
+    const there = actionAt(other);
+    if (there.folder !== action.folder)
+      verdict.objections = ranked([...verdict.objections, ...(await judge(other, there)).objections]);
+  }
+  return verdict;
+}
+
+/** Puts a call to the guards, and has the client ask before one that carries out a decision. */
+export async function beforeTool(occasion: Occasion): Promise<object | null> {
+  const action = actionAt(occasion);
+  const { objections } = await (occasion.call.otherRoots?.length ? judgeInEachRoot : judge)(occasion, action);
   const stopping = objections.filter(({ guard }) => responseOf(guard.rule) !== 'warn');
   return (
     (stopping.length ? stop(occasion, stopping) : null) ??

@@ -44,3 +44,11 @@ export function occasionOf(request: HookRequest, dialect: Dialect, base: Context
   const serves = (): boolean => servesSession(context, [request.client, request.event, call.session], request.user);
   return { ...request, moment, call, dialect, context, serves };
 }
+
+/** The same occasion in each other folder that the session may be working in. */
+export const inOtherRoots = (occasion: Occasion): Occasion[] =>
+  (occasion.call.otherRoots ?? []).map((cwd) => ({
+    ...occasion,
+    call: { ...occasion.call, cwd },
+    context: { ...occasion.context, cwd: nativePath(portablePath(cwd)) },
+  }));

@@ -1,14 +1,16 @@
 import type { Context } from '../base/context.ts';
 import type { Moment } from '../clients/dialect.ts';
 import { CLIENTS } from '../clients/registry.ts';
-import { type HookRequest, type Occasion, occasionOf } from './occasion.ts';
+import { type HookRequest, inOtherRoots, type Occasion, occasionOf } from './occasion.ts';
 
 // The agent waits for every hook, so each moment loads only what it needs.
 
-async function deliver({ dialect, event, context }: Occasion): Promise<object | null> {
+async function deliver(occasion: Occasion): Promise<object | null> {
+  const { dialect, event } = occasion;
   const { sessionContext } = await import('./session-context.ts');
-  const text = await sessionContext(context, dialect.contextLimit);
-  return text ? dialect.context(event, text) : null;
+  const roots = [occasion, ...inOtherRoots(occasion)].map(({ context }) => context);
+  const { text, notice } = await sessionContext(roots, dialect.contextLimit);
+  return text ? { ...dialect.context(event, text), ...(notice && dialect.tell?.(notice)) } : null;
 }
 
 const HANDLERS: Record<Moment, (occasion: Occasion) => Promise<object | null>> = {
@@ -24,8 +26,13 @@ const HANDLERS: Record<Moment, (occasion: Occasion) => Promise<object | null>> =
   'before-tool': async (occasion) => (await import('./guarding.ts')).beforeTool(occasion),
   'after-tool': async (occasion) => (await import('./guarding.ts')).afterTool(occasion),
   async stop(occasion) {
-    const reason = !occasion.call.continued && (await (await import('./ending.ts')).objection(occasion));
-    return reason ? occasion.dialect.carryOn(reason) : null;
+    if (occasion.call.continued) return null;
+    const { objection } = await import('./ending.ts');
+    for (const one of [occasion, ...inOtherRoots(occasion)]) {
+      const reason = await objection(one);
+      if (reason) return occasion.dialect.carryOn(reason);
+    }
+    return null;
   },
   async end({ call, context, user }) {
     await (await import('./homework.ts')).startHomework(context, call.session, user);

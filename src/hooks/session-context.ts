@@ -1,6 +1,7 @@
 import type { Context } from '../base/context.ts';
 import { privateNotesText } from '../notes/context.ts';
 import { reminder } from '../ponder/reminder.ts';
+import { brokenGuardsNotice } from './broken-guards.ts';
 
 /** Opens what a hook delivers, so that a transcript shows whether it has arrived. */
 export const CONTEXT_MARK = '[reins:context]';
@@ -14,9 +15,27 @@ function within(text: string, limit: number): string {
   return text.slice(0, text.lastIndexOf('\n', limit - ending.length)) + ending;
 }
 
-/** What an agent should know at the start and after a compaction. A source that fails does not silence the other. */
-export async function sessionContext(context: Context, limit = Number.POSITIVE_INFINITY): Promise<string> {
-  const sources = await Promise.allSettled([reminder, privateNotesText].map(async (source) => source(context)));
-  const texts = sources.flatMap((source) => (source.status === 'fulfilled' && source.value.trim()) || []);
-  return texts.length ? within(`${CONTEXT_MARK}\n${texts.join('\n\n')}`, limit) : '';
+/** A source that fails does not silence the others. */
+async function unlessFailing<T>(source: () => T | Promise<T>): Promise<T | null> {
+  try {
+    return await source();
+  } catch {
+    return null;
+  }
+}
+
+async function textsIn(context: Context): Promise<string[]> {
+  const texts = await Promise.all([reminder, privateNotesText].map((source) => unlessFailing(() => source(context))));
+  return texts.flatMap((text) => text?.trim() || []);
+}
+
+/** What an agent should know at the start and after a compaction, and the `notice` that the person should. */
+export async function sessionContext(roots: Context[], limit = Infinity): Promise<{ text: string; notice?: string }> {
+  const notice = await unlessFailing(() => brokenGuardsNotice(roots));
+  const [own = [], ...others] = await Promise.all(roots.map(textsIn));
+  const elsewhere = others.flatMap((texts, at) =>
+    texts.filter((text) => !own.includes(text)).map((text) => `For work in ${roots[at + 1]?.cwd}:\n${text}`),
+  );
+  const texts = [...(notice ? [notice.agent] : []), ...own, ...elsewhere];
+  return { text: texts.length ? within(`${CONTEXT_MARK}\n${texts.join('\n\n')}`, limit) : '', notice: notice?.person };
 }

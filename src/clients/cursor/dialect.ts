@@ -34,6 +34,7 @@ export const dialect: Dialect = {
   read: (input) => ({
     session: string(input.conversation_id) || string(input.session_id),
     cwd: string(input.cwd) || string(items(input.workspace_roots)[0]),
+    otherRoots: input.cwd ? [] : items(input.workspace_roots).slice(1).map(string).filter(Boolean),
     transcript: string(input.transcript_path),
     ...toolIn(input),
     // A turn that was stopped or that failed is left alone too.

@@ -12,5 +12,6 @@ export const dialect: Dialect = {
   },
   read: (input) => ({ ...commonShapes.read(input), mayGoOn: 'last_assistant_message' in input }),
   context: (_, additionalContext) => ({ additionalContext }),
+  tell: undefined,
   deny: (reason) => ({ decision: 'deny', reason }),
 };
