@@ -32,8 +32,8 @@ function isOurIgnore({ wirings, site, draft, config }: Installation, line: strin
 
 /** Whether a block has a line that is not in `body`, and is of no kind that reins writes there. */
 export function hasForeignLine(installation: Installation, path: string, current: string, body: string): boolean {
-  // A pattern from an earlier release has fewer alternatives.
-  const partsOf = (line: string): string[] => line.replace(/\s/g, '').split('|');
+  // A pattern from an earlier release has fewer alternatives, and a list fewer variables.
+  const partsOf = (line: string): string[] => line.replace(/\s/g, '').split(line.startsWith('env_vars') ? '"' : '|');
   const known = new Set(body.split('\n').flatMap(partsOf));
   const isOurs = (line: string): boolean =>
     path === '.gitattributes' ? OUR_ATTRIBUTE.test(line) : path.endsWith('ignore') && isOurIgnore(installation, line);

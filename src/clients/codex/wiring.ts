@@ -10,7 +10,7 @@ const inFolder = (site: Site, path: string): string => `${site.root ? '.codex' :
 const SERVER = `[mcp_servers.reins]
 command = "reins"
 args = ["mcp"]
-env_vars = ["REINS_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "CODEX_HOME", "CLAUDE_CONFIG_DIR"]`;
+env_vars = ["REINS_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "CODEX_HOME", "CLAUDE_CONFIG_DIR", "GEMINI_CLI_HOME", "COPILOT_HOME", "CURSOR_DATA_DIR", "OPENCODE_DB", "XDG_CONFIG_HOME"]`;
 
 const promptBefore = (pattern: (string | string[])[]): string =>
   `prefix_rule(pattern = ${JSON.stringify(pattern).replaceAll(',', ', ')}, decision = "prompt")`;

@@ -9,9 +9,12 @@ export const gemini: Client = {
   sessionVariables: ['GEMINI_SESSION_ID'],
   find(place, finder) {
     // The variable stands for the home folder, not for `.gemini` in it.
-    const projects = join(folderFrom(place, 'GEMINI_CLI_HOME', ''), '.gemini', 'tmp');
-    finder.lookedIn.push(projects);
-    for (const project of finder.foldersIn(projects)) finder.addFiles(join(project, 'chats'), /\.jsonl?$/, 1);
+    const home = folderFrom(place, 'GEMINI_CLI_HOME', '');
+    // Under the macOS sandbox it writes to the second.
+    for (const projects of [join(home, '.gemini', 'tmp'), join(home, '.cache', '.gemini', 'tmp')]) {
+      finder.lookedIn.push(projects);
+      for (const project of finder.foldersIn(projects)) finder.addFiles(join(project, 'chats'), /\.jsonl?$/, 1);
+    }
   },
   loadReader: async () => (await import('./reader.ts')).readGemini,
   loadHeadless: async () => (await import('./headless.ts')).headless,

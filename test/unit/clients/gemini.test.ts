@@ -165,3 +165,10 @@ test('the project comes from the list of projects, or from the hash of a known f
   );
   expect(byId(await listAll(box), 'project')).toEqual({ listed: '/srv/listed', hashed: box.repo });
 });
+
+test('chats that the macOS sandbox keeps elsewhere are found, with their project', () => {
+  const box = sandbox();
+  box.write('.cache/.gemini/projects.json', JSON.stringify({ projects: { [box.repo]: 'shop' } }));
+  box.write(`.cache/${CHATS}/session-1.jsonl`, log('boxed', [user('Hello.')]));
+  expect(box.json(['sessions']).sessions).toMatchObject([{ id: 'boxed' }]);
+});
