@@ -108,7 +108,7 @@ const IN_GIT: Owned[] = [
     [`${STATE.crash}/*`, 'The newest 20 crash reports, with mode 0600.'],
   ]),
   ...rows('git-setting', 'generated', null, 'installation', [
-    [`merge.${MERGE_DRIVER}.driver`, 'Keeps our side of a wholly generated file. Set only if there is one.'],
+    [`merge.${MERGE_DRIVER}.driver`, 'Keeps our side of a file in a `[generated]` group. Set only if there is one.'],
   ]),
   ...rows('ref', 'project-owned', null, 'project', [[`refs/heads/${SETUP_BRANCH}`, 'The branch of `setup begin`.']]),
 ];

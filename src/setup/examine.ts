@@ -65,7 +65,7 @@ function attributes({ installation: { scope, context, config, draft }, placed }:
   const declared = patterns.length
     ? ask(['ls-files', '-z', '--cached', '--ignored', ...patterns.map((pattern) => `--exclude=${pattern}`)])
     : [];
-  const generated = new Set([...declared, ...placed.generated.map((name) => draft.tracked(name))]);
+  const generated = new Set(declared);
   const paths = [...new Set([...generated, ...placed.agentFiles.map((name) => draft.tracked(name))])];
   const wrong = new Map<string, string[]>();
   for (let from = 0; from < paths.length; from += PATHS_A_CALL) {

@@ -32,10 +32,7 @@ export function attributePatterns(path: string): string[] {
   });
 }
 
-function attributeLines(
-  { draft, layout, config }: Installation,
-  { agentFiles, generated, topics }: GitSurfaces,
-): string[] {
+function attributeLines({ draft, layout, config }: Installation, { agentFiles, topics }: GitSurfaces): string[] {
   const own = (paths: string[]): string[] =>
     paths.filter((path) => draft.reaches(path)).map((path) => exactly(draft.tracked(path)));
   const present = (...some: (Topic & keyof Layout)[]): string[] =>
@@ -47,7 +44,6 @@ function attributeLines(
   ];
   return [
     ...markdown.map((pattern) => `${quoted(pattern)} diff=markdown`),
-    ...own(generated).map((pattern) => `${quoted(pattern)} merge=${MERGE_DRIVER}`),
     ...Object.values(config.generated).flatMap(({ paths, linguist_generated }) =>
       paths
         .flatMap(attributePatterns)
@@ -59,9 +55,8 @@ function attributeLines(
 export interface GitSurfaces {
   artifacts: Artifact[];
   skillCopies: string[];
-  /** The agent files that hold something of ours, and those among them that are wholly generated. */
+  /** The agent files that hold something of ours. */
   agentFiles: string[];
-  generated: string[];
   topics: Topic[];
 }
 

@@ -38,11 +38,7 @@ export interface Plan {
 const NOTHING_PLACED: Placed = { agentFiles: [], generated: [], hidden: {}, compiled: [], topics: [] };
 
 /** What is to change in Git's settings. */
-function settingChanges(
-  installation: Installation,
-  placed: Placed,
-  removing: boolean,
-): Pick<Plan, 'driver' | 'mapping'> {
+function settingChanges(installation: Installation, removing: boolean): Pick<Plan, 'driver' | 'mapping'> {
   const { scope, config, context } = installation;
   if (!scope.checkout || (removing && sharesGitState(scope))) return { driver: null, mapping: [] };
   const settings = localSettings(scope.checkout, context.env);
@@ -51,7 +47,7 @@ function settingChanges(
   const section = settings.filter(({ name }) => name.startsWith(`merge.${MERGE_DRIVER}.`));
   if (removing) return { driver: section.length ? 'unset' : null, mapping };
   // Once set the driver stays until uninstall, because another branch or worktree may need it.
-  const isNeeded = placed.generated.length > 0 || Object.keys(config.generated).length > 0;
+  const isNeeded = Object.keys(config.generated).length > 0;
   const isSet = section.some(({ name, value }) => name.endsWith('.driver') && value === 'true');
   return { driver: isNeeded && !isSet ? 'set' : null, mapping };
 }
@@ -159,7 +155,7 @@ export async function makePlan(given: Installation, { removing = false, adopting
   return {
     installation,
     changes,
-    ...settingChanges(installation, placed, removing),
+    ...settingChanges(installation, removing),
     placed,
     keptFolders,
     warnings: draft.warnings,

@@ -7,6 +7,8 @@ import { matcher } from '../base/patterns.ts';
 import { AGENT_FILES, PATHS } from '../config/ownership.ts';
 import type { Repository } from '../git/repository.ts';
 import { pathLines, unfinishedOperation } from '../git/status.ts';
+import { SIGNATURE } from '../setup/instructions/compile.ts';
+import { unformatted } from '../setup/instructions/edits.ts';
 import { materialize, refreshAgentFiles } from './agent-files.ts';
 import { configIn, type TaskConfig } from './config.ts';
 import { checksOf } from './gate/checks.ts';
@@ -48,12 +50,13 @@ const stage = (worktree: Repository, paths: string[]): string =>
     input: paths.map((path) => `${path}\0`).join(''),
   });
 
-/** An agent file whose conflicts are all in the compiled block, with our side of the block. Null for any other file. */
+/** An agent file whose conflicts are all in compiled text, with our side of that text. Null for any other file. */
 function withOurBlock(worktree: Repository, path: string): Buffer | null {
   const [merged, ours] = AGENT_FILES.includes(path)
     ? [readBytes(join(worktree.root, path)), worktree.fileAt('HEAD', path)]
     : [];
   if (!merged || !ours) return null;
+  if (exactText(ours).text.startsWith(SIGNATURE)) return ours;
   const { text, encode } = exactText(merged);
   const block = BLOCK.exec(exactText(ours).text)?.[0];
   const isInside = CONFLICT.test(BLOCK.exec(text)?.[0] ?? '') && !CONFLICT.test(text.replace(BLOCK, ''));
@@ -103,6 +106,26 @@ function pickSides(worktree: Repository, conflicts: string[]): void {
   stage(worktree, conflicts);
 }
 
+/** Whether the other side added a line to an agent file that compiling has not brought back, so one written by hand. */
+function lostTheirLine(worktree: Repository, path: string): boolean {
+  const textOf = (bytes: Buffer | null): string => (bytes ? exactText(bytes).text : '');
+  const base = worktree.ask(['merge-base', 'HEAD', 'MERGE_HEAD']);
+  const known = [readBytes(join(worktree.root, path)), base ? worktree.fileAt(base, path) : null];
+  const present = unformatted(known.map(textOf).join('\n'));
+  return textOf(worktree.fileAt('MERGE_HEAD', path))
+    .split('\n')
+    .some((line) => !present.includes(unformatted(line)));
+}
+
+/** Puts back the conflicts that compiling did not settle. */
+function requireNoLostLines(worktree: Repository, regenerated: string[]): void {
+  const paths = regenerated.filter((path) => AGENT_FILES.includes(path) && lostTheirLine(worktree, path));
+  if (!paths.length) return;
+  worktree.attempt(['checkout', '--merge', '--', ...paths]);
+  const advice = 'Move those lines to a source of instructions, which is compiled again.';
+  throw conflictError('The other side wrote by hand in the compiled text of', paths, advice, 'reins update');
+}
+
 /** Sets the worktree up for the merged files, regenerates what is generated, and commits. Only such conflicts may remain. */
 export async function concludeMerge({
   context,
@@ -127,6 +150,7 @@ export async function concludeMerge({
   const jobs = await runChecks(context, generators, { repository: worktree, env, failFast: true });
   if (!jobs.every(hasPassed)) throw jobFailure(jobs, reproduce, 'reins update');
   const refreshed = await refreshAgentFiles(context, worktree);
+  requireNoLostLines(worktree, regenerated);
   const isGenerated = generatedBy(config);
   stage(
     worktree,

@@ -4,17 +4,7 @@ import type { Installation } from '../installation.ts';
 import { SIGNATURE } from './compile.ts';
 import { unformatted } from './edits.ts';
 
-// The merge driver keeps our side of a generated file, and so drops what a branch wrote in it by hand.
-
 const MERGES_SEARCHED = 10;
-
-/** For the moment at which files become generated. */
-export function warnOfMerges({ draft, layout }: Installation, generated: string[]): void {
-  if (generated.length)
-    draft.warn(
-      `From now on a merge keeps your side of ${generated.join(', ')}, and drops another branch's edits without a conflict. Merge such branches first, or copy their lines to ${layout.sources[0]}.`,
-    );
-}
 
 /** Lines that a branch from before the setup added, and that a recent merge left out. */
 export function droppedByMerges({ draft, scope, context, layout }: Installation, generated: string[]): Diagnosis[] {

@@ -11,7 +11,6 @@ import { compile, SIGNATURE } from './compile.ts';
 import { isHandEdit, isReformatted } from './edits.ts';
 import { giveBack, IMPORT_LINE } from './give-back.ts';
 import { rescue } from './lost-source.ts';
-import { warnOfMerges } from './merges.ts';
 import { type AgentFile, hiddenFrom, IMPORTED, type Mode, placeAround, type Readers } from './placement.ts';
 import { survey, type Topic } from './topics.ts';
 import { warnOfIgnored, warnOfReaders } from './warnings.ts';
@@ -204,7 +203,6 @@ export function planInstructions(installation: Installation, generated: string[]
       hidden.filter((name) => ignored.includes(name)),
     );
   }
-  if (!receipt?.generate) warnOfMerges(installation, placed.generated);
   if (agents.length) warnOfReaders(installation, placement, readers);
   return placed;
 }

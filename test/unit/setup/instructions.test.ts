@@ -176,7 +176,7 @@ test('--generate adopts every file whole, once, and gives it to all', async () =
   );
   expect(box.read('CLAUDE.md')).toBe('@AGENTS.md\n');
   expect(box.read('GEMINI.md')).toMatch(/Shared|@AGENTS/);
-  expect(box.git(['check-attr', 'merge', 'AGENTS.md'])).toContain('reins-generated');
+  expect(box.git(['check-attr', 'merge', 'AGENTS.md'])).toContain('unspecified');
   expect(savedEdits(box)).toEqual([]);
 });
 

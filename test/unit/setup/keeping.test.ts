@@ -84,17 +84,19 @@ test.each(['refresh', 'uninstall --yes'])(
   },
 );
 
-test('the merge driver is warned of, and doctor finds what it dropped', async () => {
+test('an edit of a file that is now generated is a conflict, and doctor finds it if it is dropped', async () => {
   const box = shop({ 'AGENTS.md': 'One.\n' });
   box.commit();
   box.git(['switch', '-q', '-c', 'old']);
   box.append('AGENTS.md', 'Two.\n');
   box.commit();
   box.git(['switch', '-q', 'main']);
-  expect((await box.setup('codex', '--generate')).warnings.join()).toContain('a merge keeps your side');
+  await box.setup('codex', '--generate');
   box.commit();
-  // The sandbox's PATH has no `true`, so this has the shell's own.
-  box.git(['-c', 'merge.reins-generated.driver=true;', 'merge', '-q', '--no-edit', 'old']);
+  expect(() => box.git(['merge', '-q', '--no-edit', 'old'])).toThrow();
+  expect(box.read('AGENTS.md')).toMatch(/=======\n.*Two\./s);
+  box.git(['checkout', '--ours', 'AGENTS.md']);
+  box.commit();
   const report = async () => JSON.stringify(await box.reins('doctor'));
   expect(await report()).toContain('dropped text');
   box.append('reins/instructions.md', 'Two.\n');
@@ -186,7 +188,7 @@ test("setup says when the project's rules soften a denial in the person's own se
 });
 
 test('uninstall passes over a broken reins.toml, and spares what another checkout uses', async () => {
-  const box = shop({ 'AGENTS.md': 'Mine.\n' });
+  const box = shop({ 'AGENTS.md': 'Mine.\n', 'reins.toml': '[generated.a]\npaths = ["a/"]\n' });
   await box.setup('codex', '--generate');
   box.commit();
   const cwd = join(box.home, 'linked');

@@ -57,6 +57,7 @@ test('every feature writes only where the registry says', async () => {
   await box.must(`setup begin --agents ${ALL_AGENTS} --generate --homework --yes`);
   await box.setup(ALL_AGENTS, '--user');
   box.append('AGENTS.md', 'By hand.\n');
+  box.append('reins.toml', '[generated.api]\npaths = ["api/"]\n');
   for (const line of [
     'homework',
     'dream',

@@ -79,6 +79,26 @@ test.each([[''], [' --generate']])(
   },
 );
 
+test.each([[''], [' --generate']])(
+  'a line written by hand in compiled text is a real conflict (setup%s)',
+  async (mode) => {
+    const shop = project(`${JOBS}[instructions]\nsources = ["one.md"]\n`, { 'one.md': 'First.\n' });
+    await shop.must(`setup --agents codex --yes${mode}`);
+    shop.commit(shop.repo, {});
+    const path = await shop.task('one');
+    shop.put(path, { 'one.md': 'First.\nSecond.\n' });
+    await shop.must('refresh', path);
+    shop.commit(path, {});
+    shop.commit(shop.repo, { 'AGENTS.md': shop.read(shop.repo, 'AGENTS.md').replace('First.', 'First.\nBy hand.') });
+    expect(await shop.ask('update', path)).toMatchObject({ error: 'merge_conflict', paths: ['AGENTS.md'] });
+    expect(shop.read(path, 'AGENTS.md')).toMatch(/=======\nBy hand\./);
+    shop.put(path, { 'one.md': 'First.\nSecond.\nBy hand.\n' });
+    shop.git(['-C', path, 'add', 'one.md']);
+    expect((await shop.must('update', path)).regenerated).toEqual(['AGENTS.md']);
+    expect(shop.read(path, 'AGENTS.md')).toContain('Second.\nBy hand.');
+  },
+);
+
 test('a generated file with no command to make it again is a real conflict, though the merge driver hides it', async () => {
   const shop = project(`${JOBS}[generated.index]\npaths = ["gen/"]\n`, FILES);
   await shop.must('setup --agents codex --yes');
