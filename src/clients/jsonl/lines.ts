@@ -3,7 +3,9 @@ import { Decompress } from 'fzstd';
 import { encodingOf } from '../../base/encoding.ts';
 import { MIB } from '../../base/files.ts';
 import type { Fields } from '../../base/json.ts';
+import { isWasmRefusal } from '../../base/wasm.ts';
 import type { Recorder } from '../recorder.ts';
+import { PlainParser } from './plain.ts';
 import { type Deferred, Pruner, type RecordSink, type Shape } from './pruner.ts';
 
 const MAX_LINE_BYTES = 64 * MIB;
@@ -13,11 +15,22 @@ const LINE_FEED = 0x0a;
 
 export type Visit = (record: Fields, line: number, deferred: Deferred) => void;
 
-let shared: Pruner | undefined;
+type Parser = Pruner | PlainParser;
+
+let shared: Parser | undefined;
+
+function newParser(capacity: number): Parser {
+  try {
+    return new Pruner(capacity);
+  } catch (error) {
+    if (!isWasmRefusal(error)) throw error;
+    return new PlainParser(capacity);
+  }
+}
 
 /** Gathers bytes into whole lines, in bounded memory. */
 class LineBuffer {
-  readonly #pruner: Pruner;
+  readonly #pruner: Parser;
   readonly #shape: Shape;
   readonly #recorder: Recorder;
   readonly #sink: RecordSink;
@@ -26,7 +39,7 @@ class LineBuffer {
   #discarding = false;
 
   constructor(shape: Shape, recorder: Recorder, visit: Visit) {
-    shared ??= new Pruner(8 * MIB);
+    shared ??= newParser(8 * MIB);
     this.#pruner = shared;
     this.#shape = shape;
     this.#recorder = recorder;

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { BIN, ROOT, sandbox } from '../../support/sandbox.ts';
@@ -18,16 +18,21 @@ function withHistory() {
 
 const SESSIONS = ['sessions', '--all-projects'];
 
-test('on a processor without SIMD, an audit starts, and history that could not be read is not remembered as empty', () => {
+test('on a processor without SIMD, an audit starts, and history is read', () => {
   const box = withHistory();
   const withoutSimd = (args) => box.under(':', ['--no-enable-sse4-1'], args);
   expect(withoutSimd(['ponder', 'start', 'it', '--lens', 'code']).ok).toBe(true);
-  expect(withoutSimd(SESSIONS).ok).toBe(true);
-  expect(box.json(SESSIONS).sessions.length).toBeGreaterThan(0);
+  expect(withoutSimd(SESSIONS).sessions.length).toBeGreaterThan(0);
 });
 
-test.runIf(process.platform === 'linux')('under a limit on addresses, history gets the one memory that fits', () => {
-  const { sessions, warnings } = withHistory().under('ulimit -v 16000000', [], SESSIONS);
-  expect(warnings).toEqual([]);
-  expect(sessions.length).toBeGreaterThan(0);
-});
+test.runIf(process.platform === 'linux')(
+  'under a limit on addresses that no module fits, history reads the same',
+  () => {
+    const box = withHistory();
+    const { sessions, warnings } = box.under('ulimit -v 8000000', [], SESSIONS);
+    expect(warnings).toEqual([]);
+    expect(sessions.length).toBeGreaterThan(0);
+    rmSync(join(box.home, '.cache'), { recursive: true });
+    expect(box.json(SESSIONS).sessions).toEqual(sessions);
+  },
+);

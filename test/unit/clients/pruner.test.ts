@@ -1,14 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { PlainParser } from '../../../src/clients/jsonl/plain.ts';
 import { Pruner } from '../../../src/clients/jsonl/pruner.ts';
 
 const pruner = new Pruner(4 * 1024 * 1024);
 const RUNS = { seed: 1, numRuns: 500 };
 
 /** Each record as `pick` sees it, and the line number in place of what is malformed. */
-function read(content, shape, pick = (record, _deferred) => record) {
+function read(content, shape, pick = (record, _deferred) => record, parser = pruner) {
   const results = [];
-  pruner.records(Buffer.concat([Buffer.from(content), Buffer.from('\n')]).copy(pruner.input), 1, shape, {
+  parser.records(Buffer.concat([Buffer.from(content), Buffer.from('\n')]).copy(parser.input), 1, shape, {
     record: (record, _, deferred) => results.push(pick(record, deferred)),
     malformed: (line) => results.push(line),
   });
@@ -94,4 +95,18 @@ test('ids that differ little have different hashes, and an id has the same one a
   expect(new Set(hashes).size).toBe(ids.length);
   expect(new Set(hashes.map((hash) => hash % 2 ** 30)).size).toBeGreaterThan(ids.length - 10);
   expect(read('{"x":1,"id":"toolu_7","y":2}', shape)).toEqual([{ id: hashes[7] }]);
+});
+
+test('without WebAssembly the records are the same, down to their hashes', () => {
+  const plain = new PlainParser(1024 * 1024);
+  const shape = { ...SHAPE, a: 'hash', ab: 'if-set', at: 'time' };
+  const pick = (record, deferred) => ({ ...record, c: deferred.value(record.c), more: deferred.more(OTHER) });
+  const odd = '\ufeff{"at":"2026-01-02T03:04:05.678Z"}\r\n\n{"a":"torn\0\0{"a":"next"}\n[1]\n';
+  fc.assert(
+    fc.property(fc.array(anyRecord), (records) => {
+      const content = odd + records.map((record) => JSON.stringify(record)).join('\n');
+      expect(read(content, shape, pick, plain)).toEqual(read(content, shape, pick));
+    }),
+    { ...RUNS, numRuns: 100 },
+  );
 });
