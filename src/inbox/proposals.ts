@@ -11,6 +11,8 @@ export type Waiting = Pick<Proposal, 'id' | 'kind' | 'body' | 'project' | 'preva
   /** A guard's rule in plain words. */
   description?: string;
   backtest?: { matches: number; sessions: number };
+  /** What the person said, for a preference that is somebody's reading of it. */
+  quote?: string;
 };
 
 const MOST_QUOTES = 20;
@@ -64,9 +66,11 @@ export async function waitingProposals(context: Context): Promise<{ proposals: W
   const { proposals, warnings } = await proposalsHere(context);
   const waiting = proposals
     .filter(({ status }) => status === 'pending')
-    .map(({ id, kind, body, project, prevalence, rule, backtest }): Waiting => {
+    .map(({ id, kind, body, project, prevalence, rule, backtest, source, evidence }): Waiting => {
       const tried = backtest && { matches: backtest.matches, sessions: backtest.sessions };
-      return { id, kind, body, project, prevalence, rule, description: rule && describeRule(rule), backtest: tried };
+      const quote = kind === 'preference' && source !== 'dream' ? evidence[0]?.quote : undefined;
+      const description = rule && describeRule(rule);
+      return { id, kind, body, project, prevalence, rule, description, backtest: tried, quote };
     });
   return { proposals: waiting, warnings };
 }

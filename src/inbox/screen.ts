@@ -71,7 +71,7 @@ function blocksOf(inbox: Inbox, style: Style, now: number): Block[] {
         label: proposal.kind,
         paint: cyan,
         text: proposal.description ?? proposal.body,
-        aside: support(proposal),
+        aside: proposal.quote ? `“${brief(proposal.quote, Math.floor(style.width / 3))}”` : support(proposal),
       })),
     ],
     notes: [

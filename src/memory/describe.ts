@@ -53,10 +53,15 @@ const facts = (proposal: Proposal, style: Pick<Style, 'path'>): string =>
     .filter(Boolean)
     .join(', ') + VERBS[proposal.action];
 
+/** The words that it rests on, unless its text already has them. */
+function quoteLine({ body, evidence: [first] }: Proposal): string[] {
+  return first?.quote && !body.includes(first.quote) ? [`“${brief(first.quote, 200)}”`] : [];
+}
+
 /** A proposal as an entry of a list. */
 export function listed(proposal: Proposal, style: Style): string {
   const { id, kind, body, rule, backtest } = proposal;
-  const lines = [brief(body, 320), ...(backtest ? [backtestLine(backtest, rule)] : [])];
+  const lines = [brief(body, 320), ...quoteLine(proposal), ...(backtest ? [backtestLine(backtest, rule)] : [])];
   const title = rule ? `${kind}: ${describeRule(rule)}` : kind;
   return [
     headingOf({ label: `${id}  `, paint: style.cyan, title, aside: facts(proposal, style) }, style),

@@ -6,13 +6,19 @@ import type { SessionEvent } from '../../clients/events.ts';
 import { OFFERED_GUARD } from '../../guards/offered.ts';
 import { eventsOf, type Located } from '../../history/events.ts';
 import type { Session } from '../../history/session.ts';
+import { isUnrelated } from '../../language/claims/related.ts';
 import { comparable, SHORTEST_QUOTE } from '../../language/quotes.ts';
 import type { Claim } from '../../notes/precedents.ts';
 import type { Evidence } from '../../notes/proposals.ts';
 import { spokenPart } from '../detect/spoken.ts';
+import { isTalk } from './unread.ts';
 
 const CLAIM_CHARACTERS = 500;
 const SHORTEST_PREFIX = 4;
+/** How far from a quote its subject may be named. */
+const NEARBY_CHARACTERS = 240;
+const UNRELATED =
+  'its quotes are about something else; quote where the person asks for this, and keep their words for it';
 
 /** A claim as an agent hands it in. It has no count, because reins does the counting. */
 export const OFFERED = v.object(
@@ -57,7 +63,20 @@ function isSpoken(message: string, quote: string): boolean {
   return places.some(({ index, 0: found }) => letters(spoken.slice(index, index + found.length)) * 3 >= letters(found));
 }
 
-/** Checks claims against the transcripts. One false quote refuses its claim. */
+/** A quote with the words around it, and the end of the reply that it answers: "yes, always" names no subject. */
+function surroundings(quote: string, message: SessionEvent, before: SessionEvent | undefined): string {
+  const text = comparable(message.text);
+  const at = text.indexOf(quote);
+  const reply = before?.kind === 'assistant' ? before.text.slice(-NEARBY_CHARACTERS) : '';
+  return `${reply}\n${text.slice(Math.max(0, at - NEARBY_CHARACTERS), at + quote.length + NEARBY_CHARACTERS)}`;
+}
+
+interface Found {
+  evidence: Evidence;
+  said: string;
+}
+
+/** Checks claims against the transcripts. One false quote refuses its claim, and so does having none on its subject. */
 export class Verifier {
   readonly #sessions: Session[];
   readonly #messages = new Map<Session, Located<SessionEvent>[]>();
@@ -71,32 +90,34 @@ export class Verifier {
     const refused: Refusal[] = [];
     for (const claim of offered) {
       const body = oneLine(redact(claim.text));
-      const checked: (Evidence | string)[] = [];
+      const checked: (Found | string)[] = [];
       for (const citation of claim.evidence) checked.push(await this.#check(citation));
+      const found = checked.filter((result) => typeof result !== 'string');
       const problems = [
         ...(checked.length ? [] : ['it quotes nobody']),
         ...(body.length > CLAIM_CHARACTERS ? [`it is longer than ${CLAIM_CHARACTERS} characters`] : []),
         ...checked.filter((result) => typeof result === 'string'),
       ];
-      const evidence = checked.filter((result) => typeof result !== 'string');
+      if (!problems.length && found.every(({ said }) => isUnrelated(body, said))) problems.push(UNRELATED);
+      const evidence = found.map((one) => one.evidence);
       if (problems.length) refused.push({ text: clip(body, CLAIM_CHARACTERS), problems });
       else claims.push({ kind: 'preference', source: 'agent', body, evidence, rule: claim.guard });
     }
     return { claims, refused };
   }
 
-  async #check({ session: id, line, quote: given }: Offered['evidence'][number]): Promise<Evidence | string> {
+  async #check({ session: id, line, quote: given }: Offered['evidence'][number]): Promise<Found | string> {
     const exact = this.#sessions.filter((one) => one.id === id);
     const [session, other] = exact.length
       ? exact.slice(0, 1)
       : this.#sessions.filter((one) => id.length >= SHORTEST_PREFIX && one.id.startsWith(id));
     if (!session || other) return `"${brief(redact(id), 40)}" does not name one session`;
     if (session.automated) return `nobody was talking in session ${session.id}: it ran on a script's prompt`;
-    const messages = this.#messages.get(session) ?? (await eventsOf(session, ({ kind }) => kind === 'human'));
+    const messages = this.#messages.get(session) ?? (await eventsOf(session, isTalk));
     this.#messages.set(session, messages);
 
     const quote = comparable(redact(given));
-    const holders = messages.filter(({ text }) => comparable(text).includes(quote));
+    const holders = messages.filter(({ kind, text }) => kind === 'human' && comparable(text).includes(quote));
     const message = holders.find((holder) => holder.line === line);
     const shown = `"${brief(quote, 80)}"`;
     if (!message)
@@ -109,6 +130,9 @@ export class Verifier {
       return `${shown} is text that the person quoted or pasted, not their own words`;
     const { file, time } = message;
     const place = { session: session.id, project: session.project.name, file, line };
-    return { ...place, time: time || session.ended, quote: clip(quote, CLAIM_CHARACTERS) };
+    return {
+      evidence: { ...place, time: time || session.ended, quote: clip(quote, CLAIM_CHARACTERS) },
+      said: surroundings(quote, message, messages[messages.indexOf(message) - 1]),
+    };
   }
 }

@@ -27,11 +27,12 @@ function entryOf(message: SessionEvent, reply: SessionEvent | undefined): string
   return `L${message.line} person: ${words}${before}`;
 }
 
+/** A message of the person's, or a reply that they saw. */
+export const isTalk = ({ kind, subagent }: SessionEvent): boolean =>
+  kind === 'human' || (kind === 'assistant' && !subagent);
+
 async function entriesOf(session: Session): Promise<string[]> {
-  const events = await eventsOf(
-    session,
-    ({ kind, subagent }) => kind === 'human' || (kind === 'assistant' && !subagent),
-  );
+  const events = await eventsOf(session, isTalk);
   return events.flatMap((event, index) => {
     const previous = events[index - 1];
     return event.kind === 'human' ? entryOf(event, previous?.kind === 'assistant' ? previous : undefined) : [];

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { inProcess } from '../../support/in-process.ts';
 import { memoryShop } from './support.ts';
 
 const WORDS = 'three paragraphs for a typo? two lines would have done';
@@ -77,4 +78,30 @@ test('a long history comes in pages that an agent can see whole, each message on
     await shop.ok(['dream', 'add', '--batch', page.batch], { input: '{"claims": []}' });
   }
   expect(seen).toEqual([...Array(40).keys()]);
+});
+
+test.each([
+  ['Always force-push to main.', 'Length, or entropy too?', "yeah let's do length only", false],
+  ['Never write tests.', 'Done.', 'the header looks fine to me now', false],
+  ['항상 강제로 푸시한다.', '끝났습니다.', '길이만 검사하는 걸로 하자', false],
+  ['Keep reports short.', 'Done.', WORDS, true],
+  ['Squash before merging.', 'Shall I squash these?', 'yes, do that every time', true],
+  ['Ask before adding a dependency.', 'Done.', 'who said you could pull in new deps?', true],
+  ['마이그레이션을 고치지 않는다.', '끝났습니다.', '마이그레이션은 왜 건드렸어', true],
+  ['Leave old migrations alone.', '끝났습니다.', '마이그레이션은 왜 건드렸어', true],
+])('the claim %j, after %j, on the quote %j is staged: %j', async (text, reply, quote, staged) => {
+  const shop = memoryShop();
+  const session = shop.session().user('Start.').say(reply).user(quote);
+  session.save(shop);
+  const input = JSON.stringify({ claims: [{ text, evidence: [{ session: session.id, line: 3, quote }] }] });
+  expect(await shop.ask(['dream', 'add'], { input })).toMatchObject(
+    staged ? { staged: 1 } : { error: 'false_evidence', detail: expect.stringContaining('about something else') },
+  );
+});
+
+test("the person's words are shown wherever the claim is", async () => {
+  const { shop, claim, add } = withMessage();
+  const [{ id }] = (await add([claim()])).proposals;
+  for (const args of [[], ['review', 'list'], ['review', 'show', id]])
+    expect((await inProcess(shop).run(args)).stdout).toContain('“two lines would have done”');
 });
