@@ -131,12 +131,24 @@ const notFiled = (kind: string, reason: string, draft: Draft, repo: string): Rei
     submitCommand(draft, repo),
   );
 
+const maybeFiled = (said: string, draft: Draft, repo: string): ReinsError =>
+  failed(
+    'gh_failed',
+    `gh did not finish, so the issue may or may not exist${said ? `: ${said}` : '.'}\nThe draft is kept at ${draft.path}\nLook in ${repo}. If the issue is missing, submit the draft with --retry, or paste it at ${newIssuePage(repo)}`,
+    submitCommand(draft, repo),
+  );
+
 const NO_GH = 'gh is not installed.';
 
-/** What became of a call of `gh issue create`. It may fail at a later step, after it has made the issue. */
-function stateAfter({ ended, exitCode, stdout }: RunResult): Attempt['state'] {
+/** How gh says that GitHub turned the request down, or that it never got there. */
+const NOT_MADE =
+  /HTTP 4(?!08|99)\d\d|gh auth login|GH_TOKEN|error connecting to|dial tcp|no such host|TLS handshake|x509:|could not resolve to|has disabled issues|not accessible by|was archived|rate limit|submitted too quickly|SAML|required scopes|correct permissions|is too long|unknown (?:flag|command)/i;
+const GH_NEEDS_LOGIN = 4;
+
+/** What became of a call of `gh issue create`. Any other failure, such as a lost reply, may come after the issue is made. */
+function stateAfter({ ended, exitCode, stdout, stderr }: RunResult): Attempt['state'] {
   if ((ended === 'exited' && exitCode === 0) || /https?:\/\/\S+\/issues\/\d+/.test(stdout)) return 'filed';
-  return ended === 'missing' || (ended === 'exited' && exitCode !== null) ? 'failed' : 'sending';
+  return ended === 'missing' || exitCode === GH_NEEDS_LOGIN || NOT_MADE.test(stderr) ? 'failed' : 'sending';
 }
 
 async function send(context: Context, draft: Draft, { repo, title, body }: Preview, retry: boolean): Promise<string> {
@@ -157,16 +169,10 @@ async function send(context: Context, draft: Draft, { repo, title, body }: Previ
       note(state, url);
       return url;
     }
-    if (state === 'sending')
-      throw notFiled(
-        'gh_failed',
-        'gh was cut short, so the issue may or may not exist. Look before you try again.',
-        draft,
-        repo,
-      );
+    const said = brief(redact(result.stderr), 300);
+    if (state === 'sending') throw maybeFiled(said, draft, repo);
     note(state);
     if (result.ended === 'missing') throw notFiled('gh_missing', NO_GH, draft, repo);
-    const said = brief(redact(result.stderr), 300);
     throw notFiled('gh_failed', `gh exited with code ${result.exitCode}${said ? `: ${said}` : '.'}`, draft, repo);
   });
 }

@@ -165,8 +165,13 @@ describe('never twice', () => {
     expect((await submit(['--yes'])).error).toBe('already_filed');
   });
 
-  test('not after gh was killed, until the person has looked', async () => {
-    const { shop, filed, submit } = await drafted({ create: "process.kill(process.pid, 'SIGKILL')" });
+  test.each([
+    "process.kill(process.pid, 'SIGKILL')",
+    "console.error('HTTP 502: Bad Gateway'); process.exit(1)",
+    `console.error('Post "https://api.github.com/graphql": unexpected EOF'); process.exit(1)`,
+    "console.error('GraphQL: Something went wrong while executing your query'); process.exit(1)",
+  ])('not after gh ended with no answer, until the person has looked: %s', async (create) => {
+    const { shop, filed, submit } = await drafted({ create });
     expect((await submit(['--yes'])).detail).toContain('may or may not exist');
     shop.gh();
     expect(await submit(['--yes'])).toMatchObject({ error: 'filing_uncertain', status: 2 });
@@ -202,6 +207,16 @@ describe('when it cannot be filed', () => {
     }
     expect(terminal.questions).toEqual([]);
   });
+
+  test.each(['HTTP 403: Forbidden', 'error connecting to api.github.com', "the 'a/b' repository has disabled issues"])(
+    'after "%s" no issue exists, so a later attempt needs no --retry',
+    async (said) => {
+      const { shop, draft, submit } = await drafted({ create: `console.error("${said}"); process.exit(1)` });
+      expectManualWay(await submit(['--yes']), draft);
+      shop.gh();
+      expect((await submit(['--yes'])).issue).toBe(ISSUE);
+    },
+  );
 
   test("gh's own reason is passed on, without secrets, and a later attempt works", async () => {
     const token = `gh${'o_'}${'Zq8x'.repeat(9)}`;
