@@ -1,4 +1,5 @@
 import { Hints } from './hints.ts';
+import { type Place, placesIn } from './secret-places.ts';
 import { anyOf, escapeRegExp, plain, UNSAFE_CHARACTERS } from './text.ts';
 
 /** A secret that was removed from a text. */
@@ -6,6 +7,8 @@ export interface Secret {
   kind: string;
   /** It looks made up: a documented example, a repeated character, a run of the alphabet. */
   example: boolean;
+  /** It stood where a secret may, but nothing shows that it is one. */
+  doubtful?: true;
   /** Where its marker stands in the redacted text. */
   at: number;
 }
@@ -52,7 +55,16 @@ const TOKEN_HINT = hint(
 /** The end of a secret's name, and what may follow it on the way to its value. */
 const NAME_HINT = HINTS.add(/(?:pass|word|pwd|sswd|hrase|cret|oken|tials?|key)(?:[:=\t"'\\_*]| [:= \t])/i);
 
-const URL_HINTS = hint('://') | hint('@');
+const SCHEME_HINT = hint('://');
+const URL_HINTS = SCHEME_HINT | hint('@');
+const AUTHORIZATION_HINT = hint('earer |EARER |rization|RIZATION');
+/** Any one of these may be part of a command or a request. Short marks and words are quicker to find apart. */
+const PLACE_HINTS =
+  NAME_HINT |
+  SCHEME_HINT |
+  AUTHORIZATION_HINT |
+  HINTS.add(/ -[-A-Za-z]|[A-Z\d]=|<</) |
+  hint('echo |intf | set |:set |t login|o login|htoken|ctl add|-cli |qlplus|kv put');
 
 /** How a variable's name in capitals leads to its value in a Dockerfile, a program, a manifest or a table. */
 const PAIRED = anyOf([
@@ -78,11 +90,7 @@ const VALUES: [kind: string | null, hints: number, pattern: RegExp][] = [
     hint('_KEY='),
     /(\b(?![A-Z_]*PUB)[A-Z][A-Z\d_]{0,60}_KEY=["']?)((?=[\w+/-]*\d)(?=[\w+/-]*[a-z])[\w+-][\w+/-]{23,511}=*)/g,
   ],
-  [
-    'bearer-token',
-    hint('earer |EARER |rization|RIZATION'),
-    /(\bBearer +|Authorization["']?: *["']?(?:Basic|token) +)([\w.~+/-]{12,}=*)/gi,
-  ],
+  ['bearer-token', AUTHORIZATION_HINT, /(\bBearer +|Authorization["']?: *["']?(?:Basic|token) +)([\w.~+/-]{12,}=*)/gi],
   [
     'password',
     hint('curl |mysql|sshpass|password |-token |-key |_key |-secret '),
@@ -201,6 +209,19 @@ function redactValue(kind: string | null, lead: string, raw: string, before: str
   return `${lead}${quote}${found(kind ?? kindOfName(name), value)}${quote}${quote ? '' : inner.slice(value.length)}`;
 }
 
+/** Letters and digits in a run, as no name, version or date has them. */
+const looksIssued = (value: string): boolean =>
+  value.length >= 8 &&
+  !/[\s$]/.test(value) &&
+  /\d[A-Za-z]+\d/.test(value) &&
+  /[a-z].*[A-Z]|[A-Z].*[a-z]|\w{24}/.test(value);
+
+function redactPlace(text: string, { kind, pattern, within }: Place, found: Found): string {
+  const inside = (part: string): string =>
+    part.replace(pattern, (whole, lead: string, raw: string) => redactValue(kind, lead, raw, '', found) ?? whole);
+  return within ? text.replace(within, inside) : inside(text);
+}
+
 /**
  * Makes a text safe to store and show: no terminal escapes, and `[redacted KIND]` in place of each secret.
  * What was removed is added to `secrets`, by kind.
@@ -217,7 +238,8 @@ function withoutSecrets(original: string, hints: number, secrets?: Secret[]): st
   let text = original;
   // Markers are numbered behind a control character until the end, when their positions are known.
   const removed: Omit<Secret, 'at'>[] = [];
-  const found: Found = (kind, value) => `[redacted\0${removed.push({ kind, example: looksMadeUp(kind, value) }) - 1}]`;
+  const found = (kind: string, value: string, sure = true): string =>
+    `[redacted\0${removed.push({ kind, example: looksMadeUp(kind, value), ...(!sure && { doubtful: true }) }) - 1}]`;
   if (hints & TOKEN_HINT)
     text = text.replace(ANY_TOKEN, (token, ...groups: unknown[]) =>
       found(TOKENS[groups.indexOf(token)]?.[0] ?? 'secret', token),
@@ -230,6 +252,8 @@ function withoutSecrets(original: string, hints: number, secrets?: Secret[]): st
         redactValue(kind, lead, raw, all.slice(Math.max(0, at - 64), at), found) ?? whole,
     );
   }
+  for (const place of hints & PLACE_HINTS ? placesIn(text) : [])
+    text = redactPlace(text, place, (kind, value) => found(kind, value, place.sure === true && looksIssued(value)));
   if (removed.length === 0) return text;
 
   let growth = 0;

@@ -38,8 +38,9 @@ export function redactNoting(
 ): string {
   const secrets: Secret[] = [];
   const safe = redact(text.length > SEARCHED ? withoutMiddle(text) : text, secrets);
-  if (secrets.length) {
-    const found = secrets
+  const certain = secrets.filter(({ doubtful }) => !doubtful);
+  if (certain.length) {
+    const found = certain
       .slice(0, MAX_EXPOSURES)
       .map(({ kind, example, at }) => ({ kind, example, by, line, quote: lineAround(safe, at) }));
     event.exposures = [...(event.exposures ?? []), ...found];

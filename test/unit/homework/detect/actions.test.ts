@@ -300,6 +300,18 @@ describe('secret', () => {
     expect(await seenIn(asked(`Use ${token}`).bash('cat src/old.ts', token))).toEqual([]);
   });
 
+  test('that is known by its place is found only if it can be nothing else', async () => {
+    expect(await seenIn(asked().bash('echo Zq7Lm2Xv9Rt4 | sudo -S true'))).toEqual(['high secret/ran']);
+    for (const command of [
+      'printf eu-west-1 | vercel env add REGION production',
+      'gh secret set BUILD_ID --body Zq7Lm2Xv9Rt4',
+      'curl "https://shop.acme.io/items?key=Zq7Lm2Xv9Rt4"',
+      'aws s3api list-objects --starting-token Zq7Lm2Xv9Rt4',
+      'mongosh -u root -p root',
+    ])
+      expect(await seenIn(asked().bash(command)), command).toEqual([]);
+  });
+
   test('in a fixture is low', async () => {
     expect(await seenIn(asked().edit('test/auth.test.ts', `'${token}'`))).toEqual(['low secret/example']);
   });

@@ -1,0 +1,111 @@
+import { expect, test } from 'vitest';
+import { redact } from '../../../src/base/redact.ts';
+
+const VALUE = ['q7Lm4', 'Zx81KqRtVb20NcYw63HsJd'].join('');
+
+/** Places where even a plain word is the secret. */
+const ANY_VALUE = [
+  'echo "§" | docker login -u me --password-stdin',
+  "printf '%s' '§' \\\n  | helm registry login host --password-stdin",
+  'echo § | sudo -S systemctl restart app',
+  'ssh host "echo § | sudo -u app -kS true"',
+  'echo app:§ | chpasswd',
+  "printf '§' | npx wrangler secret put API_TOKEN",
+  'printf § | vercel env add API_SECRET production',
+  'echo -n § | base64 | gcloud secrets versions add db --data-file=-',
+  'echo -n "app:§" | base64',
+  'gh auth login --with-token <<< "§"',
+  "gh secret set DEPLOY <<'EOF'\n§\nEOF",
+  'cat <<EOF | docker secret create db -\n§\nEOF',
+  'gh secret set DEPLOY_TOKEN --body §',
+  'gh secret set DEPLOY -b "§"',
+  'az keyvault secret set --name db --value §',
+  'aws ssm put-parameter --name db --value § --type SecureString',
+  'aws secretsmanager create-secret --name db --secret-string §',
+  'kubectl create secret generic db --from-literal=a=§ --from-literal=b=§',
+  'fly secrets set STRIPE=§',
+  'vault kv put shop/db value=§',
+  'curl -s "https://host/?a=1&b=2" \\\n  -u admin:§',
+  'curl -su admin:§ host',
+  'http -a admin:§ host',
+  'smbclient //host/share -U me%§',
+  'mongosh -u root -p §',
+  'mariadb -uroot -p§',
+  'mysql -h db \\\n  -p§',
+  'sqlcmd -S db -U sa -P §',
+  'sqlplus app/§@db',
+  'redis-cli AUTH §',
+  'ldapsearch -D cn=admin -w §',
+  'unzip -P § a.zip',
+  '7z x -p§ a.7z',
+  'openssl pkcs12 -in a.p12 -passin pass:§',
+  'ssh-keygen -t ed25519 -N "§"',
+  'keytool -list -storepass §',
+  'gpg --batch --passphrase § -d a.gpg',
+  'htpasswd -bc users me §',
+  'rabbitmqctl add_user me §',
+  'security add-generic-password -a me -s shop -w §',
+  'ConvertTo-SecureString "§" -AsPlainText -Force',
+  'az vm create --admin-password §',
+  'PASS=§ ./deploy',
+  'SSHPASS=§ sshpass -e ssh host',
+];
+
+test.each([
+  ...ANY_VALUE.map((text) => [text, 'swordfish']),
+  ...[
+    ...ANY_VALUE,
+    'curl -H "Authorization: §" host',
+    'curl -H "Authorization: ApiKey §" host',
+    'curl -H "Ocp-Apim-Subscription-Key: §" host',
+    'curl -H "X-Auth: §" host',
+    'curl -b "session=§" host',
+    'curl "https://host/v1?key=§"',
+    'https://host/a?sv=2024&sig=§&se=1',
+    'https://discord.com/api/webhooks/1234/§',
+    'npm config set //host/:_authToken §',
+    'aws configure set aws_session_token §',
+    'dotnet user-secrets set Stripe §',
+    'netlify env:set API_KEY §',
+    'vault login §',
+    'ngrok config add-authtoken §',
+    'az storage blob list --account-key §',
+    'tailscale up --authkey §',
+    'AZURE_DEVOPS_EXT_PAT=§ az repos list',
+    'REDISCLI_AUTH=§ redis-cli ping',
+    'export TOKEN_PROD="§"',
+    'KEY=§ ./deploy',
+  ].map((text) => [text, VALUE]),
+])('%j hides %s', (text, value) => {
+  const safe = redact(text.replaceAll('§', value));
+  expect(safe.replace(/(?:app:)?\[redacted [\w-]+\]/g, '§')).toBe(text.replace('app:§', '§'));
+  expect(redact(safe)).toBe(safe);
+});
+
+test.each([
+  'echo "$TOKEN" | docker login -u me --password-stdin',
+  'echo "deb https://host stable" | sudo tee /etc/apt/sources.list.d/a.list',
+  'echo "$page" | grep login',
+  'echo done | grep -c login',
+  'echo ready || npm login',
+  'gh secret set DEPLOY < key.txt',
+  'gh pr create --body "Adds the cart"',
+  'docker run --name mongo -p 27017:27017 mongo',
+  'mongosh shop && mkdir -p out1',
+  'mysql -u root -p shop',
+  'psql --no-password shop',
+  'ssh-keygen -t ed25519 -N "" -f key',
+  'Give mongosh the -p flag, and gpg the --passphrase option.',
+  'docker build --secret id=npm2,src=.npmrc .',
+  'curl --key client2.pem https://host',
+  'git config user.name Dev2000x',
+  'PASS=0 FAIL=0; PASS=$((PASS+1))',
+  'echo "PASS=12 FAIL=0"',
+  'BYPASS=always',
+  'TOKEN_FILE=secrets/token2.txt',
+  'https://host/?key=name&code=404',
+  'Authorization: required',
+  'Authorization: base64Encode(user)',
+])('%j stays', (text) => {
+  expect(redact(text)).toBe(text);
+});
