@@ -128,6 +128,7 @@ const ofTasks = ({ worktrees, envFiles, branchPrefix }: Layout): Owned[] => [
   ),
   ...rows('git', 'generated', null, 'installation', TASK_ROWS.repository),
   ...rows('git', 'generated', null, 'worktree', TASK_ROWS.worktree),
+  ...rows('git', 'project-owned', null, 'project', TASK_ROWS.kept),
   ...rows('git-setting', 'shared', null, 'installation', TASK_ROWS.settings),
   ...rows('ref', 'project-owned', null, 'project', [
     [`refs/heads/${branchPrefix}*`, "The tasks' branches. Each goes when its task lands or is dropped."],

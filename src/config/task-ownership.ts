@@ -28,6 +28,9 @@ export const TASK_STATE = {
   blocked: 'last-integration',
 } as const;
 
+/** In the common directory, and outside `reins/`, which an uninstall removes. */
+export const KEPT_FILES = 'reins-kept';
+
 /** In the private records. */
 export const CLONE_NAMES = 'clone-names';
 
@@ -68,6 +71,7 @@ export const TASK_ROWS = {
       [TASK_STATE.submission, 'The commit that this task put in the queue.', 1],
     ]),
   ],
+  kept: [[`${KEPT_FILES}/**`, 'The ignored files of removed worktrees, until you delete them.']] as Row[],
   private: [
     [`${CLONE_NAMES}/*`, 'Which clone names its resources after a folder name that several share.', 1],
   ] as Row[],

@@ -18,7 +18,7 @@ export function whatGoes(home: Repository, task: Task, withBranch: boolean): str
     ),
     ...(ignored.length
       ? [
-          `  ignored paths that are new or changed since set-up, of which no copy is kept:${pathLines(ignored).replaceAll('\n', '\n  ')}`,
+          `  ignored paths that are new or changed since set-up (a copy is kept, except of build output and dependencies):${pathLines(ignored).replaceAll('\n', '\n  ')}`,
         ]
       : []),
   ].join('\n');

@@ -20,7 +20,7 @@ interface Result extends Outcome {
   preview: string;
 }
 
-/** Returns the ignored paths that would be lost. */
+/** Returns the ignored paths that a later start would not bring back. */
 function requireParkable(home: Repository, task: Task): string[] {
   const { id, root, branch } = task;
   if (!task.ready) throw refused('not_ready', `The set-up of ${id} was never finished.`, `reins worktree drop ${id}`);
@@ -49,7 +49,7 @@ export async function run({ name, dryRun, yes }: Deciding, context: Context): Pr
   const preview = `The branch ${branch} stays. These are removed:\n${whatGoes(home, task, false)}`;
   const [command, result] = [`reins worktree park ${id}`, { parked: false, id, branch, preview, warnings }];
   if (dryRun) return { ...result, next: command };
-  const question = `Park ${id}, and lose the ignored files that were added or changed in its worktree?`;
+  const question = `Park ${id}, though a later start will not bring back its ignored files?`;
   if (ignored.length && !(await consent(context, { yes, preview, question, next: `${command} --dry-run` })))
     return { ...result, next: null };
   await withTask(context, home, id, async () => {

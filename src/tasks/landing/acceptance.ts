@@ -1,7 +1,5 @@
 import type { Outcome, Style } from '../../base/operation.ts';
-import { plural } from '../../base/text.ts';
 import { short } from '../../git/repository.ts';
-import { pathLines } from '../../git/status.ts';
 import { branchOf } from '../checkouts.ts';
 import { branchPrefix } from '../config.ts';
 import { whatGoes } from '../removal.ts';
@@ -128,7 +126,7 @@ const UNDER: Partial<Record<string, string>> = {
 };
 
 export function landingsText({ trunk, landings, resumed }: Accepted, { green }: Style): string {
-  const told = landings.map(({ task, commit, integrated, authority, removed, ignored }) =>
+  const told = landings.map(({ task, commit, integrated, authority, removed }) =>
     [
       green(
         `${task ?? 'The branch'} ${resumed ? 'had' : 'has'} landed on ${trunk} as ${short(commit)}${resumed ? ' already' : ''}.`,
@@ -136,8 +134,6 @@ export function landingsText({ trunk, landings, resumed }: Accepted, { green }: 
       UNDER[authority ?? ''],
       integrated && `${trunk} had moved, so that is a merge, which was proved first.`,
       removed && 'Its worktree and branch are removed.',
-      ignored.length &&
-        `${plural(ignored.length, 'ignored path')} that set-up had not made went with them:${pathLines(ignored)}`,
     ]
       .filter(Boolean)
       .join('\n'),

@@ -33,7 +33,7 @@ export interface Landed {
   authority: LandingRecord['authority'] | 'emergency' | null;
   /** The task's worktree and branch are gone. */
   removed: boolean;
-  /** The ignored paths, new or changed since set-up, that went with the worktree. */
+  /** The ignored paths, new or changed since set-up, that the worktree had. A warning says where they are kept. */
   ignored: string[];
 }
 
@@ -68,6 +68,8 @@ async function tendCheckout({ context }: Situation, worktree: Repository): Promi
   }
 }
 
+const OBSTACLES = ['nested_work', 'not_kept', 'resource_failed', 'worktree_locked'];
+
 async function cleanUp(
   { context, home, warnings }: Situation,
   { journal }: Landing,
@@ -89,8 +91,7 @@ async function cleanUp(
     );
     return { removed: true, ignored };
   } catch (error) {
-    if (error instanceof ReinsError && ['nested_work', 'resource_failed', 'worktree_locked'].includes(error.kind))
-      return kept(error.message);
+    if (error instanceof ReinsError && OBSTACLES.includes(error.kind)) return kept(error.message);
     throw error;
   }
 }

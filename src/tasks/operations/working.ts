@@ -46,7 +46,7 @@ export const workingOperations: Operation[] = [
   defineOperation({
     name: 'worktree park',
     summary: "Remove a task's worktree and resources, and keep its branch.",
-    details: 'Everything must be committed. It asks only if ignored files would be lost that set-up did not make.',
+    details: 'Everything must be committed. It asks only if there are ignored files that set-up did not make.',
     input: v.object({ name, dryRun, yes }),
     positionals: ['name'],
     examples: ['reins worktree park fix-login'],

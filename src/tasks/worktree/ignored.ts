@@ -6,7 +6,7 @@ import { StateFile } from '../../base/state-file.ts';
 import { TASK_STATE } from '../../config/task-ownership.ts';
 import type { Repository } from '../../git/repository.ts';
 
-// Ignored files go with a worktree and are in no commit, so the person is told of those that set-up did not make.
+// Ignored files are in no commit, and set-up makes again only those that it made.
 
 const BASELINE = new StateFile(v.object({ paths: v.array(v.tuple([v.string(), v.string()])) }), { disposable: true });
 

@@ -1,5 +1,5 @@
 import { lstatSync, readdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { Context } from '../../base/context.ts';
 import { failed, isSystemError, messageOf, ReinsError, refused } from '../../base/errors.ts';
 import type { Repository } from '../../git/repository.ts';
@@ -8,6 +8,7 @@ import { checkoutsOf } from '../checkouts.ts';
 import type { Trunk } from '../trunk.ts';
 import { isOccupied, removeIfEmpty, removeTree } from './folders.ts';
 import { ignoredChanges } from './ignored.ts';
+import { keepFiles } from './keep.ts';
 import { requireRemovable, uncommittedIn } from './obstacles.ts';
 import {
   allPending,
@@ -49,10 +50,10 @@ export interface Pruning {
   landing: string[];
 }
 
-function lossText(ignored: string[]): string {
+function ignoredText(ignored: string[]): string {
   if (!ignored.length) return '';
   const shown = ignored.length > PATHS_SHOWN ? [...ignored.slice(0, PATHS_SHOWN), '…'] : ignored;
-  return `, with these ignored paths: ${shown.join(', ')}`;
+  return `, keeping all but build output and dependencies of these ignored paths: ${shown.join(', ')}`;
 }
 
 function taskItem({ context, home, trunk, contained }: Pruning, task: Task, others: Task[]): Item | null {
@@ -99,10 +100,10 @@ function taskItem({ context, home, trunk, contained }: Pruning, task: Task, othe
   if (uncommittedIn(worktree).length || unfinishedOperation(worktree))
     throw refused('dirty_tree', 'It has uncommitted work.');
   requireRemovable(home, task);
-  const losing = lossText(ignoredChanges(worktree));
+  const keeping = ignoredText(ignoredChanges(worktree));
   if (holder)
-    return item('contained', `${holder.id} holds its commits: park it, which removes the worktree${losing}`, false);
-  return item('merged', `merged into ${trunk.name}: remove the branch and the worktree${losing}`, true);
+    return item('contained', `${holder.id} holds its commits: park it, which removes the worktree${keeping}`, false);
+  return item('merged', `merged into ${trunk.name}: remove the branch and the worktree${keeping}`, true);
 }
 
 /** Every entry with its size and time. It throws if the folder is more than what a late process might write. */
@@ -115,19 +116,22 @@ function inventory(path: string, found: string[] = []): string[] {
   return found;
 }
 
-function reappearedItem({ home }: Pruning, { id, path }: Retired): Item {
+function reappearedItem({ context, home }: Pruning, { id, path }: Retired): Item {
   const entries = inventory(path);
   return {
     kind: 'reappeared',
     task: id,
     path,
-    what: `written again after its worktree was removed: delete it (entries: ${entries.length - 1})`,
+    what: `written again after its worktree was removed: keep its files aside, and delete it (entries: ${entries.length - 1})`,
     evidence: entries.join('\n'),
     async remove() {
+      const isFolder = lstatSync(path).isDirectory();
+      const [root, names] = isFolder ? [path, readdirSync(path)] : [dirname(path), [basename(path)]];
+      const warnings = keepFiles(home, id, root, names, context.now());
       removeTree(path);
       removeIfEmpty(dirname(path));
       forgetRetired(home, path);
-      return [];
+      return warnings;
     },
   };
 }

@@ -8,6 +8,7 @@ import type { Repository } from '../../git/repository.ts';
 import { statusOf } from '../../git/status.ts';
 import { checkoutsOf, holderOf, type Registered, registeredRoot } from '../checkouts.ts';
 import { isOccupied, removeIfEmpty, removeTree } from './folders.ts';
+import { keepIgnored } from './keep.ts';
 import { requireNoGitLock, requireRemovable } from './obstacles.ts';
 import {
   forgetParked,
@@ -107,6 +108,7 @@ export async function removeTask(
     const ref = await saveRecovery(home, id, snapshot(worktree, worktree.run(['rev-parse', 'HEAD'])), context.now());
     warnings.push(`Files changed while the resources were being destroyed. They are saved in ${ref}.`);
   }
+  if (present) warnings.push(...keepIgnored(home.at(root), id, context.now()));
   warnings.push(...(await saveReflog(home, id, task.gitDir, context.now())));
   const pending: Pending = {
     doing: 'removing',
@@ -142,6 +144,7 @@ export async function undoCreation(
       warnings.push(
         `What was in the unfinished worktree is saved in ${await saveRecovery(home, id, saved, context.now())}.`,
       );
+    warnings.push(...keepIgnored(usable, id, context.now()));
     warnings.push(...(await saveReflog(home, id, usable.gitDir, context.now())));
   }
   warnings.push(...(await destroyResourcesOf(context, home, id, usable && path)));

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { JOBS, project, RESOURCE } from '../../support/tasks.ts';
@@ -48,12 +48,56 @@ test('so do an autostash, and a repository in an ignored folder', async () => {
   for (const task of [stashed, vendored]) expect((await shop.ask(DROP, task)).error).toBe('nested_work');
 });
 
-test('park asks before it loses a change deep in an ignored folder that set-up made', async () => {
+test('park asks about a change deep in an ignored folder that set-up made', async () => {
   const shop = project(`${JOBS}[worktree]\nsetup.steps = '/bin/mkdir -p build/db; echo seed > build/db/x'\n`);
   const [changed, untouched] = [await shop.task('a'), await shop.task('b')];
   shop.put(changed, { 'build/db/x': 'mine' });
   expect((await shop.ask('worktree park', changed)).error).toBe('confirmation_required');
   expect((await shop.ask('worktree park', untouched)).parked).toBe(true);
+});
+
+const keptBy = (shop) => {
+  const folder = join(shop.repo, '.git/reins-kept');
+  return existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+};
+
+test.each(['accept a --yes', 'land a', 'worktree park a --yes', `${DROP} a`, 'worktree prune --yes'])(
+  '%s keeps the ignored files that cannot be made again, and says where',
+  async (command) => {
+    const shop = project(JOBS, { '.gitignore': '.env\ndata/\nbuild/\nnode_modules/\nvenv/\n' });
+    const path = await shop.proved('a');
+    const precious = { '.env': 'KEY=1', 'data/build/rows': 'rows', 'build/dev.sqlite': 'tables' };
+    const rest = { 'build/out.js': '', 'node_modules/x/a.db': '', 'venv/pyvenv.cfg': '' };
+    shop.put(path, { ...precious, ...rest });
+    if (command === 'land a') await shop.must('grant a --yes');
+    if (command.includes('prune')) shop.git(['merge', '-q', 'agent/a']);
+    const { warnings } = await shop.must(command);
+    const [folder] = keptBy(shop);
+    expect([existsSync(path), warnings]).toEqual([false, [expect.stringContaining(folder)]]);
+    for (const [name, text] of Object.entries(precious)) expect(shop.read(folder, name)).toBe(text);
+    for (const name of Object.keys(rest)) expect(shop.read(folder, name)).toBeNull();
+  },
+);
+
+test("what set-up made is not kept, and a submodule's ignored files are", async () => {
+  const shop = withSubmodule();
+  shop.commit(shop.repo, { 'reins.toml': `${JOBS}[worktree]\nsetup.steps = 'echo made > .env'\n` });
+  const path = await shop.task('a');
+  shop.git([...LOCAL, 'submodule', 'update', '-q', '--init'], path);
+  shop.write(join(shop.repo, '.git/worktrees/a/modules/lib/info/exclude'), '.env\n');
+  shop.put(path, { 'lib/.env': 'mine' });
+  await shop.must(`${DROP} a`);
+  const [folder] = keptBy(shop);
+  expect([shop.read(folder, '.env'), shop.read(folder, 'lib/.env')]).toEqual([null, 'mine']);
+});
+
+test('a worktree whose ignored files cannot be kept stays', async () => {
+  const shop = project();
+  const path = await shop.proved('a');
+  shop.put(path, { '.env': 'mine' });
+  shop.write(join(shop.repo, '.git/reins-kept'), '');
+  expect(await shop.must('accept a --yes')).toMatchObject({ landings: [{ removed: false }] });
+  expect(shop.read(path, '.env')).toBe('mine');
 });
 
 test('the recovery refs of landed commits make room before one that holds work', async () => {
