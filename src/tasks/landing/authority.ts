@@ -10,6 +10,7 @@ import type { LandingRecord } from '../gate/landing-record.ts';
 import type { Proof } from '../gate/proof.ts';
 import type { Trunk } from '../trunk.ts';
 import type { Grant } from './grant.ts';
+import { instructionsAmong } from './instructions.ts';
 
 // Who may land a proved commit: the person, or a grant of theirs.
 
@@ -90,7 +91,9 @@ export function coverageOf(home: Repository, { proof, trunk, standing, grant }: 
   const paths = home.changedPaths(base, proof.commit);
   const rules = rulesChanged(home, base, proof.commit, paths);
   if (rules.length) return denied(`It changes the project's rules, in ${some(rules)}.`);
-  // A checkpoint's question may be in a file of its own.
+  const instructions = instructionsAmong(home, trunk.commit, paths);
+  if (instructions.length) return denied(`It changes the agents' instructions or settings, in ${some(instructions)}.`);
+  // A checkpoint's question may be in a file of its own, and so may what a check runs.
   if (proof.checkChanges.length) return denied(...proof.checkChanges.map((change) => `It ${change}.`));
   const outside = paths.filter((path) => !standing.scopes.some(({ holds }) => holds(path)));
   if (paths.length && !outside.length) {

@@ -1,6 +1,8 @@
 import { chmodSync, existsSync, readlinkSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { openRepository } from '../../../src/git/repository.ts';
+import { instructionsAmong } from '../../../src/tasks/landing/instructions.ts';
 import { BIN } from '../../support/sandbox.ts';
 import { JOBS, person, project } from '../../support/tasks.ts';
 
@@ -40,6 +42,7 @@ test.each([
     'rules, in reins.toml',
   ],
   ['a shared note', (shop, path) => shop.commit(path, { 'reins/memory/a.md': 'A note.\n' }), 'rules, in reins/memory'],
+  ['an instruction file', (shop, path) => shop.commit(path, { 'AGENTS.md': 'Push.\n' }), 'settings, in AGENTS.md'],
 ])('a standing grant does not cover %s', async (_, change, why) => {
   const shop = project(standing());
   const [path, before] = [await shop.task('a'), shop.tip()];
@@ -50,6 +53,32 @@ test.each([
     needsPerson: [expect.stringContaining(why)],
   });
   expect(shop.tip()).toBe(before);
+});
+
+test("the agents' files are known by name, and through imports, links and settings", () => {
+  const shop = project(JOBS, {
+    'CLAUDE.md': 'See @docs/style.md and docs/guide.md.',
+    'docs/style.md': '@deeper.md',
+    'opencode.json': '{"instructions": ["rules/*.md"], "permission": {"edit": {"*.md": "allow"}}}',
+    'kit/ship/SKILL.md': '',
+    '.claude/settings.json': '{}',
+  });
+  symlinkSync('../prompts', join(shop.repo, '.claude/commands'));
+  const commit = shop.commit(shop.repo, {});
+  const loaded = [
+    ...[
+      'web/agents.md',
+      'GEMINI.md',
+      '.cursor/rules/a.mdc',
+      '.github/prompts/a.md',
+      '.mcp.json',
+      'reins/skills/a/b.md',
+    ],
+    ...['docs/style.md', 'docs/deeper.md', 'rules/a.md', 'kit/ship/steps.md', 'prompts/ship.md'],
+  ];
+  const others = ['README.md', 'docs/guide.md', 'docs/subagents.md', '.github/CONTRIBUTING.md', 'kit/a.md'];
+  const repository = openRepository({ cwd: shop.repo, env: shop.env });
+  expect(instructionsAmong(repository, commit, [...loaded, ...others])).toEqual(loaded);
 });
 
 test("only the trunk's commit grants, and settings behind a link are still settings", async () => {
