@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { Context } from '../base/context.ts';
-import type { FlaggedFiles } from '../base/flagged.ts';
+import type { FlaggedFile } from '../base/flagged.ts';
 import { choice, flag, text, wholeNumber } from '../base/inputs.ts';
 import { defineOperation, type Operation, type Suite } from '../base/operation.ts';
 import { HEADLESS_CLIENTS } from '../clients/names.ts';
@@ -287,7 +287,8 @@ const operations: Operation[] = [
 
 export const ponderOperations = operations.map((operation): Operation => ({ ...operation, suite }));
 
-export const flaggedByPonder: FlaggedFiles = async (context) => (await import('./flagged.ts')).flaggedFiles(context);
+export const flaggedByPonder = async (context: Context, onUnreadable?: () => void): Promise<FlaggedFile[]> =>
+  (await import('./flagged.ts')).flaggedFiles(context, onUnreadable);
 
 /** What an agent that starts afresh should know of this project's open audits. Empty if there are none. */
 export const openAuditText = async (context: Context): Promise<string> =>

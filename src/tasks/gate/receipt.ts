@@ -21,6 +21,7 @@ const PARTS = {
   history: "Some of the agents' history could not be read, so sessions and claims may be missing.",
   tests: 'The change could not be searched in full for deleted and skipped tests.',
   guards: 'The record of guards could not be read in full.',
+  audits: 'An audit of ponder could not be read, so open "must" findings may be missing.',
 };
 
 const keysOf = <Key extends string>(table: Record<Key, string>): Key[] => Object.keys(table) as Key[];

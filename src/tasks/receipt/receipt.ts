@@ -17,10 +17,14 @@ import { type Workplace, workplaceOf } from './workplace.ts';
 const MUST = 1;
 
 /** An audit may be in the task's worktree or in the main checkout. One that is committed is in both. */
-async function mustFindings({ context, worktree }: Subject, changed: Set<string>): Promise<Receipt['findings']> {
+async function mustFindings(
+  { context, worktree }: Subject,
+  changed: Set<string>,
+  onUnreadable: () => void,
+): Promise<Receipt['findings']> {
   const found = new Map<string, string>();
   for (const root of new Set([worktree.root, homeOf(worktree).root]))
-    for (const { path: file, title, weight } of await flaggedByPonder({ ...context, cwd: root })) {
+    for (const { path: file, title, weight } of await flaggedByPonder({ ...context, cwd: root }, onUnreadable)) {
       const path = relative(root, file);
       if (weight >= MUST && changed.has(path)) found.set(`${path}\n${title}`, path);
     }
@@ -97,6 +101,6 @@ export async function receiptFor(subject: Subject): Promise<Receipt | undefined>
     changed: await orElse('guards', [], () => (base ? guardsLost(subject, base) : [])),
     approved: await orElse('guards', [], () => approvedExceptions(subject)),
   };
-  const findings = changed.length ? await mustFindings(subject, new Set(changed)) : [];
+  const findings = changed.length ? await mustFindings(subject, new Set(changed), () => incomplete.add('audits')) : [];
   return { sessions: behind.sessions, claims: behind.claims, tests, guards, findings, incomplete: [...incomplete] };
 }

@@ -278,3 +278,13 @@ test.each(['claude', 'codex', 'gemini', 'copilot'])(
     expect((await receiptIn(shop, other)).sessions.count).toBe(0);
   },
 );
+
+test.each(['session.json', 'ledger.jsonl'])('the receipt says so when the %s of an audit is damaged', async (name) => {
+  const shop = project(JOBS, { '.gitignore': '.ponder/\n' });
+  await shop.must('ponder start api --lens code --slug a');
+  const path = await shop.task('a', { 'app.txt': 'two' });
+  expect((await receiptIn(shop, path)).incomplete).toEqual([]);
+  const file = join(shop.repo, '.ponder/a', name);
+  shop.write(file, `<<<<<<< HEAD\n${shop.read(file)}`);
+  expect((await shop.text('done --rerun', path)).stdout).toContain('An audit of ponder could not be read');
+});
