@@ -35,7 +35,11 @@ async function previewOf(situation: Situation, submission: Submission, coverage:
   const how = (await landsAsItIs(situation, submission))
     ? `${trunk.name} moves forward to this commit.`
     : `${trunk.name} has moved since, so the merge is proved in a worktree of its own first, and lands only if it passes.`;
-  return [proofText(proof), `${how} ${whatFollows(situation, submission)}`, authorityText(coverage, submission)]
+  const base = situation.home.ask(['merge-base', trunk.commit, proof.commit]) ?? trunk.commit;
+  const paths = situation.home.changedPaths(base, proof.commit).map(oneLine);
+  // First, so that a long list does not push the Proof out of sight.
+  const files = paths.length && ['Changed files:', ...paths].join('\n  ');
+  return [files, proofText(proof), `${how} ${whatFollows(situation, submission)}`, authorityText(coverage, submission)]
     .filter(Boolean)
     .join('\n\n');
 }

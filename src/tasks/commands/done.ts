@@ -96,5 +96,7 @@ export function render({ proof, reused, recorded }: Result, style: Style): strin
   if (reused)
     return `${style.green(`${short(proof.commit)} has a current Proof, so nothing was run.`)} "reins proof show" prints it.`;
   const verdict = recorded ? 'Every check passed.' : 'Every check passed. With --ci, no Proof is kept.';
+  if (recorded && proof.checkChanges.length)
+    return `${proofText(proof, style)}\n\nThe checks passed, but this branch changes them, so only the person can land it.`;
   return `${proofText(proof, style, recorded ? 'Proof' : 'Checks')}\n\n${style.green(verdict)}`;
 }

@@ -5,8 +5,9 @@ import { oneLine } from '../../base/text.ts';
 import { NOTES_REF } from '../../config/task-ownership.ts';
 import { openRepository, type Repository, short } from '../../git/repository.ts';
 import { configAt } from '../config.ts';
-import { missingFrom, requireNoDecision } from '../gate/governance.ts';
+import { missingFrom, requireApproved, requireNoDecision } from '../gate/governance.ts';
 import { noteOn } from '../gate/notes.ts';
+import { planGate } from '../gate/plan.ts';
 import { type Proof, recordOf } from '../gate/proof.ts';
 import { labelOf, proofMarkdown, proofText } from '../gate/report.ts';
 import { requireGuardsKept } from '../guard-check.ts';
@@ -69,12 +70,8 @@ export const verify: Implementation<{ commit?: string; trunk?: string }, Found &
     const { proof } = found;
     const { commit } = proof;
     const trunk = trunkOf(situation, named ?? ciTrunk(context));
-    const missing = await missingFrom(proof, {
-      repository: here,
-      commit,
-      trunk,
-      config: await configAt(here, commit, short(commit)),
-    });
+    const candidate = { repository: here, commit, trunk, config: await configAt(here, commit, short(commit)) };
+    const missing = await missingFrom(proof, candidate);
     if (missing.length)
       throw failed(
         'incomplete_proof',
@@ -82,6 +79,7 @@ export const verify: Implementation<{ commit?: string; trunk?: string }, Found &
         'reins update && reins done',
       ).with({ missing: missing.map(({ name }) => name) });
     requireGuardsKept(context, here, proof, trunk);
+    requireApproved(await planGate(candidate, proof.approved));
     if (!here.contains(trunk.commit, commit)) requireNoDecision(proof);
     warnings.push(
       ...provedLate(found),

@@ -5,7 +5,7 @@ import { Change } from './checkpoints/change.ts';
 import { type Checkpoint, checkpointChanges, checkpointsOf } from './checkpoints/definition.ts';
 import { type Match, matchesOf, type Question, questionsKnown } from './checkpoints/questions.ts';
 import { unproved } from './checks.ts';
-import { planGate, type Rules, rulesFor } from './plan.ts';
+import { type GatePlan, planGate, type Rules, rulesFor } from './plan.ts';
 import type { Proof } from './proof.ts';
 import { digestOf, holds, type Standard, standardsOf, type Weakening, weakeningsOf } from './standards/definition.ts';
 import { proposalFor } from './standards/proposals.ts';
@@ -73,6 +73,18 @@ export async function unsettled(candidate: Candidate): Promise<Record<'unanswere
     unmet: named('unmet'),
     weakened: weakenedBy(candidate, rules).map(({ change }) => change),
   };
+}
+
+/** For a check whose pass may land a branch unseen, as in CI. */
+export function requireApproved({ unapproved }: GatePlan): void {
+  if (unapproved.length)
+    throw failed(
+      'decision_required',
+      ['A person has to approve this commit, because it:', ...unapproved.map(({ change }) => oneLine(change))].join(
+        '\n  ',
+      ),
+      'reins done approve',
+    );
 }
 
 /** For a check whose pass may land a branch unseen, as in CI. */

@@ -3,6 +3,7 @@ import { configAt, type TaskConfig } from '../config.ts';
 import type { Candidate } from './attempt.ts';
 import { type Check, type CheckChange, changesTo, checksOf, planChecks, sameChecks } from './checks.ts';
 import type { Approval, Proof } from './proof.ts';
+import { scriptChanges } from './scripts.ts';
 import { sameStandards, standardsOf } from './standards/definition.ts';
 
 /** The settings that a commit is judged by. */
@@ -20,6 +21,8 @@ export interface GatePlan extends Rules {
   /** Neither side declares anything to prove. */
   empty: boolean;
   changes: CheckChange[];
+  /** The changes to what the checks run that nobody approved. The trunk's version of those cannot be run instead. */
+  unapproved: CheckChange[];
   /** The approvals that apply. */
   approved: Approval[];
   scopes: Proof['scopes'];
@@ -46,7 +49,9 @@ export async function planGate(candidate: Candidate, approvals: Approval[], whol
   const { base, theirs, inherited } = rules;
   const paths = base && !(whole && base === commit) ? repository.changedPaths(base, commit) : null;
   const [trunks, own] = [checksOf(theirs, 'trunk'), checksOf(config)];
-  const changes = changesTo(trunks, own);
+  const commands = [...trunks, ...standardsOf(theirs)].flatMap(({ run }) => run);
+  const scripts = base && base !== commit ? scriptChanges(repository, base, commit, commands) : [];
+  const changes = [...changesTo(trunks, own), ...scripts];
   const approved = approvals.filter(({ digest }) => changes.some((change) => change.digest === digest));
   return {
     ...rules,
@@ -58,6 +63,7 @@ export async function planGate(candidate: Candidate, approvals: Approval[], whol
     ),
     empty: !hasGate(config) && changes.length === approved.length,
     changes,
+    unapproved: scripts.filter(({ digest }) => !approved.some((given) => given.digest === digest)),
     approved,
     scopes: Object.entries(config.scopes).flatMap(([name, scope]) =>
       !paths || paths.some(matcher(scope.paths)) ? { name, preview: scope.preview ?? null } : [],

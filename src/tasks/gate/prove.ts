@@ -10,7 +10,15 @@ import { failsFast } from '../config.ts';
 import type { Attempt } from './attempt.ts';
 import { answerCheckpoints, differFrom, requireKnown } from './checkpoints/answering.ts';
 import { type Check, checksOf, unproved } from './checks.ts';
-import { changedCheckpoints, matchesIn, missingFrom, trunkCheckpoints, unmeasured, weakenedBy } from './governance.ts';
+import {
+  changedCheckpoints,
+  matchesIn,
+  missingFrom,
+  requireApproved,
+  trunkCheckpoints,
+  unmeasured,
+  weakenedBy,
+} from './governance.ts';
 import { attachNote, removeNote } from './notes.ts';
 import { type GatePlan, planGate, sizeOf } from './plan.ts';
 import {
@@ -83,6 +91,8 @@ export async function standingProof(attempt: Attempt): Promise<Proved | null> {
   const { repository, commit, trunk, config, mode, answers, submitted } = attempt;
   const proof = mode === 'usual' && !submitted ? currentProof(repository, commit) : null;
   if (!proof || differFrom(answers, proof)) return null;
+  if (attempt.approvals.some(({ change, time }) => time >= proof.time && proof.checkChanges.includes(change)))
+    return null;
   // Against the same trunk there is no need to ask Git, and only a reins.toml that it ignores can have changed.
   const missing =
     proof.trunk.commit === trunk.commit
@@ -213,6 +223,7 @@ async function proveAfresh(context: Context, attempt: Attempt, env: Env): Promis
   const standing = early && (await standingProof({ ...attempt, answers: [] }));
   if (standing) return { ...standing, warnings: [...early.warnings, ...standing.warnings] };
   requireRunnable(plan, attempt);
+  if (mode === 'ci') requireApproved(plan);
   const limitProposals = limitProposalsOf(attempt, plan);
   const checkpointChanges = changedCheckpoints(attempt, plan);
   for (const requirement of attempt.requirements) await requirement();
