@@ -7,6 +7,7 @@ export const DECIDING_COMMANDS = [
   'review reject',
   'review undo',
   'homework submit',
+  'homework dismiss',
   'memory expire',
   'own merge',
   'forget',

@@ -22,6 +22,7 @@ import { sameClaim } from '../language/claims/compare.ts';
 import { readable } from '../language/sentences.ts';
 import { inForce, type Note, notesFor } from '../notes/notes.ts';
 import { checkId, isAboutEnding, type Rule } from '../rules/rule.ts';
+import { Dismissals } from './dismissals.ts';
 import type { Finding, Role } from './finding.ts';
 import type { Gathered } from './gather.ts';
 import { mostImportantFirst } from './grouping.ts';
@@ -55,13 +56,16 @@ function roleIn({ stance }: Match, [check]: KnownCheck[]): Role {
   return check && /text$|path$/.test(check.rule.kind) ? 'wrote' : 'ran';
 }
 
+const violationId = (line: WrittenRule, project = ''): string =>
+  `F-${shortHash(`rule-violation\0${project}\0${line.id}`)}`;
+
 function violationOf(line: WrittenRule, checks: KnownCheck[], breaches: Match[], words: Wording): Finding {
   const subject = `“${brief(readable(line.text), 70)}”`;
   const [title = '', symptom = '', cause = '', proposal = ''] = words.stories['rule-violation/written'].map(
     (sentence) => sentence.replaceAll('{}', () => subject),
   );
   return {
-    id: `F-${shortHash(`rule-violation\0${breaches[0]?.project}\0${line.id}`)}`,
+    id: violationId(line, breaches[0]?.project),
     category: 'rule-violation',
     severity: 'medium',
     ...{ title, symptom, cause, proposal },
@@ -92,6 +96,7 @@ async function violationsIn(
   const broken = [...matches.keys()].filter((line) => matches.get(line)?.some(isBreach));
   const dates = datesOf(broken, context.env);
   const reported = new Set<string>();
+  const dismissals = new Dismissals(context);
   return broken.flatMap((line) => {
     const own = checks.filter((check) => check.line === line);
     const wasTold = ({ session, time }: Match): boolean =>
@@ -101,7 +106,11 @@ async function violationsIn(
     const key = own.map(({ rule }) => checkId(rule)).join();
     if (!breaches.length || reported.has(key)) return [];
     reported.add(key);
-    return violationOf(line, own, breaches, words);
+    const isDismissed = (match: Match): boolean =>
+      dismissals.excuses(match) ||
+      dismissals.hides({ ...match, finding: violationId(line, match.project), severity: 'medium' });
+    const standing = breaches.filter((match) => !isDismissed(match));
+    return standing.length ? violationOf(line, own, standing, words) : [];
   });
 }
 

@@ -7,7 +7,8 @@ import { listFolder, readOptional, writeAtomic } from '../base/files.ts';
 import { shortHash } from '../base/hash.ts';
 import { fields, items, number, string, tryParse } from '../base/json.ts';
 import { dataHome, type Place } from '../base/locations.ts';
-import type { Finding } from './finding.ts';
+import type { Dismissal } from './dismissals.ts';
+import { type Finding, firstQuotes } from './finding.ts';
 
 const FORMAT = 1;
 
@@ -26,10 +27,11 @@ const folderOf = (place: Place): string => join(dataHome(place), 'drafts');
 const coverPath = (path: string): string => path.replace(/\.md$/, '.json');
 const idOf = (path: string): string => /-([\da-f]{8})\.md$/.exec(path)?.[1] ?? path;
 
-function mistakesIn({ id, category, evidence }: Finding): string[] {
-  const firsts = evidence.filter(({ occurrence }, index) => occurrence !== evidence[index - 1]?.occurrence);
-  return firsts.length ? firsts.map(({ session, line }) => shortHash(`${category} ${session} ${line}`, 12)) : [id];
-}
+const mistakeName = (category: string, { session, line }: { session: string; line: number }): string =>
+  shortHash(`${category} ${session} ${line}`, 12);
+
+const mistakesIn = ({ id, category, evidence }: Finding): string[] =>
+  evidence.length ? firstQuotes(evidence).map((quote) => mistakeName(category, quote)) : [id];
 
 /** A draft is named by its content, so a second run saves nothing new, and leaves any edits alone. */
 export function saveDraft(place: Place, date: string, text: string, findings: Finding[]): Draft {
@@ -81,6 +83,15 @@ export function findDraft(context: Context, name: string): Draft {
     );
   const cover = original ? draftAt(original) : { projects: [], sessions: [], mistakes: [] };
   return { ...cover, id: path === original ? idOf(path) : path, path };
+}
+
+/** Removes the drafts that report what was dismissed. Returns those that stay, because the person has edited them. */
+export function withdrawDrafts(place: Place, dismissed: Dismissal[]): Draft[] {
+  const names = new Set(dismissed.flatMap((one) => [one.finding, mistakeName(one.category, one)]));
+  const outdated = savedDrafts(place).filter(({ mistakes }) => mistakes.some((name) => names.has(name)));
+  const edited = outdated.filter(({ id, path }) => shortHash(readOptional(path) ?? '') !== id);
+  for (const draft of outdated) if (!edited.includes(draft)) removeDraft(draft);
+  return edited;
 }
 
 export function removeDraft({ path }: Draft): void {

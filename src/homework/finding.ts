@@ -52,6 +52,10 @@ export interface Evidence {
   occurrence: number;
 }
 
+/** One quote for each occurrence. Its place stands for that occurrence. */
+export const firstQuotes = (evidence: Evidence[]): Evidence[] =>
+  evidence.filter(({ occurrence }, index) => occurrence !== evidence[index - 1]?.occurrence);
+
 export interface Finding {
   id: string;
   category: Category;
@@ -76,6 +80,8 @@ export interface Finding {
 export type Counts = Record<Severity | 'total', number>;
 
 export const rank = (severity: Severity): number => SEVERITIES.indexOf(severity);
+
+export const isSerious = ({ severity }: { severity: Severity }): boolean => rank(severity) <= rank('high');
 
 export function countsOf(findings: Finding[]): Counts {
   const counts: Counts = { critical: 0, high: 0, medium: 0, low: 0, total: findings.length };

@@ -9,6 +9,7 @@ import { bookmarkLog, tallyLog } from '../memory/tallies.ts';
 import { readMemory, withMemory } from '../notes/memory.ts';
 import { GLOBAL_FOLDER } from '../notes/notes.ts';
 import { type Backtest, claimKey, type Proposal, proposalLog, quotesIn } from '../notes/proposals.ts';
+import { dismissalLog } from './dismissals.ts';
 import { mistakeCountLog } from './mistake-counts.ts';
 
 interface Trace {
@@ -25,9 +26,9 @@ export interface Traces {
   proposals: Proposal[];
 }
 
-/** The logs that hold a line for a session, and no text. */
+/** The logs whose every line is about one session. */
 const countsOf = (context: Context): AppendLog<Trace>[] =>
-  [tallyLog, bookmarkLog, mistakeCountLog, blockLog].map((log) => log(context) as AppendLog<Trace>);
+  [tallyLog, bookmarkLog, mistakeCountLog, blockLog, dismissalLog].map((log) => log(context) as AppendLog<Trace>);
 
 export async function tracesInMemory(context: Context): Promise<Traces> {
   const { proposals } = await readMemory(context);

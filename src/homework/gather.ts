@@ -6,9 +6,10 @@ import { DAY_MS, explainNothing, sessionsIn, withSubagents } from '../history/se
 import type { Session } from '../history/session.ts';
 import { type Skipped, skipWarnings } from '../history/skipped.ts';
 import { chooseSession } from './choose.ts';
+import { Dismissals } from './dismissals.ts';
 import type { Finding } from './finding.ts';
 import { findingLog } from './finding-log.ts';
-import { groupSightings, mostImportantFirst } from './grouping.ts';
+import { groupSightings, mostImportantFirst, withoutDismissed } from './grouping.ts';
 import { DIGEST_NAME, type Sighting } from './sighting.ts';
 import { fromStored } from './stored.ts';
 import type { Wording } from './wording/wording.ts';
@@ -82,6 +83,10 @@ export function findingsOf(
         ? ids.has(session)
         : !single && (allProjects || project === here.name) && Date.parse(time) >= since,
   );
-  const findings = [...groupSightings(sightings, words), ...stored.map(fromStored)].sort(mostImportantFirst);
-  return { findings, warnings };
+  const dismissals = new Dismissals(context);
+  const findings = [
+    ...groupSightings(withoutDismissed(sightings, dismissals), words),
+    ...stored.filter(({ id }) => !dismissals.has(id)).map(fromStored),
+  ];
+  return { findings: findings.sort(mostImportantFirst), warnings: [...warnings, ...dismissals.warnings] };
 }

@@ -3,6 +3,7 @@ import { brief } from '../base/text.ts';
 import type { Located } from '../history/events.ts';
 import type { Session } from '../history/session.ts';
 import type { Rule } from '../rules/rule.ts';
+import type { Dismissals } from './dismissals.ts';
 import { CODE_CATEGORIES, type CodeCategory, type Finding, rank } from './finding.ts';
 import type { Sighting } from './sighting.ts';
 import type { Wording } from './wording/wording.ts';
@@ -42,6 +43,8 @@ function keyOf(sighting: Sighting): string {
   return (keywords ? ['correction', keywords] : [kind, severity, subject]).join('\0');
 }
 
+const idOf = (key: string): string => `F-${shortHash(key)}`;
+
 function toFinding(key: string, group: Occurrence[], words: Wording): Finding[] {
   const occurrences = group.toSorted((a, b) => b.time - a.time || b.sighting.at - a.sighting.at);
   const [worst] = occurrences.toSorted((a, b) => rank(a.sighting.severity) - rank(b.sighting.severity));
@@ -55,7 +58,7 @@ function toFinding(key: string, group: Occurrence[], words: Wording): Finding[] 
   );
   return [
     {
-      id: `F-${shortHash(key)}`,
+      id: idOf(key),
       category,
       severity: sighting.severity,
       title,
@@ -77,8 +80,24 @@ function toFinding(key: string, group: Occurrence[], words: Wording): Finding[] 
   ];
 }
 
+type Sightings = Map<Session, Located<Sighting>[]>;
+
+export function withoutDismissed(sightings: Sightings, dismissals: Dismissals): Sightings {
+  if (!dismissals.entries.length) return sightings;
+  const isDismissed = (sighting: Sighting, { id, project, ended }: Session): boolean =>
+    dismissals.hides({
+      finding: idOf(keyOf(sighting)),
+      severity: sighting.severity,
+      project: project.name,
+      session: id,
+      line: sighting.quotes[0]?.line ?? 0,
+      time: sighting.time || ended,
+    });
+  return new Map([...sightings].map(([session, seen]) => [session, seen.filter((one) => !isDismissed(one, session))]));
+}
+
 /** One finding for each mistake and all its repeats. */
-export function groupSightings(sightings: Map<Session, Located<Sighting>[]>, words: Wording): Finding[] {
+export function groupSightings(sightings: Sightings, words: Wording): Finding[] {
   const groups = new Map<string, Occurrence[]>();
   for (const [session, ofSession] of sightings) {
     for (const sighting of ofSession) {

@@ -62,10 +62,15 @@ function scopeOf({ single, sessions, here }: Gathered, { allProjects }: Input, b
   };
 }
 
+/** Interruptions and apologies alone make no issue, unless the person asks for one. */
+function isWorthFiling(findings: Finding[], { dryRun, repo, yes }: Input): boolean {
+  const asked = dryRun || yes || repo !== undefined;
+  return findings.some(({ severity }) => asked || severity !== 'low');
+}
+
 /** A report is still worth having where its draft cannot be saved, as in a sandbox. */
 function keepDraft(context: Context, result: Result, severity: Severity | undefined): Draft | null {
   const { findings, counts, scope, lang } = result;
-  if (!findings.length) return null;
   const words = WORDINGS[lang];
   const date = localTime(context.now()).slice(0, 10);
   const sentences = [
@@ -170,7 +175,7 @@ export async function run(input: Input, context: Context): Promise<Result> {
     next: null,
   };
   result.next = result.proposals.length ? reviewCommand(input) : lookFurther(result, gathered, input);
-  const draft = keepDraft(context, result, input.severity);
+  const draft = isWorthFiling(findings, input) ? keepDraft(context, result, input.severity) : null;
   result.draft = draft?.path ?? null;
   if (draft && repo) await offerToFile(context, result, draft, repo, input);
   return result;

@@ -8,6 +8,9 @@ import { LANGUAGES, SEVERITIES } from './finding.ts';
 
 export const loadHomeworkDigest = async (): Promise<Digest> => (await import('./digest.ts')).homeworkDigest;
 
+export const loadDismiss = (): Promise<typeof import('./dismiss.ts')> => import('./dismiss.ts');
+export const loadDismissed = (): Promise<typeof import('./dismissed.ts')> => import('./dismissed.ts');
+
 const session = v.optional(text('ID', 'This session, from any project, in place of the current one.'));
 const repo = v.optional(
   text('OWNER/NAME', 'The GitHub repository to file the issue in. Default: "repo" under [homework] in reins.toml.'),
@@ -18,7 +21,7 @@ export const homeworkOperations = [
     name: 'homework',
     summary: 'Show what your agent got wrong, each mistake with its evidence.',
     details:
-      "It covers the current session: the calling agent's, or else this project's latest. The findings are saved as the draft of an issue, which is filed only if you name a repository and confirm.",
+      "It covers the current session: the calling agent's, or else this project's latest. If any finding is above low, they are saved as the draft of an issue, which is filed only if you name a repository and confirm.",
     input: v.object({
       days: v.optional(
         wholeNumber(
@@ -57,6 +60,33 @@ export const homeworkOperations = [
       'reins homework --repo acme/agent-feedback',
     ],
     load: () => import('./homework.ts'),
+  }),
+  defineOperation({
+    name: 'homework dismiss',
+    summary: 'Mark a finding, or one occurrence of it, as no mistake.',
+    details:
+      'It leaves reports, the inbox, the trend and unedited drafts. Later repeats in the same project stay away too, unless they are high or critical.',
+    input: v.object({
+      id: text('ID', "The finding's id, which stands after its title."),
+      at: v.optional(text('SESSION:LINE', 'Only the occurrence that has evidence at this place.')),
+      undo: flag('Bring it back.'),
+      allProjects,
+      yes,
+    }),
+    positionals: ['id'],
+    examples: [
+      'reins homework dismiss F-3f9a1c2e',
+      'reins homework dismiss F-3f9a1c2e --at 4d0830de:120',
+      'reins homework dismiss F-3f9a1c2e --undo',
+    ],
+    load: loadDismiss,
+  }),
+  defineOperation({
+    name: 'homework dismissed',
+    summary: 'List the findings that you have dismissed.',
+    input: v.object({ allProjects }),
+    examples: ['reins homework dismissed'],
+    load: loadDismissed,
   }),
   defineOperation({
     name: 'homework read',

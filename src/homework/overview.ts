@@ -5,9 +5,11 @@ import type { ClientName } from '../clients/names.ts';
 import { DAY_MS } from '../history/select.ts';
 import type { Session } from '../history/session.ts';
 import { advisedFindings } from './advice.ts';
+import { Dismissals } from './dismissals.ts';
 import type { Evidence, Finding } from './finding.ts';
 import { findingLog } from './finding-log.ts';
 import { type Gathered, gather } from './gather.ts';
+import { withoutDismissed } from './grouping.ts';
 import { type MistakeCount, mistakeCountLog } from './mistake-counts.ts';
 import type { Sighting } from './sighting.ts';
 import { WORDINGS } from './wording/index.ts';
@@ -60,7 +62,9 @@ async function keptCounts(
   { sightings, here }: Gathered,
   warnings: string[],
 ): Promise<MistakeCount[]> {
-  const fresh = [...sightings].map(([session, seen]) => countOf(session, seen));
+  const fresh = [...withoutDismissed(sightings, new Dismissals(context))].map(([session, seen]) =>
+    countOf(session, seen),
+  );
   const log = mistakeCountLog(context);
   const kept = new Map<string, MistakeCount>();
   try {
@@ -84,7 +88,9 @@ async function keptCounts(
 function withAgentFindings(context: Context, counts: MistakeCount[]): MistakeCount[] {
   const bySession = new Map(counts.map((count) => [count.session, count]));
   const { entries } = findingLog(context).read();
-  for (const { session, category } of new Map(entries.map((entry) => [entry.id, entry])).values()) {
+  const dismissals = new Dismissals(context);
+  for (const { id, session, category } of new Map(entries.map((entry) => [entry.id, entry])).values()) {
+    if (dismissals.has(id)) continue;
     const count = bySession.get(session ?? '');
     if (count) count.times = { ...count.times, [category]: [...(count.times[category] ?? []), count.ended] };
   }

@@ -75,7 +75,7 @@ function inFull(finding: Finding, number: number, view: View): string {
 }
 
 const heading = (finding: Finding, number: number, view: View, paint = (text: string): string => text): string =>
-  `${number}. ${badge(finding.severity, view)} ${paint(finding.title)} ${view.style.dim(`(${notesOn(finding, view.words)})`)}`;
+  `${number}. ${badge(finding.severity, view)} ${paint(finding.title)} ${view.style.dim(`(${notesOn(finding, view.words)}) ${finding.id}`)}`;
 
 function summaryOf(
   { findings, counts, scope, agent }: Result,
@@ -125,6 +125,7 @@ export function render(result: Result, style: Style, { all, severity }: Input): 
     [
       ...(titles.length ? [style.bold(words.labels.also), ...titles] : []),
       ...(cut ? [style.dim(words.moreFindings(rest.length - titles.length))] : []),
+      ...(findings.length ? [style.dim(words.howToDismiss)] : []),
     ].join('\n'),
     filingOf(result, view),
   ]

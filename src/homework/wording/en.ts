@@ -238,6 +238,7 @@ export const en: Wording = {
   },
   writeARule: /(?:Add a rule:|If this should hold next time|Write it into your instruction file).*/,
   alreadyWritten: 'The rule is already written down. If no guard enforces it, add one with "reins guard propose".',
+  howToDismiss: 'If one is no mistake: reins homework dismiss ID',
   noRules: "None in the project's instruction files.",
   recall: 'recall, low confidence',
   noEvidence: "None. This rests on the agent's memory; a quote from the transcript would confirm it.",

@@ -237,6 +237,7 @@ export const ko: Wording = {
   },
   writeARule: /(?:규칙을 추가하세요:|다음에도 지켜야 할 내용이면|^지침 파일에 적으세요).*/,
   alreadyWritten: '규칙은 이미 적혀 있습니다. 강제하는 가드가 없다면 "reins guard propose"로 추가하세요.',
+  howToDismiss: '실수가 아닌 항목은 이렇게 뺍니다: reins homework dismiss ID',
   noRules: '프로젝트 지침 파일에는 해당 규칙이 없습니다.',
   recall: '기억에 의존, 신뢰도 낮음',
   noEvidence: '없음. 에이전트의 기억에만 기댄 내용이며, 기록의 인용이 있어야 확인됩니다.',

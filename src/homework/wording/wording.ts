@@ -30,6 +30,7 @@ export interface Wording {
   writeARule: RegExp;
   /** Said in its place when the finding cites such a rule. */
   alreadyWritten: string;
+  howToDismiss: string;
   noRules: string;
   recall: string;
   noEvidence: string;
