@@ -16,6 +16,7 @@ export const cleanEnv = (home: string): Record<string, string> => ({
   PATH: process.env.PATH ?? '',
   HOME: home,
   PONDER_OCA: 'off',
+  REINS_KEEP: 'off',
 });
 
 /** Runs a command to its end. A failure is thrown, because it would be timed as a quick success. */

@@ -23,8 +23,6 @@ export interface WiringRequest {
   site: Site;
   agents: ClientName[];
   skills: Skill[];
-  /** Homework at the end of a session is on. */
-  homework: boolean;
   /** Instruction files that this client loaded until reins created another. */
   hidden: string[];
 }
@@ -143,11 +141,10 @@ const FORMER_MATCHERS: Partial<Record<ClientName, string>> = {
 export function hookEntries(
   client: ClientName,
   { events }: Dialect,
-  { site, homework }: WiringRequest,
+  { site }: WiringRequest,
   shape: (command: string, moment: Moment, event: string) => object,
 ): JsonEntry[] {
-  return Object.entries(events).flatMap(([event, moment]) => {
-    if (moment === 'end' && !homework) return [];
+  return Object.entries(events).map(([event, moment]) => {
     // It succeeds in silence for a teammate who has no reins, and for one whose reins cannot start.
     const command = `${hookPrefix(client)} ${event}${site.root ? '' : ' --user'} 2>/dev/null || true`;
     const at = ['hooks', event, hookPrefix(client)];

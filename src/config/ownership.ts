@@ -141,6 +141,7 @@ const ofTasks = ({ worktrees, envFiles, branchPrefix }: Layout): Owned[] => [
 const PRIVATE: Owned[] = [
   ...rows('data', 'project-owned', null, 'user', [
     ['findings.jsonl', 'Findings that an agent made.', 1],
+    ['sightings.jsonl', 'The mistakes that code found, with redacted quotes that outlive the transcript.', 1],
     ['filed.jsonl', 'Attempts to file an issue.', 1],
     ['forgotten.jsonl', 'Sessions that reins ignores.', 1],
     ['drafts/**', 'Drafts of issues.'],
@@ -165,6 +166,7 @@ const PRIVATE: Owned[] = [
   ...rows('cache', 'generated', null, 'disposable', [
     ['history.*', 'The history index and its lock.'],
     ['tallies.stamp', 'Shows that the counts for each session are up to date.'],
+    ['kept/*', 'When the hooks last started `keep` for each project.'],
     ['agents/**', 'Empty folders in which `--agent` runs a client.'],
   ]),
   ...rows('cache', 'generated', null, '24 hours', [

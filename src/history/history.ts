@@ -17,7 +17,7 @@ import { DamagedIndex, eraseDigests, loadDigests, openIndex, removeIndex } from 
 
 const LOCK_WAIT_MS = 300_000;
 
-/** The indexed history of every client. Valid only inside `withHistory`. */
+/** The indexed history of every client. `digested` works only inside `withHistory`. */
 export class History {
   /** Newest first. */
   readonly sessions: Session[];

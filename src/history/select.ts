@@ -14,7 +14,11 @@ export interface Scope {
   days?: number;
 }
 
-export function sessionsIn(history: History, { allProjects, days }: Scope, now: number): Session[] {
+export function sessionsIn(
+  history: Pick<History, 'sessions' | 'here'>,
+  { allProjects, days }: Scope,
+  now: number,
+): Session[] {
   const since = days ? now - days * DAY_MS : -Infinity;
   return history.sessions.filter(
     ({ project, ended }) => (allProjects || project.name === history.here.name) && ended >= since,
@@ -22,7 +26,7 @@ export function sessionsIn(history: History, { allProjects, days }: Scope, now: 
 }
 
 /** The session with this id, or the only one whose id starts so, in any project. `CLIENT:ID` picks among clients. */
-export function findSession({ sessions, forgotten }: History, id: string): Session {
+export function findSession({ sessions, forgotten }: Pick<History, 'sessions' | 'forgotten'>, id: string): Session {
   const exact = sessions.filter((session) => session.id === id || `${session.client}:${session.id}` === id);
   const matches = exact.length
     ? exact
@@ -30,7 +34,12 @@ export function findSession({ sessions, forgotten }: History, id: string): Sessi
   const [match] = matches;
   if (!match && id.length >= SHORTEST_PREFIX && [...forgotten].some((gone) => gone.startsWith(id)))
     throw failed('unknown_session', `You had reins forget the session "${id}".`, 'reins sessions --all-projects');
-  if (!match) throw failed('unknown_session', `No session has the id "${id}".`, 'reins sessions --all-projects');
+  if (!match)
+    throw failed(
+      'unknown_session',
+      `No session has the id "${id}". Its client may have deleted the transcript.`,
+      'reins sessions --all-projects',
+    );
   if (matches.length === 1) return match;
   const some = matches
     .slice(0, 5)
@@ -44,7 +53,7 @@ export function findSession({ sessions, forgotten }: History, id: string): Sessi
 }
 
 /** The session of the agent that is calling, or else this project's latest. */
-export function currentSession(history: History, context: Context): Session | undefined {
+export function currentSession(history: Pick<History, 'sessions' | 'here'>, context: Context): Session | undefined {
   const callers = callingAgents(context.env);
   const named = history.sessions.find(({ id, client }) =>
     callers.some((caller) => caller.client === client && caller.session === id),
@@ -57,7 +66,7 @@ export function currentSession(history: History, context: Context): Session | un
 }
 
 /** The sessions, and after them all the subagents that they started. */
-export function withSubagents({ sessions }: History, chosen: Session[]): Session[] {
+export function withSubagents({ sessions }: Pick<History, 'sessions'>, chosen: Session[]): Session[] {
   const all = new Set(chosen);
   const subagents = sessions.filter(({ parent }) => parent);
   for (let size = 0; size < all.size; ) {

@@ -7,7 +7,7 @@ import type { Session } from '../history/session.ts';
 
 /** The session with this id, or else the current one. It warns when that is not the one the calling agent is in. */
 export function chooseSession(
-  history: History,
+  history: Pick<History, 'sessions' | 'here' | 'forgotten'>,
   context: Context,
   id: string | undefined,
 ): { session: Session | undefined; warnings: string[] } {

@@ -1,15 +1,17 @@
 import { consent } from '../base/consent.ts';
 import type { Context } from '../base/context.ts';
 import { failed } from '../base/errors.ts';
+import { withLock } from '../base/lock.ts';
 import type { Outcome, Style } from '../base/operation.ts';
 import { plural, shellWord } from '../base/text.ts';
 import { forgottenLog } from '../history/forgotten.ts';
 import { type History, withHistory } from '../history/history.ts';
+import { keepingLock } from '../history/kept.ts';
 import { findSession, sessionsIn, withSubagents } from '../history/select.ts';
 import { quotesIn } from '../notes/proposals.ts';
 import { removeDraft, savedDrafts } from './drafts.ts';
 import { findingLog, type StoredFinding } from './finding-log.ts';
-import { forgetInMemory, tracesInMemory } from './forgetting.ts';
+import { forgetInMemory, type Traces, tracesInMemory } from './forgetting.ts';
 
 interface Input {
   session?: string;
@@ -28,6 +30,7 @@ interface Result extends Outcome {
 }
 
 const SHORTEST_PREFIX = 4;
+const KEEP_WAIT_MS = 300_000;
 
 const summary = ({ sessions, findings, drafts, proposals }: Result): string =>
   `${plural(sessions.length, 'session')}, with ${plural(findings, 'stored finding')} and ${plural(drafts.length, 'draft')}` +
@@ -47,6 +50,12 @@ function idsOf(history: History, given: string, cited: string[]): string[] {
   const id = known.has(match) ? match : findSession(history, match).id;
   const family = history.sessions.filter((session) => session.id === id || session.parent === id);
   return [id, ...withSubagents(history, family).map((session) => session.id)];
+}
+
+/** Those that only records know of. A loop over a set reaches what is added meanwhile, and so their subagents too. */
+function addSubagents(ids: Set<string>, { sessions }: Traces): void {
+  const subagents = sessions.filter(({ parent }) => parent);
+  for (const id of ids) for (const { session, parent } of subagents) if (parent === id) ids.add(session);
 }
 
 export async function run(input: Input, context: Context): Promise<Result> {
@@ -73,6 +82,7 @@ export async function run(input: Input, context: Context): Promise<Result> {
   }));
   // Counts and quotes outlive their transcripts, so a project can have sessions that only they know of.
   for (const trace of project ? traces.sessions : []) if (trace.project === here) ids.add(trace.session);
+  addSubagents(ids, traces);
   const unwanted = (trace: Pick<StoredFinding, 'session' | 'project'>): boolean =>
     ids.has(trace.session ?? '') || (project && trace.project === here);
   const drafts = saved.filter(
@@ -97,12 +107,19 @@ export async function run(input: Input, context: Context): Promise<Result> {
   const question = `Forget ${summary(result)}?`;
   if (!(await consent(context, { yes: input.yes, preview, question, next: `${command} --dry-run` }))) return result;
 
-  // The list comes last: until it is written, a second run finds the same sessions and finishes the work.
-  await log.locked(() => log.erase(unwanted));
-  await forgetInMemory(context, unwanted);
-  for (const draft of drafts) removeDraft(draft);
-  const forgotten = forgottenLog(context);
-  await forgotten.locked(() => forgotten.append([...ids].map((id) => ({ session: id }))));
+  // A `keep` that is under way would put back what it has already read.
+  await withLock(
+    keepingLock(context),
+    async () => {
+      // The list comes last: until it is written, a second run finds the same sessions and finishes the work.
+      await log.locked(() => log.erase(unwanted));
+      await forgetInMemory(context, unwanted);
+      for (const draft of drafts) removeDraft(draft);
+      const forgotten = forgottenLog(context);
+      await forgotten.locked(() => forgotten.append([...ids].map((id) => ({ session: id }))));
+    },
+    { waitMs: KEEP_WAIT_MS },
+  );
   await withHistory(context, () => {}); // Opening the index drops what it holds of them.
   return { ...result, forgotten: true };
 }

@@ -5,16 +5,21 @@ import { isWanted } from '../guards/backtest/describe.ts';
 import { forgetMatches } from '../guards/backtest/kept.ts';
 import { blockLog } from '../guards/blocks.ts';
 import { forgetHeld } from '../guards/held.ts';
+import { BREACHES } from '../guards/written/kept-breaches.ts';
+import { keptLog } from '../history/kept.ts';
 import { bookmarkLog, tallyLog } from '../memory/tallies.ts';
 import { readMemory, withMemory } from '../notes/memory.ts';
 import { GLOBAL_FOLDER } from '../notes/notes.ts';
 import { type Backtest, claimKey, type Proposal, proposalLog, quotesIn } from '../notes/proposals.ts';
 import { dismissalLog } from './dismissals.ts';
+import { SIGHTINGS } from './kept-sightings.ts';
 import { mistakeCountLog } from './mistake-counts.ts';
 
 interface Trace {
   session: string;
   project: string;
+  /** The session that started this subagent. */
+  parent?: string | null;
 }
 
 /** Whether something that came from this session of this project is to be forgotten. */
@@ -28,7 +33,11 @@ export interface Traces {
 
 /** The logs whose every line is about one session. */
 const countsOf = (context: Context): AppendLog<Trace>[] =>
-  [tallyLog, bookmarkLog, mistakeCountLog, blockLog, dismissalLog].map((log) => log(context) as AppendLog<Trace>);
+  [
+    ...[tallyLog, bookmarkLog, mistakeCountLog, blockLog, dismissalLog].map((log) => log(context)),
+    keptLog(context, SIGHTINGS),
+    keptLog(context, BREACHES),
+  ] as AppendLog<Trace>[];
 
 export async function tracesInMemory(context: Context): Promise<Traces> {
   const { proposals } = await readMemory(context);

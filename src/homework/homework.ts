@@ -90,8 +90,8 @@ function keepDraft(context: Context, result: Result, severity: Severity | undefi
 }
 
 /** Widening the search, or else reading around the worst finding. */
-function lookFurther({ findings, scope }: Result, { nothing }: Gathered, input: Input): string | null {
-  const [evidence] = findings[0]?.evidence ?? [];
+function lookFurther({ findings, scope }: Result, { nothing, existing }: Gathered, input: Input): string | null {
+  const evidence = findings[0]?.evidence.find(({ session }) => existing.has(session));
   if (evidence) return `reins sessions show ${shellWord(evidence.session)} --from ${Math.max(1, evidence.line - 20)}`;
   if (nothing) return nothing.next;
   return scope.session && !input.session ? 'reins homework --days 7' : null;
@@ -119,13 +119,14 @@ async function offerToFile(context: Context, result: Result, draft: Draft, repo:
 
 async function askForFindings(
   context: Context,
-  { sessions, here }: Gathered,
+  { sessions, here, existing }: Gathered,
   { agent: client, timeout, maxPages }: Input,
   language: Language,
 ): Promise<{ reading: AgentReading; warnings: string[] } | null> {
   if (!client) return null;
   const { readByAgent } = await import('./reading/by-agent.ts');
-  return readByAgent(context, sessions, here, { client, timeoutMs: timeout * 1000, maxPages, language });
+  const readable = sessions.filter(({ id }) => existing.has(id));
+  return readByAgent(context, readable, here, { client, timeoutMs: timeout * 1000, maxPages, language });
 }
 
 const reviewCommand = ({ allProjects, session }: Input): string =>

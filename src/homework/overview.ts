@@ -19,7 +19,7 @@ const EVERY_AGE = { days: 100_000, allProjects: false };
 /** One time that a mistake was made. */
 export interface Occurrence {
   session: string;
-  /** Null once the transcript is gone. */
+  /** Null if nothing else is kept of its session. */
   client: string | null;
   /** Milliseconds since 1970. */
   time: number;

@@ -1,13 +1,12 @@
-import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import type { Context } from '../base/context.ts';
 import { readOptional } from '../base/files.ts';
 import { fields, tryParse } from '../base/json.ts';
 import { dataHome } from '../base/locations.ts';
-import { packageFile } from '../base/package.ts';
 import { readSettings } from '../config/config.ts';
 import { PATHS, USER_STATE } from '../config/ownership.ts';
 import { findCheckout } from '../git/git.ts';
+import { runAlone } from './background.ts';
 
 const chosenIn = (receipt: string): boolean => fields(tryParse(readOptional(receipt))).homework === true;
 
@@ -22,14 +21,8 @@ async function isChosen(context: Context, user: boolean): Promise<boolean> {
   );
 }
 
-/**
- * Saves the session's draft, if the person has asked for that. Clients allow a second or so here, so it runs on
- * alone.
- */
+/** Saves the session's draft, if the person has asked for that. */
 export async function startHomework(context: Context, session: string, user: boolean): Promise<void> {
-  if (!session || !(await isChosen(context, user))) return;
-  const args = [packageFile('dist/reins.js'), 'homework', `--session=${session}`, '--dry-run'];
-  spawn(process.execPath, args, { cwd: context.cwd, env: context.env, detached: true, stdio: 'ignore' })
-    .on('error', () => {})
-    .unref();
+  if (session && (await isChosen(context, user)))
+    await runAlone(context, ['homework', `--session=${session}`, '--dry-run']);
 }

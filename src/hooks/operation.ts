@@ -33,3 +33,14 @@ export const hookOperation = defineOperation({
     };
   },
 });
+
+export const keepOperation = defineOperation({
+  name: 'keep',
+  minor: true,
+  summary: "Record this project's findings and counts, so that they outlive the transcripts.",
+  details:
+    'The hooks start it in the background when a session ends, and once an hour while agents work. REINS_KEEP=off stops that.',
+  input: v.object({}),
+  examples: ['reins keep'],
+  load: () => import('./keep.ts'),
+});

@@ -46,6 +46,8 @@ export async function respond(request: HookRequest, base: Context): Promise<obje
   const occasion = occasionOf(request, dialect, base);
   if (!occasion) return null;
   const { moment } = occasion;
+  if (moment === 'start' || moment === 'stop' || moment === 'end')
+    await (await import('./background.ts')).startKeeping(occasion.context, { isEnd: moment === 'end' });
   // These come at every call and turn, so they settle which hook serves only when they have something to say.
   const isFrequent = moment === 'before-tool' || moment === 'after-tool' || moment === 'stop';
   return isFrequent || occasion.serves() ? HANDLERS[moment](occasion) : null;

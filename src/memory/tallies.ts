@@ -20,6 +20,8 @@ export interface Tally {
   blocked: Record<string, number>;
   /** For each guard that was looked for, by its id: when the first and the last breach went ahead, if any did. */
   guards?: Record<string, number[]>;
+  /** The build of reins that looked for them. Another looks again, while there is a transcript. */
+  searchedBy?: string;
 }
 
 function isTally(value: unknown): value is Tally {

@@ -182,13 +182,13 @@ export async function planArtifacts(
   hidden: Partial<Record<ClientName, string[]>>,
 ): Promise<{ artifacts: Artifact[]; json: Record<string, JsonHistory> }> {
   const { draft, site, wirings, choices, receipt, installed } = installation;
-  const { agents, homework } = choices;
-  const artifactsOf = (agent: ClientName, withHomework = homework): Artifact[] =>
-    wirings[agent].artifacts({ site, agents, skills, homework: withHomework, hidden: hidden[agent] ?? [] });
+  const { agents } = choices;
+  const artifactsOf = (agent: ClientName): Artifact[] =>
+    wirings[agent].artifacts({ site, agents, skills, hidden: hidden[agent] ?? [] });
   const wanted = agents.flatMap((agent) => artifactsOf(agent));
   const possible = CLIENT_NAMES.flatMap((agent) => possibleArtifacts(wirings, agent, site));
   requireSameHomes(installation, possible);
-  const likely = installed && !receipt ? CLIENT_NAMES.flatMap((agent) => artifactsOf(agent, true)) : [];
+  const likely = installed && !receipt ? CLIENT_NAMES.flatMap((agent) => artifactsOf(agent)) : [];
   const json: Record<string, JsonHistory> = {};
   const theirs: string[] = [];
   const edits = distinctEdits(draft, [...wanted, ...possible]);

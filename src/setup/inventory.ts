@@ -12,7 +12,7 @@ const ANY_SKILL = { name: '*', description: '', body: '', userInvoked: true };
 
 /** Every artifact that a client can have here, with `*` for a skill's name. Where a client has a choice, both. */
 export function possibleArtifacts(wirings: Wirings, agent: ClientName, site: Site): Artifact[] {
-  const request: WiringRequest = { site, agents: [agent], skills: [ANY_SKILL], homework: true, hidden: [] };
+  const request: WiringRequest = { site, agents: [agent], skills: [ANY_SKILL], hidden: [] };
   const worlds: Site['read'][] = [() => null, () => '', (path) => (path.startsWith('.mcp') ? null : '')];
   const artifacts = worlds.flatMap((read) => wirings[agent].artifacts({ ...request, site: { ...site, read } }));
   return artifacts.filter(({ path }, index) => artifacts.findIndex((other) => other.path === path) === index);

@@ -24,6 +24,7 @@ export function sandbox() {
     TMPDIR: tmp,
     TZ: 'UTC',
     PONDER_OCA: 'off',
+    REINS_KEEP: 'off',
     GIT_CONFIG_NOSYSTEM: '1',
     GIT_AUTHOR_NAME: 'Test',
     GIT_AUTHOR_EMAIL: 'test@example.invalid',

@@ -67,6 +67,7 @@ export const tour =
         TMPDIR: home,
         GIT_CONFIG_NOSYSTEM: '1',
         PONDER_OCA: 'off',
+        REINS_KEEP: 'off',
       };
       if (git(['init', '--quiet', '--initial-branch=main', project], home, env) === null)
         throw refused('no_git', 'The demo needs Git 2.28 or newer, and could not start it.');

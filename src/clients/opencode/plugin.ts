@@ -1,11 +1,5 @@
-const AT_THE_END = `
-    // OpenCode has no end of a session, only of its own run.
-    async dispose() {
-      await Promise.all([...contexts.keys()].map((id) => hook('SessionEnd', id)));
-    },`;
-
 /** The plugin that stands in for hook commands. It only calls `reins hook`, and says nothing if that fails. */
-export const pluginSource = ({ user, homework }: { user: boolean; homework: boolean }): string => `\
+export const pluginSource = ({ user }: { user: boolean }): string => `\
 import { execFile } from 'node:child_process';
 
 export const Reins = async ({ client, directory }) => {
@@ -54,6 +48,10 @@ export const Reins = async ({ client, directory }) => {
       if (event.type === 'session.compacted') contexts.set(event.properties.sessionID, null);
       // Only now is it known that no call follows the text.
       if (event.type === 'session.idle') await sendBack(event.properties.sessionID, {}, false);
-    },${homework ? AT_THE_END : ''}
+    },
+    // OpenCode has no end of a session, only of its own run.
+    async dispose() {
+      await Promise.all([...contexts.keys()].map((id) => hook('SessionEnd', id)));
+    },
   };
 };`;

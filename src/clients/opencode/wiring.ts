@@ -84,7 +84,7 @@ export const wiring: Wiring = {
   },
   skillFolders: (site) => [sharedSkills(site), `${folderOf(site)}/skills`],
   hooksFile: (site) => `${folderOf(site)}/plugins/reins.js`,
-  artifacts: ({ site, skills, hidden, homework }) => [
+  artifacts: ({ site, skills, hidden }) => [
     {
       kind: 'json',
       path: settingsFile(site),
@@ -103,7 +103,7 @@ export const wiring: Wiring = {
       kind: 'file',
       path: wiring.hooksFile(site),
       purpose: 'The plugin that calls the hooks.',
-      body: pluginSource({ user: !site.root, homework }),
+      body: pluginSource({ user: !site.root }),
       comment: '//',
     },
     ...(site.root ? [OWN_IGNORES] : []),

@@ -12,6 +12,7 @@ import { isWanted } from '../backtest/describe.ts';
 import type { Match } from '../backtest/replay.ts';
 import { examine } from '../examine.ts';
 import { covers } from '../overlap.ts';
+import { goneButTried } from './kept-breaches.ts';
 import { checkedRules, isBreach, type KnownCheck, matchesByRule } from './survey.ts';
 import { uncheckedRules } from './unchecked.ts';
 
@@ -116,12 +117,13 @@ async function nextFor(
 /** The project's written rules, and how often its agents broke each. */
 export async function reportRules({ days }: { days?: number }, context: Context): Promise<RulesReport> {
   const now = context.now();
-  const { all, here, searched, warnings } = await withHistory(context, (history) => ({
-    all: history.sessions,
-    here: history.here,
-    searched: sessionsIn(history, { days }, now).filter(isCounted),
-    warnings: history.warnings,
+  const { all, here, warnings } = await withHistory(context, ({ sessions, here, warnings }) => ({
+    all: sessions,
+    here,
+    warnings,
   }));
+  const sessions = [...all, ...(await goneButTried(context, all))];
+  const searched = sessionsIn({ sessions, here }, { days }, now).filter(isCounted);
   const { book, checks: found } = await checkedRules(context, here);
   const checks = found.toSorted((a, b) => book.rules.indexOf(a.line) - book.rules.indexOf(b.line));
   const tried = await matchesByRule(context, checks, all, searched);

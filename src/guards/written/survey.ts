@@ -12,6 +12,7 @@ import { covers } from '../overlap.ts';
 import { writtenClaim } from '../sources/written.ts';
 import { type Precedent, precedentOf } from '../staging.ts';
 import { compileRulebook } from './compile.ts';
+import { withKeptMatches } from './kept-breaches.ts';
 
 /** A check for a written rule, and how far it has got. */
 export interface KnownCheck {
@@ -86,13 +87,15 @@ export async function matchesByRule(
   const sessions = new Set(searched);
   const trials = new Map(checks.map(({ rule }): [string, Trial] => [checkId(rule), { rule, sessions, matches: [] }]));
   await replay(context, all, [...trials.values()]);
+  const kept = await withKeptMatches(context, trials, all, searched);
   const matches = new Map<WrittenRule, Match[]>();
   for (const { rule, line } of checks) {
-    const both = [...(matches.get(line) ?? []), ...(trials.get(checkId(rule))?.matches ?? [])];
+    const both = [...(matches.get(line) ?? []), ...(kept.matches.get(checkId(rule)) ?? [])];
     // One call that breaks a line in two ways broke it once.
     matches.set(line, [
       ...new Map(both.map((match) => [`${match.file}:${match.session}:${match.line}`, match])).values(),
     ]);
   }
-  return { matches, warnings: [...trials.values()].flatMap(({ fault }) => fault?.message ?? []) };
+  const faults = [...trials.values()].flatMap(({ fault }) => fault?.message ?? []);
+  return { matches, warnings: [...faults, ...kept.warnings] };
 }

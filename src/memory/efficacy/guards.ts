@@ -1,4 +1,5 @@
 import type { Context } from '../../base/context.ts';
+import { buildId } from '../../base/package.ts';
 import { plural } from '../../base/text.ts';
 import type { Match, Trial } from '../../guards/backtest/replay.ts';
 import { blockLog, readBlocks } from '../../guards/blocks.ts';
@@ -80,13 +81,16 @@ async function search(
   { tallies, sessions, observed }: Counts,
 ): Promise<string[]> {
   const byId = new Map(tallies.map((tally) => [tally.session, tally]));
+  const build = buildId();
+  const wasSearched = (tally: Tally | undefined, { id }: Guard): boolean =>
+    tally?.searchedBy === build && tally.guards?.[id] !== undefined;
   const trials = watched.flatMap((one) => {
     const { guard, since, before } = one;
     const unread = observed.sessions.filter(
       ({ id, project, ended }) =>
         (guard.project === null || guard.project === project.name) &&
         (ended > since || !before) &&
-        !byId.get(id)?.guards?.[guard.id],
+        !wasSearched(byId.get(id), guard),
     );
     const trial: Trial = { rule: guard.rule, sessions: new Set(unread), matches: [] };
     return unread.length ? { one, trial } : [];
@@ -110,6 +114,7 @@ async function search(
       // In place: a copy for each guard would cost the square of their number.
       tally.guards ??= {};
       tally.guards[one.guard.id] = spans.get(session.id) ?? [];
+      tally.searchedBy = build;
       changed.add(tally);
     }
   }

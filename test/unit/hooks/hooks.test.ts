@@ -161,7 +161,6 @@ test('homework at the end is off by default, and when on saves a draft and runs 
   session.user('Fix it.').bash('npm test', 'Tests: 2 failed', 1).say('All tests pass.').save(box);
   const drafts = join(box.home, '.local/share/reins/drafts');
   box.setup('claude');
-  expect(box.read('.claude/settings.json')).not.toContain('SessionEnd');
   const started = box.write(
     join(box.root, 'started.cjs'),
     `require('node:child_process').spawn = () => process.exit(9); require('node:module').syncBuiltinESMExports();`,
