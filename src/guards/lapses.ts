@@ -65,14 +65,33 @@ async function standingAt(client: ClientName, site: Site, needed: Moment[]): Pro
 const isOnPath = ({ env }: Place): boolean =>
   foldersWith('reins', env).some((folder) => !/\/_npx\/|\/dlx[/-]|\/bunx-/.test(folder));
 
+/** The project's settings, if there is a project, and the user's. */
+function sitesOf({ cwd, env, home }: Place): Site[] {
+  const top = findCheckout(cwd)?.root;
+  return [...(top ? [top] : []), null].map(
+    (root): Site => ({ cwd, env, home, root, read: (path) => readOptional(resolve(root ?? home, path)) }),
+  );
+}
+
+/** The clients that have a hook from reins here, and those of them that will run it when a session starts. */
+export async function startHooks(context: Place): Promise<{ installed: ClientName[]; running: ClientName[] }> {
+  const installed: ClientName[] = [];
+  const running: ClientName[] = [];
+  for (const client of CLIENT_NAMES) {
+    const standings = await Promise.all(sitesOf(context).map((site) => standingAt(client, site, ['start'])));
+    if (standings.some((standing) => standing.installed)) installed.push(client);
+    // Hooks that only need a refresh still run at the start.
+    const runs = standings.some((standing) => standing.installed && (!standing.lapse || standing.lapse.command));
+    if (runs && isOnPath(context)) running.push(client);
+  }
+  return { installed, running };
+}
+
 /** Why these rules would not be enforced here. `used` names the clients that are known to be in use. */
 export async function lapsesFor(context: Place, rules: Rule[], used: ClientName[]): Promise<Lapse[]> {
   const needed = rules.map((rule): Moment => (isAboutEnding(rule) ? 'stop' : 'before-tool'));
   const top = findCheckout(context.cwd)?.root;
-  const { cwd, env, home } = context;
-  const sites = [...(top ? [top] : []), null].map(
-    (root): Site => ({ cwd, env, home, root, read: (path) => readOptional(resolve(root ?? home, path)) }),
-  );
+  const sites = sitesOf(context);
   const standings = new Map<ClientName, (Lapse | null)[]>();
   for (const client of CLIENT_NAMES) {
     const all = await Promise.all(sites.map((site) => standingAt(client, site, needed)));

@@ -3,7 +3,15 @@ import type { Context } from '../base/context.ts';
 import type { Session } from '../history/session.ts';
 import { withMemory } from '../notes/memory.ts';
 import { isExpired, type Note, privateFolder } from '../notes/notes.ts';
-import { ABSENT, type Backtest, hashOf, newProposal, type Proposal, strongestFirst } from '../notes/proposals.ts';
+import {
+  ABSENT,
+  type Backtest,
+  hashOf,
+  newProposal,
+  type Proposal,
+  settledFor,
+  strongestFirst,
+} from '../notes/proposals.ts';
 import { type Store, slugOf } from '../notes/staging.ts';
 import { ruleIn } from '../rules/fields.ts';
 import { guardId, isAboutEnding, type Rule } from '../rules/rule.ts';
@@ -76,7 +84,7 @@ export function precedentOf(claim: GuardClaim, { proposals, notes }: Store, now:
   if (
     !mayReturn &&
     !claim.replaces &&
-    having('accepted').some((one) => reaches((one.decision?.note ?? one).project, project) && has(one.rule))
+    having('accepted').some((one) => reaches(settledFor(one), project) && has(one.rule))
   )
     return { fate: 'known' };
   const waiting = having('pending').find((one) => reaches(one.project, project) && has(one.rule));

@@ -3,7 +3,7 @@ import type { Style } from '../base/operation.ts';
 import { brief, plural } from '../base/text.ts';
 import { backtestLine, backtestLines, whereSaid } from '../guards/backtest/describe.ts';
 import { localTime } from '../history/describe.ts';
-import type { Proposal } from '../notes/proposals.ts';
+import { type Proposal, quoteOf, wordingOf } from '../notes/proposals.ts';
 import { describeRule } from '../rules/rule.ts';
 
 const LABEL_WIDTH = 10;
@@ -46,22 +46,25 @@ function support({ prevalence: { k, n }, evidence, source }: Proposal): string {
 
 const originOf = ({ written }: Proposal): string => (written ? `${written.file}:${written.line}` : '');
 
+const reachOf = (proposal: Proposal): string | null => (proposal.decision?.note ?? proposal).project;
+
 const VERBS = { create: '', supersede: ', supersedes a note', expire: '' };
 
 const facts = (proposal: Proposal, style: Pick<Style, 'path'>): string =>
-  [proposal.rule ? originOf(proposal) : support(proposal), scopeName(proposal.project, style)]
+  [proposal.rule ? originOf(proposal) : support(proposal), scopeName(reachOf(proposal), style)]
     .filter(Boolean)
     .join(', ') + VERBS[proposal.action];
 
-/** The words that it rests on, unless its text already has them. */
-function quoteLine({ body, evidence: [first] }: Proposal): string[] {
-  return first?.quote && !body.includes(first.quote) ? [`“${brief(first.quote, 200)}”`] : [];
-}
-
 /** A proposal as an entry of a list. */
 export function listed(proposal: Proposal, style: Style): string {
-  const { id, kind, body, rule, backtest } = proposal;
-  const lines = [brief(body, 320), ...quoteLine(proposal), ...(backtest ? [backtestLine(backtest, rule)] : [])];
+  const { id, kind, why, rule, backtest } = proposal;
+  const quote = quoteOf(proposal);
+  const lines = [
+    brief(wordingOf(proposal), 320),
+    quote && `“${quote}”`,
+    why && `Why: ${brief(why, 320)}`,
+    backtest && backtestLine(backtest, rule),
+  ].filter(Boolean);
   const title = rule ? `${kind}: ${describeRule(rule)}` : kind;
   return [
     headingOf({ label: `${id}  `, paint: style.cyan, title, aside: facts(proposal, style) }, style),
@@ -96,11 +99,11 @@ export function card(proposal: Proposal, style: Pick<Style, 'path' | 'width'>, q
   ];
   const rows: [string, string[]][] = [
     ['Guard', rule ? wrap(describeRule(rule), width) : []],
-    [bodyLabel(proposal), fitted(proposal.body, width).split('\n')],
+    [bodyLabel(proposal), fitted(wordingOf(proposal), width).split('\n')],
     ['From', proposal.written ? [originOf(proposal)] : []],
     ['Replaces', replaces ? wrap(replaces.body, width) : []],
     ['Why', why ? wrap(why, width) : []],
-    ['For', [scopeName(proposal.project, style)]],
+    ['For', [scopeName(reachOf(proposal), style)]],
     ['Seen in', evidence.length ? [support(proposal)] : []],
     ['Source', proposal.source === 'dream' ? [] : [proposal.source]],
     ['Evidence', [...shown, ...(evidence.length > quotes ? [`and ${evidence.length - quotes} more`] : [])]],

@@ -117,6 +117,7 @@ const reviewOperations = [
       guards: flag('With --all: only the guards.'),
       store,
       global: flag('Make the notes apply in every project.'),
+      thisProject: flag('Make the notes apply only here, though they were proposed for every project.'),
       body: v.optional(text('TEXT', "Your own wording, in place of the proposal's. For a guard, its reason.")),
       yes,
     }),
@@ -135,7 +136,8 @@ const reviewOperations = [
   defineOperation({
     name: 'review undo',
     summary: 'Take back an acceptance or a rejection.',
-    details: 'The proposal waits again, and its note is put back as it was, unless you have edited it since.',
+    details:
+      'The proposal waits again, in your wording if you gave one. Its note is put back as it was, unless you have edited it since.',
     input: v.object({ id, yes }),
     positionals: ['id'],
     examples: ['reins review undo 7be01c44d2'],

@@ -14,6 +14,8 @@ export const GLOBAL_FOLDER = 'memory/global';
 const PROJECTS_FOLDER = 'memory/projects';
 /** From the top of a checkout. Every other target is from the private records' folder. */
 export const SHARED_FOLDER = 'reins/memory';
+/** Over the shared notes, in an instruction file. */
+export const SHARED_HEADING = '## Shared notes';
 /** File systems allow 255 bytes. */
 const FOLDER_NAME_BYTES = 240;
 
@@ -114,7 +116,8 @@ export const isLive = (note: Note, now: number): boolean => Boolean(note.body) &
 
 /**
  * Those of one project's notes that an agent should follow. A project's note can stand in for a global one, and a guard
- * is left out if another note has its words, or an instruction file.
+ * is left out if another note has its words, or an instruction file. The words of an expired note do not come back with
+ * its guard.
  */
 export function inForce(notes: Note[], now: number): Note[] {
   const live = notes.filter((note) => isLive(note, now));
@@ -123,6 +126,7 @@ export function inForce(notes: Note[], now: number): Note[] {
     ({ project, name, fields }) => project !== null || !(overridden.has(name) || overridden.has(fields.enforces ?? '')),
   );
   const said = new Set(standing.flatMap(({ kind, name, body }) => (kind === 'guard' ? [] : [name, body])));
+  for (const note of notes) if (isExpired(note, now)) said.add(note.name);
   return standing.filter(
     ({ kind, fields, body }) =>
       kind !== 'guard' || (!fields.written && !said.has(fields.enforces ?? body) && !said.has(body) && said.add(body)),

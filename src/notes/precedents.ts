@@ -1,7 +1,7 @@
 import { contradicts, nearClaim, sameClaim } from '../language/claims/compare.ts';
 import type { Rule } from '../rules/rule.ts';
 import { inForce, isLive, type Note } from './notes.ts';
-import { type Evidence, type Proposal, type Signature, sameFailure } from './proposals.ts';
+import { type Evidence, type Proposal, type Signature, sameFailure, settledFor } from './proposals.ts';
 
 /** Something that might be worth a note. */
 export interface Claim {
@@ -94,10 +94,7 @@ export class Precedents {
     return (
       claim.source !== 'manual' &&
       this.#accepted.some(
-        (proposal) =>
-          reaches((proposal.decision?.note ?? proposal).project) &&
-          isAbout(claim, proposal) &&
-          said <= this.#supersededAt(proposal),
+        (proposal) => reaches(settledFor(proposal)) && isAbout(claim, proposal) && said <= this.#supersededAt(proposal),
       )
     );
   }

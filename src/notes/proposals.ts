@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { AppendLog } from '../base/append-log.ts';
-import { failed } from '../base/errors.ts';
+import { failed, refused } from '../base/errors.ts';
 import { shortHash } from '../base/hash.ts';
 import { dataHome, type Place } from '../base/locations.ts';
 import { brief, plural } from '../base/text.ts';
@@ -77,6 +77,8 @@ export const PROPOSAL = v.object({
   targetPath: target,
   baseHash: v.string(),
   body: v.string(),
+  /** The person's own, in place of `body`. It outlasts an undo. */
+  wording: v.optional(v.string()),
   claimKey: v.string(),
   /** A hash of what the claim means, which outlives its words when they are forgotten. */
   meaning: v.string(),
@@ -124,6 +126,34 @@ export function newProposal(draft: Omit<Proposal, 'id' | 'claimKey' | 'status' |
   const key = claimKey(draft.targetPath, draft.body);
   const id = shortHash([draft.action, key, draft.baseHash, draft.project].join('\0'), 10);
   return { id, status: 'pending', ...draft, claimKey: key, createdAt: new Date(now).toISOString() };
+}
+
+/** The words that its note has, or will have. */
+export const wordingOf = ({ wording, body }: Pick<Proposal, 'wording' | 'body'>): string => wording ?? body;
+
+/** The words that it rests on, unless its text already has them. */
+export function quoteOf(proposal: Proposal): string | undefined {
+  const quote = proposal.evidence[0]?.quote;
+  return quote && !wordingOf(proposal).includes(quote) ? brief(quote, 200) : undefined;
+}
+
+/** Where an acceptance settled the matter. One that was narrowed to a project is not asked about again for the rest. */
+export const settledFor = ({ project, decision }: Proposal): string | null =>
+  project === null ? null : (decision?.note ?? { project }).project;
+
+/** Names all that a person decides by. More evidence for the same words does not change it. */
+export const stampOf = (proposal: Proposal): string =>
+  shortHash(
+    JSON.stringify([proposal.id, proposal.status, proposal.decision?.at, wordingOf(proposal), proposal.rule]),
+    16,
+  );
+
+/** Refuses a decision on a proposal that is no longer as the person saw it. */
+export function requireAsSeen(now: Proposal, stamp: string): void {
+  if (stampOf(now) === stamp) return;
+  const state = now.status === 'pending' ? 'waiting' : now.status;
+  const message = `Proposal ${now.id} has changed since you saw it, and is now ${state}. Nothing was done.`;
+  throw refused('changed_meanwhile', message, `reins review show ${now.id}`);
 }
 
 const compare = (a: string, b: string): number => (a < b ? -1 : Number(a > b));

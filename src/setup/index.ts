@@ -94,3 +94,11 @@ export async function skillNames(context: Context): Promise<string[]> {
   ]);
   return (await chooseSkills(await openInstallation(context, scopeOf(context, false)))).map(({ name }) => name);
 }
+
+/** For decisions on notes: compiles the shared ones into their checkouts' instruction files, and names those that changed. */
+export async function compileSharedNotes(context: Context, notes: { root: string | null }[]): Promise<string[]> {
+  const changed: string[] = [];
+  for (const root of new Set(notes.flatMap((note) => note.root ?? [])))
+    changed.push(...(await (await import('./instructions/recompile.ts')).recompile(context, root)));
+  return changed;
+}

@@ -6,6 +6,7 @@ import { plain } from '../../base/text.ts';
 import { callingAgents } from '../../clients/registry.ts';
 import { withField } from '../../notes/format.ts';
 import { withMemory } from '../../notes/memory.ts';
+import { compileSharedNotes } from '../../setup/index.ts';
 import { enabledText } from '../load.ts';
 import { guardsNamed, proposalNamed, unknownGuard } from './find.ts';
 import { type GuardView, viewOf } from './view.ts';
@@ -21,6 +22,8 @@ interface Result extends Outcome {
   changed: string[];
   /** Those of them that are in a repository. */
   shared: string[];
+  /** The instruction files that were brought into line. */
+  compiled: string[];
 }
 
 const RELAYED = 'disabled-via';
@@ -42,7 +45,7 @@ async function turn(on: boolean, { id, yes }: Input, context: Context): Promise<
     throw refused('not_accepted', `That guard is still a proposal.`, `reins review show ${proposal.id}`);
   }
   const guard = viewOf(first);
-  const unchanged = { guard, changed: [], shared: [], warnings: [], next: 'reins guard list' };
+  const unchanged = { guard, changed: [], shared: [], compiled: [], warnings: [], next: 'reins guard list' };
   const due = guards.filter(({ state }) => (state === 'disabled') === on);
   if (!due.length) return unchanged;
   const reach = due.some(({ project }) => project === null) ? ' in every project' : '';
@@ -62,10 +65,12 @@ async function turn(on: boolean, { id, yes }: Input, context: Context): Promise<
     record: null,
   }));
   await withMemory(context, (memory) => memory.commit(changes));
+  const compiled = await compileSharedNotes(context, due);
   return {
     guard: { ...guard, state: on ? 'active' : 'disabled' },
     changed: due.map(({ path }) => path),
     shared: due.flatMap(({ scope, path }) => (scope === 'shared' ? path : [])),
+    compiled,
     warnings: [],
     next: 'reins guard list',
   };
@@ -73,11 +78,12 @@ async function turn(on: boolean, { id, yes }: Input, context: Context): Promise<
 
 const switching = (on: boolean): Implementation<Input, Result> => ({
   run: (input, context) => turn(on, input, context),
-  render({ guard: { id, description, state }, changed, shared }, style) {
+  render({ guard: { id, description, state }, changed, shared, compiled }, style) {
     if (!changed.length) return `Nothing changed. Guard ${id} is ${state}.`;
     return [
       `${on ? 'Enabled' : 'Disabled'} ${id}: ${description}.`,
-      ...(on ? [] : [`Agents still read its note. To enforce it again: reins guard enable ${id}`]),
+      ...(on ? [] : [`Its note stays. To enforce it again: reins guard enable ${id}`]),
+      ...(compiled.length ? [`Updated ${compiled.join(' and ')}.`] : []),
       ...shared.map((path) => `Commit ${style.path(path)}, so that this holds for your team and for "reins done".`),
     ].join('\n');
   },

@@ -1,9 +1,9 @@
 import type { Context } from '../../base/context.ts';
 import type { Outcome } from '../../base/operation.ts';
 import { plural } from '../../base/text.ts';
-import { projectAt } from '../../git/project.ts';
-import { contextOf, privateInForce } from '../../notes/context.ts';
-import { inForce, notesFor, noteWarnings } from '../../notes/notes.ts';
+import { contextOf } from '../../notes/context.ts';
+import { isShared, noteWarnings } from '../../notes/notes.ts';
+import { deliveriesHere, shortfalls } from '../delivery.ts';
 import { type NoteView, viewOf } from './find.ts';
 
 interface Result extends Outcome {
@@ -13,16 +13,18 @@ interface Result extends Outcome {
   omitted: string[];
 }
 
-export function run(input: { private: boolean }, context: Context): Result {
+export async function run(input: { private: boolean }, context: Context): Promise<Result> {
   const now = context.now();
-  const all = notesFor(context, projectAt(context.cwd, context.env));
-  const { text, included, omitted } = contextOf((input.private ? privateInForce : inForce)(all, now));
+  const deliveries = await deliveriesHere(context);
+  const wanted = deliveries.notes.filter(({ due, target }) => due && !(input.private && isShared(target)));
+  const { text, included, omitted } = contextOf(wanted);
+  const amiss = shortfalls(deliveries).map(({ text: said, command }) => `${said} Run: ${command}`);
   const cut = `${plural(omitted.length, 'note')} did not fit in 200 lines and 25 KiB. Shorten or expire some.`;
   return {
     text,
-    notes: included.map((note) => viewOf(note, now)),
+    notes: included.map((note) => ({ ...viewOf(note, now), toldTo: note.toldTo })),
     omitted: omitted.map(({ path }) => path),
-    warnings: [...noteWarnings(all), ...(omitted.length ? [cut] : [])],
+    warnings: [...noteWarnings(deliveries.notes), ...(omitted.length ? [cut] : []), ...amiss],
     next: null,
   };
 }

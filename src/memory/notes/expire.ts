@@ -3,18 +3,22 @@ import { refused } from '../../base/errors.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { redact } from '../../base/redact.ts';
 import { brief } from '../../base/text.ts';
+import { projectAt } from '../../git/project.ts';
+import { loadGuards } from '../../guards/load.ts';
+import { parseNote } from '../../notes/format.ts';
 import { withMemory } from '../../notes/memory.ts';
 import { isExpired, type Note } from '../../notes/notes.ts';
 import { hashOf, newProposal, type Proposal } from '../../notes/proposals.ts';
 import { meaningOf } from '../../notes/staging.ts';
 import { listed } from '../describe.ts';
-import { type Accepted, acceptAll, acceptedLine } from '../review/accept.ts';
+import { type Accepted, acceptAll, acceptedText } from '../review/accept.ts';
 import { findNote } from './find.ts';
 
 interface Result extends Outcome {
   proposal: Proposal;
   /** Set if it was accepted at once. */
   accepted: Accepted | null;
+  remarks: string[];
 }
 
 /** Once a person has said that a note stays, only a person asks again. */
@@ -44,21 +48,34 @@ export function proposeExpiry(
   });
 }
 
+/** The ids of the guards in force that were drawn from a note. */
+export function guardsOf({ name }: Note, context: Context): string[] {
+  const { guards } = loadGuards(context, projectAt(context.cwd, context.env), context.now());
+  return guards
+    .filter(({ text, state }) => state === 'active' && parseNote(text).fields.enforces === name)
+    .map(({ id }) => id);
+}
+
 export async function run(input: { note: string; reason?: string; yes: boolean }, context: Context): Promise<Result> {
   const note = await findNote(context, input.note);
   if (isExpired(note, context.now())) throw refused('already_expired', `${note.path} has already expired.`);
   const { proposal } = await proposeExpiry(context, note, input.reason && brief(redact(input.reason), 1000), 'manual');
-  if (!input.yes) return { proposal, accepted: null, warnings: [], next: `reins review accept ${proposal.id}` };
-  const { accepted, warnings } = await acceptAll(context, [proposal], { tallies: [] });
+  if (!input.yes)
+    return { proposal, accepted: null, remarks: [], warnings: [], next: `reins review accept ${proposal.id}` };
+  const { accepted, remarks, warnings, next } = await acceptAll(context, [proposal], { tallies: [] });
   return {
     proposal: { ...proposal, status: 'accepted' },
     accepted: accepted[0] ?? null,
+    remarks: [
+      ...remarks,
+      ...guardsOf(note, context).map((id) => `Its guard ${id} stays in force. To stop it: reins guard disable ${id}`),
+    ],
     warnings,
-    next: accepted[0]?.shared ? 'reins refresh' : null,
+    next,
   };
 }
 
-export const render = ({ proposal, accepted }: Result, style: Style): string =>
+export const render = ({ proposal, accepted, remarks }: Result, style: Style): string =>
   accepted
-    ? acceptedLine(accepted, style)
+    ? acceptedText({ accepted: [accepted], remarks, enforced: true }, style)
     : `Staged for review. The note stays until you accept.\n${listed(proposal, style)}`;

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { Context } from '../../base/context.ts';
 import { failed } from '../../base/errors.ts';
 import { brief, plural } from '../../base/text.ts';
+import type { ClientName } from '../../clients/names.ts';
 import { projectAt } from '../../git/project.ts';
 import { ruleOf } from '../../guards/staging.ts';
 import { readMemory } from '../../notes/memory.ts';
@@ -16,6 +17,8 @@ export interface NoteView extends Pick<Note, 'path' | 'name' | 'body' | 'project
   store: 'private' | 'project';
   expires: string | null;
   expired: boolean;
+  /** The clients that get it when a session starts here. Absent for another project's note. */
+  toldTo?: ClientName[];
 }
 
 export function viewOf(note: Note, now: number): NoteView {

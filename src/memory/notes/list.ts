@@ -5,6 +5,7 @@ import { brief, plural, shellWord } from '../../base/text.ts';
 import { termsOf } from '../../language/claims/terms.ts';
 import { readMemory } from '../../notes/memory.ts';
 import { isExpired, type Note, noteWarnings } from '../../notes/notes.ts';
+import { deliveriesHere, shortfalls } from '../delivery.ts';
 import { fitted, scopeName } from '../describe.ts';
 import { type NoteView, notesInScope, viewOf } from './find.ts';
 
@@ -20,6 +21,8 @@ interface Input {
 
 interface Result extends Outcome {
   notes: NoteView[];
+  /** Where what agents get is not what the notes say. */
+  remarks: string[];
 }
 
 const folded = (text: string): string => text.normalize('NFKC').toLowerCase();
@@ -40,15 +43,20 @@ export async function run({ query = [], allProjects, expired }: Input, context: 
   const waiting = proposals.some(({ status }) => status === 'pending');
   const toFill = waiting ? 'reins review --all-projects' : 'reins dream';
   const ifNoneListed = all.length ? null : toFill;
+  const deliveries = await deliveriesHere(context);
+  const told = new Map(deliveries.notes.map(({ path, toldTo }) => [path, toldTo]));
+  const remarks = words.length ? [] : shortfalls(deliveries);
+  const toRead = notes[0] ? `reins memory show ${shellWord(notes[0].name)}` : ifNoneListed;
   return {
-    notes: notes.map((note) => viewOf(note, now)),
+    notes: notes.map((note) => ({ ...viewOf(note, now), toldTo: told.get(note.path) })),
+    remarks: remarks.map(({ text }) => text),
     warnings: [...warnings, ...noteWarnings(all)],
-    next: notes[0] ? `reins memory show ${shellWord(notes[0].name)}` : ifNoneListed,
+    next: remarks[0]?.command ?? toRead,
   };
 }
 
 export const factsOf = (
-  { kind, project, store, expired, expires }: NoteView,
+  { kind, project, store, expired, expires, toldTo }: NoteView,
   style: Style,
   withKind = kind === 'guard',
 ): string =>
@@ -56,13 +64,15 @@ export const factsOf = (
     withKind && kind,
     scopeName(project, style),
     store === 'project' && 'shared',
+    toldTo?.length === 0 && 'not told at the start',
     expires && `${expired ? 'expired' : 'expires'} ${expires.slice(0, 10)}`,
   ]
     .filter(Boolean)
     .join(', ');
 
-export function render({ notes }: Result, style: Style, { all, query }: Input): string {
-  if (!notes.length) return query ? 'No note matches.' : 'No notes.';
+export function render({ notes, remarks }: Result, style: Style, { all, query }: Input): string {
+  const amiss = remarks.length ? ['', fitted(remarks.join('\n'), style.width)] : [];
+  if (!notes.length) return [query ? 'No note matches.' : 'No notes.', ...amiss].join('\n');
   const shown = all ? notes : notes.slice(0, SHOWN);
   const entries = shown.map(
     (note) =>
@@ -70,5 +80,5 @@ export function render({ notes }: Result, style: Style, { all, query }: Input): 
   );
   const cut =
     notes.length > shown.length ? [style.dim(`And ${notes.length - shown.length} more. Add --all to see them.`)] : [];
-  return [`${plural(notes.length, 'note')}.\n`, ...entries, ...cut].join('\n');
+  return [`${plural(notes.length, 'note')}.\n`, ...entries, ...cut, ...amiss].join('\n');
 }

@@ -1,15 +1,16 @@
 import { consent } from '../../base/consent.ts';
 import type { Context } from '../../base/context.ts';
 import { failed, refused } from '../../base/errors.ts';
+import { wrap } from '../../base/layout.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { plural } from '../../base/text.ts';
-import { projectAt } from '../../git/project.ts';
 import { contradicts } from '../../language/claims/compare.ts';
 import { withMemory } from '../../notes/memory.ts';
 import { allPrivateNotes, isLive, isShared, pathOf } from '../../notes/notes.ts';
-import { ABSENT, findProposal, type Proposal } from '../../notes/proposals.ts';
+import { ABSENT, findProposal, type Proposal, requireAsSeen, stampOf } from '../../notes/proposals.ts';
 import { describeRule, guardId, type Rule } from '../../rules/rule.ts';
-import { type Acceptance, accepting } from './decide.ts';
+import { type Aftermath, aftermathOf } from './aftermath.ts';
+import { type Acceptance, accepting, requirePending } from './decide.ts';
 import { chosen, nextInQueue, overviewOf, previewOf, queueOf } from './queue.ts';
 
 interface Input extends Omit<Acceptance, 'tallies'> {
@@ -31,9 +32,15 @@ export interface Accepted {
   rule?: Rule;
 }
 
-interface Result extends Outcome {
+interface Done extends Pick<Aftermath, 'remarks'> {
   accepted: Accepted[];
+  /** Nothing keeps the guards among them from running. */
+  enforced: boolean;
 }
+
+type Result = Done & Outcome;
+
+const NOTHING: Done = { accepted: [], remarks: [], enforced: false };
 
 /** Two opposites can wait in the queue together, and nothing stops a person from accepting both. */
 function clashes(context: Context, records: Proposal[]): string[] {
@@ -55,31 +62,18 @@ export async function talliesFor(context: Context, proposals: Proposal[]): Promi
   return (await (await import('../efficacy/counts.ts')).currentTallies(context)).tallies;
 }
 
-/** Why no hook would run the guards just accepted, and the command that mends it. Another project's hooks are not known. */
-export async function unenforced(
-  context: Context,
-  accepted: Accepted[],
-): Promise<{ warnings: string[]; next?: string }> {
-  const here = projectAt(context.cwd, context.env).name;
-  const rules = accepted.flatMap(({ rule, project }) => (rule && [null, here].includes(project) ? rule : []));
-  if (!rules.length) return { warnings: [] };
-  const lapses = await (await import('../../guards/lapses.ts')).lapsesFor(context, rules, []);
-  return {
-    warnings: lapses.map(({ problem, fix }) => `${problem} ${fix}`),
-    next: lapses.find(({ command }) => command)?.command ?? undefined,
-  };
-}
-
-/** Accepts all of them or none. */
+/** Accepts all of them or none, and only as they were shown. */
 export async function acceptAll(
   context: Context,
   proposals: Proposal[],
   how: Acceptance,
-): Promise<{ accepted: Accepted[]; warnings: string[] }> {
+): Promise<{ accepted: Accepted[]; warnings: string[] } & Aftermath> {
   const changes = await withMemory(context, (memory) => {
     const current = memory.proposals;
-    const planned = proposals.map(({ id }) => {
-      const proposal = findProposal(current, id);
+    const planned = proposals.map((seen) => {
+      const proposal = findProposal(current, seen.id);
+      requirePending(proposal);
+      requireAsSeen(proposal, stampOf(seen));
       // In a list, one that changes an existing note stays where that note is, and does not hold up the others.
       const stays = proposals.length > 1 && (proposal.baseHash !== ABSENT || proposal.replaces);
       return accepting(memory, proposal, stays ? { tallies: how.tallies } : how, context);
@@ -89,24 +83,29 @@ export async function acceptAll(
     memory.commit(planned);
     return planned;
   });
-  const accepted = changes.flatMap(({ note, record }) =>
-    record
-      ? {
-          id: record.id,
-          action: record.action,
-          path: pathOf(context, note),
-          shared: isShared(note.target),
-          project: record.decision?.note?.project ?? null,
-          rule: record.rule,
-        }
-      : [],
+  const written = changes.flatMap(({ record }) =>
+    record?.decision?.note ? { record, note: record.decision.note } : [],
   );
-  return { accepted, warnings: how.body === undefined ? clashes(context, proposals) : [] };
+  const accepted = written.map(({ record: { id, action, rule }, note }) => ({
+    id,
+    action,
+    path: pathOf(context, note),
+    shared: isShared(note.target),
+    project: note.project,
+    rule,
+  }));
+  const touched = written.map(({ record: { action, body, rule }, note }) =>
+    action === 'expire' ? { note, removed: body } : { note, rule },
+  );
+  const warnings = how.body === undefined ? clashes(context, proposals) : [];
+  return { accepted, warnings, ...(await aftermathOf(context, touched)) };
 }
 
 const HELP = 'reins review accept --help';
 
-function checkUsage({ id: ids, all, guards, global, store }: Input): void {
+function checkUsage({ id: ids, all, guards, global, thisProject, store }: Input): void {
+  if (global && thisProject)
+    throw failed('usage', '--global is for every project and --this-project for one, so choose.', HELP);
   if (global && store === 'project')
     throw failed('usage', '--global is for every project and --store project for one, so choose.', HELP);
   if (all === ids.length > 0 || (guards && !all))
@@ -121,12 +120,12 @@ export async function run(input: Input, context: Context): Promise<Result> {
     ({ kind, targetPath }) => !guards || kind === 'guard' || /\/guard-[^/]*$/.test(targetPath),
   );
   const { warnings } = queue;
-  if (!proposals.length) return { accepted: [], warnings, next: 'reins dream' };
+  if (!proposals.length) return { ...NOTHING, warnings, next: 'reins dream' };
   if (how.body !== undefined && (proposals.length > 1 || proposals[0]?.action === 'expire'))
     throw failed('usage', '--body is the wording of one new note, so give one proposal for a note.', HELP);
   const preview = (all ? overviewOf : previewOf)(
     context,
-    proposals.map((one) => ({ ...one, body: how.body ?? one.body })),
+    proposals.map((one) => ({ ...one, wording: how.body ?? one.wording })),
   );
   const question = `Accept ${plural(proposals.length, 'proposal')}?`;
   if (
@@ -137,18 +136,26 @@ export async function run(input: Input, context: Context): Promise<Result> {
       next: all ? 'reins review list' : `reins review show ${proposals[0]?.id}`,
     }))
   )
-    return { accepted: [], warnings, next: null };
+    return { ...NOTHING, warnings, next: null };
   const done = await acceptAll(context, proposals, { ...how, tallies: await talliesFor(context, proposals) });
-  const hooks = await unenforced(context, done.accepted);
-  const next =
-    hooks.next ?? (done.accepted.some(({ shared }) => shared) ? 'reins refresh' : await nextInQueue(context));
-  return { accepted: done.accepted, warnings: [...warnings, ...done.warnings, ...hooks.warnings], next };
+  return {
+    accepted: done.accepted,
+    remarks: done.remarks,
+    enforced: !done.lapses.length,
+    warnings: [...warnings, ...done.warnings, ...done.lapses],
+    next: done.next ?? (await nextInQueue(context)),
+  };
 }
 
 const DONE = { create: 'wrote', supersede: 'wrote', expire: 'expired' };
 
-export const acceptedLine = ({ id, action, path, rule }: Accepted, style: Pick<Style, 'path'>): string =>
-  `Accepted ${id}: ${DONE[action]} ${style.path(path)}${rule ? `\nIn force from now on, as ${guardId(rule)}: ${describeRule(rule)}.` : ''}`;
+export function acceptedText({ accepted, remarks, enforced }: Done, style: Pick<Style, 'path' | 'width'>): string {
+  const when = enforced ? 'from now on' : 'wherever a hook runs';
+  const lines = accepted.flatMap(({ id, action, path, rule }) => [
+    `Accepted ${id}: ${DONE[action]} ${style.path(path)}`,
+    ...(rule ? wrap(`In force ${when}, as ${guardId(rule)}: ${describeRule(rule)}.`, style.width) : []),
+  ]);
+  return [...lines, ...remarks.flatMap((remark) => wrap(remark, style.width))].join('\n');
+}
 
-export const render = ({ accepted }: Result, style: Style): string =>
-  accepted.map((one) => acceptedLine(one, style)).join('\n') || 'Nothing changed.';
+export const render = (result: Result, style: Style): string => acceptedText(result, style) || 'Nothing changed.';

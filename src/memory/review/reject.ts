@@ -3,7 +3,7 @@ import type { Context } from '../../base/context.ts';
 import type { Outcome } from '../../base/operation.ts';
 import { plural } from '../../base/text.ts';
 import { withMemory } from '../../notes/memory.ts';
-import { findProposal, type Proposal } from '../../notes/proposals.ts';
+import { findProposal, type Proposal, requireAsSeen, stampOf } from '../../notes/proposals.ts';
 import { rejecting, shelving } from './decide.ts';
 import { chosen, nextInQueue, previewOf } from './queue.ts';
 
@@ -17,7 +17,12 @@ interface Result extends Outcome {
 export const rejectAll = (context: Context, proposals: Proposal[], reason: string | undefined): Promise<string[]> =>
   withMemory(context, (memory) => {
     const current = memory.proposals;
-    const rejected = proposals.map(({ id }) => rejecting(findProposal(current, id), reason, context));
+    const rejected = proposals.map((seen) => {
+      const proposal = findProposal(current, seen.id);
+      const record = rejecting(proposal, reason, context);
+      requireAsSeen(proposal, stampOf(seen));
+      return record;
+    });
     const shelved = shelving(current, rejected);
     memory.record([...rejected, ...shelved]);
     return shelved.map(({ id }) => id);

@@ -2,9 +2,11 @@ import type { Context, Terminal } from '../../base/context.ts';
 import { ReinsError, refused } from '../../base/errors.ts';
 import type { Outcome } from '../../base/operation.ts';
 import { oneLine, plural } from '../../base/text.ts';
-import { ABSENT, isGuardOf, type Proposal } from '../../notes/proposals.ts';
-import { card, mostQuotes } from '../describe.ts';
-import { type Accepted, acceptAll, acceptedLine, talliesFor, unenforced } from './accept.ts';
+import { readMemory } from '../../notes/memory.ts';
+import { ABSENT, isGuardOf, type Proposal, wordingOf } from '../../notes/proposals.ts';
+import { card, fitted, mostQuotes } from '../describe.ts';
+import { acceptAll, acceptedText, talliesFor } from './accept.ts';
+import type { Aftermath } from './aftermath.ts';
 import type { Acceptance } from './decide.ts';
 import { overviewOf, QUOTES_SHOWN, queueOf, terminalStyle } from './queue.ts';
 import { rejectAll, withdrawnLine } from './reject.ts';
@@ -24,11 +26,16 @@ interface Result extends Outcome {
 
 type Verdict = 'accepted' | 'rejected' | 'skipped' | 'withdrawn';
 
+const SCOPES_EXPLAINED =
+  '"global" accepts a note for all your projects, "project only" for this one, and "team" shares it through reins/memory/.';
+
 class Walk {
   /** What became of each proposal so far, in order. */
   readonly verdicts: Verdict[] = [];
-  /** Those that were undone since are among them. */
-  readonly written: Accepted[] = [];
+  /** What the latest acceptance of each found amiss, by its id. */
+  readonly aftermaths = new Map<string, Aftermath>();
+  /** Each that was decided, as the decision left it. */
+  readonly #decided = new Map<string, Proposal>();
   readonly #context: Context;
   readonly #terminal: Terminal;
   readonly #queue: Proposal[];
@@ -46,8 +53,7 @@ class Walk {
 
   async run(): Promise<void> {
     this.#tallies = await talliesFor(this.#context, this.#queue);
-    if (!this.#store)
-      this.#terminal.show('"global" accepts a note for all your projects, and "team" shares it through reins/memory/.');
+    if (!this.#store) this.#terminal.show(fitted(SCOPES_EXPLAINED, this.#terminal.width));
     for (let quotes = QUOTES_SHOWN, proposal = this.#queue[0]; proposal; proposal = this.#queue[this.verdicts.length]) {
       if (this.#withdrawn.has(proposal.id)) {
         this.verdicts.push('withdrawn');
@@ -80,6 +86,7 @@ class Walk {
       'reject',
       'skip',
       movable && project !== null && 'global',
+      movable && project === null && 'project only',
       movable && 'team',
       this.#rest().length > 1 && 'whole list',
       mostQuotes(proposal) > quotes && 'more',
@@ -92,6 +99,7 @@ class Walk {
     if (key === 's') this.verdicts.push('skipped');
     else if (key === 'a') await this.#accept(proposal, {});
     else if (key === 'g') await this.#accept(proposal, { global: true });
+    else if (key === 'p') await this.#accept(proposal, { thisProject: true });
     else if (key === 't') await this.#accept(proposal, { store: 'project' });
     else if (key === 'w') await this.#acceptRest();
     else if (key === 'u') await this.#stepBack();
@@ -100,7 +108,7 @@ class Walk {
   }
 
   async #edit(proposal: Proposal): Promise<void> {
-    const before = oneLine(proposal.body);
+    const before = oneLine(wordingOf(proposal));
     const body = await this.#terminal.ask(`Edit the ${proposal.rule ? 'reason' : 'note'}; Enter accepts it`, before);
     if (body?.trim()) await this.#accept(proposal, { body: body === before ? undefined : body });
   }
@@ -112,16 +120,23 @@ class Walk {
       this.#withdrawn.add(id);
       this.#terminal.show(withdrawnLine(id));
     }
+    await this.#remember([proposal]);
     this.verdicts.push('rejected');
   }
 
   async #accept(proposal: Proposal, how: Partial<Acceptance>): Promise<void> {
     const store = proposal.baseHash === ABSENT && !proposal.replaces ? this.#store : undefined;
     const done = await acceptAll(this.#context, [proposal], { store, tallies: this.#tallies, ...how });
-    this.written.push(...done.accepted);
-    const lines = done.accepted.map((one) => acceptedLine(one, terminalStyle(this.#context)));
-    this.#terminal.show([...lines, ...done.warnings].join('\n'));
+    await this.#remember([proposal], done);
+    const text = acceptedText({ ...done, enforced: !done.lapses.length }, terminalStyle(this.#context));
+    this.#terminal.show([text, ...done.warnings].join('\n'));
     this.verdicts.push('accepted');
+  }
+
+  async #remember(proposals: Proposal[], aftermath?: Aftermath): Promise<void> {
+    const ids = new Set(proposals.map(({ id }) => id));
+    for (const one of (await readMemory(this.#context)).proposals) if (ids.has(one.id)) this.#decided.set(one.id, one);
+    if (aftermath) for (const id of ids) this.aftermaths.set(id, aftermath);
   }
 
   #rest(): Proposal[] {
@@ -142,8 +157,9 @@ class Walk {
     if (key !== 'a' && key !== 'g') return;
     const chosen = key === 'a' ? rest : guards;
     const done = await acceptAll(this.#context, chosen, { store: this.#store, tallies: this.#tallies });
-    this.written.push(...done.accepted);
-    if (done.warnings.length) this.#terminal.show(done.warnings.join('\n'));
+    await this.#remember(chosen, done);
+    const said = [...done.remarks, ...done.warnings];
+    if (said.length) this.#terminal.show(said.join('\n'));
     for (const one of this.#queue.slice(this.verdicts.length)) {
       if (this.#withdrawn.has(one.id)) this.verdicts.push('withdrawn');
       else this.verdicts.push(chosen.includes(one) ? 'accepted' : 'skipped');
@@ -152,8 +168,14 @@ class Walk {
 
   async #stepBack(): Promise<void> {
     while (this.verdicts.at(-1) === 'withdrawn') this.verdicts.pop();
-    const previous = this.#queue[this.verdicts.length - 1];
-    if (previous && this.verdicts.at(-1) !== 'skipped') await undoOne(this.#context, previous.id);
+    const at = this.verdicts.length - 1;
+    const previous = this.#queue[at];
+    const decided = previous && this.verdicts[at] !== 'skipped' && this.#decided.get(previous.id);
+    if (decided) {
+      const { proposal, remarks } = await undoOne(this.#context, decided);
+      this.#queue[at] = proposal;
+      if (remarks.length) this.#terminal.show(remarks.join('\n'));
+    }
     for (const guard of this.#queue) if (previous && isGuardOf(guard, previous)) this.#withdrawn.delete(guard.id);
     this.verdicts.pop();
   }
@@ -183,12 +205,11 @@ export async function run({ allProjects, store }: Input, context: Context): Prom
     proposals.filter((_, at) => walk.verdicts[at] === verdict).map(({ id }) => id);
   const [accepted, rejected] = [having('accepted'), having('rejected')];
   const left = proposals.length - accepted.length - rejected.length - having('withdrawn').length;
-  const hooks = await unenforced(
-    context,
-    walk.written.filter(({ id }) => accepted.includes(id)),
-  );
-  const next = hooks.next ?? (left ? `reins review${scope}` : `reins memory list${scope}`);
-  return { accepted, rejected, left, warnings: [...warnings, ...hooks.warnings], next };
+  const aftermaths = accepted.flatMap((id) => walk.aftermaths.get(id) ?? []);
+  const lapses = new Set(aftermaths.flatMap((one) => one.lapses));
+  const toGoOn = left ? `reins review${scope}` : `reins memory list${scope}`;
+  const next = aftermaths.find((one) => one.next)?.next ?? toGoOn;
+  return { accepted, rejected, left, warnings: [...warnings, ...lapses], next };
 }
 
 export const render = ({ accepted, rejected, left }: Result): string =>

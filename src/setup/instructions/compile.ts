@@ -1,7 +1,7 @@
 import { encodingFault } from '../../base/encoding.ts';
 import { failed } from '../../base/errors.ts';
 import { AGENT_FILES } from '../../config/ownership.ts';
-import { inForce, noteWarnings, SHARED_FOLDER, sharedNotes, wordsOf } from '../../notes/notes.ts';
+import { inForce, noteWarnings, SHARED_FOLDER, SHARED_HEADING, sharedNotes, wordsOf } from '../../notes/notes.ts';
 import type { Installation } from '../installation.ts';
 import { splitAdopted } from './adoption.ts';
 import { lineOn, survey, type Topic } from './topics.ts';
@@ -52,7 +52,7 @@ function notesSection({ context, scope, draft }: Installation): string {
         .replace(/^[-*] (?!.*\n)/, '')
         .replace(/\n(?=.)/g, '\n  ')}`,
   );
-  return entries.length ? `## Shared notes\n\n${entries.join('\n')}` : '';
+  return entries.length ? `${SHARED_HEADING}\n\n${entries.join('\n')}` : '';
 }
 
 /** The text for the agents: as a block in the person's file, and as a whole file. Private notes never come here. */

@@ -162,3 +162,46 @@ test('an exception to a global note cannot be shared, which would leave both in 
   const [{ id }] = await shop.queue();
   expect((await shop.ask(['review', 'accept', id, '--yes', '--store', 'project'])).error).toBe('fixed_target');
 });
+
+test('undo keeps the wording that the person gave, and a later acceptance uses it', async () => {
+  const { shop, ids } = await withQueue(PNPM);
+  await shop.decide('accept', '--body', 'Only pnpm here.');
+  await shop.ok(['review', 'undo', ids[0], '--yes']);
+  await shop.dream();
+  expect((await shop.text(['review', 'list'])).stdout).toContain('Only pnpm here.');
+  await shop.decide('accept');
+  expect(await shop.notes()).toMatchObject([{ body: 'Only pnpm here.' }]);
+});
+
+test('an undo that the person was asked about does not take back a decision made meanwhile', async () => {
+  const { shop, ids } = await withQueue(PNPM);
+  await shop.decide('accept');
+  async function confirm() {
+    await shop.ok(['review', 'undo', ids[0], '--yes']);
+    await shop.decide('reject');
+    return true;
+  }
+  const terminal = { ...scripted().terminal, confirm };
+  expect(await shop.ask(['review', 'undo', ids[0]], { terminal })).toMatchObject({ error: 'changed_meanwhile' });
+  expect(await shop.queue('--status', 'rejected')).toHaveLength(1);
+});
+
+test.each([
+  ['by a flag', (shop) => shop.ok(['review', 'accept', '--all', '--this-project', '--yes'])],
+  ['in the walk', (shop) => shop.ok(['review'], scripted('p', 'p'))],
+])('a proposal for every project is accepted for this one only, %s, and not asked about again', async (_, accept) => {
+  const shop = memoryShop();
+  for (const cwd of [shop.repo, '/work/second', '/work/third']) shop.said(PNPM, { cwd });
+  await shop.dream('--all-projects');
+  expect(await shop.listed()).toMatchObject([{ project: null }, { project: null }]);
+  await accept(shop);
+  await shop.dream('--all-projects');
+  expect(await shop.notes('--all-projects')).toMatchObject([{ project: shop.repo }, { project: shop.repo }]);
+  expect(await shop.listed()).toEqual([]);
+});
+
+test('the list gives the reason for an expiry', async () => {
+  const shop = memoryShop();
+  await shop.ok(['memory', 'expire', (await shop.learn(PNPM)).path, '--reason', 'We moved to bun.']);
+  expect((await shop.text(['review', 'list'])).stdout).toContain('Why: We moved to bun.');
+});
