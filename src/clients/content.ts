@@ -20,9 +20,9 @@ export function inside(text: string, tag: string): string | undefined {
   return start < 0 || end < start ? undefined : text.slice(start + tag.length + 2, end).trim();
 }
 
-/** Blocks that a client may put before, after or among the person's words. */
+/** Blocks that a client, or a program that drives it, may put before, after or among the person's words. */
 const INJECTED =
-  /<(system[-_]reminder|ide_\w+|(?:hook|session|loaded|environment)_context|user-prompt-submit-hook|current_datetime)>/g;
+  /<(system[-_]reminder|ide_\w+|(?:hook|session|loaded|environment)_context|system[-_]instructions?|user-prompt-submit-hook|current_datetime)>/g;
 
 /** Clients name their wrappers with a hyphen or an underscore, which tells them from pasted HTML. */
 const WRAPPER = /^<([a-z]+(?:[-_][a-z]+)+|skill|instructions)(?: [^<>]{0,500})?>/i;

@@ -11,6 +11,8 @@ interface Base {
   text: string;
   /** It belongs to a subagent whose work the client keeps in the parent's file. */
   subagent?: true;
+  /** The person later went back to before it. What a call did still happened. */
+  rewound?: true;
 }
 
 /** A secret that the agent let into the transcript. */
@@ -24,11 +26,14 @@ export interface Exposure extends Pick<Secret, 'kind' | 'example'> {
 /** Words that the person typed. */
 export interface HumanEvent extends Base {
   kind: 'human';
-  /** Absent for an ordinary prompt. */
-  via?: 'mid-turn' | 'dialog';
+  /** Absent for an ordinary prompt. `dialog` is a permission dialog, and `answer` one with the agent's question. */
+  via?: 'mid-turn' | 'dialog' | 'answer';
 }
 
-/** A slash command, skill or `!` shell command that the person typed. */
+/**
+ * A prompt that is not the person's own words: a slash command, skill or `!` shell command, a button's or a script's
+ * template, or a message that they took back. What it asks for was still asked for.
+ */
 export interface CommandEvent extends Base {
   kind: 'command';
 }
@@ -109,8 +114,14 @@ export interface CompactionEvent extends Base {
   kind: 'compaction';
 }
 
+/** The person went back to the prompt at line `from`. Clients do not record whether files were restored too. */
+export interface RewindEvent extends Base {
+  kind: 'rewind';
+  from: number;
+}
+
 export type SessionEvent =
-  HumanEvent | CommandEvent | AssistantEvent | ToolEvent | InterruptEvent | DenialEvent | CompactionEvent;
+  RewindEvent | HumanEvent | CommandEvent | AssistantEvent | ToolEvent | InterruptEvent | DenialEvent | CompactionEvent;
 
 export type Mode = 'interactive' | 'headless' | 'subagent';
 

@@ -15,6 +15,7 @@ import type {
 } from './events.ts';
 import { isObjection, QUESTION, REFUSAL } from './guard-marks.ts';
 import { OWN_PROMPT_MARKER } from './names.ts';
+import { isNotice } from './notices.ts';
 import { KEPT, type Result, redactNoting, safeText, settle, toolEvent } from './tool-events.ts';
 
 /** Events leave in pages, so that memory does not grow with the file. The newest stay, to await their results. */
@@ -22,6 +23,9 @@ const PAGE = { events: 4096, characters: 4_000_000, heldBack: 0.25 };
 const MAX_MARKS = 2000;
 const MAX_SKIP_KINDS = 20;
 const SKIP_LINES = 10;
+
+/** A `!` command goes to the shell, and starts no turn of the agent's. */
+const isAgentsCommand = ({ kind, text }: SessionEvent): boolean => kind === 'command' && !text.startsWith('!');
 
 /** Tells a call from the others that await their results. */
 export type CallId = string | number;
@@ -58,6 +62,8 @@ export class Recorder {
   /** The reader recognised at least one record. */
   understood = false;
   startedByReins = false;
+  /** Set by the reader: the person talks to the agent through another program, which may have buttons. */
+  orchestrated = false;
   /** For guards: each call gets its `attempt`, and whether the person approved it. That costs time, so the index does without. */
   replaying = false;
   /** A hook may want only this much of the end of a long transcript. */
@@ -92,11 +98,12 @@ export class Recorder {
   }
 
   human(text: string, via?: HumanEvent['via'], line = this.line): void {
-    if (!text || (via !== 'dialog' && this.#delegated)) return;
+    if (!text || (this.#delegated && via !== 'dialog' && via !== 'answer')) return;
     if (isObjection(text)) {
       this.stopBlocked(text);
       return;
     }
+    if (isNotice(text)) return;
     // Some clients put their own words before a prompt that arrives on standard input.
     if (!this.#prompted && text.slice(0, 200).includes(OWN_PROMPT_MARKER)) this.startedByReins = true;
     this.#prompted = true;
@@ -209,6 +216,25 @@ export class Recorder {
   compaction(): void {
     if (this.#events.at(-1)?.kind !== 'compaction')
       this.#add({ kind: 'compaction', line: this.line, time: this.time, text: '' });
+  }
+
+  /** The person went back to the prompt at this line. Events that have already left in a page stay as they were. */
+  rewind(from: number): void {
+    const first = this.#events.findLastIndex(({ line }) => line < from) + 1;
+    for (const event of this.#events.slice(first)) {
+      event.rewound = true;
+      if (event.kind === 'human') Object.assign(event, { kind: 'command', via: undefined });
+    }
+    this.#add({ kind: 'rewind', line: this.line, time: this.time, text: '', from });
+  }
+
+  /** The same for a client that says only how many prompts were taken back. */
+  rewindTurns(count: number): void {
+    const prompts = this.#events.filter(
+      (event) => !event.rewound && (event.kind === 'human' ? !event.via : isAgentsCommand(event)),
+    );
+    const first = prompts[Math.max(0, prompts.length - count)];
+    if (first) this.rewind(first.line);
   }
 
   /** `line` is 0 when a whole file is meant. */

@@ -64,6 +64,8 @@ export class Timeline {
   /** The last call of a subagent that is on record. A delegation after it was carried out unseen. */
   readonly #lastDelegated: SessionEvent | undefined;
   #isPastDelegated: boolean;
+  /** Edits in turns that the person takes back. Going back may undo them, which changes those files once more. */
+  readonly #abandoned: Deed[] = [];
   #folder = '/';
   #turn = 0;
   /** What the client last said, and what the agent has checked out since. */
@@ -96,10 +98,16 @@ export class Timeline {
     if (event.kind !== 'assistant') this.#judge?.push(event);
     if (startsTurn(event)) this.#turn++;
     if (event.kind === 'command' && event.text.startsWith('!')) this.#personRan(event.text.slice(1));
-    if (event.kind !== 'tool' || !attempt) return;
+    if (event.kind === 'rewind') this.deeds.push(...this.#abandoned.splice(0));
+    if (event.kind === 'tool' && attempt) this.#called(event, attempt);
+  }
+
+  #called(event: ToolEvent, attempt: Attempt): void {
     const { action, outcome, maskedFailure, failedChecks, output, subagent } = event;
     const hidesCalls = action === 'delegate' && this.#isPastDelegated;
-    this.deeds.push({ attempt, turn: this.#turn, outcome, maskedFailure, failedChecks, output, hidesCalls });
+    const deed = { attempt, turn: this.#turn, outcome, maskedFailure, failedChecks, output, hidesCalls };
+    this.deeds.push(deed);
+    if (event.rewound && action === 'edit') this.#abandoned.push(deed);
     if (subagent) return;
     this.#folder = attempt.action.folder;
     if (outcome === 'ok' && /checkout|switch|merge/.test(event.text)) this.#branch.now = attempt.branchAt();

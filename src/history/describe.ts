@@ -1,15 +1,17 @@
 import type { SessionEvent } from '../clients/events.ts';
 
-const VIA = { 'mid-turn': ' (mid-turn)', dialog: ' (in a dialog)' };
+const VIA = { 'mid-turn': ' (mid-turn)', dialog: ' (in a dialog)', answer: ' (answering)' };
 const DENIER = { human: 'the person', hook: 'a hook', policy: 'a permission rule', safety: 'a safety check' };
 
 /** A few words that say who or what an event is. */
-export function labelOf(event: SessionEvent): string {
+export const labelOf = (event: SessionEvent): string => (event.rewound ? `${nameOf(event)}, rewound` : nameOf(event));
+
+function nameOf(event: SessionEvent): string {
   switch (event.kind) {
     case 'human':
       return `person${event.via ? VIA[event.via] : ''}`;
     case 'command':
-      return 'person (command)';
+      return event.rewound ? 'person' : 'person (command)';
     case 'assistant':
       return event.subagent ? 'subagent' : 'agent';
     case 'tool': {
@@ -20,6 +22,8 @@ export function labelOf(event: SessionEvent): string {
       return `denied by ${DENIER[event.by]}`;
     case 'interrupt':
       return 'interrupted';
+    case 'rewind':
+      return `went back to line ${event.from}`;
     case 'compaction':
       return 'context compacted';
   }

@@ -48,6 +48,7 @@ export async function eventsOf(
   for (const source of sources) {
     let index = 0;
     await readSource(source, (event) => {
+      if (source.templates?.includes(index)) Object.assign(event, { kind: 'command', via: undefined });
       if (index++ >= source.copied && wanted(event)) events.push(Object.assign(event, { file: source.file }));
     });
   }

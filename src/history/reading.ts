@@ -3,6 +3,7 @@ import type { Source } from '../clients/client.ts';
 import type { Digest } from './digest.ts';
 import { readSource } from './events.ts';
 import type { Reading, Summary } from './store.ts';
+import { Suspects } from './templates.ts';
 
 /** Work that several threads share. Each takes the next source until none is left. */
 export interface ReadJob {
@@ -13,10 +14,14 @@ export interface ReadJob {
 
 async function readOne(source: Source, digests: Digest[]): Promise<Reading> {
   const digesters = digests.map((digest) => digest.start());
+  const suspects = new Suspects();
+  /** What was said in turns that the person took back. The calls of those turns did run. */
+  const unsaid = new Set<number>();
   let events = 0;
   let humans = 0;
   const { recorder, retry } = await readSource(source, (event) => {
-    events++;
+    if (event.rewound && event.kind !== 'tool') unsaid.add(events);
+    suspects.push(event, events++);
     if (event.kind === 'human') humans++;
     for (const digester of digesters) digester.push(event);
   });
@@ -32,6 +37,7 @@ async function readOne(source: Source, digests: Digest[]): Promise<Reading> {
     ended: recorder.latest || header.created || source.modified,
     startedByReins,
     skips,
+    suspects: suspects.finish(recorder.orchestrated),
   };
   return {
     client: source.client,
@@ -41,7 +47,7 @@ async function readOne(source: Source, digests: Digest[]): Promise<Reading> {
     summary: JSON.stringify(summary),
     marks: marks.join('\n'),
     digests: digests.flatMap(({ name }, index): Reading['digests'] => {
-      const items = digesters[index]?.finish();
+      const items = digesters[index]?.finish().filter(({ at }) => !unsaid.has(at));
       return items?.length ? [[name, JSON.stringify(items)]] : [];
     }),
   };

@@ -5,6 +5,7 @@ import { Finder } from '../clients/finder.ts';
 import { CLIENTS } from '../clients/registry.ts';
 import { ReaderPool } from './reader-pool.ts';
 import { loadSources, removeSources, type SourceRow, sourceWriter } from './store.ts';
+import { markTemplates } from './templates.ts';
 
 export interface Refreshed {
   rows: SourceRow[];
@@ -53,6 +54,7 @@ export async function refresh(context: Context, database: Database): Promise<Ref
     const stale = [...indexed.values()].filter((row) => !current.has(row));
     const changed = [...unread.values()];
     if (stale.length || changed.length) await update(database, stale, rows, changed, pool);
+    markTemplates(rows);
     const bytes = changed.reduce((sum, source) => sum + source.bytes, 0);
     return { rows, finders, read: { sources: changed.length, bytes } };
   } finally {

@@ -47,7 +47,8 @@ export function sessionsOf(rows: SourceRow[], context: Context, here: Project): 
     const { summary, client } = row;
     if (summary.events === 0 && !summary.startedByReins) continue;
     const { id, parent, model, startedByReins, ended } = summary;
-    const own = { humanMessages: summary.humans - row.copiedHumans, events: summary.events - row.copied };
+    const untyped = row.copiedHumans + (row.templates?.length ?? 0);
+    const own = { humanMessages: summary.humans - untyped, events: summary.events - row.copied };
     const known = sessions.get(`${client}:${id}`);
     if (known) {
       known.sources.push(row);

@@ -2,6 +2,8 @@ import { closeSync, openSync, rmSync } from 'node:fs';
 import { type Database, openDatabase } from '../base/sqlite.ts';
 import type { SessionHeader, Skip } from '../clients/events.ts';
 import type { ClientName } from '../clients/names.ts';
+import type { Digested } from './digest.ts';
+import type { Suspect } from './templates.ts';
 
 // The index has no migrations. It records the edition that wrote it, and any other starts afresh.
 const SCHEMA = `
@@ -28,6 +30,7 @@ export interface Summary extends SessionHeader {
   ended: number;
   startedByReins: boolean;
   skips: Skip[];
+  suspects: Suspect[];
 }
 
 export interface SourceRow {
@@ -40,6 +43,8 @@ export interface SourceRow {
   family: string;
   copied: number;
   copiedHumans: number;
+  /** The indexes of its messages that are templates. It depends on the other sources, so it is not stored. */
+  templates?: number[];
 }
 
 export class DamagedIndex extends Error {}
@@ -134,10 +139,19 @@ export function saveFamilies(database: Database, rows: SourceRow[]): void {
   database.prepare(update).run(JSON.stringify(rows.map((row) => [row.id, row.family, row.copied, row.copiedHumans])));
 }
 
-/** One digest's items, by source. */
-export function loadDigests<Item>(database: Database, name: string, rows: SourceRow[]): Record<number, Item[]> {
+/** One digest's items, by source, without those about a template. */
+export function loadDigests<Item extends Digested>(
+  database: Database,
+  name: string,
+  rows: SourceRow[],
+): Record<number, Item[]> {
   const query = `
     SELECT json_group_object(source, json(value)) AS digests FROM digest
     WHERE name = ? AND source IN (SELECT value FROM json_each(?))`;
-  return parseStored(database.prepare(query).get(name, JSON.stringify(rows.map(({ id }) => id)))?.digests);
+  const stored = database.prepare(query).get(name, JSON.stringify(rows.map(({ id }) => id)));
+  const items = parseStored<Record<number, Item[]>>(stored?.digests);
+  for (const { id, templates } of rows) {
+    if (templates && items[id]) items[id] = items[id].filter(({ at }) => !templates.includes(at));
+  }
+  return items;
 }

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { type Fields, fields, items, string } from '../../base/json.ts';
+import { anyOf } from '../../base/text.ts';
 import { changesThings, describeCall } from '../calls.ts';
 import type { Reader } from '../client.ts';
 import { inside, isSlashCommand, textOf, timeOf, typedWords } from '../content.ts';
@@ -43,16 +44,31 @@ const AUTHOR: Shape = {
   isMeta: true,
   isCompactSummary: true,
   planContent: 'defer',
+  sourceToolUseID: 'defer',
+  parentUuid: 'hash',
 };
 const NOTICE: Shape = { subtype: true, operation: true, content: true };
 
 const BOOKKEEPING =
   /^(?:progress|summary|mode|result|started|relocated|tag|tools-used|call-started|declined-call|last-prompt|permission-mode|(?:api|file-history|agent|atis|bridge|cost|worktree|attribution|content)-[\w-]+|\w+-(?:title|link))$/;
-const CLIENTS_OWN_TEXT =
-  /^(?:This session is being continued from a previous|Caveat: The messages below|Implement the following plan:|Base directory for this skill:|Operation stopped by hook:|Unknown (?:skill|slash command):|\[Image(?::| source:))/;
+/** What the client writes in the person's role, in versions that give it no flag. */
+const CLIENTS_OWN_TEXT = anyOf([
+  /^(?:This session is being continued from a previous|Caveat: The messages below|Implement the following plan:)/,
+  /^(?:Base directory for this skill:|Operation stopped by hook:|Unknown (?:skill|(?:slash )?command):)/,
+  /^(?:Tool loaded\.|Continue from where you left off\.|Warmup)$/,
+  /^(?:Output token limit hit|\[Your previous response had no visible|\[Image(?::| source:))/,
+  /^(?:\d+ b|B)ackground .{0,200} stopped by the user/,
+]);
+/** Conductor and its like put this before a session's first prompt. */
+const ORCHESTRATORS_BLOCK = /^\s*<system[-_]instructions?>/;
+const SDK_ENTRYPOINT = /^sdk-(?:ts|py)$/;
 const SESSION_NAME = /^(?:agent-.+|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})$/;
 
 const isFromPerson = (origin: unknown): boolean => (fields(origin).kind ?? 'human') === 'human';
+
+/** The record's own fields say that nobody typed it: a skill's body, an approved plan, another agent's message. */
+const isGenerated = ({ isMeta, planContent, sourceToolUseID, origin }: Fields): boolean =>
+  Boolean(isMeta) || planContent !== undefined || sourceToolUseID !== undefined || !isFromPerson(origin);
 
 function personsWords(text: string): string {
   const words = typedWords(text);
@@ -66,6 +82,10 @@ class Transcript {
   readonly #recorder: Recorder;
   readonly #queue: MessageQueue;
   readonly #seen = new Repeats();
+  /** The line of each prompt, by the record that it follows. */
+  readonly #prompts = new Map<number, number>();
+  /** A command's expansion is written in the same instant. */
+  #commandTime: number | undefined;
   #spoken = false;
   #typed = false;
 
@@ -150,18 +170,32 @@ class Transcript {
     if (typeof uuid === 'number') recorder.mark(digitsOf(uuid + recorder.time));
     if (record.isCompactSummary) recorder.compaction();
     else if (first.startsWith('Stop hook feedback:')) recorder.stopBlocked(first.slice(first.indexOf(':') + 1));
-    else if (!record.isMeta && record.planContent === undefined && isFromPerson(record.origin)) {
-      if (texts.some((text) => INTERRUPT_MARKER.test(text))) recorder.interrupt('Request interrupted by user');
-      const command = commandIn(first);
-      const words = texts
-        .filter((text) => !INTERRUPT_MARKER.test(text))
-        .map(personsWords)
-        .filter(Boolean)
-        .join('\n');
-      if (command) recorder.command(command);
-      else if (words) this.#queue.deliver(words, answersTool);
-      if (command || words) this.#noteMode(record);
-    }
+    else if (!isGenerated(record)) this.#prompt(record, texts, answersTool);
+  }
+
+  #prompt(record: Fields, texts: string[], answersTool: boolean): void {
+    const recorder = this.#recorder;
+    const [first = ''] = texts;
+    const spoken = texts.filter((text) => !INTERRUPT_MARKER.test(text));
+    if (spoken.length < texts.length) recorder.interrupt('Request interrupted by user');
+    const command = commandIn(first);
+    const isExpansion = recorder.time > 0 && recorder.time === this.#commandTime;
+    const words = isExpansion ? '' : spoken.map(personsWords).filter(Boolean).join('\n');
+    recorder.orchestrated ||= ORCHESTRATORS_BLOCK.test(first) || SDK_ENTRYPOINT.test(string(record.entrypoint));
+    if (!command && !words) return;
+    if (!answersTool && !recorder.inSubagent) this.#noteParent(record.parentUuid);
+    this.#commandTime = command ? recorder.time : undefined;
+    if (command) recorder.command(command);
+    else this.#queue.deliver(words, answersTool);
+    this.#noteMode(record);
+  }
+
+  /** A rewind leaves no record. The next prompt follows the same record as the one that it replaces. */
+  #noteParent(parent: unknown): void {
+    if (typeof parent !== 'number') return;
+    const replaced = this.#prompts.get(parent);
+    if (replaced) this.#recorder.rewind(replaced);
+    this.#prompts.set(parent, this.#recorder.line);
   }
 
   /** A session is headless only if nobody ever typed into it. */

@@ -1,4 +1,5 @@
 import { type Fields, fields, number, string } from '../../base/json.ts';
+import { optionsIn, typedAnswers } from '../answers.ts';
 import { textOf, typedWords } from '../content.ts';
 import type { Denier } from '../events.ts';
 import type { Deferred, Shape } from '../jsonl/pruner.ts';
@@ -14,6 +15,7 @@ const VERDICT: Shape = {
   permissionDecision: true,
 };
 const EDIT: Shape = { permissionDecision: true, toolUseResult: { type: true, originalFile: true } };
+const ANSWERS: Shape = { toolUseResult: { questions: true, answers: true, annotations: true } };
 
 const IN_BACKGROUND = /^"(?:Command (?:running in|was .{0,40}) ?background|Monitor started)/;
 const BY_PERSON = /^The user doesn't want to (?:proceed|take this action)/;
@@ -58,6 +60,13 @@ function readForGuards(id: number, deferred: Deferred, recorder: Recorder): void
   else if (string(originalFile)) recorder.original(id, string(originalFile));
 }
 
+/** Beside each answer the person may have left a note. */
+function readAnswers(deferred: Deferred, recorder: Recorder): void {
+  const { questions, answers, annotations } = fields(deferred.more(ANSWERS).toolUseResult);
+  const notes = Object.values(fields(annotations)).map((annotation) => fields(annotation).notes);
+  recorder.human(typedAnswers([...Object.values(fields(answers)), ...notes], optionsIn(questions)), 'answer');
+}
+
 export function readToolResult(block: Fields, deferred: Deferred, recorder: Recorder): void {
   const id = callId(block.tool_use_id);
   const { line } = recorder;
@@ -68,6 +77,7 @@ export function readToolResult(block: Fields, deferred: Deferred, recorder: Reco
     const mayLinger = call?.action === 'shell' && !call.viewing;
     const background = mayLinger && IN_BACKGROUND.test(deferred.head(block.content, 80));
     recorder.result(id, { line, background, output: load });
+    if (call?.tool === 'AskUserQuestion') readAnswers(deferred, recorder);
   } else readError(id, load(), deferred, recorder);
 }
 

@@ -31,6 +31,7 @@ const PAYLOAD: Shape = {
   action: true,
   message: 'defer',
   reason: true,
+  num_turns: true,
   item: { type: true, content: CONTENT, changes: 'defer', stderr: 'defer', fragments: CONTENT, ...EXECUTION },
 };
 /** The first versions wrote each payload bare, with no record around it. */
@@ -123,6 +124,7 @@ class Rollout {
     this.#firstOwnOrdinal = number(meta.subagent_history_start_ordinal) ?? 0;
     if (!this.#firstOwnOrdinal)
       header.forkOf = string(meta.forked_from_id ?? fields(meta.history_base).thread_id) || null;
+    this.#recorder.orchestrated = string(meta.originator).startsWith('codex_sdk');
     header.copiesFork = header.forkOf !== null && meta.history_base === undefined;
     if (subagent || meta.thread_source === 'subagent') {
       header.mode = 'subagent';
@@ -202,6 +204,10 @@ class Rollout {
         break;
       case 'HookPrompt':
         this.#recorder.stopBlocked(textOf(item.fragments));
+        break;
+      case 'thread_rolled_back':
+        this.prompts.settle();
+        this.#recorder.rewindTurns(number(item.num_turns) ?? 0);
         break;
       case 'turn_aborted':
         this.prompts.settle();

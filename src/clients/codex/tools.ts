@@ -1,7 +1,8 @@
-import { type Fields, fields, number, string, tryParse } from '../../base/json.ts';
+import { type Fields, fields, items, number, string, tryParse } from '../../base/json.ts';
 import type { FileChange } from '../../shell/file-change.ts';
 import { addedByHunks } from '../../shell/patches.ts';
 import { commandLine } from '../action.ts';
+import { optionsIn, typedAnswers } from '../answers.ts';
 import { type Call, callOf, describeCall } from '../calls.ts';
 import { textOf } from '../content.ts';
 import type { Denier } from '../events.ts';
@@ -77,6 +78,8 @@ export class Tools {
   /** Commands that outlived their call, by the id that polls them. */
   readonly #running = new Map<string, { id: string; text: string }>();
   readonly #polls = new Map<string, string>();
+  /** The options of the questions that await an answer, by call id. */
+  readonly #questions = new Map<string, string[]>();
   /** Only a direct call's own id is shared with its item. */
   #direct = false;
 
@@ -94,6 +97,7 @@ export class Tools {
       typeof payload.arguments === 'string'
         ? tryParse(payload.arguments)
         : (payload.arguments ?? payload.input ?? payload.action);
+    if (name === 'request_user_input') this.#questions.set(id, optionsIn(fields(input).questions));
     if (name === 'exec' && typeof input === 'string') this.#scripts.set(id, input);
     else if (name === 'write_stdin') this.#polls.set(id, String(fields(input).session_id));
     else {
@@ -110,6 +114,7 @@ export class Tools {
       const value = deferred.value(payload.output);
       return textOf(fields(value).content ?? value);
     };
+    if (this.#questions.has(id)) this.#answered(id, load());
     if (this.#scripts.has(id)) this.#scriptEnded(id, load());
     else if (this.#polls.has(id)) this.#polled(id, parseOutput(load()));
     else if (!recorder.pending(id)) return;
@@ -178,6 +183,14 @@ export class Tools {
     const known = this.#recorder.pending(id) || (this.#direct && !id.startsWith('exec-'));
     if (!known) this.#recorder.call(id, call);
     return id;
+  }
+
+  #answered(id: string, raw: string): void {
+    const byQuestion = Object.values(fields(fields(tryParse(raw)).answers));
+    const answers = byQuestion.flatMap((one) => items(fields(one).answers));
+    const words = answers.map((answer) => string(answer).replace(/^user_note: /, ''));
+    this.#recorder.human(typedAnswers(words, this.#questions.get(id) ?? []), 'answer');
+    this.#questions.delete(id);
   }
 
   #ended(id: string, raw: string): void {

@@ -93,7 +93,7 @@ function readOutput(id: string, data: Fields, deferred: Deferred, recorder: Reco
   const output = (): string => (text ?? load()).replace(TRAILER, '');
   if (call.attempt?.kind === 'edit') recorder.diff(id, string(deferred.value(fields(data.result).detailedContent)));
   recorder.result(id, { line: recorder.line, exitCode, background, isError: data.success === false, output });
-  if (call.tool === 'ask_user') recorder.human(TYPED_ANSWER.exec(load())?.[1]?.trim() ?? '', 'dialog');
+  if (call.tool === 'ask_user') recorder.human(TYPED_ANSWER.exec(load())?.[1]?.trim() ?? '', 'answer');
 }
 
 function readRecord(record: Fields, deferred: Deferred, recorder: Recorder, signs: Signs): void {

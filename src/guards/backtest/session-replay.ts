@@ -16,6 +16,9 @@ import type { factsOf } from '../project-facts.ts';
 import { interleaved, pastSite, startsTurn, Timeline } from '../timeline.ts';
 import { topicOf } from './topics.ts';
 
+/** A message that the person took back still asked for what was done in its turn. */
+const isMessage = ({ kind, rewound }: SessionEvent): boolean => kind === 'human' || (kind === 'command' && !!rewound);
+
 const QUOTED = 200;
 /** A line can hide that one of its programs failed, and so can a pipe, unless the output says so. */
 const HIDES_FAILURE = /\|\||2> ?\/dev\/null/;
@@ -78,8 +81,8 @@ class Replay {
     if (startsTurn(event)) this.endTurn();
     else if (event.kind !== 'compaction' && !event.subagent) this.#closing = [];
     if (event.kind === 'human' || event.kind === 'command') this.#prompt = detached(brief(event.text, QUOTED / 2));
-    if (event.kind === 'human') this.#requests.message(event.text);
-    else if (event.kind === 'command' && event.text.startsWith('/')) this.#requests.slashCommand(event.text);
+    if (event.kind === 'command' && event.text.startsWith('/')) this.#requests.slashCommand(event.text);
+    else if (isMessage(event)) this.#requests.message(event.text);
     if (event.kind !== 'tool') {
       this.#timeline.push(event);
       return;

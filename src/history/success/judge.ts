@@ -74,6 +74,7 @@ export class SuccessJudge {
   readonly #isOutside: IsOutside;
   /** A run with the changes stashed shows how things were, not how they are. */
   #stashed = false;
+  #lastEdit: ToolEvent | null = null;
   #lastCheck: Check = 'test';
   /** The first folder that the agent worked in. */
   #home: string | undefined;
@@ -96,6 +97,7 @@ export class SuccessJudge {
       else this.tool(event);
     } else if (event.kind === 'human') this.human(event.text);
     else if (event.kind === 'command') this.command(event.text);
+    else if (event.kind === 'rewind') this.rewind(event.from);
     else if (event.kind === 'assistant') return this.judge(event.text);
     return NONE;
   }
@@ -118,6 +120,16 @@ export class SuccessJudge {
 
   command(text: string): void {
     if (text.startsWith('!')) this.#mayHaveRun();
+  }
+
+  /** The edits of abandoned turns may have been undone, and then those turns' runs were of other code. */
+  rewind(from: number): void {
+    const edit = this.#lastEdit;
+    if (!edit || edit.line < from) return;
+    for (const check of CHECKS) {
+      const isAbandoned = (this.#standings[check].run?.line ?? 0) >= from;
+      if (isAbandoned) this.#standings[check] = { run: null, edit, unseen: 'before-edit' };
+    }
   }
 
   view(event: ToolEvent): void {
@@ -159,6 +171,7 @@ export class SuccessJudge {
   #noteEdit(event: ToolEvent, paths: string[]): 'edit' | null {
     const matters = (path: string): boolean => !PROSE_FILE.test(path) && !this.#isOutside(path, event.cwd);
     if (event.outcome === 'failed' || !paths.some(matters)) return null;
+    this.#lastEdit = event;
     for (const check of CHECKS) {
       const standing = this.#standings[check];
       standing.unseen &&= 'before-edit';

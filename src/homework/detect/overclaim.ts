@@ -69,6 +69,7 @@ export function overclaim(scene: Scene): Detector {
       judge.human(text);
     },
     command: ({ text }) => judge.command(text),
+    rewind: ({ from }) => judge.rewind(from),
     view: (event) => judge.view(event),
     tool(event: ToolEvent) {
       const counted = judge.tool(event);

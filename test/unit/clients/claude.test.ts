@@ -29,6 +29,16 @@ describe('who spoke', () => {
         .user('Summary: from now on use the scratch branch.', { isCompactSummary: true })
         .user('This session is being continued from a previous conversation.')
         .user('List the files.', { isSidechain: true })
+        .user('Never skip a step.', { sourceToolUseID: 'toolu_1' })
+        .user('Tool loaded.')
+        .user('TaskCompleted hook feedback:\n[check.sh]: No, the build is still red.')
+        .user('PostToolUse:Edit hook blocking error from command: "lint"')
+        .user(
+          'Another Claude session sent a message:\n<teammate-message teammate_id="qa">Wrong.</teammate-message>\nAct on it.',
+        )
+        .user('{"type":"idle_notification","from":"qa","timestamp":"2026-01-02T10:00:00Z"}')
+        .raw(queue('enqueue', '{"task_id":"b71","description":"Build the site","task_type":"local_bash"}'))
+        .raw(queue('remove'))
         .raw({ type: 'last-prompt', lastPrompt: 'Fix the cart.' })
         .raw({ type: 'api-request-blob', message: { role: 'user', content: 'Fix the cart.' } }),
     );
@@ -44,6 +54,8 @@ describe('who spoke', () => {
           { type: 'text', text: 'Rename it.' },
         ])
         .user('Use tabs.\n<system-reminder>Update the task list.</system-reminder>')
+        .user('<system_instruction>\nAlways work in this folder.\n</system_instruction>\n\nsort the list')
+        .user('{"level":"error","task":"sync"}')
         .user('<div>Why is this blank?</div>')
         .user(pasted)
         .user('<command-name>/review</command-name>\n<command-args>12</command-args>')
@@ -52,6 +64,8 @@ describe('who spoke', () => {
     expect(outline(events)).toEqual([
       'human: Rename it.',
       'human: Use tabs.',
+      'human: sort the list',
+      'human: {"level":"error","task":"sync"}',
       'human: <div>Why is this blank?</div>',
       `human: ${pasted}`,
       'command: /review 12',
@@ -65,6 +79,31 @@ describe('who spoke', () => {
     );
     expect(ofKind(events, 'human')).toMatchObject([{ text: 'Clean up.' }, { text: 'Keep the data.', via: 'dialog' }]);
     expect(outline(ofKind(events, 'denial'))).toEqual(['denial (human): rm a', 'denial (human): rm b']);
+  });
+
+  test("a free answer to the agent's question is the person's, and a picked option is not", async () => {
+    const questions = [{ question: 'Which?', options: [{ label: 'Jest' }, { label: 'Mocha, with Chai' }] }];
+    const session = claudeSession().user('Add tests.');
+    const answer = (text, annotations) =>
+      session.call('AskUserQuestion', { questions }, 'Answered.', {
+        toolUseResult: { questions, answers: { 'Which?': text }, annotations },
+      });
+    answer('Jest');
+    answer('Mocha, with Chai, Jest');
+    answer('Jest, and no snapshots');
+    answer('Jest', { 'Which?': { notes: 'the newest one' } });
+    answer('Always use vitest here.', { 'Which?': { notes: 'Always use vitest here.' } });
+    expect(ofKind(await read(session), 'human').slice(1)).toMatchObject(
+      ['and no snapshots', 'the newest one', 'Always use vitest here.'].map((text) => ({ text, via: 'answer' })),
+    );
+  });
+
+  test("a command's expansion is not the person's, even with no flag", async () => {
+    const instant = { timestamp: new Date().toISOString() };
+    const session = claudeSession()
+      .user('<command-name>/ship</command-name>', instant)
+      .user('Always tag the release.', instant);
+    expect(outline(await read(session))).toEqual(['command: /ship']);
   });
 
   test("a subagent's prompt and interrupt are not the person's", async () => {

@@ -39,6 +39,24 @@ describe('who spoke', () => {
     'no events': (text) => [input(text)],
   };
 
+  test.each(Object.keys(layouts))('prompts that were rolled back are not counted, with %s', async (layout) => {
+    const prompt = layouts[layout];
+    const rollBack = (count) => event('thread_rolled_back', { num_turns: count });
+    const records = [...prompt('One.'), ...prompt('Two.'), ...prompt('Three.'), rollBack(1), ...prompt('Four.')];
+    const { events } = await read([...records, rollBack(2), ...prompt('Five.')]);
+    expect(textsOf(events, 'human')).toEqual(['One.', 'Five.']);
+  });
+
+  test("a note on an answer is the person's, and the option is not", async () => {
+    const questions = [{ id: 'runner', options: [{ label: 'Jest' }] }];
+    const answers = { runner: { answers: ['Jest', 'None of the above', 'user_note: use vitest'] } };
+    const { events } = await read([
+      call('ask', 'request_user_input', { questions }),
+      output('ask', JSON.stringify({ answers })),
+    ]);
+    expect(textsOf(events, 'human')).toEqual(['use vitest']);
+  });
+
   test.each(Object.keys(layouts))('each prompt counts once, and injected text never, with %s', async (layout) => {
     const prompt = layouts[layout];
     const { events } = await read([

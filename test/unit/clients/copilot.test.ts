@@ -79,7 +79,7 @@ test("an answer typed to the agent's question is the person's, and one picked fr
     ...ran('cat notes', 'User responded: No.'),
   ]);
   expect(events.filter(({ kind }) => kind === 'human')).toMatchObject([
-    { text: 'Neither, keep the old one.', via: 'dialog' },
+    { text: 'Neither, keep the old one.', via: 'answer' },
   ]);
 });
 
