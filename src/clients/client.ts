@@ -54,6 +54,8 @@ export interface Client {
   sessionVariables: string[];
   find(place: Place, finder: Finder): void;
   loadReader(): Promise<Reader>;
+  /** Takes out of a prompt what the client put there, where that is more than `typedWords` does. */
+  loadPersonsWords?(): Promise<(prompt: string) => string>;
   loadHeadless?(): Promise<Headless>;
   loadWiring(): Promise<Wiring>;
   loadDialect(): Promise<Dialect>;

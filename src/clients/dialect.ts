@@ -15,6 +15,8 @@ export interface HookCall {
   /** The tool that is about to be called, and its arguments. */
   tool: string;
   args: unknown;
+  /** What was submitted as a prompt. Empty for a subagent's, which no person wrote. */
+  prompt?: string;
   /** The reply that ends the turn. */
   message?: string;
   /** Whether a hook has already kept this turn going. Absent if the client does not say. */
@@ -36,6 +38,8 @@ export interface Dialect {
   context(event: string, text: string): object;
   /** What to add to that reply for the person to see. Absent where a hook has no sure way to show anything. */
   tell?(text: string): object;
+  /** For a client without `tell`: a whole reply to a prompt that shows the person a line. */
+  tellAtPrompt?(text: string): object;
   /** The reply that refuses a tool call, and tells the model why. */
   deny(reason: string): object;
   /** The reply that keeps a turn from ending, and tells the model why. */
@@ -64,6 +68,7 @@ export const commonShapes = {
     transcript: string(input.transcript_path),
     tool: string(input.tool_name),
     args: input.tool_input,
+    prompt: input.agent_id ? '' : string(input.prompt),
     message: string(input.last_assistant_message ?? input.prompt_response),
     continued: typeof input.stop_hook_active === 'boolean' ? input.stop_hook_active : undefined,
   }),

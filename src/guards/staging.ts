@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Context } from '../base/context.ts';
 import type { Session } from '../history/session.ts';
-import { withMemory } from '../notes/memory.ts';
+import { readMemory, withMemory } from '../notes/memory.ts';
 import { isExpired, type Note, privateFolder } from '../notes/notes.ts';
 import {
   ABSENT,
@@ -97,9 +97,9 @@ function softened({ rule, source }: GuardClaim, { matches, wanted }: Backtest): 
   return isOften && source !== 'manual' && !rule.action && !isAboutEnding(rule) ? { ...rule, action: 'ask' } : rule;
 }
 
-function proposalOf(claim: GuardClaim, backtest: Backtest, notes: Note[], now: number): Proposal {
+function proposalOf(claim: GuardClaim, backtest: Backtest | undefined, notes: Note[], now: number): Proposal {
   const { body, source, project, root, evidence, prevalence, enforces, written, replaces } = claim;
-  const rule = softened(claim, backtest);
+  const rule = backtest ? softened(claim, backtest) : claim.rule;
   const meaning = guardId(rule);
   const about = {
     kind: 'guard' as const,
@@ -137,8 +137,9 @@ async function tried(
   context: Context,
   claims: GuardClaim[],
   notes: Note[],
-  sessions: Session[],
+  sessions: Session[] | null,
 ): Promise<[GuardClaim, Proposal][]> {
+  if (!sessions) return claims.map((claim) => [claim, proposalOf(claim, undefined, notes, context.now())]);
   const results = await (await import('./backtest/backtest.ts')).backtest(context, sessions, claims);
   return results.flatMap(({ backtest, hasWorked, fault }, at): [GuardClaim, Proposal][] => {
     const claim = claims[at] as GuardClaim;
@@ -154,7 +155,7 @@ export async function fileGuards(
   context: Context,
   claims: GuardClaim[],
   notes: Note[],
-  sessions: Session[],
+  sessions: Session[] | null,
   room = Infinity,
 ): Promise<Proposal[]> {
   if (!claims.length || room <= 0) return [];
@@ -187,12 +188,12 @@ const merged = (claims: GuardClaim[]): GuardClaim[] =>
       ),
   );
 
-/** Files the claims that are new, as far as there is room. History is read only if there is one. */
+/** Files the claims that are new, as far as there is room. History is read only if there is one, and `sessions`. */
 export async function stageGuards(
   context: Context,
   claims: GuardClaim[],
   store: Store,
-  sessions: Session[],
+  sessions: Session[] | null,
   room = Infinity,
 ): Promise<StagedGuards> {
   const waiting = new Set<Proposal>();
@@ -205,4 +206,29 @@ export async function stageGuards(
     staged: await fileGuards(context, merged(fresh), store.notes, sessions, room - waiting.size),
     waiting: [...waiting],
   };
+}
+
+const awaitsBacktest = ({ kind, status, source, enforces, backtest }: Proposal): boolean =>
+  kind === 'guard' && status === 'pending' && source === 'dream' && enforces !== undefined && !backtest;
+
+/** Gives their backtests to the guards that a prompt's hook staged without. */
+export async function backtestWaiting(context: Context, sessions: Session[]): Promise<void> {
+  const waiting = (await readMemory(context)).proposals.filter(awaitsBacktest);
+  const claims = waiting.flatMap(({ rule, replaces: _, ...proposal }) => (rule ? { ...proposal, rule } : []));
+  if (!claims.length) return;
+  const results = await (await import('./backtest/backtest.ts')).backtest(context, sessions, claims);
+  await withMemory(context, (memory) => {
+    // The lock was not held while history was read.
+    const changes = memory.proposals.filter(awaitsBacktest).flatMap((proposal): Proposal[] => {
+      const at = claims.findIndex(({ id }) => id === proposal.id);
+      const [claim, result] = [claims[at], results[at]];
+      if (!claim || !result || result.fault) return [];
+      const { backtest } = result;
+      if (softened(claim, backtest) === claim.rule) return [{ ...proposal, backtest }];
+      // One that asks is another guard than the one that the person may have seen.
+      const successor = proposalOf(claim, backtest, [], context.now());
+      return successor.id === proposal.id ? [successor] : [{ ...proposal, status: 'withdrawn' }, successor];
+    });
+    memory.record(changes);
+  });
 }

@@ -13,16 +13,26 @@ async function deliver(occasion: Occasion): Promise<object | null> {
   return text ? { ...dialect.context(event, text), ...(notice && dialect.tell?.(notice)) } : null;
 }
 
+async function lacksContext({ call, dialect }: Occasion): Promise<boolean> {
+  if (call.startsAtPrompt) return true;
+  if (!dialect.compactionMark) return false;
+  return (await import('./compaction.ts')).lostInCompaction(call.transcript, dialect.compactionMark);
+}
+
+async function atPrompt(occasion: Occasion): Promise<object | null> {
+  const { call, dialect } = occasion;
+  const delivered = (await lacksContext(occasion)) && occasion.serves() ? await deliver(occasion) : null;
+  // Where the start waited for the prompt, that is a command's text.
+  const isTyped = call.prompt && !call.startsAtPrompt;
+  const line = isTyped ? await (await import('./prompt.ts')).catchRules(occasion) : null;
+  if (!line) return delivered;
+  if (dialect.tell) return { ...dialect.tell(line), ...delivered };
+  return delivered ?? dialect.tellAtPrompt?.(line) ?? null;
+}
+
 const HANDLERS: Record<Moment, (occasion: Occasion) => Promise<object | null>> = {
   start: async (occasion) => (occasion.call.startsAtPrompt ? null : deliver(occasion)),
-  async prompt(occasion) {
-    const { call, dialect } = occasion;
-    if (call.startsAtPrompt) return deliver(occasion);
-    const { lostInCompaction } = await import('./compaction.ts');
-    return dialect.compactionMark && lostInCompaction(call.transcript, dialect.compactionMark)
-      ? deliver(occasion)
-      : null;
-  },
+  prompt: atPrompt,
   'before-tool': async (occasion) => (await import('./guarding.ts')).beforeTool(occasion),
   'after-tool': async (occasion) => (await import('./guarding.ts')).afterTool(occasion),
   async stop(occasion) {
@@ -49,6 +59,6 @@ export async function respond(request: HookRequest, base: Context): Promise<obje
   if (moment === 'start' || moment === 'stop' || moment === 'end')
     await (await import('./background.ts')).startKeeping(occasion.context, { isEnd: moment === 'end' });
   // These come at every call and turn, so they settle which hook serves only when they have something to say.
-  const isFrequent = moment === 'before-tool' || moment === 'after-tool' || moment === 'stop';
+  const isFrequent = moment !== 'start' && moment !== 'end';
   return isFrequent || occasion.serves() ? HANDLERS[moment](occasion) : null;
 }

@@ -63,9 +63,11 @@ export function scopeOf(evidence: Pick<Evidence, 'project'>[]): string | null {
   return second === undefined ? first : null;
 }
 
-/** Newest first, and each place once. */
+/** Newest first, and each place once. A prompt that a hook caught has no line, and gives way to the transcript's. */
 function united(evidence: Evidence[]): Evidence[] {
-  const places = new Map(evidence.map((item) => [`${item.session}:${item.line}`, item]));
+  const read = new Set(evidence.flatMap(({ session, line }) => (line ? session : [])));
+  const kept = evidence.filter(({ session, line }) => line || !read.has(session));
+  const places = new Map(kept.map((item) => [`${item.session}:${item.line}`, item]));
   return [...places.values()]
     .sort((a, b) => b.time - a.time || (a.session < b.session ? -1 : Number(a.session > b.session)) || b.line - a.line)
     .slice(0, MOST_EVIDENCE);

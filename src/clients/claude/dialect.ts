@@ -3,7 +3,13 @@ import { commonShapes, type Dialect } from '../dialect.ts';
 
 export const dialect: Dialect = {
   ...commonShapes,
-  events: { SessionStart: 'start', PreToolUse: 'before-tool', Stop: 'stop', SessionEnd: 'end' },
+  events: {
+    SessionStart: 'start',
+    UserPromptSubmit: 'prompt',
+    PreToolUse: 'before-tool',
+    Stop: 'stop',
+    SessionEnd: 'end',
+  },
   tools: {
     bash: ['Bash', 'Monitor'],
     powershell: ['PowerShell'],

@@ -3,7 +3,13 @@ import { commonShapes, type Dialect } from '../dialect.ts';
 /** It has no `ask`: Codex takes that answer for a failed hook, and runs the command. */
 export const dialect: Dialect = {
   ...commonShapes,
-  events: { SessionStart: 'start', PreToolUse: 'before-tool', Stop: 'stop', SessionEnd: 'end' },
+  events: {
+    SessionStart: 'start',
+    UserPromptSubmit: 'prompt',
+    PreToolUse: 'before-tool',
+    Stop: 'stop',
+    SessionEnd: 'end',
+  },
   tools: {
     shell: ['Bash', 'shell', 'shell_command', 'exec_command', 'local_shell', 'container.exec'],
     read: ['read_file'],

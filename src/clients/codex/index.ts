@@ -15,6 +15,7 @@ export const codex: Client = {
     }
   },
   loadReader: async () => (await import('./reader.ts')).readCodex,
+  loadPersonsWords: async () => (await import('./prompts.ts')).personsWords,
   loadHeadless: async () => (await import('./headless.ts')).headless,
   loadWiring: async () => (await import('./wiring.ts')).wiring,
   loadDialect: async () => (await import('./dialect.ts')).dialect,

@@ -4,7 +4,7 @@ import type { Recorder } from '../recorder.ts';
 const CLIENTS_OWN_TEXT =
   /^(?:# AGENTS\.md instructions|Another language model started to solve|Warning: (?:apply_patch|The maximum number)|PLEASE IMPLEMENT THIS PLAN|A previous agent produced the plan below|Generate a file named AGENTS\.md)/;
 
-function personsWords(text: string): string {
+export function personsWords(text: string): string {
   // The editor extension puts the open files before the request.
   const request = text.startsWith('# ') ? /^## My request for Codex:\s*/m.exec(text) : null;
   const words = typedWords(request ? text.slice(request.index + request[0].length) : text);

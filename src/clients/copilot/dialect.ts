@@ -22,7 +22,7 @@ export const dialect: Dialect = {
   compactionMark: '"type":"session.compaction_complete"',
   writesLate: true,
   stopMark: '"hookType":"agentStop"',
-  read({ sessionId, parentAgentId, cwd, toolName, toolArgs, transcriptPath, stop_hook_active }, place) {
+  read({ sessionId, parentAgentId, cwd, prompt, toolName, toolArgs, transcriptPath, stop_hook_active }, place) {
     // A subagent has an id of its own, and its calls are in its parent's transcript.
     const session = string(parentAgentId) || string(sessionId);
     const isSentBack = typeof stop_hook_active === 'boolean' ? stop_hook_active : undefined;
@@ -31,6 +31,7 @@ export const dialect: Dialect = {
       session,
       cwd: string(cwd),
       transcript: string(transcriptPath) || (/^[\w-]+$/.test(session) ? join(sessions, session, 'events.jsonl') : ''),
+      prompt: parentAgentId ? '' : string(prompt),
       tool: string(toolName),
       // Earlier releases send the arguments as JSON text.
       args: (typeof toolArgs === 'string' && tryParse(toolArgs)) || toolArgs,
@@ -39,6 +40,7 @@ export const dialect: Dialect = {
     };
   },
   context: (_, additionalContext) => ({ additionalContext }),
+  tellAtPrompt: (message) => ({ type: 'progress', message }),
   deny: (permissionDecisionReason) => ({ permissionDecision: 'deny', permissionDecisionReason }),
   carryOn: commonShapes.carryOn,
   ask: (permissionDecisionReason) => ({ permissionDecision: 'ask', permissionDecisionReason }),

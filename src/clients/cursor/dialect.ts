@@ -14,6 +14,7 @@ function toolIn({ command, tool_name, tool_input, mcp_server_name = '' }: Fields
 export const dialect: Dialect = {
   events: {
     sessionStart: 'start',
+    beforeSubmitPrompt: 'prompt',
     beforeShellExecution: 'before-tool',
     beforeMCPExecution: 'before-tool',
     preToolUse: 'before-tool',
@@ -36,6 +37,7 @@ export const dialect: Dialect = {
     cwd: string(input.cwd) || string(items(input.workspace_roots)[0]),
     otherRoots: input.cwd ? [] : items(input.workspace_roots).slice(1).map(string).filter(Boolean),
     transcript: string(input.transcript_path),
+    prompt: string(input.prompt),
     ...toolIn(input),
     // A turn that was stopped or that failed is left alone too.
     continued: (input.status ?? 'completed') !== 'completed' || Boolean(input.loop_count) || undefined,

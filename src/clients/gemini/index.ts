@@ -17,6 +17,7 @@ export const gemini: Client = {
     }
   },
   loadReader: async () => (await import('./reader.ts')).readGemini,
+  loadPersonsWords: async () => (await import('./prompts.ts')).personsWords,
   loadHeadless: async () => (await import('./headless.ts')).headless,
   loadWiring: async () => (await import('./wiring.ts')).wiring,
   loadDialect: async () => (await import('./dialect.ts')).dialect,

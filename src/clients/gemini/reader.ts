@@ -3,12 +3,13 @@ import { MIB, readText } from '../../base/files.ts';
 import { type Fields, fields, isFields, items, string, tryParse } from '../../base/json.ts';
 import { describeCall } from '../calls.ts';
 import type { Reader } from '../client.ts';
-import { isSlashCommand, textOf, timeOf, typedWords } from '../content.ts';
+import { isSlashCommand, textOf, timeOf } from '../content.ts';
 import { readJsonLines } from '../jsonl/lines.ts';
 import type { Shape } from '../jsonl/pruner.ts';
 import type { Recorder } from '../recorder.ts';
 import { dialect } from './dialect.ts';
 import { loggedSessions, projectFolderOf, projectRoot } from './project.ts';
+import { personsWords } from './prompts.ts';
 import { parseShellResponse } from './shell.ts';
 
 const PARTS: Shape = { text: true, thought: true };
@@ -35,8 +36,6 @@ const SHAPE: Shape = {
 };
 
 const MAX_DOCUMENT_BYTES = 256 * MIB;
-const CLIENTS_OWN_PROMPT =
-  /^(?:System: |Please continue\.$|This is the Gemini CLI\. |I ran the following shell command:|Here is the user's editor context)/;
 const CLIENTS_OWN_REPLY = /^\[The previous response was interrupted/;
 
 type Load = (value: unknown) => unknown;
@@ -121,10 +120,9 @@ class Chat {
       this.hasSessionContext = true;
       recorder.header.cwd ??= /Workspace Directories:\*\*\s+- (.+)/.exec(first)?.[1] ?? null;
     }
-    // What an @-mention pulled in follows the prompt.
-    const words = typedWords(displayed || parts.join('\n').replace(/\n*--- Content from referenced files ---.*/s, ''));
+    const words = personsWords(displayed || parts.join('\n'));
     if (isSlashCommand(words)) recorder.command(words);
-    else if (!CLIENTS_OWN_PROMPT.test(words)) recorder.human(words);
+    else recorder.human(words);
   }
 
   #toolCall({ id: rawId, name, args, status, result, resultDisplay }: Fields, load: Load): void {

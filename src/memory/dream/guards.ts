@@ -2,7 +2,7 @@ import type { Context } from '../../base/context.ts';
 import type { Project } from '../../git/project.ts';
 import { guardsFromPreferences } from '../../guards/sources/preferences.ts';
 import { guardsFromWrittenRules, type Outdated } from '../../guards/sources/written.ts';
-import { type GuardClaim, stageGuards } from '../../guards/staging.ts';
+import { backtestWaiting, type GuardClaim, stageGuards } from '../../guards/staging.ts';
 import type { Session } from '../../history/session.ts';
 import type { WrittenRule } from '../../instructions/rulebook.ts';
 import { sameClaim } from '../../language/claims/compare.ts';
@@ -45,7 +45,8 @@ export const isWrittenDown = ({ kind, body, evidence, rule }: Claim, { lines }: 
 interface Scope {
   /** Null for all. */
   project: string | null;
-  sessions: Session[];
+  /** Null leaves the backtests for later. */
+  sessions: Session[] | null;
   maxProposals?: number;
 }
 
@@ -58,6 +59,7 @@ export async function dreamGuards(
 ): Promise<Proposal[]> {
   const room = maxProposals - staged.length - waiting.length;
   const spoken = await guardsFromPreferences(context, store, 'dream', project === null ? null : [project]);
+  if (sessions) await backtestWaiting(context, sessions);
   const { proposals } = await readMemory(context);
   const guards = await stageGuards(
     context,

@@ -1,0 +1,21 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import { isSlashCommand, typedWords } from '../clients/content.ts';
+import { isObjection } from '../clients/guard-marks.ts';
+import { CLIENTS } from '../clients/registry.ts';
+import { preferencesIn } from '../memory/detect/preferences.ts';
+import type { Occasion } from './occasion.ts';
+
+/** The prompt waits for this hook. If another command holds the notes for longer, `dream` finds the rule later. */
+const PATIENCE_MS = 1500;
+
+/** Stages the rules that a prompt states, and gives a line about them for the person. Null if nothing is new. */
+export async function catchRules({ client, call, context }: Occasion): Promise<string | null> {
+  const personsWords = (await CLIENTS[client].loadPersonsWords?.()) ?? typedWords;
+  const words = personsWords(call.prompt ?? '');
+  if (isSlashCommand(words) || isObjection(words)) return null;
+  if (preferencesIn(words).every(({ tentative }) => tentative)) return null;
+
+  const { stageAsSaid } = await import('../memory/dream/as-said.ts');
+  const staging = stageAsSaid(context, { words, session: call.session, file: call.transcript });
+  return Promise.race([staging, pause(PATIENCE_MS, null, { ref: false })]);
+}
