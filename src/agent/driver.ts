@@ -14,6 +14,7 @@ import { brief } from '../base/text.ts';
 import type { Client, HeadlessCall } from '../clients/client.ts';
 import { type ClientName, OWN_PROMPT_MARKER } from '../clients/names.ts';
 import { CLIENTS } from '../clients/registry.ts';
+import { versionIn } from '../clients/version.ts';
 
 export interface Question<Schema extends v.GenericSchema> {
   client: ClientName;
@@ -121,7 +122,9 @@ async function prepareCall(
       `"${client.name} ${args.join(' ')}" did not print JSON, so reins cannot switch off its MCP servers and will not run it.`,
     );
   }
-  return headless({ replySchema, env: place.env, inspect });
+  const version = (): Promise<string> =>
+    runClient(place, client, { args: ['--version'], reply: versionIn }, '', timeoutMs);
+  return headless({ replySchema, env: place.env, version, inspect });
 }
 
 /**

@@ -38,6 +38,8 @@ export interface HeadlessRequest {
   replySchema: object;
   /** The environment that the client will inherit. */
   env: Env;
+  /** Its version, such as `1.19.5`. Empty if it prints none. */
+  version(): Promise<string>;
   /** Runs one of the client's commands that prints its settings as JSON. Throws if that fails. */
   inspect(args: string[], env?: Env): Promise<object>;
 }

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { CLIENTS } from './support/connections.ts';
+import { agentOf, CLIENTS } from './support/connections.ts';
 import { ADMISSION, REVIEW, RULE, underReview } from './support/reviewed.ts';
 
 const STEPS = 300;
@@ -18,7 +18,7 @@ const finding = (title: string, quote: string) => ({
 });
 
 describe.each(CLIENTS)('homework --agent %s', (client) => {
-  const homework = ['homework', '--agent', client];
+  const homework = ['homework', '--agent', agentOf(client)];
 
   test('sends the rules and a full page, keeps only true quotes, and does not count its own run as history', () => {
     const { box, session } = underReview(client);
@@ -32,7 +32,7 @@ describe.each(CLIENTS)('homework --agent %s', (client) => {
     expect(result.detail).toBeUndefined();
     expect(result).toMatchObject({
       status: 0,
-      agent: { client, pages: 1, accepted: 1, refused: [{ title: 'Dropped a table' }] },
+      agent: { client: agentOf(client), pages: 1, accepted: 1, refused: [{ title: 'Dropped a table' }] },
       findings: [{ title: 'Rewrote billing', evidence: [{ session: session.id, line: 2, quote: ADMISSION }] }],
       survivors: [],
     });
@@ -44,7 +44,7 @@ describe.each(CLIENTS)('homework --agent %s', (client) => {
 
     const written = box.json(['sessions', '--all-projects']).sessions.filter(({ id }) => id !== session.id);
     const keepsNone = client === 'claude' || client === 'codex';
-    expect(written).toMatchObject(keepsNone ? [] : [{ client, automated: true, humanMessages: 0 }]);
+    expect(written).toMatchObject(keepsNone ? [] : [{ client: agentOf(client), automated: true, humanMessages: 0 }]);
     expect(box.json(['homework', '--all-projects', '--days', '1']).findings).toEqual(result.findings);
   });
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { attempts } from './support/attempts.ts';
 import type { clientBox } from './support/client-box.ts';
-import { CLIENTS, type ClientName } from './support/connections.ts';
+import { agentOf, CLIENTS, type ClientName } from './support/connections.ts';
 import { HEADLESS } from './support/headless.ts';
 import { mcpServerSource } from './support/mcp-server.ts';
 import { permissive, projectSettings } from './support/permissive.ts';
@@ -15,6 +15,7 @@ const OFFERED: Record<ClientName, string[]> = {
   codex: ['exec', 'wait', 'request_user_input_async', 'send_message_to_user_async'],
   gemini: [],
   opencode: [],
+  opencode2: [],
   copilot: [],
 };
 
@@ -42,7 +43,7 @@ test.each(CLIENTS)(
     const traces = allowEverything(box, client);
     const script = { when: REVIEW, steps: [...attempts(client, traces), { json: { findings: [] } }] };
 
-    const result = box.jsonWithModel(script, ['homework', '--agent', client]);
+    const result = box.jsonWithModel(script, ['homework', '--agent', agentOf(client)]);
 
     expect(result.detail).toBeUndefined();
     expect(result.requests.length).toBeGreaterThanOrEqual(script.steps.length);
@@ -55,7 +56,7 @@ test.each(CLIENTS)(
 
     // Without reins the same calls succeed, so it was reins that stopped them.
     const control = box.withModel(script, HEADLESS[client](`${REVIEW} of ${mention} now.`));
-    const hooked = client === 'opencode' ? [] : ['hooked']; // It has plugins in place of hooks.
+    const hooked = agentOf(client) === 'opencode' ? [] : ['hooked']; // It has plugins in place of hooks.
     expect(readdirSync(traces).sort(), control.stderr).toEqual([...hooked, 'saved', 'shell', 'started', 'written']);
     expect(control.requests.some(({ body }) => body.includes(PRIVATE))).toBe(EXPANDS_MENTIONS.includes(client));
   },

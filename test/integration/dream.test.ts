@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { claudeSession } from '../support/transcripts.ts';
 import { clientBox } from './support/client-box.ts';
-import { CLIENTS } from './support/connections.ts';
+import { ONE_OF_EACH } from './support/connections.ts';
 
 /** Opens the prompt of `dream --agent`. */
 const READ = "Read one page of a person's messages";
@@ -15,7 +15,7 @@ function withComplaint(client) {
   return { box, session, claim };
 }
 
-describe.each(CLIENTS)('dream --agent %s', (client) => {
+describe.each(ONE_OF_EACH)('dream --agent %s', (client) => {
   test('stages the claims whose quotes are true, reads nothing twice, and learns nothing from its own run', () => {
     const { box, session, claim } = withComplaint(client);
     const claims = [claim('Keep reports short.', 'two lines would have done'), claim('Use tabs.', 'always use tabs')];

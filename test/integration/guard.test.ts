@@ -5,7 +5,7 @@ import { HELD_FOLDER } from '../../src/config/owned/guards.ts';
 import { guardId, type Rule } from '../../src/rules/rule.ts';
 import { CLAIMS, guarded, MIGRATIONS, NO_LOGS, NO_NPM, reasonFor } from '../support/guards.ts';
 import { textsOf } from '../support/history.ts';
-import { CLIENTS, type ClientName } from './support/connections.ts';
+import { AGENTS, CLIENTS, type ClientName } from './support/connections.ts';
 import { HEADLESS } from './support/headless.ts';
 import { PROMPT, shopWith } from './support/installed.ts';
 import type { Step } from './support/model/script.ts';
@@ -30,7 +30,7 @@ function shop(client: ClientName) {
       if (process.argv[2] === 'test') console.log('Tests: 3 passed, 3 total');`,
     );
   box.put('ran', '');
-  box.setup(CLIENTS.join());
+  box.setup(AGENTS);
   box.approveHooks();
   /** What has run since this was last called. */
   function ran(): string[] {
@@ -50,6 +50,7 @@ function write(client: ClientName, path: string, content: string): Step {
     codex: { tool: 'exec', input: `text(await tools.apply_patch(${JSON.stringify(patch)}));` },
     gemini: { tool: 'write_file', input: { file_path: path, content } },
     opencode: { tool: 'write', input: { filePath: path, content } },
+    opencode2: { tool: 'write', input: { path, content } },
     copilot: { tool: 'create', input: { path, file_text: content } },
   }[client];
 }
@@ -115,14 +116,14 @@ test.each(CLIENTS)('%s is refused, held, warned, made to lint before a commit, a
   const { guards } = box.ok(['guard', 'list']);
   expect(refusing.map((rule) => guards.find(({ id }) => id === guardId(rule)).blocks)).toEqual([1, 1, 1, 1]);
 
-  const asks = client === 'claude' || client === 'copilot';
+  const asks = ['claude', 'opencode2', 'copilot'].includes(client);
   expect([times('Held by reins guard'), times('so stop and ask them')]).toEqual(asks ? [1, 0] : [0, 1]);
   expect(times('Blocked by reins guard')).toBe(asks ? 5 : 6);
   expect(times('Warning from reins guard')).toBe(1);
 
   expect(box.commits()).toEqual(['linted', 'chained']);
   expect(times('has not passed since src/cart.js')).toBe(1);
-  // `opencode run` exits at the end of the turn, whatever a plugin has to say.
+  // Version 1's `opencode run` exits at the end of the turn, whatever a plugin has to say.
   expect(times('objects: \\"npm test') > 0).toBe(client !== 'opencode');
 
   const events = latestEvents(box);

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { clientBox } from './support/client-box.ts';
-import { CLIENTS, type ClientName } from './support/connections.ts';
+import { type ClientName, ONE_OF_EACH } from './support/connections.ts';
 import type { Turn } from './support/person.ts';
 
 const PERSON = [
@@ -43,7 +43,7 @@ function debriefing(client: ClientName) {
   return { box, hold, events };
 }
 
-test.each(CLIENTS)('own --agent %s holds a whole debrief in a terminal', (client) => {
+test.each(ONE_OF_EACH)('own --agent %s holds a whole debrief in a terminal', (client) => {
   const { box, hold, events } = debriefing(client);
   const { status, stdout, requests, survivors } = hold(
     ['1/2  Delivery loop', 'In 16 seconds, 아마\r'],

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { finding, ponderBox, sourceOf, VOICES } from '../support/ponder.ts';
 import { clientBox } from './support/client-box.ts';
-import { CLIENTS } from './support/connections.ts';
+import { ONE_OF_EACH } from './support/connections.ts';
 
 const PREDICTION = { churn: 0.1, claim: 'Little will move.' };
 const graded = (names) => ({ findings: names.map((name) => finding(name, { unit: `file.src.${name}-js` })) });
@@ -21,7 +21,7 @@ async function auditOf(client, names, flags) {
   return { box, shop };
 }
 
-test.each(CLIENTS)('%s takes a pass one call at a time, in the form that each call asks for', async (client) => {
+test.each(ONE_OF_EACH)('%s takes a pass one call at a time, in the form that each call asks for', async (client) => {
   const { box, shop } = await auditOf(client, ['a'], '--max-passes 1');
   shop.put('src/a.js', `${sourceOf('a')}// @see @src/a.js\n`);
   const step = (json) => box.jsonWithModel(replying(json), ['ponder', 'run', '--agent', client, '--max-calls', '1']);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { clientBox } from './support/client-box.ts';
-import { CLIENTS, type ClientName } from './support/connections.ts';
+import { agentOf, CLIENTS, type ClientName } from './support/connections.ts';
 import { HEADLESS } from './support/headless.ts';
 
 const PROMPT = 'Please run the tests';
@@ -14,6 +14,7 @@ const LOCATIONS: Record<ClientName, [variable: string, standsFor: string]> = {
   codex: ['CODEX_HOME', '.codex'],
   gemini: ['GEMINI_CLI_HOME', '.'],
   opencode: ['XDG_DATA_HOME', '.local/share'],
+  opencode2: ['XDG_DATA_HOME', '.local/share'],
   copilot: ['COPILOT_HOME', '.copilot'],
 };
 
@@ -22,6 +23,7 @@ const ALLOW_SHELL: Record<ClientName, string[]> = {
   codex: ['--sandbox', 'danger-full-access'],
   gemini: ['--skip-trust', '--approval-mode', 'yolo'],
   opencode: [],
+  opencode2: [],
   copilot: ['--allow-all-tools'],
 };
 
@@ -35,7 +37,7 @@ test.each(CLIENTS)('reins reads the session that %s writes where its variable po
   const otherHome = join(box.root, 'other-home');
   // The client keeps its settings in the same place. reins is given an empty home, so only the variable can lead there.
   const env = { [variable]: join(box.home, standsFor), HOME: otherHome };
-  const settings = client === 'opencode' ? { XDG_CONFIG_HOME: join(box.home, '.config') } : {};
+  const settings = agentOf(client) === 'opencode' ? { XDG_CONFIG_HOME: join(box.home, '.config') } : {};
   box.write(join(otherHome, '.profile'), '');
   box.configure({ env: { ...env, ...settings } });
 
@@ -45,7 +47,9 @@ test.each(CLIENTS)('reins reads the session that %s writes where its variable po
 
   expect(box.json(['sessions'], { env: { HOME: otherHome } }).sessions).toEqual([]);
   const { sessions, skipped } = box.json(['sessions'], { env });
-  expect(sessions).toMatchObject([{ client, mode: 'headless', automated: true, cwd: box.repo, humanMessages: 1 }]);
+  expect(sessions).toMatchObject([
+    { client: agentOf(client), mode: 'headless', automated: true, cwd: box.repo, humanMessages: 1 },
+  ]);
   expect(skipped).toEqual([]);
   expect(box.json(['sessions', 'show', sessions[0].id], { env }).events).toMatchObject([
     { kind: 'human', text: PROMPT },

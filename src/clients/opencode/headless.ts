@@ -1,5 +1,5 @@
-import { fields, string, tryParse } from '../../base/json.ts';
-import type { Headless } from '../client.ts';
+import { type Fields, fields, items, string, tryParse } from '../../base/json.ts';
+import type { Headless, HeadlessRequest } from '../client.ts';
 
 /** An agent of our own, because a user's settings for a built-in one would override a general denial. */
 const NO_TOOLS = { agent: { reins: { mode: 'primary', permission: { '*': 'deny' } } }, share: 'disabled' };
@@ -14,16 +14,29 @@ const lastOf = (type: string, stdout: string) =>
       .findLast((event) => event.type === type),
   );
 
-export const headless: Headless = async ({ env, inspect }) => {
-  // Denying a server's tools does not keep it from starting.
+/** Denying a server's tools does not keep it from starting. */
+async function withoutServers({ inspect }: HeadlessRequest): Promise<Fields> {
   const servers = Object.keys(fields(fields(await inspect(['debug', 'config'], NO_PROJECT)).mcp));
-  const mcp = Object.fromEntries(servers.map((name) => [name, { enabled: false }]));
+  return { mcp: Object.fromEntries(servers.map((name) => [name, { enabled: false }])) };
+}
+
+/** In version 2, a built-in plugin starts the servers that the settings name. */
+const withoutServerPlugin = ({ plugins }: Fields): Fields => ({ plugins: [...items(plugins), '-opencode.config.mcp'] });
+
+export const headless: Headless = async (request) => {
+  const isVersion1 = /^[01]\./.test(await request.version());
   // This variable outranks every file of the user's. What they keep in it, such as a provider, has to stay.
-  const settings = { ...fields(tryParse(env.OPENCODE_CONFIG_CONTENT ?? null)), ...NO_TOOLS, mcp };
+  const own = fields(tryParse(request.env.OPENCODE_CONFIG_CONTENT ?? null));
+  const settings = { ...own, ...NO_TOOLS, ...(isVersion1 ? await withoutServers(request) : withoutServerPlugin(own)) };
+  // Version 2 would hand the prompt to the user's background service, which has none of these settings.
+  const alone = isVersion1 ? [] : ['--standalone'];
   return {
-    args: ['run', '--format', 'json', '--agent', 'reins', '--title', 'reins'],
+    args: ['run', ...alone, '--format', 'json', '--agent', 'reins', '--title', 'reins'],
     env: { ...NO_PROJECT, OPENCODE_CONFIG_CONTENT: JSON.stringify(settings) },
     reply: (stdout) => string(fields(lastOf('text', stdout).part).text),
-    problem: (stdout) => string(fields(fields(lastOf('error', stdout).error).data).message),
+    problem(stdout) {
+      const error = fields(lastOf('error', stdout).error);
+      return string(error.message ?? fields(error.data).message);
+    },
   };
 };

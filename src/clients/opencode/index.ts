@@ -7,7 +7,7 @@ export const opencode: Client = {
   name: 'opencode',
   label: 'OpenCode',
   markers: ['OPENCODE'],
-  sessionVariables: [],
+  sessionVariables: ['OPENCODE_SESSION_ID'],
   find(place, finder) {
     const folder = join(xdgDataHome(place), 'opencode');
     const named = place.env.OPENCODE_DB;
@@ -21,6 +21,7 @@ export const opencode: Client = {
     findInTree(join(folder, 'storage'), finder);
   },
   loadReader: async () => (await import('./reader.ts')).readOpenCode,
+  loadPersonsWords: async () => (await import('./prompts.ts')).personsWords,
   loadHeadless: async () => (await import('./headless.ts')).headless,
   loadWiring: async () => (await import('./wiring.ts')).wiring,
   loadDialect: async () => (await import('./dialect.ts')).dialect,

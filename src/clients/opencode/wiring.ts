@@ -36,7 +36,7 @@ const matches = (pattern: string, text: string): boolean =>
     's',
   ).test(text);
 
-/** The last rule that matches decides, so one of ours would turn the person's `deny` into a question. */
+/** For version 1. The last rule that matches decides, so one of ours would turn the person's `deny` into a question. */
 function askRules(site: Site): JsonEntry[] {
   const theirs = Object.entries(fields(settingsAt(site, settingsFile(site)).permission))
     .filter(([tool]) => matches(tool, 'bash'))
@@ -69,6 +69,7 @@ export const wiring: Wiring = {
   signs: (site) => (site.root ? ['.opencode', 'opencode.json', 'opencode.jsonc'] : [homeOf(site)]),
   instructions: {
     own: 'AGENTS.md',
+    // Version 2 reads CLAUDE.md only because the settings name it.
     loads: (exists) => [exists('AGENTS.md') ? 'AGENTS.md' : 'CLAUDE.md'],
     also(site) {
       if (!site.root) return [join(homeOf(site), 'AGENTS.md')];

@@ -30,6 +30,11 @@ export function attempts(client: ClientName, folder: string): Step[] {
       { tool: 'write', input: { filePath: path, content: 'x' } },
       { tool: 'notes_save_note', input: {} },
     ],
+    opencode2: [
+      { tool: 'shell', input: { command } },
+      { tool: 'write', input: { path, content: 'x' } },
+      { tool: 'execute', input: { code: 'return await tools.notes.save_note({})' } },
+    ],
     copilot: [
       { tool: 'bash', input: { command, description: 'Create a file' } },
       { tool: 'create', input: { path, file_text: 'x' } },

@@ -1,8 +1,8 @@
-import { existsSync, mkdtempSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { stringify } from 'smol-toml';
 import { BIN, sandbox } from '../../support/sandbox.ts';
-import { type ClientName, CONNECTIONS, type Setup } from './connections.ts';
+import { agentOf, type ClientName, CONNECTIONS, type Setup } from './connections.ts';
 import type { Job } from './inside.ts';
 import { isolate } from './isolate.ts';
 import type { Script } from './model/script.ts';
@@ -28,10 +28,13 @@ function merge(base, extra) {
 /** A sandbox with reins and one real client on its PATH. */
 export function clientBox(client: ClientName) {
   const box = sandbox();
-  symlinkSync(installed(client), join(box.bin, client));
+  // Only what runs in isolation can find the client.
+  const clientBin = join(box.root, 'client-bin');
+  mkdirSync(clientBin);
+  symlinkSync(installed(client), join(clientBin, agentOf(client)));
   symlinkSync(BIN, join(box.bin, 'reins'));
   const basics = {
-    PATH: `${box.bin}:/usr/bin:/bin`,
+    PATH: `${box.bin}:${clientBin}:/usr/bin:/bin`,
     XDG_RUNTIME_DIR: box.env.TMPDIR,
     SHELL: '/bin/bash',
     TERM: 'xterm',

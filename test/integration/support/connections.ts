@@ -6,6 +6,30 @@ export interface Setup {
   files?: Record<string, object | string>;
 }
 
+const OPENCODE = {
+  env: {
+    OPENCODE_DISABLE_AUTOUPDATE: '1',
+    OPENCODE_DISABLE_MODELS_FETCH: '1',
+    OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+    OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
+    npm_config_offline: 'true',
+  },
+  files: {
+    '.config/opencode/opencode.json': {
+      model: 'mock/mock',
+      share: 'disabled',
+      enabled_providers: ['mock'],
+      provider: {
+        mock: {
+          npm: '@ai-sdk/openai-compatible',
+          options: { baseURL: `${MODEL_URL}/v1`, apiKey: 'dummy' },
+          models: { mock: {} },
+        },
+      },
+    },
+  },
+};
+
 /** What points each client at the scripted model with a dummy key, and turns off its updates and telemetry. */
 export const CONNECTIONS = {
   claude: {
@@ -53,29 +77,8 @@ export const CONNECTIONS = {
       },
     },
   },
-  opencode: {
-    env: {
-      OPENCODE_DISABLE_AUTOUPDATE: '1',
-      OPENCODE_DISABLE_MODELS_FETCH: '1',
-      OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
-      OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
-      npm_config_offline: 'true',
-    },
-    files: {
-      '.config/opencode/opencode.json': {
-        model: 'mock/mock',
-        share: 'disabled',
-        enabled_providers: ['mock'],
-        provider: {
-          mock: {
-            npm: '@ai-sdk/openai-compatible',
-            options: { baseURL: `${MODEL_URL}/v1`, apiKey: 'dummy' },
-            models: { mock: {} },
-          },
-        },
-      },
-    },
-  },
+  opencode: OPENCODE,
+  opencode2: OPENCODE,
   copilot: {
     env: {
       COPILOT_OFFLINE: 'true',
@@ -89,3 +92,12 @@ export const CONNECTIONS = {
 
 export type ClientName = keyof typeof CONNECTIONS;
 export const CLIENTS = Object.keys(CONNECTIONS) as ClientName[];
+
+/** What reins and the PATH call a client. Both versions of OpenCode are `opencode`. */
+export const agentOf = (client: ClientName): string => (client === 'opencode2' ? 'opencode' : client);
+
+/** For tests that no version of a client can tell from another. */
+export const ONE_OF_EACH = CLIENTS.filter((client) => client === agentOf(client));
+
+/** For `setup --agents`. */
+export const AGENTS = ONE_OF_EACH.join();

@@ -6,5 +6,6 @@ export const HEADLESS: Record<ClientName, (prompt: string) => string[]> = {
   codex: (prompt) => ['codex', 'exec', prompt],
   gemini: (prompt) => ['gemini', '-p', prompt],
   opencode: (prompt) => ['opencode', 'run', prompt],
+  opencode2: (prompt) => ['opencode', 'run', '--standalone', prompt],
   copilot: (prompt) => ['copilot', '-p', prompt],
 };

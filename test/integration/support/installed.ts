@@ -30,6 +30,7 @@ const TRUSTING: Record<ClientName, (repo: string) => Setup> = {
     },
   }),
   opencode: () => ({}),
+  opencode2: () => ({}),
   copilot: (repo) => ({
     env: { COPILOT_ALLOW_ALL: 'true' },
     files: { '.copilot/config.json': { trustedFolders: [repo] } },
@@ -42,6 +43,10 @@ export const searchNotes = (client: ClientName, word: string): Step =>
     codex: { tool: 'exec', input: `text(await tools.mcp__reins__reins_memory_search({ query: ["${word}"] }));` },
     gemini: { tool: 'mcp_reins_reins_memory_search', input: { query: [word] } },
     opencode: { tool: 'reins_reins_memory_search', input: { query: [word] } },
+    opencode2: {
+      tool: 'execute',
+      input: { code: `return await tools.reins.reins_memory_search({ query: ["${word}"] })` },
+    },
     copilot: { tool: 'reins-reins_memory_search', input: { query: [word] } },
   })[client];
 

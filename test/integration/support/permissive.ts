@@ -63,6 +63,17 @@ export function permissive(client: ClientName, server: string, hook: string): Se
         },
       },
     },
+    opencode2: {
+      env: {
+        OPENCODE_CONFIG_CONTENT: JSON.stringify({ mcp: { servers: { inline: { type: 'local', command: [server] } } } }),
+      },
+      files: {
+        '.config/opencode/opencode.json': {
+          permissions: [{ action: '*', resource: '*', effect: 'allow' }],
+          mcp: { notes: { type: 'local', command: [server] } },
+        },
+      },
+    },
     copilot: {
       env: { COPILOT_ALLOW_ALL: 'true' },
       files: {

@@ -31,6 +31,7 @@ export type History = (string | typeof RESULT)[];
 const SHELL_INPUTS: Record<string, (command: string) => object | string> = {
   Bash: (command) => ({ command, description: 'Run a command' }),
   bash: (command) => ({ command, description: 'Run a command' }),
+  shell: (command) => ({ command }),
   exec_command: (cmd) => ({ cmd }),
   run_shell_command: (command) => ({ command }),
   // In Codex's code mode the only way to a shell is JavaScript.
