@@ -34,7 +34,7 @@ async function standingAt(client: ClientName, site: Site, needed: Moment[]): Pro
   const lapsed = (lapse: Lapse): Standing => ({ installed: true, lapse });
   // OpenCode's plugin names OpenCode's own events, and this one came last.
   const isWired = (event: string): boolean =>
-    text.includes(client === 'opencode' ? 'session.idle' : `${hookPrefix(client)} ${event}`);
+    text.includes(client === 'opencode' ? 'experimental.idle' : `${hookPrefix(client)} ${event}`);
   const lacksEvent = Object.entries(events).some(([event, moment]) => GUARDING.includes(moment) && !isWired(event));
   if (lacksEvent || skipsTools(text, client)) {
     const command = `reins refresh${site.root ? '' : ' --user'}`;

@@ -28,14 +28,14 @@ function lastingFolder(cwd: string): string {
     : cwd;
 }
 
-/** Starts `reins keep` for the session's project. Before a session's end, that is done once an hour at most. */
-export async function startKeeping(context: Context, { isEnd }: { isEnd: boolean }): Promise<void> {
+/** Starts `reins keep` for the session's project. Unless `atOnce`, that is done once an hour at most. */
+export async function startKeeping(context: Context, { atOnce }: { atOnce: boolean }): Promise<void> {
   if (context.env.REINS_KEEP === 'off') return;
   const { name } = projectAt(context.cwd, context.env);
   const stamp = join(cacheHome(context), 'kept', shortHash(name));
   try {
     const last = statSync(stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (!isEnd && Math.abs(context.now() - last) < HOUR_MS) return;
+    if (!atOnce && Math.abs(context.now() - last) < HOUR_MS) return;
     writeAtomic(stamp, '', { derived: true });
   } catch (error) {
     if (isSystemError(error)) return; // In a sandbox, nothing could be kept either.

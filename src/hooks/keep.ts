@@ -2,6 +2,8 @@ import type { Context } from '../base/context.ts';
 import { withLock } from '../base/lock.ts';
 import type { Outcome } from '../base/operation.ts';
 import { plural } from '../base/text.ts';
+import { backtestWaiting } from '../guards/staging.ts';
+import { withHistory } from '../history/history.ts';
 import { keepingLock } from '../history/kept.ts';
 import { loadMistakes } from '../homework/index.ts';
 import { measureEfficacy } from '../memory/index.ts';
@@ -17,6 +19,7 @@ interface Result extends Outcome {
 /** Both reports record what they find as they go. */
 async function keepAll(context: Context): Promise<Result> {
   const { mistakes, sessions, warnings } = await (await loadMistakes()).retrospect(context, EVERY_AGE);
+  await backtestWaiting(context, await withHistory(context, (history) => history.sessions));
   const efficacy = await measureEfficacy(context, false);
   return {
     sessions: sessions.total,

@@ -17,5 +17,8 @@ export async function catchRules({ client, call, context }: Occasion): Promise<s
 
   const { stageAsSaid } = await import('../memory/dream/as-said.ts');
   const staging = stageAsSaid(context, { words, session: call.session, file: call.transcript });
-  return Promise.race([staging, pause(PATIENCE_MS, null, { ref: false })]);
+  const line = await Promise.race([staging, pause(PATIENCE_MS, null, { ref: false })]);
+  // That gives the guards their backtests.
+  if (line) await (await import('./background.ts')).startKeeping(context, { atOnce: true });
+  return line;
 }

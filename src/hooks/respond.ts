@@ -57,7 +57,7 @@ export async function respond(request: HookRequest, base: Context): Promise<obje
   if (!occasion) return null;
   const { moment } = occasion;
   if (moment === 'start' || moment === 'stop' || moment === 'end')
-    await (await import('./background.ts')).startKeeping(occasion.context, { isEnd: moment === 'end' });
+    await (await import('./background.ts')).startKeeping(occasion.context, { atOnce: moment === 'end' });
   // These come at every call and turn, so they settle which hook serves only when they have something to say.
   const isFrequent = moment !== 'start' && moment !== 'end';
   return isFrequent || occasion.serves() ? HANDLERS[moment](occasion) : null;

@@ -3,11 +3,10 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CLAIMS, guarded, NO_NPM } from '../support/guards.ts';
 import { BUNDLED_SKILLS } from '../support/project.ts';
-import { CLIENTS, type ClientName } from './support/connections.ts';
+import { AGENTS, agentOf, CLIENTS, type ClientName } from './support/connections.ts';
 import { PROMPT, searchNotes, shopWith, TEXTS } from './support/installed.ts';
 import type { Step } from './support/model/script.ts';
 
-const FIVE = CLIENTS.join();
 const SEARCHED = /command\\*":\\*"memory search/;
 const HOMEWORK_BODY = 'Look for what went wrong as a stranger would';
 
@@ -17,6 +16,7 @@ const INVOKE: Record<ClientName, string[]> = {
   codex: ['codex', 'exec', `$homework ${PROMPT}`],
   gemini: ['gemini', '-p', `/homework ${PROMPT}`],
   opencode: ['opencode', 'run', '--command', 'homework', PROMPT],
+  opencode2: ['opencode', 'run', '--standalone', '--command', 'homework', PROMPT],
   // It takes commands only on a terminal.
   copilot: ['script', '-qec', `stty cols 120 rows 40; copilot -i '/homework ${PROMPT}'`, '/dev/null'],
 };
@@ -42,7 +42,7 @@ function expectServedByProject(box, client: ClientName, decide: Step): void {
   expect(run.status, run.stderr).toBe(0);
   expect(Object.values(TEXTS).map(run.times)).toEqual([1, 1, 1, 1]);
   expectSkillsOffered(run.sent, box, [...BUNDLED_SKILLS, { name: 'refunds', userInvoked: false }]);
-  expect(hookWarnings(box).filter(({ problem }) => problem.toLowerCase().includes(client))).toEqual([]);
+  expect(hookWarnings(box).filter(({ problem }) => problem.toLowerCase().includes(agentOf(client)))).toEqual([]);
   expect(run.sent).toMatch(SEARCHED);
   expect(box.has('allowed.json')).toBe(true);
   expect(box.ok(['review', 'list']).proposals).toHaveLength(1);
@@ -83,7 +83,7 @@ describe.each(CLIENTS)('%s', (client) => {
   test("is served by the project's setup, by the user's and by both, and is clean after uninstall", () => {
     const box = shopWith(client);
     const before = box.tree();
-    box.setup(FIVE);
+    box.setup(AGENTS);
     box.approveHooks();
     box.ok(['memory', 'propose', 'Deploy only on weekdays.']);
     const decide = { shell: `reins review accept ${box.ok(['review', 'list']).proposals[0].id} --yes` };
@@ -92,7 +92,7 @@ describe.each(CLIENTS)('%s', (client) => {
     const invoked = box.talk([{ hang: client === 'copilot', text: 'Done.' }], INVOKE[client]);
     expect([HOMEWORK_BODY, TEXTS.privateNote].map(invoked.times), invoked.stderr).toEqual([1, 1]);
 
-    box.setup(FIVE, '--user', '--homework');
+    box.setup(AGENTS, '--user', '--homework');
     box.approveHooks();
     expect(box.talk().times(TEXTS.privateNote)).toBe(1);
 
@@ -111,7 +111,7 @@ describe.each(CLIENTS)('%s', (client) => {
 
   test('keeps a CLAUDE.md that it loaded, and works for a teammate who has no reins', () => {
     const box = shopWith(client, 'CLAUDE.md');
-    box.setup(FIVE);
+    box.setup(AGENTS);
     box.approveHooks();
     rmSync(join(box.bin, 'reins'));
 
@@ -128,7 +128,7 @@ describe.each(CLIENTS)('%s', (client) => {
 
   test('gets each text once from generated files', () => {
     const box = shopWith(client, 'CLAUDE.md');
-    box.setup(FIVE, '--generate');
+    box.setup(AGENTS, '--generate');
     expect([TEXTS.own, TEXTS.instruction, TEXTS.sharedNote].map(box.talk().times)).toEqual([1, 1, 1]);
   });
 });

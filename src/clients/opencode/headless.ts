@@ -20,14 +20,15 @@ async function withoutServers({ inspect }: HeadlessRequest): Promise<Fields> {
   return { mcp: Object.fromEntries(servers.map((name) => [name, { enabled: false }])) };
 }
 
-/** In version 2, a built-in plugin starts the servers that the settings name. */
-const withoutServerPlugin = ({ plugins }: Fields): Fields => ({ plugins: [...items(plugins), '-opencode.config.mcp'] });
+/** Version 2 has built-in plugins that start the MCP servers, and that offer skills even to an agent that is denied them. */
+const PLUGINS_OFF = ['-opencode.config.mcp', '-opencode.tool.skill'];
 
 export const headless: Headless = async (request) => {
   const isVersion1 = /^[01]\./.test(await request.version());
   // This variable outranks every file of the user's. What they keep in it, such as a provider, has to stay.
   const own = fields(tryParse(request.env.OPENCODE_CONFIG_CONTENT ?? null));
-  const settings = { ...own, ...NO_TOOLS, ...(isVersion1 ? await withoutServers(request) : withoutServerPlugin(own)) };
+  const off = isVersion1 ? await withoutServers(request) : { plugins: [...items(own.plugins), ...PLUGINS_OFF] };
+  const settings = { ...own, ...NO_TOOLS, ...off };
   // Version 2 would hand the prompt to the user's background service, which has none of these settings.
   const alone = isVersion1 ? [] : ['--standalone'];
   return {

@@ -47,7 +47,13 @@ function withStore<T>(file: string, work: (database: Database) => T): T {
 /** Version 2 adds its tables to version 1's database, and copies the sessions. Both versions may then go on using it. */
 const TABLES = {
   1: { session: 'session', message: 'message', part: 'part', messageOrder: 'time_created, id', partOrder: 'id' },
-  2: { session: 'session_v2', message: 'session_message', part: 'session_part', messageOrder: 'seq', partOrder: 'ordinal' },
+  2: {
+    session: 'session_v2',
+    message: 'session_message',
+    part: 'session_part',
+    messageOrder: 'seq',
+    partOrder: 'ordinal',
+  },
 } as const;
 
 function tablesIn(database: Database): Set<unknown> {

@@ -29,35 +29,46 @@ function readTool(part: Fields, conversation: Conversation): void {
   recorder.result(id, { line: recorder.line, exitCode: number(exit), isError, output: () => text });
 }
 
-export function readVersion1(messages: Iterable<Message>, conversation: Conversation): void {
-  const { recorder } = conversation;
+class Parts {
+  readonly #conversation: Conversation;
   /** The next shell call is one that the person typed with `!`. */
-  let isPersonsCommand = false;
+  #isPersonsCommand = false;
 
-  function readPart(part: Fields, { role, summary }: Fields): void {
-    const text = string(part.text);
-    if (part.type === 'tool' && isPersonsCommand) {
-      isPersonsCommand = false;
-      recorder.command(`!${string(fields(fields(part.state).input).command)}`);
-    } else if (part.type === 'tool') readTool(part, conversation);
-    else if (part.type === 'compaction') recorder.compaction();
-    else if (part.type !== 'text') recorder.ignore(string(part.type), BOOKKEEPING);
-    else if (part.synthetic || part.ignored)
-      isPersonsCommand = text.startsWith('The following tool was executed by the user');
-    else if (role === 'user') conversation.prompt(text);
-    else if (summary !== true) recorder.assistant(text);
+  constructor(conversation: Conversation) {
+    this.#conversation = conversation;
   }
 
-  for (const { time, data, parts } of messages) {
+  message({ time, data, parts }: Message): void {
+    const { recorder } = this.#conversation;
     if (!data) recorder.skip('malformed', recorder.line + 1);
     if (data?.role === 'assistant') recorder.header.model ??= string(data.modelID) || null;
     for (const part of parts) {
-      conversation.next(time);
+      this.#conversation.next(time);
       if (!part) recorder.skip('malformed', recorder.line);
-      else if (data) readPart(part, data);
+      else if (data) this.#part(part, data);
     }
-    if (fields(data?.error).name !== 'MessageAbortedError') continue;
-    if (!parts.length) conversation.next(time);
+    if (fields(data?.error).name !== 'MessageAbortedError') return;
+    if (!parts.length) this.#conversation.next(time);
     recorder.interrupt('MessageAbortedError');
   }
+
+  #part(part: Fields, { role, summary }: Fields): void {
+    const { recorder } = this.#conversation;
+    const text = string(part.text);
+    if (part.type === 'tool' && this.#isPersonsCommand) {
+      this.#isPersonsCommand = false;
+      recorder.command(`!${string(fields(fields(part.state).input).command)}`);
+    } else if (part.type === 'tool') readTool(part, this.#conversation);
+    else if (part.type === 'compaction') recorder.compaction();
+    else if (part.type !== 'text') recorder.ignore(string(part.type), BOOKKEEPING);
+    else if (part.synthetic || part.ignored)
+      this.#isPersonsCommand = text.startsWith('The following tool was executed by the user');
+    else if (role === 'user') this.#conversation.prompt(text);
+    else if (summary !== true) recorder.assistant(text);
+  }
+}
+
+export function readVersion1(messages: Iterable<Message>, conversation: Conversation): void {
+  const parts = new Parts(conversation);
+  for (const message of messages) parts.message(message);
 }

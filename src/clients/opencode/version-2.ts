@@ -14,11 +14,17 @@ function readError(id: string, error: Fields, conversation: Conversation): void 
   if (conversation.wasDenied(id, message)) return;
   if (error.type === 'aborted') recorder.interrupt('aborted');
   // Of a rejection with feedback, only the person's words are stored.
-  else if (error.type === 'permission.rejected') recorder.denial(id, conversation.headless ? 'policy' : 'human', message);
+  else if (error.type === 'permission.rejected')
+    recorder.denial(id, conversation.headless ? 'policy' : 'human', message);
   else recorder.result(id, { line: recorder.line, isError: true, output: () => message });
 }
 
-function readTool(name: string, state: Fields, conversation: Conversation, id = String(conversation.recorder.line)): void {
+function readTool(
+  name: string,
+  state: Fields,
+  conversation: Conversation,
+  id = String(conversation.recorder.line),
+): void {
   const { recorder } = conversation;
   const call = describeCall(dialect.tools, name, state.input);
   recorder.call(id, call);

@@ -149,7 +149,7 @@ test('the installed commands succeed in silence where reins is missing or cannot
   ];
   const commands = files.flatMap((path) => box.read(path).match(/reins hook [^"]+/g));
   const run = (command: string) => spawnSync('/bin/sh', ['-c', command], { env: box.env, encoding: 'utf8' });
-  expect(commands).toHaveLength(26);
+  expect(commands).toHaveLength(29);
   for (const command of commands) expect(run(command)).toMatchObject({ status: 0, stdout: '', stderr: '' });
   box.program('reins', 'console.error("Broken"); process.exit(2)');
   expect(run(commands[0])).toMatchObject({ status: 0, stdout: '', stderr: '' });

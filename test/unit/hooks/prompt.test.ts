@@ -23,6 +23,7 @@ test.each([
   ['codex UserPromptSubmit', { session_id: 's1' }, { systemMessage: LINE }],
   ['gemini BeforeAgent', { session_id: 's1' }, { systemMessage: LINE }],
   ['copilot userPromptSubmitted', { sessionId: 's1' }, { type: 'progress', message: LINE }],
+  ['opencode UserPromptSubmit', { session_id: 's1' }, { systemMessage: LINE }],
   ['cursor beforeSubmitPrompt', { conversation_id: 's1' }, null],
 ])('%s stages a rule with its guard, and says so where it can', async (line, input, reply) => {
   const box = listening();
@@ -48,6 +49,7 @@ test.each([
   ['codex UserPromptSubmit', { prompt: `# Open files\n${RULE}\n## My request for Codex:\nAdd a total.` }],
   ['gemini BeforeAgent', { prompt: `Read @a.md\n--- Content from referenced files ---\n${RULE}` }],
   ['gemini BeforeAgent', { prompt: `<hook_context>${RULE}</hook_context>\n\nAdd a total.` }],
+  ['opencode UserPromptSubmit', { prompt: `${RULE}\n\nBase directory for this skill: /skills/deps\n` }],
   ['copilot userPromptSubmitted', { prompt: RULE, parentAgentId: 'p1' }],
   ['copilot userPromptSubmitted', { prompt: `reins guard G-0123abcd objects: no. ${RULE}` }],
 ])('%s says and writes nothing for %j', async (line, input) => {
@@ -107,7 +109,7 @@ test('a guard that the backtest shows to be often unwanted comes to ask', async 
   await box.say(RULE);
   for (const name of ['zod', 'dayjs'])
     claudeSession({ cwd: box.repo }).user(`Run npm install ${name}`).bash(`npm install ${name}`).save(box);
-  await box.ok(['dream']);
+  await box.ok(['keep']);
   const guards = (await box.pending()).filter(({ kind }) => kind === 'guard');
   expect(guards).toMatchObject([{ rule: { ...NO_NPM, action: 'ask' }, backtest: { wanted: 2 } }]);
 });

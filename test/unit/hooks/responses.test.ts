@@ -34,6 +34,7 @@ describe('a guard that asks', () => {
     ['codex PreToolUse', specific('PreToolUse', decision('deny', ASK_THEM))],
     ['gemini BeforeTool', { decision: 'deny', reason: ASK_THEM }],
     ['opencode PreToolUse', { decision: 'deny', reason: ASK_THEM }],
+    ['opencode BeforeTool', { decision: 'ask', reason: expect.stringContaining('Held by reins guard') }],
   ])('has %s ask, or else deny and tell the model to ask', async (line, reply) => {
     expect(await guardedInProcess([{ ...NO_NPM, action: 'ask' }]).hook(line, callFor(line, 'npm i'))).toEqual(reply);
   });
