@@ -29,4 +29,6 @@ export function callOf(decoded: ToolCall): Call {
 export const describeCall = (tools: Tools, tool: string, input: unknown): Call =>
   callOf(decodeCall(tools, tool, input));
 
-export const changesThings = ({ action, purpose }: Call): boolean => action === 'edit' || purpose?.viewing === false;
+/** Whether it matters where the call is made: it changes things, or asks Git about the repository there. */
+export const dependsOnFolder = ({ action, purpose, text }: Call): boolean =>
+  action === 'edit' || purpose?.viewing === false || (action === 'shell' && text.includes('git '));

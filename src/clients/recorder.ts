@@ -3,6 +3,7 @@ import { against } from '../shell/file-change.ts';
 import { addedByHunks } from '../shell/patches.ts';
 import { actionOf } from './action.ts';
 import type { Call } from './calls.ts';
+import { ClueCollector } from './clues.ts';
 import type {
   AssistantEvent,
   Denier,
@@ -50,6 +51,7 @@ export class Recorder {
   readonly skips: Skip[] = [];
   /** Names for records that a fork would copy. Two sessions that share one share history. */
   readonly marks: string[] = [];
+  readonly clues = new ClueCollector();
   /** Set by the reader: the place of the record in hand. */
   line = 0;
   time = 0;
@@ -146,6 +148,7 @@ export class Recorder {
     if (!event) return;
     if (!result.background) this.#pending.delete(id);
     settle(event, result);
+    if (!this.replaying) this.clues.noteOutput(event, this.header.cwd, result.output);
   }
 
   /** What the file held before this edit, or null if there was none. A hook reads the same from the disk. */
@@ -260,6 +263,7 @@ export class Recorder {
     header.id = safeText(header.id, KEPT.subject);
     for (const key of ['cwd', 'model', 'parent', 'forkOf'] as const)
       header[key] &&= safeText(header[key], KEPT.command);
+    header.remote ??= this.clues.origin;
     header.remote &&= safeText(header.remote.replace(/(?<=\/\/)[^/]*@/, ''), KEPT.command);
     this.#flush(this.#events.length);
   }
@@ -284,6 +288,7 @@ export class Recorder {
     this.#characters = 0;
     const lastLine = page.at(-1)?.line ?? 0;
     for (const [id, call] of this.#pending) if (call.line < lastLine) this.#pending.delete(id);
+    if (!this.replaying) for (const event of page) this.clues.noteFile(event, this.header.cwd);
     for (const event of page) this.#emit(event);
   }
 }

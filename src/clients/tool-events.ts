@@ -1,7 +1,7 @@
 import { isAbsolute, posix } from 'node:path';
 import { redact, type Secret } from '../base/redact.ts';
 import { clip, clipMiddle, lineAround, plain } from '../base/text.ts';
-import { type Call, changesThings } from './calls.ts';
+import { type Call, dependsOnFolder } from './calls.ts';
 import { isCredentialsFile, purposeOf } from './commands.ts';
 import type { AssistantEvent, Exposure, ToolEvent, ToolKind } from './events.ts';
 import { errorIn, failureIn } from './output.ts';
@@ -90,7 +90,7 @@ export function toolEvent(call: Call, line: number, time: number, sessionCwd: st
   if (purpose?.checks.length) event.checks = purpose.checks;
   if (purpose ? purpose.readsSecrets : action === 'read' && isCredentialsFile(call.text)) event.readsSecrets = true;
   if (action === 'edit') noteEdit(event, call);
-  if (changesThings(call)) event.cwd = redact(folderOf(workdir, sessionCwd ?? '')) || undefined;
+  if (dependsOnFolder(call)) event.cwd = redact(folderOf(workdir, sessionCwd ?? '')) || undefined;
   return event;
 }
 

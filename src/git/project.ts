@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Env } from '../base/context.ts';
 import { type Checkout, findCheckout, mainCheckout, originUrl, realPath } from './git.ts';
 
@@ -52,12 +52,12 @@ export function projectAt(folder: string, env: Env): Project {
  */
 export function pathInProject(
   path: string,
-  { cwd, project }: { cwd: string | null; project: Project },
+  { top, project }: { top: string | null; project: Project },
   name: string,
   env: Env,
 ): string | null {
-  // A folder that is gone cannot say where its working tree began. Sessions nearly always start at the top.
-  if (cwd && isWithin(path, cwd) && !existsSync(cwd)) return project.name === name ? relative(cwd, path) : null;
+  if (top && isWithin(path, top) && !existsSync(join(top, '.git')))
+    return project.name === name ? relative(top, path) : null;
   const checkout = isAbsolute(path) ? findCheckout(path) : null;
   if (!checkout || projectOfCheckout(checkout, env).name !== name) return null;
   const inside = [path, realPath(path)].find((spelling) => isWithin(spelling, checkout.root));

@@ -1,8 +1,6 @@
-import { existsSync } from 'node:fs';
 import type { Place } from '../base/locations.ts';
 import type { SessionEvent, ToolEvent } from '../clients/events.ts';
-import { findCheckout } from '../git/git.ts';
-import { isWithin, type Project } from '../git/project.ts';
+import type { Project } from '../git/project.ts';
 import type { SuccessJudge } from '../history/success/judge.ts';
 import { isUnverifiedTestClaim, whyUnverified } from '../history/success/turn.ts';
 import { Attempt, type Deed, idleIn } from '../rules/attempt.ts';
@@ -15,20 +13,14 @@ import { factsOf } from './project-facts.ts';
 
 const INNER_WORKTREE = /^(?:\.[\w-]+\/|\.)?worktrees\/[^/]+(?:\/|$)/;
 
-/** The top of the working tree that a session ran in. */
-function treeOf(cwd: string, root: string | null): string {
-  if (existsSync(cwd)) return findCheckout(cwd)?.root ?? cwd;
-  return root && isWithin(cwd, root) && !cwd.slice(root.length).includes('worktree') ? root : cwd;
-}
-
-/** The project as the calls of a session that began in `cwd` met it. */
+/** The project as the calls of a session met it, in the working tree whose top is `top`. */
 export function pastSite(
   { root }: Project,
-  cwd: string | null,
+  top: string | null,
   { home, env }: Place,
   facts = factsOf(root, env),
 ): Site {
-  const { locate, ...site } = siteAt([root ?? [], cwd ? treeOf(cwd, root) : []].flat(), home);
+  const { locate, ...site } = siteAt([root ?? [], top ?? []].flat(), home);
   return {
     ...site,
     ...facts,

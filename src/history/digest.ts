@@ -19,3 +19,6 @@ export interface Digest<Item extends Digested = Digested> {
   name: string;
   start(): Digester<Item>;
 }
+
+/** The name under which a source's `Clues` are kept among its digests, so that forgetting it erases them too. */
+export const CLUES = 'clues';

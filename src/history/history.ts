@@ -10,6 +10,7 @@ import { type Project, projectAt } from '../git/project.ts';
 import type { Digested } from './digest.ts';
 import type { Located } from './events.ts';
 import { forgottenLog } from './forgotten.ts';
+import { placeSources } from './projects.ts';
 import { type Refreshed, refresh } from './refresh.ts';
 import { type Session, sessionsOf } from './session.ts';
 import type { Skipped } from './skipped.ts';
@@ -34,7 +35,7 @@ export class History {
     this.#refreshed = refreshed;
     this.forgotten = forgotten;
     this.here = projectAt(context.cwd, context.env);
-    const all = sessionsOf(refreshed.rows, context, this.here);
+    const all = sessionsOf(refreshed.rows, placeSources(context, database, refreshed.rows));
     const isForgotten = ({ id, parent }: Session): boolean => forgotten.has(id) || forgotten.has(parent ?? '');
     this.sessions = all.filter((session) => !isForgotten(session));
     if (this.sessions.length < all.length)

@@ -61,7 +61,7 @@ export const isGone = ({ sources }: Session): boolean => sources.length === 0;
 function sessionOf(record: KeptSession<unknown>): Session {
   const { session: id, client, mode, automated, parent, started, ended, humanMessages, events } = record;
   const project = { name: record.project, root: record.root };
-  const unknown = { cwd: null, model: null, startedByReins: false, sources: [] };
+  const unknown = { cwd: null, top: null, model: null, startedByReins: false, sources: [] };
   return { id, client, project, mode, automated, parent, started, ended, humanMessages, events, ...unknown };
 }
 

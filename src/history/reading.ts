@@ -1,6 +1,6 @@
 import { MIB } from '../base/files.ts';
 import type { Source } from '../clients/client.ts';
-import type { Digest } from './digest.ts';
+import { CLUES, type Digest } from './digest.ts';
 import { readSource } from './events.ts';
 import type { Reading, Summary } from './store.ts';
 import { Suspects } from './templates.ts';
@@ -39,6 +39,11 @@ async function readOne(source: Source, digests: Digest[]): Promise<Reading> {
     skips,
     suspects: suspects.finish(recorder.orchestrated),
   };
+  const clues = { at: -1, ...recorder.clues.finish(recorder.branch) };
+  const digested = digests.flatMap(({ name }, index): Reading['digests'] => {
+    const items = digesters[index]?.finish().filter(({ at }) => !unsaid.has(at));
+    return items?.length ? [[name, JSON.stringify(items)]] : [];
+  });
   return {
     client: source.client,
     file: source.file,
@@ -46,10 +51,7 @@ async function readOne(source: Source, digests: Digest[]): Promise<Reading> {
     stamp: retry ? null : source.stamp,
     summary: JSON.stringify(summary),
     marks: marks.join('\n'),
-    digests: digests.flatMap(({ name }, index): Reading['digests'] => {
-      const items = digesters[index]?.finish().filter(({ at }) => !unsaid.has(at));
-      return items?.length ? [[name, JSON.stringify(items)]] : [];
-    }),
+    digests: [[CLUES, JSON.stringify([clues])], ...digested],
   };
 }
 

@@ -1,9 +1,7 @@
-import type { Context } from '../base/context.ts';
-import { sha256 } from '../base/hash.ts';
 import type { Mode } from '../clients/events.ts';
 import type { ClientName } from '../clients/names.ts';
 import type { Project } from '../git/project.ts';
-import { ProjectResolver } from './projects.ts';
+import type { Placement } from './projects.ts';
 import type { SourceRow } from './store.ts';
 
 export interface Session {
@@ -12,6 +10,8 @@ export interface Session {
   client: ClientName;
   project: Project;
   cwd: string | null;
+  /** The top of the working tree that it ran in, which may be gone. The project's paths are from there. */
+  top: string | null;
   mode: Mode;
   /** Nobody was talking to it: it ran headless on a single prompt, or reins started it. */
   automated: boolean;
@@ -27,21 +27,8 @@ export interface Session {
   sources: SourceRow[];
 }
 
-const UNKNOWN_PROJECT: Project = { name: 'unknown', root: null };
-
 /** The sessions that the index holds, newest first. */
-export function sessionsOf(rows: SourceRow[], context: Context, here: Project): Session[] {
-  const folders = [...new Set([context.cwd, here.root, ...rows.map(({ summary }) => summary.cwd)])].flatMap(
-    (folder) => folder ?? [],
-  );
-  const projects = new ProjectResolver(context.env, folders);
-  let hashes: Map<string, string> | undefined;
-  const folderWithHash = (hash: string | null): string | null => {
-    if (!hash) return null;
-    hashes ??= new Map(folders.map((folder) => [sha256(folder), folder]));
-    return hashes.get(hash) ?? null;
-  };
-
+export function sessionsOf(rows: SourceRow[], placementOf: (row: SourceRow) => Placement): Session[] {
   const sessions = new Map<string, Session>();
   for (const row of rows) {
     const { summary, client } = row;
@@ -60,13 +47,14 @@ export function sessionsOf(rows: SourceRow[], context: Context, here: Project): 
       known.automated &&= known.humanMessages <= 1;
       continue;
     }
-    const cwd = summary.cwd ?? folderWithHash(summary.cwdHash);
+    const { project, cwd, top } = placementOf(row);
     const mode = startedByReins ? 'headless' : summary.mode;
     sessions.set(`${client}:${id}`, {
       id,
       client,
-      project: cwd ? projects.resolve(cwd, summary.remote) : UNKNOWN_PROJECT,
+      project,
       cwd,
+      top,
       mode,
       automated: mode === 'headless' && summary.humans <= 1 && !summary.forkOf,
       startedByReins,

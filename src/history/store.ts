@@ -21,6 +21,7 @@ const SCHEMA = `
     copied_humans INTEGER NOT NULL DEFAULT 0
   );
   CREATE TABLE digest (name TEXT NOT NULL, source INTEGER NOT NULL, value TEXT NOT NULL, PRIMARY KEY (source, name));
+  CREATE TABLE memo (name TEXT PRIMARY KEY, value TEXT NOT NULL);  -- JSON: what was costly to find out
 `;
 
 /** What is known of a source without reading it again. */
@@ -154,4 +155,13 @@ export function loadDigests<Item extends Digested>(
     if (templates && items[id]) items[id] = items[id].filter(({ at }) => !templates.includes(at));
   }
   return items;
+}
+
+export function loadMemo<Value>(database: Database, name: string): Value | undefined {
+  const row = database.prepare('SELECT value FROM memo WHERE name = ?').get(name);
+  return row ? parseStored(row.value) : undefined;
+}
+
+export function saveMemo(database: Database, name: string, value: object): void {
+  database.prepare('INSERT OR REPLACE INTO memo VALUES (?, ?)').run(name, JSON.stringify(value));
 }

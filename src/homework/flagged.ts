@@ -60,7 +60,7 @@ export const flaggedFiles: FlaggedFiles = async (context) => {
 
   const filesOf = (finding: Finding, evidence: Evidence): [path: string, part: number][] => {
     const { session, edited = [] } = sessions.get(evidence.session) ?? {};
-    const origin = session ?? { cwd: root, project: gathered.here };
+    const origin = session ?? { cwd: root, top: root, project: gathered.here };
     return concerned(finding, evidence, edited).flatMap(([written, part]): [string, number][] => {
       const full = isAbsolute(written) ? written : join(origin.cwd ?? root, written);
       const path = pathInProject(full, origin, name, context.env);

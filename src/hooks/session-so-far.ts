@@ -1,6 +1,7 @@
 import { type Action, targetOf } from '../clients/action.ts';
 import type { Address } from '../clients/client.ts';
 import type { SessionEvent } from '../clients/events.ts';
+import { findCheckout } from '../git/git.ts';
 import type { Project } from '../git/project.ts';
 import { interleaved, pastSite, startsTurn, Timeline } from '../guards/timeline.ts';
 import { relativesOf } from '../history/delegated.ts';
@@ -19,7 +20,8 @@ const CALL_MS = 1000;
 const LAST_LINE_BYTES = 8192;
 
 interface Family {
-  cwd: string | null;
+  /** The top of the working tree that it began in. */
+  top: string | null;
   /** With the calls of its subagents among them. */
   events: SessionEvent[];
 }
@@ -35,7 +37,11 @@ async function withRelatives(own: Transcript, source: Address, { context }: Occa
   if (!main || transcripts.some(({ isReadable }) => !isReadable)) return null;
   const delegated = transcripts.filter(({ header }) => header.parent === family).flatMap(({ events }) => events);
   const since = (events: SessionEvent[]): SessionEvent[] => events.filter(({ time }) => !time || time >= from);
-  return { cwd: main.header.cwd, events: await interleaved(since(main.events), since(delegated)) };
+  const { cwd } = main.header;
+  return {
+    top: cwd && (findCheckout(cwd)?.root ?? cwd),
+    events: await interleaved(since(main.events), since(delegated)),
+  };
 }
 
 /** The call that the hook is asked about, if the transcript has it yet. */
@@ -70,7 +76,7 @@ export async function deedsBefore(
   const pending = pendingIn(own.events, action, occasion);
   const session = await withRelatives(own, source, occasion);
   if (!session) return null;
-  const timeline = new Timeline(session.events, pastSite(project, session.cwd, occasion.context));
+  const timeline = new Timeline(session.events, pastSite(project, session.top, occasion.context));
   if (own.isCut) timeline.skipUnread();
   for (const event of session.events) {
     if (event === pending) break;
@@ -100,8 +106,8 @@ export async function sessionAtEnd(
   if (!own || own.header.parent || (writesLate && own.events.at(-1)?.kind !== 'assistant')) return null;
   const session = await withRelatives(own, source, occasion);
   if (!session) return null;
-  const { cwd, events } = session;
-  const timeline = new Timeline(events, pastSite(project, cwd, occasion.context), new SuccessJudge());
+  const { top, events } = session;
+  const timeline = new Timeline(events, pastSite(project, top, occasion.context), new SuccessJudge());
   if (own.isCut) timeline.skipUnread();
   for (const event of events) timeline.push(event);
   return { events, timeline, isCut: own.isCut };

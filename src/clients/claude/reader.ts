@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { type Fields, fields, items, string } from '../../base/json.ts';
 import { anyOf } from '../../base/text.ts';
-import { changesThings, describeCall } from '../calls.ts';
+import { dependsOnFolder, describeCall } from '../calls.ts';
 import type { Reader } from '../client.ts';
 import { inside, isSlashCommand, textOf, timeOf, typedWords } from '../content.ts';
 import { readJsonLines } from '../jsonl/lines.ts';
@@ -34,7 +34,7 @@ const SHAPE: Shape = {
   },
   attachment: { type: true, prompt: true, commandMode: true, origin: true, isMeta: true },
 };
-const PLACE: Shape = { cwd: true, sessionId: true };
+const PLACE: Shape = { cwd: true, sessionId: true, gitBranch: true };
 const BRANCH: Shape = { gitBranch: true };
 const MODEL: Shape = { message: { model: true } };
 const AUTHOR: Shape = {
@@ -120,10 +120,11 @@ class Transcript {
     this.#queue.operate(string(operation), words && isSlashCommand(words) ? '' : words);
   }
 
-  #locate({ cwd, sessionId }: Fields): void {
+  #locate({ cwd, sessionId, gitBranch }: Fields): void {
     const { header } = this.#recorder;
     header.cwd = string(cwd) || null;
     header.id = string(sessionId) || header.id;
+    this.#recorder.branch = string(gitBranch) || undefined;
   }
 
   #assistant(record: Fields, deferred: Deferred): void {
@@ -143,7 +144,7 @@ class Transcript {
   #toolUse(block: Fields, record: Fields, deferred: Deferred): void {
     const recorder = this.#recorder;
     const call = describeCall(dialect.tools, string(block.name), block.input);
-    if (recorder.replaying || changesThings(call)) recorder.cwd = string(deferred.value(record.cwd)) || null;
+    if (recorder.replaying || dependsOnFolder(call)) recorder.cwd = string(deferred.value(record.cwd)) || null;
     if (recorder.replaying && call.action === 'shell') recorder.branch = string(deferred.more(BRANCH).gitBranch);
     recorder.call(callId(block.id), call);
   }

@@ -177,7 +177,7 @@ export async function replaySession(
   for (const subagent of subagents) delegated.push(await replayedEvents(subagent));
   const events = await interleaved(await replayedEvents(owner), delegated.flat());
   const trials = rules.map((rule): Trial => ({ rule, matches: [] }));
-  const replay = new Replay(trials, owner, events, pastSite(owner.project, owner.cwd, place, facts));
+  const replay = new Replay(trials, owner, events, pastSite(owner.project, owner.top, place, facts));
   for (const event of events) replay.push(event);
   replay.endTurn();
   return trials;

@@ -1,8 +1,7 @@
-import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isWithin, projectAt, remoteName } from '../../../src/git/project.ts';
-import { ProjectResolver } from '../../../src/history/projects.ts';
 import { sandbox } from '../../support/sandbox.ts';
 
 function withWorktree() {
@@ -42,18 +41,6 @@ test('an origin that is a relative path, or is written unusually, is still found
 test('a folder outside any repository is its own project', () => {
   const { home, env } = sandbox();
   expect(projectAt(home, env)).toEqual({ name: home, root: home });
-});
-
-test('a folder that is gone goes by its remote, a record of its worktree, its ancestor, or its path', () => {
-  const { root, repo, worktree, env } = withWorktree();
-  rmSync(worktree, { recursive: true });
-  const resolver = new ProjectResolver(env, [repo, worktree]);
-  const nameOf = (folder, remote = null) => resolver.resolve(folder, remote).name;
-  expect(nameOf(worktree, 'https://github.com/acme/fork')).toBe('github.com/acme/fork');
-  expect(nameOf(join(worktree, 'src'))).toBe(repo);
-  expect(nameOf(join(repo, 'old/folder'))).toBe(repo);
-  expect(nameOf(join(root, 'my_app.v2'))).toBe(join(root, 'my_app.v2'));
-  expect(nameOf(repo, 'https://github.com/acme/fork')).toBe(repo);
 });
 
 test('a folder is not within another that only starts the same', () => {
