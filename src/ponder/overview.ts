@@ -1,9 +1,9 @@
 import type { Place } from '../base/locations.ts';
 import type { Step } from '../base/operation.ts';
 import { isWithin } from '../git/project.ts';
-import type { Finding, Session, Signals } from './model.ts';
+import type { Finding, Session, Signals, Unit } from './model.ts';
 import { commandFor, owedStep } from './next.ts';
-import { buildReport, caveatsOf, ENDINGS } from './report/model.ts';
+import { buildReport, caveatsOf, ENDINGS, type ReportedFinding } from './report/model.ts';
 import { QUIET_CHURN } from './rules/verdict.ts';
 import type { Audit } from './store/audit.ts';
 import { Catalogue } from './store/catalogue.ts';
@@ -15,16 +15,25 @@ export interface AuditSummary
   owes: Step | null;
 }
 
+interface ListedFinding
+  extends Pick<Finding, 'id' | 'status' | 'title' | 'detail' | 'severity' | 'evidence' | 'quote' | 'recommendation'> {
+  caveats: string[];
+  /** The reason given for its latest revision. */
+  why: string | null;
+}
+
 export interface AuditDetail extends AuditSummary {
   /** What its way of ending means. */
   ending: string | null;
   /** A pass with less churn than this is quiet. */
   quietChurn: number;
   passes: { pass: number; signals: Signals; advice: string; decision: string | null; why: string | null }[];
+  /** The units that keep the audit from stopping. */
+  ungraded: Pick<Unit, 'id' | 'label' | 'path'>[];
   /** The open findings, most pressing first. */
-  findings: (Pick<Finding, 'id' | 'title' | 'detail' | 'severity' | 'evidence' | 'quote' | 'recommendation'> & {
-    caveats: string[];
-  })[];
+  findings: ListedFinding[];
+  /** Those that are deferred, resolved or retracted. */
+  closed: ListedFinding[];
   reportCommand: string;
 }
 
@@ -44,9 +53,19 @@ export function listAudits(place: Place): { audits: AuditSummary[]; warnings: st
   };
 }
 
+function listedFinding(finding: ReportedFinding): ListedFinding {
+  const { id, status, title, detail, severity, evidence, quote, recommendation, history } = finding;
+  const why = history.slice(1).at(-1)?.why ?? null;
+  return { id, status, title, detail, severity, evidence, quote, recommendation, caveats: caveatsOf(finding), why };
+}
+
 export function auditDetail(place: Place, slug: string): AuditDetail {
   const audit = new Catalogue(place).find(slug);
-  const { passes, groups, session } = buildReport(audit);
+  const { passes, groups, retracted, coverage, units, session } = buildReport(audit);
+  const ungraded = new Set(coverage.ungraded);
+  const findings = [...groups.flatMap((group) => group.findings), ...retracted.map((one) => ({ ...one, drift: [] }))]
+    .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
+    .map(listedFinding);
   const { outcome } = session;
   return {
     ...summaryOf(audit, place),
@@ -63,14 +82,9 @@ export function auditDetail(place: Place, slug: string): AuditDetail {
           }
         : [],
     ),
-    findings: groups
-      .flatMap(({ findings }) => findings)
-      .filter(({ status, severity }) => status === 'open' && severity !== 'note')
-      .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
-      .map((finding) => {
-        const { id, title, detail, severity, evidence, quote, recommendation } = finding;
-        return { id, title, detail, severity, evidence, quote, recommendation, caveats: caveatsOf(finding) };
-      }),
+    ungraded: units.filter(({ id }) => ungraded.has(id)).map(({ id, label, path }) => ({ id, label, path })),
+    findings: findings.filter(({ status, severity }) => status === 'open' && severity !== 'note'),
+    closed: findings.filter(({ status }) => status !== 'open'),
     reportCommand: commandFor(audit, 'report --format html', place),
   };
 }

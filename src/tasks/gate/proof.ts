@@ -85,9 +85,14 @@ export const someOf = <Item>(list: Item[]): Item[] | undefined => (list.length ?
 
 const RECORD = new StateFile(v.object({ proof: proofSchema, noted: v.boolean() }), { disposable: true });
 const POINTER = new StateFile(v.object({ commit: objectName }), { disposable: true });
-const LAST_RUN = new StateFile(v.object({ commit: objectName, failedRuns: count, failed: v.array(text) }), {
-  disposable: true,
+/** `detail` is what a failed run said. */
+const lastRunSchema = v.object({
+  commit: objectName,
+  failedRuns: count,
+  failed: v.array(text),
+  detail: v.optional(text),
 });
+const LAST_RUN = new StateFile(lastRunSchema, { disposable: true });
 const APPROVALS = new StateFile(v.object({ branch: v.nullable(text), approved: v.array(approvalSchema) }), {
   disposable: true,
 });
@@ -116,15 +121,15 @@ export const lastProved = (repository: Repository): string | null =>
   POINTER.read(repository.own(TASK_STATE.lastProof))?.commit ?? null;
 
 /** Null unless the last run in this working tree was on this commit, and failed. */
-export function lastFailure(repository: Repository, commit: string): { failedRuns: number; failed: string[] } | null {
+export function lastFailure(repository: Repository, commit: string): v.InferOutput<typeof lastRunSchema> | null {
   const run = LAST_RUN.read(repository.own(TASK_STATE.lastRun));
   return run?.commit === commit && run.failedRuns ? run : null;
 }
 
-export function saveFailure(repository: Repository, commit: string, failed: string[]): void {
+export function saveFailure(repository: Repository, commit: string, failed: string[], detail: string): void {
   forgetProof(repository, commit);
   const failedRuns = (lastFailure(repository, commit)?.failedRuns ?? 0) + 1;
-  LAST_RUN.write(repository.own(TASK_STATE.lastRun), { commit, failedRuns, failed });
+  LAST_RUN.write(repository.own(TASK_STATE.lastRun), { commit, failedRuns, failed, detail });
 }
 
 /** An approval is for the branch that it was given on. */

@@ -2,6 +2,7 @@ import type { Context, Env } from '../../base/context.ts';
 import { failed, ReinsError, refused } from '../../base/errors.ts';
 import { withLock } from '../../base/lock.ts';
 import { version } from '../../base/package.ts';
+import { redact } from '../../base/redact.ts';
 import { plural } from '../../base/text.ts';
 import { TASK_STATE } from '../../config/task-ownership.ts';
 import { type Repository, short } from '../../git/repository.ts';
@@ -135,9 +136,9 @@ function requireUnchanged({ repository, commit }: Attempt, by?: Check): void {
   throw failed(kind, message, 'git status').with({ paths });
 }
 
-async function revoke({ repository, commit, mode }: Attempt, failures: string[]): Promise<void> {
+async function revoke({ repository, commit, mode }: Attempt, why: Error, failures: string[]): Promise<void> {
   if (mode === 'ci') return;
-  saveFailure(repository, commit, failures);
+  saveFailure(repository, commit, failures, redact(why.message));
   // The failure is what the person needs to hear of, not a note that could not be taken off.
   await removeNote(repository, commit).catch((error) => {
     if (!(error instanceof ReinsError)) throw error;
@@ -173,7 +174,7 @@ async function runPlan(context: Context, attempt: Attempt, planned: Check[], env
     if (standards.some(isBreached)) throw breachError(standards, jobs);
   } catch (error) {
     if (error instanceof ReinsError && error.kind !== 'no_git')
-      await revoke(attempt, [
+      await revoke(attempt, error, [
         ...jobs.filter(hasFailed).map(labelOf),
         ...standards.filter(isBreached).map(({ name }) => `standards.${name}`),
       ]);

@@ -1,4 +1,5 @@
 import { ReinsError } from '../../base/errors.ts';
+import { redact } from '../../base/redact.ts';
 import type { Repository } from '../../git/repository.ts';
 import { configAt } from '../config.ts';
 import { missingFrom } from '../gate/governance.ts';
@@ -82,7 +83,13 @@ function remember({ worktree, commit, trunk }: Submission, error: unknown): neve
   if (worktree && error instanceof ReinsError && ['merge_conflict', 'integration_failed'].includes(error.kind)) {
     const { jobs = [] } = error.payload as { jobs?: (JobResult & { reproduce: string | null })[] };
     const failed = jobs.filter(({ reproduce }) => reproduce).map(labelOf);
-    saveBlocked(worktree.gitDir, { commit, trunk: trunk.commit, error: error.kind, failed });
+    saveBlocked(worktree.gitDir, {
+      commit,
+      trunk: trunk.commit,
+      error: error.kind,
+      failed,
+      detail: redact(error.message),
+    });
   }
   throw error;
 }

@@ -19,7 +19,7 @@ export type Submitted = v.InferOutput<typeof submitted>;
 export type Blocked = v.InferOutput<typeof blocked>;
 
 const SUBMITTED = new StateFile(submitted, { disposable: true });
-const BLOCKED = new StateFile(blocked, { disposable: true });
+const BLOCKED = new StateFile(v.object({ ...blocked.entries, detail: v.optional(v.string()) }), { disposable: true });
 
 export const submittedIn = (gitDir: string): Submitted | null =>
   SUBMITTED.read(recordIn(gitDir, TASK_STATE.submission));
@@ -29,10 +29,16 @@ export const saveSubmitted = (gitDir: string, record: Submitted): void =>
 
 export function blockedIn(gitDir: string, commit: string | null): Blocked | null {
   const record = BLOCKED.read(recordIn(gitDir, TASK_STATE.blocked));
-  return record?.commit === commit ? record : null;
+  if (record?.commit !== commit) return null;
+  const { detail: _, ...summary } = record;
+  return summary;
 }
 
-export const saveBlocked = (gitDir: string, record: Blocked): void =>
+/** What the landing said when it was blocked. */
+export const whyBlocked = (gitDir: string): string | null =>
+  BLOCKED.read(recordIn(gitDir, TASK_STATE.blocked))?.detail ?? null;
+
+export const saveBlocked = (gitDir: string, record: Blocked & { detail: string }): void =>
   BLOCKED.write(recordIn(gitDir, TASK_STATE.blocked), record);
 
 export const leaveQueue = (gitDir: string): void => removeRecord(recordIn(gitDir, TASK_STATE.submission));
