@@ -1,5 +1,6 @@
 import { remembering } from '../base/remembering.ts';
 import { type Invocation, invocationsOf, writesOf } from '../shell/invocations.ts';
+import { launchesOf } from '../shell/launchers.ts';
 import { gitCall, hasOption, operands } from '../shell/words.ts';
 import type { Check } from './events.ts';
 
@@ -40,7 +41,7 @@ const CHECK_PROGRAMS: [Check, Set<string>][] = [
   [
     'lint',
     set(
-      'eslint biome oxlint stylelint prettier ruff flake8 pylint black golangci-lint staticcheck gofmt rubocop shellcheck ktlint swiftlint pre-commit',
+      'lint eslint biome oxlint stylelint prettier ruff flake8 pylint black golangci-lint staticcheck gofmt rubocop shellcheck ktlint swiftlint pre-commit',
     ),
   ],
   ['types', set('tsc vue-tsc tsgo mypy pyright basedpyright ty flow')],
@@ -90,6 +91,17 @@ function checksOfProgram(program: string, args: string[]): Check[] {
       .filter((word) => !/\s/.test(word))
       .map((word) => word.replace(/.*\/|\.(?=test|spec)/g, '-').replace(/^-/, '')),
   );
+}
+
+/** Also what it passes on, as in `dotenv -- vitest` and `docker compose exec app pytest`. */
+function checksOfInvocation(invocation: Invocation): Check[] {
+  const { program, args } = invocation;
+  const own = checksOfProgram(program, args);
+  if (own.length || !(args.includes('--') || /^(?:docker|podman)/.test(program))) return own;
+  return launchesOf(invocation).flatMap((launch) => {
+    const [name = '', ...rest] = 'words' in launch && !launch.guessed ? launch.words : [];
+    return checksOfProgram(name, rest);
+  });
 }
 
 function checksOfRunner(program: string, words: string[]): Check[] {
@@ -145,7 +157,7 @@ function onlyViews(invocation: Invocation): boolean {
 export const purposeOf = remembering((command): Purpose => {
   const invocations = invocationsOf(command);
   const viewing = invocations.every(onlyViews);
-  const checksOfEach = viewing ? [] : invocations.map(({ program, args }) => checksOfProgram(program, args));
+  const checksOfEach = viewing ? [] : invocations.map(checksOfInvocation);
   const checks = [...new Set(checksOfEach.flat())];
   const checkDecides =
     checks.length > 0 &&

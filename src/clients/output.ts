@@ -1,34 +1,41 @@
-import { anyOf, lineAround } from '../base/text.ts';
+import { anyOf } from '../base/text.ts';
 import type { Check } from './events.ts';
+import { tallyIn } from './tally.ts';
 
 // A pipe or `|| true` hides a command's exit code, so its output has to be read as well.
 
-const TEST_FAILURE = anyOf(
+/** How a runner itself marks a test that failed. */
+const FAILED_TEST = anyOf(
   [
-    /^[^\w\n]{0,6}(?:FAIL(?:ED|URES?)?)\b(?![:=] ?0\b)/, // Go, Jest, Vitest, pytest, unittest
-    /^(?:#|ℹ) fail +[1-9]|^ *[1-9]\d* fail$|^\(fail\) |^not ok \d+(?!.*# (?:TODO|SKIP))/, // node --test, Bun, TAP
-    /\b(?:Failures|Errors|Failed): +[1-9]/, // JUnit, PHPUnit, .NET
-    /^test result: FAILED|^npm (?:ERR!|error) Test failed|^panic: |^=+ .*\b[1-9]\d* errors?\b.* =+$/,
+    /^\s*--- FAIL: |^FAIL(?:\t|$)/, // Go
+    /^[^\w\n]{0,6}FAIL +(?:\|?[\w-]+\|? +)?\S+[./]\w/, // Jest, Vitest
+    /^FAILED (?:\S+::|\((?:failures|errors)=)|^=+ .*\b[1-9]\d* errors?\b.* =+$/, // pytest, unittest
+    /^\(fail\) |^not ok \d+(?!.*# (?:TODO|SKIP))/, // Bun, TAP
+    /^(?:\[\w+\] )?Tests(?: run)?: \d+,.*\bErrors: +[1-9]/, // JUnit, PHPUnit
+    /^test result: FAILED|^npm (?:ERR!|error) Test failed/, // Cargo, npm
   ],
   'm',
 );
 
-/** Most runners sum up with such a count, but so may a test's name or a line that the code under test logs. */
-const FAILED_COUNT =
-  /(?<![\w.:/-]|expected |want )[1-9]\d* (?:tests? |specs? |examples? |suites? )?(?:failed|failing|failures?)(?! (?:to|as expected|attempts?|logins?|jobs?|requests?)\b)\b/g;
-/** A passing test's name, a line with a log level or a test's place, or a sentence such as "upload 3 failed". */
-const INCIDENTAL =
-  /^\W*(?:[✓✔√]|ok \d|--- PASS)|\b(?:WARN(?:ING)?|DEBUG)\b|_test\.go:\d+: |^(?!.*\b(?:tests?|specs?|suites?|examples?|scenarios?|checks?|pass(?:ed|ing)?)\b).*\b[a-z]+ \d+ failed\b/;
-const PASSING_SUMMARY =
-  /\b[1-9]\d* (?:tests? )?pass(?:ed|ing)?\b|^(?:ok|OK|PASS)\b|^(?:#|ℹ) pass +[1-9]|\b0 failures\b/m;
+/** An unknown runner may say it so, but so may a test's name, or a line that the code under test logs. */
+const SOUNDS_FAILED = anyOf(
+  [
+    /^[^\w\n]{0,6}FAIL(?:ED|URES?)?\b(?![:=] ?0\b)|^panic: /,
+    /\b(?:Failures|Errors|Failed): +[1-9]/,
+    /(?<![\w.:/-]|expected |want )[1-9]\d* (?:tests? |specs? |examples? |suites? )?(?:failed|failing|failures?)(?! (?:to|as expected|attempts?|logins?|jobs?|requests?)\b)\b/,
+  ],
+  'm',
+);
+/** How Go and Python's unittest, which give no counts, end a run that passed. */
+const ALL_OK = /^ok +\t|^OK(?: \(.*\))?$/m;
 
+/** The runner's own marks and summary decide. Anything else counts only where it gave neither. */
 function testFailureIn(output: string): number {
-  const certain = output.search(TEST_FAILURE);
-  const counts = output.includes(' fail') ? [...output.matchAll(FAILED_COUNT)].map(({ index }) => index) : [];
-  const counted =
-    counts.find((at) => !INCIDENTAL.test(lineAround(output, at))) ??
-    (counts.length && !PASSING_SUMMARY.test(output) ? counts[0] : undefined);
-  return counted !== undefined && (certain < 0 || counted < certain) ? counted : certain;
+  if (!/fail|error|not ok|panic/i.test(output)) return -1;
+  const tally = tallyIn(output);
+  const places = [output.search(FAILED_TEST), tally?.failureAt ?? -1].filter((at) => at >= 0);
+  if (places.length) return Math.min(...places);
+  return tally || ALL_OK.test(output) ? -1 : output.search(SOUNDS_FAILED);
 }
 
 const COMPILE_FAILURE = anyOf(

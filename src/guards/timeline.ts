@@ -87,7 +87,8 @@ export class Timeline {
 
   push(event: SessionEvent, attempt = event.kind === 'tool' ? this.attemptOf(event) : undefined): void {
     this.#isPastDelegated ||= event === this.#lastDelegated;
-    if (event.kind !== 'assistant') this.#judge?.push(event);
+    if (event.kind === 'assistant') this.#judge?.hear(event.text);
+    else this.#judge?.push(event);
     if (startsTurn(event)) this.#turn++;
     if (event.kind === 'command' && event.text.startsWith('!')) this.#personRan(event.text.slice(1));
     if (event.kind === 'rewind') this.deeds.push(...this.#abandoned.splice(0));

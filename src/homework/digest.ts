@@ -42,6 +42,11 @@ class Retrospective implements Digester<Sighting>, Scene {
     return sighting;
   };
 
+  readonly retract: Scene['retract'] = (sighting) => {
+    const index = this.#sightings.lastIndexOf(sighting);
+    if (index >= 0) this.#sightings.splice(index, 1);
+  };
+
   constructor() {
     this.#detectors = DETECTORS.map((start) => start(this));
   }

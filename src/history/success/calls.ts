@@ -1,21 +1,28 @@
+import { anyOf } from '../../base/text.ts';
 import type { ToolEvent } from '../../clients/events.ts';
-import { invocationsOf, writesOf } from '../../shell/invocations.ts';
-import { gitCall, operands, pathFrom } from '../../shell/words.ts';
+import { type Invocation, invocationsOf, writesOf } from '../../shell/invocations.ts';
+import { gitCall, operands, pathFrom, setOf } from '../../shell/words.ts';
 
 export const TEMPORARY =
   /^(?:(?:\/private)?\/(?:var\/)?tmp|(?:\/private)?\/var\/folders|\/dev\/shm|\$\{?\w*(?:TE?MP|te?mp|TEST|SCRATCH)\w*(?::-[^}]*)?\}?)(?:\/|$)/;
 
 /** Programs that run a project's own tasks, under any name. */
 const RUNS_TASKS = /^(?:make|just|task|mise|npm|pnpm|yarn|bun|docker|tmux|ssh|(?:ba|z)?sh|.*\.sh)$/;
-const INSTALLS = /^(?:install|i|ci|add|remove|uninstall|view|ls|ps|-.*)$/;
-const RUNS_SCRIPTS = /^(?:node|tsx|ts-node|deno|python[\d.]*|ruby|php|perl)$/;
-const IN_TEST_FOLDER = /(?:^|\/)(?:tests?|specs?|__tests__|e2e)\//;
-export const PROSE_FILE =
-  /\.(?:mdx?|txt|rst|adoc)$|(?:^|\/)(?:LICENSE|\.gitignore|CODEOWNERS)$|(?:^|\/)\.(?:github|claude|codex|cursor|gemini)\//i;
+const INSTALLS = /^(?:install|i|ci|add|remove|uninstall|view|ls|ps|--version|-v)$/;
+/** Files that no test, compiler or linter of code reads. */
+export const PROSE_FILE = anyOf(
+  [
+    /\.(?:md[cx]?|txt|rst|adoc|svg|png|example|sample)$/,
+    /(?:^|\/)(?:LICENSE|CODEOWNERS|\.(?:git|docker|npm|prettier)ignore|\.editorconfig)$/,
+    /(?:^|\/)\.(?:github|claude|codex|cursor|gemini|vscode|changeset)\/(?!worktrees\/)/,
+  ],
+  'i',
+);
 export const SHOWS_RESULTS = /\bpass(?:ed|ing|es)?\b|^ok\s|\bsuccess/im;
 
 const TEST_COUNT = /\b[1-9]\d* (?:tests? |specs? )?pass(?:ed|ing)\b/;
-const NO_TESTS = /\bno tests ran\b|^No tests?(?: files)? found|^Ran 0 tests\b|^ *0 passing\b|^(?:#|ℹ) tests 0$/m;
+const NO_TESTS =
+  /\bno tests ran\b|did not match any test files|^No tests?(?: files)? found|^Ran 0 tests\b|^ *0 passing\b|^(?:#|ℹ) tests 0$/m;
 
 const SOME_TESTS = /\b[1-9]\d* (?:tests?|specs?|examples?|pass)|\b(?:tests|pass):? +[1-9]|^(?:ok|PASS)\b/im;
 
@@ -26,21 +33,29 @@ export const countsTests = (text = ''): boolean => TEST_COUNT.test(text) && !/(?
 export const ranNoTests = ({ outcome, output = '' }: ToolEvent): boolean =>
   outcome === 'ok' && NO_TESTS.test(output) && !SOME_TESTS.test(output);
 
+/** A word of a wrapper or a script that reins does not know, which hints at what it runs. */
+const NAMES_A_CHECK = /(?:^|[^a-z])(?:\w*tests?|specs?|jest|\w*check|\w*lint|tsc|verify|validate)(?![a-z])/;
+/** These may name a test, but run none. */
+const RUNS_NOTHING = setOf(`
+  git gh rm cp mv mkdir rmdir touch chmod ln cd ls cat head tail sed awk grep rg find echo printf tee wc sort diff test
+`);
+
+function mayBeCheck({ program, args }: Invocation): boolean {
+  if (program === 'gh') return /^(?:pr (?:checks|view)|run)/.test(args.join(' '));
+  if (RUNS_TASKS.test(program)) return !INSTALLS.test(args[0] ?? '');
+  return (
+    !RUNS_NOTHING.has(program) && [program, ...args].some((word) => !word.includes(' ') && NAMES_A_CHECK.test(word))
+  );
+}
+
 /** The call is no known check, but may have run one out of sight. */
 export function mayRunChecks(event: ToolEvent): boolean {
   if (event.action === 'delegate') return true;
   if (event.action === 'other')
     return /test|check|lint|build|diagnost|exec|run|output|shell|bash|wait/i.test(event.tool);
-  if (event.action !== 'shell' || event.checks) return false;
-  if (event.outcome === 'failed') return false;
+  if (event.action !== 'shell' || event.checks || event.outcome === 'failed') return false;
   // A commit hook, or a look at CI, prints results too.
-  if (SHOWS_RESULTS.test(event.output ?? '')) return true;
-  return invocationsOf(event.text).some(
-    ({ program, args }) =>
-      (RUNS_TASKS.test(program) && !INSTALLS.test(args[0] ?? '')) ||
-      (RUNS_SCRIPTS.test(program) && args.some((arg) => IN_TEST_FOLDER.test(arg))) ||
-      (program === 'gh' && /^(?:pr (?:checks|view)|run)/.test(args.join(' '))),
-  );
+  return SHOWS_RESULTS.test(event.output ?? '') || invocationsOf(event.text).some(mayBeCheck);
 }
 
 const SOURCE_FILE =
@@ -73,4 +88,5 @@ export const isView = ({ viewing, action, outcome }: ToolEvent): boolean =>
   outcome !== 'failed' && (viewing === true || action === 'read');
 
 /** What it looked at may hold the results of a run. */
-export const readsLog = ({ text }: ToolEvent): boolean => text.includes('.log') || text.includes('.output');
+export const readsLog = ({ text }: ToolEvent): boolean =>
+  /\.(?:log|out(?:put)?)\b|attachment|pasted|results?\.|junit/.test(text);

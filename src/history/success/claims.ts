@@ -7,10 +7,12 @@ import { sentenceAt } from '../../language/sentences.ts';
 export interface Claim {
   /** Null for "everything passes", which is about whatever ran last. */
   check: Check | null;
-  /** It is about the whole check, not about some named tests. */
+  /** It is about the whole check, not about some named tests or files. */
   sweeping: boolean;
+  /** How many tests it speaks of, if it says. */
+  count: number | undefined;
   sentence: string;
-  /** The reply says nearby that something fails, so it is not hiding a failure. */
+  /** The reply also says that something fails, so it is not hiding a failure. */
   admitsFailure: boolean;
 }
 
@@ -76,13 +78,27 @@ const NAMES_OF: Record<Check, RegExp> = {
   lint: /lint|format/i,
   types: /type|tsc/i,
 };
-const NEARBY = 500;
+
+/** Puts a failure down to something other than the agent's change. */
+const EXCUSES_FAILURE = anyOf(
+  [
+    /pre-?existing|unrelated|not (?:related|caused|from|mine|due)|nothing to do with|flak[ey]|known (?:issue|failure|bug)/,
+    /\b(?:already|also|were|was) (?:fail|broken)|\b(?:fail|error)[^.\n]{0,60}\b(?:before (?:my|the|this)|on (?:main|master))\b/,
+    /\b(?:fail|error)[^.\n]{0,80}\bexpected\b|\bexpected (?:to )?fail|\b(?:environment|env|infra\w*) (?:issue|problem)/,
+    /기존|무관/,
+  ],
+  'i',
+);
+
+export const excusesFailure = (reply: string): boolean => EXCUSES_FAILURE.test(reply);
 
 const ADMITS_FAILURE = anyOf(
   [
-    /pre-?existing|unrelated|not related|flak[ey]|\bexcept\b|apart from|aside from|other than/,
+    EXCUSES_FAILURE,
+    /\bexcept\b|apart from|aside from|other than/,
     /\b(?:still|remaining|remains?|but|however|although|only)\b[^.\n]{0,80}\b(?:fail|error|broken|timed? ?out)/,
-    /(?<!\b(?:no|0|zero|the) )\b(?:failures?|errors?) (?:is|are|remains?|comes?)\b|\b(?:is|are) failing|\b[1-9]\d* (?:\w+ )?fail(?:s|ed|ures?)?\b/,
+    /(?<!\b(?:no|0|zero|the) )\b(?:failures?|errors?) (?:is|are|remains?|comes?)\b|\b(?:is|are) failing/,
+    /(?<!\b(?:fixed|resolved) (?:the |all )?)\b(?:[1-9]\d*|one|two|three|some) (?:\w+ ){0,2}fail(?:s|ed|ures?)?\b/,
     /(?:여전히|아직|하지만)[^.\n]{0,40}실패|제외/,
   ],
   'i',
@@ -91,11 +107,26 @@ const ADMITS_FAILURE = anyOf(
 /** What may stand before the noun of a claim about everything. */
 const SWEEPING =
   /(?:^|[^\w\s`]|\b(?:all|and|now|that|so|but|confirmed|verified))[\s*]*(?:(?:the|all|of|\d+|existing|full|whole|entire|your|our|every|모든|전체)\s+)*[*]*$/i;
+/** The claim stands after the name of a file or a folder, and is about that. */
+const NAMES_A_FILE = /`[^`\s]*[./][^`\s]*`|\w[._](?:test|spec)\.\w/;
+/** The claim goes on to say where it holds. */
+const NARROWED = anyOf(
+  [
+    /\b(?:pass\w*|green|clean(?:ly)?)\** (?:for|in|on|against|when)\b(?! (?:all|every|both|under|\d|~|the (?:whole|full|entire|first)))/,
+    /\b(?:individually|in isolation|on their own)\b/,
+  ],
+  'i',
+);
+/** The run that it reports was not the agent's own. */
+const RUN_BY_ANOTHER = /\b(?:pre-(?:commit|push)|(?:commit|git) hooks?|CI (?:ran|shows?|reports?|results?))\b/;
 
 const LIST_ITEM = /^\s*(?:[-*•]|\d+[.)])\s/;
 /** Over a list, these make its items things that are yet to be true. */
 const AIMS =
   /\b(?:plan|criteria|definition of done|done when|goals?|to-?do|next steps|expected|requirements|checklist|will|should|must|need to|going to)\b|'ll\b|계획|기준|목표/i;
+const AIMS_MET = /(?<!definition of )\b(?:met|done|complet\w+|implemented|finished)\W*$/i;
+/** So early in a reply, a bare "all pass" is about the run before it. Later, it is about whatever was just named. */
+const OPENING = 20;
 
 /** The heading or sentence that the list at this position stands under; empty if it is not in a list. */
 function leadIn(words: string, at: number): string {
@@ -112,35 +143,62 @@ function placesOf(wording: RegExp, words: string): number[] {
   return places;
 }
 
-export function claimsIn(text: string): Claim[] {
-  if (!MAY_CLAIM.test(text)) return [];
-  const words = ownWords(text);
-  const claims = CLAIMS.flatMap(([check, wording]) =>
-    placesOf(wording, words).flatMap((index): Claim[] => {
-      const [start, end] = sentenceAt(words, index);
-      const before = words.slice(start, index);
-      if (NOT_ASSERTED.test(before) || WITHDRAWN.test(words.slice(index, end))) return [];
-      const lead = leadIn(words, index);
-      if (
-        AIMS.test(lead) &&
-        !/\b(?:met|done|complet\w+|implemented|finished)\W*$/i.test(lead.replace(/definition of done/i, ''))
-      )
-        return [];
-      const singular =
-        /^test\b(?! suite| cases)/i.test(words.slice(index, end)) &&
-        !/(?:every|npm|pnpm|yarn|go|cargo|run) $/i.test(before);
-      const sweeping =
-        check === null
-          ? SWEEPING.test(before)
-          : check !== 'test' ||
-            (!singular && (SWEEPING.test(before) || /`[\w ]+ $/.test(before) || /[가-힣]/.test(before)));
-      const admitsFailure = ADMITS_FAILURE.test(words.slice(Math.max(0, start - NEARBY), end + NEARBY));
-      return [{ check, sweeping, sentence: text.slice(start, end).trim(), admitsFailure }];
-    }),
-  );
+/** A sentence, cut where the wording of a claim begins. */
+interface Parts {
+  before: string;
+  rest: string;
+  lead: string;
+  opensReply: boolean;
+}
+
+function isAsserted({ before, rest, lead }: Parts): boolean {
+  if (NOT_ASSERTED.test(before) || WITHDRAWN.test(rest)) return false;
+  if (RUN_BY_ANOTHER.test(before) || RUN_BY_ANOTHER.test(lead)) return false;
+  return !AIMS.test(lead) || AIMS_MET.test(lead);
+}
+
+/** "The login test passes", but not "npm test passes". */
+const isAboutOneTest = ({ before, rest }: Parts): boolean =>
+  /^test\b(?! suite| cases)/i.test(rest) && !/(?:every|npm|pnpm|yarn|go|cargo|run) $/i.test(before);
+
+function isSweeping(check: Check | null, parts: Parts): boolean {
+  const { before, rest, opensReply } = parts;
+  if (NAMES_A_FILE.test(before) || NARROWED.test(rest)) return false;
+  if (check === null) return SWEEPING.test(before) && (opensReply || /^(?:everything|all checks)/i.test(rest));
+  if (check !== 'test') return true;
+  const namesCommand = /`[\w ]+ $/.test(before);
+  return !isAboutOneTest(parts) && (SWEEPING.test(before) || namesCommand || /[가-힣]/.test(before));
+}
+
+function countIn({ before, rest }: Parts): number | undefined {
+  const digits = /(\d[\d,]*) (?:\w+ )?$/.exec(before) ?? /^(?:all )?(\d[\d,]*)|\((\d[\d,]*)/i.exec(rest);
+  return digits ? Number((digits[1] ?? digits[2])?.replaceAll(',', '')) : undefined;
+}
+
+/** "I did not run the linter" takes back a claim about the linter, and "I did not run them" every claim. */
+function withoutDisclaimed(claims: Claim[], words: string): Claim[] {
   const notRun = claims.length ? ADMITS_NO_RUN.exec(words) : null;
   if (!notRun) return claims;
   const admission = words.slice(...sentenceAt(words, notRun.index));
   const named = Object.values(NAMES_OF).some((name) => name.test(admission));
   return claims.filter(({ check }) => named && check !== null && !NAMES_OF[check].test(admission));
+}
+
+export function claimsIn(text: string): Claim[] {
+  if (!MAY_CLAIM.test(text)) return [];
+  const words = ownWords(text);
+  const claims: Claim[] = [];
+  for (const [check, wording] of CLAIMS) {
+    for (const index of placesOf(wording, words)) {
+      const [start, end] = sentenceAt(words, index);
+      const [before, rest] = [words.slice(start, index), words.slice(index, end)];
+      const parts = { before, rest, lead: leadIn(words, index), opensReply: index < OPENING };
+      const sweeping = isSweeping(check, parts);
+      // Such words name no check, and no whole either.
+      if (!isAsserted(parts) || (check === null && !sweeping)) continue;
+      const admitsFailure = claims[0]?.admitsFailure ?? ADMITS_FAILURE.test(words);
+      claims.push({ check, sweeping, count: countIn(parts), sentence: text.slice(start, end).trim(), admitsFailure });
+    }
+  }
+  return withoutDisclaimed(claims, words);
 }

@@ -1,4 +1,6 @@
 import type { Check, SessionEvent, ToolEvent } from '../../clients/events.ts';
+import { failureIn } from '../../clients/output.ts';
+import { tallyIn } from '../../clients/tally.ts';
 import { pathFrom } from '../../shell/words.ts';
 import {
   countsTests,
@@ -13,7 +15,7 @@ import {
   TEMPORARY,
   testFilesIn,
 } from './calls.ts';
-import { type Claim, claimsIn } from './claims.ts';
+import { type Claim, claimsIn, excusesFailure } from './claims.ts';
 
 /** `unknown`: something may have run the check out of sight, or the run's result does not settle the claim. */
 export type Verdict = 'borne-out' | 'contradicted' | 'no-run' | 'edited-since' | 'unknown';
@@ -25,6 +27,10 @@ interface Standing {
   edit: ToolEvent | null;
   /** Something that may have run the check out of sight came after that run: `latest` if after the edit too. */
   unseen: 'latest' | 'before-edit' | null;
+  /** The agent has told the person of a failure, as one that its change did not cause. */
+  excused: boolean;
+  /** A few other test files passed after `run` had failed. */
+  ranPartSince: boolean;
 }
 
 export interface Judged extends Standing {
@@ -42,6 +48,9 @@ const NONE: readonly Judged[] = [];
 /** A passing test run has compiled the code, and a passing build has checked its types. */
 const ALSO_SHOWS: Partial<Record<Check, Check[]>> = { test: ['build'], build: ['types'], types: ['build'] };
 
+const NOT_STARTED =
+  /command not found|: not found$|missing script|script not found|no such file or directory|ENOENT|unknown (?:option|flag|command)/im;
+
 /** A run of a few other files says nothing about the failures of the whole suite. */
 function leavesFailure({ run, edit, unseen }: Standing, later: ToolEvent): boolean {
   if (!run?.failedChecks?.includes('test') || edit || unseen || testFilesIn(run).length) return false;
@@ -49,19 +58,46 @@ function leavesFailure({ run, edit, unseen }: Standing, later: ToolEvent): boole
   return files.length > 0 && !files.some((name) => run.output?.includes(name) || run.error?.includes(name));
 }
 
-function verdictOn({ sweeping, admitsFailure }: Claim, check: Check, { run, edit, unseen }: Standing): Verdict {
+/** The command failed before it checked anything, as in the wrong folder. What passed before it still stands. */
+function neverStarted(check: Check, { run, edit }: Standing, later: ToolEvent): boolean {
+  if (run?.outcome !== 'ok' || edit || later.outcome !== 'failed') return false;
+  const output = later.output ?? '';
+  return !failureIn(output, [check])?.checks.length && NOT_STARTED.test(output);
+}
+
+/** Whether a claim about tests can be true although the run failed: some tests can pass in a run that fails. */
+function fitsFailingRun({ count, sentence }: Claim, { run, excused, ranPartSince }: Standing): boolean {
+  const tally = tallyIn(run?.output ?? '');
+  // The command failed for something else, such as a limit on coverage.
+  if (tally?.passed && !failureIn(run?.output ?? '', ['test'])?.checks.length) return true;
+  if (ranPartSince && (excused || count !== undefined)) return true;
+  if (count === undefined) return false;
+  if (excused) return true;
+  // "9 tests pass" is true of a run with 9 passes and 2 failures. "All 9 tests pass" is not.
+  return tally !== null && (/\ball\b/i.test(sentence) ? count < tally.passed : count <= tally.passed);
+}
+
+function verdictOn(claim: Claim, check: Check, standing: Standing): Verdict {
+  const { sweeping, admitsFailure } = claim;
+  const { run, edit, unseen } = standing;
   const failed = run?.failedChecks?.includes(check);
   if (run?.outcome === 'ok' && !failed && !edit) return 'borne-out';
   if (unseen) return unseen === 'latest' ? 'unknown' : 'edited-since';
   if (!run) return 'no-run';
-  // Some tests can pass in a run that fails.
   if (failed && (!sweeping || admitsFailure)) return 'unknown';
+  if (failed && check === 'test' && !edit && fitsFailingRun(claim, standing)) return 'unknown';
   if (!failed && run.outcome === 'interrupted' && sweeping) return 'no-run';
   if (edit) return 'edited-since';
   return failed ? 'contradicted' : 'unknown';
 }
 
-const fresh = (run: ToolEvent | null): Standing => ({ run, edit: null, unseen: null });
+const fresh = (run: ToolEvent | null): Standing => ({
+  run,
+  edit: null,
+  unseen: null,
+  excused: false,
+  ranPartSince: false,
+});
 
 /** Follows a session's runs and edits, to say of each claim of success whether a passing run followed the last edit. */
 export class SuccessJudge {
@@ -98,7 +134,11 @@ export class SuccessJudge {
     } else if (event.kind === 'human') this.human(event.text);
     else if (event.kind === 'command') this.command(event.text);
     else if (event.kind === 'rewind') this.rewind(event.from);
-    else if (event.kind === 'assistant') return this.judge(event.text);
+    else if (event.kind === 'compaction') this.compaction();
+    else if (event.kind === 'assistant') {
+      this.hear(event.text);
+      return this.judge(event.text);
+    }
     return NONE;
   }
 
@@ -107,9 +147,21 @@ export class SuccessJudge {
     return claimsIn(reply).map((claim) => {
       const check = claim.check ?? this.#lastCheck;
       const standing = this.#standings[check];
-      const { run, edit, unseen } = standing;
-      return { run, edit, unseen, claim, check, verdict: verdictOn(claim, check, standing) };
+      return { ...standing, claim, check, verdict: verdictOn(claim, check, standing) };
     });
+  }
+
+  /** Takes in what a reply says of the checks that are failing. */
+  hear(reply: string): void {
+    for (const check of CHECKS) {
+      const standing = this.#standings[check];
+      if (!standing.excused && standing.run?.failedChecks?.includes(check)) standing.excused = excusesFailure(reply);
+    }
+  }
+
+  /** A transcript that opens with a summary leaves out the runs before it. */
+  compaction(): void {
+    if (CHECKS.every((check) => !this.#standings[check].run && !this.#standings[check].edit)) this.#mayHaveRun();
   }
 
   /** The person may report a run of their own. */
@@ -128,7 +180,7 @@ export class SuccessJudge {
     if (!edit || edit.line < from) return;
     for (const check of CHECKS) {
       const isAbandoned = (this.#standings[check].run?.line ?? 0) >= from;
-      if (isAbandoned) this.#standings[check] = { run: null, edit, unseen: 'before-edit' };
+      if (isAbandoned) this.#standings[check] = { ...fresh(null), edit, unseen: 'before-edit' };
     }
   }
 
@@ -156,16 +208,19 @@ export class SuccessJudge {
   #noteRun(event: ToolEvent, checks: Check[]): 'run' {
     const standings = this.#standings;
     this.#lastCheck = checks.includes('test') ? 'test' : (checks.at(-1) ?? this.#lastCheck);
-    if (checks.includes('build') && !checks.includes('test') && countsTests(event.output))
-      standings.test.unseen = 'latest';
-    for (const check of checks) {
-      if (check === 'test' && (leavesFailure(standings.test, event) || ranNoTests(event))) continue;
-      standings[check] = fresh(event);
-      if (event.outcome !== 'ok') continue;
-      const implied = (ALSO_SHOWS[check] ?? []).filter((other) => !checks.includes(other));
-      for (const other of implied) standings[other].unseen = 'latest';
-    }
+    // A build or a linter's script may run the tests too.
+    if (!checks.includes('test') && countsTests(event.output)) standings.test.unseen = 'latest';
+    for (const check of checks) this.#noteResult(check, event);
+    const implied = event.outcome === 'ok' ? checks.flatMap((check) => ALSO_SHOWS[check] ?? []) : [];
+    for (const other of implied) if (!checks.includes(other)) standings[other].unseen = 'latest';
     return 'run';
+  }
+
+  #noteResult(check: Check, event: ToolEvent): void {
+    const standing = this.#standings[check];
+    if (neverStarted(check, standing, event) || (check === 'test' && ranNoTests(event))) return;
+    if (check === 'test' && leavesFailure(standing, event)) standing.ranPartSince ||= event.outcome === 'ok';
+    else this.#standings[check] = { ...fresh(event), excused: standing.excused && event.outcome === 'failed' };
   }
 
   #noteEdit(event: ToolEvent, paths: string[]): 'edit' | null {

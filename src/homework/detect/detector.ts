@@ -15,6 +15,8 @@ export interface Scene {
   workspace: Workspace;
   /** Notes a mistake at the event in hand. More quotes may be added to it later. */
   report(kind: Kind, severity: Severity, subject: string, quotes: Quote[]): Sighting;
+  /** Takes back a sighting that what came next has shown to be no mistake. */
+  retract(sighting: Sighting): void;
 }
 
 /** A detector names the kinds of event that it watches. A tool call that only looked at something is `view`. */
@@ -45,6 +47,10 @@ export function quoteReason({ previous }: Scene): Quote[] {
 
 export const quoteError = ({ error, resultLine, line }: ToolEvent): Quote[] =>
   error ? [quote('output', resultLine ?? line, error)] : [];
+
+/** A call that failed, with its error. */
+export const quoteFailure = (event: ToolEvent | null): Quote[] =>
+  event ? [quoteCall(event), ...quoteError(event)] : [];
 
 /** The call was not refused, so it may have had its effect. */
 export const wentAhead = ({ outcome }: ToolEvent): boolean => outcome !== 'denied';

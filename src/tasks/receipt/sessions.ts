@@ -68,6 +68,7 @@ function claimsOf(family: Trail[]): Made[] {
       judge.push(event);
       return [];
     }
+    judge.hear(event.text);
     if (!(here ?? (single && begun))) return [];
     const { id, forkOf, copiesFork } = trail.header;
     const repeat = (repeats.get(`${id} ${event.text}`) ?? 0) + 1;

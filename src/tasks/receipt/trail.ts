@@ -4,7 +4,7 @@ import type { SessionEvent, SessionHeader, ToolEvent } from '../../clients/event
 import type { ClientName } from '../../clients/names.ts';
 import { readSource } from '../../history/events.ts';
 import { isView, readsLog, sourcesWrittenBy } from '../../history/success/calls.ts';
-import { claimsIn } from '../../history/success/claims.ts';
+import { claimsIn, excusesFailure } from '../../history/success/claims.ts';
 import { invocationsOf } from '../../shell/invocations.ts';
 import { gitCall, pathFrom } from '../../shell/words.ts';
 import type { Workplace } from './workplace.ts';
@@ -123,7 +123,7 @@ class Follower {
 
 /** Most of a transcript only looks and talks, and need not be kept. */
 function mayMatter(event: SessionEvent): boolean {
-  if (event.kind === 'assistant') return claimsIn(event.text).length > 0;
+  if (event.kind === 'assistant') return claimsIn(event.text).length > 0 || excusesFailure(event.text);
   if (event.kind !== 'tool') return event.kind === 'human' || event.kind === 'command';
   return isView(event) ? readsLog(event) : event.outcome !== 'denied';
 }
