@@ -5,13 +5,16 @@ import { withHistory } from '../history/history.ts';
 import { skipWarnings } from '../history/skipped.ts';
 
 const NEWER = 'The client may be newer than this reins. Update reins.';
+const REST_IS_READ = 'The rest of each session is read, so nothing needs doing.';
 
+/** None changes a client's file: a database of sessions may hold the person's logins too. */
 const FIXES: Record<SkipReason, string> = {
-  unreadable: 'Check its permissions and that it is whole, or move it away.',
+  unreadable:
+    "Check that you may read it, and update reins if the client is newer. The file is the client's, so leave it as it is.",
   'not-understood': NEWER,
   'unknown-record': NEWER,
-  malformed: 'The rest of each session is read. Delete those lines to silence this.',
-  'too-long': 'The rest of each session is read, so nothing needs doing.',
+  malformed: REST_IS_READ,
+  'too-long': REST_IS_READ,
 };
 
 /** What could not be read of any project's transcripts. */

@@ -1,6 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { isSlashCommand, typedWords } from '../clients/content.ts';
 import { isObjection } from '../clients/guard-marks.ts';
+import { isNotice } from '../clients/notices.ts';
 import { CLIENTS } from '../clients/registry.ts';
 import { preferencesIn } from '../memory/detect/preferences.ts';
 import type { Occasion } from './occasion.ts';
@@ -12,7 +13,7 @@ const PATIENCE_MS = 1500;
 export async function catchRules({ client, call, context }: Occasion): Promise<string | null> {
   const personsWords = (await CLIENTS[client].loadPersonsWords?.()) ?? typedWords;
   const words = personsWords(call.prompt ?? '');
-  if (isSlashCommand(words) || isObjection(words)) return null;
+  if (isSlashCommand(words) || isObjection(words) || isNotice(words)) return null;
   if (preferencesIn(words).every(({ tentative }) => tentative)) return null;
 
   const { stageAsSaid } = await import('../memory/dream/as-said.ts');

@@ -1,4 +1,6 @@
 import { basename } from 'node:path';
+import { type Fields, fields, items } from '../../base/json.ts';
+import { optionsIn, typedAnswers } from '../answers.ts';
 import { typedWords } from '../content.ts';
 import { QUESTION, REFUSAL } from '../guard-marks.ts';
 import type { Recorder } from '../recorder.ts';
@@ -8,7 +10,7 @@ const BY_POLICY =
   /The user has specified a rule|^Permission denied: [\w-]+$|^This non-interactive run cannot ask|^Permission \S+ needs approval/;
 const BY_PERSON = /The user rejected permission|^The user declined this tool call/;
 
-/** What both versions' records share: prompts and refusals. Version 2 holds copies of version 1's sessions. */
+/** What both versions' records share: prompts, answers and refusals. Version 2 holds copies of version 1's sessions. */
 export class Conversation {
   readonly recorder: Recorder;
   /** The session was started by `opencode run`. A fork keeps the quoted prompts that show it. */
@@ -35,6 +37,12 @@ export class Conversation {
     const argument = unquoted(text);
     if (this.#prompts++ === 0 && argument) this.headless = true;
     recorder.human(typedWords(this.headless && argument ? argument : text));
+  }
+
+  /** What the person typed in reply to the `question` tool, whose state this is. */
+  answers({ input, metadata }: Fields): void {
+    const given = items(fields(metadata).answers).flat();
+    this.recorder.human(typedAnswers(given, optionsIn(fields(input).questions)), 'answer');
   }
 
   /** Records who refused the call, if the error is a refusal. */

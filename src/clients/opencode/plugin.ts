@@ -101,7 +101,7 @@ const setup = async ({ location, permission, session, tool }) => {
   });
   await session.hook('compaction', ({ sessionID }) => compacted(sessionID));
   await permission.hook('evaluate', (request) => {
-    if (request.action === 'reins') Object.assign(request, { effect: 'ask', message: request.metadata?.reason });
+    if (request.metadata?.reins) request.effect = 'ask';
   });
   await tool.hook('execute.before', async ({ tool: name, input, sessionID, agent, messageID, id }) => {
     const event = permission.assert ? 'BeforeTool' : 'PreToolUse';
@@ -109,8 +109,11 @@ const setup = async ({ location, permission, session, tool }) => {
     if (additionalContext) warnings.set(id, additionalContext);
     if (!reason) return;
     if (decision !== 'ask') throw new Error(reason);
-    const about = { sessionID, agent, metadata: { reason }, source: { type: 'tool', messageID, id } };
-    await permission.assert({ ...about, action: 'reins', resources: [input.command ?? input.path ?? name] }).catch((refusal) => {
+    // Its dialog shows only the action's name, so that holds the reason, less the last line of advice.
+    const action = name + ': ' + reason.replace(/\\n.*$/, '').replaceAll('\\n', ' ');
+    const request = { action, resources: [input.command ?? input.path ?? name] };
+    const about = { sessionID, agent, metadata: { reins: true }, source: { type: 'tool', messageID, id } };
+    await permission.assert({ ...request, ...about }).catch((refusal) => {
       throw new Error(reason + '\\n' + (refusal?.feedback ?? 'It was not approved.'));
     });
   });

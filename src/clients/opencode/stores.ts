@@ -13,6 +13,8 @@ export interface Message {
   time: number;
   data: Fields | null;
   parts: (Fields | null)[];
+  /** The person took back this message and the rest. They are deleted at the next prompt. */
+  isUndone?: boolean;
 }
 
 type Version = 1 | 2;
@@ -102,7 +104,6 @@ export function findInDatabase(file: string, finder: Finder): void {
   }
 }
 
-/** `undone` is the first message that the person took back. It and the rest are deleted only at the next prompt. */
 function* messagesIn(database: Database, version: Version, session: string, undone: unknown): Generator<Message> {
   const { message, part, messageOrder, partOrder } = TABLES[version];
   const partsOf = tablesIn(database).has(part)
@@ -111,7 +112,6 @@ function* messagesIn(database: Database, version: Version, session: string, undo
   const rowOf = database.prepare(`SELECT * FROM ${message} WHERE id = ?`);
   const ids = database.prepare(`SELECT id FROM ${message} WHERE session_id = ? ORDER BY ${messageOrder}`).all(session);
   for (const { id = null } of ids) {
-    if (id === undone) return;
     const row = fields(rowOf.get(id));
     const data = parse(row.data);
     // Version 2 has a message's parts in the table only while it is being written.
@@ -120,6 +120,7 @@ function* messagesIn(database: Database, version: Version, session: string, undo
       time: number(row.time_created) ?? 0,
       data: data && { ...data, type: row.type },
       parts: parts.length ? parts : items(data?.content).map(fields),
+      isUndone: id === undone,
     };
   }
 }

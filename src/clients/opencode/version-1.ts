@@ -27,6 +27,7 @@ function readTool(part: Fields, conversation: Conversation): void {
   recorder.diff(id, string(diff));
   const isError = status === 'error' || killed;
   recorder.result(id, { line: recorder.line, exitCode: number(exit), isError, output: () => text });
+  if (call.decoded.tool === 'question') conversation.answers(fields(part.state));
 }
 
 class Parts {
@@ -68,7 +69,7 @@ class Parts {
   }
 }
 
-export function readVersion1(messages: Iterable<Message>, conversation: Conversation): void {
+export function version1Reader(conversation: Conversation): (message: Message) => void {
   const parts = new Parts(conversation);
-  for (const message of messages) parts.message(message);
+  return (message) => parts.message(message);
 }

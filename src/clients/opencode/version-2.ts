@@ -6,7 +6,7 @@ import type { Conversation } from './conversation.ts';
 import { dialect } from './dialect.ts';
 import type { Message } from './stores.ts';
 
-const BOOKKEEPING = /^(?:system|synthetic|idle|reasoning|(?:agent|model|location)-switched)$/;
+const BOOKKEEPING = /^(?:system|synthetic|idle|compaction|reasoning|(?:agent|model|location)-switched)$/;
 
 function readError(id: string, error: Fields, conversation: Conversation): void {
   const { recorder } = conversation;
@@ -39,6 +39,7 @@ function readTool(
   // A command that ran out of time, or that a signal ended, has no exit code.
   const isError = call.action === 'shell' && !background && exitCode === undefined;
   recorder.result(id, { line: recorder.line, exitCode, background, isError, output: () => text });
+  if (name === 'question') conversation.answers(state);
 }
 
 function readPart(part: Fields, conversation: Conversation): void {
@@ -67,24 +68,23 @@ function readReply({ time, parts }: Message, data: Fields, conversation: Convers
   recorder.interrupt('aborted');
 }
 
-function readOther(data: Fields | null, conversation: Conversation): void {
+function readOther({ time, data }: Message, conversation: Conversation): void {
   const { recorder } = conversation;
   const text = string(data?.text);
+  conversation.next(time);
   if (!data) recorder.skip('malformed', recorder.line);
+  else if (data.type === 'user' && items(data.skills).length && text.startsWith('@')) recorder.command(text);
   else if (data.type === 'user') conversation.prompt(text);
   else if (data.type === 'shell') recorder.command(`!${string(data.command)}`);
   else if (data.type === 'skill') recorder.command(`/${string(data.name)}`);
-  else if (data.type === 'compaction') recorder.compaction();
+  else if (data.type === 'compaction' && data.status === 'completed') recorder.compaction();
   else if (data.type === 'synthetic' && isObjection(text)) recorder.stopBlocked(text);
   else recorder.ignore(string(data.type), BOOKKEEPING);
 }
 
-export function readVersion2(messages: Iterable<Message>, conversation: Conversation): void {
-  for (const message of messages) {
+export function version2Reader(conversation: Conversation): (message: Message) => void {
+  return (message) => {
     if (message.data?.type === 'assistant') readReply(message, message.data, conversation);
-    else {
-      conversation.next(message.time);
-      readOther(message.data, conversation);
-    }
-  }
+    else readOther(message, conversation);
+  };
 }

@@ -44,6 +44,7 @@ test.each([
   ['claude UserPromptSubmit', { prompt: `${OWN_PROMPT_MARKER}\n${RULE}` }],
   ['claude UserPromptSubmit', { prompt: `<task-notification>${RULE}</task-notification>` }],
   ['claude UserPromptSubmit', { prompt: `/deploy now. ${RULE}` }],
+  ['claude UserPromptSubmit', { prompt: `Stop hook feedback:\n${RULE}` }],
   ['claude UserPromptSubmit', { prompt: 7 }],
   ['codex UserPromptSubmit', { prompt: RULE, agent_id: 'a1' }],
   ['codex UserPromptSubmit', { prompt: `# Open files\n${RULE}\n## My request for Codex:\nAdd a total.` }],
