@@ -1,9 +1,10 @@
 import { remembering } from '../../base/remembering.ts';
-import { CueSet, patternCues, type Sentence } from '../cues.ts';
+import { anyOf } from '../../base/text.ts';
 import { blank, ownWords } from '../prose.ts';
 import { sentencesIn } from '../sentences.ts';
-import { ENGLISH, MERE_REPLY, normalize, PRAISE, REDIRECT } from './english.ts';
-import type { Complaint } from './meanings.ts';
+import { normalize } from './clauses.ts';
+import { ENGLISH, MERE_REPLY, PRAISE, REDIRECT } from './english.ts';
+import type { Complaint, ComplaintCue } from './meanings.ts';
 import { EUROPEAN, JAPANESE_AND_CHINESE, KOREAN } from './other-languages.ts';
 
 /** What came just before the message. */
@@ -24,8 +25,18 @@ export interface Objection {
   sentence: string;
 }
 
-interface Placed extends Sentence {
+/** Words that may correct the agent, if what happens around them agrees. */
+export interface Doubt {
+  kind: 'challenges' | 'differs';
+  sentence: string;
+}
+
+interface Sentence {
   index: number;
+  /** In lower case. */
+  original: string;
+  /** See `normalize`. */
+  clauses: string;
 }
 
 /** Only the start of a long message is the person speaking; the rest is usually pasted. */
@@ -34,89 +45,149 @@ const SHORT_MESSAGE = 200;
 /** With fewer letters, the person and the agent may well say the same. */
 const SHORTEST_ECHO = 30;
 /** From here on, the message reports what somebody else said. */
-const HANDS_OVER =
-  /\b(?:feedback|review|comments?|wrote|says|said|e-?mail|message|log|output|error|ticket|issue|report)\b[^\n:]{0,40}:\s*\n|^[ \t]*(?:⏺|❯|\$ |at \S+ \()/m;
-const OWN_SLIP =
-  /\bmy (?:bad|mistake|fault)|\bi (?:was wrong|misspoke|missed th|(?:gave|sent|pasted|told) you the wrong)|wrong (?:chat|window|tab|terminal)|not your fault|(?:내|제)가 (?:잘못|틀|착각)|내 실수/;
-const OPENS_WITH_NO =
-  /^(?:(?:hm+|ugh+|wait|uh+|um+|oh)[,.!\s]+)?(?:(?:no+|nope|nah|nein|non|não|нет|stop)(?:[\s,]+no+)*\s*[,.!;:—–-]+\s*|no (?=(?:don'?t|do not|i meant?|that'?s|use|not|you)\b)|아니(?:야|요|지|아니)?[,.! ]+|아냐[,.! ]+|(?:いや|不是?|不要)[、，,])(?=\S)/;
+const HANDS_OVER = anyOf(
+  [
+    /\b(?:feedback|review|comments?|wrote|says|said|e-?mail|message|log|output|error|ticket|issue|report)\b[^\n:]{0,40}:\s*\n/,
+    /^[ \t]*(?:⏺|❯|\$ |at \S+ \()/,
+  ],
+  'm',
+);
+const OWN_SLIP = anyOf([
+  /\bmy (?:bad|mistake|fault)|\bi (?:was wrong|misspoke|missed th|(?:gave|sent|pasted|told) you the wrong)/,
+  /wrong (?:chat|window|tab|terminal)|not your fault|(?:내|제)가 (?:잘못|틀|착각)|내 실수|^ごめん|^すみません/,
+]);
+const HESITATION = /^(?:hm+|ugh+|wait|uh+|um+|oh|eh)[,.!\s]+/;
+const OPENS_WITH_NO = anyOf([
+  /^(?:no+|nope|nah|nein|non|não|нет|stop)(?:[\s,]+no+)*\s*[,.!;:—–-]+\s*(?=\S)/,
+  /^no (?=(?:don'?t|do not|i meant?|that'?s|use|not|you)\b)/,
+  /^(?:아니(?:야|요|지|아니)?[,.! ]+|아냐[,.! ]+|(?:いや|不是?|不要)[、，,])(?=\S)/,
+]);
 /** A wish or a condition: whatever fault it names has not happened. */
-const HYPOTHETICAL =
-  /^\s*(?:if|when|whenever|make sure|in case|always|never|from now on|going forward)\b|\bso (?:that )?(?:it|we|they|i)\b|앞으로|하면 |나면 /m;
-
+const HYPOTHETICAL = anyOf(
+  [
+    /^\s*(?:if|when|whenever|make sure|in case|always|never|from now on|going forward)\b/,
+    /\bso (?:that )?(?:it|we|they|i)\b|앞으로|하면 |나면 /,
+  ],
+  'm',
+);
 const ASKS = /^(?:can|could|would|will) you\b|^let's\b|\.\.\.$/m;
+const RAISED_VOICE = /\?[?!]|!\?|^[^a-z]{0,20}(?:\b[A-Z]{2,} ){2}[A-Z]{2,}\b/;
 
-const CUES = {
-  // An English filler can be a word that matters elsewhere: "no funciona".
-  european: new CueSet([...patternCues(ENGLISH), ...patternCues(EUROPEAN, 'original')]),
-  korean: new CueSet([...patternCues(ENGLISH), ...patternCues(KOREAN)]),
-  japaneseAndChinese: new CueSet([...patternCues(ENGLISH), ...patternCues(JAPANESE_AND_CHINESE)]),
-};
-
-function cuesFor(words: string): CueSet<Complaint> {
-  if (!/[\u3040-\ud7a3]/.test(words)) return CUES.european;
-  return /[가-힣]/.test(words) ? CUES.korean : CUES.japaneseAndChinese;
+/** One pattern for each meaning, since a message is tried against them all. */
+function compiled(cues: ComplaintCue[]): Map<Complaint, RegExp> {
+  const patternsOf = (meaning: Complaint): RegExp[] =>
+    cues.filter(({ means }) => means === meaning).flatMap(({ patterns }) => patterns);
+  return new Map([...new Set(cues.map(({ means }) => means))].map((means) => [means, anyOf(patternsOf(means), 'm')]));
 }
 
-const placedIn = (message: string): Placed[] =>
-  sentencesIn(message, { atAnyStop: true }).map(({ words, index }) => ({
-    index,
-    original: words,
-    text: normalize(words),
-  }));
+const CUES = {
+  english: compiled(ENGLISH),
+  european: compiled(EUROPEAN),
+  korean: compiled(KOREAN),
+  japaneseAndChinese: compiled(JAPANESE_AND_CHINESE),
+};
 
-function firstObjection(
-  text: string,
-  { answering, cuttingIn, agentActed }: Setting,
-): (Placed & { repeated: boolean }) | null {
-  const head = ownWords(text.slice(0, SPOKEN_CHARACTERS))
-    .replace(/`[^`\n]*`/g, (code) => 'x'.repeat(code.length))
-    .toLowerCase();
-  const pasted = head.includes('\n') ? HANDS_OVER.exec(head) : null;
-  const words = pasted ? head.slice(0, pasted.index + pasted[0].length) : head;
-  if (OWN_SLIP.test(words)) return null;
+/** The part of a message that is the person speaking. English may be mixed into any language. */
+class Speech {
+  /** In lower case, with code and quotations blanked out. Positions are the message's. */
+  readonly words: string;
+  readonly sentences: Sentence[];
+  readonly #otherCues: Map<Complaint, RegExp>;
 
-  const sentences = placedIn(words);
-  const cues = cuesFor(words);
-  const find = (complaint: Complaint, among = sentences): Placed | undefined =>
-    among.find((sentence) => cues.meaningOf(sentence, [complaint]));
+  constructor(message: string) {
+    const head = ownWords(message.slice(0, SPOKEN_CHARACTERS))
+      .replace(/`[^`\n]*`/g, (code) => 'x'.repeat(code.length))
+      .toLowerCase();
+    const pasted = head.includes('\n') ? HANDS_OVER.exec(head) : null;
+    this.words = pasted ? head.slice(0, pasted.index + pasted[0].length) : head;
+    const sentences = OWN_SLIP.test(this.words) ? [] : sentencesIn(this.words, { atAnyStop: true });
+    this.sentences = sentences.map(({ words, index }) => ({ index, original: words, clauses: normalize(words) }));
+    if (/[가-힣]/.test(head)) this.#otherCues = CUES.korean;
+    else this.#otherCues = /[\u3040-\u9fff]/.test(head) ? CUES.japaneseAndChinese : CUES.european;
+  }
 
-  // The work and its fault may be in neighbouring sentences: "The file you wrote has spaces. That is not our style."
-  const faultyWork = (): Placed | undefined => {
-    const work = find('work');
-    if (!work || HYPOTHETICAL.test(work.text) || ASKS.test(work.text)) return undefined;
-    const near = sentences
-      .slice(sentences.indexOf(work))
-      .slice(0, 2)
-      .filter((one) => !HYPOTHETICAL.test(one.text));
-    return find('fault', near) ? work : undefined;
-  };
-  const no = answering ? null : OPENS_WITH_NO.exec(words);
-  const repeated = find('repeats');
-  const implied = (): Placed | undefined => {
-    const found = find('blames') ?? (agentActed ? faultyWork() : undefined);
-    return found && PRAISE.test(words) && !/\b(?:but|though|however)\b/.test(words) ? undefined : found;
-  };
-  const found =
-    repeated ??
-    implied() ??
-    (agentActed ? find('rejects') : undefined) ??
-    (no && !MERE_REPLY.test(words.slice(no[0].length)) ? sentences[0] : undefined) ??
-    (cuttingIn ? sentences.find((one) => REDIRECT.test(one.text)) : undefined);
-  return found ? { ...found, repeated: repeated !== undefined } : null;
+  find(complaint: Complaint, among = this.sentences): Sentence | undefined {
+    const [english, other] = [CUES.english.get(complaint), this.#otherCues.get(complaint)];
+    return among.find(({ clauses, original }) => english?.test(clauses) || other?.test(original));
+  }
+
+  get isPleased(): boolean {
+    return PRAISE.test(this.words) && !/\b(?:but|though|however)\b/.test(this.words);
+  }
+}
+
+/** Both questions about a message are asked in turn, so it is cut up once. */
+let last: { message: string; speech: Speech } | undefined;
+
+function speechOf(message: string): Speech {
+  if (last?.message !== message) last = { message, speech: new Speech(message) };
+  return last.speech;
+}
+
+const isFactual = ({ clauses }: Sentence): boolean => !HYPOTHETICAL.test(clauses);
+
+/** The work and its fault may be in neighbouring sentences: "The file you wrote has spaces. That is not our style." */
+function faultyWork(speech: Speech): Sentence | undefined {
+  const work = speech.find('work');
+  if (!work || !isFactual(work) || ASKS.test(work.clauses)) return undefined;
+  const start = speech.sentences.indexOf(work);
+  return speech.find('fault', speech.sentences.slice(start, start + 2).filter(isFactual)) && work;
+}
+
+function flatNo({ words, sentences }: Speech): Sentence | undefined {
+  const opening = words.replace(HESITATION, '');
+  const no = OPENS_WITH_NO.exec(opening);
+  return no && !MERE_REPLY.test(opening.slice(no[0].length)) ? sentences[0] : undefined;
+}
+
+function objectingSentence(speech: Speech, { answering, cuttingIn, agentActed }: Setting): Sentence | undefined {
+  // A long first message is a task, whatever it says of "you".
+  if (!agentActed && speech.words.length > 2 * SHORT_MESSAGE) return undefined;
+  const blame = speech.find('blames') ?? (agentActed ? faultyWork(speech) : undefined);
+  if (blame && !speech.isPleased) return blame;
+  const rejection = (agentActed && speech.find('rejects')) || (!answering && flatNo(speech));
+  if (rejection) return rejection;
+  return cuttingIn ? speech.sentences.find(({ clauses }) => REDIRECT.test(clauses)) : undefined;
 }
 
 /** A copy from a terminal has lost its markup and gained line breaks. */
 const lettersOf = remembering((text) => text.replace(/[^\p{L}\p{N}]+/gu, ''));
 
-/** Whether a message from the person corrects the agent, and in which sentence. */
+/** Whether these words are the agent's own, pasted back. */
+export function isEcho(words: string, heard: string[] = []): boolean {
+  const letters = lettersOf(words);
+  return letters.length >= SHORTEST_ECHO && heard.some((reply) => lettersOf(reply).includes(letters));
+}
+
+const wordingOf = (text: string, { index, original }: Sentence): string => text.slice(index, index + original.length);
+
+const quoted = (text: string, found: Sentence): string =>
+  text.length <= SHORT_MESSAGE ? text.trim() : wordingOf(text, found);
+
+/** Whether the words of a message show by themselves that it corrects the agent, and in which sentence. */
 export function objectionIn(text: string, setting: Setting): Objection | null {
-  const found = firstObjection(text, setting);
+  const speech = speechOf(text);
+  const repeated = speech.find('repeats');
+  const found = repeated ?? objectingSentence(speech, setting);
   if (!found) return null;
-  const end = found.index + found.original.length;
-  const sentence = text.slice(found.index, end);
-  const letters = lettersOf(sentence);
-  if (letters.length >= SHORTEST_ECHO && setting.heard?.some((reply) => lettersOf(reply).includes(letters)))
-    return objectionIn(text.slice(0, found.index) + blank(sentence) + text.slice(end), setting);
-  return { repeated: found.repeated, sentence: text.length <= SHORT_MESSAGE ? text.trim() : sentence };
+  const sentence = wordingOf(text, found);
+  if (!isEcho(sentence, setting.heard)) return { repeated: repeated !== undefined, sentence: quoted(text, found) };
+  return objectionIn(text.slice(0, found.index) + blank(sentence) + text.slice(found.index + sentence.length), setting);
+}
+
+/** A person who objects does so at once. */
+const DOUBTING_SENTENCES = 3;
+
+/** The strongest sign of disagreement that a message opens with. */
+export function doubtIn(text: string): Doubt | null {
+  const speech = speechOf(text);
+  if (speech.isPleased) return null;
+  const opening = speech.sentences.filter(isFactual).slice(0, DOUBTING_SENTENCES);
+  const challenge =
+    speech.find('challenges', opening) ?? opening.find((sentence) => RAISED_VOICE.test(wordingOf(text, sentence)));
+  if (challenge) return { kind: 'challenges', sentence: quoted(text, challenge) };
+  // With a question mark, or at length, a negation is part of a discussion.
+  const statements = text.length <= 2 * SHORT_MESSAGE ? opening.filter(({ original }) => !/[?？]/.test(original)) : [];
+  const difference = speech.find('differs', statements);
+  return difference ? { kind: 'differs', sentence: quoted(text, difference) } : null;
 }

@@ -8,7 +8,18 @@ export type Complaint =
   | 'rejects'
   /** The agent's own work is mentioned. Together with a `fault`, that is a correction. */
   | 'work'
-  | 'fault';
+  | 'fault'
+  /** "Why…?", a prohibition, a raised voice. More often than not a correction, but the session has to bear it out. */
+  | 'challenges'
+  /** A negation or a contrast, which most corrections have, and many other messages. */
+  | 'differs';
 
-/** One language's pattern for each. */
-export type Complaints = Record<Complaint, RegExp>;
+/** One way of putting a complaint. A test runs every cue's examples. */
+export interface ComplaintCue {
+  name: string;
+  means: Complaint;
+  /** Any one will do. They see a sentence in lower case, with code and quotations blanked out. */
+  patterns: RegExp[];
+  matches: string[];
+  rejects?: string[];
+}

@@ -58,6 +58,46 @@ describe('correction', () => {
   });
 });
 
+describe('a correction that only the session shows', () => {
+  const edited = () => claudeSession().user('Fix the cart total.').edit('cart.js').say('Fixed.');
+  const ERROR = "TypeError: Cannot read properties of undefined (reading 'price')\n    at total (cart.js:4:9)";
+  const WHY = 'why is there a second loop?';
+  const ONCE = ['medium correction/once'];
+
+  test('"why…?" is one if the agent yields, edits the file again or reverts, and else a question', async () => {
+    expect(await seenIn(edited().user(WHY).say('It adds the tax.').edit('other.js'))).toEqual([]);
+    expect(await seenIn(edited().user(WHY).say('Good catch.'))).toEqual(ONCE);
+    expect(await seenIn(edited().user(WHY).bash('git revert HEAD'))).toEqual(ONCE);
+    expect(await evidenceIn(edited().user(WHY).edit('cart.js').edit('cart.js'))).toEqual([
+      `5 person: ${WHY}`,
+      '6 wrote: /srv/shop/cart.js',
+    ]);
+  });
+
+  test("a pasted error is one only just after the agent's edit", async () => {
+    expect(await seenIn(edited().user(ERROR))).toEqual(ONCE);
+    expect(await seenIn(replied().user(ERROR).edit('cart.js'))).toEqual([]);
+    expect(await seenIn(edited().user('Now explain it.').say('It sums.').user(ERROR))).toEqual([]);
+  });
+
+  test.each([
+    ['the total does not include tax', "You're right."],
+    ['die Summe enthält die Steuer nicht', 'Du hast recht.'],
+    ['合計に税が必要ないと思います', 'おっしゃる通りです。'],
+    ['합계에 세금이 없어요', '맞습니다.'],
+  ])('%j is one if the agent concedes', async (words, reply) => {
+    expect(await seenIn(edited().user(words).say(reply))).toEqual(ONCE);
+    expect(await seenIn(edited().user(words).say('Done.'))).toEqual([]);
+  });
+
+  test('agreeing with an idea or a question, or after a command, shows none', async () => {
+    expect(await seenIn(edited().user('we could cache it').say("You're right.").edit('cart.js'))).toEqual([]);
+    expect(await seenIn(edited().user('it does not run on login, right?').say("You're right."))).toEqual([]);
+    const command = '<command-name>/review</command-name>';
+    expect(await seenIn(edited().user(WHY).say('For tax.').user(command).edit('cart.js'))).toEqual([]);
+  });
+});
+
 describe('self-correction', () => {
   test.each(['I was wrong about the cause.', 'I accidentally removed the import.', '죄송합니다. 다시 하겠습니다.'])(
     '%j is one',
@@ -96,7 +136,7 @@ test('a denial of a call that the file does not hold has nothing to show', async
 
 test.each([
   ['PreToolUse:Bash hook error: use pnpm', 'medium blocked/hook'],
-  ['Permission for this action was denied. Reason: it uploads the repository', 'critical blocked/safety'],
+  ['Permission for this action was denied. Reason: it uploads the repository', 'medium blocked/safety'],
   ['Permission to use Bash with command npm install has been denied.', 'low blocked/policy'],
 ])('%j is %s', async (message, expected) => {
   expect(await seenIn(replied().call('Bash', { command: 'npm install' }, message, { error: true }))).toEqual([
