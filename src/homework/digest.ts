@@ -26,6 +26,7 @@ function show(detector: Detector, event: SessionEvent): void {
 
 /** Shows each event to the detectors that watch its kind. */
 class Retrospective implements Digester<Sighting>, Scene {
+  at = -1;
   request = '';
   lastReply: AssistantEvent | null = null;
   replies: string[] = [];
@@ -33,11 +34,10 @@ class Retrospective implements Digester<Sighting>, Scene {
   readonly workspace = new Workspace();
   readonly #sightings: Sighting[] = [];
   readonly #detectors: Detector[];
-  #at = -1;
   #time = 0;
 
   readonly report: Scene['report'] = (kind, severity, subject, quotes) => {
-    const sighting = { at: this.#at, time: this.#time, kind, severity, subject: detached(subject), quotes };
+    const sighting = { at: this.at, time: this.#time, kind, severity, subject: detached(subject), quotes };
     this.#sightings.push(sighting);
     return sighting;
   };
@@ -52,7 +52,7 @@ class Retrospective implements Digester<Sighting>, Scene {
   }
 
   push(event: SessionEvent): void {
-    this.#at++;
+    this.at++;
     this.#time = event.time;
     for (const detector of this.#detectors) show(detector, event);
 

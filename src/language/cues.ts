@@ -26,13 +26,6 @@ export const cue = <Meaning extends string, Of extends Sentence>(
   ...hints: string[]
 ): Cue<Meaning, Of> => ({ means, test, hints: hints.map((list) => list.replace(/\n\s*/g, '')) });
 
-/** A cue for each meaning, which is one pattern. */
-export const patternCues = <Meaning extends string>(
-  patterns: Record<Meaning, RegExp>,
-  part: keyof Sentence = 'text',
-): Cue<Meaning>[] =>
-  (Object.keys(patterns) as Meaning[]).map((means) => cue(means, (one: Sentence) => patterns[means].test(one[part])));
-
 /** How much of the original's start may hold a hint that was taken for filler. */
 const OPENING_CHARACTERS = 40;
 

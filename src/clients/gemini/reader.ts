@@ -1,6 +1,7 @@
 import { basename, dirname } from 'node:path';
 import { MIB, readText } from '../../base/files.ts';
 import { type Fields, fields, isFields, items, string, tryParse } from '../../base/json.ts';
+import { optionsIn, typedAnswers } from '../answers.ts';
 import { describeCall } from '../calls.ts';
 import type { Reader } from '../client.ts';
 import { isSlashCommand, textOf, timeOf } from '../content.ts';
@@ -40,10 +41,14 @@ const CLIENTS_OWN_REPLY = /^\[The previous response was interrupted/;
 
 type Load = (value: unknown) => unknown;
 
-/** The file is a change log. Each message counts where it first appears, and a rewind erases nothing. */
+/** The file is a change log. Each message counts where it first appears. */
 class Chat {
   readonly #recorder: Recorder;
   readonly #told = new Set<unknown>();
+  /** The line of each prompt, by its id. */
+  readonly #prompts = new Map<unknown, number>();
+  /** After a cancelled request the client rewinds by itself, and the person has taken nothing back. */
+  #justCancelled = false;
   readonly #called = new Set<string>();
   /** The start of every text so far, to know it when a compaction writes it again under a new id. */
   readonly #openings = new Set<string>();
@@ -57,7 +62,8 @@ class Chat {
   record(record: Fields, line: number, load: Load): void {
     if (record.sessionId && !record.type) this.header(record);
     else if (record.$patch) this.#compactedAt = null;
-    else if (!record.$set && !record.$rewindTo) this.message(record, line, load);
+    else if (record.$rewindTo) this.#rewind(record.$rewindTo, line);
+    else if (!record.$set) this.message(record, line, load);
     for (const message of items(record.messages ?? fields(record.$set).messages))
       this.message(fields(message), line, load);
   }
@@ -83,11 +89,23 @@ class Chat {
     if (type !== 'info' && (isNew || !text) && this.#isRewritten(text)) return;
 
     if (type === 'user') {
-      if (isNew) this.#user(parts, textOf(message.displayContent));
+      if (isNew) this.#user(id, parts, textOf(message.displayContent));
     } else if (type === 'gemini' || type === 'model') this.#reply(message, isNew ? text : '', load);
     else if (type === 'info' && isNew && /^(?:Request cancelled|User cancelled the request)/.test(text))
-      recorder.interrupt('cancelled');
+      this.#cancelled();
     else recorder.ignore(string(type), /^(?:info|error|warning)$/);
+  }
+
+  #cancelled(): void {
+    this.#justCancelled = true;
+    this.#recorder.interrupt('cancelled');
+  }
+
+  #rewind(id: unknown, line: number): void {
+    const from = this.#prompts.get(id);
+    this.#recorder.at(line, 0);
+    if (from && !this.#justCancelled) this.#recorder.rewind(from);
+    this.#justCancelled = false;
   }
 
   #reply(message: Fields, newText: string, load: Load): void {
@@ -108,8 +126,10 @@ class Chat {
     return false;
   }
 
-  #user(parts: string[], displayed: string): void {
+  #user(id: unknown, parts: string[], displayed: string): void {
     const recorder = this.#recorder;
+    this.#prompts.set(id, recorder.line);
+    this.#justCancelled = false;
     const [first = ''] = parts;
     if (first.trimStart().startsWith('<state_snapshot>')) {
       this.#compactedAt = recorder.time;
@@ -141,6 +161,12 @@ class Chat {
     if (status !== 'success' && this.#wasStopped(id, status, response())) return;
     if (call.action === 'shell') this.#commandEnded(id, response(), status === 'error');
     else recorder.result(id, { line: recorder.line, isError: status === 'error', output: response });
+    if (name === 'ask_user') this.#answered(args, response());
+  }
+
+  #answered(args: unknown, response: string): void {
+    const answers = Object.values(fields(fields(tryParse(response)).answers));
+    this.#recorder.human(typedAnswers(answers, optionsIn(fields(args).questions)), 'answer');
   }
 
   /** Records who stopped the call, if anyone did. */

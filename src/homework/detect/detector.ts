@@ -6,6 +6,8 @@ import type { Workspace } from './workspace.ts';
 
 /** What every detector may know of the session up to, but not including, the event in hand. */
 export interface Scene {
+  /** The index of the event in hand. */
+  at: number;
   /** What the person last asked for, with the agent's proposal if they were answering one. */
   request: string;
   lastReply: AssistantEvent | null;

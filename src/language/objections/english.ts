@@ -6,10 +6,13 @@ const re = (source: TemplateStringsArray, ...parts: string[]): RegExp => new Reg
 const oneOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`;
 
 /** Before "you", these make a request, a condition or a question about the future. */
-const NOT_YET = oneOf('if when whenever once unless until before case sure whether can could would will do did have thank');
+const NOT_YET = oneOf(
+  'if when whenever once unless until before case sure whether can could would will do did have thank',
+);
 const ADVERB = oneOf(String.raw`just also still \w+ly only already even again somehow now`);
 const YOU = String.raw`\byou(?<!\b${NOT_YET} you)(?: have| had)?(?: ${ADVERB})*`;
-const IRREGULAR = 'put wrote written ran sent took threw made lost hid hidden set cut chose gave went kept did built left got';
+const IRREGULAR =
+  'put wrote written ran sent took threw made lost hid hidden set cut chose gave went kept did built left got';
 /** Speaking, proposing and succeeding are not what people complain of. */
 const HARMLESS_STEM = oneOf(`
   need proceed mention suggest propos recommend ask explain describ list show not point flagg rais identifi offer want
@@ -163,7 +166,7 @@ export const ENGLISH: ComplaintCue[] = [
     name: 'take-it-back',
     means: 'rejects',
     patterns: [
-      re`^(?:revert|undo|roll back|back out) ${oneOf(String.raw`
+      re`^(?:revert|undo|roll back|back out) ${oneOf(`
         that this it those these them your what.you all.(?:of.)?th(?:at|is) everything the.last.(?:change|edit)
       `)}\b(?! (?:commit|migration|pr|release))`,
       /\b(?:put|change|switch|bring|add|move) (?:it|that|them|those|this) back\b|\bput (?:the|my|our) [\w ]{1,30} back\b/,

@@ -98,13 +98,29 @@ test("what the client adds in the user's role is not the person", async () => {
   expect(outline(events)).toEqual(['human: Fix the cart.', 'human: Read @a.md', 'command: /release v2']);
 });
 
-test('a message that is written again counts once, and a rewind erases nothing', async () => {
+test("a message that is written again counts once, and the client's own rewind after a cancel erases nothing", async () => {
   const prompt = user('Fix the cart.', { id: 'first' });
   const events = await read(
     [prompt, prompt, { type: 'info', content: 'Request cancelled.' }],
     [{ $rewindTo: 'first' }, { $set: { messages: [prompt] } }],
   );
   expect(outline(events)).toEqual(['human: Fix the cart.', 'interrupt']);
+});
+
+test("the person's rewind takes back that prompt and all after it", async () => {
+  const messages = [user('One.'), say('Done.'), user('Two.', { id: 'second' }), say('Done.'), user('Three.')];
+  const events = await read(messages, [{ $rewindTo: 'second' }, ...geminiMessages([user('Four.')])]);
+  expect(ofKind(events, 'human')).toMatchObject([{ text: 'One.' }, { text: 'Four.' }]);
+});
+
+test("a free answer to the agent's question is the person's, and a picked option is not", async () => {
+  const output = JSON.stringify({ answers: { 0: 'Jest', 1: 'Yes', 2: 'keep them beside the code' } });
+  const args = { questions: [{ options: [{ label: 'Jest' }] }, { type: 'yesno' }, { type: 'text' }] };
+  const result = [{ functionResponse: { response: { output } } }];
+  const events = await read([
+    { ...say(''), toolCalls: [{ id: 'q', name: 'ask_user', args, status: 'success', result }] },
+  ]);
+  expect(ofKind(events, 'human')).toMatchObject([{ text: 'keep them beside the code', via: 'answer' }]);
 });
 
 test('a command with the status "success" is judged by what the client wrote after its output', async () => {
