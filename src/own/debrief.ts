@@ -21,6 +21,9 @@ import { timestampOf } from './timestamps.ts';
 
 export const ADD = 'reins own add --name <name> --description <text>';
 
+/** The inbox. Never another debrief, since nothing may hint at when one is due. */
+export const AFTERWARDS = 'reins';
+
 export function openDebrief({ state }: Store): Debrief {
   if (state.open) return state.open;
   throw refused('no_debrief', 'No debrief is under way in this project.', 'reins own start');

@@ -3,7 +3,7 @@ import { failed } from '../../base/errors.ts';
 import { indent, wrap } from '../../base/layout.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { oneLine } from '../../base/text.ts';
-import { coverage, openDebrief, progressOf } from '../debrief.ts';
+import { AFTERWARDS, coverage, openDebrief, progressOf } from '../debrief.ts';
 import { conceptsOf, type Keyed, type Ledger, type LedgerEvent } from '../ledger.ts';
 import { findConcept } from '../matching.ts';
 import {
@@ -106,7 +106,7 @@ export function run(input: Input, context: Context): Promise<Closing & Outcome> 
       covered: asked.length,
       total,
       warnings,
-      next: pair ? mergeCommand(pair) : null,
+      next: pair ? mergeCommand(pair) : AFTERWARDS,
     };
   });
 }

@@ -54,7 +54,7 @@ export const run = (_: object, context: Context): Promise<Result> =>
   });
 
 export function render(result: Result, style: Style): string {
-  if (!result.total) return `The ledger has no concepts yet: ${coverage(result)}.`;
+  if (!result.total) return 'The ledger has no concepts yet.';
   const paragraph = (text: string): string => wrap(text, style.width - 6).join('\n');
   const entries = result.concepts.map(({ name, description, priorQuestions }) => {
     const hidden = priorQuestions.length - QUESTIONS_SHOWN;
@@ -67,5 +67,9 @@ export function render(result: Result, style: Style): string {
     const done = result.asked.includes(name) ? style.dim('  (asked in this debrief)') : '';
     return `${style.bold(oneLine(name))}${done}\n${indent(lines.join('\n'), 2)}`;
   });
-  return [...entries, `This debrief: ${coverage(result)}.`].join('\n\n');
+  const { concepts, asked, total } = result;
+  const soFar = asked.length ? ` So far: ${coverage({ covered: asked.length, total })}.` : '';
+  return [...entries, `This debrief asks about ${concepts.length} of ${plural(total, 'concept')}.${soFar}`].join(
+    '\n\n',
+  );
 }

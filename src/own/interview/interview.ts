@@ -9,7 +9,7 @@ import type { Held } from '../commands/own.ts';
 import { run as record } from '../commands/record.ts';
 import { run as sample } from '../commands/sample.ts';
 import { describeNewWork, type Started, start } from '../commands/start.ts';
-import { openDebrief, progressOf } from '../debrief.ts';
+import { AFTERWARDS, openDebrief, progressOf } from '../debrief.ts';
 import { type Concept, conceptsOf, inOrder, isAnswer, type Keyed, questionsOf } from '../ledger.ts';
 import { LIMITS } from '../limits.ts';
 import { QUESTIONS } from '../schedule.ts';
@@ -195,7 +195,7 @@ class Interview {
       await merge({ ...closing.mergeProposal, dryRun: false, yes: false }, context);
     }
     this.say('');
-    return { debrief: 'closed', closing: { ...closing, mergeProposal: null }, warnings, next: null };
+    return { debrief: 'closed', closing: { ...closing, mergeProposal: null }, warnings, next: AFTERWARDS };
   }
 }
 

@@ -18,12 +18,17 @@ const MINIFIED_LINE = 500;
 
 const TEST =
   /(?:^|[/_-])(?:tests?|specs?|__tests__|test(?:data|utils?)|fixtures|e2e)\/|[._](?:test|spec)\.|(?:^|\/)test_/;
-const PROSE_OR_DATA = /\.(?:mdx?|txt|rst|adoc|jsonl|[ct]sv|po)$/i;
+const PROSE_OR_DATA =
+  /\.(?:mdx?|markdown|txt|rst|adoc|jsonl|[ct]sv|po)$|(?:^|\/)(?:README|LICEN[CS]E|CHANGELOG|NOTICE|AUTHORS)$/i;
+const SETTINGS = /\.(?:jsonc?|ya?ml|toml|ini|cfg)$|(?:^|\/)\.[^/]+$/i;
 
 export const MOST_FILE_BYTES = MIB;
 
-/** Tests, documents and data count for half: they support the code that a person has to own. */
-export const importanceOf = (path: string): number => (TEST.test(path) || PROSE_OR_DATA.test(path) ? 0.5 : 1);
+/** Code comes first. Tests and settings support it, and documents and data give the least to ask about. */
+export function importanceOf(path: string): number {
+  if (PROSE_OR_DATA.test(path)) return 0.2;
+  return TEST.test(path) || SETTINGS.test(path) ? 0.5 : 1;
+}
 
 export const generatedByName = (path: string): boolean =>
   LOCK_FILE.test(path) || GENERATED_FOLDER.test(path) || GENERATED_NAME.test(path);

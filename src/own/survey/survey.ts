@@ -11,8 +11,9 @@ import type { Commit } from './commits.ts';
 import { importanceOf, readWritten } from './files.ts';
 import type { Repository } from './repository.ts';
 
-/** The gravest finding counts as much as a file of about 60 lines that an agent wrote. */
-const FINDING_WORTH = 6;
+/** What is added to a file's worth of 1, if an agent wrote all of it, and for the gravest finding. */
+const AGENT_WORTH = 2;
+const FINDING_WORTH = 3;
 const MOST_FINDINGS_WEIGHT = 1.5;
 
 export type Flaggers = Record<'homework' | 'ponder', FlaggedFiles>;
@@ -92,14 +93,16 @@ function countLines(
   return counts;
 }
 
-/** Size counts by its logarithm, so that one long file of fixtures does not bury everything else. */
+/**
+ * Who wrote it and what was found multiply its size and kind, so neither lifts a trivial change over a large one. Size
+ * counts by its logarithm, so that one long file of fixtures does not bury everything else.
+ */
 function interest({ path, lines, agentLines }: SurveyedFile, edited: boolean, flags: Flag[]): number {
-  const carried = Math.log2(1 + Math.max(agentLines, Number(edited))) * (0.5 + agentLines / lines / 2);
+  const carried = Math.max(agentLines, Number(edited)) / lines;
   const doubt = flags.reduce((sum, { weight }) => sum + weight, 0);
-  return (carried + FINDING_WORTH * Math.min(doubt, MOST_FINDINGS_WEIGHT)) * importanceOf(path);
+  const worth = 1 + AGENT_WORTH * carried + FINDING_WORTH * Math.min(doubt, MOST_FINDINGS_WEIGHT);
+  return Math.log2(1 + lines) * importanceOf(path) * worth;
 }
-
-const sizeOf = ({ path, lines }: SurveyedFile): number => Math.log2(1 + lines) * importanceOf(path);
 
 /** Orders the new work that still exists by how much of it an agent carried, and by what has been found wrong with it. */
 export async function surveyOf(
@@ -128,8 +131,6 @@ export async function surveyOf(
     const file = { path, ...countLines(texts.get(path) ?? '', change, edited), findings };
     return file.lines ? { file, interest: interest(file, edited.length > 0, flags) } : [];
   });
-  weighed.sort(
-    (a, b) => b.interest - a.interest || sizeOf(b.file) - sizeOf(a.file) || compareText(a.file.path, b.file.path),
-  );
+  weighed.sort((a, b) => b.interest - a.interest || compareText(a.file.path, b.file.path));
   return { survey: { files: weighed.map(({ file }) => file), leftOut }, warnings };
 }

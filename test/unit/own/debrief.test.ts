@@ -27,7 +27,7 @@ test('a whole debrief stamps its events and leaves the repository clean', async 
   });
   const question = '  What is `wait($n)` for "-1"?\n\t재시도 \x1b[31m';
   await box.own(['record', '--concept', 'Retry backoff', '--outcome', 'pass', '--question', question]);
-  expect((await box.text(['close'])).stdout).toBe('Debrief closed: covered 1 of 1.\n');
+  expect((await box.text(['close'])).stdout).toBe('Debrief closed: covered 1 of 1.\n\nNext: reins\n');
 
   const timestamp = expect.stringMatching(/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$/);
   const events = [{ debriefId: start.debriefId, timestamp, commit, outcome: 'pass', question }];

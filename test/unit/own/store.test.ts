@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { withoutSecrets } from '../../../src/base/without-secrets.ts';
 import { concept, event, ownBox } from './support.ts';
 
 const SHOP = 'git@github.com:acme/shop.git';
@@ -250,4 +251,35 @@ test('commits made while a debrief is paused are new work for the next', async (
   expect((await box.own(['start'])).newWork.commits).toEqual([later]);
   expect((await box.own(['start', '--since', '2026-02-31'])).error).toBe('bad_since');
   expect((await box.own(['start', '--since', 'yesterday'])).newWork.source).toBe('date');
+});
+
+test('old secrets go at the next write, and every event, link and unknown field stays', async () => {
+  const box = ownBox();
+  const token = `ghp_${'a1B2c3D4e5'.repeat(3)}f6G7h8`;
+  const answer = (question) => ({
+    debriefId: 'd',
+    timestamp: '2030-01-01T00:00:00Z',
+    commit: 'a1'.repeat(20),
+    outcome: 'pass',
+    question,
+  });
+  const ledgerWith = (secret, link) => ({
+    rotation: {
+      name: `Rotating ${secret}`,
+      description: 'How it is renewed',
+      events: [answer(`Who holds ${secret} now?`)],
+    },
+    renewal: { name: 'Renewal', mergedInto: link, timestamp: '2030-01-02T00:00:00Z' },
+    'api-key': {
+      name: 'API key: rotation',
+      description: 'The Bearer token in the Authorization header is compared with password_hash.',
+      events: [answer('What if token = refreshToken(user) throws, or --password is empty?')],
+      origin: { id: 'f3a9c2e1-7b44-4c1d-9a0e-5d6b8c7e2f10' },
+    },
+  });
+  box.seed(ledgerWith(token, `Rotating ${token}`));
+  await box.add('queue');
+  const { queue: _, ...earlier } = box.ledger();
+  expect(earlier).toEqual(ledgerWith(withoutSecrets(token), 'rotation'));
+  expect(JSON.stringify(earlier)).not.toContain(token);
 });

@@ -36,8 +36,8 @@ test('what an agent wrote comes first, by trailer or by its edits, and only what
   expect(rows(await box.own(['start', '--since', 'HEAD~2']))).toEqual([
     ['edited.ts', 40, 35],
     ['trailed.ts', 20, 20],
-    ['redone.ts', 12, 3],
     ['mine.ts', 200, 0],
+    ['redone.ts', 12, 3],
     ['refused.ts', 30, 0],
   ]);
 });
@@ -142,4 +142,18 @@ test("homework's findings fall on the files of the turn that they are about", ()
     'pay.test.ts': expect.stringContaining('pay.test.ts'),
   });
   expect(files[0].path).toBe('claimed.ts');
+});
+
+test('a large change of source comes before a small one, and before documents and settings, whoever wrote those', async () => {
+  const flagged = async ({ cwd }) => [{ path: join(cwd, 'README.md'), title: 'Claimed too much', weight: 1 }];
+  const box = ownBox({ homework: flagged, ponder: async () => [] });
+  box.commit('Start');
+  box.commit(`Small things${TRAILER}`, {
+    'README.md': numbered('r', 2),
+    'docs/guide.md': numbered('g', 300),
+    'package.json': numbered('p', 6),
+    'src/version.ts': numbered('v', 1),
+  });
+  box.commit('By hand', { 'src/cart.ts': numbered('c', 136) });
+  expect(rows(await box.own(['start']))[0]).toEqual(['src/cart.ts', 136, 0]);
 });
