@@ -2,6 +2,9 @@ import { inCommon, inEachCheckout, inEachTask, type Row } from './owned/row.ts';
 
 // Where the gate and the tasks keep their state, and their rows in the ownership registry.
 
+/** git-crypt's folder in a Git directory. */
+export const CRYPT_KEYS = 'git-crypt';
+
 /** Under `reins/` in one of Git's administrative directories. */
 export const TASK_STATE = {
   // In the common directory.
@@ -70,6 +73,10 @@ export const TASK_ROWS = {
       [TASK_STATE.grant, "The person's grant to land this task unasked.", 1],
       [TASK_STATE.submission, 'The commit that this task put in the queue.', 1],
     ]),
+    [
+      `worktrees/*/${CRYPT_KEYS}`,
+      "In a repository that git-crypt has unlocked: a link to the main checkout's keys.",
+    ] as Row,
   ],
   kept: [[`${KEPT_FILES}/**`, 'The ignored files of removed worktrees, until you delete them.']] as Row[],
   private: [

@@ -3,6 +3,7 @@ import { lineEndOf } from '../base/exact-text.ts';
 import { CLIENT_NAMES } from '../clients/names.ts';
 import { PATHS } from '../config/ownership.ts';
 import { CONFIG_VERSION } from '../config/schema.ts';
+import type { Toolchain } from './detect.ts';
 import { withValue } from './edit/toml.ts';
 import type { Installation } from './installation.ts';
 
@@ -10,7 +11,10 @@ const HEADER = `#:schema ./${PATHS.schema}`;
 
 const literal = (value: unknown): string => JSON.stringify(value).replaceAll('","', '", "');
 
-function scaffold({ choices }: Installation, checks: Record<string, string>): string {
+function scaffold({ choices }: Installation, { checks, installs }: Toolchain): string {
+  const ensure = installs.length
+    ? `ensure = ${literal(installs.length === 1 ? installs[0] : installs)}`
+    : '# ensure = "make install"';
   const jobs = Object.entries(checks).map(([name, command]) => `${name} = ${literal(command)}`);
   return `${HEADER}
 # The settings of reins for this repository. Run "reins refresh" after a change.
@@ -39,6 +43,10 @@ homework = ${choices.homework}
 [jobs]
 ${jobs.join('\n') || '# test = "make test"'}
 
+[worktree]
+# Installs the dependencies in a task's worktree, when it starts and when it is updated.
+${ensure}
+
 # Files that a command generates. Git keeps your side of them in a merge, so run the command again afterwards.
 # [generated.client]
 # paths = ["src/client/"]
@@ -52,9 +60,9 @@ Paths are from the top of the project. This comment is left out. -->
 `;
 
 /** Seeds the project's own files. A reins.toml that is there changes only where it contradicts the person's choices. */
-export async function planConfig(installation: Installation, checks: Record<string, string>): Promise<void> {
+export async function planConfig(installation: Installation, toolchain: Toolchain): Promise<void> {
   const { draft, config, choices, layout } = installation;
-  let text = draft.exact(PATHS.config) ?? scaffold(installation, checks);
+  let text = draft.exact(PATHS.config) ?? scaffold(installation, toolchain);
   const settings = [
     ['project', 'agents', config.project.agents?.toSorted(), choices.agents],
     ['instructions', 'generate', config.instructions.generate, choices.generate],

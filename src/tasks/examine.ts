@@ -1,8 +1,11 @@
 import type { Context } from '../base/context.ts';
 import { type Diagnosis, diagnosed } from '../base/diagnosis.ts';
 import { ReinsError } from '../base/errors.ts';
+import { PATHS } from '../config/ownership.ts';
 import { findCheckout } from '../git/git.ts';
 import { openRepository, type Repository } from '../git/repository.ts';
+import type { TaskConfig } from './config.ts';
+import { installAdvice, missingInstallSteps } from './dependencies.ts';
 import { hasGate } from './gate/plan.ts';
 import { openLandings } from './landing/journal.ts';
 import { acceptCommand, ownConfig, situate, trunkOf } from './situation.ts';
@@ -40,6 +43,13 @@ async function leftovers(repository: Repository): Promise<Diagnosis[]> {
   ];
 }
 
+function installTrouble(repository: Repository, config: TaskConfig): Diagnosis[] {
+  const missing = missingInstallSteps(repository, config);
+  if (!missing.length) return [];
+  const problem = "Nothing installs the project's dependencies in a new task, so its checks will fail.";
+  return [{ check, severity: 'warning', file: PATHS.config, problem, fix: installAdvice(missing) }];
+}
+
 export async function examine(context: Context): Promise<Diagnosis[] | null> {
   if (!findCheckout(context.cwd)) return null;
   const repository = openRepository(context);
@@ -50,6 +60,7 @@ export async function examine(context: Context): Promise<Diagnosis[] | null> {
     const situation = await situate(context).catch(() => null);
     const config = situation && (await ownConfig(situation).catch(() => null));
     if (!situation || !config || !(hasGate(config) || tasksOf(repository).length)) return found.length ? found : null;
+    found.push(...installTrouble(repository, config));
     trunkOf(situation);
   } catch (error) {
     const kind = error instanceof ReinsError ? error.kind : '';

@@ -8,7 +8,7 @@ import type { ClientName } from '../../clients/names.ts';
 import { CLIENTS } from '../../clients/registry.ts';
 import { carryOut } from '../apply.ts';
 import { planConfig } from '../config-file.ts';
-import { detectAgents, detectChecks } from '../detect.ts';
+import { detectAgents, detectToolchain, type Toolchain } from '../detect.ts';
 import { startReleaseClock, sweepTemporaries } from '../housekeeping.ts';
 import { agentsNamed, type Installation, openInstallation } from '../installation.ts';
 import { launcherTrouble } from '../launcher.ts';
@@ -25,12 +25,10 @@ export interface Input {
   yes: boolean;
 }
 
-export interface Result extends Outcome {
+export interface Result extends Outcome, Toolchain {
   /** Null for the user's own settings. */
   root: string | null;
   agents: ClientName[];
-  /** The check commands that were detected, by job. */
-  checks: Record<string, string>;
   changes: Step[];
   applied: boolean;
   /** What the person has still to do inside each client. */
@@ -68,7 +66,7 @@ async function planSetup(input: Input, context: Context, scope: Scope): Promise<
     homework: input.homework || (scope.checkout !== null && found.choices.homework),
   };
   const installation = { ...found, choices };
-  if (scope.checkout) await planConfig(installation, detectChecks(found.site));
+  if (scope.checkout) await planConfig(installation, detectToolchain(found.site));
   return makePlan(installation, { adopting: input.generate });
 }
 
@@ -81,15 +79,17 @@ async function remainingSteps({ wirings, site, choices }: Installation): Promise
 }
 
 function describe(
-  { agents, checks, changes }: Pick<Result, 'agents' | 'checks' | 'changes'>,
+  { agents, checks, installs, changes }: Pick<Result, 'agents' | 'checks' | 'installs' | 'changes'>,
   path: Style['path'],
 ): string {
   const labels = agents.map((agent) => CLIENTS[agent].label + (agent === 'cursor' ? ' (untested)' : ''));
   const commands = Object.values(checks);
-  return [
-    `Agents: ${labels.join(', ') || 'none'}${commands.length ? `\nChecks: ${commands.join(', ')}` : ''}`,
-    ...(changes.length ? [listSteps(changes, path)] : []),
-  ].join('\n\n');
+  const found = [
+    `Agents: ${labels.join(', ') || 'none'}`,
+    ...(commands.length ? [`Checks: ${commands.join(', ')}`] : []),
+    ...(installs.length ? [`A new task first runs: ${installs.join(', ')}`] : []),
+  ];
+  return [found.join('\n'), ...(changes.length ? [listSteps(changes, path)] : [])].join('\n\n');
 }
 
 export async function setUp(input: Input, context: Context, around?: Around): Promise<Result> {
@@ -98,7 +98,7 @@ export async function setUp(input: Input, context: Context, around?: Around): Pr
   const scope = scopeOf(context, input.user ?? false);
   let plan = await planSetup(input, context, scope);
   const { site, choices } = plan.installation;
-  const found = { root: site.root, agents: choices.agents, checks: site.root ? detectChecks(site) : {} };
+  const found = { root: site.root, agents: choices.agents, ...detectToolchain(site) };
   const flags = [
     `--agents ${choices.agents.join(',')}`,
     input.generate && '--generate',

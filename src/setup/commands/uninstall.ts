@@ -8,7 +8,7 @@ import { dataHome, tilde } from '../../base/locations.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { shellWord } from '../../base/text.ts';
 import { PATHS, STATE } from '../../config/ownership.ts';
-import { EXCEPTIONS_REF, NOTES_REF, TASK_STATE } from '../../config/task-ownership.ts';
+import { EXCEPTIONS_REF, KEPT_FILES, NOTES_REF, TASK_STATE } from '../../config/task-ownership.ts';
 import { type Checkout, git, realPath } from '../../git/git.ts';
 import { carryOut, prune } from '../apply.ts';
 import { openInstallation } from '../installation.ts';
@@ -78,6 +78,12 @@ const stateFolders = (scope: Scope): string[] =>
         .filter(existsSync)
     : [];
 
+/** The folder with the ignored files of removed worktrees, if it holds any. They may exist nowhere else. */
+function keptFiles({ checkout, base }: Scope): string[] {
+  const folder = checkout && join(checkout.commonDir, KEPT_FILES);
+  return folder && listFolder(folder).length ? [`${folder.replace(`${base}/`, '')}/`] : [];
+}
+
 function privateRefs({ checkout }: Scope, context: Context): Result['refs'] {
   const args = [
     'for-each-ref',
@@ -134,7 +140,9 @@ export async function run({ user, dryRun, yes }: Input, context: Context): Promi
     layout.todo,
     ...[layout.skills, layout.map, layout.scripts].map((dir) => `${dir}/`),
   ].filter((path) => !path.startsWith('reins/'));
-  const kept = user ? [dataHome(context)] : [PATHS.config, 'reins/', ...new Set(moved), '.ponder/'];
+  const kept = user
+    ? [dataHome(context)]
+    : [PATHS.config, 'reins/', ...new Set(moved), '.ponder/', ...keptFiles(scope)];
   const changes = [...stepsOf(plan), ...state];
   return {
     changes,

@@ -11,6 +11,7 @@ import { failsFast } from '../config.ts';
 import type { Attempt } from './attempt.ts';
 import { answerCheckpoints, differFrom, requireKnown } from './checkpoints/answering.ts';
 import { type Check, checksOf, unproved } from './checks.ts';
+import { adviceOn } from './failure-advice.ts';
 import {
   changedCheckpoints,
   matchesIn,
@@ -145,8 +146,14 @@ async function revoke({ repository, commit, mode }: Attempt, why: Error, failure
   });
 }
 
+function requirePassed(jobs: JobResult[], attempt: Attempt): void {
+  if (jobs.every(hasPassed)) return;
+  const { text, next } = adviceOn(jobs, attempt, attempt.reproduce);
+  throw jobFailure(jobs, attempt.reproduce, next, text);
+}
+
 async function runPlan(context: Context, attempt: Attempt, planned: Check[], env: Env): Promise<Measured> {
-  const { repository, commit, config, mode, reproduce } = attempt;
+  const { repository, commit, config, mode } = attempt;
   const passes = mode === 'ci' ? null : new Passes(repository, commit, env);
   const meter = new Meter(
     { repository, config, commit: mode === 'ci' ? null : commit, reuse: mode === 'usual' },
@@ -166,7 +173,7 @@ async function runPlan(context: Context, attempt: Attempt, planned: Check[], env
     });
     for (const [index, job] of jobs.entries()) if (hasFailed(job)) passes?.record(checks[index] as Check, false);
     for (const job of jobs.filter(hasFailed)) meter.forget(job);
-    if (!jobs.every(hasPassed)) throw jobFailure(jobs, reproduce, 'reins done');
+    requirePassed(jobs, attempt);
     requireUnchanged(attempt);
     for (const check of checks) passes?.record(check, true);
     meter.keep();

@@ -28,7 +28,12 @@ export const TRUNK_RULE =
   'If that change is meant, the person can allow it with "reins done approve".';
 
 /** `reproduce` turns a job's command into one that can be pasted. */
-export function jobFailure(jobs: JobResult[], reproduce: (command: string) => string, next: string): ReinsError {
+export function jobFailure(
+  jobs: JobResult[],
+  reproduce: (command: string) => string,
+  next: string,
+  advice?: string,
+): ReinsError {
   const failures = jobs.filter(hasFailed);
   const parts = [
     `${plural(failures.length, 'job')} failed: ${failures.map(labelOf).join(', ')}.`,
@@ -36,6 +41,7 @@ export function jobFailure(jobs: JobResult[], reproduce: (command: string) => st
     ...failures.slice(0, FAILURES_SHOWN).map((job) => explained(labelOf(job), job, reproduce(job.command))),
     ...failures.slice(FAILURES_SHOWN).map((job) => `${labelOf(job)} ${job.reason}. Full log: ${job.log}`),
     ...(failures.some(({ source }) => source === 'trunk') ? [TRUNK_RULE] : []),
+    ...(advice ? [advice] : []),
   ];
   const withCommands = jobs.map((job) => ({ ...job, reproduce: hasFailed(job) ? reproduce(job.command) : null }));
   return failed('job_failed', parts.join('\n\n'), next).with({ jobs: withCommands });

@@ -4,10 +4,10 @@ import { fields, string, tryParse } from '../../base/json.ts';
 import { brief, escapeRegExp } from '../../base/text.ts';
 import type { Repository } from '../../git/repository.ts';
 import { packageScriptOf, workspaceOf } from '../../shell/launchers.ts';
+import { recipesFor } from '../../shell/recipes.ts';
 import type { Step } from '../../shell/step.ts';
 import { stepsOf } from '../../shell/steps.ts';
 import type { CheckChange } from './checks.ts';
-import { recipesFor } from './recipes.ts';
 
 // What a check's command stands for: the scripts, recipes and runner's settings that it reaches. The tests themselves
 // and the code under test are not among them.

@@ -1,8 +1,9 @@
-import { existsSync } from 'node:fs';
+import { existsSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Context } from '../../base/context.ts';
 import { failed, messageOf, ReinsError, refused } from '../../base/errors.ts';
 import { removeRecord } from '../../base/state-file.ts';
+import { CRYPT_KEYS } from '../../config/task-ownership.ts';
 import { realPath } from '../../git/git.ts';
 import { isWithin } from '../../git/project.ts';
 import type { Repository } from '../../git/repository.ts';
@@ -30,6 +31,8 @@ import {
 } from './records.ts';
 import { settle, trashFor, undoCreation } from './remove.ts';
 import { ledgerOf, ledgerPath } from './resources.ts';
+
+const NO_SUBMODULES = ['-c', 'submodule.recurse=false'];
 
 /** The path as Git will record it, though it may not exist yet. */
 const resolved = (path: string): string =>
@@ -106,10 +109,16 @@ async function checkOut(
   what: string[],
 ): Promise<Repository> {
   context.progress(`Checking out ${id}`);
-  await withRegistrations(home, () =>
-    home.run(['-c', 'submodule.recurse=false', 'worktree', 'add', '--quiet', path, ...what]),
-  );
-  return home.at(path);
+  // git-crypt looks for its keys in each worktree's own Git directory, and without them the checkout fails.
+  const keys = [home.gitDir, home.commonDir].map((folder) => join(folder, CRYPT_KEYS)).find(existsSync);
+  const add = ['worktree', 'add', '--quiet', ...(keys ? ['--no-checkout'] : []), path, ...what];
+  await withRegistrations(home, () => home.run([...NO_SUBMODULES, ...add]));
+  const worktree = home.at(path);
+  if (keys) {
+    symlinkSync(realPath(keys), join(worktree.gitDir, CRYPT_KEYS));
+    worktree.run([...NO_SUBMODULES, 'checkout', '--quiet', '--force']);
+  }
+  return worktree;
 }
 
 /** Undoes a creation that failed, and says so in its error. */

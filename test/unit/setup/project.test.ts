@@ -39,26 +39,6 @@ test('agents are detected from the project, the home folder, the PATH and the ca
   });
 });
 
-test.each([
-  [
-    { 'package.json': '{"scripts": {"test": "t", "type-check": "t"}}', 'pnpm-lock.yaml': '' },
-    { typecheck: 'pnpm run type-check', test: 'pnpm test' },
-  ],
-  [{ 'package.json': '{"scripts": {"test": "echo \\"Error: no test specified\\""}}' }, {}],
-  [
-    { 'go.mod': '', Makefile: 'lint := x\ntest: build\n\tgo test\n' },
-    { build: 'go build ./...', lint: 'go vet ./...', test: 'make test' },
-  ],
-  [
-    { 'pyproject.toml': '[tool.pytest.ini_options]\n[tool.ruff]', 'uv.lock': '' },
-    { lint: 'uv run ruff check', test: 'uv run pytest' },
-  ],
-])('the check commands of %j go into reins.toml', async (files, jobs) => {
-  const box = shop(files);
-  await box.setup('codex');
-  expect(parse(box.read('reins.toml')).jobs).toEqual(jobs);
-});
-
 test('setup says so when the hooks will not find reins, as after npx or a project-local install', async () => {
   const box = shop();
   const warningsWith = async (folder: string, extra = {}) => {

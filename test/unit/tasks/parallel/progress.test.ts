@@ -34,7 +34,7 @@ test('a run shows its phase, counts, failures and reports while it lasts, and th
   const { detail } = await done;
   expect(await shop.must(['progress', handle])).toMatchObject({
     run: { state: 'finished', result: { ok: false, error: 'job_failed', code: 1, detail } },
-    next: { command: `cd ${task} && reins done` },
+    next: { command: expect.stringMatching(/^cd .* -c 'echo bad >&2; exit 3'$/) },
   });
 });
 
