@@ -11,9 +11,9 @@ import type { Commit } from './commits.ts';
 import { importanceOf, readWritten } from './files.ts';
 import type { Repository } from './repository.ts';
 
-/** What is added to a file's worth of 1, if an agent wrote all of it, and for the gravest finding. */
+/** A file counts this many times more if an agent wrote all of it, and again for the gravest finding. */
 const AGENT_WORTH = 2;
-const FINDING_WORTH = 3;
+const FINDING_WORTH = 2;
 const MOST_FINDINGS_WEIGHT = 1.5;
 
 export type Flaggers = Record<'homework' | 'ponder', FlaggedFiles>;
@@ -100,7 +100,7 @@ function countLines(
 function interest({ path, lines, agentLines }: SurveyedFile, edited: boolean, flags: Flag[]): number {
   const carried = Math.max(agentLines, Number(edited)) / lines;
   const doubt = flags.reduce((sum, { weight }) => sum + weight, 0);
-  const worth = 1 + AGENT_WORTH * carried + FINDING_WORTH * Math.min(doubt, MOST_FINDINGS_WEIGHT);
+  const worth = (1 + AGENT_WORTH * carried) * (1 + FINDING_WORTH * Math.min(doubt, MOST_FINDINGS_WEIGHT));
   return Math.log2(1 + lines) * importanceOf(path) * worth;
 }
 

@@ -89,7 +89,7 @@ test.each([false, true])(
     const [strong, weak] = [await outputs(STRONG, json), await outputs(WEAK, json)];
     for (const output of strong) expect(output).not.toMatch(INTERNALS);
     expect(weak).toEqual(strong);
-    expect(strong[6]).toMatch(/alpha.*bravo.*charlie.*Delta.*covered(?: 4 of 4|":4)/s);
+    expect(strong[6]).toMatch(/alpha.*bravo.*charlie.*Delta.*(?:about 4 of 4|covered":4)/s);
   },
 );
 

@@ -273,7 +273,7 @@ test('old secrets go at the next write, and every event, link and unknown field 
     'api-key': {
       name: 'API key: rotation',
       description: 'The Bearer token in the Authorization header is compared with password_hash.',
-      events: [answer('What if token = refreshToken(user) throws, or --password is empty?')],
+      events: [answer('What if token = refreshToken(user) throws?')],
       origin: { id: 'f3a9c2e1-7b44-4c1d-9a0e-5d6b8c7e2f10' },
     },
   });
