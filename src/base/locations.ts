@@ -1,5 +1,5 @@
 import { tmpdir } from 'node:os';
-import { isAbsolute, join, resolve } from 'node:path';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Context } from './context.ts';
 
 export type Place = Pick<Context, 'cwd' | 'env' | 'home'>;
@@ -34,6 +34,9 @@ export const cacheHome = (place: Place): string => join(xdg(place, 'XDG_CACHE_HO
 
 export const tempFolder = ({ env }: Place): string => env.TMPDIR || tmpdir();
 
+/** A path from a folder as Git and globs write it: with slashes on every system. */
+export const pathIn = (folder: string, path: string): string => relative(folder, path).replaceAll(sep, '/');
+
 /** Writes the home folder as `~`. */
 export const tilde = (path: string, home: string): string =>
-  home.length > 1 && path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+  home.length > 1 && path.startsWith(home + sep) ? `~${path.slice(home.length)}` : path;

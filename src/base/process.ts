@@ -1,7 +1,8 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import { isatty } from 'node:tty';
+import { exec } from 'tinyexec';
 import type { Env } from './context.ts';
 import { codeOf } from './errors.ts';
 import { readOptional } from './files.ts';
@@ -31,10 +32,11 @@ export interface RunResult {
 
 const running = new Set<number>();
 
-/** Signals the process group that `pid` leads. Windows has no groups. */
+/** Signals the process group that `pid` leads. Windows has no groups, so there it ends the process's tree. */
 export function signalGroup(pid: number, signal: NodeJS.Signals): void {
   try {
-    process.kill(process.platform === 'win32' ? pid : -pid, signal);
+    if (process.platform === 'win32') spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
+    else process.kill(-pid, signal);
   } catch {
     // It has already gone.
   }
@@ -51,17 +53,25 @@ function track(pid: number): void {
   running.add(pid);
 }
 
-function release(pid: number): void {
+function release(pid: number, hasExited = false): void {
   if (!running.delete(pid)) return;
-  signalGroup(pid, 'SIGKILL');
+  // Windows may have given its id to another process by now.
+  if (!(hasExited && process.platform === 'win32')) signalGroup(pid, 'SIGKILL');
   if (running.size === 0) for (const signal of ENDING_SIGNALS) process.off(signal, onSignal);
 }
 
-/** Runs a program, never through a shell. Whatever it started ends with it. */
+/** Unlike Node's own `spawn`, this also starts the `.cmd` files that npm installs on Windows, with their arguments intact. */
+function start(program: string, args: string[], cwd: string, env: Env): ChildProcessWithoutNullStreams {
+  const nodeOptions = { cwd, env, detached: process.platform !== 'win32' };
+  return exec(program, args, { nodeOptions, nodePath: false, inheritEnv: false })
+    .process as ChildProcessWithoutNullStreams;
+}
+
+/** Runs a program, whose arguments no shell interprets. Whatever it started ends with it. */
 export function run(program: string, args: string[], options: RunOptions): Promise<RunResult> {
   const { cwd, env, timeoutMs, input, signal } = options;
   return new Promise((resolve) => {
-    const child = spawn(program, args, { cwd, env, detached: process.platform !== 'win32' });
+    const child = start(program, args, cwd, env);
     const { pid } = child;
     const output = { stdout: '', stderr: '' };
     let ended: RunResult['ended'] = 'exited';
@@ -90,7 +100,7 @@ export function run(program: string, args: string[], options: RunOptions): Promi
       output.stderr += error.message;
     });
     child.on('exit', () => {
-      if (pid) release(pid);
+      if (pid) release(pid, true);
       clearTimeout(timer);
       timer = setTimeout(stop, DRAIN_MS, 'exited');
     });
@@ -101,11 +111,19 @@ export function run(program: string, args: string[], options: RunOptions): Promi
   });
 }
 
+/** This process's group, and the group that its terminal has in the foreground. Only Linux has /proc. */
+function processGroups(): string[] {
+  const inProc = /^.*\) \S \d+ (\d+) \d+ \d+ (-?\d+) /s.exec(readOptional('/proc/self/stat') ?? '');
+  if (inProc) return inProc.slice(1);
+  const { stdout } = spawnSync('ps', ['-o', 'pgid=', '-o', 'tpgid=', '-p', String(process.pid)], { encoding: 'utf8' });
+  return stdout?.trim().split(/\s+/) ?? [];
+}
+
 /** Whether a terminal's Ctrl-C reaches this whole process group, and so a child in it as well. */
 function hearsKeyboard(): boolean {
-  const [, group, foreground] =
-    /^.*\) \S \d+ (\d+) \d+ \d+ (-?\d+) /s.exec(readOptional('/proc/self/stat') ?? '') ?? [];
-  return [0, 1, 2].some(isatty) && group === foreground;
+  if (![0, 1, 2].some(isatty)) return false;
+  const [group, foreground] = processGroups();
+  return group === foreground;
 }
 
 /**

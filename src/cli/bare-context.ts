@@ -16,7 +16,8 @@ export function bareContext(): Context {
   const viaNpmStart = env.npm_lifecycle_event === 'start' && env.npm_package_name === 'reins';
   return {
     cwd: (viaNpmStart && env.INIT_CWD) || currentFolder(),
-    env: { ...env },
+    // Windows calls it Path, and only the process's own variables ignore case.
+    env: { ...env, ...(env.PATH && { PATH: env.PATH }) },
     home: homedir(),
     now: Date.now,
     terminal: null,

@@ -72,6 +72,7 @@ function replacementIn(edit: Fields): Replacement {
 
 function editsIn(input: Fields, given: unknown): FileChange[] {
   const path = first(input, PATH);
+  if (!path && input.replacements) return items(input.replacements).flatMap((one) => editsIn(fields(one), ''));
   if (!path) return changesOfPatch(string(given) || first(input, [...PATCH, 'command']));
   const edits = items(input.edits).map(fields);
   if (edits.length || first(input, BEFORE)) {

@@ -22,6 +22,7 @@ export const AFTER = [
   'file_text',
   'new_source',
   'code_edit',
+  'code',
   'text',
   'body',
   'repl',

@@ -1,6 +1,7 @@
 import { type Fields, string } from '../base/json.ts';
 import type { Place } from '../base/locations.ts';
 import type { Tools } from './action.ts';
+import type { ClientName } from './names.ts';
 
 /** What an event means to reins, whatever its client calls it. */
 export type Moment = 'start' | 'prompt' | 'before-tool' | 'after-tool' | 'stop' | 'end';
@@ -25,6 +26,21 @@ export interface HookCall {
   mayGoOn?: boolean;
   /** Context at the start would do harm in this run, so it waits for the prompt. */
   startsAtPrompt?: boolean;
+  /** The rules that ask before a decision are not loaded in this session, so the hook takes their place. */
+  lacksPermissionRules?: boolean;
+}
+
+/** A project's settings, or with a null `root` the user's. */
+export interface Level extends Place {
+  root: string | null;
+}
+
+/** A client that runs a hook which was written in another's form. */
+export interface Borrower {
+  client: ClientName;
+  dialect: Dialect;
+  /** Where it would have hooks of its own, which then answer in place of the borrowed ones. */
+  hooksFile?(level: Level): string;
 }
 
 /** How one client talks to its hooks. Every hook loads this, so it imports next to nothing. */
@@ -32,7 +48,9 @@ export interface Dialect {
   /** By the client's own names. */
   events: Record<string, Moment>;
   tools: Tools;
-  /** Null when the caller is another client that borrows this one's settings, and has a hook of its own. */
+  /** Who is calling, if it is not the client itself in its own form. */
+  borrower?(input: Fields, place: Place): Borrower | null;
+  /** Null when the hook is not meant for this session. */
   read(input: Fields, place: Place): HookCall | null;
   /** The reply that adds text to the model's context. A client with an `after-tool` event drops what comes before a tool. */
   context(event: string, text: string): object;
@@ -81,3 +99,8 @@ export const commonShapes = {
   }),
   carryOn: (reason: string): object => ({ decision: 'block', reason }),
 };
+
+/** How Claude Code is told to ask the person. */
+export const askAsClaude = (permissionDecisionReason: string): object => ({
+  hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'ask', permissionDecisionReason },
+});

@@ -1,5 +1,6 @@
 import type { Place } from '../base/locations.ts';
 import type { Dialect, Moment } from './dialect.ts';
+import { type HookCommand, hookCommand, hookPrefix } from './hook-command.ts';
 import type { ClientName } from './names.ts';
 
 /** Where reins is being installed. Paths are from the project's top, or absolute for the user's own settings. */
@@ -50,6 +51,8 @@ export interface JsonArtifact extends Described {
   /** What a new file starts with. */
   scaffold?: Record<string, unknown>;
   trailingCommas?: boolean;
+  /** The shared file whose entries this one repeats for one machine. Git ignores it. */
+  repeats?: string;
 }
 
 /** A marked block in a file with `#` comments. */
@@ -78,6 +81,16 @@ interface ProviderFile extends Described {
 
 export type Artifact = JsonArtifact | BlockArtifact | FileArtifact | ProviderFile;
 
+/** A folder in the client's home, all of it reins's, that serves every project that is set up. */
+export interface Companion {
+  /** The client's home. Somebody who does not use the client gets no companion. */
+  home: string;
+  folder: string;
+  purpose: string;
+  /** JSON files, by their path in the folder. */
+  files: Record<string, object>;
+}
+
 /** Which instruction files a client reads. */
 export interface InstructionHabits {
   /** The file that it is best known to read. */
@@ -90,6 +103,8 @@ export interface InstructionHabits {
   nested: string[];
   /** The files in which it follows `@path`. */
   importsIn: string[];
+  /** It also follows `@path#anchor`. */
+  importsAnchored?: boolean;
   /** It loads only one of several files with the same text. */
   mergesCopies?: boolean;
   /** Its settings can name a file that another hides. */
@@ -117,6 +132,7 @@ export interface Wiring {
   /** The file that has it call the hooks. */
   hooksFile(site: Site): string;
   artifacts(request: WiringRequest): Artifact[];
+  companion?(site: Site): Companion;
   troubles(site: Site): Trouble[] | Promise<Trouble[]>;
 }
 
@@ -126,7 +142,7 @@ export const mcpEntry = (value: object = MCP_SERVER): JsonEntry => ({ at: ['mcpS
 
 export const HOOK_SECONDS = 15;
 
-export const hookPrefix = (client: ClientName): string => `reins hook ${client}`;
+export { hookPrefix };
 
 /** The first release had the hook before a tool called for these tools only. */
 const FORMER_MATCHERS: Partial<Record<ClientName, string>> = {
@@ -142,14 +158,24 @@ export function hookEntries(
   client: ClientName,
   { events }: Dialect,
   { site }: WiringRequest,
-  shape: (command: string, moment: Moment, event: string) => object,
+  shape: (command: HookCommand, moment: Moment, event: string) => object,
 ): JsonEntry[] {
   return Object.entries(events).map(([event, moment]) => {
-    // It succeeds in silence for a teammate who has no reins, and for one whose reins cannot start.
-    const command = `${hookPrefix(client)} ${event}${site.root ? '' : ' --user'} 2>/dev/null || true`;
+    const command = hookCommand(`${hookPrefix(client)} ${event}${site.root ? '' : ' --user'}`);
     const at = ['hooks', event, hookPrefix(client)];
     return { at, value: shape(command, moment, event), inList: true, formerMatcher: FORMER_MATCHERS[client] };
   });
+}
+
+/** The same entries as a whole file. */
+export const hooksOf = (entries: JsonEntry[]): { hooks: Record<string, unknown[]> } => ({
+  hooks: Object.fromEntries(entries.map(({ at: [, event], value }) => [event, [value]])),
+});
+
+/** Whether reins has Git ignore it. */
+export function isLocal(artifact: Artifact): boolean {
+  if (artifact.kind === 'provider') return artifact.ignore;
+  return artifact.kind === 'json' ? Boolean(artifact.repeats) : artifact.kind === 'file' && Boolean(artifact.local);
 }
 
 export const listEntry = (at: string[], value: string): JsonEntry => ({ at: [...at, value], value, inList: true });

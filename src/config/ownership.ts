@@ -28,6 +28,7 @@ export const STATE = {
   folder: STATE_FOLDER,
   lock: 'reins/footprint.lock',
   compiled: 'reins/compiled.json',
+  localSettings: 'reins/local-settings.json',
   releaseCheck: 'reins/release-check.json',
   sweep: 'reins/temp-artifact-sweep',
   crash: 'reins/crash',
@@ -103,6 +104,8 @@ const IN_GIT: Owned[] = [
   ...rows('git', 'generated', null, 'installation', [
     [STATE.lock, 'Lets one setup, refresh or uninstall write at a time.'],
     [STATE.compiled, 'The newest 100 hashes of compiled instructions, which tell a hand edit from an old copy.', 1],
+    [STATE.localSettings, 'What setup added to `.claude/settings.local.json`.', 1],
+    [`worktrees/*/${STATE.localSettings}`, 'The same, for a linked worktree.', 1],
     [STATE.releaseCheck, 'When setup or upgrade last ran, for the reminder in doctor after 14 UTC days.', 1],
     [STATE.sweep, 'When temporary files were last swept, and how far: up to 500 an hour.', 1],
     [`${STATE.crash}/*`, 'The newest 20 crash reports, with mode 0600.'],
@@ -170,7 +173,7 @@ const PRIVATE: Owned[] = [
     ['agents/**', 'Empty folders in which `--agent` runs a client.'],
   ]),
   ...rows('cache', 'generated', null, '24 hours', [
-    [`${USER_STATE.claims}/*`, "Whether the project's hook or the user's serves a session, where there are both."],
+    [`${USER_STATE.claims}/*`, 'Which hook serves a session, where a client calls more than one.'],
   ]),
 ];
 

@@ -1,4 +1,4 @@
-import { posix } from 'node:path';
+import { join, win32 } from 'node:path';
 import { detached } from '../base/text.ts';
 import type { SessionEvent, ToolEvent } from '../clients/events.ts';
 import type { Digest, Digester } from './digest.ts';
@@ -19,7 +19,7 @@ export const changedFiles = (event: SessionEvent): event is ToolEvent =>
   event.kind === 'tool' && event.action === 'edit' && (event.outcome === 'ok' || event.outcome === 'unknown');
 
 export const editedPath = (path: string, cwd: string | undefined): string =>
-  cwd && !path.startsWith('/') ? posix.join(cwd, path) : path;
+  cwd && !win32.isAbsolute(path) ? join(cwd, path) : path;
 
 /** It keeps no text, because it runs on every first read. Whoever needs the text reads those few sessions again. */
 class Edits implements Digester<Edited> {

@@ -55,12 +55,15 @@ function warn(occasion: Occasion, objections: Objection[]): object | null {
   return null;
 }
 
-async function askBeforeDecision({ dialect, event, serves }: Occasion, action: Action): Promise<object | null> {
-  if (!dialect.lacksPermissionRules || !action.shell || !action.subject.includes('reins') || !serves()) return null;
-  const { asksForDecision } = await import('./deciding.ts');
+const DECISION = "This reins command carries out a person's decision.";
+
+async function askBeforeDecision({ call, dialect, event, serves }: Occasion, action: Action): Promise<object | null> {
+  const isUnasked = dialect.lacksPermissionRules || call.lacksPermissionRules;
+  if (!isUnasked || !action.shell || !action.subject.includes('reins')) return null;
+  if (!(await import('./deciding.ts')).asksForDecision(action.subject) || !serves()) return null;
   return (
-    (asksForDecision(action.subject) && dialect.ask?.("This reins command carries out a person's decision.", event)) ||
-    null
+    dialect.ask?.(DECISION, event) ??
+    dialect.deny(`${DECISION} They cannot be asked from here, so stop and give them the command to run themselves.`)
   );
 }
 

@@ -3,6 +3,7 @@ import { fields, tryParse } from '../base/json.ts';
 import type { Dialect, HookCall, Moment } from '../clients/dialect.ts';
 import type { ClientName } from '../clients/names.ts';
 import { nativePath, portablePath } from '../shell/words.ts';
+import { eventOf, isAnsweredElsewhere } from './borrowed.ts';
 import { servesSession } from './once.ts';
 
 export interface HookRequest {
@@ -25,11 +26,16 @@ export interface Occasion extends HookRequest {
   serves(): boolean;
 }
 
-/** Null for an event that reins does not know, and for a caller that has a hook of its own. */
-export function occasionOf(request: HookRequest, dialect: Dialect, base: Context): Occasion | null {
-  const moment = Object.hasOwn(dialect.events, request.event) && dialect.events[request.event];
-  const call = moment && dialect.read(fields(tryParse(request.input)), base);
-  if (!moment || !call) return null;
+/** Null for an event that reins does not know, and for a call that is not this hook's to answer. */
+export function occasionOf(request: HookRequest, own: Dialect, base: Context): Occasion | null {
+  const moment = Object.hasOwn(own.events, request.event) && own.events[request.event];
+  if (!moment) return null;
+  const input = fields(tryParse(request.input));
+  const borrower = own.borrower?.(input, base);
+  const { client, dialect } = borrower ?? { client: request.client, dialect: own };
+  const event = borrower ? eventOf(borrower, moment) : request.event;
+  const call = event && dialect.read(input, base);
+  if (!call) return null;
   const { env, home, now, progress, digests } = base;
   const context = {
     cwd: nativePath(portablePath(call.cwd || base.cwd)),
@@ -41,8 +47,10 @@ export function occasionOf(request: HookRequest, dialect: Dialect, base: Context
     terminal: null,
     stdin: null,
   };
-  const serves = (): boolean => servesSession(context, [request.client, request.event, call.session], request.user);
-  return { ...request, moment, call, dialect, context, serves };
+  if (borrower && isAnsweredElsewhere(borrower, input, context)) return null;
+  const serves = (): boolean =>
+    servesSession(context, [client, event, call.session], request.user ? 'user' : 'project');
+  return { ...request, client, event, moment, call, dialect, context, serves };
 }
 
 /** The same occasion in each other folder that the session may be working in. */

@@ -8,7 +8,7 @@ import { absolutePath, type Ground } from '../shell/ground.ts';
 import { workspaceOf } from '../shell/launchers.ts';
 import type { Step } from '../shell/step.ts';
 import { stepsOf } from '../shell/steps.ts';
-import { gitCall, isOnWindows, pathFrom } from '../shell/words.ts';
+import { gitCall, ignoresCase, pathFrom } from '../shell/words.ts';
 import { covers } from './globs.ts';
 import type { Site } from './site.ts';
 
@@ -124,7 +124,7 @@ export class Attempt {
 
   /** Whether a file, named from the top, is under one of the globs. */
   covers(globs: readonly string[] = [], name: string): boolean {
-    const caseless = isOnWindows(this.action.folder);
+    const caseless = ignoresCase(this.action.folder);
     return globs.some((glob) => (caseless ? covers(glob.toLowerCase(), name.toLowerCase()) : covers(glob, name)));
   }
 

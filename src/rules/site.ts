@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { FileChange } from '../shell/file-change.ts';
 import type { Disk } from '../shell/ground.ts';
-import { isOnWindows, portablePath } from '../shell/words.ts';
+import { ignoresCase, portablePath } from '../shell/words.ts';
 
 /** What rules may ask about the project. Every path is absolute, in the form that `portablePath` gives. */
 export interface Site {
@@ -22,7 +22,7 @@ export interface Site {
 
 /** A project known only by the tops of its working trees, as in history or a diff. It reads no file. */
 export function siteAt(tops: string[], home = ''): Site {
-  const comparable = (path: string): string => (isOnWindows(path) ? path.toLowerCase() : path);
+  const comparable = (path: string): string => (ignoresCase(path) ? path.toLowerCase() : path);
   // A worktree may lie inside another.
   const roots = tops.map((top) => comparable(portablePath(top))).sort((a, b) => b.length - a.length);
   return {

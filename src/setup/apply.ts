@@ -57,8 +57,8 @@ export function prune(start: string, top: string, kept: string[] = [], leftovers
   }
 }
 
-function pruneIn({ installation, keptFolders }: Plan, folder: string): void {
-  const top = realPath(installation.scope.base);
+function pruneIn({ installation, keptFolders }: Plan, folder: string, outside?: string): void {
+  const top = outside ?? realPath(installation.scope.base);
   const kept = keptFolders.map((path) => resolve(top, path));
   prune(folder, top, kept, leftoversOf(installation));
 }
@@ -117,7 +117,7 @@ function writeAll(plan: Plan, made: Change[]): ReinsError | null {
     for (const change of plan.changes) {
       write(change, plan.installation.scope.checkout !== null);
       made.push(change);
-      if (!change.after) pruneIn(plan, dirname(change.file));
+      if (!change.after) pruneIn(plan, dirname(change.file), change.outside);
     }
     return null;
   } catch (error) {

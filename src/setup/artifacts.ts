@@ -96,7 +96,7 @@ function put(draft: Draft, file: JsonFile, path: string, entry: JsonEntry): void
 }
 
 /** With no receipt, what is exactly as reins would write it is taken to be ours. */
-function recovered(draft: Draft, artifact: JsonArtifact, likely: JsonEntry[]): JsonHistory | undefined {
+export function recovered(draft: Draft, artifact: JsonArtifact, likely: JsonEntry[]): JsonHistory | undefined {
   const text = draft.exact(artifact.path);
   if (!text?.includes('reins')) return undefined;
   const file = new JsonFile(artifact.path, text, undefined, artifact);
@@ -104,7 +104,7 @@ function recovered(draft: Draft, artifact: JsonArtifact, likely: JsonEntry[]): J
   return added.length ? { added } : undefined;
 }
 
-function planJson(
+export function planJson(
   draft: Draft,
   artifact: JsonArtifact,
   history: JsonHistory | undefined,
@@ -120,7 +120,8 @@ function planJson(
     if (file.remove(pointer, alike?.value) === 'theirs')
       draft.warn(`${path} has its own version of ${pointer}, which reins leaves as it is.`);
   }
-  draft.edit(path, file.text, { what: whatOf(artifact) });
+  const local = Boolean(artifact.repeats);
+  draft.edit(path, file.text, { what: whatOf(artifact), local, incidental: local });
   return file.history.added.length ? file.history : null;
 }
 
@@ -197,7 +198,10 @@ export async function planArtifacts(
     if (artifact.kind === 'file' && planWhole(installation, artifact, wanted) === 'theirs') theirs.push(artifact.path);
     if (!edits.has(artifact)) continue;
     if (artifact.kind === 'block') await planBlock(installation, blockAsWanted(artifact, wanted), artifact.body);
-    const history = artifact.kind === 'json' && planSettings(installation, artifact, { wanted, possible, likely });
+    const history =
+      artifact.kind === 'json' &&
+      !artifact.repeats &&
+      planSettings(installation, artifact, { wanted, possible, likely });
     if (history) json[artifact.path] = history;
   }
   // Where the person's file is on this machine alone, teammates still get ours.

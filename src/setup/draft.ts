@@ -1,9 +1,10 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { decodeText } from '../base/encoding.ts';
 import { codeOf, failed } from '../base/errors.ts';
 import { exactText, lineEndOf } from '../base/exact-text.ts';
 import { isMissing, MIB, readBytes } from '../base/files.ts';
+import { pathIn } from '../base/locations.ts';
 import { isWithin } from '../git/project.ts';
 import type { Scope } from './scope.ts';
 
@@ -21,6 +22,8 @@ export interface Why {
   mode?: number;
   /** The folder that stands for it in a listing. */
   group?: string;
+  /** For a file outside the scope: the folder that stays when those below it are left empty. */
+  outside?: string;
 }
 
 export interface Change extends Why {
@@ -77,7 +80,7 @@ export class Draft {
 
   /** The path by which Git knows it. */
   tracked(path: string): string {
-    return relative(this.scope.base, this.locate(path));
+    return pathIn(this.scope.base, this.locate(path));
   }
 
   /** A repository comes from other people, so its links are not followed out of it, or into `.git`. */
@@ -123,6 +126,14 @@ export class Draft {
     const file = this.locate(path);
     this.#contents.set(file, after);
     this.changes.push({ ...why, path, file, before, after });
+  }
+
+  /** For a file of reins's own whose place no repository can choose: in Git's directory, or in a client's home. */
+  writeOutside(path: string, after: Buffer | null, why: Why & { outside: string }): void {
+    const file = resolve(path);
+    const before = readBytes(file, FILE_LIMIT);
+    this.#contents.set(file, after);
+    if (!sameBytes(before, after)) this.changes.push({ ...why, path, file, before, after });
   }
 
   /** Writes what `exact` gave, once edited, in the file's own encoding. */

@@ -33,7 +33,12 @@ function drift(plan: Plan): Diagnosis[] {
   const stale = driftOf(plan);
   const isNoLack = (path: string): boolean =>
     path === PATHS.schema || path.startsWith(scope.saved) || stale.some((step) => step.path === path);
-  const absent = stepsOf(plan).filter(({ path, action }) => action === 'create' && !isNoLack(path));
+  const ofMachine = plan.changes.flatMap(({ local, incidental, group, path }) =>
+    local && incidental ? (group ?? path) : [],
+  );
+  const lacking = stepsOf(plan).filter(({ path }) => !isNoLack(path));
+  const outdated = lacking.filter(({ path, action }) => action !== 'create' && ofMachine.includes(path));
+  const absent = lacking.filter(({ action }) => action === 'create');
   const about = { check: 'files', fix: `Run "${command}".`, command };
   return [
     ...stale.map(
@@ -42,6 +47,14 @@ function drift(plan: Plan): Diagnosis[] {
         severity: 'error',
         file: path,
         problem: `It is ${action === 'create' ? 'missing' : 'out of date'} (${what}).`,
+      }),
+    ),
+    ...outdated.map(
+      ({ path, what }): Diagnosis => ({
+        ...about,
+        severity: 'warning',
+        file: path,
+        problem: `It is out of date (${what}).`,
       }),
     ),
     ...absent.slice(0, 1).map(

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Artifact } from '../clients/wiring.ts';
+import { type Artifact, isLocal } from '../clients/wiring.ts';
 import { type Layout, MERGE_DRIVER, PATHS } from '../config/ownership.ts';
 import { isMarkdown } from '../git/project-files.ts';
 import { planBlock } from './artifacts.ts';
@@ -63,8 +63,6 @@ export interface GitSurfaces {
 /** With null, it takes both blocks out. */
 export async function planGitFiles(installation: Installation, surfaces: GitSurfaces | null): Promise<void> {
   const { draft } = installation;
-  const isLocal = (artifact: Artifact): boolean =>
-    artifact.kind === 'provider' ? artifact.ignore : artifact.kind === 'file' && Boolean(artifact.local);
   const ignoring = (paths: string[], suffix = ''): string[] =>
     paths.filter((path) => draft.reaches(path)).map((path) => exactly(draft.tracked(path)) + suffix);
   const worktrees = posix.normalize(installation.config.worktree.root ?? '..').replace(/\/$/, '');

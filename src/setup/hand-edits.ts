@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { fields, string } from '../base/json.ts';
 import { CLIENT_NAMES } from '../clients/names.ts';
-import type { FileArtifact } from '../clients/wiring.ts';
+import { type FileArtifact, isLocal } from '../clients/wiring.ts';
 import { MERGE_DRIVER, PATHS } from '../config/ownership.ts';
 import type { Installation } from './installation.ts';
 import { possibleArtifacts } from './inventory.ts';
@@ -21,7 +21,7 @@ function isOurIgnore({ wirings, site, draft, config }: Installation, line: strin
   const ours = CLIENT_NAMES.flatMap((agent) => [
     `${wirings[agent].skillFolders(site)[0]}/*`,
     ...possibleArtifacts(wirings, agent, site).flatMap((artifact) =>
-      artifact.kind === 'provider' || artifact.kind === 'file' ? artifact.path : [],
+      isLocal(artifact) || artifact.kind === 'file' ? artifact.path : [],
     ),
   ]);
   const name = posix.parse(path).name;

@@ -40,6 +40,14 @@ function clientRows(wirings: Wirings, site: Site): Listed[] {
     const files = possibleArtifacts(wirings, agent, site).map(
       ({ kind, path, purpose }): Owned => ({ area, path, ...OWNERSHIP[kind], purpose }),
     );
+    const companion = site.root ? undefined : wirings[agent].companion?.(site);
+    if (companion)
+      files.push({
+        ...skills,
+        path: `${companion.folder}/**`,
+        provenance: 'comment-incapable',
+        purpose: companion.purpose,
+      });
     for (const row of [...files, skills])
       rows.set(row.path, { ...row, agents: [...(rows.get(row.path)?.agents ?? []), agent] });
   }

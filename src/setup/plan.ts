@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative } from 'node:path';
+import { basename, dirname, isAbsolute, join } from 'node:path';
 import { listFolder, readBytes } from '../base/files.ts';
-import { dataHome } from '../base/locations.ts';
+import { dataHome, pathIn } from '../base/locations.ts';
 import { packageFile } from '../base/package.ts';
 import { CLIENT_NAMES } from '../clients/names.ts';
-import { covers, MERGE_DRIVER, PATHS } from '../config/ownership.ts';
+import { type Area, covers, MERGE_DRIVER, PATHS } from '../config/ownership.ts';
 import { localSettings, realPath } from '../git/git.ts';
 import { planArtifacts } from './artifacts.ts';
+import { planCompanions } from './companions.ts';
 import type { Change } from './draft.ts';
 import { planFetchMapping } from './fetch-mapping.ts';
 import { planGitFiles } from './git-files.ts';
@@ -16,6 +17,7 @@ import { compile } from './instructions/compile.ts';
 import { giveBack } from './instructions/give-back.ts';
 import { adoptAll, generatedNow, type Placed, planInstructions } from './instructions/plan.ts';
 import { inventory, possibleArtifacts } from './inventory.ts';
+import { planLocalSettings } from './local-settings.ts';
 import { bridging, type Receipt, receiptBytes, sameReceipt } from './receipt.ts';
 import { sharesGitState } from './scope.ts';
 import { chooseSkills, planSkills } from './skills.ts';
@@ -61,22 +63,22 @@ export const leftoversOf = ({ wirings, site, draft }: Installation): string[] =>
 /** The folders that are there, empty, and about to get a file of ours. */
 function emptyFolders(installation: Installation): string[] {
   const { draft, scope } = installation;
-  const created = draft.changes.filter(({ before }) => !before);
+  const created = draft.changes.filter(({ before, outside }) => !before && !outside);
   const leftovers = created.length ? leftoversOf(installation) : [];
   const nearest = (folder: string): string => (existsSync(folder) ? folder : nearest(dirname(folder)));
   return [...new Set(created.map(({ file }) => nearest(dirname(file))))]
     .filter((folder) => listFolder(folder).every(({ name }) => leftovers.includes(join(folder, name))))
-    .map((folder) => relative(realPath(scope.base), folder));
+    .map((folder) => pathIn(realPath(scope.base), folder));
 }
 
 /** A write that the registry does not list is a fault in reins. */
-function requireRegistered({ wirings, site, layout, context }: Installation, changes: Change[]): void {
+function requireRegistered({ wirings, site, layout, context, scope }: Installation, changes: Change[]): void {
   const rows = changes.length ? inventory(wirings, site, layout) : [];
+  const folders: Partial<Record<Area, string>> = { data: dataHome(context), git: scope.checkout?.commonDir };
+  const nameIn = (area: Area, path: string): string => (folders[area] ? pathIn(folders[area], path) : path);
   for (const { path } of changes) {
     const listed = rows.some((row) =>
-      isAbsolute(path)
-        ? covers(row, row.area === 'data' ? relative(dataHome(context), path) : path)
-        : row.area === 'project' && covers(row, path),
+      isAbsolute(path) ? covers(row, nameIn(row.area, path)) : row.area === 'project' && covers(row, path),
     );
     if (!listed) throw new Error(`The ownership registry has no row for ${basename(path)}`);
   }
@@ -139,6 +141,8 @@ export async function makePlan(given: Installation, { removing = false, adopting
   // Removal needs the names of the skills only to recognise entries when the receipt is lost.
   const skills = removing && receipt ? [] : chooseSkills(installation);
   const { artifacts, json } = await planArtifacts(installation, skills, placed.hidden);
+  planLocalSettings(installation, artifacts);
+  planCompanions(installation);
   const skillCopies = planSkills(installation, skills);
   if (inProject) {
     const schema = removing ? null : readBytes(packageFile('schema/reins.schema.json'));

@@ -1,9 +1,11 @@
 import * as v from 'valibot';
 import { requireFormat } from '../base/append-log.ts';
 import { failed } from '../base/errors.ts';
+import { readOptional } from '../base/files.ts';
 import { fields, number, tryParse } from '../base/json.ts';
 import { CLIENT_NAMES } from '../clients/names.ts';
 import type { Draft } from './draft.ts';
+import type { JsonHistory } from './edit/json.ts';
 import { treeOf } from './edit/json-tree.ts';
 
 const FORMAT = 1;
@@ -68,3 +70,14 @@ export function bridging(old: Receipt | null, next: Receipt): Receipt {
   }
   return { ...next, generated: [...new Set([...next.generated, ...(old?.generated ?? [])])], json };
 }
+
+/** The record of one file that the receipt does not cover. Without it, entries are known by their look. */
+export function readHistory(file: string): JsonHistory | undefined {
+  const value = tryParse(readOptional(file));
+  requireFormat(file, number(fields(value).v), FORMAT);
+  const result = v.safeParse(HISTORY, value);
+  return result.success ? result.output : undefined;
+}
+
+export const historyBytes = (history: JsonHistory): Buffer =>
+  Buffer.from(`${JSON.stringify({ v: FORMAT, ...history })}\n`);

@@ -14,9 +14,10 @@ const WRAPPERS = new Map<string, string>([
   ['ionice', '-c -n --class'],
   ['stdbuf', '-i -o -e'],
   ['exec', '-a'],
+  ['arch', '-arch -d -e'],
   ['flock', '-w -E --timeout'],
   ['xargs', '-n -I -P -L -d -a -E -s --max-args --max-procs --delimiter --arg-file'],
-  ...'command builtin nohup setsid busybox caffeinate unbuffer corepack cross-env xvfb-run rtk arch chronic winpty'
+  ...'command builtin nohup setsid busybox caffeinate unbuffer corepack cross-env xvfb-run rtk chronic winpty'
     .split(' ')
     .map((name): [string, string] => [name, '']),
 ]);
@@ -28,8 +29,11 @@ export const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 export const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
 /** The name by which a rule knows a program: no folder, and none of Windows's endings. */
-export const programName = (path: string): string =>
-  path.replace(/.*[/\\]/s, '').replace(/\.(?:exe|cmd|bat|ps1)$/i, '');
+export function programName(path: string): string {
+  const name = path.replace(/.*[/\\]/s, '').replace(/\.(?:exe|cmd|bat|ps1)$/i, '');
+  // On macOS and Windows, `NPM` and `Npm` start npm.
+  return /^[A-Za-z]+$/.test(name) ? name.toLowerCase() : name;
+}
 
 export const setOf = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
 
@@ -47,6 +51,10 @@ export const isWindowsPath = (path: string): boolean => /^[a-z]:[\\/]/i.test(pat
 
 /** The same, for a path in the form that `portablePath` gives. */
 export const isOnWindows = (path: string): boolean => /^\/[a-z](?:\/|$)/.test(path);
+
+/** Whether the disk of such a path takes `YARN.LOCK` for `yarn.lock`: Windows's, also from WSL, and macOS's. */
+export const ignoresCase = (path: string): boolean =>
+  process.platform === 'darwin' || /^(?:(?:\/mnt)?\/[a-z]|\/Users)(?:\/|$)/.test(path);
 
 export const isShell = (program: string): boolean => SHELLS.has(program);
 

@@ -121,8 +121,7 @@ describe.each(CLIENTS)('%s', (client) => {
     expect(stdout).toContain('Done.');
     expect(box.has('worked')).toBe(true);
     expect(times(TEXTS.own)).toBe(client === 'codex' || client === 'gemini' ? 0 : 1);
-    // Copilot reads both AGENTS.md, which Codex needs, and CLAUDE.md, which Claude Code needs.
-    expect(times(TEXTS.instruction)).toBe(client === 'copilot' ? 2 : 1);
+    expect(times(TEXTS.instruction)).toBe(1);
     expect(times(TEXTS.privateNote)).toBe(0);
   });
 

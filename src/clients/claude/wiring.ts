@@ -9,14 +9,13 @@ import { dialect } from './dialect.ts';
 const homeOf = (site: Site): string => folderFrom(site, 'CLAUDE_CONFIG_DIR', '.claude');
 const inFolder = (site: Site, path: string): string => `${site.root ? '.claude' : homeOf(site)}/${path}`;
 
-const LOCAL_SETTINGS: Artifact = {
-  kind: 'provider',
-  path: '.claude/settings.local.json',
-  purpose: "Claude Code's settings for one machine. reins only keeps it out of Git.",
-  ignore: true,
-};
+/** Started in a subfolder, Claude Code reads this file at the top, and not the shared one. It runs equal hooks once. */
+const LOCAL_SETTINGS = '.claude/settings.local.json';
 
-const ASK = [...DECIDING_COMMANDS.map((command) => `Bash(reins ${command}:*)`), 'Bash(*reins *--yes*)'];
+const ASK = ['Bash', 'PowerShell'].flatMap((tool) => [
+  ...DECIDING_COMMANDS.map((command) => `${tool}(reins ${command}:*)`),
+  `${tool}(*reins *--yes*)`,
+]);
 
 export const wiring: Wiring = {
   signs: (site) => (site.root ? ['.claude', 'CLAUDE.md'] : [homeOf(site)]),
@@ -29,32 +28,37 @@ export const wiring: Wiring = {
     also: (site) => [...(site.root ? [] : [inFolder(site, 'CLAUDE.md')]), inFolder(site, 'rules/')],
     nested: ['CLAUDE.md'],
     importsIn: ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md'],
+    importsAnchored: true,
   },
   skillFolders: (site) => [inFolder(site, 'skills')],
   hooksFile: (site) => inFolder(site, 'settings.json'),
   artifacts(request) {
     const { site } = request;
-    const hooks = hookEntries('claude', dialect, request, (command) => ({
-      hooks: [{ type: 'command', command, timeout: HOOK_SECONDS }],
+    const hooks = hookEntries('claude', dialect, request, ({ portable }) => ({
+      hooks: [{ type: 'command', command: portable, timeout: HOOK_SECONDS }],
     }));
+    const path = wiring.hooksFile(site);
+    const entries = [...hooks, ...ASK.map((rule) => listEntry(['permissions', 'ask'], rule))];
+    const local: Artifact = {
+      kind: 'json',
+      path: LOCAL_SETTINGS,
+      purpose: 'The same hooks and rules, for a session in a subfolder.',
+      entries,
+      repeats: path,
+    };
     return [
-      {
-        kind: 'json',
-        path: wiring.hooksFile(site),
-        purpose: 'Hooks, and rules that ask before a decision.',
-        entries: [...hooks, ...ASK.map((rule) => listEntry(['permissions', 'ask'], rule))],
-      },
+      { kind: 'json', path, purpose: 'Hooks, and rules that ask before a decision.', entries },
       {
         kind: 'json',
         path: site.root ? '.mcp.json' : join(folderFrom(site, 'CLAUDE_CONFIG_DIR', ''), '.claude.json'),
         purpose: 'The MCP server.',
         entries: [mcpEntry()],
       },
-      ...(site.root ? [LOCAL_SETTINGS] : []),
+      ...(site.root ? [local] : []),
     ];
   },
   troubles(site) {
-    const inProject = site.root ? [LOCAL_SETTINGS.path, '.claude/settings.json'] : [];
+    const inProject = site.root ? [LOCAL_SETTINGS, '.claude/settings.json'] : [];
     const all = [...inProject, join(homeOf(site), 'settings.json')].map((file) => ({
       file,
       settings: settingsAt(site, file),

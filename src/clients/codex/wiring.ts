@@ -36,11 +36,12 @@ export const wiring: Wiring = {
   artifacts(request) {
     const { site } = request;
     // By default it cuts the middle out of a long context, and it allows a hook at the end three seconds at most.
-    const entries = hookEntries('codex', dialect, request, (command, moment) => ({
+    const entries = hookEntries('codex', dialect, request, ({ unix, portable }, moment) => ({
       hooks: [
         {
           type: 'command',
-          command,
+          command: unix,
+          commandWindows: portable,
           timeout: moment === 'end' ? 3 : HOOK_SECONDS,
           ...(moment === 'start' && { additionalContextLimit: 0 }),
         },

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { items, string } from '../../base/json.ts';
-import { folderFrom } from '../../base/locations.ts';
 import { isWithin } from '../../git/project.ts';
 import { settingsAt } from '../settings.ts';
 import {
@@ -8,15 +7,12 @@ import {
   hookEntries,
   MCP_SERVER,
   mcpEntry,
-  type Site,
   sharedSkills,
   type Trouble,
   type Wiring,
   type WiringRequest,
 } from '../wiring.ts';
-import { dialect } from './dialect.ts';
-
-const homeOf = (site: Site): string => folderFrom(site, 'COPILOT_HOME', '.copilot');
+import { dialect, homeOf, hooksFile } from './dialect.ts';
 
 /** Copilot reads this only where there is no `.mcp.json`. */
 const OWN_SERVERS = '.github/mcp.json';
@@ -42,7 +38,7 @@ export const wiring: Wiring = {
     mergesCopies: true,
   },
   skillFolders: (site) => [sharedSkills(site), site.root ? '.github/skills' : join(homeOf(site), 'skills')],
-  hooksFile: (site) => `${site.root ? '.github' : homeOf(site)}/hooks/reins.json`,
+  hooksFile,
   artifacts(request) {
     const { site } = request;
     return [
@@ -51,9 +47,10 @@ export const wiring: Wiring = {
         path: wiring.hooksFile(site),
         purpose: 'Hooks, one of which asks before a decision.',
         scaffold: { version: 1 },
-        entries: hookEntries('copilot', dialect, request, (bash) => ({
+        entries: hookEntries('copilot', dialect, request, ({ unix, portable }) => ({
           type: 'command',
-          bash,
+          bash: unix,
+          powershell: portable,
           timeoutSec: HOOK_SECONDS,
         })),
       },

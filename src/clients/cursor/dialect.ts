@@ -1,5 +1,9 @@
 import { type Fields, items, string, tryParse } from '../../base/json.ts';
-import type { Dialect, HookCall } from '../dialect.ts';
+import type { Dialect, HookCall, Level } from '../dialect.ts';
+
+export const folderOf = ({ root, home }: Level): string => (root ? '.cursor' : `${home}/.cursor`);
+
+export const hooksFile = (level: Level): string => `${folderOf(level)}/hooks.json`;
 
 /** Before an MCP call, `command` is the line that started the server. */
 function toolIn({ command, tool_name, tool_input, mcp_server_name = '' }: Fields): Pick<HookCall, 'tool' | 'args'> {

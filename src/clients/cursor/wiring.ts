@@ -1,7 +1,5 @@
-import { HOOK_SECONDS, hookEntries, mcpEntry, type Site, sharedSkills, type Wiring } from '../wiring.ts';
-import { dialect } from './dialect.ts';
-
-const folderOf = ({ root, home }: Site): string => (root ? '.cursor' : `${home}/.cursor`);
+import { HOOK_SECONDS, hookEntries, mcpEntry, sharedSkills, type Wiring } from '../wiring.ts';
+import { dialect, folderOf, hooksFile } from './dialect.ts';
 
 /** A command and an MCP call each have an event of their own, and are not to be judged twice. */
 const OTHER_TOOLS = '^(?!Shell$|MCP:)';
@@ -17,15 +15,15 @@ export const wiring: Wiring = {
     importsIn: [],
   },
   skillFolders: (site) => [sharedSkills(site), `${folderOf(site)}/skills`],
-  hooksFile: (site) => `${folderOf(site)}/hooks.json`,
+  hooksFile,
   artifacts: (request) => [
     {
       kind: 'json',
       path: wiring.hooksFile(request.site),
       purpose: 'Hooks.',
       scaffold: { version: 1 },
-      entries: hookEntries('cursor', dialect, request, (command, _, event) => ({
-        command,
+      entries: hookEntries('cursor', dialect, request, ({ portable }, _, event) => ({
+        command: portable,
         ...(event === 'preToolUse' && { matcher: OTHER_TOOLS }),
         timeout: HOOK_SECONDS,
       })),

@@ -1,5 +1,6 @@
 import { commonShapes, type Dialect } from '../dialect.ts';
 import { isCommandRun } from './command-run.ts';
+import { FOR_SUBFOLDERS, hasUserPolicy, missesProjectHooks } from './subfolders.ts';
 
 /** It has no `ask`: `gemini -p` would wait for an answer for ever, and a hook is not told how Gemini was started. */
 export const dialect: Dialect = {
@@ -19,8 +20,14 @@ export const dialect: Dialect = {
     edit: ['replace', 'write_file'],
     delegate: ['invoke_agent', 'delegate_to_agent', 'codebase_investigator', 'generalist'],
   },
-  // It puts a start hook's text before the prompt, which is then no longer a command.
-  read: (input) => ({ ...commonShapes.read(input), startsAtPrompt: !input.tool_name && isCommandRun() }),
+  read(input, place) {
+    const call = commonShapes.read(input);
+    const standsIn = Boolean(place.env[FOR_SUBFOLDERS]);
+    if (standsIn && !missesProjectHooks(call.cwd || place.cwd)) return null;
+    // It puts a start hook's text before the prompt, which is then no longer a command.
+    const startsAtPrompt = !input.tool_name && isCommandRun();
+    return { ...call, startsAtPrompt, lacksPermissionRules: standsIn && !hasUserPolicy(place) };
+  },
   deny: (reason) => ({ decision: 'deny', reason }),
   compactionMark: '<state_snapshot>',
 };

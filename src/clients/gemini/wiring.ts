@@ -1,22 +1,25 @@
 import { join } from 'node:path';
 import { fields, items, string } from '../../base/json.ts';
-import { folderFrom } from '../../base/locations.ts';
 import { DECIDING_COMMANDS } from '../../config/decisions.ts';
 import { settingsAt } from '../settings.ts';
 import {
   type Artifact,
+  type Companion,
   HOOK_SECONDS,
   hookEntries,
+  hooksOf,
+  type JsonEntry,
   listEntry,
   mcpEntry,
   type Site,
   type Skill,
   sharedSkills,
   type Wiring,
+  type WiringRequest,
 } from '../wiring.ts';
 import { dialect } from './dialect.ts';
+import { FOR_SUBFOLDERS, homeOf, POLICY_FILE } from './subfolders.ts';
 
-const homeOf = (site: Site): string => join(folderFrom(site, 'GEMINI_CLI_HOME', ''), '.gemini');
 const inFolder = (site: Site, path: string): string => `${site.root ? '.gemini' : homeOf(site)}/${path}`;
 
 const POLICY = `[[rule]]
@@ -51,6 +54,30 @@ const readable = (site: Site, skills: Skill[]): Artifact => ({
   body: skills.map(({ name }) => `!/${sharedSkills(site)}/${name}/`).join('\n'),
 });
 
+const hooksFor = (request: WiringRequest, env?: Record<string, string>): JsonEntry[] =>
+  hookEntries('gemini', dialect, request, ({ portable }) => ({
+    hooks: [{ type: 'command', name: 'reins', command: portable, timeout: HOOK_SECONDS * 1000, ...(env && { env }) }],
+  }));
+
+/**
+ * Gemini reads a project's settings only in the folder where it starts, and extensions everywhere. The commands are the
+ * project's own, so that at its top Gemini drops them as repeats.
+ */
+function companion(site: Site): Companion {
+  const name = 'reins-subfolders';
+  const description = 'Runs the hooks of a project that has reins set up, when Gemini starts in one of its subfolders.';
+  const request = { site: { ...site, root: '.' }, agents: [], skills: [], hidden: [] };
+  return {
+    home: homeOf(site),
+    folder: join(homeOf(site), 'extensions', name),
+    purpose: "After a project's setup: its hooks, for a session in a subfolder.",
+    files: {
+      'hooks/hooks.json': hooksOf(hooksFor(request, { [FOR_SUBFOLDERS]: '1' })),
+      'gemini-extension.json': { name, version: '1.0.0', description },
+    },
+  };
+}
+
 export const wiring: Wiring = {
   signs: (site) => (site.root ? ['.gemini', 'GEMINI.md'] : [homeOf(site)]),
   instructions: {
@@ -69,19 +96,16 @@ export const wiring: Wiring = {
   artifacts(request) {
     const { site, skills } = request;
     const commands = skills.filter(({ userInvoked }) => userInvoked);
-    const policy = inFolder(site, 'policies/reins.toml');
+    const policy = inFolder(site, POLICY_FILE);
     // A project's policies count only when named, and naming any would drop the user's own.
     const policyPaths = site.root ? ['~/.gemini/policies', policy] : [];
-    const hooks = hookEntries('gemini', dialect, request, (command) => ({
-      hooks: [{ type: 'command', name: 'reins', command, timeout: HOOK_SECONDS * 1000 }],
-    }));
     return [
       {
         kind: 'json',
         path: wiring.hooksFile(site),
         purpose: 'Hooks, the MCP server, and policy and skill settings.',
         entries: [
-          ...hooks,
+          ...hooksFor(request),
           mcpEntry(),
           ...policyPaths.map((path) => listEntry(['policyPaths'], path)),
           ...commands.map(({ name }) => listEntry(['skills', 'disabled'], name)),
@@ -92,5 +116,6 @@ export const wiring: Wiring = {
       ...(site.root ? [readable(site, skills)] : []),
     ];
   },
+  companion,
   troubles: async (site) => (await import('./trust.ts')).distrust(site, homeOf(site)),
 };

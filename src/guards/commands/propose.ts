@@ -1,7 +1,8 @@
-import { isAbsolute, relative } from 'node:path';
+import { isAbsolute } from 'node:path';
 import type { Context } from '../../base/context.ts';
 import { failed, type ReinsError, refused } from '../../base/errors.ts';
 import { indent, wrap } from '../../base/layout.ts';
+import { pathIn } from '../../base/locations.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { brief } from '../../base/text.ts';
 import { isWithin, projectAt } from '../../git/project.ts';
@@ -50,7 +51,7 @@ function ruleOf({ reason: _, global: __, dryRun: ___, ...options }: Input, root:
     );
   // A path is often pasted whole, and a guard has to hold in every worktree.
   const fromTop = (glob: unknown): unknown =>
-    typeof glob === 'string' && root && isAbsolute(glob) && isWithin(glob, root) ? relative(root, glob) || '.' : glob;
+    typeof glob === 'string' && root && isAbsolute(glob) && isWithin(glob, root) ? pathIn(root, glob) || '.' : glob;
   const placed = Object.entries(options).map(([key, value]) => {
     if (!NAME_PATHS.test(key)) return [key, value];
     return [key, Array.isArray(value) ? value.map(fromTop) : fromTop(value)];

@@ -3,7 +3,7 @@ import { detached } from '../../base/text.ts';
 import type { ToolEvent } from '../../clients/events.ts';
 import { TEMPORARY } from '../../history/success/calls.ts';
 import { type Invocation, invocationsOf, writesOf } from '../../shell/invocations.ts';
-import { gitCall, hasOption, operands, pathFrom } from '../../shell/words.ts';
+import { gitCall, hasOption, operands, pathFrom, portablePath } from '../../shell/words.ts';
 import type { Quote } from '../sighting.ts';
 import { quote } from './detector.ts';
 
@@ -79,7 +79,8 @@ export class Workspace {
   #home: string | undefined;
 
   /** An absolute path, as far as the transcript allows. */
-  resolve(path: string, cwd: string | undefined, folder = ''): string {
+  resolve(path: string, given: string | undefined, folder = ''): string {
+    const cwd = given?.[1] === ':' ? portablePath(given) : given;
     this.#home ??= cwd;
     if (path[0] === '/') return trimmed(pathFrom('', path));
     const base = pathFrom(cwd ?? '', folder);

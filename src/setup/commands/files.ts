@@ -18,7 +18,7 @@ export const AREAS: Record<Area, string> = {
   git: "In Git's directory",
   'git-setting': 'Git settings of one clone',
   ref: 'Git refs',
-  user: "In the agents' own settings, after setup --user",
+  user: "In the agents' own settings, mostly after setup --user",
   data: 'Private records',
   cache: 'In the cache',
   temp: 'Temporary files',

@@ -2,9 +2,10 @@ import { getNodeValue, type Node } from 'jsonc-parser';
 import { failed, type ReinsError } from '../../base/errors.ts';
 import { lineAt, lineEndOf } from '../../base/exact-text.ts';
 import { fields, items } from '../../base/json.ts';
+import { isPlainHook } from '../../clients/hook-command.ts';
 import type { JsonEntry } from '../../clients/wiring.ts';
 import { append, cut, endOf, insideOf, replace, splice, treeOf } from './json-tree.ts';
-import { hookIn, isPlainHook, looksOurs } from './recognition.ts';
+import { hookIn, looksOurs } from './recognition.ts';
 
 /** What the edited text no longer shows, and removal needs. */
 export interface JsonHistory {

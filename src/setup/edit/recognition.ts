@@ -1,12 +1,10 @@
 import { getNodeValue, type Node } from 'jsonc-parser';
 import { fields, items } from '../../base/json.ts';
+import { isPlainHook } from '../../clients/hook-command.ts';
 
 // The receipt is tracked and a settings file may not be, so an entry must also look like ours to be changed.
 
 const HOOK = /^reins hook \w+$/;
-const PLAIN_HOOK = /^reins hook \w+ \w+(?: --user)?(?: 2>\/dev\/null)?(?: \|\| true)?$/;
-
-export const isPlainHook = (value: unknown): boolean => typeof value === 'string' && PLAIN_HOOK.test(value);
 
 const someString = (node: Node, test: (text: string) => boolean): boolean =>
   node.type === 'string' ? test(String(node.value)) : Boolean(node.children?.some((child) => someString(child, test)));

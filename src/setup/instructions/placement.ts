@@ -18,6 +18,8 @@ export interface AgentFile {
   modes: Mode[];
   /** It is wholly generated, if it is there at all. */
   whole?: boolean;
+  /** Our import in it has an anchor, which hides it from a client that reads the imported file anyway. */
+  anchored?: boolean;
 }
 
 export type Placement = Map<AgentFile, Mode>;
@@ -45,11 +47,12 @@ function received(placement: Placement, habits: InstructionHabits, site: Site, a
     const mode = placement.get(file);
     const own = file.own?.trim() ?? '';
     const imports = [...own.matchAll(/(?:^|\s)@(?:\.\/|\.\.\/)?([\w.]+\.md)(?!\S)/g)].map(([, target = '']) => target);
+    const importsOurs = mode === 'import' && (!file.anchored || habits.importsAnchored);
     return [
       ...(own ? [{ text: own, name }] : []),
       ...(mode === 'text' ? [{ text: OURS, name } as const] : []),
       ...(follows
-        ? [...imports, ...(mode === 'import' ? [IMPORTED] : [])].flatMap((target) => expand(target, true, seen))
+        ? [...imports, ...(importsOurs ? [IMPORTED] : [])].flatMap((target) => expand(target, true, seen))
         : []),
     ];
   }
@@ -106,9 +109,13 @@ function wastes(placement: Placement, { site, habits, agents }: Readers): number
       elsewhere: Number(!ownFile),
     };
   });
+  const total = (waste: keyof (typeof perAgent)[number]): number => sum(perAgent.map((found) => found[waste]));
   const modes = [...placement.values()];
   return [
-    ...(['repeated', 'gained', 'elsewhere'] as const).map((waste) => sum(perAgent.map((found) => found[waste]))),
+    total('repeated'),
+    total('gained'),
+    [...placement].filter(([file, mode]) => file.anchored && mode === 'import').length,
+    total('elsewhere'),
     modes.filter((mode) => mode !== 'none').length,
     modes.filter((mode) => mode === 'text').length,
   ];

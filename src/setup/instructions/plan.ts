@@ -20,6 +20,11 @@ const OVERRIDE = 'AGENTS.override.md';
 /** These only decide which other files a client reads. */
 const BYSTANDERS = ['.claude/CLAUDE.md', 'CLAUDE.local.md'];
 
+/** Claude Code follows this, and Copilot does not. */
+const ANCHORED_LINE = `${IMPORT_LINE}#reins`;
+
+const isImport = (body: string): boolean => body === IMPORT_LINE || body === ANCHORED_LINE;
+
 export interface Placed {
   agentFiles: string[];
   generated: string[];
@@ -81,7 +86,7 @@ function modeOfWhole(text: string | null): Mode {
 function modeOfBlock(text: string | null, name: string): Mode {
   const block = findBlock(text ?? '', 'html', name);
   if (!block) return 'none';
-  return block.body === IMPORT_LINE ? 'import' : 'text';
+  return isImport(block.body) ? 'import' : 'text';
 }
 
 /** A file, and what it holds of ours now. */
@@ -101,7 +106,9 @@ function describe(installation: Installation, names: string[], generated: string
   if (BYSTANDERS.includes(name) || (name === OVERRIDE && text === null))
     return [{ names, own: text, modes: ['none'] }, 'none'];
   const own = text === null ? null : withoutBlock(text, 'html', name);
-  return [{ names, own, modes, whole: own === null && installation.choices.generate }, modeOfBlock(text, name)];
+  const { agents, generate } = installation.choices;
+  const anchored = own !== null && names.join() === 'CLAUDE.md' && agents.includes('copilot');
+  return [{ names, own, modes, whole: own === null && generate, anchored }, modeOfBlock(text, name)];
 }
 
 const WHY = { import: { what: `imports ${IMPORTED}` }, text: { what: 'instructions and shared notes' } };
@@ -125,20 +132,17 @@ function writeWhole(installation: Installation, name: string, mode: 'text' | 'im
   draft.replace(name, wanted, WHY[mode]);
 }
 
-function writeBlock(installation: Installation, name: string, mode: Mode, block: string): void {
+function writeBlock(installation: Installation, file: AgentFile, mode: Mode, block: string): void {
   const { draft } = installation;
+  const name = nameOf(file);
+  const importLine = file.anchored ? ANCHORED_LINE : IMPORT_LINE;
   const text = draft.exact(name);
   const was = findBlock(text ?? '', 'html', name)?.body;
   if (was && mode === 'text' && isReformatted(installation, was, block)) return;
-  if (
-    was &&
-    was !== IMPORT_LINE &&
-    !rescue(installation, name, was, block) &&
-    isHandEdit(installation, name, was, block)
-  )
+  if (was && !isImport(was) && !rescue(installation, name, was, block) && isHandEdit(installation, name, was, block))
     saveEdit(draft, name, adviceFor(installation));
   if (mode !== 'none')
-    draft.edit(name, withBlock(text, 'html', mode === 'import' ? IMPORT_LINE : block, name), WHY[mode]);
+    draft.edit(name, withBlock(text, 'html', mode === 'import' ? importLine : block, name), WHY[mode]);
   else if (text) draft.edit(name, withoutBlock(text, 'html', name), { what: 'the block of reins' });
 }
 
@@ -156,7 +160,7 @@ function writeFile(
     return true;
   }
   if (generated.includes(name)) giveBack(installation, name, whole);
-  else writeBlock(installation, name, mode, block);
+  else writeBlock(installation, file, mode, block);
   return false;
 }
 

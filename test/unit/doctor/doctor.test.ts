@@ -61,13 +61,14 @@ test.each([
 test('hooks that are switched off, untrusted or cannot find reins are named', async () => {
   const box = await healthy('claude,gemini,copilot');
   const files = async () => (await box.must('doctor')).problems.map(({ file }) => file?.replace(box.home, '~') ?? null);
-  box.put('.claude/settings.local.json', '{"disableAllHooks": true}');
+  const local = box.read('.claude/settings.local.json');
+  box.put('.claude/settings.local.json', local.replace('{', '{"disableAllHooks": true,'));
   expect(await files()).toEqual([
     '.claude/settings.local.json',
     '~/.gemini/trustedFolders.json',
     '~/.copilot/config.json',
   ]);
-  box.put('.claude/settings.local.json', '{}');
+  box.put('.claude/settings.local.json', local);
   box.write('.gemini/trustedFolders.json', JSON.stringify({ [box.root]: 'TRUST_FOLDER' }));
   box.write('.copilot/config.json', `// Managed\n${JSON.stringify({ trustedFolders: [box.repo] })}`);
   expect(await files()).toEqual([]);

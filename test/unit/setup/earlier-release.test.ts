@@ -26,6 +26,10 @@ async function installedEarlier() {
     box.put(path, `${JSON.stringify(value, null, 2)}\n`);
   }
   for (const [path, [, matcher]] of Object.entries(MATCHERS)) change(path, (hook) => Object.assign(hook, { matcher }));
+  for (const path of Object.keys(MATCHERS)) {
+    const unixOnly = box.read(path).replace(/^ *"(?:powershell|commandWindows)": .*\n/gm, '');
+    box.put(path, unixOnly.replace(/ 2>[^"]*/g, ' 2>/dev/null || true'));
+  }
   box.put(POLICY, box.read(POLICY).replace('guard allow|', ''));
   const stale = async () =>
     (await box.reins('doctor')).problems.filter(({ problem }) => problem.includes('out of date'));

@@ -60,7 +60,10 @@ test('keys added to our entries, and a wrapped hook, are no drift', async () => 
   change(box, 'opencode.json', (all) => Object.assign(all.mcp.reins, { enabled: false }));
   change(box, '.codex/hooks.json', (all) => Object.assign(all.hooks.SessionStart[0].hooks[0], { timeout: 99 }));
   box.put('.claude/settings.json', box.read('.claude/settings.json').replace('"reins hook', '"./mine.sh; reins hook'));
-  expect((await box.must('refresh')).changes).toEqual([]);
+  await box.must('refresh --check');
+  // Its plain repeat would run beside it.
+  expect((await box.must('refresh')).changes).toMatchObject([{ path: '.claude/settings.local.json' }]);
+  expect(box.parsed('.claude/settings.local.json').hooks.SessionStart).toBeUndefined();
   await box.uninstall();
   expect(box.read('.claude/settings.json')).toContain('./mine.sh');
   expect(box.has('.mcp.json')).toBe(false);

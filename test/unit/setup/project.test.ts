@@ -162,7 +162,7 @@ test('upgrade rebuilds old blocks and entries, and gives a hand-written reins.to
   await box.setup('claude');
   const current = box.tree();
   box.put('.gitignore', '# reins:begin\n/an/older/path\n# reins:end\n');
-  box.put('.claude/settings.json', box.read('.claude/settings.json').replace(' 2>/dev/null || true', ''));
+  box.put('.claude/settings.json', box.read('.claude/settings.json').replace(/ 2>[^"]*/, ''));
   expect(await box.reins('upgrade --check')).toMatchObject({
     status: 1,
     changes: [{ path: '.claude/settings.json' }, { path: '.gitignore' }],

@@ -1,0 +1,40 @@
+import { spawnSync } from 'node:child_process';
+import { rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { guarded, NO_NPM } from '../support/guards.ts';
+import { BIN } from '../support/sandbox.ts';
+import { programPath } from './support/programs.ts';
+
+test('in PowerShell the committed hook guards, and is silent where reins is missing or broken', () => {
+  const box = guarded([NO_NPM]);
+  box.setup('claude,codex,gemini,copilot');
+  const hooks = (path: string) => JSON.parse(box.read(path)).hooks;
+  const { command } = hooks('.gemini/settings.json').BeforeTool[0].hooks[0];
+  const others = [
+    hooks('.claude/settings.json').PreToolUse[0].hooks[0].command,
+    hooks('.codex/hooks.json').PreToolUse[0].hooks[0].commandWindows,
+    hooks('.github/hooks/reins.json').preToolUse[0].powershell,
+  ];
+  const ending = (line: string) => line.replace(/^reins hook \w+ \w+/, '');
+  expect(others.map(ending)).toEqual(others.map(() => ending(command)));
+  // Windows PowerShell 5.1 cannot parse these, and is not here to be asked.
+  expect(command).not.toMatch(/\|\||&&|\?/);
+
+  // Gemini adds this.
+  const line = `${command}; if ($LASTEXITCODE -ne 0) { exit $LASTEXITCODE }`;
+  const run = () =>
+    spawnSync(programPath('pwsh'), ['-NoProfile', '-NonInteractive', '-Command', line], {
+      cwd: box.repo,
+      env: { ...box.env, POWERSHELL_TELEMETRY_OPTOUT: '1', POWERSHELL_UPDATECHECK: 'Off' },
+      input: JSON.stringify({ tool_name: 'run_shell_command', tool_input: { command: 'npm i' } }),
+      encoding: 'utf8',
+    });
+  const silent = { status: 0, stdout: '', stderr: '' };
+  expect(run()).toMatchObject(silent);
+  box.program('reins', 'console.error("Broken"); process.exit(2)');
+  expect(run()).toMatchObject(silent);
+  rmSync(join(box.bin, 'reins'));
+  symlinkSync(BIN, join(box.bin, 'reins'));
+  expect(JSON.parse(run().stdout)).toMatchObject({ decision: 'deny' });
+});
