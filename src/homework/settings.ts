@@ -2,6 +2,7 @@ import type { Context } from '../base/context.ts';
 import { failed } from '../base/errors.ts';
 import { redact } from '../base/redact.ts';
 import { configPath, readSettings } from '../config/config.ts';
+import { configTextAt } from '../config/config-text.ts';
 import { projectAt, remoteName } from '../git/project.ts';
 import type { Language } from './finding.ts';
 
@@ -21,7 +22,7 @@ function repositoryName(given: string, origin: string): string {
 /** What the command line says, or else what reins.toml does. */
 export async function settingsFor({ cwd, env }: Context, flags: Choices): Promise<Choices & { warnings: string[] }> {
   const root = projectAt(cwd, env).root ?? cwd;
-  const { settings, warnings } = await readSettings(root, 'homework');
+  const { settings, warnings } = await readSettings(root, 'homework', configTextAt(root, env));
   const given = flags.repo ?? settings.repo;
   return {
     repo: given ? repositoryName(given, flags.repo ? '--repo' : configPath(root)) : undefined,

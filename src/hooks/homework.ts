@@ -4,6 +4,7 @@ import { readOptional } from '../base/files.ts';
 import { fields, tryParse } from '../base/json.ts';
 import { dataHome } from '../base/locations.ts';
 import { readSettings } from '../config/config.ts';
+import { configTextAt } from '../config/config-text.ts';
 import { PATHS, USER_STATE } from '../config/ownership.ts';
 import { findCheckout } from '../git/git.ts';
 import { runAlone } from './background.ts';
@@ -15,7 +16,7 @@ async function isChosen(context: Context, user: boolean): Promise<boolean> {
   const root = findCheckout(context.cwd)?.root;
   if (!root) return false;
   // Settings that cannot be read ask for nothing. Doctor names the fault.
-  return readSettings(root, 'hooks').then(
+  return readSettings(root, 'hooks', configTextAt(root, context.env)).then(
     ({ settings }) => settings.homework ?? chosenIn(join(root, PATHS.receipt)),
     () => false,
   );

@@ -26,7 +26,12 @@ test('in PowerShell the committed hook guards, and is silent where reins is miss
   const run = () =>
     spawnSync(programPath('pwsh'), ['-NoProfile', '-NonInteractive', '-Command', line], {
       cwd: box.repo,
-      env: { ...box.env, POWERSHELL_TELEMETRY_OPTOUT: '1', POWERSHELL_UPDATECHECK: 'Off' },
+      env: {
+        ...box.env,
+        PATH: `${box.bin}:/usr/bin:/bin`,
+        POWERSHELL_TELEMETRY_OPTOUT: '1',
+        POWERSHELL_UPDATECHECK: 'Off',
+      },
       input: JSON.stringify({ tool_name: 'run_shell_command', tool_input: { command: 'npm i' } }),
       encoding: 'utf8',
     });

@@ -8,8 +8,9 @@ import { hookPrefix, type Site, type Trouble } from '../wiring.ts';
 import { dialect } from './dialect.ts';
 
 /** What Codex records when the person approves a hook: a hash of its event, handler and matcher, with the keys in order. */
-function fingerprint(event: string, { matcher }: Fields, handler: Fields): string {
-  const whole = Object.entries({ async: false, ...handler }).sort(([a], [b]) => (a < b ? -1 : 1));
+function fingerprint(event: string, { matcher }: Fields, { commandWindows, ...handler }: Fields): string {
+  const command = (process.platform === 'win32' && commandWindows) || handler.command;
+  const whole = Object.entries({ async: false, ...handler, command }).sort(([a], [b]) => (a < b ? -1 : 1));
   return `sha256:${sha256(JSON.stringify({ event_name: event, hooks: [Object.fromEntries(whole)], matcher }))}`;
 }
 

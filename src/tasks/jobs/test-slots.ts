@@ -7,10 +7,10 @@ import { messageOf } from '../../base/errors.ts';
 import { listFolder } from '../../base/files.ts';
 import { hold, isHeld, withLock } from '../../base/lock.ts';
 import { readSettings } from '../../config/config.ts';
+import { configTextAt } from '../../config/config-text.ts';
 import { OPERATION_STATE } from '../../config/owned/operations.ts';
 import type { Repository } from '../../git/repository.ts';
 import { homeOf } from '../checkouts.ts';
-import { configTextIn } from '../config.ts';
 import { tell } from './observer.ts';
 
 // Whoever wants a slot holds a numbered ticket, and may run once fewer tickets than the cap are held before it. Those
@@ -59,7 +59,7 @@ function isInSlot(repository: Repository): boolean {
 async function capOf(repository: Repository): Promise<number> {
   const home = homeOf(repository);
   const keeper = home.root === home.commonDir ? repository : home;
-  const { settings } = await readSettings(keeper.root, 'gate', configTextIn(keeper));
+  const { settings } = await readSettings(keeper.root, 'gate', configTextAt(keeper.root, keeper.env));
   return settings.concurrent_test_runs ?? 1;
 }
 

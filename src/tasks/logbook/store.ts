@@ -15,10 +15,10 @@ import {
 import { withLock } from '../../base/lock.ts';
 import { brief } from '../../base/text.ts';
 import { readSettings } from '../../config/config.ts';
+import { configTextAt } from '../../config/config-text.ts';
 import { OPERATION_STATE } from '../../config/owned/operations.ts';
 import type { Repository } from '../../git/repository.ts';
 import { homeOf } from '../checkouts.ts';
-import { configTextIn } from '../config.ts';
 import { type Entry, FORMAT, isEntry } from './entry.ts';
 
 const MONTHS_KEPT = 24;
@@ -42,7 +42,7 @@ function monthFile(now: number, monthsBack = 0): string {
 /** Either this checkout's settings or the main one's can turn it off. */
 export async function isRecording(repository: Repository): Promise<boolean> {
   for (const root of new Set([repository.root, homeOf(repository).root])) {
-    const { settings } = await readSettings(root, 'project', configTextIn(repository.at(root)));
+    const { settings } = await readSettings(root, 'project', configTextAt(root, repository.env));
     if (settings.record_logbook === false) return false;
   }
   return true;
