@@ -1,5 +1,7 @@
 /** What the history index keeps of each session for memory. */
 
+import type { Cause } from './detect/causes.ts';
+
 export const DIGEST_NAME = 'memory';
 
 /** A lasting instruction, in the person's words. */
@@ -19,6 +21,7 @@ export interface Stumble {
   time: number;
   /** See `failureKey`. */
   key: string;
+  cause: Cause;
   /** The program and its subcommands. */
   head: string;
   command: string;
@@ -27,6 +30,8 @@ export interface Stumble {
   doomed?: string;
   /** What worked afterwards, as Markdown. */
   remedy?: string;
+  /** The job went through later, with no fix that could be passed on. */
+  cleared?: true;
 }
 
 /** A failure, or the head of a command that a hook or a permission rule refused. */

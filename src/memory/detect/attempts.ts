@@ -1,18 +1,20 @@
 import { remembering } from '../../base/remembering.ts';
-import { brief, shellWord } from '../../base/text.ts';
+import { brief, escapeRegExp, shellWord } from '../../base/text.ts';
 import { purposeOf } from '../../clients/commands.ts';
 import type { ToolEvent } from '../../clients/events.ts';
 import { type Invocation, invocationsOf } from '../../shell/invocations.ts';
-import { gitCall, operands } from '../../shell/words.ts';
-import { blamesOption, missingProgram } from './errors.ts';
+import { type Step, withRunners } from '../../shell/step.ts';
+import { gitCall, isShell, operands } from '../../shell/words.ts';
+import { missingProgram, withShortPaths } from './errors.ts';
 
 const SHOWN = 140;
-const PROSE_SHOWN = 24;
+/** The program and its subcommands are always shown. */
+const LEADING_WORDS = 3;
+const LONGEST_PHRASE = 24;
+/** Stands for a message or a script among the arguments, which says nothing of how the program is called. */
+const PROSE = '…';
 const SUBCOMMAND = /^[a-z][a-z:_-]*$/;
 const PREPARES = /^(?:cd|pushd|export|source|\.|set|echo|true|sleep|tee)$/;
-
-/** With one of these a command passes because it does nothing, or because it goes round a safeguard. */
-const NO_REMEDY = /^(?:--?help|help|-h|--version|--dry-run|--no-verify|--force(?:-with-lease)?|--insecure|--admin)$/;
 
 /** The part of a call that failed, or that was tried in its place. */
 export interface Attempt {
@@ -20,70 +22,89 @@ export interface Attempt {
   /** The program and its subcommands, such as `gh pr diff`. */
   head: string;
   args: string[];
-  /** As a note shows it. */
-  text: string;
+  /** What stands before the arguments: variables, wrappers such as `sudo`, and the program with its path. */
+  prefix: string[];
+  /** Where the line goes first, if it does. */
+  folder: string;
 }
 
-function attemptOf(invocation: Invocation): Attempt {
-  const { program, assignments } = invocation;
-  const args = gitCall(invocation)?.verb ? invocation.args.slice(verbAt(invocation)) : invocation.args;
-  const end = operands(args).findIndex((word) => !SUBCOMMAND.test(word));
-  const subcommands = operands(args).slice(0, Math.min(end < 0 ? 2 : end, program === 'git' ? 1 : 2));
-  // A message or a script among the arguments says nothing of how the program is called.
-  const words = args.map((arg) => shellWord(/\s/.test(arg) ? brief(arg, PROSE_SHOWN) : arg));
-  const text = brief([...assignments, program, ...words].join(' '), SHOWN);
-  return { program, head: [program, ...subcommands].join(' '), args, text };
+function headOf(invocation: Invocation): string {
+  const { program, args } = invocation;
+  const verb = gitCall(invocation)?.verb;
+  if (verb) return `git ${verb}`;
+  const words = operands(args).slice(0, 2);
+  const end = words.findIndex((word) => !SUBCOMMAND.test(word));
+  return [program, ...(end < 0 ? words : words.slice(0, end))].join(' ');
 }
 
-const verbAt = (invocation: Invocation): number => invocation.args.indexOf(gitCall(invocation)?.verb ?? '');
-
-export const attemptsIn = remembering((command): Attempt[] =>
-  invocationsOf(command)
-    .filter(({ program }) => !PREPARES.test(program))
-    .map(attemptOf),
-);
-
-/** A short line is shown as it was typed, because its `cd` or its quoting may be what matters. */
-export const shownAs = (command: string, attempt: Attempt): string =>
-  command.length <= SHOWN && !/\n|\|\||;/.test(command)
-    ? command.replace(/ 2>&1(?: \| (?:head|tail)[^|&;]*)?$/, '')
-    : attempt.text;
-
-/** Which of a call's programs the error came from: the one that it names, or else the last that did any work. */
-export function culpritOf({ action, tool, text }: ToolEvent, error: string): Attempt | undefined {
-  if (action !== 'shell') {
-    const subject = action === 'delegate' ? '' : brief(text, 60);
-    return { program: tool, head: tool, args: [subject], text: subject ? `${tool}: ${subject}` : tool };
-  }
-  const attempts = attemptsIn(text);
-  const [first] = attempts;
-  if (attempts.length === 1 && first) return { ...first, text: shownAs(text, first) };
-  const missing = missingProgram(error);
-  const words = new Set(error.split(/[\s:'"`]+/));
+/** A step knows its program only by name, and `.venv/bin/pytest` is not `pytest`. */
+function asTyped(program: string, line: string): string {
+  if (!line.includes(`/${program}`)) return program;
   return (
-    attempts.find(({ program }) => program === missing) ??
-    attempts.find(({ args }) => args.some((arg) => arg.length > 3 && /^-|\W/.test(arg) && words.has(arg))) ??
-    attempts.find(({ program }) => error.startsWith(`${program}:`)) ??
-    attempts.findLast((attempt) => !purposeOf(attempt.text).viewing) ??
-    first
+    new RegExp(String.raw`(?:^|[\s;&|(])([^\s;&|(="']*/${escapeRegExp(program)})(?!\S)`).exec(line)?.[1] ?? program
   );
 }
 
-/** The operands that are not a message or a script. */
-const namesIn = ({ args }: Attempt): string[] => operands(args).filter((arg) => !/\s/.test(arg));
+function attemptOf(invocation: Invocation, line: string): Attempt {
+  const { program, args, folder } = invocation;
+  const outermost = withRunners(invocation).findLast((step: Step) => !isShell(step.program)) ?? invocation;
+  const wrappers = [outermost.program, ...outermost.args].slice(0, -args.length - 1);
+  const prefix = [...outermost.assignments, ...wrappers, asTyped(program, line)];
+  return { program, head: headOf(invocation), args, prefix, folder };
+}
 
-/** Whether `next` does the job that `failed` was for, in the same way or another. */
-export function triesAgain(failed: Attempt, error: string, next: Attempt): boolean {
-  if (next.args.some((arg) => NO_REMEDY.test(arg) && !failed.args.includes(arg))) return false;
-  const [before, after] = [namesIn(failed), namesIn(next)];
-  const shared = before.filter((word) => after.includes(word)).length;
-  if (next.head === failed.head) {
-    const keepsOptions = failed.args.every((arg) => !arg.startsWith('-') || next.args.includes(arg));
-    return shared === before.length || blamesOption(error) || (keepsOptions && before.length - shared === 1);
-  }
-  if (next.program === failed.program || /^(?:which|type|command|ls|cat|grep|head|tail|wc)$/.test(next.program))
-    return false;
-  // Through a launcher, or with another program: `uv run pytest`, `python3 seed.py`.
-  const launches = next.args.includes(failed.program) && !next.args.some((arg) => /^(?:install|add|i)$/.test(arg));
-  return shared === before.length && (launches || shared > 0 || next.program.startsWith(failed.program));
+export const attemptsIn = remembering((line): Attempt[] =>
+  invocationsOf(line)
+    .filter(({ program }) => !PREPARES.test(program))
+    .map((invocation) => attemptOf(invocation, line)),
+);
+
+/** A quoted phrase may matter, as in `-k "a or b"`. A message or a script does not. */
+export const withoutProse = (arg: string): string =>
+  /\s/.test(arg) && (arg.length > LONGEST_PHRASE || arg.includes('\n'))
+    ? (/^[\w-]+=/.exec(arg)?.[0] ?? '') + PROSE
+    : arg;
+
+export const isRelative = (folder: string): boolean => /^[^/~$]/.test(folder) && folder !== '.';
+
+function wordsOf({ prefix, args, folder }: Attempt): string[] {
+  const quoted = args.map(withoutProse).map((arg) => (arg.endsWith(PROSE) ? arg : shellWord(arg)));
+  return [...(isRelative(folder) ? ['cd', shellWord(folder), '&&'] : []), ...prefix, ...quoted].map(withShortPaths);
+}
+
+/** The attempt as a note shows it. A long one loses the words that it shares with `other`, never those that differ. */
+export function shown(attempt: Attempt, other?: Attempt): string {
+  const words = wordsOf(attempt);
+  const whole = words.join(' ');
+  if (whole.length <= SHOWN || !other) return brief(whole, SHOWN);
+  const shared = new Set(wordsOf(other));
+  const leading = words.length - attempt.args.length - 1 + LEADING_WORDS;
+  const kept = words.map((word, index) => (index < leading || !shared.has(word) ? word : PROSE));
+  return kept.filter((word, index) => word !== PROSE || kept[index - 1] !== PROSE).join(' ');
+}
+
+/** Which of a line's programs the error came from: the one that it names, or else the last that did any work. */
+export function culpritOf(line: string, error: string): Attempt | undefined {
+  const attempts = attemptsIn(line);
+  const missing = missingProgram(error);
+  const words = new Set(error.split(/[\s:'"`]+/));
+  const isNamed = (arg: string): boolean => (arg.length > 3 ? /\W/.test(arg) : /^-\w/.test(arg)) && words.has(arg);
+  return (
+    attempts.find(({ program }) => program === missing) ??
+    attempts.find(({ args }) => args.some(isNamed)) ??
+    attempts.find(({ program }) => error.startsWith(`${program}:`)) ??
+    attempts.findLast((attempt) => !isViewing(attempt)) ??
+    attempts[0]
+  );
+}
+
+export const purposeOfAttempt = ({ program, args }: Attempt): ReturnType<typeof purposeOf> =>
+  purposeOf([program, ...args.map(withoutProse).map(shellWord)].join(' '));
+
+export const isViewing = (attempt: Attempt): boolean => purposeOfAttempt(attempt).viewing;
+
+/** A call of any other tool, as a note shows it. */
+export function shownCall({ action, tool, text }: ToolEvent): string {
+  const subject = action === 'delegate' ? '' : brief(text, 60);
+  return subject ? `${tool}: ${subject}` : tool;
 }

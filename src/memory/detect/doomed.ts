@@ -17,9 +17,11 @@ const NO_SUCH_TASK = anyOf(
 const SUBCOMMAND = /^[a-z][a-z:_-]*$/;
 const PLAIN = /^[\w./:@=+ -]+$/;
 
-function withOption({ program, args }: Step, option: string): string {
+/** In `rtk git -C x`, the error may be the wrapper's, so the wrapper is part of what cannot work. */
+function withOption({ program, args, runner }: Step, option: string): string {
+  const wrapper = runner?.args[0] === program ? [runner.program] : [];
   const end = args.findIndex((word) => !SUBCOMMAND.test(word));
-  return [program, ...args.slice(0, Math.min(end, program === 'git' ? 1 : 2)), option].join(' ');
+  return [...wrapper, program, ...args.slice(0, Math.min(end, program === 'git' ? 1 : 2)), option].join(' ');
 }
 
 function blamedOption(steps: Step[], error: string, named: string[]): string | undefined {

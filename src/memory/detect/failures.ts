@@ -1,26 +1,34 @@
 import { brief, detached } from '../../base/text.ts';
 import type { DenialEvent, ToolEvent } from '../../clients/events.ts';
+import { setOf } from '../../shell/words.ts';
 import type { Mishap, Stumble } from '../digested.ts';
 import { inlineCode } from '../markdown.ts';
-import { type Attempt, attemptsIn, culpritOf, shownAs, triesAgain } from './attempts.ts';
+import { type Attempt, attemptsIn, culpritOf, isViewing, shown, shownCall } from './attempts.ts';
+import { type Cause, causeNamedIn } from './causes.ts';
 import { doomedPart } from './doomed.ts';
-import { type Activity, failureKey, forNote, lineThatMatters } from './errors.ts';
+import { type Activity, failureKey, forNote, lineThatMatters, missingProgram } from './errors.ts';
+import { type Failure, isPreparation, likenessOf } from './fixes.ts';
 
-/** A success more calls than this after a failure has too many other explanations. */
-const PATIENCE = 8;
+/** A failure is followed for this many calls. A fix must come sooner, or it has too many other explanations. */
+const PATIENCE = { calls: 40, deeds: 8, failures: 8 };
 const MOST_STEPS = 2;
 const MOST_MISHAPS = 500;
 /** The clients' own tools for searching and for keeping lists. */
 const LOOKING = /^(?:glob|grep|ls|list_dir\w*|\w*search\w*|todo\w*|task(?:update|get|output))$/i;
+/** Every machine has these. When one is not found, that line has spoilt its own `PATH`. */
+const ALWAYS_THERE = setOf('ls cat head tail grep sed awk cut sort tr wc mkdir rm cp mv basename dirname git');
+const FETCHES = /^(?:curl|wget|http|nc|ping)$|fetch/i;
+const TEST_FILE = /[._](?:test|spec)\.\w+|\btest_\w+\.py|__tests__/;
+const SOME_PASSED = /\b[1-9]\d* pass(?:ed|ing)?\b/;
+/** After one of these, a line's exit code and output no longer show whether it failed. */
+const HIDES_FAILURE = /\|\||2> ?\/dev\/null|&> ?\/dev\/null|\| ?(?:[ef]?grep|rg|wc|awk)\b/;
 
-/** A failure whose remedy may be yet to come. */
-interface Open {
+/** A failed command whose end is not yet known. */
+interface Open extends Failure {
   stumble: Stumble;
-  attempt: Attempt;
-  call: ToolEvent;
   calls: number;
-  /** What was done since, that changed something. */
-  steps: string[];
+  /** What has been run since, that changed something. An edit is null. */
+  deeds: (Attempt | null)[];
 }
 
 function activityOf({ viewing, checks }: ToolEvent): Activity {
@@ -28,37 +36,92 @@ function activityOf({ viewing, checks }: ToolEvent): Activity {
   return checks ? 'building' : 'other';
 }
 
-/** The call's way of doing the job, if it is another try at what failed. */
-function retryIn({ attempt, call, stumble }: Open, event: ToolEvent): string | undefined {
-  if (event.action !== call.action) return undefined;
-  if (event.action !== 'shell') return event.tool === call.tool ? culpritOf(event, '')?.text : undefined;
-  const retry = attemptsIn(event.text).find((next) => triesAgain(attempt, stumble.error, next));
-  return retry && shownAs(event.text, retry);
+function causeOf(call: ToolEvent, program: string, error: string): Cause {
+  const named = causeNamedIn(error);
+  if (ALWAYS_THERE.has(missingProgram(error) ?? '')) return 'slip';
+  if (named === 'usage' || named === 'network' || named === 'lock') return named;
+  if (FETCHES.test(program)) return 'network';
+  // A run in which some tests pass has started, whatever stops the others.
+  if (TEST_FILE.test(error) || SOME_PASSED.test(call.output ?? '')) return 'slip';
+  if (!named) return call.action === 'shell' && !call.checks ? 'unclear' : 'slip';
+  // A compiler also misses a module that the agent has only misnamed.
+  return activityOf(call) === 'building' && /module|resolve/i.test(error) ? 'unclear' : named;
 }
 
-/** A pipe or `|| true` can hide that it failed again. */
+/** `attempt` is the part of a command line that failed. Null if the failure could not be known again. */
+function stumbleOf(call: ToolEvent, at: number, error: string, attempt?: Attempt): Stumble | null {
+  const program = call.action === 'shell' ? attempt?.program : call.tool;
+  if (!program || program === 'reins') return null;
+  const key = failureKey(program, error, attempt?.args ?? [brief(call.text, 60)]);
+  if (!key) return null;
+  const cause = causeOf(call, program, error);
+  const doomed = attempt && cause === 'usage' ? doomedPart(call.text, error) : undefined;
+  return {
+    at,
+    line: call.resultLine ?? call.line,
+    time: call.time,
+    key,
+    cause,
+    head: detached(attempt?.head ?? program),
+    command: detached(attempt ? shown(attempt) : shownCall(call)),
+    error: detached(forNote(error)),
+    doomed: doomed && detached(doomed),
+  };
+}
+
+/** A filter can hide that it failed again. */
 const reallyPassed = ({ text, output = '' }: ToolEvent, { error }: Stumble): boolean =>
-  !text.includes('||') && !output.includes(error.split('…')[0] || error) && !lineThatMatters(output, 'checking');
+  !HIDES_FAILURE.test(text) && !output.includes(error.split('…')[0] || error) && !lineThatMatters(output, 'checking');
 
-function remedyOf({ attempt, call, steps }: Open, event: ToolEvent, retry: string): string | undefined {
-  // Another call of a tool that succeeds is mostly about something else.
-  if (
-    event.action !== 'shell' &&
-    !attempt.args.every((subject) => subject.split(' ').every((word) => retry.includes(word)))
-  )
-    return undefined;
-  if (retry !== attempt.text && event.text !== call.text) return inlineCode(retry);
-  return steps.length && steps.length <= MOST_STEPS ? `${steps.join(' and ')}, then the same command` : undefined;
+/** The steps that made the same command pass, if all that was done in between was to set things up. */
+function preparationIn(deeds: Open['deeds']): string | undefined {
+  const steps = deeds.flatMap((deed) => (deed && isPreparation(deed) ? inlineCode(shown(deed)) : []));
+  const explains = steps.length > 0 && steps.length === deeds.length && steps.length <= MOST_STEPS;
+  return explains ? `${steps.join(' and ')}, then the same command` : undefined;
 }
 
-/** The failures that a note could prevent, each with what worked afterwards, and the calls that a hook refused. */
+/** Notes on the stumble how it ended, if `next` shows that. */
+function settle(open: Open, next: Attempt): boolean {
+  const { stumble, attempt, deeds, cause } = open;
+  const likeness = likenessOf(open, next);
+  // A lock stops every change that the program makes, so any shows that it is gone.
+  const isUnlocked = cause === 'lock' && next.program === attempt.program && !isViewing(next);
+  if (likeness === 'other' && !isUnlocked) return false;
+  const mayHaveFix = cause !== 'lock' && deeds.length <= PATIENCE.deeds;
+  // What cannot work as it is put is not helped by whatever else was done meanwhile.
+  const isSoleChange = cause === 'usage' || deeds.every((deed) => deed?.head === attempt.head);
+  if (mayHaveFix && likeness === 'fix' && isSoleChange) {
+    stumble.command = detached(shown(attempt, next));
+    stumble.remedy = detached(inlineCode(shown(next, attempt)));
+  } else if (mayHaveFix && likeness === 'same') stumble.remedy = preparationIn(deeds);
+  if (!stumble.remedy && (likeness === 'same' || cause !== 'usage')) stumble.cleared = true;
+  return true;
+}
+
+/** Follows a failure through one call that passed, and says whether it is still open. */
+function follow(open: Open, event: ToolEvent): boolean {
+  if (event.action === 'edit') open.deeds.push(null);
+  // Most calls only look at something, and need not be parsed.
+  else if (!event.viewing || event.text.includes(open.attempt.program)) {
+    const passed = reallyPassed(event, open.stumble);
+    for (const next of attemptsIn(event.text)) {
+      if (passed && settle(open, next)) return false;
+      if (!isViewing(next) && next.head !== 'git status') open.deeds.push(next);
+    }
+  }
+  return ++open.calls < PATIENCE.calls;
+}
+
+/** The failures that a note could prevent, each with how it ended, and the calls that a hook refused. */
 export class Failures {
   readonly mishaps: Mishap[] = [];
   #open: Open[] = [];
 
   call(event: ToolEvent, at: number): void {
-    if (event.outcome === 'failed') this.#failed(event, at);
-    else if (this.#open.length && event.outcome === 'ok' && event.action !== 'read') this.#succeeded(event);
+    const { outcome, action } = event;
+    if (outcome === 'failed') this.#failed(event, at);
+    else if (this.#open.length && outcome === 'ok' && (action === 'shell' || action === 'edit'))
+      this.#open = this.#open.filter((open) => follow(open, event));
   }
 
   #failed(call: ToolEvent, at: number): void {
@@ -67,40 +130,14 @@ export class Failures {
     if (this.mishaps.length >= MOST_MISHAPS) return;
     const { output = '', error: marked = '' } = call;
     const error = lineThatMatters(output.includes(marked) ? output : `${output}\n${marked}`, activityOf(call));
-    const attempt = error ? culpritOf(call, error) : undefined;
-    const key = error && attempt && attempt.program !== 'reins' && failureKey(attempt.program, error, attempt.args);
-    if (!key) return;
-    const doomed = call.action === 'shell' ? doomedPart(call.text, error) : undefined;
-    const stumble: Stumble = {
-      at,
-      line: call.resultLine ?? call.line,
-      time: call.time,
-      key,
-      head: detached(attempt.head),
-      command: detached(attempt.text),
-      error: detached(forNote(error)),
-      doomed: doomed && detached(doomed),
-    };
+    if (!error) return;
+    const attempt = call.action === 'shell' ? culpritOf(call.text, error) : undefined;
+    const stumble = stumbleOf(call, at, error, attempt);
+    if (!stumble) return;
     this.mishaps.push(stumble);
-    const others = this.#open.filter((open) => open.stumble.key !== key).slice(-PATIENCE);
-    this.#open = [...others, { stumble, attempt, call, calls: 0, steps: [] }];
-  }
-
-  #succeeded(event: ToolEvent): void {
-    this.#open = this.#open.filter((open) => {
-      if (event.viewing && !open.call.viewing) return ++open.calls < PATIENCE * 3;
-      const retry = retryIn(open, event);
-      if (retry && reallyPassed(event, open.stumble)) {
-        const remedy = remedyOf(open, event, retry);
-        open.stumble.remedy = remedy && detached(remedy);
-        return false;
-      }
-      if (event.action === 'edit') open.steps.push(`editing ${inlineCode(event.text.replace(/.*\//, ''))}`);
-      else if (event.action === 'shell' && !event.viewing && !retry)
-        open.steps.push(inlineCode(brief(event.text, 100)));
-      open.calls += 3;
-      return open.calls < PATIENCE * 3;
-    });
+    if (!attempt || stumble.cause === 'network') return;
+    const open = { stumble, attempt, cause: stumble.cause, error, output, calls: 0, deeds: [] };
+    this.#open = [...this.#open.slice(-PATIENCE.failures), open];
   }
 
   denial({ by, action, text, tool }: DenialEvent, at: number): void {

@@ -7,6 +7,7 @@ import type { Evidence } from '../../notes/proposals.ts';
 import { scopeOf } from '../../notes/staging.ts';
 import { isStumble, type Mishap, type Statement, type Stumble } from '../digested.ts';
 import { inlineCode } from '../markdown.ts';
+import { isWorthANote } from './worth.ts';
 
 /** One session is an accident. */
 const RECURRING = 2;
@@ -78,7 +79,9 @@ export const failureNote = (command: string, error: string, remedy?: string): st
 function failureClaim(group: Seen<Stumble>[], survey: Survey): Claim[] {
   const window = survey.window(scopeOf(group.map(({ session }) => ({ project: session.project.name }))));
   const recent = group.filter(({ session }) => window.has(session.id));
-  if (sessionsIn(recent) < RECURRING) return [];
+  const sessions = sessionsIn(recent);
+  const stumbles = group.map(({ item }) => item);
+  if (sessions < RECURRING || !isWorthANote(stumbles, sessions)) return [];
   // A remedy belongs to the command that it followed, so both come from one occurrence.
   const remedied = group.filter(({ item }) => item.remedy);
   const meant = recent.filter(({ item }) => !/ --(?:version|help)\b/.test(item.command));

@@ -30,8 +30,8 @@ function guardAgainst(group: Seen<Stumble>[], survey: Survey, proposals: Proposa
   const command = group[0]?.item.doomed ?? '';
   const rule: Rule = { kind: 'deny-command', command };
   const remedyOf = ({ item }: Seen<Stumble>): string | undefined => ONE_COMMAND.exec(item.remedy ?? '')?.[1];
-  // It worked from another folder.
-  const passes = group.flatMap((one) => remedyOf(one) ?? []).some((remedy) => forbids(rule, remedy));
+  // The same words worked later: by themselves, after a step such as installing, or from another folder.
+  const passes = group.some((one) => one.item.cleared || (one.item.remedy && forbids(rule, remedyOf(one) ?? command)));
   const evidence = group.map((one) => evidenceOf(one, one.item.error));
   const project = scopeOf(evidence);
   const root = project && survey.rootOf(project);

@@ -41,31 +41,48 @@ test('two errors behind one banner stay two', async () => {
   const banner = '> app@1.0.0 build\n> node build.js\n\nerror during build:\n';
   const tail = '\nnpm error Lifecycle script `build` failed with error:\nnpm error code 1';
   const build = (error) => ['npm run build', banner + error + tail, 1];
-  expect(await twice(build('Error: sprite sheet is stale'), build('Error: licence header is absent'))).toEqual([
-    '`npm run build` fails with `Error: licence header is absent`.',
-    '`npm run build` fails with `Error: sprite sheet is stale`.',
+  expect(await twice(build('Error: CDN_URL is not set'), build('Error: heap out of memory'))).toEqual([
+    '`npm run build` fails with `Error: CDN_URL is not set`.',
+    '`npm run build` fails with `Error: heap out of memory`.',
   ]);
 });
 
-test('ports and folders vary within a failure, and names tell failures apart', async () => {
+test('ports vary within a failure, and names tell failures apart', async () => {
   const serve = (port) => ['npm run dev', `Error: listen EADDRINUSE: address already in use :::${port}`, 1];
-  const add = (user) => ['git add .', `fatal: Unable to create '/home/${user}/.git/index.lock': File exists.`, 128];
   const run = (name) => [
     'python3 app.py',
     `Traceback (most recent call last):\n  File "a.py"\nModuleNotFoundError: No module named '${name}'`,
     1,
   ];
-  expect(await lessons([serve(3000), add('a'), run('yaml')], [serve(8080), add('b'), run('numpy')])).toEqual([
-    expect.stringContaining('index.lock'),
+  expect(await lessons([serve(3000), run('yaml')], [serve(8080), run('numpy')])).toEqual([
     expect.stringContaining('EADDRINUSE'),
   ]);
 });
 
 test('a 404 is the same failure only at the same kind of address', async () => {
   const get = (path) => [`gh api repos/acme/shop/${path}`, 'gh: Not Found (HTTP 404)', 1];
-  expect(await lessons([get('pulls/1/replies'), get('labels/a')], [get('pulls/22/replies'), get('tags/v')])).toEqual([
-    '`gh api repos/acme/shop/pulls/1/replies` fails with `gh: Not Found (HTTP 404)`.',
+  const sessions = ['labels/a', 'tags/v', 'keys/k'].map((other, n) => [get(`pulls/${n}/replies`), get(other)]);
+  expect(await lessons(...sessions)).toEqual([
+    '`gh api repos/acme/shop/pulls/0/replies` fails with `gh: Not Found (HTTP 404)`.',
   ]);
+});
+
+test('what passes is not a lesson, however often it comes up', async () => {
+  const calls = [
+    ['git push', "fatal: unable to access 'https://example.com/a.git/': Could not resolve host: example.com", 128],
+    ['gh pr list', 'error connecting to api.example.com', 1],
+    ['curl localhost:3000', 'curl: (7) Connection refused', 7],
+    ['git add .', "fatal: Unable to create '/srv/shop/.git/index.lock': File exists.", 128],
+    ['rm -f .git/index.lock && git add -A'],
+    ['npm run build', 'Error: sprite sheet is stale', 1],
+    ['npm test', "Error: Cannot find package 'zod' from '/srv/shop/a.test.ts'\n40 passed", 1],
+    ['./release.sh', 'Error: the notes are missing a heading', 1],
+    ['./release.sh'],
+    ['for path in a b; do head $path; done', 'zsh: command not found: head', 127],
+  ];
+  const shop = memoryShop();
+  for (const _ of [1, 2, 3]) shop.ran(calls);
+  expect(await shop.dream()).toMatchObject({ proposals: [], guards: [] });
 });
 
 test('what goes wrong in ordinary work is not a lesson', async () => {
@@ -88,21 +105,6 @@ test('a test run that cannot start is one', async () => {
   expect(await twice(['npm test', 'Error: DATABASE_URL is not set\nTests: 4 failed', 1])).toEqual([
     '`npm test` fails with `Error: DATABASE_URL is not set`.',
   ]);
-});
-
-const NO_MODULE = ['pytest -q', "ModuleNotFoundError: No module named 'shop'", 2];
-
-test.each([
-  ['a variable', [['cat setup.cfg'], ['PYTHONPATH=. pytest -q']], '`PYTHONPATH=. pytest -q`'],
-  ['a launcher', [['uv run pytest -q']], '`uv run pytest -q`'],
-  ['a step before', [['pip install -e .'], ['pytest -q']], '`pip install -e .`, then the same command'],
-  ['nothing, if another command passes', [['git status'], ['npm run lint']], null],
-  ['nothing, if it passes by itself', [['pytest -q']], null],
-  ['nothing, if its exit code is thrown away', [['pytest -x || true']], null],
-  ['nothing, if a pipe hides the same error', [['pytest -x | tail', NO_MODULE[1]]], null],
-])('what worked: %s', async (_, after, remedy) => {
-  const [note] = await lessons([NO_MODULE, ...after], [NO_MODULE]);
-  expect(note.split(' What worked: ')[1] ?? null).toBe(remedy && `${remedy}.`);
 });
 
 test('the note names the part of a chain that failed', async () => {
@@ -135,12 +137,4 @@ test("a subagent's failure is its parent's", async () => {
   expect((await shop.dream()).staged).toBe(0);
   shop.ran([MISSING_PYTHON]);
   expect((await shop.dream()).proposals).toMatchObject([{ prevalence: { k: 2, n: 2 } }]);
-});
-
-test.each(['--no-verify', '--dry-run'])('passing with %s is no remedy', async (option) => {
-  const shop = memoryShop();
-  const refused = ['git push origin main', 'remote: error: protected branch hook declined: not allowed', 1];
-  for (const _ of [1, 2]) shop.ran([refused, [`git push origin main ${option}`]]);
-  await shop.dream();
-  expect(await shop.bodies()).toEqual([expect.not.stringContaining('What worked')]);
 });
