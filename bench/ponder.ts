@@ -45,9 +45,14 @@ function writeSubject(folder: string): void {
     'findings.jsonl',
     range(FINDINGS).map((index) => JSON.stringify(finding(index))),
   );
-  const speech = { argument: 'The same fault recurs in every module that calls out.', confidence: 0.8 };
-  write('voices.json', [JSON.stringify({ skeptic: speech, builder: speech, dreamer: speech, empath: speech })]);
   for (const pass of [1, 2]) {
+    const speech = {
+      argument: `In pass ${pass}, the same fault recurs in every module that calls out.`,
+      confidence: 0.8,
+    };
+    write(`voices-${pass}.json`, [
+      JSON.stringify({ skeptic: speech, builder: speech, dreamer: speech, empath: speech }),
+    ]);
     const deltas = range(DELTAS).map((index) => ({
       op: 'change',
       target: `f-${String(index * 10 + pass).padStart(4, '0')}`,
@@ -67,8 +72,8 @@ const SCRIPT: [role: 'step' | 'aside' | 'setup', ...lines: string[]][] = [
   ['step', 'start modules --lens code --strict-evidence'],
   ['setup', 'predict --churn 0.5 --claim first'],
   ['step', 'units --scan src', 'batches', 'grade --file findings.jsonl'],
-  ['setup', 'deliberate --file voices.json', 'delta --file deltas-1.jsonl', 'judge', 'decide continue --why more'],
-  ['step', 'predict --churn 0.1 --claim second', 'deliberate --file voices.json', 'delta --file deltas-2.jsonl'],
+  ['setup', 'deliberate --file voices-1.json', 'delta --file deltas-1.jsonl', 'judge', 'decide continue --why more'],
+  ['step', 'predict --churn 0.1 --claim second', 'deliberate --file voices-2.json', 'delta --file deltas-2.jsonl'],
   ['aside', 'judge [no server]'],
   ['step', 'judge'],
   ['aside', 'abort --why undone'],

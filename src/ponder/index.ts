@@ -177,6 +177,16 @@ const operations: Operation[] = [
     load: () => import('./commands/decide.ts'),
   }),
   defineOperation({
+    name: 'ponder pass',
+    summary: 'Hand in a whole pass: it predicts, deliberates, revises, judges and decides.',
+    details:
+      'The input is {"churn", "claim", "deliberation": {"skeptic": …}, "deltas": […]}, in pass 1 with "units" and "findings". It follows the advice, unless the input has a "decision" and a "why". Steps that the pass has already taken may be left out.',
+    input: v.object({ ...files('The pass'), ...target }),
+    rest: 'file',
+    examples: ['reins ponder pass --file pass-2.json'],
+    load: () => import('./commands/pass.ts'),
+  }),
+  defineOperation({
     name: 'ponder run',
     summary: 'Have your agent take an open audit to its end, unattended.',
     details:
@@ -238,6 +248,27 @@ const operations: Operation[] = [
     load: () => import('./commands/apply.ts'),
   }),
   defineOperation({
+    name: 'ponder resolve',
+    summary: 'Mark findings of a closed audit as fixed.',
+    input: v.object({
+      ids: v.pipe(
+        v.array(text('ID', "A finding's id.")),
+        v.minLength(1, 'must name a finding'),
+        v.description('The findings, such as f-0003.'),
+        v.metadata({ placeholder: 'ID' }),
+      ),
+      as: v.optional(choice(['resolved', 'deferred', 'open'], 'Their new status. Default: resolved.'), 'resolved'),
+      why: v.optional(sentence('TEXT', 'What was done, for the report.')),
+      ...target,
+    }),
+    positionals: ['ids'],
+    examples: [
+      'reins ponder resolve f-0003 f-0007 --why "Both now check for null."',
+      'reins ponder resolve f-0004 --as deferred',
+    ],
+    load: () => import('./commands/resolve.ts'),
+  }),
+  defineOperation({
     name: 'ponder list',
     summary: 'List the audits in this project and in ~/.ponder.',
     input: v.object(target),
@@ -294,7 +325,7 @@ export const flaggedByPonder = async (context: Context, onUnreadable?: () => voi
 export const openAuditText = async (context: Context): Promise<string> =>
   (await import('./reminder.ts')).reminder(context);
 
-export type { AuditDetail, AuditSummary } from './overview.ts';
+export type { AuditDetail, AuditSummary, OpenFinding } from './overview.ts';
 
 /** For the inbox: this project's audits. It writes nothing. */
 export const loadAudits = (): Promise<typeof import('./overview.ts')> => import('./overview.ts');

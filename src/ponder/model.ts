@@ -102,7 +102,8 @@ export type Source = 'units' | 'grade' | 'delta';
 
 export type LedgerRecord = Revision & {
   at: string;
-  source?: Source;
+  /** `resolve` is a change of status after the audit has closed. It is in no batch. */
+  source?: Source | 'resolve';
   /** This record's place in its batch, from 1, and the batch's size. */
   batch?: [number, number];
   v?: number;

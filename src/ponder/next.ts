@@ -54,7 +54,10 @@ function commandDue(audit: Audit, place: Place): [words: string, note?: string] 
   const file = (name: string): string => `--file ${shellWord(stagedPath(audit, `${audit.slug}.${name}`, place))}`;
   switch (phase) {
     case 'predict':
-      return ['predict --churn <0-1> --claim "<what this pass will find>"'];
+      return [
+        'predict --churn <0-1> --claim "<what this pass will find>"',
+        pass > 1 ? `or all of this pass in one call: reins ponder pass ${file(`pass-${pass}.json`)}` : undefined,
+      ];
     case 'survey':
       return follows ? ['units --changed'] : [`units ${file('units.json')}`, 'or: --scan <folder>, or --diff <ref>'];
     case 'appraise':

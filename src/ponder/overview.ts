@@ -4,9 +4,11 @@ import { isWithin } from '../git/project.ts';
 import type { Finding, Session, Signals, Unit } from './model.ts';
 import { commandFor, owedStep } from './next.ts';
 import { buildReport, caveatsOf, ENDINGS, type ReportedFinding } from './report/model.ts';
+import { isPressing } from './rules/coverage.ts';
 import { QUIET_CHURN } from './rules/verdict.ts';
 import type { Audit } from './store/audit.ts';
 import { Catalogue } from './store/catalogue.ts';
+import { readLedger } from './store/ledger.ts';
 import { SEVERITIES } from './vocabulary.ts';
 
 export interface AuditSummary
@@ -50,6 +52,35 @@ export function listAudits(place: Place): { audits: AuditSummary[]; warnings: st
   return {
     audits: catalogue.local().map((audit) => summaryOf(audit, place)),
     warnings: damaged.map(({ problem }) => problem),
+  };
+}
+
+export interface OpenFinding extends Pick<Finding, 'id' | 'severity' | 'title'> {
+  audit: string;
+  /** Prints the audit's work plan. */
+  command: string;
+}
+
+/** What the finished audits say must or should be fixed, and nobody has resolved. The musts come first. */
+export function openFindings(place: Place): { findings: OpenFinding[]; warnings: string[] } {
+  const isFinished = ({ session }: Audit): boolean => session.status !== 'open' && session.status !== 'aborted';
+  const warnings: string[] = [];
+  const findings = new Catalogue(place)
+    .local()
+    .filter(isFinished)
+    .flatMap((audit) => {
+      const { state, problems } = readLedger(audit);
+      if (problems.length) {
+        warnings.push(`The ledger of the audit ${audit.slug} is damaged: ${commandFor(audit, 'verify', place)}`);
+        return [];
+      }
+      const command = commandFor(audit, 'apply --dry-run --severity should', place);
+      const pressing = [...state.findings.values()].filter(isPressing);
+      return pressing.map(({ id, severity, title }) => ({ audit: audit.slug, id, severity, title, command }));
+    });
+  return {
+    findings: findings.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity)),
+    warnings,
   };
 }
 

@@ -10,8 +10,14 @@ export const VOICES = ['skeptic', 'builder', 'dreamer', 'empath'];
 
 export const jsonLines = (values) => values.map((value) => `${JSON.stringify(value)}\n`).join('');
 
-export const voices = (names = VOICES) =>
-  Object.fromEntries(names.map((name) => [name, { argument: `The ${name} reread the set.`, confidence: 0.8 }]));
+/** An argument counts only once, so each pass has its own. */
+export const voices = (names = VOICES, pass = 1) =>
+  Object.fromEntries(
+    names.map((name) => [
+      name,
+      { argument: `The ${name} reread the set${pass > 1 ? ` for pass ${pass}` : ''}.`, confidence: 0.8 },
+    ]),
+  );
 
 export const sourceOf = (name) =>
   `export function ${name}(input) {\n  const value = load(input);\n  return value.${name};\n}\n`;
@@ -129,8 +135,8 @@ export function ponderBox(box = sandbox()) {
     /** From a judged pass to where the next owes its deltas. */
     async nextPass({ speakers = VOICES, churn = 0.1, decision = 'continue' } = {}) {
       expect((await shop.decide(decision)).detail).toBeUndefined();
-      await shop.must(`predict --churn ${churn} --claim More.`);
-      await shop.feed('deliberate', [voices(speakers)]);
+      const { pass } = await shop.must(`predict --churn ${churn} --claim More.`);
+      await shop.feed('deliberate', [voices(speakers, pass)]);
     },
     /** From one judged pass to the next. */
     async pass(deltas = [], options = {}) {

@@ -65,7 +65,8 @@ export async function run(input: Target & { severity: string; dryRun: boolean },
   const plan = path === null ? planFor(audit, severities, true) : await savePlan(audit, severities, path, context);
 
   const { status } = audit.session;
-  const result = reply(audit, context, { dryRun, status, path, ...plan });
+  const resolveCommand = commandFor(audit, 'resolve <id>', context);
+  const result = reply(audit, context, { dryRun, status, path, ...plan, resolveCommand });
   if (status === 'applied') result.next = finished(status);
   else if (status !== 'open') {
     const command = commandFor(audit, `apply --severity ${severities.join(',')}`, context);
@@ -75,7 +76,7 @@ export async function run(input: Target & { severity: string; dryRun: boolean },
 }
 
 export function render(result: Awaited<ReturnType<typeof run>>, style: Style): string {
-  const { plan, path } = result;
+  const { plan, path, status, resolveCommand } = result;
   const body = (text: string): string => {
     const line = oneLine(text);
     const width = Math.max(40, style.width - 4);
@@ -96,5 +97,6 @@ export function render(result: Awaited<ReturnType<typeof run>>, style: Style): s
     ...groups,
     plan.length > groups.length ? `… and ${plan.length - groups.length} more units; add --json for all` : '',
     path ? `Wrote ${oneLine(path)}. The session is applied; no source was edited.` : 'Dry run: nothing was written.',
+    plan.length && status !== 'open' ? `Once a finding is fixed: ${resolveCommand}` : '',
   );
 }

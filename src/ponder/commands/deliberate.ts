@@ -9,6 +9,7 @@ import { skippedDeliberation } from '../oca/lessons.ts';
 import { noteConcern } from '../oca/memory.ts';
 import { voicesOf } from '../rules/metrics.ts';
 import { phaseAfter, requirePhase } from '../rules/phases.ts';
+import { requireFreshArguments } from '../rules/repeats.ts';
 import { voiceWarnings } from '../rules/verdict.ts';
 import { type Audit, timeOf } from '../store/audit.ts';
 import { findAudit, type Target } from '../store/catalogue.ts';
@@ -48,6 +49,7 @@ export async function run(input: Target & Inputs & { skip: boolean; why?: string
   if (why !== null) return skipDeliberation(audit, why, context);
 
   const { deliberation, warnings } = takeDeliberation(await readEntries(input, 'arguments', context));
+  requireFreshArguments(audit, deliberation);
   const result = await recordDeliberation(audit, deliberation, context);
   return { ...result, warnings: [...warnings, ...result.warnings] };
 }

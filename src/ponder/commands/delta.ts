@@ -5,7 +5,7 @@ import type { Entry } from '../input/entries.ts';
 import { unverifiedIn } from '../input/findings.ts';
 import { Intake } from '../input/intake.ts';
 import { type Inputs, readEntries } from '../input/read.ts';
-import type { LedgerRecord } from '../model.ts';
+import type { LedgerRecord, Revision } from '../model.ts';
 import { reply } from '../next.ts';
 import { countFindings, coverageOf, liveFindings } from '../rules/coverage.ts';
 import { countOps, deltaVoicesOf, voicesOf } from '../rules/metrics.ts';
@@ -57,14 +57,19 @@ function cautions(records: LedgerRecord[], added: string[], state: State): strin
   ];
 }
 
+/** Applies the deltas to `state`, or throws all that is wrong with them. It writes nothing. */
+export function takeDeltas(audit: Audit, state: State, intake: Intake): Revision[] {
+  const taker = new DeltaTaker(audit, state, intake);
+  return intake.take((delta, complain) => taker.take(delta, complain));
+}
+
 export function applyDeltas(audit: Audit, entries: Entry[], context: Context) {
   return audit.locked(() => {
     const intake = new Intake('delta', entries);
     const voiceNames = voicesOf(readDeliberation(audit));
-    const { records, state } = commitBatch(audit, 'delta', timeOf(context), (state) => {
-      const taker = new DeltaTaker(audit, state, intake);
-      return intake.take((delta, complain) => taker.take(delta, complain));
-    });
+    const { records, state } = commitBatch(audit, 'delta', timeOf(context), (state) =>
+      takeDeltas(audit, state, intake),
+    );
     const added = records.flatMap((record) => (record.op === 'add' ? record.target : []));
     const { unverified, warnings } = unverifiedIn(records, state);
     const deltaVoiceNames = deltaVoicesOf(records);

@@ -188,7 +188,7 @@ function ledgerRow(record: LedgerRecord, index: number): string[] {
     String(record.pass),
     record.op,
     target,
-    record.perspective ?? 'seed',
+    record.perspective ?? (record.source === 'resolve' ? 'after closing' : 'seed'),
     prose(record.why),
     prose(set.join('; ')),
   ];

@@ -1,16 +1,19 @@
 import { plural } from '../../base/text.ts';
 import type { Audit } from '../store/audit.ts';
 import { reconciledLedger } from '../store/reconcile.ts';
-import type { Severity } from '../vocabulary.ts';
+import { SEVERITIES, type Severity } from '../vocabulary.ts';
 import { code, document, prose } from './markup.ts';
 import { caveatsOf, groupByUnit } from './model.ts';
 
 /** The open findings of some severities, by unit, the most pressing first. Refuses an audit that does not reconcile. */
 export function buildPlan(audit: Audit, severities: Severity[]) {
   const { state } = reconciledLedger(audit);
-  const chosen = [...state.findings.values()].filter(
-    ({ status, severity }) => status === 'open' && severities.includes(severity),
-  );
+  const open = [...state.findings.values()].filter(({ status }) => status === 'open');
+  const chosen = open.filter(({ severity }) => severities.includes(severity));
+  // A note asks for no work.
+  const hidden = SEVERITIES.filter((severity) => severity !== 'note' && !severities.includes(severity))
+    .map((severity) => ({ severity, count: open.filter((finding) => finding.severity === severity).length }))
+    .filter(({ count }) => count > 0);
   const plan = groupByUnit(chosen, state, audit.project).map(({ unit, findings }) => ({
     unit: unit.id,
     label: unit.label,
@@ -33,13 +36,17 @@ export function buildPlan(audit: Audit, severities: Severity[]) {
       };
     }),
   }));
-  return { subject: audit.session.subject, severities, count: chosen.length, plan };
+  return { subject: audit.session.subject, severities, count: chosen.length, hidden, plan };
 }
 
 export type Plan = ReturnType<typeof buildPlan>;
 
-export const planHeadline = ({ count, plan, severities }: Plan): string =>
-  `${plural(count, 'open finding')} of severity ${severities.join(' or ')}, on ${plural(plan.length, 'unit')}.`;
+export function planHeadline({ count, plan, severities, hidden }: Plan): string {
+  const shown = `${plural(count, 'open finding')} of severity ${severities.join(' or ')}, on ${plural(plan.length, 'unit')}.`;
+  const least = hidden.at(-1)?.severity;
+  const counts = hidden.map((one) => `${one.count} ${one.severity}`).join(' and ');
+  return least ? `${shown} Also open, and left out: ${counts}. To include them, use --severity ${least}.` : shown;
+}
 
 export function planMarkdown(plan: Plan, ticked: Set<string>): string {
   const groups = plan.plan.flatMap(({ unit, label, findings }, index) => {

@@ -62,6 +62,10 @@ export const liveFindings = ({ findings }: State): Finding[] =>
 export const openMusts = (state: State): Finding[] =>
   liveFindings(state).filter(({ status, severity }) => status === 'open' && severity === 'must');
 
+/** It is open, and worth the person's attention. */
+export const isPressing = ({ status, severity }: Finding): boolean =>
+  status === 'open' && (severity === 'must' || severity === 'should');
+
 export function tallyOf(state: State): Tally {
   const { coverage, units } = coverageOf(state);
   const { enumerated, graded } = units;

@@ -74,6 +74,7 @@ export class Runner {
       case 'appraise':
         return this.#commit(await grade(audit, agent, context), seedFindings);
       case 'deliberate': {
+        // An argument may repeat here, because the agent has just been sent the source again.
         this.#review = review(audit, agent, context);
         return recordDeliberation(audit, await deliberationOf(audit, agent, (await this.#review).reviews), context);
       }

@@ -19,6 +19,10 @@ export function acknowledge(audit: Audit, state: State, at: string): void {
   audit.save({ phase: phaseAfter(audit.session), tally: tallyOf(state) }, at);
 }
 
+/** The same after an audit has closed. Its time stays, because that decides which audit is the project's latest. */
+export const recount = (audit: Audit, state: State): void =>
+  audit.save({ tally: tallyOf(state) }, audit.session.updatedAt);
+
 const interrupted = ({ slug }: Audit, { unfinished }: Ledger): ReinsError =>
   refused(
     'needs_repair',
@@ -51,6 +55,27 @@ function touched(revisions: Revision[]): [View, Set<string>][] {
   return (Object.entries(ids) as [View, Set<string>][]).filter(([, { size }]) => size);
 }
 
+/** Appends to the ledger, and then brings up to date the files that repeat it. Returns the state that results. */
+function write(audit: Audit, ledger: Ledger, records: LedgerRecord[]): State {
+  // The state that a plan was tried on still holds the secrets.
+  const state = new State();
+  for (const record of [...ledger.records, ...records]) state.apply(record);
+  const lines = records.map((record) => JSON.stringify(record));
+  const batch = linesBytes(lines);
+  if (ledger.size + batch.length > LARGEST_LEDGER)
+    throw failed('too_large', `The ledger would pass its limit of ${LARGEST_LEDGER / MIB} MiB. Split the subject.`);
+  const views = touched(records).map(([view, ids]) => [view, updatedView(audit, view, state, ids)] as const);
+  const copy = readCopy(audit, ledger, audit.session.pass);
+
+  if (batch.length) appendLines(audit.file(LEDGER_FILE), lines, { shared: true });
+  for (const [view, entries] of views) writeView(audit, view, entries);
+  writeStored(
+    audit.passFile(COPY_FILE),
+    Buffer.concat([linesBytes(copy.conflicts ? copy.held : copy.expected), batch]),
+  );
+  return state;
+}
+
 /**
  * Writes one batch, wholly or not at all. `plan` applies its revisions to the state that it is given and returns
  * them, or throws. The batch exists from the moment its last line is in the ledger: all that is written after that
@@ -70,25 +95,20 @@ export function commitBatch(
   if (isInterrupted(ledger)) throw interrupted(audit, ledger);
 
   const revisions = storable(plan(ledger.state));
-  // The plan's own state still holds the secrets.
-  const state = new State();
-  for (const revision of [...ledger.records, ...revisions]) state.apply(revision);
   const records = revisions.map(
     (revision, index): LedgerRecord => ({ ...revision, at, source, batch: [index + 1, revisions.length], v: FORMAT }),
   );
-  const lines = records.map((record) => JSON.stringify(record));
-  const batch = linesBytes(lines);
-  if (ledger.size + batch.length > LARGEST_LEDGER)
-    throw failed('too_large', `The ledger would pass its limit of ${LARGEST_LEDGER / MIB} MiB. Split the subject.`);
-  const views = touched(revisions).map(([view, ids]) => [view, updatedView(audit, view, state, ids)] as const);
-  const copy = readCopy(audit, ledger, audit.session.pass);
-
-  if (batch.length) appendLines(audit.file(LEDGER_FILE), lines, { shared: true });
-  for (const [view, entries] of views) writeView(audit, view, entries);
-  writeStored(
-    audit.passFile(COPY_FILE),
-    Buffer.concat([linesBytes(copy.conflicts ? copy.held : copy.expected), batch]),
-  );
+  const state = write(audit, ledger, records);
   acknowledge(audit, state, at);
   return { records, state };
+}
+
+/** Each of these records stands by itself, and moves no phase on. Call it with the lock held, on a reconciled ledger. */
+export function commitAfterClosing(audit: Audit, ledger: Ledger, revisions: Revision[], at: string): State {
+  const records = storable(revisions).map(
+    (revision): LedgerRecord => ({ ...revision, at, source: 'resolve', v: FORMAT }),
+  );
+  const state = write(audit, ledger, records);
+  recount(audit, state);
+  return state;
 }

@@ -3,7 +3,7 @@ import { linesBytes } from '../../base/files.ts';
 import { plural } from '../../base/text.ts';
 import { some } from '../wording.ts';
 import type { Audit } from './audit.ts';
-import { acknowledge } from './commit.ts';
+import { acknowledge, recount } from './commit.ts';
 import { writeStored } from './documents.ts';
 import { LEDGER_FILE } from './ledger.ts';
 import { copyDecision, uncopiedDecisions } from './passes.ts';
@@ -60,6 +60,7 @@ export function repair(audit: Audit, found: Reconciliation): string[] {
       `${SESSION_FILE} - the ${ledger.unfinished.source} batch is in; the session now owes ${audit.session.phase}`,
     );
   }
+  if (ledger.records.at(-1)?.source === 'resolve') recount(audit, ledger.state);
   for (const finished of uncopiedDecisions(audit)) {
     copyDecision(audit, finished);
     rebuilt.push(`verdict.json of pass ${finished.pass} - its decision copied from ${SESSION_FILE}`);

@@ -218,7 +218,7 @@ test('every command of the loop is refused in every phase but its own', async ()
     predict: () => shop.ask('predict --churn 0.5 --claim x'),
     survey: () => shop.send('units', [unit('a')]),
     appraise: () => shop.send('grade', [finding('a')]),
-    deliberate: () => shop.send('deliberate', [voices()]),
+    deliberate: () => shop.send('deliberate', [voices(undefined, shop.stored('session.json').pass)]),
     revise: () => shop.send('delta', []),
     judge: () => shop.ask('judge'),
     decide: () => shop.decide('continue'),

@@ -150,7 +150,7 @@ test('a unit with no source is not graded blind, and once a person has graded it
   await shop.feed('units', [unit('m0'), { id: 'u.idea' }]);
   expect(await shop.ask(RUN)).toMatchObject({ exit: 2, detail: expect.stringContaining('u.idea - there is no text') });
   await shop.must('predict --churn 0 --claim x');
-  await shop.feed('deliberate', [voices()]);
+  await shop.feed('deliberate', [voices(undefined, 2)]);
   await shop.feed('delta', [add(finding('idea', { evidence: [], quote: null }))]);
   expect((await shop.must(RUN)).outcome.why).toContain('could not be shown 1 file: u.idea');
 });

@@ -90,7 +90,7 @@ async function firstThreePasses() {
   expect(status).toMatch(/^ {2}pass +3 of 6 .*\n {2}owes +deliberate$/m);
   expect(status).toContain('29 total · 26 open · 0 resolved · 0 deferred · 3 retracted');
   expect(status).toMatch(/signals p2 +novelty 0.12, churn 0.42/);
-  await shop.feed('deliberate', [voices()]);
+  await shop.feed('deliberate', [voices(undefined, 3)]);
   expect(
     await shop.revise([add(graded(INVITE)), unitEdit(INVITE, { label: 'Accept or decline invite' })]),
   ).toMatchObject({
