@@ -4,7 +4,7 @@ import type { Outcome } from '../base/operation.ts';
 import { redact } from '../base/redact.ts';
 import { findCheckout } from '../git/git.ts';
 import { projectAt } from '../git/project.ts';
-import { type AuditSummary, loadAudits } from '../ponder/index.ts';
+import { type AuditSummary, loadAudits, type OpenFinding } from '../ponder/index.ts';
 import { type GuardTrouble, guardTroubles } from './guards.ts';
 import { isSerious, lookBack, type MistakeSummary, summaryOf } from './mistakes.ts';
 import { type FailingNote, failingNotes } from './notes.ts';
@@ -21,6 +21,8 @@ export interface Sections {
   guards: GuardTrouble[];
   /** The open ones. */
   audits: AuditSummary[];
+  /** The open musts and shoulds of finished audits. */
+  findings: OpenFinding[];
   /** All of them, those that wait for the person first. */
   tasks: DeskTask[];
 }
@@ -49,6 +51,7 @@ function nextFor(inbox: Omit<Inbox, 'next'>, { terminal }: Context): string {
   if (mistakes.length) return `reins homework --days ${days} --severity high`;
   if (notes.length) return 'reins efficacy';
   if (audits[0]?.owes) return audits[0].owes.command;
+  if (inbox.findings[0]) return inbox.findings[0].command;
   if (inbox.lesserMistakes) return `reins homework --days ${days}`;
   if (sessions?.total) return 'reins dream';
   return tasks.length ? 'reins status' : 'reins demo';
@@ -77,6 +80,7 @@ export async function readInbox(context: Context, days: number): Promise<Inbox> 
   const notes = await section('notes', () => failingNotes(context));
   const guards = await section('guards', () => guardTroubles(context, past?.clients ?? []));
   const audits = await section('audits', async () => (await loadAudits()).listAudits(context));
+  const findings = await section('findings', async () => (await loadAudits()).openFindings(context));
   const tasks = await section('tasks', () => deskTasks(context));
   const serious = past?.mistakes.filter(isSerious) ?? [];
   const inbox = {
@@ -90,6 +94,7 @@ export async function readInbox(context: Context, days: number): Promise<Inbox> 
     notes: notes?.notes ?? [],
     guards: guards?.troubles ?? [],
     audits: audits?.audits.filter(({ status }) => status === 'open') ?? [],
+    findings: findings?.findings ?? [],
     tasks: tasks?.tasks ?? [],
     unread,
     warnings: [...new Set(warnings)],

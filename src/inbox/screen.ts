@@ -32,6 +32,7 @@ const TITLES: Record<keyof Sections, string> = {
   proposals: 'Proposals waiting',
   notes: 'Notes not working',
   audits: 'Open audits',
+  findings: 'Audit findings to fix',
 };
 
 function blocksOf(inbox: Inbox, style: Style, now: number): Block[] {
@@ -90,6 +91,15 @@ function blocksOf(inbox: Inbox, style: Style, now: number): Block[] {
         paint: cyan,
         text: audit.subject,
         aside: auditProgress(audit),
+      })),
+    ],
+    findings: [
+      inbox.findings[0]?.command ?? '',
+      inbox.findings.map(({ audit, id, severity, title }) => ({
+        label: severity,
+        paint: severity === 'must' ? red : yellow,
+        text: title,
+        aside: `${brief(audit, 24)} ${id}`,
       })),
     ],
   };

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { widthOf } from '../../../src/base/layout.ts';
 import { screen } from '../../../src/inbox/screen.ts';
 import { inProcess } from '../../support/in-process.ts';
-import { ponderBox } from '../../support/ponder.ts';
+import { finding, ponderBox, seeded } from '../../support/ponder.ts';
 import { snapshot } from '../../support/project.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { project } from '../../support/tasks.ts';
@@ -160,4 +160,19 @@ test('text from a transcript cannot reach the terminal as an escape', async () =
   const { stdout } = await shop.text([]);
   expect(stdout).toContain('Serious mistakes');
   expect(stdout).not.toContain('\x1b');
+});
+
+test("a finished audit's open musts and shoulds are listed until they are resolved", async () => {
+  const findings = [finding('a'), finding('b', { severity: 'must' }), finding('c', { severity: 'could' })];
+  const audit = await seeded({ findings });
+  const box = inProcess(audit);
+  await audit.feed('pass', [{ deltas: [], decision: 'stop', why: 'One pass is enough here.' }]);
+  expect(await box.ok(['inbox'])).toMatchObject({
+    findings: [{ id: 'f-0002' }, { id: 'f-0001' }],
+    next: { command: 'reins ponder apply --dry-run --severity should --session audit' },
+  });
+  await audit.must('resolve f-0002');
+  expect((await box.run(['inbox'])).stdout).toMatch(
+    /Audit findings to fix.*\n +should +a reads a value.*audit f-0001\n\n/,
+  );
 });
