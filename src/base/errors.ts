@@ -41,3 +41,13 @@ export const codeOf = (error: unknown): string | undefined => (error as NodeJS.E
 
 /** True for an error from the operating system rather than from a fault in the program. */
 export const isSystemError = (error: unknown): boolean => error instanceof Error && 'syscall' in error;
+
+/** For a write that a command can do without, as it must in a sandbox. */
+export function ifWritable<T>(write: () => T): T | undefined {
+  try {
+    return write();
+  } catch (error) {
+    if (!isSystemError(error)) throw error;
+    return undefined;
+  }
+}

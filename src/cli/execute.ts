@@ -5,6 +5,8 @@ import { tilde } from '../base/locations.ts';
 import type { Group, Step, Style, Suite } from '../base/operation.ts';
 import { version } from '../base/package.ts';
 import { plain, safeJson } from '../base/text.ts';
+import { hasRecords } from '../git/identity.ts';
+import { settleProject } from '../projects/settle.ts';
 import { operationsOf, parseInput, route, splitAtDashes, suiteOf } from './parse.ts';
 
 export interface Display {
@@ -70,8 +72,13 @@ async function dispatch(groups: Group[], args: string[], context: Context, displ
   const { operation, rest } = request;
   const input = parseInput(operation, rest);
   const { run, render } = await operation.load();
+  const hadRecords = hasRecords(context);
+  const moves = await settleProject(context);
   const result = await run(operation.passesOn ? { ...input, json: display.json } : input, context);
-  const { warnings, next, ...payload } = result;
+  // The first records are of a project that reins must know again.
+  if (!hadRecords) await settleProject(context);
+  const { warnings: own, next, ...payload } = result;
+  const warnings = [...moves, ...own];
   const exitCode = (operation.passesOn && result.exitCode) || EXIT.ok;
   if (display.json) {
     if (exitCode)

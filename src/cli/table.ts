@@ -5,6 +5,7 @@ import { flaggedByHomework, forgetOperation, homeworkOperations } from '../homew
 import { memoryOperations } from '../memory/index.ts';
 import { ownOperations } from '../own/index.ts';
 import { flaggedByPonder, ponderOperations } from '../ponder/index.ts';
+import { adoptOperation } from '../projects/operation.ts';
 import { taskOperations } from '../tasks/index.ts';
 import { demoOperation } from './demo/operation.ts';
 import { execute } from './execute.ts';
@@ -18,7 +19,7 @@ export const GROUPS: Group[] = [
   { title: 'What needs me?', operations: inboxOperations(() => GROUPS) },
   {
     title: 'What did the agent get wrong?',
-    operations: [...homeworkOperations, ...historyOperations, forgetOperation],
+    operations: [...homeworkOperations, ...historyOperations, forgetOperation, adoptOperation],
   },
   {
     title: 'What should it remember, and obey?',

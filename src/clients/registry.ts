@@ -10,6 +10,16 @@ import { opencode } from './opencode/index.ts';
 
 export const CLIENTS: Record<ClientName, Client> = { claude, codex, gemini, opencode, copilot, cursor };
 
+/** The variables that move or add to where each client keeps its sessions. */
+export const HISTORY_VARIABLES: Record<ClientName, string[]> = {
+  claude: ['CLAUDE_CONFIG_DIR'],
+  codex: ['CODEX_HOME'],
+  gemini: ['GEMINI_CLI_HOME'],
+  opencode: ['XDG_DATA_HOME', 'OPENCODE_DB'],
+  copilot: ['COPILOT_HOME'],
+  cursor: ['CURSOR_DATA_DIR'],
+};
+
 export interface Caller {
   client: ClientName;
   session: string | null;

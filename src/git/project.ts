@@ -33,12 +33,21 @@ export function remoteName(url: string): string {
   );
 }
 
-export function projectOfCheckout(checkout: Checkout, env: Env): Project {
+/** `follows`: a clone of a checkout on this machine is that one's project. */
+function nameOf(checkout: Checkout, env: Env, follows: boolean): string {
   const main = mainCheckout(checkout);
   const origin = originUrl(checkout, env);
-  const name = origin ? remoteName(origin) : main;
-  return { name: name.startsWith('.') ? resolve(main, name) : name, root: checkout.root };
+  if (!origin) return main;
+  const given = remoteName(origin);
+  const name = given.startsWith('.') ? resolve(main, given) : given;
+  const source = follows && isAbsolute(name) && !/[^/]\.git\/*$/.test(origin) ? findCheckout(name) : null;
+  return source && source.root === realPath(name) ? nameOf(source, env, false) : name;
 }
+
+export const projectOfCheckout = (checkout: Checkout, env: Env): Project => ({
+  name: nameOf(checkout, env, true),
+  root: checkout.root,
+});
 
 /** The project of a folder that exists. Outside a repository, the folder is its own project. */
 export function projectAt(folder: string, env: Env): Project {

@@ -4,6 +4,7 @@ import { listFolder, readText } from '../base/files.ts';
 import { frontMatterOf } from '../base/front-matter.ts';
 import type { Place } from '../base/locations.ts';
 import { findCheckout, mainCheckout } from '../git/git.ts';
+import { recordNames } from '../git/identity.ts';
 import type { Project } from '../git/project.ts';
 import { type NoteParts, parseNote } from '../notes/format.ts';
 import {
@@ -151,8 +152,9 @@ function sharedTexts(place: Place, { name, root }: Project): Unchecked[] {
 /** A project's private guards, its shared ones and the global ones, in that order. */
 export function loadGuards(place: Place, project: Project, now: number): Guards {
   const privately = (name: string | null): Unchecked[] =>
-    textsIn(place, { target: privateFolder(name), root: null, project: name });
-  return guardsIn([...privately(project.name), ...sharedTexts(place, project), ...privately(null)], now);
+    textsIn(place, { target: privateFolder(name), root: null, project: name && project.name });
+  const own = recordNames(place, project).flatMap(privately);
+  return guardsIn([...own, ...sharedTexts(place, project), ...privately(null)], now);
 }
 
 /** A note's text without what `guard disable` added. */

@@ -6,6 +6,7 @@ import { cacheHome } from '../base/locations.ts';
 import { withLock } from '../base/lock.ts';
 import { buildId } from '../base/package.ts';
 import { type Database, isDamaged, isUnwritable } from '../base/sqlite.ts';
+import { identify } from '../git/identity.ts';
 import { type Project, projectAt } from '../git/project.ts';
 import type { Digested } from './digest.ts';
 import type { Located } from './events.ts';
@@ -35,6 +36,7 @@ export class History {
     this.#refreshed = refreshed;
     this.forgotten = forgotten;
     this.here = projectAt(context.cwd, context.env);
+    if (refreshed.rows.length) identify(context, this.here);
     const all = sessionsOf(refreshed.rows, placeSources(context, database, refreshed.rows));
     const isForgotten = ({ id, parent }: Session): boolean => forgotten.has(id) || forgotten.has(parent ?? '');
     this.sessions = all.filter((session) => !isForgotten(session));

@@ -26,7 +26,7 @@ export interface Stray {
   cwd: string;
   remote: string | null;
   exists: boolean;
-  /** What a record of a removed worktree says. */
+  /** What a record of a removed worktree, or of a project that has moved, says. */
   recorded?: Joined;
 }
 

@@ -12,6 +12,7 @@ import { type Checkout, findCheckout, linkedWorktrees, mainCheckout, realPath } 
 import { isWithin, type Project, projectOfCheckout, remoteName } from '../git/project.ts';
 import { holdingsOf } from './holdings.ts';
 import { type Joined, joinStrays, type Repository, type Stray } from './joining.ts';
+import { Moves } from './moves.ts';
 import type { SourceRow } from './store.ts';
 
 /** Whose a source is, where it began, and the top of that working tree. */
@@ -142,7 +143,7 @@ function byEvidence(strays: Stray[], disk: Disk, database: Database, env: Env): 
   if (!strays.length) return new Map();
   const repositories = disk.repositories();
   const worktrees = repositories.flatMap(formerWorktrees);
-  for (const stray of strays) stray.recorded = inWorktree(stray.cwd, worktrees);
+  for (const stray of strays) stray.recorded ??= inWorktree(stray.cwd, worktrees);
   const rows = strays.map(({ row }) => row);
   const checkouts = repositories.map(({ checkout }) => checkout);
   return joinStrays(strays, repositories, holdingsOf(database, rows, checkouts, env));
@@ -155,17 +156,22 @@ function byEvidence(strays: Stray[], disk: Disk, database: Database, env: Env): 
 export function placeSources(place: Place, database: Database, rows: SourceRow[]): (row: SourceRow) => Placement {
   const disk = new Disk(place);
   const folderOf = folderFinder(place, rows);
+  const moves = new Moves(place, (folder) => byFolder(folder, disk).project);
   const placed = new Map<SourceRow, Placement>();
   const strays: Stray[] = [];
+  const placeByFolder = (row: SourceRow, cwd: string): void => {
+    const { exists, checkout } = disk.folder(cwd);
+    const time = row.summary.created || row.summary.ended;
+    const recorded = moves.formerOwner(cwd, checkout, time);
+    placed.set(row, recorded ? { ...recorded, cwd } : byFolder(cwd, disk));
+    const remote = row.summary.remote && moves.presentName(remoteName(row.summary.remote), time);
+    if (exists && checkout) disk.noteRemote(checkout, recorded ? null : remote);
+    // A removed worktree often leaves its folder behind. The one that reins runs in is meant as a project.
+    else if (cwd !== place.cwd) strays.push({ row, cwd, remote, exists, recorded });
+  };
   for (const row of rows) {
     const cwd = folderOf(row);
-    if (!cwd) continue;
-    placed.set(row, byFolder(cwd, disk));
-    const { exists, checkout } = disk.folder(cwd);
-    const remote = row.summary.remote && remoteName(row.summary.remote);
-    if (exists && checkout) disk.noteRemote(checkout, remote);
-    // A removed worktree often leaves its folder behind. The one that reins runs in is meant as a project.
-    else if (cwd !== place.cwd) strays.push({ row, cwd, remote, exists });
+    if (cwd) placeByFolder(row, cwd);
   }
   for (const [{ row, cwd }, { project, top }] of byEvidence(strays, disk, database, place.env)) {
     const before = placed.get(row);

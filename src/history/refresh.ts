@@ -1,8 +1,8 @@
 import type { Context } from '../base/context.ts';
 import type { Database } from '../base/sqlite.ts';
 import type { Address, Source } from '../clients/client.ts';
-import { Finder } from '../clients/finder.ts';
-import { CLIENTS } from '../clients/registry.ts';
+import type { Finder } from '../clients/finder.ts';
+import { findInProfiles, rememberProfiles } from './profiles.ts';
 import { ReaderPool } from './reader-pool.ts';
 import { loadSources, removeSources, type SourceRow, sourceWriter } from './store.ts';
 import { markTemplates } from './templates.ts';
@@ -45,11 +45,9 @@ export async function refresh(context: Context, database: Database): Promise<Ref
   };
 
   try {
-    const finders = Object.values(CLIENTS).map((client) => {
-      const finder = new Finder(client.name, onSource);
-      client.find(context, finder);
-      return finder;
-    });
+    const found = findInProfiles(context, onSource);
+    rememberProfiles(context, found);
+    const finders = found.map(({ finder }) => finder);
     const rows = [...indexed.values()].filter((row) => current.has(row));
     const stale = [...indexed.values()].filter((row) => !current.has(row));
     const changed = [...unread.values()];

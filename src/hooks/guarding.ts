@@ -1,4 +1,4 @@
-import { isSystemError } from '../base/errors.ts';
+import { ifWritable } from '../base/errors.ts';
 import { type Action, actionOf, decodeCall, targetOf } from '../clients/action.ts';
 import { projectAt } from '../git/project.ts';
 import { type Block, countBlocks } from '../guards/counting.ts';
@@ -13,16 +13,6 @@ const actionAt = ({ call, dialect, context }: Occasion): Action =>
   actionOf(decodeCall(dialect.tools, call.tool, call.args), call.cwd || context.cwd);
 
 const callName = (occasion: Occasion): string => `${occasion.call.session}\n${targetOf(actionAt(occasion))}`;
-
-/** A guard holds even where nothing can be written. */
-function ifWritable<T>(write: () => T): T | undefined {
-  try {
-    return write();
-  } catch (error) {
-    if (!isSystemError(error)) throw error;
-    return undefined;
-  }
-}
 
 /** Where there are two hooks, both answer and one counts. */
 function count({ client, call, context, serves }: Occasion, objections: Objection[], passed = false): void {

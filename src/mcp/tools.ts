@@ -25,6 +25,7 @@ const OFFERS: Record<string, Offer> = {
   rules: { keys: ['days'], description: "The rules in the project's instruction files, most broken first." },
   sessions: { keys: ['days', 'client'] },
   'sessions show': { keys: ['id', 'from'] },
+  'sessions search': { keys: ['words', 'kind', 'days', 'limit'] },
   dream: {
     keys: ['maxProposals'],
     stages: true,

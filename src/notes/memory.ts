@@ -110,12 +110,12 @@ export class Memory {
         this.#put(note, after);
         done.push(change);
       }
-      this.#writeIndex();
+      this.writeIndex();
       indexed = true;
       this.record(changes.flatMap(({ record }) => record ?? []));
     } catch (error) {
       for (const { note, before } of done.reverse()) this.#put(note, before);
-      if (indexed) this.#writeIndex();
+      if (indexed) this.writeIndex();
       rmSync(this.#journal);
       throw error;
     }
@@ -143,13 +143,13 @@ export class Memory {
     });
     const folders = [this.revisionPath('any'), ...journal.changes.map(({ path }) => path)];
     for (const folder of new Set(folders.map((path) => dirname(path)))) removeTemporaries(folder);
-    this.#writeIndex();
+    this.writeIndex();
     const isRecorded = ({ id, status }: Proposal): boolean => this.#proposals.get(id)?.status === status;
     this.record(landed.flatMap(({ record }) => (record && !isRecorded(record) ? record : [])));
     rmSync(this.#journal);
   }
 
-  #writeIndex(): void {
+  writeIndex(): void {
     const now = this.#context.now();
     const lines = allPrivateNotes(this.#context)
       .filter((note) => !isExpired(note, now))

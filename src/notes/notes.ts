@@ -4,6 +4,7 @@ import { failed, messageOf } from '../base/errors.ts';
 import { listFolder, MIB, readText } from '../base/files.ts';
 import { dataHome, type Place } from '../base/locations.ts';
 import { redact } from '../base/redact.ts';
+import { recordNames } from '../git/identity.ts';
 import type { Project } from '../git/project.ts';
 import { isDisabled, ruleIn } from '../rules/fields.ts';
 import { describeRule } from '../rules/rule.ts';
@@ -105,7 +106,9 @@ export function allPrivateNotes(place: Place): Note[] {
 
 /** The project's own notes first. Expired and unreadable ones are among them. */
 export const notesFor = (place: Place, project: Project): Note[] => [
-  ...privateNotes(place, project.name),
+  ...recordNames(place, project).flatMap((name) =>
+    notesIn(place, { target: privateFolder(name), root: null, project: project.name }),
+  ),
   ...sharedNotes(place, project),
   ...privateNotes(place, null),
 ];

@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { failed, isSystemError, ReinsError, refused } from '../base/errors.ts';
+import { failed, ifWritable, isSystemError, ReinsError, refused } from '../base/errors.ts';
 import { listFolder, readBytes, temporaryFor, writeAtomic } from '../base/files.ts';
 import { withLock } from '../base/lock.ts';
 import { isUnwritable } from '../base/sqlite.ts';
@@ -81,15 +81,6 @@ function configureDriver({ installation: { scope, context }, driver, warnings }:
     warnings.push(
       `Git's settings in ${basename(scope.checkout?.commonDir ?? '')}/config could not be changed. Run: git config ${args.join(' ')}`,
     );
-}
-
-/** For records in Git's directory, which a sandbox may make read-only. reins works without them. */
-export function ifWritable(work: () => void): void {
-  try {
-    work();
-  } catch (error) {
-    if (!isSystemError(error)) throw error;
-  }
 }
 
 export function rememberCompiled({ installation: { scope }, placed }: Plan): void {

@@ -1,12 +1,12 @@
 import { lstatSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Context } from '../base/context.ts';
+import { ifWritable } from '../base/errors.ts';
 import { listFolder, readOptional, writeAtomic } from '../base/files.ts';
 import { type Fields, fields, string, tryParse } from '../base/json.ts';
 import { tempFolder } from '../base/locations.ts';
 import { version } from '../base/package.ts';
 import { covers, STATE, TEMPORARY } from '../config/ownership.ts';
-import { ifWritable } from './apply.ts';
 import type { Scope } from './scope.ts';
 
 const HOUR_MS = 3_600_000;

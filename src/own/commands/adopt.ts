@@ -6,6 +6,7 @@ import { table } from '../../base/layout.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { didYouMean } from '../../base/suggest.ts';
 import { plural } from '../../base/text.ts';
+import { identify } from '../../git/identity.ts';
 import { remoteName } from '../../git/project.ts';
 import { conceptsOf } from '../ledger.ts';
 import { combineLedgers } from '../merging.ts';
@@ -71,9 +72,22 @@ function adopt(store: Store, context: Context, from: string, dryRun: boolean): R
   return adopted;
 }
 
+/** Whether the ledger of this earlier name has come along by itself. */
+function hasMovedHere({ project, checkout }: Store, context: Context, from: string): boolean {
+  const given = [remoteName(from), resolve(context.cwd, from)];
+  const earlier = identify(context, { name: project, root: checkout.root })?.earlier ?? [];
+  return earlier.some(({ name }) => {
+    const folder = folderOf(context, name);
+    const isNamed = given.includes(name) || basename(folder) === from;
+    return isNamed && !existsSync(ledgerPath(folder)) && !hopeLedger(context, name);
+  });
+}
+
 export const run = ({ from, dryRun }: Input, context: Context): Promise<Result> =>
   withStore(context, (store) => {
-    const adopted = from ? adopt(store, context, from, dryRun) : null;
+    const isDone = from !== undefined && hasMovedHere(store, context, from);
+    if (isDone) store.warnings.push('There is nothing to adopt: the ledger has moved with the project.');
+    const adopted = from && !isDone ? adopt(store, context, from, dryRun) : null;
     const others = otherLedgers(context, store.folder);
     const toAdopt = others.length || adopted ? 'reins own adopt <old>' : null;
     const next = adopted && !dryRun ? 'reins own start' : toAdopt;

@@ -4,6 +4,7 @@ import type { Context } from '../../base/context.ts';
 import type { Implementation, Outcome, Style } from '../../base/operation.ts';
 import { brief, oneLine, plural, shellWord } from '../../base/text.ts';
 import { mainCheckout } from '../../git/git.ts';
+import { identify } from '../../git/identity.ts';
 import { ADD, namesOf, nextStep, progressOf } from '../debrief.ts';
 import { folderOf, hasConcepts, otherLedgers } from '../store/folders.ts';
 import { checkoutOf, type Store, withStore } from '../store/store.ts';
@@ -39,6 +40,9 @@ function strays({ checkout, folder, project, ledger }: Store, context: Context):
   const byPath = folderOf(context, mainCheckout(checkout));
   if (byPath !== folder && hasConcepts(byPath))
     return [`This clone has a second ledger, from before it had a remote. To add it: ${adopt(basename(byPath))}`];
+  const earlier = identify(context, { name: project, root: checkout.root })?.earlier ?? [];
+  const left = earlier.map(({ name }) => folderOf(context, name)).find((one) => one !== folder && hasConcepts(one));
+  if (left) return [`This project has a second ledger, under an earlier name. To add it: ${adopt(basename(left))}`];
   return (ledger.size ? [] : otherLedgers(context, folder))
     .filter((other) => basename(other.project) === basename(project) && hasConcepts(join(folder, '..', other.slug)))
     .map(

@@ -1,15 +1,16 @@
-import { existsSync, renameSync, rmdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Context } from '../../base/context.ts';
 import { refused } from '../../base/errors.ts';
-import { listFolder, makePrivateFolder, removeTemporaries, writeAtomic } from '../../base/files.ts';
+import { removeTemporaries, writeAtomic } from '../../base/files.ts';
 import { withLock } from '../../base/lock.ts';
 import { type Checkout, findCheckout, mainCheckout } from '../../git/git.ts';
 import { projectAt } from '../../git/project.ts';
 import type { Ledger } from '../ledger.ts';
 import { folderOf, hopeLedger, ledgerPath, ownHome } from './folders.ts';
 import { readLedger, writeLedger } from './ledger-file.ts';
-import { readState, type State, statePath, writeState } from './state.ts';
+import { moveLedger, ownLock } from './moving.ts';
+import { readState, type State, writeState } from './state.ts';
 
 export function checkoutOf({ cwd }: Context): Checkout {
   const checkout = findCheckout(cwd);
@@ -32,7 +33,7 @@ export class Store {
     this.project = projectAt(checkout.root, context.env).name;
     this.folder = folderOf(context, this.project);
     removeTemporaries(this.folder);
-    this.#adoptByPath(context);
+    this.warnings.push(...moveLedger(context, mainCheckout(checkout), this.project));
     if (!existsSync(this.path)) this.#begin(context);
     const state = readState(this.folder);
     this.state = { open: null, last: null, merges: [], ...state, project: this.project };
@@ -60,21 +61,6 @@ export class Store {
     writeState(this.folder, this.state);
   }
 
-  /** The ledger moves last, so that the next command finishes a move that was cut short. */
-  #adoptByPath(context: Context): void {
-    const old = folderOf(context, mainCheckout(this.checkout));
-    if (old === this.folder || !existsSync(ledgerPath(old)) || readLedger(this.path)?.size) return;
-    // Reading it first leaves a damaged one where it is.
-    if (!readLedger(ledgerPath(old))?.size && existsSync(this.path)) return;
-    makePrivateFolder(this.folder);
-    if (existsSync(statePath(old))) renameSync(statePath(old), statePath(this.folder));
-    renameSync(ledgerPath(old), this.path);
-    if (!listFolder(old).length) rmdirSync(old);
-    this.warnings.push(
-      `This project now has a remote, so it adopted the ledger kept under its path: moved ${basename(old)} to ${this.slug}.`,
-    );
-  }
-
   #begin(context: Context): void {
     const original = hopeLedger(context, this.project) ?? hopeLedger(context, mainCheckout(this.checkout));
     const ledger = (original && readLedger(original)) || new Map();
@@ -85,8 +71,8 @@ export class Store {
   }
 }
 
-/** One lock serves every project, because a ledger can move between them. Never wait for a person inside `work`. */
+/** Never wait for a person inside `work`. */
 export function withStore<T>(context: Context, work: (store: Store) => T): Promise<T> {
   const checkout = checkoutOf(context);
-  return withLock(join(ownHome(context), '.lock'), () => work(new Store(context, checkout)));
+  return withLock(ownLock(context), () => work(new Store(context, checkout)));
 }

@@ -39,7 +39,7 @@ test('a variable replaces the default, may start with ~, and is ignored when emp
   claudeSession({ id: 'default' }).user('Hello.').save(box);
   box.write('work/projects/shop/moved.jsonl', claudeSession({ id: 'moved' }).user('Hello.').text());
   expect(idsOf(await listAll(box, { env: { CLAUDE_CONFIG_DIR: '~/work' } }))).toEqual(['moved']);
-  expect(idsOf(await listAll(box, { env: { CLAUDE_CONFIG_DIR: '' } }))).toEqual(['default']);
+  expect(idsOf(await listAll(box, { env: { CLAUDE_CONFIG_DIR: '' } }))).toEqual(['default', 'moved']);
 });
 
 test.each([[['sessions']], [['homework', '--dry-run']]])('%j, finding nothing, says where it looked', (command) => {

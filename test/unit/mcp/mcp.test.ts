@@ -49,6 +49,7 @@ test('the tools are few, described and closed to unknown keys, and the server en
     'reins_review_list',
     'reins_rules',
     'reins_sessions',
+    'reins_sessions_search',
     'reins_sessions_show',
     'reins_status',
   ]);
@@ -57,7 +58,7 @@ test('the tools are few, described and closed to unknown keys, and the server en
       inputSchema: { type: 'object', additionalProperties: false },
       annotations: { destructiveHint: false, openWorldHint: false },
     });
-  expect(JSON.stringify(tools).length).toBeLessThan(7000);
+  expect(JSON.stringify(tools).length).toBeLessThan(8000);
   child.stdin.end();
   expect(await once(child, 'close')).toEqual([0, null]);
 });

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { withoutSecrets } from '../../../src/base/without-secrets.ts';
@@ -69,13 +69,23 @@ test("a path's ledger never replaces the remote's, and `own adopt` joins them", 
   expect(await box.own(['start'])).toMatchObject({ total: 2, warnings: [] });
 });
 
-test('after a change of host, start points to the old ledger and adopt takes it over', async () => {
+test('after a change of host the ledger moves, and adopting it does no harm', async () => {
+  const box = ownBox();
+  withOrigin(box, SHOP);
+  await box.add('backoff');
+  withOrigin(box, 'https://gitlab.com/acme/shop');
+  expect(await box.own(['adopt', SHOP])).toMatchObject({ status: 0, adopted: null, others: [] });
+  expect(await box.own(['start'])).toMatchObject({ slug: 'gitlab.com-acme-shop', total: 1 });
+});
+
+test('in a new clone from another host, start points to the old ledger and adopt takes it over', async () => {
   const box = ownBox();
   withOrigin(box, SHOP);
   const old = await box.own(['start']);
   await box.add('backoff');
   await box.record('backoff');
   const before = box.ledger(old.ledger);
+  rmSync(join(box.home, '.local/share/reins/local'), { recursive: true });
   withOrigin(box, 'https://gitlab.com/acme/shop');
   const { ledger, warnings } = await box.own(['start']);
   expect(warnings).toEqual([expect.stringContaining('reins own adopt github.com-acme-shop')]);
