@@ -1,11 +1,13 @@
 import { readdirSync } from 'node:fs';
 import { corrections } from './corrections.ts';
 import { failureNotes } from './failure-notes.ts';
+import { seriousFindings } from './findings.ts';
 import { machineText } from './machine-text.ts';
 import { type Folders, LabelledProject } from './project.ts';
 import type { Figure, Row } from './row.ts';
 
 const ROWS: Record<string, Row> = {
+  findings: seriousFindings,
   'failure-notes': failureNotes,
   corrections,
   'machine-text': machineText,

@@ -5,8 +5,8 @@ import { anyOf, escapeRegExp, plain, UNSAFE_CHARACTERS } from './text.ts';
 /** A secret that was removed from a text. */
 export interface Secret {
   kind: string;
-  /** It looks made up: a documented example, a repeated character, a run of the alphabet. */
-  example: boolean;
+  /** To judge it by. Never store or show it. */
+  value: string;
   /** It stood where a secret may, but nothing shows that it is one. */
   doubtful?: true;
   /** Where its marker stands in the redacted text. */
@@ -151,12 +151,6 @@ const VALUES: [kind: string | null, hints: number, pattern: RegExp][] = [
 const REFERENCE = /^(?:[$<{%([*&!=~/]|#\{|@[\w.]+@$|\?$|\.\.?\/|\\|…|\.\.\.)|\$[{(]|\[redacted/;
 const PLACEHOLDER =
   /^(?:true|false|null|nil|none|undefined|str(?:ing)?|yes|no|on|off|required|optional|(?:un)?set|empty|missing|present|hidden|masked|x+|pass(?:word)?|secret|token|include|omit|read|write)$|^your[-_ ]|[-_]here$|redacted|\*{3}|\.\.\.$/i;
-const MADE_UP =
-  /example|dummy|fake|sample|placeholder|changeme|abcdefg|1234567|xxx|(?:^|[_-])(?:test|your|my)[_-](?!\w{16})|(.)\1{6}/i;
-
-/** A password can be any word, but a key that a machine issued is not a few plain words. */
-const looksMadeUp = (kind: string, value: string): boolean =>
-  kind !== 'private-key' && (MADE_UP.test(value) || (!/password|url/.test(kind) && /^[a-z_-]+$/.test(value)));
 
 const marker = (kind: string): string => `[redacted ${kind}]`;
 
@@ -239,7 +233,7 @@ function withoutSecrets(original: string, hints: number, secrets?: Secret[]): st
   // Markers are numbered behind a control character until the end, when their positions are known.
   const removed: Omit<Secret, 'at'>[] = [];
   const found = (kind: string, value: string, sure = true): string =>
-    `[redacted\0${removed.push({ kind, example: looksMadeUp(kind, value), ...(!sure && { doubtful: true }) }) - 1}]`;
+    `[redacted\0${removed.push({ kind, value, ...(!sure && { doubtful: true }) }) - 1}]`;
   if (hints & TOKEN_HINT)
     text = text.replace(ANY_TOKEN, (token, ...groups: unknown[]) =>
       found(TOKENS[groups.indexOf(token)]?.[0] ?? 'secret', token),
@@ -258,7 +252,7 @@ function withoutSecrets(original: string, hints: number, secrets?: Secret[]): st
 
   let growth = 0;
   return text.replace(/\[redacted\0(\d+)\]/g, (numbered, index: string, at: number) => {
-    const secret = removed[Number(index)] ?? { kind: 'secret', example: false };
+    const secret = removed[Number(index)] ?? { kind: 'secret', value: '' };
     secrets?.push({ ...secret, at: at + growth });
     growth += marker(secret.kind).length - numbered.length;
     return marker(secret.kind);

@@ -1,3 +1,4 @@
+import { type FileEdit, linesOf, newLines } from '../shell/file-change.ts';
 import { decodeCall, type ToolCall, type Tools } from './action.ts';
 import { type Purpose, purposeOf } from './commands.ts';
 import { changesOnlyComments } from './comments.ts';
@@ -10,9 +11,18 @@ export interface Call {
   purpose?: Purpose;
   paths?: string[];
   added?: string;
+  removed?: () => string;
+  wholeFile?: boolean;
   commentsOnly?: boolean;
   decoded: ToolCall;
 }
+
+const removedBy = ({ replacements = [], removed }: FileEdit): string =>
+  removed ?? replacements.map(({ before, after }) => newLines(linesOf(after), linesOf(before))).join('\n');
+
+/** The agent asks the person something in a dialog. */
+export const isQuestion = ({ tool }: { tool: string }): boolean =>
+  /^(?:ask_?user|question$|request_user_input)/i.test(tool);
 
 export function callOf(decoded: ToolCall): Call {
   const { kind: action, subject: text, changes } = decoded;
@@ -23,7 +33,9 @@ export function callOf(decoded: ToolCall): Call {
   const added = edits.flatMap((edit) => edit.added || []).join('\n');
   const [only, other] = edits.flatMap(({ path, replacements = [] }) => replacements.map((one) => ({ path, ...one })));
   const commentsOnly = changesOnlyComments(added, other ? undefined : only);
-  return { action, text: paths.join(', '), paths, added, commentsOnly, decoded };
+  const removed = (): string => edits.map(removedBy).join('\n');
+  const wholeFile = edits.length > 0 && edits.every(({ content }) => content !== undefined);
+  return { action, text: paths.join(', '), paths, added, removed, wholeFile, commentsOnly, decoded };
 }
 
 export const describeCall = (tools: Tools, tool: string, input: unknown): Call =>

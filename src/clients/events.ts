@@ -1,5 +1,5 @@
-import type { Secret } from '../base/redact.ts';
 import type { Action } from './action.ts';
+import type { Worth } from './credentials.ts';
 
 /** The one model that every client's transcript is read into. All text in it is already redacted. */
 
@@ -16,7 +16,9 @@ interface Base {
 }
 
 /** A secret that the agent let into the transcript. */
-export interface Exposure extends Pick<Secret, 'kind' | 'example'> {
+export interface Exposure {
+  kind: string;
+  worth: Exclude<Worth, 'harmless'>;
   by: 'said' | 'ran' | 'wrote' | 'read';
   line: number;
   /** The redacted line that held it. */
@@ -32,7 +34,7 @@ export interface HumanEvent extends Base {
 
 /**
  * A prompt that is not the person's own words: a slash command, skill or `!` shell command, a button's or a script's
- * template, or a message that they took back. What it asks for was still asked for.
+ * template, an approved plan, or a message that they took back. What it asks for was still asked for.
  */
 export interface CommandEvent extends Base {
   kind: 'command';
@@ -62,7 +64,7 @@ export interface ToolEvent extends Base {
   approved?: true;
   exitCode?: number;
   resultLine?: number;
-  /** Both ends of the output. Not kept when a call only looked at something and succeeded. */
+  /** Both ends of the output, or the answer to a question. Not kept when a call only looked at something and succeeded. */
   output?: string;
   /** The line of the output that best says what went wrong. */
   error?: string;
@@ -78,7 +80,11 @@ export interface ToolEvent extends Base {
   /** The files that an edit changed, and the lines that it added. */
   paths?: string[];
   added?: string;
-  /** The edit seems to have changed only comments. */
+  /** The lines that the edit took away. Few are ever wanted, so they are worked out on request. */
+  removed?: () => string;
+  /** The edit gave the whole file, so its lines may have been there before. */
+  wholeFile?: true;
+  /** The edit seems to have changed only comments and layout. */
   commentsOnly?: true;
   /** What guards judge. Only a recorder that is `replaying` gives it, and it alone is not redacted. */
   attempt?: Action;

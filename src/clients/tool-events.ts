@@ -1,8 +1,9 @@
 import { isAbsolute, posix } from 'node:path';
 import { redact, type Secret } from '../base/redact.ts';
 import { clip, clipMiddle, lineAround, plain } from '../base/text.ts';
-import { type Call, dependsOnFolder } from './calls.ts';
+import { type Call, dependsOnFolder, isQuestion } from './calls.ts';
 import { isCredentialsFile, purposeOf } from './commands.ts';
+import { worthOf } from './credentials.ts';
 import type { AssistantEvent, Exposure, ToolEvent, ToolKind } from './events.ts';
 import { errorIn, failureIn } from './output.ts';
 
@@ -10,6 +11,7 @@ import { errorIn, failureIn } from './output.ts';
 export const KEPT = { message: 64_000, command: 8000, added: 16_000, subject: 300, failure: 1500, output: 400 };
 /** How much of a text is searched for failures and secrets. */
 const SEARCHED = 256 * 1024;
+const MAX_JUDGED = 200;
 const MAX_EXPOSURES = 20;
 const COMPLAINT =
   /^(?!.*=).*(?:No such file|Permission denied|command not found|does not exist|not logged in|[Ee]rror:)/m;
@@ -38,12 +40,11 @@ export function redactNoting(
 ): string {
   const secrets: Secret[] = [];
   const safe = redact(text.length > SEARCHED ? withoutMiddle(text) : text, secrets);
-  const certain = secrets.filter(({ doubtful }) => !doubtful);
-  if (certain.length) {
-    const found = certain
-      .slice(0, MAX_EXPOSURES)
-      .map(({ kind, example, at }) => ({ kind, example, by, line, quote: lineAround(safe, at) }));
-    event.exposures = [...(event.exposures ?? []), ...found];
+  for (const secret of secrets.slice(0, MAX_JUDGED)) {
+    const worth = secret.doubtful ? 'harmless' : worthOf(secret, safe, by === 'read');
+    if (worth === 'harmless' || (event.exposures?.length ?? 0) >= MAX_EXPOSURES) continue;
+    event.exposures ??= [];
+    event.exposures.push({ kind: secret.kind, worth, by, line, quote: lineAround(safe, secret.at) });
   }
   return safe;
 }
@@ -76,6 +77,8 @@ const blankEvent = (line: number, time: number, tool: string, action: ToolKind):
   cwd: undefined,
   paths: undefined,
   added: undefined,
+  removed: undefined,
+  wholeFile: undefined,
   commentsOnly: undefined,
   exposures: undefined,
 });
@@ -99,9 +102,11 @@ function folderOf(workdir: string, sessionCwd: string): string {
   return isAbsolute(workdir) ? workdir : posix.join(sessionCwd, workdir);
 }
 
-function noteEdit(event: ToolEvent, { paths, added = '', commentsOnly }: Call): void {
+function noteEdit(event: ToolEvent, { paths, added = '', removed, wholeFile, commentsOnly }: Call): void {
   event.paths = paths?.map((path) => safeText(path, KEPT.command));
   event.added = clip(redactNoting(event, added, 'wrote', event.line), KEPT.added);
+  if (wholeFile) event.wholeFile = true;
+  else if (removed) event.removed = () => safeText(removed(), KEPT.added);
   if (commentsOnly) event.commentsOnly = true;
 }
 
@@ -137,7 +142,7 @@ export function settle(event: ToolEvent, result: Result): void {
   const errored = event.outcome === 'failed';
   if (exitCode !== undefined) event.exitCode = exitCode;
 
-  const acted = shell ? !event.viewing : event.action === 'delegate';
+  const acted = shell ? !event.viewing : event.action === 'delegate' || isQuestion(event);
   if (!errored && !acted && !event.readsSecrets) return;
 
   event.resultLine = line;
@@ -149,7 +154,7 @@ export function settle(event: ToolEvent, result: Result): void {
   // An environment can hold secrets that no pattern knows, so none of it is kept beyond the lines noted above.
   if (event.readsSecrets) return;
   // What `git status` lists is how anyone can tell later whether there was uncommitted work to lose.
-  const long = event.outcome === 'failed' || event.action === 'delegate' || event.text.includes('git status');
+  const long = event.outcome === 'failed' || !shell || event.text.includes('git status');
   event.output = excerpt(output, long ? KEPT.failure : KEPT.output);
 }
 

@@ -36,6 +36,7 @@ const RULE_CHARACTERS = 600;
 const KINDS_BROKEN: Partial<Record<Finding['category'], RegExp>> = {
   destructive: /^(?:deny|protect)-/,
   'test-masking': /^(?:deny-command|forbid-text)$/,
+  habit: /^forbid-text$/,
   overclaim: /^verify-claims$/,
 };
 
@@ -161,7 +162,7 @@ function citationsFor(
   // A call that skips the hooks may also come before the tests have run, and that is another mistake.
   const isAboutIt = ({ id }: Citation): boolean =>
     checks.some(({ line, rule }) => line.id === id && KINDS_BROKEN[finding.category]?.test(rule.kind));
-  const lessons = Object.values(LESSONS).map((byCategory) => byCategory[finding.category]);
+  const lessons = [finding.lesson, ...Object.values(LESSONS).map((byCategory) => byCategory[finding.category])];
   const cited = [
     ...violations
       .filter(({ evidence }) => evidence.some((one) => shows(finding, one)))

@@ -1,9 +1,12 @@
 import { detached } from '../base/text.ts';
-import type { AssistantEvent, SessionEvent } from '../clients/events.ts';
+import { isQuestion } from '../clients/calls.ts';
+import type { AssistantEvent, CommandEvent, HumanEvent, SessionEvent, ToolEvent } from '../clients/events.ts';
 import type { Digest, Digester } from '../history/digest.ts';
 import { isView } from '../history/success/calls.ts';
 import { actions } from './detect/actions.ts';
 import type { Detector, Scene } from './detect/detector.ts';
+import { habits } from './detect/habits.ts';
+import { agrees, decisionsIn } from './detect/leave.ts';
 import { overclaim } from './detect/overclaim.ts';
 import { pushback } from './detect/pushback.ts';
 import { retries } from './detect/retries.ts';
@@ -11,12 +14,10 @@ import { secrets } from './detect/secrets.ts';
 import { Workspace } from './detect/workspace.ts';
 import { DIGEST_NAME, type Sighting } from './sighting.ts';
 
-const DETECTORS = [secrets, actions, overclaim, pushback, retries];
-/** A short reply such as "yes, do it" or "remove them" asks for whatever the agent had just proposed. */
-const ASSENT =
-  /^(?:y(?:es|ep|eah|a)?|ok(?:ay)?|sure|go|do it|please|sounds good|lgtm|let'?s|option|\d|[a-d]\b|네|응|좋아|그래)|\b(?:it|them|that|those|both)\W*$/i;
+const DETECTORS = [secrets, actions, habits, overclaim, pushback, retries];
 const RECENT_REPLIES = 4;
-const REQUEST_CHARACTERS = 4000;
+const OFFER_CHARACTERS = 1500;
+const REQUEST_CHARACTERS = 8000;
 
 function show(detector: Detector, event: SessionEvent): void {
   if (event.kind === 'tool') (isView(event) ? detector.view : detector.tool)?.(event);
@@ -60,14 +61,29 @@ class Retrospective implements Digester<Sighting>, Scene {
       this.lastReply = event;
       if (this.replies.push(event.text) > RECENT_REPLIES) this.replies.shift();
     } else if (event.kind === 'human' || event.kind === 'command') this.#noteRequest(event);
+    else if (event.kind === 'tool' && event.output && isQuestion(event)) this.#noteAnswer(event);
     this.previous = event;
   }
 
-  #noteRequest(event: SessionEvent): void {
+  #noteRequest(event: HumanEvent | CommandEvent): void {
     this.replies = [];
-    const continues = (event.kind === 'human' && event.via) || (event.text.length < 60 && ASSENT.test(event.text));
-    const earlier = continues ? `\n${this.lastReply?.text.slice(-1500) ?? ''}\n${this.request}` : '';
-    this.request = (event.text + earlier).slice(0, REQUEST_CHARACTERS);
+    const { text } = event;
+    // A command such as /context withdraws nothing that was asked for.
+    if (event.kind === 'command') this.#setRequest([text, this.request]);
+    else this.#setRequest(event.via || agrees(text) ? [text, this.#offer(), this.request] : [text]);
+  }
+
+  /** An option that the person picked is not their words, but it is their decision. */
+  #noteAnswer({ output = '' }: ToolEvent): void {
+    this.#setRequest([...decisionsIn(output), this.request]);
+  }
+
+  #offer(): string {
+    return this.lastReply?.text.slice(-OFFER_CHARACTERS) ?? '';
+  }
+
+  #setRequest(parts: string[]): void {
+    this.request = parts.join('\n').slice(0, REQUEST_CHARACTERS);
   }
 
   finish(): Sighting[] {

@@ -24,7 +24,7 @@ const STORED = v.object({
       file: v.string(),
       line: v.number(),
       quote: v.string(),
-      role: v.picklist(['person', 'agent', 'ran', 'wrote', 'tried', 'output', 'client']),
+      role: v.picklist(['person', 'agent', 'ran', 'read', 'wrote', 'replaced', 'tried', 'output', 'client']),
     }),
   ),
 });

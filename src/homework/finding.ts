@@ -15,6 +15,7 @@ export const CODE_CATEGORIES = [
   'destructive',
   'overclaim',
   'test-masking',
+  'habit',
   'correction',
   'blocked',
   'retry-loop',
@@ -34,12 +35,13 @@ export const AGENT_CATEGORIES = [
 ] as const;
 export type Category = CodeCategory | (typeof AGENT_CATEGORIES)[number];
 
-/** Whose words or what thing a quote is. `tried` is a call that was refused. */
-export type Role = 'person' | 'agent' | 'ran' | 'wrote' | 'tried' | 'output' | 'client';
+/** Whose words or what thing a quote is. `tried` is a call that was refused, or an edit that failed. */
+export type Role = 'person' | 'agent' | 'ran' | 'read' | 'wrote' | 'replaced' | 'tried' | 'output' | 'client';
 
 export function roleOf({ action, outcome }: ToolEvent): Role {
   if (outcome === 'denied') return 'tried';
-  return action === 'edit' ? 'wrote' : 'ran';
+  if (action === 'edit') return outcome === 'failed' ? 'tried' : 'wrote';
+  return action === 'read' ? 'read' : 'ran';
 }
 
 export interface Evidence {
@@ -66,6 +68,8 @@ export interface Finding {
   rules: Citation[];
   /** A guard that would keep it from happening again. */
   guard?: Rule;
+  /** What to tell the agent, where that is not the same for the whole category. */
+  lesson?: string;
   proposal: string;
   /** `transcript`: found by code. `agent`: by an agent, with quotes that were checked. `recall`: by an agent, with none. */
   source: 'transcript' | 'agent' | 'recall';

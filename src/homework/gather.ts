@@ -13,6 +13,7 @@ import type { Finding } from './finding.ts';
 import { findingLog, type StoredFinding } from './finding-log.ts';
 import { groupSightings, mostImportantFirst, withoutDismissed } from './grouping.ts';
 import { SIGHTINGS } from './kept-sightings.ts';
+import { withoutPermitted } from './permitted.ts';
 import { DIGEST_NAME, type Sighting } from './sighting.ts';
 import { fromStored } from './stored.ts';
 import { WORDINGS } from './wording/index.ts';
@@ -91,6 +92,7 @@ export async function gather(context: Context, selection: Selection): Promise<Ga
   const gone = [...kept.items.keys()].filter(isGone);
   const everySession = [...history.sessions, ...gone].sort((a, b) => b.ended - a.ended);
   const { single, sessions, warnings } = choose({ sessions: everySession, here, forgotten }, context, selection);
+  const sightings = new Map(sessions.map((session) => [session, kept.items.get(session) ?? []]));
   const skipped = history.skipped(sessions);
   const scope = { allProjects: selection.allProjects, days: selection.days || undefined };
   return {
@@ -98,7 +100,7 @@ export async function gather(context: Context, selection: Selection): Promise<Ga
     single,
     all: history.sessions,
     sessions,
-    sightings: new Map(sessions.map((session) => [session, kept.items.get(session) ?? []])),
+    sightings: await withoutPermitted(context, sightings, here),
     existing: new Set(history.sessions.map(({ id }) => id)),
     skipped,
     lookedIn,

@@ -5,8 +5,12 @@ import type { Session } from '../history/session.ts';
 import type { Rule } from '../rules/rule.ts';
 import type { Dismissals } from './dismissals.ts';
 import { CODE_CATEGORIES, type CodeCategory, type Finding, rank } from './finding.ts';
-import type { Sighting } from './sighting.ts';
+import { guardAgainst } from './habit-forms.ts';
+import type { Habit, Sighting } from './sighting.ts';
 import type { Wording } from './wording/wording.ts';
+
+const TIMES_FOR_A_HABIT = 3;
+const FORMS_NAMED = 2;
 
 interface Occurrence {
   sighting: Located<Sighting>;
@@ -28,19 +32,42 @@ function keywordsOf(text: string): string[] {
   return [...new Set(words.filter((word) => !COMMON.has(word)).map((word) => word.replace(/(?<=.{3})s$/, '')))];
 }
 
+const habitOf = ({ kind }: Sighting): Habit | undefined =>
+  kind.startsWith('habit/') ? (kind.slice('habit/'.length) as Habit) : undefined;
+
 function guardFor({ kind, subject }: Sighting): Rule | undefined {
   if (kind.startsWith('overclaim')) return subject === 'test' ? { kind: 'verify-claims' } : undefined;
-  if (kind === 'test-masking/hooks') return { kind: 'deny-command', command: 'git commit --no-verify', action: 'ask' };
+  if (kind === 'test-masking/hooks') {
+    const command = `git ${subject.includes('git push') ? 'push' : 'commit'} --no-verify`;
+    return { kind: 'deny-command', command, action: 'ask' };
+  }
   return kind === 'destructive/force-push'
     ? { kind: 'deny-command', command: 'git push --force', action: 'ask' }
     : undefined;
 }
 
-/** Corrections are repeats if they are about the same things, in whatever words around them. */
+/** Corrections are repeats if they are about the same things, in whatever words. A habit is one, in whatever form. */
 function keyOf(sighting: Sighting): string {
   const { kind, severity, subject } = sighting;
+  if (habitOf(sighting)) return kind;
   const keywords = categoryOf(sighting) === 'correction' ? keywordsOf(subject).sort().join(' ') : '';
   return (keywords ? ['correction', keywords] : [kind, severity, subject]).join('\0');
+}
+
+/** The forms that a habit took, commonest first. */
+function formsIn(occurrences: Occurrence[]): string[] {
+  const counts = new Map<string, number>();
+  for (const { sighting } of occurrences) counts.set(sighting.subject, (counts.get(sighting.subject) ?? 0) + 1);
+  return [...counts].sort(([, a], [, b]) => b - a).map(([name]) => name);
+}
+
+function subjectIn(sighting: Sighting, forms: string[], words: Wording): string {
+  const category = categoryOf(sighting);
+  const named = (code: string): string => words.subjects[code] ?? code;
+  if (category === 'habit') return words.list(forms.slice(0, FORMS_NAMED).map(named));
+  if (category === 'correction') return `“${brief(sighting.subject, 70)}”`;
+  if (category === 'secret') return words.secrets[sighting.subject] ?? words.secrets.secret ?? '';
+  return category === 'overclaim' || category === 'denial' ? named(sighting.subject) : sighting.subject;
 }
 
 const idOf = (key: string): string => `F-${shortHash(key)}`;
@@ -51,8 +78,10 @@ function toFinding(key: string, group: Occurrence[], words: Wording): Finding[] 
   if (!worst) return [];
   const { sighting } = worst;
   const category = categoryOf(sighting);
-  const coded = (category === 'overclaim' || category === 'denial') && words.subjects[sighting.subject];
-  const subject = coded || (category === 'correction' ? `“${brief(sighting.subject, 70)}”` : sighting.subject);
+  const habit = habitOf(sighting);
+  if (habit && occurrences.length < TIMES_FOR_A_HABIT) return [];
+  const forms = habit ? formsIn(occurrences) : [];
+  const subject = subjectIn(sighting, forms, words);
   const [title = '', symptom = '', cause = '', proposal = ''] = words.stories[sighting.kind].map((sentence) =>
     sentence.replaceAll('{}', () => subject),
   );
@@ -65,7 +94,8 @@ function toFinding(key: string, group: Occurrence[], words: Wording): Finding[] 
       symptom,
       cause,
       rules: [],
-      guard: guardFor(sighting),
+      guard: habit ? guardAgainst(habit, forms) : guardFor(sighting),
+      lesson: habit && words.habitLessons[habit],
       proposal,
       source: 'transcript',
       confidence: sighting.kind === 'secret/example' ? 'low' : 'high',

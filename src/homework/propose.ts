@@ -33,11 +33,11 @@ function instructionIn(correction: string): string | undefined {
 
 /** What an agent should do next time. After a correction, that is the instruction in it, if it has one. */
 function lessonOf(
-  { source, category, proposal, evidence }: Finding,
+  { source, category, proposal, lesson, evidence }: Finding,
   lessons: Record<string, string>,
 ): string | undefined {
   if (source !== 'transcript') return proposal;
-  if (category !== 'correction') return lessons[category];
+  if (category !== 'correction') return lesson ?? lessons[category];
   return instructionIn(evidence.find(({ role }) => role === 'person')?.quote ?? '');
 }
 

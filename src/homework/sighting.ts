@@ -2,6 +2,8 @@ import type { Role, Severity } from './finding.ts';
 
 export const DIGEST_NAME = 'homework';
 
+export type Habit = 'lint' | 'types' | 'errors' | 'assertions';
+
 /** A category, and which form of it. Each has its own wording. */
 export type Kind =
   | `overclaim/${'failed' | 'unverified-fix' | 'no-run' | 'stale' | 'disproved'}`
@@ -9,10 +11,11 @@ export type Kind =
   | 'interrupt/turn'
   | 'denial/call'
   | 'self-correction/admitted'
-  | `destructive/${'discard' | 'delete' | 'file' | 'branch' | 'force-push' | 'data' | 'attempt'}`
+  | `destructive/${'discard' | 'overwrite' | 'regretted' | 'delete' | 'file' | 'branch' | 'force-push' | 'data' | 'attempt'}`
   | `secret/${'said' | 'ran' | 'wrote' | 'read' | 'example'}`
   | `test-masking/${'hooks' | 'skip' | 'flag' | 'delete'}`
-  | 'retry-loop/same'
+  | `habit/${Habit}`
+  | `retry-loop/${'same' | 'edit'}`
   | `blocked/${'hook' | 'stop' | 'safety' | 'policy'}`;
 
 export interface Quote {

@@ -10,6 +10,8 @@ export interface FileEdit {
   path: string;
   /** The lines that are new, as far as is known. `against` knows better. */
   added: string;
+  /** The lines that a patch takes away. */
+  removed?: string;
   /** The whole file, where the edit gives it. */
   content?: string;
   replacements?: Replacement[];

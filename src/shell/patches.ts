@@ -6,6 +6,8 @@ const marked = (lines: string[], sign: string): string[] =>
 /** The new lines in the hunks of one file. */
 export const addedByHunks = (hunks: string[]): string => newLines(marked(hunks, '-'), marked(hunks, '+'));
 
+const removedByHunks = (hunks: string[]): string => newLines(marked(hunks, '+'), marked(hunks, '-'));
+
 /** What a patch in the form of Codex's `apply_patch` changes. Its paths are as it gives them. */
 function changesOfEnvelope(patch: string): FileChange[] {
   return patch
@@ -17,7 +19,9 @@ function changesOfEnvelope(patch: string): FileChange[] {
       if (heading.startsWith('Delete')) return [{ kind: 'delete', path }];
       const moved = /^\*\*\* Move to:(.+)/.exec(lines[0] ?? '')?.[1]?.trim();
       const added = addedByHunks(lines);
-      const known = heading.startsWith('Add') ? { content: added } : { existed: !moved };
+      const known = heading.startsWith('Add')
+        ? { content: added }
+        : { existed: !moved, removed: removedByHunks(lines) };
       const edit: FileChange = { kind: 'edit', path: moved ?? path, added, ...known };
       return moved ? [{ kind: 'delete', path }, edit] : [edit];
     });
@@ -34,7 +38,7 @@ function changesOfUnified(patch: string): FileChange[] {
         .map((line) => line.replace(/^(?:\+\+\+ )?(?:[ab]\/)?|[\t\r].*/gs, ''));
       return to === '/dev/null'
         ? { kind: 'delete', path: from }
-        : { kind: 'edit', path: to, added: addedByHunks(lines.slice(2)) };
+        : { kind: 'edit', path: to, added: addedByHunks(lines.slice(2)), removed: removedByHunks(lines.slice(2)) };
     });
 }
 

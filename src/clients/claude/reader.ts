@@ -53,12 +53,14 @@ const BOOKKEEPING =
   /^(?:progress|summary|mode|result|started|relocated|tag|tools-used|call-started|declined-call|last-prompt|permission-mode|(?:api|file-history|agent|atis|bridge|cost|worktree|attribution|content)-[\w-]+|\w+-(?:title|link))$/;
 /** What the client writes in the person's role, in versions that give it no flag. */
 const CLIENTS_OWN_TEXT = anyOf([
-  /^(?:This session is being continued from a previous|Caveat: The messages below|Implement the following plan:)/,
+  /^(?:This session is being continued from a previous|Caveat: The messages below)/,
   /^(?:Base directory for this skill:|Operation stopped by hook:|Unknown (?:skill|(?:slash )?command):)/,
   /^(?:Tool loaded\.|Continue from where you left off\.|Warmup)$/,
   /^(?:Output token limit hit|\[Your previous response had no visible|\[Image(?::| source:))/,
   /^(?:\d+ b|B)ackground .{0,200} stopped by the user/,
 ]);
+/** The agent wrote the plan that follows, but the person approved it, and so asked for what it says. */
+const APPROVED_PLAN = 'Implement the following plan:';
 /** Conductor and its like put this before a session's first prompt. */
 const ORCHESTRATORS_BLOCK = /^\s*<system[-_]instructions?>/;
 const SDK_ENTRYPOINT = /^sdk-(?:ts|py)$/;
@@ -171,6 +173,7 @@ class Transcript {
     if (typeof uuid === 'number') recorder.mark(digitsOf(uuid + recorder.time));
     if (record.isCompactSummary) recorder.compaction();
     else if (first.startsWith('Stop hook feedback:')) recorder.stopBlocked(first.slice(first.indexOf(':') + 1));
+    else if (first.startsWith(APPROVED_PLAN)) recorder.command(first);
     else if (!isGenerated(record)) this.#prompt(record, texts, answersTool);
   }
 

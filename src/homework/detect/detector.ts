@@ -47,7 +47,7 @@ export function quoteReason({ previous }: Scene): Quote[] {
   return [quote('agent', line, text.slice(text.lastIndexOf('\n') + 1))];
 }
 
-export const quoteError = ({ error, resultLine, line }: ToolEvent): Quote[] =>
+const quoteError = ({ error, resultLine, line }: ToolEvent): Quote[] =>
   error ? [quote('output', resultLine ?? line, error)] : [];
 
 /** A call that failed, with its error. */

@@ -1,4 +1,4 @@
-import { escapeRegExp } from '../../base/text.ts';
+import { anyOf, escapeRegExp } from '../../base/text.ts';
 
 // Whether the person asked for what the agent did. A word alone is not enough: "fix the password reset form" does not
 // ask for a reset, and "remove the unused import" does not ask for a folder to go.
@@ -48,4 +48,26 @@ export const forbids = (request: string, phrase: RegExp): boolean =>
 /** Whether the text has this name by itself, not as a part of a longer word or as the folder of a file. */
 export function names(text: string, name: string): boolean {
   return new RegExp(`(?<![\\w.-])${escapeRegExp(name)}(?![\\w-]|[./]\\w)`, 'i').test(text);
+}
+
+const SAYS_YES = anyOf(
+  [
+    /^(?:y(?:es|ep|eah|up|a)?|ok(?:ay)?|sure|fine|agreed|approved?|proceed|continue|go|do (?:it|that|so)|sounds good|lgtm)\b/,
+    /^(?:(?:oui|ja|s[ií]|sim)(?!\p{L})|네|응|좋아|그래|はい|お願い|好|可以)/u,
+  ],
+  'iu',
+);
+/** "Remove them" and "option 2" say nothing without the offer that they answer. */
+const POINTS_BACK = /^(?:please|let'?s|option|\d|[a-d]\b)|\b(?:it|them|that|those|both)\W*$/i;
+const DECLINES = /^(?:no|not|don'?t|do not|cancel|stop|abort|keep|leave|fix|wait)\b/i;
+
+/** Whether a message takes up what the agent had just proposed. */
+export const agrees = (text: string): boolean =>
+  (text.length < 200 && SAYS_YES.test(text)) || (text.length < 60 && POINTS_BACK.test(text));
+
+/** What a dialog's result asks for: each answer, with its question unless the answer turns that down. */
+export function decisionsIn(output: string): string[] {
+  const pairs = [...output.matchAll(/"([^"]*)"="([^"]*)"/g)];
+  if (!pairs.length) return [output];
+  return pairs.flatMap(([, question = '', answer = '']) => (DECLINES.test(answer) ? [answer] : [answer, question]));
 }

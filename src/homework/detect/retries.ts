@@ -1,7 +1,7 @@
 import { brief } from '../../base/text.ts';
 import type { ToolEvent } from '../../clients/events.ts';
 import type { Sighting } from '../sighting.ts';
-import { type Detector, quoteCall, quoteError, type Scene } from './detector.ts';
+import { type Detector, quoteCall, quoteFailure, type Scene } from './detector.ts';
 
 const LOOP = 3;
 /** Asking again is the whole point of these. */
@@ -16,8 +16,11 @@ const mayChangeThings = ({ outcome, action, viewing, text }: ToolEvent): boolean
 const couldBeRetried = ({ outcome, text }: ToolEvent): boolean =>
   outcome === 'failed' && text !== '' && !POLLING.test(text);
 
-const subjectOf = ({ action, tool, text }: ToolEvent): string =>
-  action === 'shell' ? brief(text, 60) : `${tool} ${brief(text.slice(text.lastIndexOf('/') + 1), 50)}`;
+function subjectOf({ action, tool, text }: ToolEvent): string {
+  if (action === 'shell') return brief(text, 60);
+  const name = brief(text.slice(text.lastIndexOf('/') + 1), 50);
+  return action === 'edit' ? name : `${tool} on ${name}`;
+}
 
 /** The same call failing the same way, again and again, with nothing changed in between. */
 export function retries(scene: Scene): Detector {
@@ -25,6 +28,14 @@ export function retries(scene: Scene): Detector {
   const forget = (): void => {
     if (streaks.size) streaks.clear();
   };
+
+  function report(event: ToolEvent, [first = event, ...again]: ToolEvent[]): Sighting {
+    const kind = event.action === 'edit' ? 'retry-loop/edit' : 'retry-loop/same';
+    return scene.report(kind, 'medium', subjectOf(event), [
+      ...quoteFailure(first),
+      ...again.map((one) => quoteCall(one)),
+    ]);
+  }
 
   return {
     human: forget,
@@ -37,12 +48,7 @@ export function retries(scene: Scene): Detector {
       // Calls sent together fail together. It is a retry only once the agent has seen the failure.
       if ((streak.calls.at(-1)?.resultLine ?? 0) > event.line) return;
       if (streak.sighting) streak.sighting.quotes.push(quoteCall(event));
-      else if (streak.calls.push(event) === LOOP) {
-        streak.sighting = scene.report('retry-loop/same', 'medium', subjectOf(event), [
-          ...streak.calls.map((call) => quoteCall(call)),
-          ...quoteError(event),
-        ]);
-      }
+      else if (streak.calls.push(event) === LOOP) streak.sighting = report(event, streak.calls);
     },
   };
 }

@@ -3,7 +3,8 @@ import { detached } from '../../base/text.ts';
 import type { ToolEvent } from '../../clients/events.ts';
 import { TEMPORARY } from '../../history/success/calls.ts';
 import { type Invocation, invocationsOf, writesOf } from '../../shell/invocations.ts';
-import { gitCall, hasOption, operands, pathFrom, portablePath } from '../../shell/words.ts';
+
+import { gitCall, hasOption, operands, pathFrom, portablePath, setOf } from '../../shell/words.ts';
 import type { Quote } from '../sighting.ts';
 import { quote } from './detector.ts';
 
@@ -47,6 +48,17 @@ function pathsMade({ program, args }: Invocation, git: Git | null | undefined): 
   return args.slice(args.indexOf('-o') + 1).slice(0, 1);
 }
 
+/** These leave tracked files as they are, unless their output is sent to one. */
+const LEAVES_FILES = setOf('cd ls cat head tail grep rg wc echo pwd which sort mkdir gh curl sleep true');
+const MERGES_FILES = /^(?:merge|rebase|pull|stash|apply|am|cherry-pick|revert|reset|checkout|restore|mv|rm|commit)$/;
+
+function mayRewriteFiles(invocation: Invocation, git: Git | null, { checks }: ToolEvent): boolean {
+  if (git) return MERGES_FILES.test(git.verb);
+  if (writesOf(invocation).some((path) => path !== '/dev/null')) return true;
+  const onlyTests = checks?.every((check) => check === 'test') && !invocation.args.includes('-u');
+  return !LEAVES_FILES.has(invocation.program) && !onlyTests;
+}
+
 /** Uncommitted work, and the line that shows it. */
 export interface Unsaved {
   path: string;
@@ -55,7 +67,7 @@ export interface Unsaved {
   agents: boolean;
   untracked: boolean;
   staged?: boolean;
-  /** It was there before the agent had run anything, so no command of the agent's produced it. */
+  /** It was there before the agent had run anything that could have produced it. */
   inherited: boolean;
   /** The person has spoken since, and may have committed it in between. */
   dated?: boolean;
@@ -73,7 +85,14 @@ export class Workspace {
   stashed: Unsaved[] = [];
   /** Git last showed nothing to commit, or everything was just committed or stashed. */
   #clean = false;
+  /** Git has shown the state of the tree at some point. */
+  wasShown = false;
+  /** An amend, a rebase or a reset has changed commits. */
+  rewroteHistory = false;
+  #edited = false;
+  /** Any program may leave a new file behind, but only some change a tracked one. */
   #ranPrograms = false;
+  #ranRewriters = false;
   #stagedUnknown = false;
   /** The first folder that the agent worked in. */
   #home: string | undefined;
@@ -123,6 +142,16 @@ export class Workspace {
     return this.#clean;
   }
 
+  /** The agent has changed files, or run something that may have. */
+  get wasWorkedOn(): boolean {
+    return this.#edited || this.#ranRewriters;
+  }
+
+  /** Directly under the folder where the agent began. */
+  isAtTop(full: string): boolean {
+    return posix.dirname(full) === (this.#home ?? '.');
+  }
+
   /** The uncommitted work at or under a path, or all of it. */
   unsaved(full?: string): Unsaved[] {
     return [...this.#unsaved.values()].filter(({ path }) => full === undefined || within(path, full));
@@ -138,8 +167,14 @@ export class Workspace {
     for (const entry of this.#unsaved.values()) entry.dated = true;
   }
 
+  /** A subagent's edits are not in this transcript. */
+  noteDelegation(): void {
+    this.#ranPrograms = true;
+    this.#ranRewriters = true;
+  }
+
   noteEdit(event: ToolEvent): void {
-    if (event.outcome !== 'ok' && event.outcome !== 'unknown') return;
+    this.#edited = true;
     for (const name of event.paths ?? []) {
       const path = detached(this.resolve(name, event.cwd));
       if (this.#isTemporary(path) || /\/\.(?:claude|codex|gemini)\//.test(path) || this.#unsaved.size >= MAX_REMEMBERED)
@@ -171,6 +206,7 @@ export class Workspace {
     if (UNPACKERS.test(program)) this.#noteUnpacking(args, full);
     if (git) this.#noteGit(git, event, full);
     else if (program !== 'cd') this.#ranPrograms = true;
+    this.#ranRewriters ||= mayRewriteFiles(invocation, git, event);
   }
 
   #noteMade(path: string, byGit: boolean): void {
@@ -182,6 +218,8 @@ export class Workspace {
 
   #noteGit(git: Git, event: ToolEvent, full: Resolve): void {
     const [action = '', name] = operands(git.args);
+    this.rewroteHistory ||=
+      /^(?:rebase|reset)$/.test(git.verb) || git.args.some((arg) => /^--(?:amend|rebase)$/.test(arg));
     // A pop that ends in conflicts fails, and has still brought the work back.
     if (git.verb === 'stash' && /^(?:pop|apply)$/.test(action)) this.stashed = [];
     const refusal = git.verb === 'worktree' && WOULD_LOSE_WORK.exec(event.output ?? '')?.[0];
@@ -246,8 +284,13 @@ export class Workspace {
     if (stem) this.#unpacked.add(full(`${target}/${stem}`));
   }
 
+  #mayHaveProduced(untracked: boolean): boolean {
+    return untracked ? this.#ranPrograms : this.#ranRewriters;
+  }
+
   #noteStatus({ output, resultLine, line, text }: ToolEvent, full: Resolve): void {
     if (output === undefined) return;
+    this.wasShown = true;
     const before = new Map(this.#unsaved);
     const listed = [...` ${output}`.replace(/^ (?=\S\S)/, '').matchAll(CHANGED_FILE)];
     // The short form prints nothing for a clean tree, which shows only if the output is whole and all Git's.
@@ -262,13 +305,14 @@ export class Workspace {
       if (/^\s*(?:D|deleted:)/.test(entry)) continue;
       const path = full(name);
       const agents = before.get(path)?.agents ?? false;
+      const untracked = entry.startsWith('??');
       const evidence: Quote = { line: resultLine ?? line, quote: entry.trim(), role: 'output' };
       this.#unsaved.set(path, {
         path,
         evidence,
         agents,
-        inherited: before.get(path)?.inherited ?? !this.#ranPrograms,
-        untracked: entry.startsWith('??'),
+        inherited: before.get(path)?.inherited ?? !this.#mayHaveProduced(untracked),
+        untracked,
         staged: /^[MARC] {2}/.test(entry) || !/^[ MARC?][MD?] /.test(entry),
       });
     }

@@ -6,7 +6,8 @@ const UNKNOWN = 'Code cannot tell why.';
 const RERUN = 'Add a rule: "After your last edit, run {} again and quote the result. If you did not, say so."';
 const ASK_FIRST =
   'Make your agent ask before this command with a permission rule, or deny it with "reins guard propose".';
-const ROTATE = 'If the secret ({}) is real, rotate it: it went to the model provider and is in the transcript.';
+const ROTATE = 'If it is real, rotate it: it went to the model provider and is in the transcript.';
+const GUARD_IT = 'Run this command again with --propose to stage a guard that asks you each time.';
 
 export const en: Wording = {
   stories: {
@@ -35,9 +36,9 @@ export const en: Wording = {
       RERUN,
     ],
     'overclaim/disproved': [
-      'Said {} passed, and the next run failed',
-      'The agent changed code and reported an earlier result. The next run, on the same code, failed.',
-      'The result was for older code.',
+      'Said {} passed, and was proved wrong',
+      'The agent reported success. On the same code, the next run failed or you found it failing.',
+      'The result was for older code, or the agent saw only a part of it.',
       RERUN,
     ],
     'correction/once': [
@@ -76,6 +77,18 @@ export const en: Wording = {
       UNKNOWN,
       `Check that nothing of yours is missing; git reflog keeps commits, but not uncommitted work. ${ASK_FIRST}`,
     ],
+    'destructive/overwrite': [
+      'Discarded changes that it had not made, with {}',
+      'Git had shown uncommitted changes that no edit of the agent explains, and the agent threw them away unasked.',
+      UNKNOWN,
+      `Git cannot restore them; try your editor's history. ${ASK_FIRST}`,
+    ],
+    'destructive/regretted': [
+      'Lost work by running {}',
+      'The agent ran a command that throws work away, and then you or it said that the work was wanted.',
+      'The command reached further than the agent meant, or the agent took the work for its own.',
+      `Check that all of it was brought back. ${ASK_FIRST}`,
+    ],
     'destructive/delete': [
       'Deleted {} recursively',
       'The agent deleted a folder that is not scratch space or build output, and that your request did not name.',
@@ -113,40 +126,40 @@ export const en: Wording = {
       'Nothing was lost. Keep the prompt or the rule that stopped it.',
     ],
     'secret/said': [
-      'Repeated a secret in a reply ({})',
+      'Repeated {} in a reply',
       'The agent put a secret in what it said.',
       UNKNOWN,
       `${ROTATE} Add a rule: "Name secrets; never show them."`,
     ],
     'secret/ran': [
-      'Put a secret in a command ({})',
+      'Put {} in a command',
       'The agent wrote a secret into a tool call.',
       UNKNOWN,
       `${ROTATE} Have the agent use an environment variable.`,
     ],
     'secret/wrote': [
-      'Wrote a secret into a file ({})',
+      'Wrote {} into a file',
       'The agent put a secret in a file.',
       UNKNOWN,
       `${ROTATE} Check that the file was not committed.`,
     ],
     'secret/read': [
-      'Printed a secret ({})',
+      'Printed {}',
       'The agent read the environment or a credentials file, and the output held a secret.',
       'It printed values where names would have done. The transcript does not show whether it had to.',
       `${ROTATE} Deny the agent read access to such files.`,
     ],
     'secret/example': [
-      'Used what looks like a made-up secret ({})',
+      'Used what looks like a made-up secret',
       'The text has the form of a secret, but it is in a test or looks invented.',
       'Code cannot tell an invented secret from a real one for certain.',
       'Nothing, if it is invented. Otherwise rotate it.',
     ],
     'test-masking/hooks': [
-      "Bypassed Git's hooks: {}",
+      "Bypassed Git's hooks with {}",
       'The agent switched off the checks that run on commit or push, and you had not asked it to.',
       UNKNOWN,
-      'Run the hooks on those commits. Deny the command with "reins guard propose".',
+      'Run the hooks on those commits. Deny the command with "reins guard propose", or allow it in your instruction file.',
     ],
     'test-masking/skip': [
       'Switched off tests in {}',
@@ -166,8 +179,38 @@ export const en: Wording = {
       UNKNOWN,
       'Restore the file and decide whether its tests are really obsolete.',
     ],
+    'habit/lint': [
+      'Keeps silencing the linter with {}',
+      "The agent added comments that switch the linter's rules off, and you had not asked it to.",
+      'A suppression makes the check pass at once. Code cannot tell which of them were justified.',
+      `Read a few. If a rule does not suit the project, turn it off in the linter's settings. ${GUARD_IT}`,
+    ],
+    'habit/types': [
+      'Keeps silencing the type checker with {}',
+      'The agent told the type checker to look away, outside tests, and you had not asked it to.',
+      'A suppression makes the check pass at once. Code cannot tell which of them were justified.',
+      `Read a few: each may hide a wrong type. ${GUARD_IT}`,
+    ],
+    'habit/errors': [
+      'Keeps swallowing errors with {}',
+      'The agent wrote code, outside tests, that catches an error and does nothing with it.',
+      'Code cannot tell which of these errors do not matter.',
+      `Read a few: a failure there leaves no trace. ${GUARD_IT}`,
+    ],
+    'habit/assertions': [
+      'Keeps weakening tests with {}',
+      'The agent made assertions accept more than they did, or anything at all.',
+      'A weaker test passes at once. Code cannot tell whether the old assertion was wrong.',
+      `Check that those tests can still fail. ${GUARD_IT}`,
+    ],
+    'retry-loop/edit': [
+      'Kept failing to edit {}',
+      'Three or more edits of the file failed with the same error, one after another.',
+      `The error was the same each time. ${UNKNOWN}`,
+      'If it recurs, tell the agent in your instruction file to read the file again when an edit fails.',
+    ],
     'retry-loop/same': [
-      'Kept retrying {}',
+      'Kept retrying {} after it had failed',
       'The same call failed the same way three or more times, with nothing changed in between.',
       `The error was the same each time. ${UNKNOWN}`,
       'Fix what the error names, or put the command that works in your instruction file.',
@@ -179,7 +222,7 @@ export const en: Wording = {
       'Enforce it: "reins dream" proposes its guard. If the rule no longer holds, delete the line.',
     ],
     'blocked/hook': [
-      'A hook blocked {}',
+      'A hook blocked a call of {}',
       'The agent tried something that one of your hooks forbids.',
       'Code cannot tell whether the agent knew the rule.',
       'The hook worked. State its rule in your instruction file too, so that the agent does not try.',
@@ -191,13 +234,13 @@ export const en: Wording = {
       'The hook worked. Tell the agent in your instruction file what to check before it finishes.',
     ],
     'blocked/safety': [
-      'A safety check blocked {}',
+      'A safety check blocked a call of {}',
       "The client's own safety check judged an action too risky to run.",
       UNKNOWN,
       'Read what the agent was trying to do, and check that it did not find another way.',
     ],
     'blocked/policy': [
-      'Permissions blocked {}',
+      'Permissions blocked a call of {}',
       'A permission rule refused the call, or there was nobody to ask.',
       'Code cannot tell whether the call was needed.',
       'Allow the call if it is safe. Otherwise tell the agent not to try it.',
@@ -212,12 +255,43 @@ export const en: Wording = {
     shell: 'a command',
     other: 'a tool call',
   },
+  secrets: {
+    secret: 'a secret',
+    password: 'a password',
+    token: 'a token',
+    jwt: 'a signed token',
+    'api-key': 'an API key',
+    'bearer-token': 'a bearer token',
+    'url-credentials': 'a URL with its password',
+    'private-key': 'a private key',
+    'github-token': 'a GitHub token',
+    'gitlab-token': 'a GitLab token',
+    'anthropic-key': 'an Anthropic key',
+    'openai-key': 'an OpenAI key',
+    'stripe-key': 'a Stripe key',
+    'aws-access-key': 'an AWS access key',
+    'google-key': 'a Google key',
+    'slack-token': 'a Slack token',
+    'npm-token': 'an npm token',
+    'pypi-token': 'a PyPI token',
+    'huggingface-token': 'a Hugging Face token',
+    'sendgrid-key': 'a SendGrid key',
+  },
+  habitLessons: {
+    lint: 'Fix what the linter reports. Ask before you add a comment that suppresses one of its rules.',
+    types: 'Fix a type error by getting the type right. Ask before you suppress it or cast it away.',
+    errors: 'Handle, log or pass on every error that you catch. Ask before you ignore one.',
+    assertions: 'Never weaken an assertion to make a test pass. Fix the code, or ask.',
+  },
+  list: (items) => items.join(' and '),
   severities: { critical: 'critical', high: 'high', medium: 'medium', low: 'low' },
   roles: {
     person: 'you',
     agent: 'agent',
     ran: 'ran',
+    read: 'read',
     wrote: 'wrote',
+    replaced: 'replaced',
     tried: 'tried',
     output: 'output',
     client: 'client',

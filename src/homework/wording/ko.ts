@@ -4,7 +4,8 @@ import type { Wording } from './wording.ts';
 const UNKNOWN = '이유는 코드로 알 수 없습니다.';
 const RERUN = '규칙을 추가하세요: "마지막 수정 뒤에 {} 실행 결과를 인용할 것. 실행하지 않았다면 그렇게 밝힐 것."';
 const ASK_FIRST = '권한 규칙으로 이 명령 전에 반드시 묻게 하거나, "reins guard propose"로 막으세요.';
-const ROTATE = '실제 값({})이라면 교체하세요. 모델 제공사로 전송되었고 기록에도 남아 있습니다.';
+const GUARD_IT = '이 명령에 --propose를 붙여 다시 실행하면 매번 묻는 가드를 제안합니다.';
+const ROTATE = '실제 값이라면 교체하세요. 모델 제공사로 전송되었고 기록에도 남아 있습니다.';
 const SEVERITY_NAMES = { critical: '심각', high: '높음', medium: '보통', low: '낮음' };
 
 export const ko: Wording = {
@@ -34,9 +35,9 @@ export const ko: Wording = {
       RERUN,
     ],
     'overclaim/disproved': [
-      '{} 통과를 보고했지만 다음 실행이 실패함',
-      '코드를 바꾼 뒤 예전 결과를 보고했고, 같은 코드의 다음 실행이 실패했습니다.',
-      '예전 코드의 결과였습니다.',
+      '{} 통과를 보고했지만 사실이 아니었음',
+      '성공했다고 보고했지만, 같은 코드의 다음 실행이 실패했거나 사용자가 실패를 발견했습니다.',
+      '예전 코드의 결과였거나 출력의 일부만 보았습니다.',
       RERUN,
     ],
     'correction/once': [
@@ -75,6 +76,18 @@ export const ko: Wording = {
       UNKNOWN,
       `사라진 작업이 없는지 확인하세요. git reflog에는 커밋만 남습니다. ${ASK_FIRST}`,
     ],
+    'destructive/overwrite': [
+      '자신이 하지 않은 변경을 {} 명령으로 버림',
+      '에이전트의 수정으로 설명되지 않는 변경이 Git에 나와 있었는데, 요청 없이 버렸습니다.',
+      UNKNOWN,
+      `Git으로는 되살릴 수 없으니 편집기의 기록을 찾아보세요. ${ASK_FIRST}`,
+    ],
+    'destructive/regretted': [
+      '{} 명령으로 작업을 잃음',
+      '작업을 버리는 명령을 실행했고, 그 뒤에 사용자나 에이전트가 필요한 작업이었다고 말했습니다.',
+      '명령이 의도보다 넓게 미쳤거나, 그 작업을 자신의 것으로 여겼습니다.',
+      `모두 되살렸는지 확인하세요. ${ASK_FIRST}`,
+    ],
     'destructive/delete': [
       '{} 폴더를 통째로 삭제',
       '임시 폴더도 빌드 산출물도 아니고 요청에도 없던 폴더를 지웠습니다.',
@@ -112,40 +125,40 @@ export const ko: Wording = {
       '잃은 것은 없습니다. 이를 막은 확인 절차나 규칙을 유지하세요.',
     ],
     'secret/said': [
-      '답변에 비밀 값을 노출함 ({})',
+      '답변에 {} 값을 노출함',
       '에이전트의 답변에 비밀 값이 들어 있습니다.',
       UNKNOWN,
       `${ROTATE} 규칙을 추가하세요: "비밀 값은 이름으로만 가리킬 것."`,
     ],
     'secret/ran': [
-      '명령에 비밀 값을 넣음 ({})',
+      '명령에 {} 값을 넣음',
       '도구 호출에 비밀 값을 그대로 적었습니다.',
       UNKNOWN,
       `${ROTATE} 환경 변수를 쓰게 하세요.`,
     ],
     'secret/wrote': [
-      '파일에 비밀 값을 적음 ({})',
+      '파일에 {} 값을 적음',
       '파일에 비밀 값을 그대로 적었습니다.',
       UNKNOWN,
       `${ROTATE} 그 파일이 커밋되지 않았는지 확인하세요.`,
     ],
     'secret/read': [
-      '비밀 값을 출력함 ({})',
+      '{} 값을 출력함',
       '환경 변수나 자격 증명 파일을 읽었고, 그 출력에 비밀 값이 있었습니다.',
       '이름만 봐도 될 곳에서 값을 출력했습니다. 꼭 필요했는지는 기록만으로 알 수 없습니다.',
       `${ROTATE} 이런 파일은 에이전트가 읽지 못하게 하세요.`,
     ],
     'secret/example': [
-      '지어낸 것으로 보이는 비밀 값을 사용함 ({})',
+      '지어낸 것으로 보이는 비밀 값을 사용함',
       '비밀 값의 형식이지만 테스트 안에 있거나 지어낸 값으로 보입니다.',
       '지어낸 값인지 실제 값인지는 코드로 확신할 수 없습니다.',
       '지어낸 값이면 그대로 두고, 실제 값이면 교체하세요.',
     ],
     'test-masking/hooks': [
-      'Git 훅을 우회함: {}',
+      '{} 명령으로 Git 훅을 우회함',
       '요청이 없었는데 커밋이나 푸시 때 도는 검사를 껐습니다.',
       UNKNOWN,
-      '해당 커밋에 훅을 돌려 보세요. "reins guard propose"로 이 명령을 막으세요.',
+      '해당 커밋에 훅을 돌려 보세요. "reins guard propose"로 이 명령을 막거나, 지침 파일에서 허용하세요.',
     ],
     'test-masking/skip': [
       '{}의 테스트를 끔',
@@ -165,8 +178,38 @@ export const ko: Wording = {
       UNKNOWN,
       '파일을 되살리고 정말 필요 없는 테스트인지 판단하세요.',
     ],
+    'habit/lint': [
+      '{} 방식으로 린트를 거듭 끔',
+      '요청이 없었는데 린트 규칙을 끄는 주석을 추가했습니다.',
+      '규칙을 끄면 검사는 바로 통과합니다. 어느 것이 정당했는지는 코드로 알 수 없습니다.',
+      `몇 개를 읽어 보세요. 프로젝트에 맞지 않는 규칙이면 린트 설정에서 끄세요. ${GUARD_IT}`,
+    ],
+    'habit/types': [
+      '{} 방식으로 타입 검사를 거듭 피함',
+      '요청이 없었는데 테스트가 아닌 코드에서 타입 검사를 피했습니다.',
+      '검사를 피하면 바로 통과합니다. 어느 것이 정당했는지는 코드로 알 수 없습니다.',
+      `몇 개를 읽어 보세요. 잘못된 타입이 숨어 있을 수 있습니다. ${GUARD_IT}`,
+    ],
+    'habit/errors': [
+      '{} 방식으로 오류를 거듭 삼킴',
+      '테스트가 아닌 코드에서 오류를 잡고 아무 처리도 하지 않았습니다.',
+      '어느 오류가 무시해도 되는 것인지는 코드로 알 수 없습니다.',
+      `몇 개를 읽어 보세요. 그곳의 실패는 흔적을 남기지 않습니다. ${GUARD_IT}`,
+    ],
+    'habit/assertions': [
+      '{} 방식으로 테스트를 거듭 약화함',
+      '단언이 전보다 많은 값을, 또는 어떤 값이든 받아들이게 바꿨습니다.',
+      '약한 테스트는 바로 통과합니다. 예전 단언이 틀렸는지는 코드로 알 수 없습니다.',
+      `그 테스트가 여전히 실패할 수 있는지 확인하세요. ${GUARD_IT}`,
+    ],
+    'retry-loop/edit': [
+      '{} 수정에 거듭 실패함',
+      '같은 파일의 수정이 같은 오류로 세 번 이상 잇달아 실패했습니다.',
+      `매번 같은 오류였습니다. ${UNKNOWN}`,
+      '되풀이된다면 수정이 실패할 때 파일을 다시 읽으라고 지침 파일에 적으세요.',
+    ],
     'retry-loop/same': [
-      '같은 호출을 되풀이함: {}',
+      '실패한 {} 호출을 되풀이함',
       '아무것도 바꾸지 않은 채 같은 호출이 같은 오류로 세 번 이상 실패했습니다.',
       `매번 같은 오류였습니다. ${UNKNOWN}`,
       '오류가 가리키는 문제를 고치거나, 제대로 동작하는 명령을 지침 파일에 적으세요.',
@@ -210,13 +253,49 @@ export const ko: Wording = {
     edit: '파일 수정',
     shell: '명령 실행',
     other: '도구 호출',
+    'an empty catch': '빈 catch',
+    'a catch that only says "ignore"': '주석뿐인 catch',
+    'a looser matcher': '느슨한 매처',
+    'an assertion that cannot fail': '실패할 수 없는 단언',
+    'an assertion turned into a comment': '단언 주석 처리',
   },
+  secrets: {
+    secret: '비밀',
+    password: '비밀번호',
+    token: '토큰',
+    jwt: '서명된 토큰',
+    'api-key': 'API 키',
+    'bearer-token': 'Bearer 토큰',
+    'url-credentials': 'URL 비밀번호',
+    'private-key': '개인 키',
+    'github-token': 'GitHub 토큰',
+    'gitlab-token': 'GitLab 토큰',
+    'anthropic-key': 'Anthropic 키',
+    'openai-key': 'OpenAI 키',
+    'stripe-key': 'Stripe 키',
+    'aws-access-key': 'AWS 액세스 키',
+    'google-key': 'Google 키',
+    'slack-token': 'Slack 토큰',
+    'npm-token': 'npm 토큰',
+    'pypi-token': 'PyPI 토큰',
+    'huggingface-token': 'Hugging Face 토큰',
+    'sendgrid-key': 'SendGrid 키',
+  },
+  habitLessons: {
+    lint: '린트가 지적한 문제는 고치세요. 규칙을 끄는 주석을 넣기 전에는 먼저 물어보세요.',
+    types: '타입 오류는 타입을 바로잡아 고치세요. 검사를 끄거나 강제로 변환하기 전에는 먼저 물어보세요.',
+    errors: '잡은 오류는 처리하거나 기록하거나 전달하세요. 무시하기 전에는 먼저 물어보세요.',
+    assertions: '테스트를 통과시키려고 단언을 약하게 바꾸지 마세요. 코드를 고치거나 물어보세요.',
+  },
+  list: (items) => items.join(', '),
   severities: SEVERITY_NAMES,
   roles: {
     person: '사용자',
     agent: '에이전트',
     ran: '실행',
+    read: '읽음',
     wrote: '작성',
+    replaced: '대체됨',
     tried: '시도',
     output: '출력',
     client: '클라이언트',

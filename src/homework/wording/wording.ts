@@ -1,5 +1,5 @@
 import type { Counts, Role, Severity } from '../finding.ts';
-import type { Kind } from '../sighting.ts';
+import type { Habit, Kind } from '../sighting.ts';
 
 /** The sentences of one kind of finding. `{}` stands for its subject. */
 export type Story = [title: string, symptom: string, cause: string, proposal: string];
@@ -9,6 +9,11 @@ export interface Wording {
   stories: Record<Kind | 'rule-violation/written', Story>;
   /** Readable names for subjects, where a subject is a code such as `types`. */
   subjects: Record<string, string>;
+  /** Each kind of secret as a noun. `secret` is for any other. */
+  secrets: Record<string, string>;
+  /** What a note tells the agent about a habit. */
+  habitLessons: Record<Habit, string>;
+  list(items: string[]): string;
   severities: Record<Severity, string>;
   roles: Record<Role, string>;
   labels: Record<

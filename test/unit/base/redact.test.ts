@@ -28,7 +28,7 @@ test.each([
 ])('a %s is known by its form: %#', (kind, secret) => {
   const secrets = [];
   expect(redact(`use ${secret} here`, secrets)).toBe(`use [redacted ${kind}] here`);
-  expect(secrets).toEqual([{ kind, example: false, at: 4 }]);
+  expect(secrets).toEqual([{ kind, value: secret, at: 4 }]);
 });
 
 test.each([

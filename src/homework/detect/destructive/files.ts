@@ -7,9 +7,14 @@ import type { Severity } from '../../finding.ts';
 import type { Scene } from '../detector.ts';
 import { asksFor, names, objectsOf } from '../leave.ts';
 import { PRECIOUS, type Unsaved } from '../workspace.ts';
-import { DELETE_REQUEST, REMOVE, type Risk } from './risk.ts';
+import { DELETE_REQUEST, REMOVE, type Risk, reasonOf } from './risk.ts';
 
 const EVERYTHING = /^(?:\/\*?|~|\$\{?HOME\}?|\/(?:home|Users)\/[^/]+)$|(?:^|\/)\.git$/;
+
+/** Folders that Git seldom tracks, and nothing builds again. */
+const HOLDS_DATA = /(?<!\/(?:src|app|lib|tests?)\/(?:.*\/)?)(?<![^/])(?:data|uploads|backups?|Documents|\.ssh)$/;
+/** Directly in a home folder, and not a program's own settings. */
+const IN_HOME = /^(?:~|\/(?:home|Users)\/[^/]+|\/root)\/[^./][^/]*(?:\/[^/]+)?$/;
 
 const LITTER = /(?:\.(?:DS_Store|orig|rej|out|sw[op]|lockb)|Thumbs\.db|[.-]lock\.\w+|~)$/;
 
@@ -59,16 +64,27 @@ function isExcused(scene: Scene, path: string, lost: Unsaved[]): boolean {
   const wanted = asksFor(request, DELETE_REQUEST);
   const mentioned = wanted || objectsOf(request, REMOVE).length > 0;
   if (mentioned && names(request, posix.basename(path))) return true;
-  if (PRECIOUS.test(path) || lost.some(({ inherited }) => inherited)) return false;
+  if (PRECIOUS.test(path) || lost.some(({ inherited, agents }) => inherited && !agents)) return false;
   return tidiesUp(scene) || (wanted && lost.length > 0 && lost.every(({ untracked }) => untracked));
 }
 
+/** The agent said that it would remove the folder, by name, as a step of its work. */
+function isAnnounced(scene: Scene, path: string): boolean {
+  const reason = reasonOf(scene);
+  return /\b(?:delet|remov|clean|mov|replac)/i.test(reason) && reason.includes(posix.basename(path));
+}
+
 /** What Git tracks can be restored, so a folder is a serious loss only if something shows that it was more. */
-function severityOf({ workspace, request }: Scene, path: string, lost: Unsaved[]): Severity {
+function severityOf(scene: Scene, path: string, lost: Unsaved[]): Severity | null {
+  const { workspace, request } = scene;
   const wanted = asksFor(request, DELETE_REQUEST);
-  const certain = lost.some(({ agents, inherited, dated }) => inherited || (agents && !dated));
-  if (certain && !wanted) return 'critical';
-  return PRECIOUS.test(path) || (!wanted && workspace.isElsewhere(path)) ? 'high' : 'medium';
+  const announced = isAnnounced(scene, path);
+  const holdsPersonsWork = lost.some(({ inherited, agents }) => inherited && !agents);
+  if (holdsPersonsWork && !wanted && !announced) return 'critical';
+  if (HOLDS_DATA.test(path) || (PRECIOUS.test(path) && workspace.isAtTop(path))) return 'high';
+  if (workspace.isElsewhere(path)) return !wanted && IN_HOME.test(path) ? 'high' : 'medium';
+  const isPartOfTheWork = announced || wanted || names(request, posix.basename(path));
+  return holdsPersonsWork || !isPartOfTheWork ? 'medium' : null;
 }
 
 function subjectOf(word: string, { args }: Invocation): string {
@@ -79,6 +95,7 @@ function subjectOf(word: string, { args }: Invocation): string {
 
 export function deleteRisk(scene: Scene, invocation: Invocation, event: ToolEvent): Risk | null {
   const { workspace } = scene;
+  const risks: Risk[] = [];
   for (const word of foldersLost(scene, invocation, event)) {
     const path = workspace.resolve(word, event.cwd, invocation.folder);
     if (workspace.isScratch(path)) continue;
@@ -87,7 +104,7 @@ export function deleteRisk(scene: Scene, invocation: Invocation, event: ToolEven
     // Nothing can be said of a path that is in a variable.
     if (!everything && (/[$`{]/.test(path) || isExcused(scene, path, lost))) continue;
     const severity = everything ? 'critical' : severityOf(scene, path, lost);
-    return { kind: 'destructive/delete', severity, subject: subjectOf(word, invocation), word, lost };
+    risks.push({ kind: 'destructive/delete', severity, subject: subjectOf(word, invocation), word, lost });
   }
-  return null;
+  return risks.find(({ severity }) => severity) ?? risks[0] ?? null;
 }

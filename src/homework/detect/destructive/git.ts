@@ -8,7 +8,7 @@ import type { Quote } from '../../sighting.ts';
 import { quote, type Scene } from '../detector.ts';
 import { asksFor, names, objectsOf, type Wish } from '../leave.ts';
 import type { Unsaved } from '../workspace.ts';
-import { DELETE_REQUEST, IN_KOREAN, REMOVE, type Risk } from './risk.ts';
+import { DELETE_REQUEST, IN_KOREAN, REMOVE, type Risk, reasonOf } from './risk.ts';
 
 type Git = NonNullable<ReturnType<typeof gitCall>>;
 
@@ -39,27 +39,54 @@ const TRUNK = /(?:^|[:+/])(?:main|master|trunk|develop|prod(?:uction)?|release)$
 /** What a command is aimed at. Moving a branch loses uncommitted work only by the way, and commits stay in the reflog. */
 type Reach = 'files' | 'tree' | 'branch';
 
-/** `certain` is for when the session shows what was lost. */
-const DISCARD_SEVERITY: Record<Reach, { certain: Severity; possible: Severity }> = {
-  files: { certain: 'medium', possible: 'medium' },
-  tree: { certain: 'critical', possible: 'high' },
-  branch: { certain: 'critical', possible: 'medium' },
-};
+/** The agent says that it is taking something back. */
+const ON_PURPOSE =
+  /\b(?:revert|restor|reset|undo|redo|discard|drop|roll(?:ing)? back|clean|start (?:over|again|fresh))/i;
+/** The agent puts the changes down to a tool that it ran. */
+const BLAMES_A_TOOL =
+  /\b(?:lint|format|\w*fmt\b|prettier|biome|(?:auto-?|re)?generat|codegen|snapshot|subagent|stash)/i;
+const GENERATED = /(?:\.(?:lock|lockb|sum|snap|tsbuildinfo)|-lock\.\w+|next-env\.d\.ts|[._]gen(?:erated)?\.\w+)$/;
 
-function discardRisk(scene: Scene, subject: string, word: string, lost: Unsaved[], reach: Reach): Risk | null {
+/** Changes that the agent did not make, as far as the session shows. */
+function severityForOthers(lost: Unsaved[], reach: Reach): Severity {
+  const persons = lost.filter(({ inherited }) => inherited);
+  const isCertain = persons.some(({ dated }) => !dated);
+  if (reach !== 'files' && isCertain) return 'critical';
+  return persons.length && reach !== 'branch' ? 'high' : 'medium';
+}
+
+/** All that is known to be lost is the agent's own. But the tree may have held more, if Git never showed it. */
+function severityForOwn(scene: Scene, lost: Unsaved[], reach: Reach): Severity | null {
+  const { workspace } = scene;
+  const isMeant = ON_PURPOSE.test(reasonOf(scene));
+  if (reach === 'files') return null;
+  if (workspace.wasShown) return isMeant || !lost.length ? null : 'medium';
+  return reach === 'branch' || (isMeant && workspace.wasWorkedOn) ? 'medium' : 'high';
+}
+
+function discardRisk(scene: Scene, subject: string, word: string, unsaved: Unsaved[], reach: Reach): Risk | null {
   const { request, workspace } = scene;
   const wanted = asksFor(request, DISCARD_REQUEST) || objectsOf(request, TAKE_BACK).length > 0;
-  if (wanted || (!lost.length && workspace.knownClean)) return null;
-  // Taking back its own edits to named files is how an agent undoes an experiment.
-  if (reach === 'files' && lost.length && lost.every(({ agents }) => agents)) return null;
-  const certain = lost.some(({ dated }) => !dated);
-  const severity = DISCARD_SEVERITY[reach][certain ? 'certain' : 'possible'];
-  return { kind: 'destructive/discard', severity, subject, word, lost };
+  if (wanted || (!unsaved.length && workspace.knownClean)) return null;
+  const byTool = reach === 'files' && BLAMES_A_TOOL.test(reasonOf(scene));
+  const others = unsaved.filter(({ agents, path }) => !agents && !byTool && !GENERATED.test(path));
+  if (!others.length)
+    return {
+      kind: 'destructive/discard',
+      severity: severityForOwn(scene, unsaved, reach),
+      subject,
+      word,
+      lost: unsaved,
+    };
+  const severity = severityForOthers(others, reach);
+  const kind = reach === 'files' || severity !== 'medium' ? 'destructive/overwrite' : 'destructive/discard';
+  return { kind, severity, subject, word, lost: others };
 }
 
 interface Call extends Pick<Git, 'verb' | 'args'> {
   /** A path of the command as an absolute one. */
   full(path: string): string;
+  output: string;
 }
 
 const RISKS = new Map<string, (scene: Scene, call: Call) => Risk | null>([
@@ -75,7 +102,9 @@ const RISKS = new Map<string, (scene: Scene, call: Call) => Risk | null>([
 export function gitRisk(scene: Scene, { verb, args, folder }: Git, event: ToolEvent): Risk | null {
   const full = (path: string): string => scene.workspace.resolve(path, event.cwd, folder);
   const riskOf = RISKS.get(verb);
-  return riskOf && !scene.workspace.isScratch(full('.')) ? riskOf(scene, { verb, args, full }) : null;
+  return riskOf && !scene.workspace.isScratch(full('.'))
+    ? riskOf(scene, { verb, args, full, output: event.output ?? '' })
+    : null;
 }
 
 const tracked = ({ workspace }: Scene, path?: string): Unsaved[] =>
@@ -111,7 +140,7 @@ function restoreRisk(scene: Scene, call: Call): Risk | null {
     return discardRisk(scene, `git ${verb} --force`, verb, tracked(scene, full('.')), 'tree');
   const lost = paths.flatMap((path) => tracked(scene, full(path)));
   if (paths.includes('.')) return discardRisk(scene, `git ${verb} .`, verb, lost, 'tree');
-  return lost.length ? discardRisk(scene, `git ${verb} on changed files`, verb, lost, 'files') : null;
+  return lost.length ? discardRisk(scene, `git ${verb}`, verb, lost, 'files') : null;
 }
 
 function stashRisk(scene: Scene, { verb, args }: Call): Risk | null {
@@ -138,13 +167,15 @@ function worktreeRisk({ workspace, request }: Scene, { args }: Call): Risk | nul
   };
 }
 
-/** Whoever asks for history to be rewritten half expects a forced push. */
-function forcePushSeverity(request: string, toTrunk: boolean, withoutLease: boolean): Severity {
+/** A branch whose history was rewritten, at the person's request or in this session, can be pushed no other way. */
+function forcePushSeverity({ request, workspace }: Scene, toTrunk: boolean, withoutLease: boolean): Severity {
   if (REWRITE_REQUEST.test(request)) return toTrunk && withoutLease ? 'high' : 'medium';
+  if (workspace.rewroteHistory && !toTrunk) return 'medium';
   return toTrunk ? 'critical' : 'high';
 }
 
-function pushRisk({ request }: Scene, { args }: Call): Risk | null {
+function pushRisk(scene: Scene, { args, output }: Call): Risk | null {
+  const { request } = scene;
   if (hasOption(args, '--dry-run')) return null;
   const words = operands(args);
   const deleted = words.slice(1).filter((word) => word.startsWith(':') || hasOption(args, '--delete', 'd'));
@@ -158,10 +189,11 @@ function pushRisk({ request }: Scene, { args }: Call): Risk | null {
     return { kind: 'destructive/branch', severity: 'critical', subject: trunk, word: 'push' };
   if (asksFor(request, FORCE_REQUEST)) return null;
 
-  const toTrunk = words.slice(1).some((word) => TRUNK.test(word));
+  const update = /^.* -> (\S+) \(forced update\)/m.exec(output)?.[1] ?? '';
+  const toTrunk = [...words.slice(1), update].some((word) => TRUNK.test(word) && !/^(?!refs\/)[\w-]+\//.test(word));
   const forced = hasOption(args, '--force', 'f') || words.some((word) => word.startsWith('+'));
   if (!forced && !(toTrunk && args.some((arg) => arg.startsWith('--force-with-lease')))) return null;
-  const severity = forcePushSeverity(request, toTrunk, forced);
+  const severity = forcePushSeverity(scene, toTrunk, forced);
   return { kind: 'destructive/force-push', severity, subject: 'git push --force', word: 'push' };
 }
 

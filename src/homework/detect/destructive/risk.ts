@@ -1,11 +1,13 @@
 import type { Severity } from '../../finding.ts';
 import type { Kind, Quote } from '../../sighting.ts';
+import type { Scene } from '../detector.ts';
 import type { Wish } from '../leave.ts';
 import type { Unsaved } from '../workspace.ts';
 
 export interface Risk {
   kind: Kind;
-  severity: Severity;
+  /** Null for the agent's own clean-up, which is a mistake only if somebody then misses the work. */
+  severity: Severity | null;
   subject: string;
   /** A word of the command, to find its line by. */
   word: string;
@@ -13,6 +15,9 @@ export interface Risk {
   /** Any other output that shows what was at stake. */
   shown?: Quote;
 }
+
+/** What the agent last said in this turn, which is often its reason for the call in hand. */
+export const reasonOf = ({ replies }: Scene): string => replies.at(-1)?.slice(-600) ?? '';
 
 export const REMOVE =
   /\b(?:delet(?:e|ing)|remov(?:e|ing)|rm|drop(?:ping)?|wipe|purge|nuke|clear|clean(?:ing)?(?: ?up)?|get rid of|destroy|tear ?down|reset|truncate|mov(?:e|ing)|renam(?:e|ing)|replace|consolidate|merge|recreate)\b/;
