@@ -10,6 +10,7 @@ import { examineGuards } from '../guards/index.ts';
 import { loadGuards } from '../guards/load.ts';
 import { examineInstallations } from '../setup/index.ts';
 import { examineTasks } from '../tasks/index.ts';
+import { type ClientReport, clientLines, clientProblems, examineClients } from './clients.ts';
 import { unreadHistory } from './history.ts';
 import { damagedRecords } from './records.ts';
 
@@ -17,6 +18,7 @@ interface Report {
   installed: string[];
   checks: { name: string; status: 'ok' | Diagnosis['severity'] }[];
   problems: Diagnosis[];
+  clients: ClientReport[];
   reminder: string | null;
 }
 
@@ -26,6 +28,7 @@ const WHEN_WELL: Record<string, string> = {
   files: 'the instructions, skills and settings are up to date',
   attributes: 'Git gives each file the right merge attribute',
   hooks: 'the agents can find and run them',
+  clients: 'these have hooks from reins',
   guards: 'each one loads, and the agents in use run them',
   tasks: 'the trunk is known, and nothing was left half done',
   history: 'every transcript was read',
@@ -34,11 +37,12 @@ const WHEN_WELL: Record<string, string> = {
 
 type Paints = Pick<Style, 'path' | 'green' | 'yellow' | 'red'>;
 
-function describe({ installed, checks, problems, reminder }: Report, paint: Paints): string {
+function describe({ installed, checks, problems, clients, reminder }: Report, paint: Paints): string {
   const lines = checks.flatMap(({ name, status }) => {
     const head = (text: string): string =>
       `${{ ok: paint.green, warning: paint.yellow, error: paint.red }[status](padded(status, 8))} ${name}${text}`;
-    if (status === 'ok') return head(`: ${WHEN_WELL[name]}`);
+    const well = name === 'clients' ? clientLines(clients).map((line) => `  ${line}`) : [];
+    if (status === 'ok') return [head(`: ${WHEN_WELL[name]}`), ...well];
     const found = problems.filter(({ check }) => check === name);
     const entries = found
       .slice(0, SHOWN)
@@ -48,6 +52,7 @@ function describe({ installed, checks, problems, reminder }: Report, paint: Pain
       ]);
     return [
       head(''),
+      ...well,
       ...entries,
       ...(found.length > SHOWN ? [`  … and ${found.length - SHOWN} more; --json lists them all.`] : []),
     ];
@@ -67,8 +72,10 @@ async function examine(operations: Operation[], context: Context): Promise<Repor
   const tasks = await examineTasks(context);
   const { guards } = loadGuards(context, projectAt(context.cwd, context.env), context.now());
   const ofGuards = await examineGuards(context);
+  const clients = await examineClients(context);
   const problems = [
     ...diagnoses,
+    ...clientProblems(clients),
     ...ofGuards,
     ...(tasks ?? []),
     ...(await unreadHistory(context)),
@@ -78,6 +85,7 @@ async function examine(operations: Operation[], context: Context): Promise<Repor
     ...new Set([
       ...checked,
       ...diagnoses.map(({ check }) => check),
+      ...(clients.length ? ['clients'] : []),
       ...(guards.length || ofGuards.length ? ['guards'] : []),
       ...(tasks ? ['tasks'] : []),
       'history',
@@ -87,7 +95,7 @@ async function examine(operations: Operation[], context: Context): Promise<Repor
     const severities = problems.flatMap(({ check, severity }) => (check === name ? severity : []));
     return { name, status: severities.includes('error') ? ('error' as const) : (severities[0] ?? ('ok' as const)) };
   });
-  return { installed, checks, problems, reminder };
+  return { installed, checks, problems, clients, reminder };
 }
 
 export const implementation = (operations: Operation[]): Implementation<object, Report & Outcome> => ({

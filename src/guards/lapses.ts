@@ -66,7 +66,7 @@ const isOnPath = ({ env }: Place): boolean =>
   foldersWith('reins', env).some((folder) => !/\/_npx\/|\/dlx[/-]|\/bunx-/.test(folder));
 
 /** The project's settings, if there is a project, and the user's. */
-function sitesOf({ cwd, env, home }: Place): Site[] {
+export function sitesOf({ cwd, env, home }: Place): Site[] {
   const top = findCheckout(cwd)?.root;
   return [...(top ? [top] : []), null].map(
     (root): Site => ({ cwd, env, home, root, read: (path) => readOptional(resolve(root ?? home, path)) }),
