@@ -94,7 +94,10 @@ function versionTrouble({ client, version, tested }: ClientReport): Trouble[] {
 
 export const clientProblems = (reports: ClientReport[]): Diagnosis[] =>
   reports
-    .flatMap((report) => [...report.trials.flatMap((trial) => trialTrouble(report.client, trial)), ...versionTrouble(report)])
+    .flatMap((report) => [
+      ...report.trials.flatMap((trial) => trialTrouble(report.client, trial)),
+      ...versionTrouble(report),
+    ])
     .map((trouble) => ({ check: 'clients', severity: 'warning', ...trouble }));
 
 function releaseOf({ version, tested }: ClientReport): string {

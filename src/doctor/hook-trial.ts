@@ -63,7 +63,11 @@ function commandIn(settings: unknown, words: string): string | undefined {
 
 function pluginLaunch(site: Site, file: string): Launch {
   const input = site.read(file) ?? '';
-  const code = (source: string): string => source.replace(/^\/\/.*/gm, '').replaceAll('\r', '').trim();
+  const code = (source: string): string =>
+    source
+      .replace(/^\/\/.*/gm, '')
+      .replaceAll('\r', '')
+      .trim();
   const isPlain = code(input) === code(pluginSource({ user: !site.root }));
   return { program: process.execPath, args: ['--input-type=module', '--eval', PLUGIN_HOST], input, isPlain };
 }
@@ -77,7 +81,12 @@ function launchOf(client: ClientName, site: Site, file: string, cwd: string): La
   return { program, args: [...options, line], input: JSON.stringify({ ...sample, cwd }), isPlain: isPlainHook(line) };
 }
 
-async function tryIn(folder: string, { program, args, input }: Launch, cwd: string, context: Context): Promise<TrialResult> {
+async function tryIn(
+  folder: string,
+  { program, args, input }: Launch,
+  cwd: string,
+  context: Context,
+): Promise<TrialResult> {
   const data = join(folder, 'data');
   writeAtomic(join(data, privateFolder(null), 'guard-trial.md'), GUARD, { derived: true });
   const env = { ...context.env, REINS_HOME: data, XDG_CACHE_HOME: join(folder, 'cache'), REINS_KEEP: 'off' };

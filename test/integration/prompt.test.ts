@@ -19,7 +19,10 @@ const DELEGATE: Record<ClientName, Step[]> = {
   opencode: [{ tool: 'task', input: { description: 'List', prompt: TASK, subagent_type: 'general' } }],
   opencode2: [{ tool: 'subagent', input: { description: 'List', prompt: TASK, agent: 'general' } }],
   copilot: [
-    { tool: 'task', input: { name: 'list', description: 'List', prompt: TASK, agent_type: 'general-purpose', mode: 'sync' } },
+    {
+      tool: 'task',
+      input: { name: 'list', description: 'List', prompt: TASK, agent_type: 'general-purpose', mode: 'sync' },
+    },
   ],
 };
 

@@ -4,19 +4,19 @@ import { describe, expect, test } from 'vitest';
 import { CLAIMS, guarded, NO_NPM } from '../support/guards.ts';
 import { BUNDLED_SKILLS } from '../support/project.ts';
 import { AGENTS, agentOf, CLIENTS, type ClientName } from './support/connections.ts';
+import { HEADLESS } from './support/headless.ts';
 import { PROMPT, searchNotes, shopWith, TEXTS } from './support/installed.ts';
 import type { Step } from './support/model/script.ts';
 
 const SEARCHED = /command\\*":\\*"memory search/;
 const HOMEWORK_BODY = 'Look for what went wrong as a stranger would';
 
-/** How a person starts the homework skill. */
-const INVOKE: Record<ClientName, string[]> = {
+/** How a person starts the homework skill. OpenCode 2 offers skills only in a menu of its terminal interface. */
+const INVOKE: Partial<Record<ClientName, string[]>> = {
   claude: ['claude', '-p', `/homework ${PROMPT}`],
   codex: ['codex', 'exec', `$homework ${PROMPT}`],
   gemini: ['gemini', '-p', `/homework ${PROMPT}`],
   opencode: ['opencode', 'run', '--command', 'homework', PROMPT],
-  opencode2: ['opencode', 'run', '--standalone', '--command', 'homework', PROMPT],
   // It takes commands only on a terminal.
   copilot: ['script', '-qec', `stty cols 120 rows 40; copilot -i '/homework ${PROMPT}'`, '/dev/null'],
 };
@@ -89,8 +89,10 @@ describe.each(CLIENTS)('%s', (client) => {
     const decide = { shell: `reins review accept ${box.ok(['review', 'list']).proposals[0].id} --yes` };
     expectServedByProject(box, client, decide);
 
-    const invoked = box.talk([{ hang: client === 'copilot', text: 'Done.' }], INVOKE[client]);
-    expect([HOMEWORK_BODY, TEXTS.privateNote].map(invoked.times), invoked.stderr).toEqual([1, 1]);
+    if (INVOKE[client]) {
+      const invoked = box.talk([{ hang: client === 'copilot', text: 'Done.' }], INVOKE[client]);
+      expect([HOMEWORK_BODY, TEXTS.privateNote].map(invoked.times), invoked.stderr).toEqual([1, 1]);
+    }
 
     box.setup(AGENTS, '--user', '--homework');
     box.approveHooks();
@@ -131,6 +133,22 @@ describe.each(CLIENTS)('%s', (client) => {
     expect([TEXTS.own, TEXTS.instruction, TEXTS.sharedNote].map(box.talk().times)).toEqual([1, 1, 1]);
   });
 });
+
+test.each(['opencode', 'opencode2'] as const)(
+  '%s reads a CLAUDE.md that stands alone, once, and doctor vouches for it',
+  (client) => {
+    const box = shopWith(client, 'CLAUDE.md');
+    box.setup('opencode');
+    // As a person runs it, which in version 2 is through a background service.
+    const { times } = box.talk([], HEADLESS.opencode(PROMPT));
+    expect(Object.values(TEXTS).map(times)).toEqual([1, 1, 1, 1]);
+    const { clients, problems } = box.jsonWithModel({ when: PROMPT, steps: [] }, ['doctor']);
+    expect(clients).toMatchObject([
+      { version: client === 'opencode' ? '1.19.5' : '2.2.5', trials: [{ result: 'refused' }] },
+    ]);
+    expect(problems).toEqual([]);
+  },
+);
 
 test('doctor names the hook that Codex skips, until Codex has its review', () => {
   const box = shopWith('codex');

@@ -76,6 +76,12 @@ export function hiddenFrom(placement: Placement, habits: InstructionHabits, site
   return received(untouched(placement), habits, site).flatMap(({ text, name }) => (now.includes(text) ? [] : name));
 }
 
+/** The files for a client's settings to name: those that are hidden, and those that only some of its versions load. */
+export function namedFor(placement: Placement, habits: InstructionHabits, site: Site): string[] {
+  const fallbacks = received(placement, habits, site).flatMap(({ name }) => (name === habits.own ? [] : name));
+  return [...new Set([...hiddenFrom(placement, habits, site), ...(habits.recoversHidden ? fallbacks : [])])];
+}
+
 /** How many copies of our text a client gets. */
 export function copiesFor(placement: Placement, habits: InstructionHabits, site: Site): number {
   const recovered = habits.recoversHidden ? hiddenFrom(placement, habits, site) : [];

@@ -11,7 +11,7 @@ import { compile, SIGNATURE } from './compile.ts';
 import { isHandEdit, isReformatted } from './edits.ts';
 import { giveBack, IMPORT_LINE } from './give-back.ts';
 import { rescue } from './lost-source.ts';
-import { type AgentFile, hiddenFrom, IMPORTED, type Mode, placeAround, type Readers } from './placement.ts';
+import { type AgentFile, hiddenFrom, IMPORTED, type Mode, namedFor, placeAround, type Readers } from './placement.ts';
 import { survey, type Topic } from './topics.ts';
 import { warnOfIgnored, warnOfReaders } from './warnings.ts';
 
@@ -199,7 +199,7 @@ export function planInstructions(installation: Installation, generated: string[]
     if (writeFile(installation, file, mode, { block, whole }, generated)) placed.generated.unshift(name);
   }
   for (const agent of agents.filter((name) => habits[name].recoversHidden)) {
-    placed.hidden[agent] = hiddenFrom(shared, habits[agent], site);
+    placed.hidden[agent] = namedFor(shared, habits[agent], site);
     const hidden = hiddenFrom(placement, habits[agent], site);
     warnOfIgnored(
       draft,

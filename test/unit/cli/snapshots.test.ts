@@ -1,10 +1,10 @@
-import { readFileSync, utimesSync } from 'node:fs';
+import { readFileSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { GROUPS } from '../../../src/cli/table.ts';
 import { runInside } from '../../support/in-process.ts';
-import { ROOT, sandbox } from '../../support/sandbox.ts';
+import { BIN, ROOT, sandbox } from '../../support/sandbox.ts';
 import { claudeSession, codexRollout, jsonl } from '../../support/transcripts.ts';
 
 // What the main commands print, in test/snapshots. After a change that you meant, rewrite the files and read their diff:
@@ -112,7 +112,7 @@ function shop() {
     saveTranscript(`.codex/sessions/rollout-${id}.jsonl`, codexRollout({ id, cwd: box.repo, start }, turns), start);
   }
 
-  box.program('reins', ''); // Without it, commands warn that no hook can run.
+  symlinkSync(BIN, join(box.bin, 'reins')); // Without it, commands warn that no hook can run.
   box.git(['remote', 'add', 'origin', 'https://example.com/shop']);
   setClock(30);
   commit('Open the shop', FILES);

@@ -41,7 +41,10 @@ test("a project's changed hook is not run, since it may have come with a clone",
   const [settings, plugin] = ['.claude/settings.json', '.opencode/plugins/reins.js'];
   box.put(settings, box.read(settings).replace('reins hook claude PreToolUse', ': > ran; $&'));
   box.put(plugin, `${box.read(plugin)}\n(await import('node:fs')).writeFileSync('ran', '');`);
-  expect(await box.doctor()).toMatchObject({ results: ['changed', 'changed'], problems: [{ file: settings }, { file: plugin }] });
+  expect(await box.doctor()).toMatchObject({
+    results: ['changed', 'changed'],
+    problems: [{ file: settings }, { file: plugin }],
+  });
   expect(existsSync(join(box.repo, 'ran'))).toBe(false);
 });
 
@@ -62,7 +65,9 @@ test('it says when it cannot vouch for a version', async () => {
   expect(stdout).toContain('Claude Code 2.4.0 (reins is tested with 2.1.358): its hook refused a trial command');
   expect(stdout).toMatch(/cannot vouch for Codex 0\.98\.0.*\n *Fix: Update Codex/);
   expect(stdout).toContain('cannot vouch for Gemini CLI, which printed no version');
-  expect(stdout).toMatch(/cannot vouch for OpenCode 3\.0\.1: it is tested with 1\.19\.5 and 2\.2\.5.*\n *Fix: Update reins/);
+  expect(stdout).toMatch(
+    /cannot vouch for OpenCode 3\.0\.1: it is tested with 1\.19\.5 and 2\.2\.5.*\n *Fix: Update reins/,
+  );
 });
 
 test.each([

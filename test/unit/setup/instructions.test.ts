@@ -52,6 +52,12 @@ test('a link between agent files is one file with one block', async () => {
   }
 });
 
+test("OpenCode's settings name a CLAUDE.md that stands alone, which version 2 would not read", async () => {
+  const box = shop({ ...SOURCE, 'CLAUDE.md': 'C.' });
+  await box.setup('opencode');
+  expect([box.has('AGENTS.md'), box.parsed('opencode.json').instructions]).toEqual([false, ['CLAUDE.md']]);
+});
+
 test('what one file hides from a client is made up for, or named', async () => {
   const box = shop({ ...SOURCE, 'CLAUDE.md': 'C.' });
   expect((await box.setup('claude,codex')).warnings[0]).toMatch(/^OpenCode will read AGENTS.md in place of CLAUDE.md/);
