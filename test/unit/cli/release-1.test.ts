@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { brotliDecompressSync } from 'node:zlib';
@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { GROUPS } from '../../../src/cli/table.ts';
 import { runInside } from '../../support/in-process.ts';
 import { snapshot } from '../../support/project.ts';
-import { ROOT, sandbox } from '../../support/sandbox.ts';
+import { BIN, ROOT, sandbox } from '../../support/sandbox.ts';
 import { claudeSession } from '../../support/transcripts.ts';
 
 const FIXTURE = join(ROOT, 'test/fixtures/release-1');
@@ -25,7 +25,7 @@ function release1() {
   const box = sandbox();
   const filledIn = (bytes, reviver?) => JSON.parse(bytes.toString().replaceAll('@ROOT@', box.root), reviver);
   const task = join(box.root, 'shop.worktrees/coupons');
-  box.program('reins', '');
+  symlinkSync(BIN, join(box.bin, 'reins'));
   box.git(['remote', 'add', 'origin', 'https://example.com/shop']);
   box.git(['fetch', '-q', '--update-head-ok', join(FIXTURE, 'shop.bundle'), 'refs/*:refs/*']);
   box.git(['reset', '-q', '--hard']);
