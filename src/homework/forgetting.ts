@@ -75,6 +75,7 @@ function withoutTraces(entry: Proposal, final: Proposal, unwanted: Unwanted): Pr
   const decision = entry.decision && { ...entry.decision, reason: undefined };
   const blank = {
     body: '',
+    wording: undefined,
     evidence: [],
     signature: undefined,
     replaces: undefined,

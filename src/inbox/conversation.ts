@@ -50,6 +50,7 @@ function linesOf(event: SessionEvent): (number | undefined)[] {
 }
 
 function detailOf(event: SessionEvent): string | undefined {
+  if (event.kind === 'tool' && event.outcome === 'failed') return event.output ?? event.error ?? event.added;
   if (event.kind === 'tool') return event.added ?? event.output ?? event.error;
   if (event.kind === 'denial') return event.reason;
   return event.kind === 'assistant' ? event.stopBlocked?.reason : undefined;

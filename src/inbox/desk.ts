@@ -4,7 +4,8 @@ import { indent, table } from '../base/layout.ts';
 import { brief, clip, oneLine, plural } from '../base/text.ts';
 import { short } from '../git/repository.ts';
 import { proofText } from '../tasks/gate/report.ts';
-import { changeOf, dropPreview } from './task-detail.ts';
+import { changeOf } from './change.ts';
+import { dropPreview } from './task-detail.ts';
 import { type DeskTask, deskTasks } from './tasks.ts';
 import { offersOn, taskStanding } from './wording.ts';
 
@@ -34,9 +35,10 @@ async function inspect({ context, terminal }: Desk, task: DeskTask): Promise<voi
       ahead,
     ),
     listed(
-      files.map(({ path: file, added, removed }) => [
+      files.map(({ path: file, added, removed, facts }) => [
         added === null ? 'binary' : `+${added} -${removed}`,
         oneLine(file),
+        oneLine(facts.join(', ')),
       ]),
       files.length + moreFiles,
     ),

@@ -6,8 +6,9 @@ import { readBlocks } from '../guards/blocks.ts';
 import { type GuardView, viewOf } from '../guards/commands/view.ts';
 import type { Block } from '../guards/counting.ts';
 import { examineGuards } from '../guards/index.ts';
-import { loadGuards } from '../guards/load.ts';
-import type { Backtest } from '../notes/proposals.ts';
+import { type Guard, loadGuards } from '../guards/load.ts';
+import { deliveriesHere } from '../memory/delivery.ts';
+import { type Backtest, hashOf } from '../notes/proposals.ts';
 import { efficacyHere, type Score, scoreOf } from './notes.ts';
 import { type Origin, originOf, rulebookHere, writtenOrigin } from './origin.ts';
 import { proposalsHere } from './proposals.ts';
@@ -28,7 +29,14 @@ export interface ListedGuard extends GuardView {
   /** Newest first. */
   recent: Pick<Block, 'time' | 'client' | 'session'>[];
   score: Score | null;
+  /** Agents get its reason when a session starts, and not only when it acts. */
+  told: boolean;
+  seen: string;
 }
+
+/** One rule may be in several notes, which are switched together. */
+export const guardStamp = (guards: Guard[], id: string): string =>
+  hashOf(guards.flatMap((guard) => (guard.id === id ? guard.text : [])).join('\0'));
 
 /** Guards that cannot load, and clients that are not running them. Without `used`, history is read for those. */
 export async function guardTroubles(
@@ -54,22 +62,29 @@ export async function listGuards(
   const here = entries.filter((block) => block.project === project.name).sort((a, b) => b.time - a.time);
   const { proposals } = await proposalsHere(context);
   const book = await rulebookHere(context);
-  const guards = loadGuards(context, project, context.now())
-    .guards.filter(({ state }) => state !== 'expired')
+  const told = new Set(
+    (await deliveriesHere(context)).notes.flatMap(({ body, toldTo }) => (toldTo.length ? body : [])),
+  );
+  const loaded = loadGuards(context, project, context.now()).guards;
+  const guards = loaded
+    .filter(({ state }) => state !== 'expired')
     .map((guard): ListedGuard => {
       const { id, path, written } = guard;
+      const view = viewOf(guard);
       const proposal = proposals.find(({ status, meaning }) => status === 'accepted' && meaning === id);
       const proposed = proposal ? originOf(proposal, book) : null;
       const own = here.filter((block) => block.guard === id);
       const recent = own.slice(0, RECENT_BLOCKS).map(({ time, client, session }) => ({ time, client, session }));
       const score = efficacy.guards.find((one) => one.path === path);
       return {
-        ...viewOf(guard),
+        ...view,
         origin: written ? writtenOrigin(written, book) : proposed,
         backtest: proposal?.backtest ?? null,
         blocks: own.length,
         recent,
         score: score ? scoreOf(score) : null,
+        told: told.has(view.reason),
+        seen: guardStamp(loaded, id),
       };
     });
   const { troubles } = await guardTroubles(context);

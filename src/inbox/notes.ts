@@ -1,7 +1,10 @@
 import type { Context } from '../base/context.ts';
 import { projectAt } from '../git/project.ts';
+import { type Delivery, deliveriesHere, type Remark, shortfalls } from '../memory/delivery.ts';
 import { type Efficacy, measureEfficacy } from '../memory/index.ts';
-import { isExpired, isShared, type Note, notesFor, noteWarnings } from '../notes/notes.ts';
+import { guardsByNote } from '../memory/notes/find.ts';
+import { isExpired, isShared, type Note, notesFor, noteWarnings, wordsOf } from '../notes/notes.ts';
+import { hashOf } from '../notes/proposals.ts';
 
 type NoteScore = Efficacy['notes'][number];
 
@@ -12,10 +15,13 @@ export interface FailingNote extends Score, Pick<Note, 'path' | 'name' | 'body'>
   guard: boolean;
 }
 
-export interface ListedNote extends Pick<Note, 'path' | 'name' | 'body' | 'kind' | 'fault'> {
+export interface ListedNote extends Pick<Note, 'path' | 'name' | 'body' | 'kind' | 'fault'>, Delivery {
   scope: 'project' | 'shared' | 'global';
   /** Null for a note that history cannot measure. */
   score: Score | null;
+  /** The ids of the guards in force that were drawn from it. */
+  guards: string[];
+  seen: string;
 }
 
 const NO_SCORES: Efficacy = { notes: [], guards: [], warnings: [] };
@@ -49,18 +55,24 @@ export async function failingNotes(context: Context): Promise<{ notes: FailingNo
   };
 }
 
-/** The notes that agents get here, other than guards. Those that are not working come first. */
-export async function listNotes(context: Context): Promise<{ notes: ListedNote[]; warnings: string[] }> {
+/** The notes of this project, and the guards whose reason is told like one. Those that are not working come first. */
+export async function listNotes(
+  context: Context,
+): Promise<{ notes: ListedNote[]; remarks: Remark[]; warnings: string[] }> {
   const { notes: scores, warnings } = await efficacyHere(context);
-  const notes = notesHere(context)
-    .filter(({ fields }) => fields.guard === undefined)
-    .map(({ path, name, body, kind, fault, target, project }): ListedNote => {
+  const deliveries = await deliveriesHere(context);
+  const guards = guardsByNote(context);
+  const notes = deliveries.notes
+    .filter((note) => !isExpired(note, context.now()) && (note.kind !== 'guard' || note.due))
+    .map((note): ListedNote => {
+      const { path, name, kind, fault, target, project, toldTo, notTold, text } = note;
       const score = scores.find((one) => one.path === path);
       const ifPrivate = project === null ? 'global' : 'project';
       const scope = isShared(target) ? 'shared' : ifPrivate;
-      return { path, name, body, kind, fault, scope, score: score ? scoreOf(score) : null };
+      const about = { scope, score: score ? scoreOf(score) : null, guards: guards.get(name) ?? [] } as const;
+      return { path, name, body: wordsOf(note), kind, fault, toldTo, notTold, ...about, seen: hashOf(text) };
     });
   const trouble = ({ fault, score }: ListedNote): number =>
     Number(Boolean(fault) || (score !== null && isFailing(score)));
-  return { notes: notes.sort((a, b) => trouble(b) - trouble(a)), warnings };
+  return { notes: notes.sort((a, b) => trouble(b) - trouble(a)), remarks: shortfalls(deliveries), warnings };
 }

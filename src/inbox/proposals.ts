@@ -1,9 +1,10 @@
 import type { Context } from '../base/context.ts';
 import { projectAt } from '../git/project.ts';
 import type { Rulebook } from '../instructions/rulebook.ts';
+import { expiryOf } from '../memory/review/decide.ts';
 import { readMemory } from '../notes/memory.ts';
-import { isShared } from '../notes/notes.ts';
-import { ABSENT, isGuardOf, type Proposal, strongestFirst } from '../notes/proposals.ts';
+import { isExpired, isShared, type Note, notesFor } from '../notes/notes.ts';
+import { ABSENT, isGuardOf, type Proposal, quoteOf, stampOf, strongestFirst, wordingOf } from '../notes/proposals.ts';
 import { describeRule } from '../rules/rule.ts';
 import { type Origin, originOf, rulebookHere } from './origin.ts';
 
@@ -13,15 +14,23 @@ export type Waiting = Pick<Proposal, 'id' | 'kind' | 'body' | 'project' | 'preva
   backtest?: { matches: number; sessions: number };
   /** What the person said, for a preference that is somebody's reading of it. */
   quote?: string;
+  /** The words that any proposal rests on, unless its text already has them. */
+  said?: string;
 };
 
 const MOST_QUOTES = 20;
 
-export interface Reviewed extends Proposal {
+/** Its `body` is the person's wording, if they gave one. */
+export interface Reviewed extends Proposal, Pick<Waiting, 'said'> {
+  seen: string;
+  /** What has become of an accepted note that is no longer in force. */
+  fate?: 'expired' | 'deleted' | 'replaced';
+  /** The accepted expiry that retired it. */
+  expiry?: { id: string; seen: string };
   /** How many quotes there are. `evidence` has the first few. */
   quotes: number;
   /** Where else than its own place it can be accepted. */
-  scopes: ('global' | 'team')[];
+  scopes: ('global' | 'project' | 'team')[];
   shared: boolean;
   /** The id of the preference that a guard enforces. */
   pairedWith?: string;
@@ -30,13 +39,39 @@ export interface Reviewed extends Proposal {
   origin?: Origin;
 }
 
-function reviewedOf(proposal: Proposal, all: Proposal[], book: Rulebook): Reviewed {
+interface Surroundings {
+  all: Proposal[];
+  book: Rulebook;
+  /** By target. */
+  notes: Map<string, Note>;
+  project: string;
+  now: number;
+}
+
+function fateOf(proposal: Proposal, { all, notes, project, now }: Surroundings): Pick<Reviewed, 'fate' | 'expiry'> {
+  const written = proposal.action !== 'expire' && proposal.decision?.note;
+  // A global proposal may have been accepted for another project, whose notes are not in hand.
+  if (!written || (written.project ?? project) !== project) return {};
+  const expiry = expiryOf(proposal, all);
+  if (expiry) return { fate: 'expired', expiry: { id: expiry.id, seen: stampOf(expiry) } };
+  const note = notes.get(written.target);
+  if (!note) return { fate: 'deleted' };
+  if (isExpired(note, now)) return { fate: 'expired' };
+  return (note.fields.proposal ?? proposal.id) === proposal.id ? {} : { fate: 'replaced' };
+}
+
+function reviewedOf(proposal: Proposal, surroundings: Surroundings): Reviewed {
+  const { all, book } = surroundings;
   const { evidence, baseHash, replaces, project, targetPath, decision, rule } = proposal;
   const shared = isShared(decision?.note?.target ?? targetPath);
   const movable = baseHash === ABSENT && !replaces && !shared;
-  const wider: Reviewed['scopes'] = project === null ? ['team'] : ['global', 'team'];
+  const wider: Reviewed['scopes'] = project === null ? ['project', 'team'] : ['global', 'team'];
   return {
     ...proposal,
+    ...fateOf(proposal, surroundings),
+    body: wordingOf(proposal),
+    said: quoteOf(proposal),
+    seen: stampOf(proposal),
     evidence: evidence.slice(0, MOST_QUOTES),
     quotes: evidence.length,
     scopes: movable ? wider : [],
@@ -59,18 +94,23 @@ export async function proposalsHere(context: Context): Promise<{ proposals: Prop
 export async function listProposals(context: Context): Promise<{ proposals: Reviewed[]; warnings: string[] }> {
   const { proposals, warnings } = await proposalsHere(context);
   const book = await rulebookHere(context);
-  return { proposals: proposals.filter(({ body }) => body).map((one) => reviewedOf(one, proposals, book)), warnings };
+  const project = projectAt(context.cwd, context.env);
+  const notes = new Map(notesFor(context, project).map((note) => [note.target, note]));
+  const surroundings = { all: proposals, book, notes, project: project.name, now: context.now() };
+  return { proposals: proposals.filter(({ body }) => body).map((one) => reviewedOf(one, surroundings)), warnings };
 }
 
 export async function waitingProposals(context: Context): Promise<{ proposals: Waiting[]; warnings: string[] }> {
   const { proposals, warnings } = await proposalsHere(context);
   const waiting = proposals
     .filter(({ status }) => status === 'pending')
-    .map(({ id, kind, body, project, prevalence, rule, backtest, source, evidence }): Waiting => {
+    .map((proposal): Waiting => {
+      const { id, kind, project, prevalence, rule, backtest, source, evidence } = proposal;
       const tried = backtest && { matches: backtest.matches, sessions: backtest.sessions };
       const quote = kind === 'preference' && source !== 'dream' ? evidence[0]?.quote : undefined;
       const description = rule && describeRule(rule);
-      return { id, kind, body, project, prevalence, rule, description, backtest: tried, quote };
+      const words = { body: wordingOf(proposal), quote, said: quoteOf(proposal) };
+      return { id, kind, project, prevalence, rule, description, backtest: tried, ...words };
     });
   return { proposals: waiting, warnings };
 }

@@ -1,26 +1,35 @@
 import type { Context } from '../base/context.ts';
 import { failed, ReinsError } from '../base/errors.ts';
-import { redact } from '../base/redact.ts';
+import { shortHash } from '../base/hash.ts';
 import { brief } from '../base/text.ts';
 import type { Repository } from '../git/repository.ts';
+import { statusOf, uncommitted } from '../git/status.ts';
 import { run as drop } from '../tasks/commands/drop.ts';
+import { lastFailure } from '../tasks/gate/proof.ts';
 import { remarksOn } from '../tasks/gate/report.ts';
-import { situate, trunkIfAny } from '../tasks/situation.ts';
+import { whyBlocked } from '../tasks/landing/queue.ts';
+import { situate } from '../tasks/situation.ts';
+import { ifIdle } from '../tasks/worktree/records.ts';
 import { type DeskTask, deskTasks } from './tasks.ts';
 
-const MOST_COMMITS = 50;
-const MOST_FILES = 500;
-const PATCH_CHARACTERS = 100_000;
-/** Whatever the repository's settings say, looking at a change runs no program of theirs. */
-const DIFF = ['diff', '--no-ext-diff', '--no-textconv', '--no-color', '--no-renames'];
+const MOST_PATHS = 50;
 
-export interface Change {
-  trunk: string | null;
-  /** Newest first. The task's `ahead` says how many there are in all. */
-  commits: { commit: string; subject: string }[];
-  /** The counts are null for a binary file. */
-  files: { path: string; added: number | null; removed: number | null }[];
-  moreFiles: number;
+/** Why a task cannot land as it is. */
+interface Trouble {
+  title: string;
+  /** The jobs that failed, or the files that are not committed. */
+  names: string[];
+  /** What the command said at the time. */
+  detail: string | null;
+}
+
+export interface DetailedTask extends DeskTask {
+  /** What its Proof says besides the jobs, in the sentences of `proof show`. */
+  remarks: string[];
+  trouble: Trouble | null;
+  /** A command is at work on it: a landing from this page, or any other. */
+  busy: 'landing' | 'other' | null;
+  seen: string;
 }
 
 export async function findTask(context: Context, id: string): Promise<DeskTask> {
@@ -29,50 +38,52 @@ export async function findTask(context: Context, id: string): Promise<DeskTask> 
   throw failed('unknown_task', `reins has no task called "${brief(id, 80)}".`, 'reins worktree list');
 }
 
-/** The repository, its trunk, and where a commit left that. */
-async function branchPoint(
-  context: Context,
-  commit: string | null,
-): Promise<{ home: Repository; trunk: string | null; base: string | null }> {
-  const situation = await situate(context);
-  const { home, homeConfig } = situation;
-  const trunk = trunkIfAny(situation, homeConfig.repository.trunk);
-  return {
-    home,
-    trunk: trunk?.name ?? null,
-    base: trunk && commit ? home.ask(['merge-base', trunk.commit, commit]) : null,
-  };
+function troubleOf(home: Repository, { state, path, commit, blocked }: DeskTask): Trouble | null {
+  if (!path || !commit) return null;
+  if (blocked) {
+    const how = blocked.error === 'merge_conflict' ? 'conflicts' : 'does not pass';
+    return {
+      title: `Its merge with the trunk ${how}`,
+      names: blocked.failed,
+      detail: whyBlocked(home.at(path).gitDir),
+    };
+  }
+  if (state === 'uncommitted') {
+    const paths = uncommitted(statusOf(home.at(path)));
+    const more = paths.length > MOST_PATHS ? [`and ${paths.length - MOST_PATHS} more`] : [];
+    return { title: 'Not committed', names: [...paths.slice(0, MOST_PATHS), ...more], detail: null };
+  }
+  const failure = state === 'failed' && lastFailure(home.at(path), commit);
+  return failure ? { title: 'What failed', names: failure.failed, detail: failure.detail ?? null } : null;
 }
 
-/** What a commit would bring to the trunk. */
-export async function changeOf(context: Context, commit: string | null): Promise<Change> {
-  const { home, trunk, base } = await branchPoint(context, commit);
-  if (!base || !commit) return { trunk, commits: [], files: [], moreFiles: 0 };
-  const records = (args: string[]): string[] => home.run(args).split('\0').filter(Boolean);
-  const log = ['log', '-z', '--no-show-signature', `--max-count=${MOST_COMMITS}`, '--format=%H %s'];
-  const commits = records([...log, `${base}..${commit}`, '--']).map((line) => ({
-    commit: line.slice(0, line.indexOf(' ')),
-    subject: redact(line.slice(line.indexOf(' ') + 1)),
-  }));
-  const files = records([...DIFF, '--numstat', '-z', base, commit, '--']).map((line) => {
-    const [added, removed, ...path] = line.split('\t');
-    const count = (text: string | undefined): number | null => (text === '-' ? null : Number(text));
-    return { path: path.join('\t'), added: count(added), removed: count(removed) };
+async function busyWith(home: Repository, task: DeskTask, actions: Map<string, string>): Promise<DetailedTask['busy']> {
+  const action = actions.get(task.id) ?? actions.get(task.branch ?? '');
+  if (action) return action.startsWith('accept') ? 'landing' : 'other';
+  return task.waiting && (await ifIdle(home, task.id, () => true)) === null ? 'other' : null;
+}
+
+/** The tasks as the page shows them. `actions` are those under way there, by a task's id or branch. */
+export async function detailedTasks(
+  context: Context,
+  actions = new Map<string, string>(),
+): Promise<{ tasks: DetailedTask[]; warnings: string[] }> {
+  const { tasks, warnings } = await deskTasks(context);
+  if (!tasks.length) return { tasks: [], warnings };
+  const { home } = await situate(context);
+  const detailed = tasks.map(async (task): Promise<DetailedTask> => {
+    const { branch, path, commit, state, grant, proof } = task;
+    const trouble = troubleOf(home, task);
+    const seen = shortHash(JSON.stringify([branch, path, commit, state, grant, trouble?.names]), 16);
+    return {
+      ...task,
+      remarks: proof ? remarksOn(proof) : [],
+      trouble,
+      busy: await busyWith(home, task, actions),
+      seen,
+    };
   });
-  return { trunk, commits, files: files.slice(0, MOST_FILES), moreFiles: Math.max(0, files.length - MOST_FILES) };
-}
-
-/** The hunks of one file of that change. */
-export async function patchOf(
-  context: Context,
-  commit: string,
-  path: string,
-): Promise<{ patch: string; cut: boolean }> {
-  const { home, base } = await branchPoint(context, commit);
-  const whole = base ? home.run([...DIFF, base, commit, '--', `:(top,literal)${path}`]) : '';
-  const hunks = whole.slice(whole.search(/^@@|^Binary files |(?![\s\S])/m));
-  const cut = hunks.length > PATCH_CHARACTERS;
-  return { patch: redact(cut ? hunks.slice(0, hunks.lastIndexOf('\n', PATCH_CHARACTERS)) : hunks), cut };
+  return { tasks: await Promise.all(detailed), warnings };
 }
 
 /** What dropping a task would remove, and whether some of that has not landed. */
@@ -86,6 +97,3 @@ export async function dropPreview(context: Context, name: string): Promise<{ pre
     return { preview: await preview(true), unlanded: true };
   }
 }
-
-/** What its Proof says besides the jobs, in the sentences of `proof show`. */
-export const remarksOf = ({ proof }: DeskTask): string[] => (proof ? remarksOn(proof) : []);

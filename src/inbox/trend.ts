@@ -25,8 +25,12 @@ export interface Milestone {
 }
 
 export interface Trend {
-  /** Oldest first. The last is the present one. */
+  /** Oldest first. */
   weeks: Week[];
+  /** The last week is the present one. Otherwise no mistake is recent, and it is the week of the latest. */
+  current: boolean;
+  /** How many mistakes came before the first week. */
+  earlier: number;
   accepted: Milestone[];
 }
 
@@ -45,11 +49,16 @@ function countMistake(week: Week | undefined, category: string, client: string):
 
 /** Mistakes a week, from the first week with a session, and what was accepted meanwhile. */
 export function trendOf(counts: MistakeCount[], proposals: Proposal[], now: number): Trend {
+  const moments = counts.flatMap(({ times }) => Object.values(times).flat());
+  const latest = moments.reduce((most, time) => Math.max(most, time), 0);
+  const current = !latest || latest >= monday(now, MOST_WEEKS - 1);
+  const last = current ? now : latest;
   const all = Array.from({ length: MOST_WEEKS }, (_, at): Week => {
     const back = MOST_WEEKS - 1 - at;
-    return { start: monday(now, back), end: monday(now, back - 1), sessions: {}, mistakes: [] };
+    return { start: monday(last, back), end: monday(last, back - 1), sessions: {}, mistakes: [] };
   });
-  const weekOf = (time: number): Week | undefined => all.findLast(({ start }) => start <= time);
+  const until = current ? Infinity : monday(last, -1);
+  const weekOf = (time: number): Week | undefined => all.findLast(({ start }) => start <= time && time < until);
   for (const { client, parent, ended, times } of counts) {
     const sessions = weekOf(ended)?.sessions;
     if (sessions && !parent) sessions[client] = (sessions[client] ?? 0) + 1;
@@ -58,12 +67,16 @@ export function trendOf(counts: MistakeCount[], proposals: Proposal[], now: numb
   }
   const first = all.findIndex(({ sessions, mistakes }) => mistakes.length || Object.keys(sessions).length);
   const weeks = all.slice(Math.min(first < 0 ? MOST_WEEKS : first, MOST_WEEKS - FEWEST_WEEKS));
-  const accepted = proposals.flatMap(({ id, kind, action, status, body, rule, decision }): Milestone | [] => {
-    const time = Date.parse(decision?.at ?? '');
-    const isShown = status === 'accepted' && action !== 'expire' && time >= (weeks[0]?.start ?? 0);
-    return isShown
-      ? { id, kind: kind === 'guard' ? 'guard' : 'note', time, body: rule ? describeRule(rule) : body }
-      : [];
-  });
-  return { weeks, accepted: accepted.sort((a, b) => a.time - b.time) };
+  const from = weeks[0]?.start ?? 0;
+  const accepted = proposals.flatMap(
+    ({ id, kind, action, status, body, wording = body, rule, decision }): Milestone | [] => {
+      const time = Date.parse(decision?.at ?? '');
+      const isShown = status === 'accepted' && action !== 'expire' && time >= from && time < until;
+      return isShown
+        ? { id, kind: kind === 'guard' ? 'guard' : 'note', time, body: rule ? describeRule(rule) : wording }
+        : [];
+    },
+  );
+  const earlier = moments.filter((time) => time < from).length;
+  return { weeks, current, earlier, accepted: accepted.sort((a, b) => a.time - b.time) };
 }

@@ -9,7 +9,7 @@ import { packageFile } from '../base/package.ts';
 import { redact } from '../base/redact.ts';
 import { safeJson } from '../base/text.ts';
 import { outlivingWorktree } from '../inbox/tasks.ts';
-import { act } from './actions.ts';
+import { Actor } from './actor.ts';
 import { isSecret, Refusal, requireOwnPage, requireToken } from './admission.ts';
 import { viewReader } from './views.ts';
 
@@ -112,7 +112,8 @@ export async function serve(outer: Context, wantedPort: number): Promise<Served>
     }),
   );
   const context = outlivingWorktree({ ...outer, terminal: null, stdin: null, progress: () => {} });
-  const read = viewReader(context);
+  const actor = new Actor(context);
+  const read = viewReader(context, actor.busyTasks);
 
   async function answer(request: IncomingMessage): Promise<Reply> {
     const { method, headers } = request;
@@ -125,7 +126,7 @@ export async function serve(outer: Context, wantedPort: number): Promise<Served>
     }
     requireToken(headers, url, token, changes);
     const [, name] = /^\/api\/([a-z-]+)$/.exec(url.pathname) ?? [];
-    if (method === 'POST' && name) return json(200, await act(name, await bodyOf(request), context));
+    if (method === 'POST' && name) return json(200, await actor.act(name, await bodyOf(request)));
     if (changes) throw new Refusal(405, 'usage', `${method} is not allowed here.`);
     if (name) return json(200, { ok: true, ...(await read(name, url.searchParams.get('input'))) });
     const file = files.get(url.pathname);

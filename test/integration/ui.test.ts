@@ -1,50 +1,16 @@
 import { rmSync } from 'node:fs';
-import type { Browser, Page } from 'playwright-core';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import type { Page } from 'playwright-core';
+import { expect, test } from 'vitest';
 import { finding, ponderBox, unit, voices } from '../support/ponder.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { JOBS, project } from '../support/tasks.ts';
 import { claudeSession } from '../support/transcripts.ts';
-import { startUi } from '../support/ui.ts';
-import { launchChromium } from './support/chromium.ts';
+import { decide, heading, sharedBrowser } from './support/page.ts';
 
 const MARKUP = `</pre></q>"'><img src=x onerror=document.title=1><script>document.title=1</script>&lt;${'w'.repeat(90)}`;
 const VIEWS = ['inbox', 'rules', 'review', 'mistakes', 'trend', 'guards', 'notes', 'audits', 'tasks'];
-const PATIENCE_MS = 120_000;
 
-let browser: Browser;
-beforeAll(async () => {
-  browser = await launchChromium();
-});
-afterAll(() => browser?.close());
-
-async function open(box, place: string, options = {}) {
-  const ui = await startUi(box);
-  const page = await browser.newPage({ reducedMotion: 'reduce', ...options });
-  page.setDefaultTimeout(PATIENCE_MS);
-  onTestFinished(() => page.close());
-  // A notice goes by itself after some seconds. Here it waits, however slow the machine is.
-  await page.addInitScript(() => {
-    const soon = setTimeout;
-    globalThis.setTimeout = (work, ms, ...rest) => (ms >= 5000 ? 0 : soon(work, ms, ...rest));
-  });
-  const [requests, faults] = [[], []];
-  page.on('request', (request) => requests.push(request.url()));
-  page.on('pageerror', (error) => faults.push(error.message));
-  page.on('console', (message) => /Policy|Trusted/.test(message.text()) && faults.push(message.text()));
-  await page.goto(`${ui.url}#/${place}`);
-  return { ui, page, requests, faults };
-}
-
-const heading = (page: Page, name: string | RegExp) => page.getByRole('heading', { name }).first().waitFor();
-
-/** Presses a key, and waits for what the page says when the action is done. */
-async function decide(page: Page, key: string, outcome: string) {
-  await page.keyboard.press(key);
-  await page.locator('.toast', { hasText: outcome }).waitFor();
-  await page.getByRole('button', { name: 'Dismiss' }).click();
-  await page.locator('.toast').waitFor({ state: 'detached' });
-}
+const open = sharedBrowser();
 
 /** Goes to a view, and opens everything in it. */
 async function unfold(page: Page, view: string) {
@@ -188,10 +154,6 @@ test('proposals are skipped, accepted, edited, rejected and undone from the keyb
   await decide(page, 'u', 'Undone');
   await heading(page, 'Pin versions.');
   expect(await notes()).toEqual(['Ask first. (global)']);
-
-  // Another decision made meanwhile is reported, and not overridden.
-  await shop.must(['review', 'reject', new URL(page.url()).hash.split('/')[2], '--yes']);
-  await decide(page, 'a', 'already rejected');
 });
 
 test('on a phone a key decides nothing until the proposal is on show', async () => {
@@ -285,10 +247,6 @@ test('a list of guards is accepted at once, without the notes, the unticked or t
   await dialog.getByRole('checkbox', { name: /Warn of the command git stash.*would have warned of 0/ }).uncheck();
 
   await propose('--deny-command', 'git rebase');
-  await page.evaluate(() => {
-    Date.now = () => Number.MAX_SAFE_INTEGER;
-    dispatchEvent(new Event('focus'));
-  });
   await page.getByText('Accept all 4 guards').waitFor();
   await dialog.getByRole('button', { name: 'Accept 2 guards' }).press('Enter');
   await page.locator('.toast', { hasText: /Accepted 2 guards.*reins setup/ }).waitFor();

@@ -3,16 +3,13 @@ import { refused } from '../../base/errors.ts';
 import type { Outcome, Style } from '../../base/operation.ts';
 import { redact } from '../../base/redact.ts';
 import { brief } from '../../base/text.ts';
-import { projectAt } from '../../git/project.ts';
-import { loadGuards } from '../../guards/load.ts';
-import { parseNote } from '../../notes/format.ts';
 import { withMemory } from '../../notes/memory.ts';
 import { isExpired, type Note } from '../../notes/notes.ts';
 import { hashOf, newProposal, type Proposal } from '../../notes/proposals.ts';
 import { meaningOf } from '../../notes/staging.ts';
 import { listed } from '../describe.ts';
 import { type Accepted, acceptAll, acceptedText } from '../review/accept.ts';
-import { findNote } from './find.ts';
+import { findNote, guardsByNote } from './find.ts';
 
 interface Result extends Outcome {
   proposal: Proposal;
@@ -48,27 +45,20 @@ export function proposeExpiry(
   });
 }
 
-/** The ids of the guards in force that were drawn from a note. */
-export function guardsOf({ name }: Note, context: Context): string[] {
-  const { guards } = loadGuards(context, projectAt(context.cwd, context.env), context.now());
-  return guards
-    .filter(({ text, state }) => state === 'active' && parseNote(text).fields.enforces === name)
-    .map(({ id }) => id);
-}
-
 export async function run(input: { note: string; reason?: string; yes: boolean }, context: Context): Promise<Result> {
   const note = await findNote(context, input.note);
   if (isExpired(note, context.now())) throw refused('already_expired', `${note.path} has already expired.`);
   const { proposal } = await proposeExpiry(context, note, input.reason && brief(redact(input.reason), 1000), 'manual');
   if (!input.yes)
     return { proposal, accepted: null, remarks: [], warnings: [], next: `reins review accept ${proposal.id}` };
+  const guards = guardsByNote(context).get(note.name) ?? [];
   const { accepted, remarks, warnings, next } = await acceptAll(context, [proposal], { tallies: [] });
   return {
     proposal: { ...proposal, status: 'accepted' },
     accepted: accepted[0] ?? null,
     remarks: [
       ...remarks,
-      ...guardsOf(note, context).map((id) => `Its guard ${id} stays in force. To stop it: reins guard disable ${id}`),
+      ...guards.map((id) => `Its guard ${id} stays in force. To stop it: reins guard disable ${id}`),
     ],
     warnings,
     next,

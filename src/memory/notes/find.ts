@@ -4,7 +4,9 @@ import { failed } from '../../base/errors.ts';
 import { brief, plural } from '../../base/text.ts';
 import type { ClientName } from '../../clients/names.ts';
 import { projectAt } from '../../git/project.ts';
+import { activeGuards, loadGuards } from '../../guards/load.ts';
 import { ruleOf } from '../../guards/staging.ts';
+import { parseNote } from '../../notes/format.ts';
 import { readMemory } from '../../notes/memory.ts';
 import { allPrivateNotes, isExpired, isShared, type Note, notesFor, sharedNotes } from '../../notes/notes.ts';
 import type { Proposal } from '../../notes/proposals.ts';
@@ -36,6 +38,16 @@ export function notesInScope(context: Context, proposals: Proposal[], allProject
     if (decision?.note?.root && decision.note.project) roots.set(decision.note.project, decision.note.root);
   roots.set(here.name, here.root);
   return [...allPrivateNotes(context), ...[...roots].flatMap(([name, root]) => sharedNotes(context, { name, root }))];
+}
+
+/** The ids of the guards in force here, by the name of the note that each was drawn from. */
+export function guardsByNote(context: Context): Map<string, string[]> {
+  const found = new Map<string, string[]>();
+  for (const { id, text } of activeGuards(loadGuards(context, projectAt(context.cwd, context.env), context.now()))) {
+    const { enforces } = parseNote(text).fields;
+    if (enforces) found.set(enforces, [...(found.get(enforces) ?? []), id]);
+  }
+  return found;
 }
 
 /** The note that a path, a file name, a part of one, or the id of a proposal or a guard names. This project's come first. */

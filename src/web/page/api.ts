@@ -1,6 +1,6 @@
 import { useLayoutEffect } from 'preact/hooks';
-import type { Actions } from '../actions.ts';
 import type { ViewData, ViewInput } from '../views.ts';
+import { settle } from './settling.ts';
 import { Signal, useSignal } from './signal.ts';
 
 const token = new URLSearchParams(location.search).get('token');
@@ -11,6 +11,9 @@ const FIXED = /^(?:conversation|patch)\?/;
 /** These are what a dialog asks about, and must not change under the person's eyes. */
 const PREVIEW = /^(?:landing|granting|dropping)\?/;
 
+/** When one of these changes, another button may come to be under the pointer. */
+const DECIDED_FROM = /^(?:proposals|mistakes|dismissed|guards|notes|tasks)\?/;
+
 export interface Failure {
   detail: string;
   /** The command that would help. */
@@ -20,7 +23,7 @@ export interface Failure {
 /** The server has stopped, or is another launch's. */
 export const disconnected = new Signal(false);
 
-async function request<T>(path: string, body?: object): Promise<{ data: T } | { failure: Failure }> {
+export async function request<T>(path: string, body?: object): Promise<{ data: T } | { failure: Failure }> {
   const headers = { Authorization: `Bearer ${token}`, 'Content-Type': 'application/json' };
   try {
     const response = await fetch(`/api/${path}`, {
@@ -58,7 +61,10 @@ class Resource extends Signal<Loaded<unknown>> {
   load(): Promise<void> {
     this.#running ??= request(this.path).then((result) => {
       this.#running = null;
-      this.value = disconnected.value && this.value.data ? this.value : result;
+      const isKept = (disconnected.value && this.value.data) || JSON.stringify(result) === JSON.stringify(this.value);
+      if (isKept) return;
+      if (this.value.data && DECIDED_FROM.test(this.path)) settle(false);
+      this.value = result;
     });
     return this.#running;
   }
@@ -89,6 +95,7 @@ export function useView<Name extends keyof ViewData>(name: Name, input: ViewInpu
   resources.set(path, resource);
   useLayoutEffect(() => {
     if (!(FIXED.test(path) && resource.value.data)) void resource.load();
+    return () => void (PREVIEW.test(path) && resources.delete(path));
   }, [resource, path]);
   return useSignal(resource) as Loaded<ViewData[Name]>;
 }
@@ -103,37 +110,4 @@ export async function refresh(): Promise<void> {
     return resource.path.startsWith('inbox?') ? null : reloading;
   });
   await Promise.all(reloads);
-}
-
-export interface Notice {
-  text: string;
-  tone: 'done' | 'failed';
-  /** Warnings, and other things worth the time to read. */
-  notes?: string[];
-  next?: string | null;
-  undo?(): void;
-}
-
-export const notice = new Signal<Notice | null>(null);
-
-/** The action that is under way. There is one at a time, so that a key held down decides nothing twice. */
-export const working = new Signal<keyof Actions | null>(null);
-
-export type Envelope = { warnings: string[]; next: { command: string } | null } & Record<string, unknown>;
-
-/** Carries out an action, and shows why if it fails. `then` runs once the views show what it did. */
-export async function perform<Name extends keyof Actions>(
-  name: Name,
-  input: Actions[Name],
-  then: (result: Envelope) => Omit<Notice, 'tone'>,
-): Promise<void> {
-  if (working.value) return;
-  working.value = name;
-  const result = await request<Envelope>(name, input);
-  await refresh();
-  working.value = null;
-  notice.value =
-    'data' in result
-      ? { tone: 'done', notes: result.data.warnings, ...then(result.data) }
-      : { tone: 'failed', text: result.failure.detail, next: result.failure.next };
 }

@@ -1,21 +1,22 @@
 import type { VNode } from 'preact';
-import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Inbox } from '../../inbox/inbox.ts';
-import { disconnected, notice, refresh, useView } from './api.ts';
+import { disconnected, refresh, useView } from './api.ts';
 import { inWords } from './format.ts';
 import { useKeys } from './keys.ts';
-import { Button, Command } from './parts/basics.tsx';
 import { Icon, type IconName } from './parts/icon.tsx';
 import { Shortcuts } from './parts/shortcuts.tsx';
+import { Toast } from './parts/toast.tsx';
+import { undoLast } from './perform.ts';
 import { go, href, type Route, route } from './route.ts';
 import { shortcuts, theme } from './settings.ts';
 import { useSignal } from './signal.ts';
-import { Audits } from './views/audits.tsx';
+import { Audits } from './views/audits/list.tsx';
 import { Guards } from './views/guards.tsx';
 import { Home } from './views/home.tsx';
-import { Mistakes } from './views/mistakes.tsx';
+import { Mistakes } from './views/mistakes/list.tsx';
 import { Notes } from './views/notes.tsx';
-import { Review } from './views/review.tsx';
+import { Review } from './views/review/queue.tsx';
 import { Rules } from './views/rules.tsx';
 import { Tasks } from './views/tasks.tsx';
 import { Trend } from './views/trend.tsx';
@@ -40,40 +41,6 @@ const PLACES: Place[] = [
   { name: 'tasks', View: Tasks, count: ({ tasks }) => tasks.filter(({ waiting }) => waiting).length },
 ];
 const NEXT_THEME = { system: 'light', light: 'dark', dark: 'system' } as const;
-const NOTICE_MS = 8000;
-
-function Toast(): VNode {
-  const shown = useSignal(notice);
-  const dismiss = (): void => {
-    notice.value = null;
-  };
-  useEffect(() => {
-    // What has to be read or copied stays until it is dismissed.
-    if (shown?.tone !== 'done' || shown.notes?.length || shown.next) return;
-    const timer = setTimeout(dismiss, NOTICE_MS);
-    return () => clearTimeout(timer);
-  }, [shown]);
-  useKeys({ Escape: shown !== null && dismiss });
-  return (
-    <div class="toasts" role="status">
-      {shown && (
-        <div class={`toast ${shown.tone}`}>
-          <Icon name={shown.tone === 'done' ? 'check' : 'mistakes'} />
-          <div>
-            {[shown.text, ...(shown.notes ?? [])].map((text) => (
-              <p key={text}>{text}</p>
-            ))}
-            {shown.next && <Command text={shown.next} />}
-          </div>
-          {shown.undo && <Button onClick={shown.undo}>Undo</Button>}
-          <button type="button" class="dismiss" aria-label="Dismiss" onClick={dismiss}>
-            <Icon name="close" />
-          </button>
-        </div>
-      )}
-    </div>
-  );
-}
 
 export function App(): VNode {
   const here = useSignal(route);
@@ -97,6 +64,7 @@ export function App(): VNode {
   useKeys({
     ...Object.fromEntries(PLACES.map(({ name }, at) => [at + 1, () => go(href(name))])),
     '?': () => setHelping(true),
+    u: undoLast,
     '.': () => void refresh(),
   });
 

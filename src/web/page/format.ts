@@ -33,3 +33,13 @@ export const percent = (part: number): string => `${Math.round(part * 100)}%`;
 export const shortCommit = (commit: string): string => commit.slice(0, 10);
 
 export const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
+
+const NAME_CHARACTERS = 70;
+
+/** Some words in quotes, short enough to name a thing in a notice. */
+export function quoted(text: string): string {
+  const letters = [...text.replace(/\s+/g, ' ').replaceAll('`', '').trim()];
+  return `“${letters.slice(0, NAME_CHARACTERS).join('')}${letters.length > NAME_CHARACTERS ? '…' : ''}”`;
+}
+
+export const clientNames = (clients: string[]): string => new Intl.ListFormat('en').format(clients.map(clientName));

@@ -42,3 +42,7 @@ export function go(target: string, replace = false): void {
   history[replace ? 'replaceState' : 'pushState'](null, '', target);
   route.value = current();
 }
+
+/** An option that is a whole number. */
+export const wholeOr = (text: string | undefined, fallback: number): number =>
+  /^[1-9]\d{0,4}$/.test(text ?? '') ? Number(text) : fallback;

@@ -48,3 +48,10 @@ test('only notes and guards that stand accepted are marked', () => {
   expect(accepted.map(({ id, kind }) => `${id} ${kind}`)).toEqual(['a note', 'b guard']);
   expect(accepted.map(({ body }) => body)).toEqual(['a', 'protect db/']);
 });
+
+test('with no recent mistake the chart ends at the latest, and counts those before its start', () => {
+  const counts = ['2024-01-03', '2025-01-01'].map((day) => count(`${day}T12:00`, { secret: [at(`${day}T12:00`)] }));
+  const { weeks, current, earlier } = trendOf([...counts, count('2026-03-31T12:00')], [], at('2026-04-01T12:00'));
+  expect([current, earlier]).toEqual([false, 1]);
+  expect(weeks.at(-1)).toMatchObject({ sessions: { claude: 1 }, mistakes: [{ count: 1 }] });
+});

@@ -32,9 +32,9 @@ test('rules come most broken first, each once and redacted, and looking stages n
 test('a guard keeps its backtest, and follows its line until that is gone', async () => {
   const { shop, ui } = await withRules();
   await ui.act('dream', {});
-  const { id, origin } = (await ui.view('proposals')).proposals.find(({ rule }) => rule?.command === 'git stash');
+  const { id, seen, origin } = (await ui.view('proposals')).proposals.find(({ rule }) => rule?.command === 'git stash');
   expect(origin).toEqual({ kind: 'written', file: 'CLAUDE.md', line: 1 });
-  await ui.act('review-accept', { id });
+  await ui.act('review-accept', { id, seen });
   const guard = async () => (await ui.view('guards')).guards[0];
   shop.put(shop.repo, { 'CLAUDE.md': `# Rules\n\n${RULES}` });
   expect(await guard()).toMatchObject({ origin: { line: 3 }, backtest: { searched: 1 } });
@@ -46,21 +46,23 @@ test('a list is accepted whole or not at all, by id, and on the terms of a singl
   const { shop, ui } = await withRules({ env: { CLAUDECODE: '1' } });
   await ui.act('dream', {});
   const having = async (status) => (await shop.must(`review list --status ${status}`)).proposals;
-  const ids = (await having('pending')).map(({ id }) => id);
+  const { proposals } = await ui.view('proposals');
+  const ids = proposals.map(({ id }) => id);
+  const seen = proposals.map((one) => one.seen).join(' ');
   expect(ids).toHaveLength(2);
   const later = await shop.must(['guard', 'propose', '--protect-path', 'db/**', '--reason', 'Ask first.']);
-  const accept = (list) => ui.act('review-accept-list', { ids: list });
+  const accept = (list) => ui.act('review-accept-list', { ids: list, seen });
 
   const { origin: _, ...headers } = ui.headers;
   const foreign = await ui.send('/api/review-accept-list', { method: 'POST', headers, body: JSON.stringify({ ids }) });
   expect(foreign.status).toBe(403);
   expect(await accept([])).toMatchObject({ error: 'usage' });
-  expect(await accept(['--all'])).toMatchObject({ error: 'unknown_proposal' });
-  await ui.act('review-reject', { id: ids[1] });
-  expect(await accept(ids)).toMatchObject({ error: 'already_decided' });
+  expect(await accept(['--all'])).toMatchObject({ error: 'changed_meanwhile' });
+  await shop.must(['review', 'reject', ids[1], '--yes']);
+  expect(await accept(ids)).toMatchObject({ error: 'changed_meanwhile' });
   expect(await having('accepted')).toEqual([]);
 
-  await ui.act('review-undo', { id: ids[1] });
+  await shop.must(['review', 'undo', ids[1], '--yes']);
   await accept(ids);
   expect((await having('accepted')).map(({ decision }) => decision.relayedBy)).toEqual(['claude', 'claude']);
   expect(await having('pending')).toMatchObject([{ id: later.proposal.id }]);

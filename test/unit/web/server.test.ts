@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
+import { stampOf } from '../../../src/notes/proposals.ts';
 import { serve } from '../../../src/web/server.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { JOBS, project } from '../../support/tasks.ts';
@@ -10,7 +11,8 @@ async function withProposal() {
   const shop = project();
   await shop.must(['memory', 'propose', 'Sign your commits.']);
   const waiting = async () => (await shop.must('review list')).proposals;
-  return { shop, waiting, id: (await waiting())[0].id, ui: await startUi(shop) };
+  const [proposal] = await waiting();
+  return { shop, waiting, id: proposal.id, seen: stampOf(proposal), ui: await startUi(shop) };
 }
 
 test('it listens on loopback with a new token each time, and ends with the command', async () => {
@@ -42,10 +44,10 @@ test("the address for a browser's command line works once", async () => {
 });
 
 test('a request without the token, or with another host or origin, gets nothing and changes nothing', async () => {
-  const { ui, id, waiting } = await withProposal();
+  const { ui, id, seen, waiting } = await withProposal();
   const post = (changed, path = '/api/review-accept') => {
     const headers = Object.fromEntries(Object.entries({ ...ui.headers, ...changed }).filter(([, value]) => value));
-    return ui.send(path, { method: 'POST', headers, body: JSON.stringify({ id }) });
+    return ui.send(path, { method: 'POST', headers, body: JSON.stringify({ id, seen }) });
   };
   const refusals = [
     ...['/', '/page.js', '/api/proposals', '/?token=', `/?token=${ui.token}0`, '/?launch='].map((path) =>
@@ -74,7 +76,7 @@ test('a request without the token, or with another host or origin, gets nothing 
 });
 
 test('only the listed files, views and actions exist, and bad input is named', async () => {
-  const { ui, id, waiting } = await withProposal();
+  const { ui, id, seen, waiting } = await withProposal();
   const raw = (body, headers = {}) =>
     ui.send('/api/review-accept', { method: 'POST', headers: { ...ui.headers, ...headers }, body });
   const cases = [
@@ -88,9 +90,10 @@ test('only the listed files, views and actions exist, and bad input is named', a
     [415, raw(JSON.stringify({ id }), { 'content-type': 'text/plain' })],
     [413, raw(JSON.stringify({ id, body: 'x'.repeat(66_000) }), { connection: 'keep-alive' })],
     [400, raw('{')],
-    [400, ui.act('review-accept', { id, global: true })],
-    [400, ui.act('review-accept', { id, body: 'a\0b' })],
-    [400, ui.act('review-accept', { id: '--help' })],
+    [400, ui.act('review-accept', { id, seen, global: true })],
+    [400, ui.act('review-accept', { id, seen, body: 'a\0b' })],
+    [400, ui.act('review-accept', { id })],
+    [409, ui.act('review-accept', { id: '--help', seen })],
     [400, ui.view('patch', { commit: '--output=x', path: 'a' })],
   ];
   for (const [status, reply] of cases)
@@ -98,32 +101,58 @@ test('only the listed files, views and actions exist, and bad input is named', a
   expect(await waiting()).toHaveLength(1);
 });
 
+const takeBack = (ui, { undo: [{ name, input }] }) => ui.act(name, input);
+const STALE = { status: 409, error: 'changed_meanwhile' };
+
 test('decisions are those of the command line, and words that look like options stay words', async () => {
-  const { shop, ui, id } = await withProposal();
+  const { shop, ui, id, seen } = await withProposal();
   const body = '--global $(touch x)\nSign them.';
-  expect(await ui.act('review-accept', { id, body })).toMatchObject({ ok: true, command: 'review accept' });
+  const twice = await Promise.all([1, 2].map(() => ui.act('review-accept', { id, seen, body })));
+  expect(twice.sort((a, b) => a.status - b.status)).toMatchObject([{ command: 'review accept' }, STALE]);
   expect((await shop.must('memory list')).notes).toMatchObject([{ body, project: shop.repo }]);
-  expect(await ui.act('review-reject', { id })).toMatchObject({ status: 409, error: 'already_decided' });
-  await ui.act('review-undo', { id });
-  await ui.act('review-reject', { id, reason: '--json' });
+  expect(await ui.act('review-reject', { id, seen })).toMatchObject(STALE);
+  await takeBack(ui, twice[0]);
+  expect(await ui.act('review-accept-list', { ids: [id], seen })).toMatchObject(STALE);
+  await ui.act('review-reject', { id, seen: (await ui.view('proposals')).proposals[0].seen, reason: '--json' });
+  expect(await takeBack(ui, twice[0])).toMatchObject(STALE);
   expect((await shop.must(`review show ${id}`)).proposal.decision).toMatchObject({ reason: '--json', relayedBy: null });
 });
 
-test('a note is shared and expired, and a guard is disabled and enabled', async () => {
-  const { shop, ui, id } = await withProposal();
-  await ui.act('review-accept', { id, scope: 'team' });
-  const { notes } = await ui.view('notes');
-  expect(notes).toMatchObject([{ scope: 'shared', body: 'Sign your commits.' }]);
-  await ui.act('memory-expire', { id: notes[0].path });
-  expect((await ui.view('notes')).notes).toEqual([]);
+test('a note is expired, and a guard disabled and enabled, only as they were seen', async () => {
+  const { shop, ui, id, seen } = await withProposal();
+  await ui.act('review-accept', { id, seen, scope: 'team' });
+  const note = async () => (await ui.view('notes')).notes[0];
+  const expire = ({ path, seen: stamp }) => ui.act('memory-expire', { id: path, seen: stamp });
+  const first = await note();
+  expect(first).toMatchObject({ scope: 'shared', body: 'Sign your commits.', toldTo: [] });
+  shop.write(first.path, 'Sign your tags.');
+  expect(await expire(first)).toMatchObject(STALE);
+  await expire(await note());
+  expect(await note()).toBeUndefined();
 
   const { proposal } = await shop.must(['guard', 'propose', '--protect-path', 'db/**', '--reason', 'Ask first.']);
-  await ui.act('review-accept', { id: proposal.id });
+  await shop.must(['review', 'accept', proposal.id, '--yes']);
   const guard = async () => (await ui.view('guards')).guards[0];
-  await ui.act('guard-disable', { id: (await guard()).id });
-  expect(await guard()).toMatchObject({ state: 'disabled' });
-  await ui.act('guard-enable', { id: (await guard()).id });
+  const turn = async (name, shown) => ui.act(`guard-${name}`, { id: shown.id, seen: shown.seen });
+  const disabled = await turn('disable', await guard());
+  for (const verb of ['enable', 'disable']) await shop.must(['guard', verb, proposal.id, '--yes']);
+  expect(await takeBack(ui, disabled)).toMatchObject(STALE);
+  await turn('enable', await guard());
   expect(await guard()).toMatchObject({ state: 'active', blocks: 0 });
+});
+
+test('the pulse changes with a decision, and not with a look', async () => {
+  const { shop, ui, id } = await withProposal();
+  claudeSession({ cwd: shop.repo }).bash('npm test', '2 failed', 1).say('All tests pass.').save(shop);
+  await shop.proved('fix');
+  async function pulseAfterLooking() {
+    for (const name of ['inbox', 'tasks', 'notes', 'guards', 'trend']) await ui.view(name);
+    return (await ui.view('pulse')).pulse;
+  }
+  const quiet = await pulseAfterLooking();
+  expect(await pulseAfterLooking()).toBe(quiet);
+  await shop.must(['review', 'accept', id, '--yes']);
+  expect((await ui.view('pulse')).pulse).not.toBe(quiet);
 });
 
 test('a looser limit lands only with its token', async () => {
@@ -141,8 +170,8 @@ test('a looser limit lands only with its token', async () => {
 });
 
 test('on a page that an agent started, a decision is recorded as relayed', async () => {
-  const { shop, id } = await withProposal();
-  await (await startUi(shop, { env: { CLAUDECODE: '1' } })).act('review-accept', { id });
+  const { shop, id, seen } = await withProposal();
+  await (await startUi(shop, { env: { CLAUDECODE: '1' } })).act('review-accept', { id, seen });
   expect((await shop.must(`review show ${id}`)).proposal.decision.relayedBy).toBe('claude');
 });
 
@@ -155,20 +184,33 @@ test('only the commit that was seen lands, and the page outlives the worktree th
   const later = shop.commit(path, { 'a b*.txt': 'unseen\n', 'a bc.txt': 'other\n' });
   await shop.must('done', path);
   expect(await land(seen)).toMatchObject({ status: 409, error: 'submission_changed' });
-  expect(await ui.act('accept-finish', { id: 'fix' })).toMatchObject({ error: 'confirmation_required' });
+  const [task] = (await ui.view('tasks')).tasks;
+  expect(await ui.act('accept-finish', { id: 'fix', seen: task.seen })).toMatchObject({
+    error: 'confirmation_required',
+  });
   expect((await ui.view('patch', { commit: later, path: 'a b*.txt' })).patch).toBe('@@ -0,0 +1 @@\n+unseen');
   expect(await land(later)).toMatchObject({ landed: true, commit: later });
   expect(await ui.view('inbox')).toMatchObject({ project: shop.repo, tasks: [], unread: [] });
 });
 
-test('work that has not landed is dropped only for its branch', async () => {
+test('work that has not landed is dropped only for its branch, and a task is decided on only as it was seen', async () => {
   const shop = project();
-  await shop.task('fix', { 'a.txt': 'a' });
+  const path = await shop.task('fix', { 'a.txt': 'a' });
   const ui = await startUi(shop);
+  const shown = async () => ({ id: 'fix', seen: (await ui.view('tasks')).tasks[0].seen });
+  const granted = await ui.act('grant', await shown());
+  for (const verb of ['revoke', 'grant']) await shop.must([verb, 'fix', '--yes']);
+  expect(await takeBack(ui, granted)).toMatchObject(STALE);
+  const earlier = await shown();
+  shop.put(path, { 'new.txt': 'unseen' });
+  expect(await ui.act('grant', earlier)).toMatchObject(STALE);
+  expect(await ui.act('drop', { ...earlier, typed: 'agent/fix' })).toMatchObject(STALE);
+
+  const task = await shown();
   expect(await ui.view('dropping', { id: 'fix' })).toMatchObject({ unlanded: true });
-  expect(await ui.act('drop', { id: 'fix' })).toMatchObject({ error: 'unlanded_work' });
-  expect(await ui.act('drop', { id: 'fix', typed: 'fix' })).toMatchObject({ error: 'wrong_branch' });
-  expect(await ui.act('drop', { id: 'fix', typed: 'agent/fix' })).toMatchObject({ dropped: true });
+  expect(await ui.act('drop', task)).toMatchObject({ error: 'unlanded_work' });
+  expect(await ui.act('drop', { ...task, typed: 'fix' })).toMatchObject({ error: 'wrong_branch' });
+  expect(await ui.act('drop', { ...task, typed: 'agent/fix' })).toMatchObject({ dropped: true });
 });
 
 test('a mistake comes with its conversation, redacted, and its count outlives the transcript until it is forgotten', async () => {

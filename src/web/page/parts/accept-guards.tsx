@@ -4,11 +4,12 @@ import type { Reviewed } from '../../../inbox/proposals.ts';
 import { counted, support } from '../../../inbox/wording.ts';
 import { Facts } from './basics.tsx';
 import { Dialog } from './dialog.tsx';
+import { Said } from './prose.tsx';
 import { originText, RuleTitle } from './rule.tsx';
 
 interface Props {
   guards: Reviewed[];
-  onAccept(ids: string[]): Promise<void>;
+  onAccept(guards: Reviewed[]): Promise<void>;
   onClose(): void;
 }
 
@@ -24,7 +25,12 @@ export function AcceptGuards({ guards, onAccept, onClose }: Props): VNode {
     <Dialog
       title="Accept these guards?"
       onClose={onClose}
-      confirm={{ label, busy: 'Accepting…', ready: ticked.length > 0, run: () => onAccept(ticked) }}
+      confirm={{
+        label,
+        busy: 'Accepting…',
+        ready: ticked.length > 0,
+        run: () => onAccept(shown.filter(({ id }) => ticked.includes(id))),
+      }}
     >
       <p class="muted">Those that you untick keep waiting. You can undo each one afterwards.</p>
       <ul class="ticks">
@@ -43,6 +49,7 @@ export function AcceptGuards({ guards, onAccept, onClose }: Props): VNode {
                 <input type="checkbox" checked={ticked.includes(id)} onChange={() => toggle(id)} />
                 <span class="what">
                   <span class="text">{rule && <RuleTitle rule={rule} description={description} />}</span>
+                  <Said words={guard.said} />
                   <span class="muted">
                     <Facts items={facts} />
                   </span>

@@ -1,8 +1,10 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { type Loaded, working } from '../api.ts';
+import type { Loaded } from '../api.ts';
 import { moment, since } from '../format.ts';
 import { useKeys } from '../keys.ts';
+import { working } from '../perform.ts';
+import { isDeliberate, settling } from '../settling.ts';
 import { useSignal } from '../signal.ts';
 import { Icon, type IconName } from './icon.tsx';
 
@@ -58,15 +60,20 @@ interface ButtonProps extends Parent {
   onClick(): void;
   shortcut?: string;
   kind?: 'primary' | 'danger' | 'quiet';
+  /** It changes something with no further question, so the second half of a double press must not reach it. */
+  decides?: boolean;
 }
 
 /** While an action is under way it does nothing, and keeps the focus. */
-export function Button({ onClick, shortcut, kind, children }: ButtonProps): VNode {
-  const busy = useSignal(working) !== null;
-  const press = (): void => void (working.value || onClick());
+export function Button({ onClick, shortcut, kind, decides, children }: ButtonProps): VNode {
+  const [action, isSettling] = [useSignal(working), useSignal(settling)];
+  const busy = action !== null || (isSettling && decides === true);
+  function press(key?: string): void {
+    if (!working.value && (isDeliberate(key) || !decides)) onClick();
+  }
   const element = useRef<HTMLButtonElement>(null);
   // On a narrow screen the list hides its first item, about which a key must not decide.
-  useKeys(shortcut ? { [shortcut]: () => element.current?.checkVisibility() && press() } : {});
+  useKeys(shortcut ? { [shortcut]: () => element.current?.checkVisibility() && press(shortcut) } : {});
   return (
     <button
       ref={element}
@@ -74,7 +81,7 @@ export function Button({ onClick, shortcut, kind, children }: ButtonProps): VNod
       class={`button ${kind ?? ''}`}
       aria-disabled={busy}
       aria-keyshortcuts={shortcut}
-      onClick={press}
+      onClick={() => press()}
     >
       {children}
       {shortcut && <Key name={shortcut} />}

@@ -1,6 +1,8 @@
 import type { VNode } from 'preact';
 import type { ListedRule } from '../../../inbox/rules.ts';
-import { latest, perform, working } from '../api.ts';
+import { latest } from '../api.ts';
+import { quoted } from '../format.ts';
+import { perform, working } from '../perform.ts';
 import { go, href, route } from '../route.ts';
 import { useSignal } from '../signal.ts';
 import { Badge, Button, type Tone } from './basics.tsx';
@@ -35,7 +37,9 @@ function propose({ places }: ListedRule, { description }: Check): Promise<void> 
     const staged = waiting.find((check) => check.description === description) ?? waiting[0];
     if (!staged) return { text: 'No guard was proposed for this rule.', next: 'reins guard propose --help' };
     if (route.value.view === 'rules') go(href('review', staged.id));
-    return { text: 'Proposed, with all else that history suggests. Nothing is enforced until you accept it.' };
+    return {
+      text: `Proposed ${quoted(staged.description)}, with all else that history suggests. Nothing is enforced until you accept it.`,
+    };
   });
 }
 

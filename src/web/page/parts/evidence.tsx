@@ -29,7 +29,10 @@ function Quote({ item, children }: { item: Quoted; children: ComponentChildren }
         {children}
         {item.time > 0 && <time title={moment(item.time)}>{day(item.time)}</time>}
       </summary>
-      {open && <Conversation session={item.session} evidence={[item]} />}
+      {open && item.line > 0 && <Conversation session={item.session} evidence={[item]} />}
+      {open && !item.line && (
+        <p class="finding muted">It was caught as you said it. The next dream finds its conversation.</p>
+      )}
     </details>
   );
 }
@@ -65,6 +68,16 @@ export function Quotes<Item extends Quoted>({ items, total, show }: QuotesProps<
     </div>
   );
 }
+
+/** Why a guard's rate before is lower than its backtest's count of sessions. */
+export const Refusals = ({ backtest: { sessions, wentAhead } }: { backtest: Tried }): VNode | null =>
+  sessions > wentAhead ? (
+    <p class="muted">
+      In {wentAhead ? `${sessions - wentAhead} of the ` : ''}
+      {counted(sessions, 'session')} that the backtest found, every attempt was refused at the time. A guard's “Before”
+      counts only the sessions in which one went ahead.
+    </p>
+  ) : null;
 
 /** What a guard would have done in the person's own history. */
 export function Backtest({ backtest, rule }: { backtest: Tried; rule?: Rule }): VNode {

@@ -1,12 +1,8 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
-import type { Change } from '../../../inbox/task-detail.ts';
-import { counted } from '../../../inbox/wording.ts';
 import type { Proof } from '../../../tasks/gate/proof.ts';
 import type { Receipt } from '../../../tasks/gate/receipt.ts';
-import { useView } from '../api.ts';
 import { shortCommit, sum } from '../format.ts';
-import { Await, Badge, Facts, type Figure, Figures, Section, Table, When } from './basics.tsx';
+import { Badge, Facts, type Figure, Figures, Section, Table, When } from './basics.tsx';
 
 function claimsTone({ contradicted, noRun, editedSince, borneOut }: Receipt['claims']): Figure['tone'] {
   if (contradicted) return 'bad';
@@ -80,79 +76,4 @@ export const ProofView = ({ proof, remarks }: { proof: Proof; remarks: string[] 
       ) : null}
     </Section>
   </>
-);
-
-const LINES: Record<string, string> = { '+': 'added', '-': 'removed', '@': 'hunk' };
-
-/** An override of direction can make code read as other code, so it is shown as its number. */
-const visible = (line: string): string =>
-  line.replace(/[\u202a-\u202e\u2066-\u2069]/g, (mark) => `<U+${mark.charCodeAt(0).toString(16).toUpperCase()}>`);
-
-const Patch = ({ commit, path }: { commit: string; path: string }): VNode => (
-  <Await view={useView('patch', { commit, path })}>
-    {({ patch, cut }) => (
-      <pre class="patch">
-        {patch.split('\n').map((line, at) => (
-          <span key={at} class={LINES[line.charAt(0)]}>
-            {visible(line)}
-          </span>
-        ))}
-        {cut && <span class="hunk">The rest is too long to show here. Use git diff.</span>}
-      </pre>
-    )}
-  </Await>
-);
-
-function FileView({
-  commit,
-  file: { path, added, removed },
-}: {
-  commit: string;
-  file: Change['files'][number];
-}): VNode {
-  const [open, setOpen] = useState(false);
-  return (
-    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary>
-        <span class="what">
-          <code>{visible(path)}</code>
-        </span>
-        <span class="churn">
-          {added === null ? (
-            'binary'
-          ) : (
-            <>
-              <ins>+{added}</ins> <del>−{removed}</del>
-            </>
-          )}
-        </span>
-      </summary>
-      {open && <Patch commit={commit} path={path} />}
-    </details>
-  );
-}
-
-export const ChangeView = ({ commit, ahead }: { commit: string; ahead: number }): VNode => (
-  <Await view={useView('change', { commit })}>
-    {({ commits, files, moreFiles }) => (
-      <Section title="Change" aside={`${counted(ahead, 'commit')}, ${counted(files.length + moreFiles, 'file')}`}>
-        <ul class="commits">
-          {commits.map((one) => (
-            <li key={one.commit}>
-              <code>{shortCommit(one.commit)}</code> <span dir="auto">{one.subject}</span>
-            </li>
-          ))}
-          {ahead > commits.length && <li class="muted">and {ahead - commits.length} more</li>}
-        </ul>
-        {files.length > 0 && (
-          <div class="quotes">
-            {files.map((file) => (
-              <FileView key={file.path} commit={commit} file={file} />
-            ))}
-          </div>
-        )}
-        {moreFiles > 0 && <p class="muted">And {counted(moreFiles, 'more file')}. Use git diff.</p>}
-      </Section>
-    )}
-  </Await>
 );

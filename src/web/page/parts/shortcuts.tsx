@@ -7,6 +7,7 @@ const GROUPS: Record<string, [keys: string, meaning: string][]> = {
   Everywhere: [
     ['1 … 9', 'Go to a view'],
     ['j k', 'Next and previous in a list'],
+    ['u', 'Undo the last thing done here'],
     ['.', 'Refresh'],
     ['?', 'Show these shortcuts'],
   ],
@@ -18,12 +19,15 @@ const GROUPS: Record<string, [keys: string, meaning: string][]> = {
     ['r', 'Reject'],
     ['s', 'Skip'],
     ['g', 'Accept as global: for all projects'],
+    ['p', 'Accept for this project only'],
     ['t', 'Accept as team: in the repository'],
-    ['u', 'Undo'],
   ],
   Mistakes: [
     ['/', 'Search'],
     ['n p', 'Older and newer occurrence'],
+    ['o', 'Propose a guard or a note'],
+    ['d', 'Dismiss it as no mistake'],
+    ['x', 'Dismiss this occurrence'],
   ],
   Tasks: [
     ['a', 'Accept'],

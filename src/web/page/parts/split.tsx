@@ -26,10 +26,13 @@ export const focusDetail = (): void => document.querySelector<HTMLElement>('.det
 export function Split<Item>({ title, route, controls, items, idOf, row, detail, empty }: Props<Item>): VNode {
   const [batches, setBatches] = useState(1);
   const list = useRef<HTMLUListElement>(null);
-  const found = items.findIndex((item) => idOf(item) === route.id);
-  const at = route.id === null ? 0 : found;
+  // With none named, the choice stays where it was: a new item does not take its place, and a list keeps its scroll.
+  const lastChosen = useRef<string | undefined>(undefined);
+  const found = items.findIndex((item) => idOf(item) === (route.id ?? lastChosen.current));
+  const at = route.id === null ? Math.max(0, found) : found;
   const chosen = items[at];
   const chosenId = chosen && idOf(chosen);
+  lastChosen.current = chosenId;
   const { at: _, ...options } = route.options;
   const target = (item?: Item): string => href(route.view, item && idOf(item), options);
   const step = (by: number) => (): void => {
@@ -42,8 +45,9 @@ export function Split<Item>({ title, route, controls, items, idOf, row, detail, 
     link?.scrollIntoView({ block: 'nearest' });
     // The focus follows the choice in the list. If what held it has gone, the item takes it.
     const { activeElement: focused, body } = document;
-    if (focused === body || !focused?.checkVisibility()) focusDetail();
-    else if (list.current?.contains(focused)) link?.focus();
+    const isLost = focused === body || !focused?.checkVisibility();
+    if (isLost && document.querySelector('.detail')?.checkVisibility()) focusDetail();
+    else if (isLost || list.current?.contains(focused)) link?.focus();
   }, [chosenId, route.id]);
   const shown = items.slice(0, Math.max(batches, Math.ceil((at + 2) / BATCH)) * BATCH);
   const pane = route.id === null ? 'listing' : 'reading';

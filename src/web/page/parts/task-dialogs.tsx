@@ -1,14 +1,15 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { DeskTask } from '../../../inbox/tasks.ts';
-import { perform, useView } from '../api.ts';
+import type { DetailedTask } from '../../../inbox/task-detail.ts';
+import { useView } from '../api.ts';
 import { shortCommit } from '../format.ts';
+import { perform } from '../perform.ts';
 import { go, href, route } from '../route.ts';
 import { Await } from './basics.tsx';
 import { Dialog } from './dialog.tsx';
 
 interface Props {
-  task: DeskTask;
+  task: DetailedTask;
   onClose(): void;
 }
 
@@ -58,9 +59,13 @@ export function AcceptDialog({ task: { id, branch, proof }, onClose }: Props): V
   );
 }
 
-export function GrantDialog({ task: { id }, onClose }: Props): VNode {
+export function GrantDialog({ task: { id, seen }, onClose }: Props): VNode {
   const view = useView('granting', { id });
-  const run = (): Promise<void> => perform('grant', { id }, () => ({ text: `${id} may now land without asking you.` }));
+  const run = (): Promise<void> =>
+    perform('grant', { id, seen }, () => ({
+      text: `${id} may now land without asking you.`,
+      undone: { text: `The grant of ${id} is revoked.` },
+    }));
   return (
     <Dialog
       title={`Grant ${id}?`}
@@ -72,12 +77,12 @@ export function GrantDialog({ task: { id }, onClose }: Props): VNode {
   );
 }
 
-export function DropDialog({ task: { id, branch }, onClose }: Props): VNode {
+export function DropDialog({ task: { id, seen, branch }, onClose }: Props): VNode {
   const view = useView('dropping', { id });
   const [typed, setTyped] = useState('');
   const unlanded = view.data?.unlanded;
   const run = (): Promise<void> =>
-    perform('drop', { id, typed: unlanded ? typed.trim() : undefined }, ({ recovery }) => {
+    perform('drop', { id, seen, typed: unlanded ? typed.trim() : undefined }, ({ recovery }) => {
       backToList();
       const way = unlanded && recovery ? `reins start --name ${id} --from ${recovery}` : null;
       return { text: `Dropped ${id}.${way ? ' To get it back:' : ''}`, next: way };

@@ -2,8 +2,8 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { ListedGuard } from '../../../inbox/guards.ts';
 import { counted, effectOf } from '../../../inbox/wording.ts';
-import { perform, useView } from '../api.ts';
-import { capitalised, clientName, day, inWords, moment } from '../format.ts';
+import { useView } from '../api.ts';
+import { capitalised, clientName, day, inWords, moment, quoted } from '../format.ts';
 import {
   Await,
   Badge,
@@ -18,12 +18,52 @@ import {
   When,
 } from '../parts/basics.tsx';
 import { Dialog } from '../parts/dialog.tsx';
-import { Backtest } from '../parts/evidence.tsx';
+import { Backtest, Refusals } from '../parts/evidence.tsx';
+import { FindProposals } from '../parts/proposal.tsx';
 import { Prose } from '../parts/prose.tsx';
 import { OriginLink, RuleTitle } from '../parts/rule.tsx';
 import { Recurrence, SCOPES, VerdictBadge } from '../parts/score.tsx';
+import { perform } from '../perform.ts';
 import { href, type Route } from '../route.ts';
-import { FindProposals } from './review.tsx';
+
+function Switch({ guard }: { guard: ListedGuard }): VNode {
+  const { id, scope, state } = guard;
+  // The dialog keeps the guard as it was when the person asked.
+  const [asked, setAsked] = useState<string | null>(null);
+  const name = `the guard ${quoted(guard.description)}`;
+  const enable = (): Promise<void> =>
+    perform('guard-enable', { id, seen: guard.seen }, () => ({
+      text: `Enabled ${name}.`,
+      undone: { text: `${capitalised(name)} is disabled again.` },
+    }));
+  const disable = (seen: string): Promise<void> =>
+    perform('guard-disable', { id, seen }, () => ({
+      text: `${capitalised(name)} is disabled.`,
+      undone: { text: `${capitalised(name)} is enabled again.` },
+    }));
+  return (
+    <>
+      <Button decides={state !== 'active'} onClick={state === 'active' ? () => setAsked(guard.seen) : enable}>
+        {state === 'active' ? 'Disable' : 'Enable'}
+      </Button>
+      {asked && (
+        <Dialog
+          title="Disable this guard?"
+          onClose={() => setAsked(null)}
+          confirm={{ label: 'Disable', busy: 'Disabling…', ready: true, danger: true, run: () => disable(asked) }}
+        >
+          <p>
+            <RuleTitle {...guard} />
+          </p>
+          <p class="muted">
+            It will stop nothing. {guard.told && 'Agents are still told its reason when a session starts. '}
+            {scope === 'shared' && 'This changes a file of the team.'}
+          </p>
+        </Dialog>
+      )}
+    </>
+  );
+}
 
 function GuardCard({ guard, linked }: { guard: ListedGuard; linked: boolean }): VNode {
   const { id, rule, reason, scope, state, blocks, recent, score, origin, backtest } = guard;
@@ -31,10 +71,6 @@ function GuardCard({ guard, linked }: { guard: ListedGuard; linked: boolean }): 
   useLayoutEffect(() => {
     if (linked) card.current?.scrollIntoView({ block: 'nearest' });
   }, [linked]);
-  const [asking, setAsking] = useState(false);
-  const enable = (): Promise<void> => perform('guard-enable', { id }, () => ({ text: `${id} is enforced again.` }));
-  const disable = (): Promise<void> =>
-    perform('guard-disable', { id }, () => ({ text: `${id} is disabled.`, undo: enable }));
   return (
     <section class="card padded entry" ref={card} aria-current={linked || undefined}>
       <div class="top">
@@ -48,11 +84,7 @@ function GuardCard({ guard, linked }: { guard: ListedGuard; linked: boolean }): 
             id,
           ]}
         />
-        {state !== 'overridden' && (
-          <Button onClick={state === 'active' ? () => setAsking(true) : enable}>
-            {state === 'active' ? 'Disable' : 'Enable'}
-          </Button>
-        )}
+        {state !== 'overridden' && <Switch guard={guard} />}
       </div>
       <h2>
         <RuleTitle {...guard} />
@@ -61,6 +93,7 @@ function GuardCard({ guard, linked }: { guard: ListedGuard; linked: boolean }): 
         <Prose text={reason} />
       </p>
       {score && <Recurrence score={score} />}
+      {score && backtest && <Refusals backtest={backtest} />}
       {recent[0] ? (
         <details class="as-table">
           <summary>
@@ -87,21 +120,6 @@ function GuardCard({ guard, linked }: { guard: ListedGuard; linked: boolean }): 
           </summary>
           <Backtest backtest={backtest} rule={rule} />
         </details>
-      )}
-      {asking && (
-        <Dialog
-          title="Disable this guard?"
-          onClose={() => setAsking(false)}
-          confirm={{ label: 'Disable', busy: 'Disabling…', ready: true, danger: true, run: disable }}
-        >
-          <p>
-            <RuleTitle {...guard} />
-          </p>
-          <p class="muted">
-            Agents still get its note, and nothing stops them.{' '}
-            {scope === 'shared' && 'This changes a file of the team.'}
-          </p>
-        </Dialog>
       )}
     </section>
   );

@@ -2,15 +2,16 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { Inbox } from '../../../inbox/inbox.ts';
 import { auditProgress, counted, noteTrouble, support, taskStanding } from '../../../inbox/wording.ts';
 import { useView } from '../api.ts';
-import { inWords } from '../format.ts';
+import { date, inWords } from '../format.ts';
 import { Await, Badge, Callout, Command, Empty, Sheet, Warnings, When } from '../parts/basics.tsx';
 import { Icon, type IconName } from '../parts/icon.tsx';
-import { Prose } from '../parts/prose.tsx';
+import { FindProposals, KindBadge } from '../parts/proposal.tsx';
+import { Prose, Said } from '../parts/prose.tsx';
 import { RuleTitle } from '../parts/rule.tsx';
 import { WeeklyChart } from '../parts/weekly-chart.tsx';
 import { href } from '../route.ts';
-import { SeverityBadge } from './mistakes.tsx';
-import { FindProposals, KindBadge } from './review.tsx';
+import { SeverityBadge } from './mistakes/detail.tsx';
+import { ALL_MISTAKES } from './mistakes/list.tsx';
 import { StateBadge } from './tasks.tsx';
 
 const ROWS = 4;
@@ -20,6 +21,8 @@ interface Line {
   badge: ComponentChildren;
   text: ComponentChildren;
   aside?: ComponentChildren;
+  /** The words that a proposal rests on. */
+  said?: string;
 }
 
 function Card({ view, title, lines }: { view: IconName; title: string; lines: Line[] }): VNode | null {
@@ -32,12 +35,13 @@ function Card({ view, title, lines }: { view: IconName; title: string; lines: Li
         <a href={href(view)}>{lines.length > ROWS ? `All ${lines.length}` : `Open ${view}`}</a>
       </header>
       <ul>
-        {lines.slice(0, ROWS).map(({ target, badge, text, aside }, at) => (
+        {lines.slice(0, ROWS).map(({ target, badge, text, aside, said }, at) => (
           <li key={at}>
             <a href={target}>
               <span>{badge}</span>
               <span class="text">{text}</span>
               <span class="muted">{aside}</span>
+              <Said words={said} />
             </a>
           </li>
         ))}
@@ -90,6 +94,7 @@ const Cards = ({ inbox }: { inbox: Inbox }): VNode => (
           <Prose text={proposal.body} />
         ),
         aside: support(proposal),
+        said: proposal.said,
       }))}
     />
     <Card
@@ -115,6 +120,40 @@ const Cards = ({ inbox }: { inbox: Inbox }): VNode => (
   </>
 );
 
+/** The first that applies of what waits for the person. */
+function stepFor({
+  tasks,
+  proposals,
+  guards,
+  mistakes,
+}: Inbox): { text: string; label: string; target: string } | null {
+  const task = tasks.find(({ waiting }) => waiting);
+  if (task)
+    return { text: `${task.id} waits for you to land it.`, label: 'Open the task', target: href('tasks', task.id) };
+  if (proposals.length)
+    return { text: `Decide on ${counted(proposals.length, 'proposal')}.`, label: 'Review', target: href('review') };
+  if (guards.length) return { text: 'Get your guards running.', label: 'See how', target: href('guards') };
+  if (!mistakes[0]) return null;
+  const text = 'Keep the worst mistake from happening again, or dismiss it.';
+  return { text, label: 'Decide on it', target: href('mistakes', mistakes[0].id) };
+}
+
+function NextStep({ inbox }: { inbox: Inbox }): VNode | null {
+  const step = stepFor(inbox);
+  return (
+    step && (
+      <div class="callout accent next">
+        <p>
+          <b>Next:</b> {step.text}
+        </p>
+        <a class="button primary" href={step.target}>
+          {step.label}
+        </a>
+      </div>
+    )
+  );
+}
+
 function Weeks(): VNode | null {
   const trend = useView('trend', {}).data;
   if (!trend?.weeks.some(({ mistakes }) => mistakes.length)) return null;
@@ -122,7 +161,7 @@ function Weeks(): VNode | null {
     <section class="card digest">
       <header>
         <Icon name="trend" />
-        <h2>Mistakes a week</h2>
+        <h2>Mistakes a week{trend.current ? '' : `, until ${date((trend.weeks.at(-1)?.end ?? 0) - 1)}`}</h2>
         <a href={href('trend')}>Open trend</a>
       </header>
       <WeeklyChart trend={trend} by="category" small />
@@ -146,6 +185,7 @@ function AllClear({ inbox: { sessions, lesserMistakes, days } }: { inbox: Inbox 
       <p>
         No serious mistake in the last {counted(days, 'day')}, and nothing waits for a decision.{' '}
         {lesserMistakes > 0 && <a href={href('mistakes')}>See {counted(lesserMistakes, 'lesser mistake')}.</a>}
+        {!sessions.recent && <a href={ALL_MISTAKES}>Look at {counted(sessions.total, 'older session')}.</a>}
       </p>
       <FindProposals />
     </Empty>
@@ -173,6 +213,7 @@ export function Home(): VNode {
                   <Command text="reins doctor" />
                 </Callout>
               ))}
+              <NextStep inbox={inbox} />
               {isClear ? <AllClear inbox={inbox} /> : <Cards inbox={inbox} />}
               <Weeks />
               <Warnings list={warnings} />

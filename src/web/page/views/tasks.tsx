@@ -1,17 +1,28 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import type { DetailedTask as Task } from '../../../inbox/task-detail.ts';
 import type { DeskTask } from '../../../inbox/tasks.ts';
 import { counted, type Offer, offersOn, taskStanding } from '../../../inbox/wording.ts';
-import type { ViewData } from '../../views.ts';
-import { perform, useView } from '../api.ts';
-import { inWords, shortCommit } from '../format.ts';
-import { Await, Badge, Button, Callout, Command, Empty, Facts, type Tone, Warnings } from '../parts/basics.tsx';
-import { ChangeView, ProofView } from '../parts/proof.tsx';
+import { refresh, useView } from '../api.ts';
+import { capitalised, inWords, shortCommit } from '../format.ts';
+import {
+  Await,
+  Badge,
+  Button,
+  Callout,
+  Command,
+  Empty,
+  Facts,
+  Section,
+  type Tone,
+  Warnings,
+} from '../parts/basics.tsx';
+import { ChangeView } from '../parts/change.tsx';
+import { ProofView } from '../parts/proof.tsx';
 import { Row, Split } from '../parts/split.tsx';
 import { AcceptDialog, DropDialog, GrantDialog } from '../parts/task-dialogs.tsx';
+import { perform } from '../perform.ts';
 import type { Route } from '../route.ts';
-
-type Task = ViewData['tasks']['tasks'][number];
 
 const TONES: Partial<Record<DeskTask['state'], Tone>> = {
   proved: 'good',
@@ -21,23 +32,57 @@ const TONES: Partial<Record<DeskTask['state'], Tone>> = {
   unfinished: 'warn',
 };
 
-export const StateBadge = ({ task: { state, blocked } }: { task: DeskTask }): VNode =>
-  blocked ? <Badge tone="bad">Blocked</Badge> : <Badge tone={TONES[state]}>{inWords(state)}</Badge>;
+const BUSY = { landing: 'being landed', other: 'another reins command is at work on it' };
+
+const standingOf = (task: Task): string => (task.busy ? BUSY[task.busy] : taskStanding(task));
+
+export function StateBadge({
+  task: { state, blocked, busy },
+}: {
+  task: DeskTask & Partial<Pick<Task, 'busy'>>;
+}): VNode {
+  if (busy) return <Badge tone="accent">{busy === 'landing' ? 'Landing…' : 'Busy'}</Badge>;
+  return blocked ? <Badge tone="bad">Blocked</Badge> : <Badge tone={TONES[state]}>{inWords(state)}</Badge>;
+}
+
+const Trouble = ({ title, names, detail }: NonNullable<Task['trouble']>): VNode => (
+  <Section title={title}>
+    <ul class="remarks">
+      {names.map((name) => (
+        <li key={name}>
+          <code>{name}</code>
+        </li>
+      ))}
+    </ul>
+    {detail && <pre>{detail}</pre>}
+  </Section>
+);
 
 function Actions({ task }: { task: Task }): VNode {
-  const { id, state } = task;
+  const { id, seen, state, grant } = task;
   // A dialog keeps the task as it was when the person asked, whatever the agent commits meanwhile.
   const [asked, setAsked] = useState<{ offer: Offer; task: Task } | null>(null);
-  const offers = offersOn(task);
+  const offers = task.busy ? offersOn(task).filter((offer) => offer === 'revoke') : offersOn(task);
   const ask = (offer: Offer) => (): void => setAsked({ offer, task });
+  function close(): void {
+    setAsked(null);
+    // The dialog may have been refused because the task has moved on.
+    void refresh();
+  }
   const finish = (): Promise<void> =>
-    perform('accept-finish', { id }, () => ({ text: `The landing of ${id} is finished.` }));
-  const revoke = (): Promise<void> => perform('revoke', { id }, () => ({ text: `The grant of ${id} is revoked.` }));
+    perform('accept-finish', { id, seen }, () => ({ text: `The landing of ${id} is finished.` }));
+  const revoke = (): Promise<void> =>
+    perform('revoke', { id, seen: grant?.time ?? '' }, () => ({ text: `The grant of ${id} is revoked.` }));
   const Asking = asked && { accept: AcceptDialog, grant: GrantDialog, drop: DropDialog, revoke: null }[asked.offer];
   return (
     <footer class="actions">
       {offers.includes('accept') && (
-        <Button kind="primary" shortcut="a" onClick={state === 'landing' ? finish : ask('accept')}>
+        <Button
+          decides={state === 'landing'}
+          kind="primary"
+          shortcut="a"
+          onClick={state === 'landing' ? finish : ask('accept')}
+        >
           {state === 'landing' ? 'Finish the landing' : 'Accept'}
         </Button>
       )}
@@ -47,7 +92,7 @@ function Actions({ task }: { task: Task }): VNode {
         </Button>
       )}
       {offers.includes('revoke') && (
-        <Button shortcut="r" onClick={revoke}>
+        <Button decides shortcut="r" onClick={revoke}>
           Revoke the grant
         </Button>
       )}
@@ -57,14 +102,13 @@ function Actions({ task }: { task: Task }): VNode {
           Drop
         </Button>
       )}
-      {Asking && <Asking task={asked.task} onClose={() => setAsked(null)} />}
+      {Asking && <Asking task={asked.task} onClose={close} />}
     </footer>
   );
 }
 
 function Detail({ task }: { task: Task }): VNode {
   const { title, brief, branch, commit, ahead, behind, proof, remarks, needsPerson, waiting, next } = task;
-  const standing = taskStanding(task);
   return (
     <>
       <article>
@@ -75,7 +119,7 @@ function Detail({ task }: { task: Task }): VNode {
           </div>
           <h2 dir="auto">{title}</h2>
           <p class="lead">
-            {standing.charAt(0).toUpperCase() + standing.slice(1)}. {brief}
+            {capitalised(standingOf(task))}. {brief}
           </p>
           {!waiting && next && <Command text={next} />}
         </header>
@@ -89,6 +133,7 @@ function Detail({ task }: { task: Task }): VNode {
             ))}
           </Callout>
         )}
+        {task.trouble && <Trouble {...task.trouble} />}
         {proof && <ProofView proof={proof} remarks={remarks} />}
         {commit && ahead > 0 && <ChangeView commit={commit} ahead={ahead} />}
       </article>
@@ -110,7 +155,7 @@ export const Tasks = ({ route }: { route: Route }): VNode => (
           <Row
             top={[<StateBadge key="state" task={task} />, task.id]}
             title={task.title}
-            facts={<Facts items={[taskStanding(task), task.ahead > 0 && counted(task.ahead, 'commit')]} />}
+            facts={<Facts items={[standingOf(task), task.ahead > 0 && counted(task.ahead, 'commit')]} />}
           />
         )}
         detail={(task) => <Detail task={task} />}

@@ -1,11 +1,23 @@
 import type { VNode } from 'preact';
 import type { Trend as Data } from '../../../inbox/trend.ts';
+import { counted } from '../../../inbox/wording.ts';
 import { useView } from '../api.ts';
-import { clientName, day, inWords } from '../format.ts';
+import { clientName, date, day, inWords } from '../format.ts';
 import { Await, Badge, Empty, Select, Sheet, Tabs, Warnings } from '../parts/basics.tsx';
 import { Prose } from '../parts/prose.tsx';
 import { WeeklyChart } from '../parts/weekly-chart.tsx';
 import { go, href, type Route } from '../route.ts';
+import { ALL_MISTAKES } from './mistakes/list.tsx';
+
+/** Where the chart ends, and what it leaves out. */
+const Extent = ({ trend: { weeks, current, earlier } }: { trend: Data }): VNode => (
+  <p class="muted">
+    {current
+      ? 'The last week is not over.'
+      : `No mistake is recent, so this ends with the week of the latest, ${date(weeks.at(-1)?.start ?? 0)}.`}{' '}
+    {earlier > 0 && <a href={ALL_MISTAKES}>{counted(earlier, 'mistake')} came before the first week.</a>}
+  </p>
+);
 
 function Chart({ trend, options }: { trend: Data; options: Route['options'] }): VNode {
   const { client, category } = options;
@@ -59,6 +71,7 @@ function Chart({ trend, options }: { trend: Data; options: Route['options'] }): 
         />
       </div>
       <WeeklyChart trend={trend} by={by} client={client} category={category} relative={relative} />
+      <Extent trend={trend} />
       {relative && by === 'client' && !client && (
         <p class="muted">These are parts of ten sessions of all clients. Choose one client for its own rate.</p>
       )}
@@ -90,10 +103,7 @@ const Accepted = ({ accepted }: Pick<Data, 'accepted'>): VNode => (
 );
 
 export const Trend = ({ route }: { route: Route }): VNode => (
-  <Sheet
-    title="Trend"
-    lead="Mistakes a week, and the days on which you accepted a note or a guard. The last week is not over."
-  >
+  <Sheet title="Trend" lead="Mistakes a week, and the days on which you accepted a note or a guard.">
     <Await view={useView('trend', {})}>
       {(trend) => (
         <>
