@@ -5,7 +5,7 @@ import { listFolder, readOptional, writeAtomic } from '../base/files.ts';
 import { fields, items, number, string, tryParse } from '../base/json.ts';
 import { cacheHome, type Place } from '../base/locations.ts';
 import { HELD_FOLDER } from '../config/owned/guards.ts';
-import { fingerprint } from '../rules/rule.ts';
+import { fingerprint } from '../base/hash.ts';
 import { effectOf } from './messages.ts';
 import type { Objection } from './verdict.ts';
 

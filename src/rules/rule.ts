@@ -1,3 +1,4 @@
+import { fingerprint } from '../base/hash.ts';
 import type { Attempt, Deed } from './attempt.ts';
 import { inPlainWords } from './globs.ts';
 import type { Breach, Field, RuleKind } from './kind.ts';
@@ -116,13 +117,6 @@ function identityOf(rule: Rule): string[] {
     const parts = field.type === 'command' ? items.flatMap((command) => command.trim().split(/\s+/)) : items;
     return field.original ? parts : [`${key}=`, ...parts];
   });
-}
-
-/** FNV-1a, because a hook cannot afford to load crypto. */
-export function fingerprint(text: string): string {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return (hash >>> 0).toString(16).padStart(8, '0');
 }
 
 /** The same wherever the rule is kept and whatever its reason. */
