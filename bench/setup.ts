@@ -7,6 +7,9 @@ const NOTES = 20;
 const BUDGET = 15;
 
 /** A project that is set up for all six agents, with private and shared notes. */
+const PROMPT = 'The total is wrong when the cart is empty. Find out why, and add a test.';
+const PROMPT_BUDGET = 2.5;
+
 export function benchSetup(scratch: string, rounds: number): void {
   const [home, cwd] = [join(scratch, 'home'), join(scratch, 'shop')];
   const env = cleanEnv(home);
@@ -20,7 +23,10 @@ export function benchSetup(scratch: string, rounds: number): void {
     for (let note = 0; note < NOTES; note++)
       writeFileSync(join(folder, `note-${note}.md`), `---\nformat: 1\n---\n\nRun check ${note} before you commit.\n`);
   }
-  writeFileSync(join(scratch, 'event.json'), JSON.stringify({ session_id: 'bench', cwd, source: 'startup' }));
+  writeFileSync(
+    join(scratch, 'event.json'),
+    JSON.stringify({ session_id: 'bench', cwd, source: 'startup', prompt: PROMPT }),
+  );
   writeFileSync(join(cwd, 'AGENTS.md'), '- Keep functions short.\n'.repeat(200));
   runOnce(command('git', 'init', '-q'));
   const setup = runOnce(reins('setup', '--agents', 'claude,codex,gemini,opencode,copilot,cursor', '--yes'));
@@ -31,7 +37,10 @@ export function benchSetup(scratch: string, rounds: number): void {
   };
   requireOutput(hook, `Run check ${NOTES - 1}`);
   requireOutput(reins('refresh'), 'up to date');
-  const idle = race({ bare, hook, refresh: fed(reins('refresh')) }, rounds);
+  const idle = race(
+    { bare, hook, prompt: fed(reins('hook', 'claude', 'UserPromptSubmit')), refresh: fed(reins('refresh')) },
+    rounds,
+  );
 
   runOnce(reins('ponder', 'start', 'The checkout', '--lens', 'code'));
   requireOutput(hook, 'reins ponder');
@@ -41,6 +50,7 @@ export function benchSetup(scratch: string, rounds: number): void {
   show('node -e 0', idle.bare, 'ms');
   show('session-start hook', idle.hook / idle.bare, '× node -e 0', BUDGET);
   show('session-start hook with an open audit', audited.hook / audited.bare, '× node -e 0', BUDGET);
+  show('prompt hook', idle.prompt / idle.bare, '× node -e 0', PROMPT_BUDGET);
   show('idle refresh', idle.refresh / idle.bare, '× node -e 0', BUDGET);
   show('first setup, one run', setup.ms / idle.bare, '× node -e 0', BUDGET);
 }

@@ -2,10 +2,10 @@ import { existsSync, rmSync, statSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Context } from '../base/context.ts';
 import { listFolder, readOptional, writeAtomic } from '../base/files.ts';
+import { fingerprint } from '../base/hash.ts';
 import { fields, items, number, string, tryParse } from '../base/json.ts';
 import { cacheHome, type Place } from '../base/locations.ts';
 import { HELD_FOLDER } from '../config/owned/guards.ts';
-import { fingerprint } from '../base/hash.ts';
 import { effectOf } from './messages.ts';
 import type { Objection } from './verdict.ts';
 

@@ -1,6 +1,8 @@
 import { MIB } from '../base/files.ts';
-import { CONTEXT_MARK } from './session-context.ts';
 import { tailOf } from './tail.ts';
+
+/** Opens what a hook delivers, so that a transcript shows whether it has arrived. */
+export const CONTEXT_MARK = '[reins:context]';
 
 /** A compaction that lies further back than this at the next prompt is missed. */
 const MOST_BYTES = 16 * MIB;

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import type { Context } from '../base/context.ts';
 import { codeOf } from '../base/errors.ts';
 import { listFolder, makePrivateFolder, readOptional } from '../base/files.ts';
+import { fingerprint } from '../base/hash.ts';
 import { cacheHome } from '../base/locations.ts';
 import { USER_STATE } from '../config/ownership.ts';
-import { fingerprint } from '../base/hash.ts';
 
 // A client may call several hooks of reins for one event. None can defer to another, which may not be trusted.
 // Where nothing can be written they all answer, since twice is better than not at all.

@@ -1,4 +1,3 @@
-import { setTimeout as pause } from 'node:timers/promises';
 import { isSlashCommand, typedWords } from '../clients/content.ts';
 import { isObjection } from '../clients/guard-marks.ts';
 import { isNotice } from '../clients/notices.ts';
@@ -16,6 +15,7 @@ export async function catchRules({ client, call, context }: Occasion): Promise<s
   if (isSlashCommand(words) || isObjection(words) || isNotice(words)) return null;
   if (preferencesIn(words).every(({ tentative }) => tentative)) return null;
 
+  const { setTimeout: pause } = await import('node:timers/promises');
   const { stageAsSaid } = await import('../memory/dream/as-said.ts');
   const staging = stageAsSaid(context, { words, session: call.session, file: call.transcript });
   const line = await Promise.race([staging, pause(PATIENCE_MS, null, { ref: false })]);

@@ -2,9 +2,7 @@ import type { Context } from '../base/context.ts';
 import { privateNotesText, within } from '../notes/context.ts';
 import { reminder } from '../ponder/reminder.ts';
 import { brokenGuardsNotice } from './broken-guards.ts';
-
-/** Opens what a hook delivers, so that a transcript shows whether it has arrived. */
-export const CONTEXT_MARK = '[reins:context]';
+import { CONTEXT_MARK } from './compaction.ts';
 
 /** A source that fails does not silence the others. */
 async function unlessFailing<T>(source: () => T | Promise<T>): Promise<T | null> {
