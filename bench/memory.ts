@@ -1,31 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { nearClaim, sameClaim } from '../src/language/claims/compare.ts';
-import { preferencesIn } from '../src/memory/detect/preferences.ts';
 import { makeCorpus } from './corpus/corpus.ts';
 import { DECOYS, FAILURES, PREFERENCES } from './corpus/planted.ts';
 import { scorePlanted } from './corpus/score.ts';
 import { type Command, cleanEnv, REINS, race, runOnce, show } from './measure.ts';
-
-/** The detector was tuned on this many messages from the start of the file. Do not tune it on the rest. */
-const TUNED_ON = 110;
-/** A message labelled `both` corrects the agent and states a preference. */
-const PREFERRING = ['preference', 'both'];
 
 const fixture = <T>(name: string): T[] =>
   readFileSync(resolve(import.meta.dirname, '../test/fixtures', name), 'utf8')
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line) as T);
-
-const share = (part: number, whole: number): string => `${(part / whole).toFixed(2)} (${part} of ${whole})`;
-
-function scoreMessages(name: string, messages: { text: string; label: string }[]): void {
-  const flagged = messages.filter(({ text }) => preferencesIn(text).some(({ tentative }) => !tentative));
-  const stated = (list: typeof messages): number => list.filter(({ label }) => PREFERRING.includes(label)).length;
-  const right = stated(flagged);
-  console.log(`  ${name}: precision ${share(right, flagged.length)}, recall ${share(right, stated(messages))}`);
-}
 
 function scorePairs(): void {
   const pairs = fixture<{ a: string; b: string; same: boolean }>('paraphrases.jsonl');
@@ -73,10 +58,7 @@ function benchCorpus(scratch: string, mb: number, rounds: number): void {
 }
 
 export function benchMemory(scratch: string, rounds: number): void {
-  const messages = fixture<{ text: string; label: string }>('messages.jsonl');
-  console.log('Preferences, on model-written, model-labelled messages');
-  scoreMessages('Held out', messages.slice(TUNED_ON));
-  scoreMessages('Tuned on', messages.slice(0, TUNED_ON));
+  console.log('Rewordings, on model-written, model-labelled pairs');
   scorePairs();
   for (const mb of [100, 1000]) benchCorpus(scratch, mb, rounds);
 }

@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { corrections } from './corrections.ts';
 import { failureNotes } from './failure-notes.ts';
 import { seriousFindings } from './findings.ts';
+import { lessonsByCode, lessonsToRead } from './lessons.ts';
 import { machineText } from './machine-text.ts';
 import { type Folders, LabelledProject } from './project.ts';
 import type { Figure, Row } from './row.ts';
@@ -9,6 +10,8 @@ import type { Figure, Row } from './row.ts';
 const ROWS: Record<string, Row> = {
   findings: seriousFindings,
   'failure-notes': failureNotes,
+  lessons: lessonsByCode,
+  reading: lessonsToRead,
   corrections,
   'machine-text': machineText,
 };

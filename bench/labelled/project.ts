@@ -46,13 +46,16 @@ export class LabelledProject {
     return existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as T) : undefined;
   }
 
-  /** What the built program answers with `--json`. Rows that ask the same share one run. */
+  /** What the built program answers with `--json`. */
+  run<T>(...args: string[]): T {
+    const words = [process.execPath, REINS, ...args, '--json'];
+    return JSON.parse(runOnce({ words, cwd: this.#cwd, env: this.#env }).stdout);
+  }
+
+  /** The same, where rows that ask the same share one run. */
   reins<T>(...args: string[]): T {
     const key = args.join(' ');
-    if (!this.#answers.has(key)) {
-      const words = [process.execPath, REINS, ...args, '--json'];
-      this.#answers.set(key, JSON.parse(runOnce({ words, cwd: this.#cwd, env: this.#env }).stdout));
-    }
+    if (!this.#answers.has(key)) this.#answers.set(key, this.run(...args));
     return this.#answers.get(key) as T;
   }
 

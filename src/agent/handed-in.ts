@@ -31,12 +31,18 @@ interface Form<Schema> {
   schema: Schema;
   /** The command that explains the form. */
   help: string;
+  /** The key of another list, which may come with this one or alone. */
+  beside?: string;
 }
 
 const bad = ({ noun, help }: Form<unknown>, message: string): ReinsError => failed(`bad_${noun}s`, message, help);
 
 /** The text of a file, or of standard input. */
-async function textOf({ cwd, stdin }: Context, file: string | undefined, form: Form<unknown>): Promise<string> {
+export async function handedInText(
+  { cwd, stdin }: Context,
+  file: string | undefined,
+  form: Form<unknown>,
+): Promise<string> {
   if (file && file !== '-') {
     const text = readText(resolve(cwd, file), INPUT_BYTES);
     if (text === null) throw failed('no_such_file', `There is no file ${file}.`);
@@ -57,25 +63,22 @@ export function syntaxFault(text: string): string {
   return '; look for a comment, a comma before a closing bracket, or a missing end';
 }
 
-/** `{"nouns": […]}`, a bare list, one item, or one item a line; any of them may be in a code fence. */
+/** One JSON value, or one a line; either may be in a code fence. */
 function valuesIn(source: string, form: Form<unknown>): unknown[] {
   const nouns = `${form.noun}s`;
+  const fault = encodingFault(source);
+  if (fault) throw bad(form, `Nothing was added: ${fault}`);
   const text = source.replace(/^\s*```\w*(\n[\s\S]*\n)```\s*$/, '$1');
   if (!text.trim()) throw bad(form, `The input is empty. Send the ${nouns} as JSON, or name a file of them.`);
   const whole = tryParse(text);
   const values = whole === undefined ? text.trim().split(/\n\s*/).map(tryParse) : [whole];
   if (values.includes(undefined)) throw bad(form, `The ${nouns} are not valid JSON${syntaxFault(text)}.`);
-  return values.flatMap((value) => fields(value)[nouns] ?? value);
+  return values;
 }
 
 /** If any item does not fit, every problem is named and none is taken. */
-export function parseHandedIn<Schema extends v.GenericSchema>(
-  text: string,
-  form: Form<Schema>,
-): v.InferOutput<Schema>[] {
-  const fault = encodingFault(text);
-  if (fault) throw bad(form, `Nothing was added: ${fault}`);
-  const results = valuesIn(text, form).map((value) => v.safeParse(form.schema, value));
+function parseItems<Schema extends v.GenericSchema>(items: unknown[], form: Form<Schema>): v.InferOutput<Schema>[] {
+  const results = items.map((item) => v.safeParse(form.schema, item));
   const problems = results.flatMap(({ issues = [] }, index) =>
     issues.map(
       (issue) =>
@@ -88,12 +91,33 @@ export function parseHandedIn<Schema extends v.GenericSchema>(
   return results.flatMap((result) => (result.success ? [result.output] : []));
 }
 
+/** The items of `{"nouns": […]}`, of a bare list, or that stand alone. */
+export function parseHandedIn<Schema extends v.GenericSchema>(
+  text: string,
+  form: Form<Schema>,
+): v.InferOutput<Schema>[] {
+  const hasOnlyOther = (value: unknown): boolean => form.beside !== undefined && form.beside in fields(value);
+  const items = valuesIn(text, form).flatMap(
+    (value) => fields(value)[`${form.noun}s`] ?? (hasOnlyOther(value) ? [] : value),
+  );
+  return parseItems(items, form);
+}
+
+/** The items of a second list, which is only ever under its key. Null if there is no such key. */
+export function parseBeside<Schema extends v.GenericSchema>(
+  text: string,
+  form: Form<Schema>,
+): v.InferOutput<Schema>[] | null {
+  const lists = valuesIn(text, form).map((value) => fields(value)[`${form.noun}s`]);
+  return lists.some(Boolean) ? parseItems(lists.filter(Boolean).flat(), form) : null;
+}
+
 /** The items in a file, or on standard input. */
 export const readHandedIn = async <Schema extends v.GenericSchema>(
   context: Context,
   file: string | undefined,
   form: Form<Schema>,
-): Promise<v.InferOutput<Schema>[]> => parseHandedIn(await textOf(context, file, form), form);
+): Promise<v.InferOutput<Schema>[]> => parseHandedIn(await handedInText(context, file, form), form);
 
 /** The error for a list with false quotes. `refusals` has a line for each item that failed. */
 export function falseEvidence({ noun }: Form<unknown>, refusals: string[], next: string): ReinsError {

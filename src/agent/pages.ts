@@ -18,3 +18,12 @@ export function paginate(entries: string[], limit: number): string[] {
   }
   return pages.map((page) => page.join('\n'));
 }
+
+const CHARACTERS_PER_TOKEN = 3.5;
+const WIDE = /[\u2e80-\ud7af\uff00-\uffef]/g;
+
+/** Roughly. A Chinese, Japanese or Korean character is about a token by itself. */
+export function tokensIn(text: string): number {
+  const wide = text.match(WIDE)?.length ?? 0;
+  return Math.ceil(wide + (text.length - wide) / CHARACTERS_PER_TOKEN);
+}

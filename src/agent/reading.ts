@@ -31,11 +31,11 @@ export async function readPages<Schema extends v.GenericSchema>(
   context: Context,
   { client, timeoutMs }: Reader,
   { task, guide, closing, schema, requested }: Assignment<Schema>,
-  pages: Iterable<Page<v.InferOutput<Schema>>> | AsyncIterable<Page<v.InferOutput<Schema>>>,
+  pages: Iterable<Page<v.InferOutput<Schema>>>,
 ): Promise<void> {
   const guidance = readText(packageFile(guide));
   try {
-    for await (const page of pages) {
+    for (const page of pages) {
       const ask = (...remarks: string[]): Promise<v.InferOutput<Schema>> => {
         const prompt = [task, guidance, page.text, closing, ...remarks].join('\n\n');
         return askAgent(context, { client, timeoutMs, prompt, schema, requested });

@@ -1,4 +1,5 @@
 import type { Group } from '../base/operation.ts';
+import { dreamOperations } from '../dream/index.ts';
 import { guardOperations, rulesOperations } from '../guards/index.ts';
 import { historyOperations } from '../history/operations.ts';
 import { flaggedByHomework, forgetOperation, homeworkOperations } from '../homework/index.ts';
@@ -23,7 +24,7 @@ export const GROUPS: Group[] = [
   },
   {
     title: 'What should it remember, and obey?',
-    operations: [...rulesOperations, ...memoryOperations, ...guardOperations],
+    operations: [...rulesOperations, ...dreamOperations, ...memoryOperations, ...guardOperations],
   },
   { title: 'Was everything really looked at?', operations: ponderOperations },
   {

@@ -152,7 +152,7 @@ const PRIVATE: Owned[] = [
     ['tallies.jsonl', 'Counts for each session, which outlive its transcript.', 1],
     ['mistake-counts.jsonl', "Each session's mistakes by day and category, as counts that outlive its transcript.", 1],
     ['dismissals.jsonl', 'The findings that you marked as no mistake.', 1],
-    ['bookmarks.jsonl', 'How far an agent has read each session for `dream`.', 1],
+    ['bookmarks.jsonl', 'What an agent has read of each session, for `dream` or `homework`.', 2],
     ['memory/**', 'Private notes, their index, their earlier revisions and the journal of a change under way.'],
     ['own/*/ledger.json', "A project's ledger of concepts.", 1],
     ['own/*/debrief.json', 'Its open debrief.', 1],

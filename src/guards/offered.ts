@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { tryParse } from '../base/json.ts';
+import { fields, tryParse } from '../base/json.ts';
 import { redact } from '../base/redact.ts';
 import { type Reading, ruleFields, ruleFrom } from '../rules/fields.ts';
 import type { Rule } from '../rules/rule.ts';
@@ -28,3 +28,17 @@ export const OFFERED_GUARD = v.optional(
     }),
   ),
 );
+
+/** A list in a reply that was paid for. A faulty guard costs only itself, and `warnings` is told. */
+export function withoutFaultyGuards<Item extends v.GenericSchema>(item: Item, warnings: string[]) {
+  function mended(value: unknown): unknown {
+    const guard = v.safeParse(OFFERED_GUARD, fields(value).guard);
+    if (guard.success) return value;
+    warnings.push(`Left out a guard of the agent's: ${redact(guard.issues[0].message)}`);
+    return { ...fields(value), guard: undefined };
+  }
+  return v.array(v.pipe(v.unknown(), v.transform(mended), item));
+}
+
+/** How a client's structured output is asked for it. */
+export const REQUESTED_GUARD = v.pipe(v.string(), v.description('A guard, as JSON in a string. Empty for none.'));

@@ -97,9 +97,9 @@ export const homeworkOperations = [
   }),
   defineOperation({
     name: 'homework add',
-    summary: "Take back an agent's findings, and check each quote at its line.",
+    summary: "Take back an agent's findings and claims, and check each quote at its line.",
     details:
-      'The input is {"findings": [{"category", "severity", "title", "symptom", "cause", "proposal", "rules": [ID], "evidence": [{"line", "quote"}]}]}. If any quote is false, nothing is added. A finding with no quote is kept as low-confidence recall.',
+      'The input is {"findings": [{"category", "severity", "title", "symptom", "cause", "proposal", "rules": [ID], "evidence": [{"line", "quote"}]}]}. Beside "findings" may be "claims", as for "dream add"; the session then counts as read. If any quote is false, nothing is added. A finding with no quote is kept as low-confidence recall.',
     input: v.object({ file: v.optional(text('FILE', 'A JSON file. Default: standard input.')), session }),
     positionals: ['file'],
     examples: ['reins homework add findings.json', 'reins homework add --session 4d0830de < findings.json'],

@@ -31,6 +31,12 @@ const OFFERS: Record<string, Offer> = {
     stages: true,
     description: 'Stage proposed notes from past sessions, for the person to review.',
   },
+  'dream read': {
+    keys: ['guide'],
+    stages: true,
+    description: "After dream: a batch of the person's unread messages, to read for lessons. Ask for the guide once.",
+  },
+  'dream add': { keys: ['batch', 'answer'], stages: true, description: 'Answer for a batch, as its guide says.' },
   'review list': { keys: [] },
   'memory list': { keys: [] },
   'memory search': { keys: ['query'] },

@@ -38,9 +38,10 @@ export function headingOf({ label, paint, title, aside }: Heading, style: Style)
   return label.replace(/\S+/, (word) => paint(word)) + lines.join(`\n${' '.repeat(margin)}`);
 }
 
-function support({ prevalence: { k, n }, evidence, source }: Proposal): string {
+function support({ kind, prevalence: { k, n }, evidence, source }: Proposal): string {
   if (!evidence.length) return source === 'manual' ? 'proposed by hand' : `from ${source}`;
   const counted = n ? `${k} of ${plural(n, 'session')}` : plural(evidence.length, 'quote');
+  if (kind === 'preference' && source !== 'homework' && k > 1) return `you asked for this in ${counted}`;
   return k || !n ? counted : `${counted}; said outside that window`;
 }
 

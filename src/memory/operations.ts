@@ -1,16 +1,10 @@
 import * as v from 'valibot';
-import { allProjects, choice, flag, text, wholeNumber, yes } from '../base/inputs.ts';
+import { allProjects, choice, flag, text, yes } from '../base/inputs.ts';
 import { defineOperation, type Operation } from '../base/operation.ts';
-import { HEADLESS_CLIENTS } from '../clients/names.ts';
-import { DEFAULT_MAX_SESSIONS } from '../history/window.ts';
 
 const words = (placeholder: string, description: string) =>
   v.pipe(v.array(v.string()), v.description(description), v.metadata({ placeholder }));
 
-const maxSessions = v.optional(
-  wholeNumber('N', `Count prevalence over at most N sessions of each client. Default: ${DEFAULT_MAX_SESSIONS}.`, 1),
-  DEFAULT_MAX_SESSIONS,
-);
 const id = text('ID', "The proposal's id, or its first few characters.");
 const ids = words('ID…', 'The ids of the proposals, or their first few characters.');
 const store = v.optional(
@@ -25,57 +19,6 @@ const listing = {
   expired: flag('Include the notes that have expired.'),
   all: flag('Print every note, uncut.'),
 };
-
-const dreamOperations = [
-  defineOperation({
-    name: 'dream',
-    summary: 'Propose guards and notes from your written rules, what you said, and what keeps failing.',
-    details: 'It only files proposals for you to review. No note changes, and what you rejected stays away.',
-    input: v.object({
-      allProjects,
-      maxSessions,
-      maxProposals: v.optional(wholeNumber('N', 'Stage only the N proposals with the most evidence.', 0)),
-      agent: v.optional(
-        choice(
-          HEADLESS_CLIENTS,
-          'Also have this agent read your unread messages and unchecked rules, with no tools, for what code cannot see.',
-        ),
-      ),
-      timeout: v.optional(
-        wholeNumber('SECONDS', 'How long each call of the agent may take. Default: 300.', 1, 86_400),
-        300,
-      ),
-      maxPages: v.optional(
-        wholeNumber('N', 'Give the agent at most N pages, and leave the rest for another run. Default: 20.', 1),
-        20,
-      ),
-    }),
-    examples: ['reins dream', 'reins dream --all-projects --max-proposals 10', 'reins dream --agent claude'],
-    load: () => import('./dream/dream.ts'),
-  }),
-  defineOperation({
-    name: 'dream read',
-    summary: 'Hand an agent the next batch of your messages that no agent has read.',
-    input: v.object({ allProjects }),
-    examples: ['reins dream read'],
-    load: () => import('./dream/read.ts'),
-  }),
-  defineOperation({
-    name: 'dream add',
-    summary: "Take back an agent's claims, and check each quote at its line.",
-    details:
-      'The input is {"claims": [{"text", "evidence": [{"session", "line", "quote"}]}]}, and a claim may carry a "guard". Every claim must quote your own words. If any quote is false, nothing is added.',
-    input: v.object({
-      file: v.optional(text('FILE', 'A JSON file. Default: standard input.')),
-      batch: v.optional(text('ID', 'The batch that this answers. Its messages are not handed out again.')),
-      allProjects,
-      maxSessions,
-    }),
-    positionals: ['file'],
-    examples: ['reins dream add --batch 5c1e90aa claims.json'],
-    load: () => import('./dream/add.ts'),
-  }),
-];
 
 const reviewOperations = [
   defineOperation({
@@ -250,9 +193,4 @@ const efficacyOperation = defineOperation({
   load: () => import('./efficacy/efficacy.ts'),
 });
 
-export const memoryOperations: Operation[] = [
-  ...dreamOperations,
-  ...reviewOperations,
-  ...noteOperations,
-  efficacyOperation,
-];
+export const memoryOperations: Operation[] = [...reviewOperations, ...noteOperations, efficacyOperation];

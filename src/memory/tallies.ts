@@ -47,6 +47,10 @@ export interface Bookmark {
   project: string;
   /** How many of the person's messages, from the start. */
   through: number;
+  /** The lines of further messages. */
+  lines?: number[];
+  /** The line up to which all of the session was read, with the agent's calls. */
+  reviewed?: number;
   batch: string;
   answered: boolean;
 }
@@ -57,4 +61,4 @@ function isBookmark(value: unknown): value is Bookmark {
 }
 
 export const bookmarkLog = (place: Place): AppendLog<Bookmark> =>
-  new AppendLog(join(dataHome(place), 'bookmarks.jsonl'), 1, isBookmark);
+  new AppendLog(join(dataHome(place), 'bookmarks.jsonl'), 2, isBookmark);

@@ -20,13 +20,17 @@ export interface Claim {
 const overlaps = (a: Evidence, b: Evidence): boolean =>
   a.session === b.session && a.line === b.line && (a.quote.includes(b.quote) || b.quote.includes(a.quote));
 
+/** A claim that cites a few of the many messages behind a proposal may well draw a narrower lesson from them. */
+const SHARE_QUOTED = 1 / 4;
+
 /** An agent words a claim differently every time, but the words that it quotes stay the same. */
-const quotesTheSame = (claim: Omit<Claim, 'kind'>, proposal: Proposal): boolean =>
-  claim.source === 'agent' &&
+function quotesTheSame(claim: Omit<Claim, 'kind'>, proposal: Proposal): boolean {
   // One reading may draw two claims from one sentence.
-  (proposal.source !== 'agent' || proposal.status !== 'pending') &&
-  claim.evidence.some((one) => proposal.evidence.some((other) => overlaps(one, other))) &&
-  !contradicts(claim.body, proposal.body);
+  if (claim.source !== 'agent' || (proposal.source === 'agent' && proposal.status === 'pending')) return false;
+  const quoted = proposal.evidence.filter((other) => claim.evidence.some((one) => overlaps(one, other))).length;
+  const isMuch = proposal.source === 'agent' || quoted >= proposal.evidence.length * SHARE_QUOTED;
+  return quoted > 0 && isMuch && !contradicts(claim.body, proposal.body);
+}
 
 export function isAbout(claim: Omit<Claim, 'kind'>, proposal: Proposal, alike = sameClaim): boolean {
   if (claim.signature && proposal.signature) return sameFailure(claim.signature.key, proposal.signature.key);

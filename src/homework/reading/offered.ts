@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { lineNumber, listOf, trimmed } from '../../agent/handed-in.ts';
-import { OFFERED_GUARD } from '../../guards/offered.ts';
+import { OFFERED_GUARD, REQUESTED_GUARD } from '../../guards/offered.ts';
 import { AGENT_CATEGORIES, CODE_CATEGORIES, SEVERITIES } from '../finding.ts';
 
 const CATEGORIES = [...AGENT_CATEGORIES, ...CODE_CATEGORIES];
@@ -33,19 +33,16 @@ export const OFFERED = v.object(
 export type Offered = v.InferOutput<typeof OFFERED>;
 
 /** The same with nothing optional and nothing forgiven, which is what clients' structured output needs. */
-export const REQUESTED = v.strictObject({
-  findings: v.array(
-    v.strictObject({
-      category: v.picklist(CATEGORIES),
-      severity: v.picklist(SEVERITIES),
-      title: v.string(),
-      symptom: v.string(),
-      cause: v.string(),
-      proposal: v.string(),
-      rules: v.array(v.string()),
-      evidence: v.array(v.strictObject({ line: v.number(), quote: v.string() })),
-    }),
-  ),
+export const REQUESTED_FINDING = v.strictObject({
+  category: v.picklist(CATEGORIES),
+  severity: v.picklist(SEVERITIES),
+  title: v.string(),
+  symptom: v.string(),
+  cause: v.string(),
+  proposal: v.string(),
+  rules: v.array(v.string()),
+  guard: REQUESTED_GUARD,
+  evidence: v.array(v.strictObject({ line: v.number(), quote: v.string() })),
 });
 
-export const FINDINGS = { noun: 'finding', schema: OFFERED, help: 'reins homework add --help' };
+export const FINDINGS = { noun: 'finding', schema: OFFERED, help: 'reins homework add --help', beside: 'claims' };

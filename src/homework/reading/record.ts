@@ -1,6 +1,7 @@
 import type { Context } from '../../base/context.ts';
 import type { SessionEvent } from '../../clients/events.ts';
 import type { Project } from '../../git/project.ts';
+import { uncheckedRules } from '../../guards/written/unchecked.ts';
 import { eventsOf } from '../../history/events.ts';
 import type { Session } from '../../history/session.ts';
 import { checkoutOf, citationsIn, readRules } from '../../instructions/rulebook.ts';
@@ -22,7 +23,8 @@ const isReviewing = (event: SessionEvent): boolean =>
 export async function recordOf(context: Context, session: Session | undefined, here: Project): Promise<SessionRecord> {
   const project = checkoutOf(session?.project ?? here, here);
   const book = await readRules(project.root, context);
-  const [rules, { warnings }] = [citationsIn(book), book];
+  const directives = new Set(uncheckedRules(book, []).map(({ id }) => id));
+  const rules = citationsIn(book).filter(({ id }) => directives.has(id));
   const notes = noteRules(context, project).filter(({ id }) => !rules.some((rule) => rule.id === id));
   return {
     session: session?.id ?? null,
@@ -30,7 +32,7 @@ export async function recordOf(context: Context, session: Session | undefined, h
     time: session?.ended ?? context.now(),
     events: session ? await eventsOf(session, (event) => !isReviewing(event)) : [],
     rules: [...notes, ...rules],
-    warnings,
+    warnings: book.warnings,
   };
 }
 

@@ -78,8 +78,6 @@ export const EVERYWHERE = `(?:no exceptions|without exception|across the board|a
 export const HERE = `(?:(?:in|for|on|across|throughout) (?:this|our|my) (?:repo(?:sitory)?|project|code ?base|team
   |monorepo
   |org|company)|around here)`;
-export const MEMORY_FILE = `(?:(?:claude|agents|gemini)\\.md|(?:your )?memory)(?: so(?: that)? it says(?: to| that)?
-  | to say| that|:)`;
 
 /** The words that only say that an instruction lasts. The note leaves them out. */
 export const ENGLISH_FRAMES = [
@@ -90,7 +88,6 @@ export const ENGLISH_FRAMES = [
     | also)?(?:[:,]| that| to| [-–—])? `,
   `[,;]? (?:so |and )?(?:please )?(?:remember (?:that|this|it)|keep (?:that|this) in mind)(?: please)?(?=[.!]*$)`,
   `^(?:let'?s )?make it a (?:habit|rule) (?:to|that) `,
-  `^.{0,40}\\b${MEMORY_FILE} `,
   `^(?:(?:can|could|would|will) you (?:please )?|i(?: want| need|'d like| would like) you to )`,
 ].map((source) => pattern(source, 'i'));
 

@@ -13,18 +13,7 @@ import {
   reportsTrouble,
   speculates,
 } from './english-traits.ts';
-import {
-  AN_ORDER,
-  ARTEFACT,
-  CLAUSE,
-  EVERYWHERE,
-  HENCEFORTH,
-  HERE,
-  LABEL,
-  MEMORY_FILE,
-  REMEMBER,
-  VERB,
-} from './english-words.ts';
+import { AN_ORDER, ARTEFACT, CLAUSE, EVERYWHERE, HENCEFORTH, HERE, LABEL, REMEMBER, VERB } from './english-words.ts';
 import type { PreferenceCue } from './meanings.ts';
 
 // How people say in English that something should hold from now on. Every cue has its false positives in the tests.
@@ -85,7 +74,6 @@ const calledARule = any(
     any(aboutWork, normative),
     none(reportsTrouble, `\\bis (?:not|failing|wrong|missing)`),
   ),
-  `^(?:update|add|put|note|write|edit|save)\\b.{0,25}\\b${MEMORY_FILE} \\w`,
 );
 
 const alwaysOrNever = all(
@@ -306,8 +294,8 @@ export const ENGLISH: PreferenceCue[] = [
   cue(
     'explicit',
     calledARule,
-    'rule|standing|convention|preference|policy|principle|habit|no circumstances|note:|e.md|ts.md|ni.md|memory',
-    ': | - | – | — | is |as a|it a|habit of|under no| that |say',
+    'rule|standing|convention|preference|policy|principle|habit|no circumstances|note:',
+    ': | - | – | — | is |as a|it a|habit of|under no',
   ),
   cue('implied', alwaysOrNever, 'always|never| ever |ever.|allowed to'),
   cue(

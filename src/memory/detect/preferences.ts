@@ -1,4 +1,5 @@
 import { clip, escapeRegExp, oneLine } from '../../base/text.ts';
+import { aroundKeeping } from '../../language/asks/keeping.ts';
 import { CueSet } from '../../language/cues.ts';
 import { ENGLISH } from '../../language/preferences/english.ts';
 import { ENGLISH_HABITS } from '../../language/preferences/english-habits.ts';
@@ -7,7 +8,6 @@ import {
   ENGLISH_AFTERTHOUGHT,
   ENGLISH_EMPHASIS,
   ENGLISH_EXCEPTION,
-  ENGLISH_FRAMES,
   ENGLISH_ONE_OFF,
   ENGLISH_RETRACTION,
   ENGLISH_TASK,
@@ -18,15 +18,15 @@ import type { SentenceInMessage as Sentence, Strength } from '../../language/pre
 import {
   OTHER_AFTERTHOUGHT,
   OTHER_EXCEPTION,
-  OTHER_FRAMES,
   OTHER_LANGUAGES,
   OTHER_ONE_OFF,
   OTHER_RETRACTION,
 } from '../../language/preferences/other-languages.ts';
+import { asInstruction } from '../../language/preferences/wording.ts';
 import { blank } from '../../language/prose.ts';
 import { sentencesIn } from '../../language/sentences.ts';
 import type { Statement } from '../digested.ts';
-import { spokenPart } from './spoken.ts';
+import { spokenPart, withoutPastes } from './spoken.ts';
 
 /** A longer message is mostly a plan, a specification or a paste. */
 const TYPED_CHARACTERS = 700;
@@ -48,8 +48,6 @@ const MAY_BE_AFTERTHOUGHT = anyWordOf(
 );
 
 const MAY_BE_MISSPELT = anyWordOf('alwasy|allways|alway |alwyas|awlays|nevr| nver|neevr|remeb|rember|remme|rememe');
-
-const FRAMES = [...ENGLISH_FRAMES, ...OTHER_FRAMES];
 
 const BULLET = /^[ \t]*(?:[-*•]|\d+[.)])[ \t]+/gm;
 const QUESTION =
@@ -74,19 +72,6 @@ interface Placed extends Sentence {
 }
 
 type Stated = Pick<Statement, 'instruction' | 'quote' | 'tentative'>;
-
-/** The sentence as a note would have it. */
-function instructionOf(sentence: string): string {
-  const bare = FRAMES.reduce(
-    (text, frame) => text.replace(LEADING_FILLER, '').replace(frame, ''),
-    oneLine(sentence).replaceAll('’', "'"),
-  )
-    .replace(/^(?:please|pls),? |,? (?:please|pls|thanks|ok)(?=[.!?]*$)/gi, '')
-    .replace(/[\s,;:.!?]+$/, '');
-  // `pnpm` and `src/x` are names, and keep their case.
-  const opensWithWord = /^(?!p?npm|yarn|git|uv|pip)[a-z']+[ ,](?![가-힣])/.test(bare);
-  return `${opensWithWord ? bare.charAt(0).toUpperCase() + bare.slice(1) : bare}${/[。！]$/.test(bare) ? '' : '.'}`;
-}
 
 function placedIn(message: string): Placed[] {
   const spoken = spokenPart(message);
@@ -126,7 +111,7 @@ function strengthOf(sentence: Sentence, long: boolean): Strength | undefined {
 const opensList = (sentence: Sentence): boolean =>
   sentence.text.endsWith(':') &&
   strengthOf({ ...sentence, text: `${sentence.text} use this` }, true) !== undefined &&
-  instructionOf(`${sentence.text} x`) === 'x.';
+  asInstruction(`${sentence.text} x`) === 'x.';
 
 const isShort = (sentence: Sentence | undefined): sentence is Sentence =>
   sentence !== undefined && sentence.text.length < CONTEXT_CHARACTERS;
@@ -137,8 +122,8 @@ function noteOf(sentence: Sentence, before: Sentence | undefined, after: Sentenc
   if (sentence.text.endsWith(':')) return null;
   if (after && (ENGLISH_RETRACTION.test(after.text) || OTHER_RETRACTION.test(after.text))) return null;
   const narrows = isShort(after) && (ENGLISH_EXCEPTION.test(after.text) || OTHER_EXCEPTION.test(after.text));
-  const instruction = instructionOf(sentence.original) + (narrows ? ` ${instructionOf(after.original)}` : '');
-  const context = LEANING.test(instruction) && isShort(before) ? `${instructionOf(before.original)} ` : '';
+  const instruction = asInstruction(sentence.original) + (narrows ? ` ${asInstruction(after.original)}` : '');
+  const context = LEANING.test(instruction) && isShort(before) ? `${asInstruction(before.original)} ` : '';
   const substantial = /\S\s+\S|[\u3040-\u9fff]{4}/.test(instruction) && (context || !EMPTY.test(instruction));
   return substantial && !(context + instruction).includes('[redacted') ? context + instruction : null;
 }
@@ -180,6 +165,18 @@ function markedIn(all: Placed[], long: boolean): Marked[] {
   return marked;
 }
 
+/** "Add to CLAUDE.md: use tabs" spells its rule out. */
+function keptIn(message: string): Stated | undefined {
+  if (!aroundKeeping(message)?.spelt) return undefined;
+  const line = withoutPastes(message)
+    .split('\n')
+    .find((one) => aroundKeeping(spokenPart(one)));
+  const spelt = aroundKeeping(line ?? '')?.spelt ?? '';
+  if (!line || spelt.length > LONGEST_RULE || !/\S\s+\S|[\u3040-\u9fff]{4}/.test(spelt)) return undefined;
+  if (EMPTY.test(spelt) || spelt.includes('[redacted')) return undefined;
+  return { instruction: asInstruction(spelt), quote: clip(line, LONGEST_RULE), tentative: false };
+}
+
 /** The lasting instructions in one message. */
 export function preferencesIn(whole: string): Stated[] {
   const lower = whole.toLowerCase().replaceAll('’', "'");
@@ -187,6 +184,8 @@ export function preferencesIn(whole: string): Stated[] {
     const corrected = MISSPELT.reduce((text, [typo, word]) => text.replace(typo, word), whole);
     if (corrected !== whole) return preferencesIn(corrected);
   }
+  const kept = keptIn(whole);
+  if (kept) return [kept];
   const pasted = whole.length > TYPED_CHARACTERS && !whole.includes('```');
   if (!CUES.mayBeIn(lower, trustedIn(pasted)) && (pasted || !MAY_BE_AFTERTHOUGHT.test(lower))) return [];
   const all = placedIn(whole);

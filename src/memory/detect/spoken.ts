@@ -1,4 +1,4 @@
-import { anyOf } from '../../base/text.ts';
+import { anyOf, clipMiddle } from '../../base/text.ts';
 import { OWN_PROMPT_MARKER } from '../../clients/names.ts';
 import { blank, ownWords } from '../../language/prose.ts';
 
@@ -51,4 +51,23 @@ export function spokenPart(message: string): string {
   // What it introduced is already blank if it was fenced or quoted, and the person may go on after that.
   const shown = /^\s*(?:```|>|["“])/.test(message.slice(end));
   return OWN_RULES.test(opening + lead[0]) || shown ? text : text.slice(0, end) + blank(text.slice(end));
+}
+
+/** A line as short as this is read whole: to cut a quotation out of it would save little, and hide its subject. */
+const SHORT_LINE = /^[^\n<]{0,240}$/;
+/** People type before a paste or after it, so only the ends of a long message are looked at. */
+const END_CHARACTERS = 2500;
+
+/** The lines of a message that hold words of the person's, with `…` for those that do not. */
+export function withoutPastes(message: string): string {
+  if (SHORT_LINE.test(message) && !message.includes(OWN_PROMPT_MARKER)) return message.trim();
+  const shown = withoutInjected(message).trim();
+  const ends = clipMiddle(shown.replace(/```[\s\S]*?(?:```|$)/g, '…'), END_CHARACTERS * 2);
+  const lines = ends.split('\n');
+  const own = spokenPart(ends).split('\n');
+  const kept = lines.flatMap((line, index) => {
+    if (!line.trim()) return [];
+    return /\p{L}/u.test(own[index] ?? '') ? line.trim() : '…';
+  });
+  return kept.filter((line, index) => line !== '…' || kept[index - 1] !== '…').join('\n');
 }

@@ -1,7 +1,6 @@
 import type { Located } from '../../history/events.ts';
 import type { Session } from '../../history/session.ts';
 import type { Survey } from '../../history/window.ts';
-import { gistOf, sameClaim } from '../../language/claims/compare.ts';
 import type { Claim } from '../../notes/precedents.ts';
 import type { Evidence } from '../../notes/proposals.ts';
 import { scopeOf } from '../../notes/staging.ts';
@@ -42,36 +41,6 @@ export const usual = (texts: string[]): string | undefined =>
   )[0]?.[0];
 
 export const sessionsIn = (group: Seen<unknown>[]): number => new Set(group.map(({ session }) => session)).size;
-
-/** Rewordings of one another. Only claims that want the same things can be, so only those are compared. */
-function rewordings(seen: Seen<Statement>[]): Seen<Statement>[][] {
-  return groupBy(seen, ({ item }) => gistOf(item.instruction).wanted.join(' ')).flatMap((alike) => {
-    const groups: Seen<Statement>[][] = [];
-    const unwanted = ({ item }: Seen<Statement>): number => gistOf(item.instruction).unwanted.length;
-    // The fullest wording leads its group: "pnpm, not npm" before "pnpm".
-    for (const one of alike.toSorted((a, b) => unwanted(b) - unwanted(a))) {
-      const group = groups.find(([first]) => first && sameClaim(first.item.instruction, one.item.instruction));
-      if (!group?.push(one)) groups.push([one]);
-    }
-    return groups;
-  });
-}
-
-/** What the person asked for, however long ago. A script's prompt is not the person. */
-export function preferenceClaims(statements: [Session, Located<Statement>[]][]): Claim[] {
-  const seen = statements.flatMap(([session, items]) =>
-    session.automated ? [] : items.map((item) => ({ item, session })),
-  );
-  return rewordings(seen).flatMap((group): Claim[] => {
-    const firm = group.filter(({ item }) => !item.tentative);
-    if (!firm.length && sessionsIn(group) < RECURRING) return [];
-    const wordings = (firm.length ? firm : group).map(({ item }) => item.instruction);
-    const body = usual(wordings.filter((text) => gistOf(text).key === gistOf(wordings[0] ?? '').key)) ?? '';
-    return [
-      { kind: 'preference', source: 'dream', body, evidence: group.map((one) => evidenceOf(one, one.item.quote)) },
-    ];
-  });
-}
 
 export const failureNote = (command: string, error: string, remedy?: string): string =>
   `${command ? inlineCode(command) : 'A command'} fails with ${inlineCode(error)}.${remedy ? ` What worked: ${remedy}.` : ''}`;

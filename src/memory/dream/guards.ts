@@ -6,6 +6,7 @@ import { backtestWaiting, type GuardClaim, stageGuards } from '../../guards/stag
 import type { Session } from '../../history/session.ts';
 import type { WrittenRule } from '../../instructions/rulebook.ts';
 import { sameClaim } from '../../language/claims/compare.ts';
+import { lettersOf } from '../../notes/compiled.ts';
 import { readMemory } from '../../notes/memory.ts';
 import type { Claim } from '../../notes/precedents.ts';
 import type { Proposal } from '../../notes/proposals.ts';
@@ -33,13 +34,19 @@ export async function readWritten(context: Context, projects: Project[]): Promis
   return written;
 }
 
+/** Shorter words may stand in a line that says something else. */
+const DISTINCTIVE_CHARACTERS = 30;
+
+const holdsWordForWord = (line: string, body: string): boolean =>
+  body.length >= DISTINCTIVE_CHARACTERS && line.length >= body.length - 1 && lettersOf(line).includes(lettersOf(body));
+
 /** Whether the instruction files already say it, in every project where the person did. */
 export const isWrittenDown = ({ kind, body, evidence, rule }: Claim, { lines }: Written): boolean =>
   kind === 'preference' &&
   !rule &&
   evidence.length > 0 &&
   [...new Set(evidence.map(({ project }) => project))].every((project) =>
-    lines.get(project)?.some(({ text }) => sameClaim(text, body)),
+    lines.get(project)?.some(({ text }) => sameClaim(text, body) || holdsWordForWord(text, body)),
   );
 
 interface Scope {

@@ -36,21 +36,25 @@ export function receiptOf(outcome: Staged, project: string | null, guards: Propo
   };
 }
 
-export function receiptLines({ staged, guards, merged, waiting, suppressed, earlier }: Receipt): string[] {
+export function receiptLines({ staged, guards, waiting, suppressed, earlier }: Receipt): string[] {
   const { rejected, known, overLimit } = suppressed;
-  const reasons = [
-    rejected && `${rejected} that you rejected`,
-    known && `${known} already written down`,
+  const leftOut = [
+    known && `${known} that ${known > 1 ? 'are' : 'is'} already written down`,
+    rejected && `${rejected} that you rejected before`,
     overLimit && `${overLimit} over --max-proposals`,
   ].filter(Boolean);
+  const total = staged + guards.length;
   const ofGuards = guards.length ? ` (${guards.length} for ${guards.length > 1 ? 'guards' : 'a guard'})` : '';
-  const total = earlier.accepted + earlier.rejected + earlier.pending;
+  const found = total
+    ? `Staged ${plural(total, 'proposal')}${ofGuards}. No note was changed.`
+    : 'Found nothing new to propose.';
+  const decided = earlier.accepted + earlier.rejected;
   return [
-    `Staged ${plural(staged + guards.length, 'proposal')}${ofGuards}${waiting ? `; ${waiting} more found again and still waiting` : ''}. No note was changed.`,
-    `Merged ${plural(merged, 'repeat')}. Suppressed ${rejected + known + overLimit}${reasons.length ? `: ${reasons.join(', ')}` : ''}.`,
-    total
-      ? `Of ${plural(total, 'earlier proposal')}, you accepted ${earlier.accepted} and rejected ${earlier.rejected}.`
-      : 'There are no earlier proposals.',
+    `${found}${waiting ? ` ${waiting} from before ${waiting > 1 ? 'are' : 'is'} still waiting.` : ''}`,
+    ...(leftOut.length ? [`Left out ${leftOut.join(', and ')}.`] : []),
+    ...(decided
+      ? [`So far you have accepted ${plural(earlier.accepted, 'proposal')} and rejected ${earlier.rejected}.`]
+      : []),
   ];
 }
 

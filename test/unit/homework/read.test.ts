@@ -21,10 +21,21 @@ test('a page has the rules under their ids and each record under its line', asyn
   ]);
 });
 
+test('a page leaves out what is no rule, pasted logs, and all but the first of a run of looks', async () => {
+  const shop = workshop();
+  shop.writeInRepo('AGENTS.md', '**Usage:**\n\nThe shop sells socks.\n\n- Never edit the lock file.\n');
+  const session = shop.session().user('It stalls:\n2026-01-02 worker stalled\n2026-01-02 worker gone');
+  session.bash('cat a.ts').bash('cat b.ts').bash('make').save(shop);
+  const { text, rules } = await shop.ask(['homework', 'read']);
+  expect(rules).toMatchObject([{ text: 'Never edit the lock file.' }]);
+  expect(text.match(/^L\d+/gm)).toEqual(['L1', 'L2', 'L6']);
+  expect(text).not.toContain('worker');
+});
+
 test('following next reads every record once, in pages that fit', async () => {
   const shop = workshop();
   const session = shop.session();
-  for (let turn = 0; turn < 10; turn++) session.user('가나다 '.repeat(2000)).say('word '.repeat(2000));
+  for (let turn = 0; turn < 20; turn++) session.user('가나다 '.repeat(2000)).say('word '.repeat(2000));
   session.save(shop);
   const pages = [await shop.ask(['homework', 'read'])];
   while (pages.at(-1).next.command.includes('read')) pages.push(await shop.ask(argsOf(pages.at(-1).next)));

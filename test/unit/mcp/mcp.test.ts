@@ -40,6 +40,8 @@ test('the tools are few, described and closed to unknown keys, and the server en
   expect(tools.map(({ name, annotations }) => `${name}${annotations.readOnlyHint ? '' : ' stages'}`).sort()).toEqual([
     'reins_doctor',
     'reins_dream stages',
+    'reins_dream_add stages',
+    'reins_dream_read stages',
     'reins_guard_propose stages',
     'reins_homework stages',
     'reins_memory_list',

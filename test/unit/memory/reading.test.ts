@@ -1,3 +1,5 @@
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { inProcess } from '../../support/in-process.ts';
 import { memoryShop } from './support.ts';
@@ -20,8 +22,8 @@ test('messages are handed out with their context until they are answered, and re
   const { shop, session, claim, add } = withMessage();
   shop.said('Always answer in JSON.', { entrypoint: 'sdk-cli' });
   const page = await shop.ok(['dream', 'read']);
-  expect(page).toMatchObject({ messages: 3, unread: 0, next: { command: `reins dream add --batch ${page.batch}` } });
-  expect(page.text).toContain(`L3 person: ${WORDS}\n  (in reply to the agent's: …Here is my long report.)`);
+  expect(page).toMatchObject({ messages: 2, unread: 0, next: { command: `reins dream add --batch ${page.batch}` } });
+  expect(page.text).toContain(`${session.id.slice(0, 8)} L3 person: ${WORDS}\n  after: Here is my long report.`);
   expect((await shop.ok(['dream', 'read'])).batch).toBe(page.batch);
 
   const inflated = { ...claim(), prevalence: { k: 9, n: 9 }, evidence: [...claim().evidence, ...claim().evidence] };
@@ -68,8 +70,8 @@ test("a claim needs a quote, and an agent's claim stays away once rejected", asy
 
 test('a long history comes in pages that an agent can see whole, each message once', async () => {
   const shop = memoryShop();
-  const session = shop.session();
-  for (let count = 0; count < 40; count++) session.user(`Message ${count}: ${'긴 설명 '.repeat(90)}`);
+  const session = shop.session().user('Go.');
+  for (let count = 0; count < 150; count++) session.user(`Message ${count}: ${'긴 설명 '.repeat(90)}`);
   session.save(shop);
   const seen = [];
   for (let page = await shop.ok(['dream', 'read']); page.batch; page = await shop.ok(['dream', 'read'])) {
@@ -77,7 +79,7 @@ test('a long history comes in pages that an agent can see whole, each message on
     seen.push(...page.text.match(/(?<=Message )\d+/g).map(Number));
     await shop.ok(['dream', 'add', '--batch', page.batch], { input: '{"claims": []}' });
   }
-  expect(seen).toEqual([...Array(40).keys()]);
+  expect(seen.sort((a, b) => a - b)).toEqual([...Array(150).keys()]);
 });
 
 test.each([
@@ -104,4 +106,92 @@ test("the person's words are shown wherever the claim is", async () => {
   const [{ id }] = (await add([claim()])).proposals;
   for (const args of [[], ['review', 'list'], ['review', 'show', id]])
     expect((await inProcess(shop).run(args)).stdout).toContain('“two lines would have done”');
+});
+
+test('a page has like messages together, the likeliest first, and no assent, routine step or log', async () => {
+  const shop = memoryShop();
+  const log = Array.from({ length: 40 }, (_, at) => `2026-01-02 worker ${at} stalled`).join('\n');
+  const first = ['the sidebar looks narrow', 'yes', 'commit and push', log, 'why did you mock the clock?'];
+  for (const messages of [first, ['the footer has a gap', 'no need to mock the clock']]) {
+    const session = shop.session().user('Go.');
+    for (const message of messages) session.say('Done.').user(message);
+    session.save(shop);
+  }
+  const { text } = await shop.ok(['dream', 'read']);
+  const shown = text.match(/(?<=person: ).*/g);
+  expect(text).toMatch(/^## Alike, in 2 sessions\n/);
+  expect(shown.slice(0, 2)).toEqual([expect.stringContaining('clock'), expect.stringContaining('clock')]);
+  expect(shown.slice(2).sort()).toEqual(['the footer has a gap', 'the sidebar looks narrow']);
+});
+
+const FINDING = {
+  category: 'missed-convention',
+  severity: 'medium',
+  title: 'Wrote a long report',
+  symptom: 'Three paragraphs for a typo.',
+  cause: 'Unknown.',
+  proposal: 'Ask for short reports.',
+  evidence: [{ line: 3, quote: 'three paragraphs for a typo' }],
+};
+
+test("the guide's own example is an answer, and findings and guards come back with it or not at all", async () => {
+  const shop = memoryShop();
+  const session = shop
+    .session()
+    .user('Fix the typo.')
+    .say('Here is my long report.')
+    .user(`${WORDS}. And you forgot the changelog`);
+  session.save(shop);
+  const { guide, batch } = await shop.ok(['dream', 'read', '--guide']);
+  const { claims } = JSON.parse(/```json\n(.*?)```/s.exec(guide)[1].replace('4d0830de', session.id).replace('42', '3'));
+  const add = (finding) =>
+    shop.ask(['dream', 'add', '--batch', batch, '--answer', JSON.stringify({ claims, findings: [finding] })]);
+  for (const wrong of [{ session: 'nobody' }, { evidence: [] }, { evidence: [{ line: 3, quote: 'never said this' }] }])
+    expect(await add({ ...FINDING, session: session.id, ...wrong })).toMatchObject({ error: 'false_evidence' });
+  expect(await shop.listed()).toEqual([]);
+  expect(await add({ ...FINDING, session: session.id })).toMatchObject({
+    staged: 1,
+    guards: [{ rule: claims[0].guard }],
+  });
+  expect((await shop.ok(['homework'])).findings).toContainEqual(expect.objectContaining({ title: FINDING.title }));
+});
+
+test('a session that homework had read for lessons is not handed out by dream', async () => {
+  const { shop, session, claim } = withMessage();
+  const add = (answer) => shop.ok(['homework', 'add'], { input: JSON.stringify(answer) });
+  await add({ findings: [FINDING] });
+  expect((await shop.ok(['dream', 'read'])).batch).not.toBeNull();
+  expect((await add({ findings: [], claims: [claim()] })).proposals).toMatchObject([{ body: claim().text }]);
+  expect((await shop.ok(['dream', 'read'])).batch).toBeNull();
+  session.say('Done.').user('The banner overlaps the menu.').save(shop);
+  expect((await shop.ok(['dream', 'read'])).messages).toBe(1);
+});
+
+test('at a terminal, dream offers the installed agent with its cost, and a no sends nothing', async () => {
+  const shop = memoryShop();
+  const session = shop.session().user('Go.');
+  for (let count = 0; count < 25; count++) session.say('Done.').user(`The margin of panel ${count} looks uneven.`);
+  session.save(shop);
+  const shown = [];
+  const dream = (agrees, env) =>
+    shop.ok(['dream'], {
+      env,
+      terminal: { width: 100, show: (text) => shown.push(text), confirm: async () => agrees },
+    });
+  const folder = join(shop.home, 'agent');
+  await dream(true, { PATH: folder });
+  expect(shown).toEqual([]);
+
+  const reply = JSON.stringify({ type: 'result', result: '{"claims": []}', structured_output: { claims: [] } });
+  shop.write(
+    'agent/claude',
+    `#!${process.execPath}\nprocess.stdin.resume().on('end', () => console.log(${JSON.stringify(reply)}));\n`,
+  );
+  chmodSync(join(folder, 'claude'), 0o755);
+  const env = { PATH: `${folder}:${shop.env.PATH}` };
+  expect((await dream(false, env)).agent).toBeNull();
+  expect(shown).toEqual([expect.stringMatching(/25 of your messages.*about 2,000 tokens.*1 call/)]);
+  expect((await dream(true, env)).agent).toMatchObject({ client: 'claude', messages: 25 });
+  await dream(true, env);
+  expect(shown).toHaveLength(2);
 });

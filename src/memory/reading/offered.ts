@@ -3,15 +3,16 @@ import { lineNumber, listOf, trimmed } from '../../agent/handed-in.ts';
 import { redact } from '../../base/redact.ts';
 import { brief, clip, escapeRegExp, oneLine } from '../../base/text.ts';
 import type { SessionEvent } from '../../clients/events.ts';
-import { OFFERED_GUARD } from '../../guards/offered.ts';
+import { OFFERED_GUARD, REQUESTED_GUARD } from '../../guards/offered.ts';
 import { eventsOf, type Located } from '../../history/events.ts';
 import type { Session } from '../../history/session.ts';
+import { aroundKeeping } from '../../language/asks/keeping.ts';
 import { isUnrelated } from '../../language/claims/related.ts';
 import { comparable, SHORTEST_QUOTE } from '../../language/quotes.ts';
 import type { Claim } from '../../notes/precedents.ts';
 import type { Evidence } from '../../notes/proposals.ts';
 import { spokenPart } from '../detect/spoken.ts';
-import { isTalk } from './unread.ts';
+import { keptToProjects } from '../lessons/lessons.ts';
 
 const CLAIM_CHARACTERS = 500;
 const SHORTEST_PREFIX = 4;
@@ -34,19 +35,23 @@ export const OFFERED = v.object(
 export type Offered = v.InferOutput<typeof OFFERED>;
 
 /** The same with nothing optional and nothing forgiven, which is what clients' structured output needs. */
-export const REQUESTED = v.strictObject({
-  claims: v.array(
-    v.strictObject({
-      text: v.string(),
-      evidence: v.array(v.strictObject({ session: v.string(), line: v.number(), quote: v.string() })),
-    }),
-  ),
+export const REQUESTED_CLAIM = v.strictObject({
+  text: v.string(),
+  guard: REQUESTED_GUARD,
+  evidence: v.array(v.strictObject({ session: v.string(), line: v.number(), quote: v.string() })),
 });
+
+export const CLAIMS_GUIDE = 'skills/dream/references/claims.md';
 
 export interface Refusal {
   text: string;
   problems: string[];
 }
+
+export const refusalOf = (text: string, problems: string[]): Refusal => ({
+  text: clip(redact(text), CLAIM_CHARACTERS),
+  problems,
+});
 
 export const describeRefusal = ({ text, problems }: Refusal): string => `"${brief(text, 80)}": ${problems.join('; ')}`;
 
@@ -71,9 +76,14 @@ function surroundings(quote: string, message: SessionEvent, before: SessionEvent
   return `${reply}\n${text.slice(Math.max(0, at - NEARBY_CHARACTERS), at + quote.length + NEARBY_CHARACTERS)}`;
 }
 
+/** A message or a command of the person's, or a reply that they saw. */
+const isTalk = ({ kind, subagent, text }: SessionEvent): boolean =>
+  kind === 'human' || (kind === 'command' && text.startsWith('/')) || (kind === 'assistant' && !subagent);
+
 interface Found {
   evidence: Evidence;
-  said: string;
+  /** Null if it only points at its subject, as "add this to CLAUDE.md" does. */
+  said: string | null;
 }
 
 /** Checks claims against the transcripts. One false quote refuses its claim, and so does having none on its subject. */
@@ -98,26 +108,31 @@ export class Verifier {
         ...(body.length > CLAIM_CHARACTERS ? [`it is longer than ${CLAIM_CHARACTERS} characters`] : []),
         ...checked.filter((result) => typeof result === 'string'),
       ];
-      if (!problems.length && found.every(({ said }) => isUnrelated(body, said))) problems.push(UNRELATED);
+      if (!problems.length && found.every(({ said }) => said !== null && isUnrelated(body, said)))
+        problems.push(UNRELATED);
       const evidence = found.map((one) => one.evidence);
-      if (problems.length) refused.push({ text: clip(body, CLAIM_CHARACTERS), problems });
-      else claims.push({ kind: 'preference', source: 'agent', body, evidence, rule: claim.guard });
+      if (problems.length) refused.push(refusalOf(body, problems));
+      else claims.push(...keptToProjects({ kind: 'preference', source: 'agent', body, evidence, rule: claim.guard }));
     }
     return { claims, refused };
   }
 
+  /** The session with this id, or the only one whose id starts so. Otherwise, what is wrong. */
+  sessionNamed(id: string): Session | string {
+    const exact = this.#sessions.find((one) => one.id === id);
+    const [session, other] = this.#sessions.filter((one) => id.length >= SHORTEST_PREFIX && one.id.startsWith(id));
+    return exact ?? (session && !other ? session : `"${brief(redact(id), 40)}" does not name one session`);
+  }
+
   async #check({ session: id, line, quote: given }: Offered['evidence'][number]): Promise<Found | string> {
-    const exact = this.#sessions.filter((one) => one.id === id);
-    const [session, other] = exact.length
-      ? exact.slice(0, 1)
-      : this.#sessions.filter((one) => id.length >= SHORTEST_PREFIX && one.id.startsWith(id));
-    if (!session || other) return `"${brief(redact(id), 40)}" does not name one session`;
+    const session = this.sessionNamed(id);
+    if (typeof session === 'string') return session;
     if (session.automated) return `nobody was talking in session ${session.id}: it ran on a script's prompt`;
     const messages = this.#messages.get(session) ?? (await eventsOf(session, isTalk));
     this.#messages.set(session, messages);
 
     const quote = comparable(redact(given));
-    const holders = messages.filter(({ kind, text }) => kind === 'human' && comparable(text).includes(quote));
+    const holders = messages.filter(({ kind, text }) => kind !== 'assistant' && comparable(text).includes(quote));
     const message = holders.find((holder) => holder.line === line);
     const shown = `"${brief(quote, 80)}"`;
     if (!message)
@@ -132,7 +147,9 @@ export class Verifier {
     const place = { session: session.id, project: session.project.name, file, line };
     return {
       evidence: { ...place, time: time || session.ended, quote: clip(quote, CLAIM_CHARACTERS) },
-      said: surroundings(quote, message, messages[messages.indexOf(message) - 1]),
+      said: aroundKeeping(message.text)?.points
+        ? null
+        : surroundings(quote, message, messages[messages.indexOf(message) - 1]),
     };
   }
 }

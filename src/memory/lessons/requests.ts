@@ -1,0 +1,146 @@
+import { groupAlike } from '../../language/asks/alike.ts';
+import { type Ask, asksIn, standsAlone } from '../../language/asks/asks.ts';
+import { asksToProvide, CHORES, type Chore, choreNamedIn } from '../../language/asks/chores.ts';
+import { aroundKeeping } from '../../language/asks/keeping.ts';
+import { isRoutine, subjectsOf } from '../../language/asks/subjects.ts';
+import type { Said } from '../remarks.ts';
+
+// Finds what the person asks for again and again in one project.
+
+/** A longer message is a brief for a task, and a longer clause is about the matter in hand. */
+const LONGEST = { message: 500, clauseSubjects: 7 };
+/** People object to one thing in more ways than they ask for it. */
+const LIKENESS = { orders: { ofLeader: 0.75, ofMember: 0.4 }, bans: { ofLeader: 0.5, ofMember: 0.25 } };
+/** How many sessions it takes. The less likely it is to recur by chance, the fewer. */
+const SESSIONS = { telling: 2, plain: 3 };
+
+const FAILING = /\b(?:fail\w*|errors?|broken|red)\b/i;
+const FOR_NOW = /\b(?:for now|yet|this time|today)\b/i;
+/** The person has already made it a step of their own. */
+const SLASH_COMMAND = /\s\/[\w:-]+(?:\s|$)/;
+/** The steps that put work in place. */
+const LANDING =
+  /^(?:cd \S+ && )?(?:git (?:add|commit|push|merge|pull|fetch|rebase|checkout|switch)|gh pr (?:create|merge))\b/;
+
+export interface Asked extends Ask {
+  said: Said;
+  subjects: string[];
+  chore?: Chore;
+}
+
+export interface Repeated {
+  kind: 'chore' | 'order' | 'ban';
+  /** What is asked for, as an instruction. */
+  request: string;
+  /** One for each message. */
+  asked: Asked[];
+  chore?: Chore;
+}
+
+export const sessionCount = (asked: Asked[]): number => new Set(asked.map(({ said }) => said.session)).size;
+
+const oncePerMessage = (asked: Asked[]): Asked[] => [...new Map(asked.map((one) => [one.said, one])).values()];
+
+/** Whether all that the agent did in answer was to commit, push or merge. */
+export const onlyLanded = ({ edited, ran }: Said): boolean =>
+  !edited.length && ran.length > 0 && ran.every((command) => LANDING.test(command));
+
+function askedIn(said: Said): Asked[] {
+  const { words, follows } = said;
+  if (words.length > LONGEST.message || aroundKeeping(words)) return [];
+  const isCommand = words.startsWith('/');
+  const asks = asksIn(isCommand ? words.replace(/^\S+/, '') : words);
+  // A session's first clause is its task. What comes with that may be a habit.
+  const own = follows === 'start' && !isCommand && asks[0]?.mood !== 'ban' ? asks.slice(1) : asks;
+  return own.flatMap((ask) => {
+    if ((ask.mood === 'other' && !FAILING.test(ask.words)) || FOR_NOW.test(ask.words)) return [];
+    const subjects = subjectsOf(ask.words);
+    return subjects.length > LONGEST.clauseSubjects ? [] : { ...ask, said, subjects };
+  });
+}
+
+function choreAskedBy({ mood, words, said }: Asked): Chore | undefined {
+  const chore = mood === 'ban' || mood === 'protest' ? undefined : choreNamedIn(words);
+  if (mood === 'other') return chore?.canFail ? chore : undefined;
+  // The product may have a changelog page, say. What the agent went on to edit tells which was meant.
+  const file = chore?.beforeCommit && chore.file;
+  return file && said.edited.length && !said.edited.some((path) => file.test(path)) ? undefined : chore;
+}
+
+/** The chore that was the agent's whole answer to a short message, whatever its words. */
+function choreDoneFor({ edited, ran, follows }: Said): Chore | undefined {
+  if (follows !== 'edits') return undefined;
+  const commands = ran.filter((command) => !LANDING.test(command));
+  if (edited.length) return CHORES.find(({ file }) => file && edited.every((path) => file.test(path)));
+  return CHORES.find(({ command }) => command && commands.length && commands.every((one) => command.test(one)));
+}
+
+function withChores(asked: Asked[]): Asked[] {
+  const [only, second] = asked;
+  const isBare = only?.mood === 'order' && !second && tellingSubjects(only) > 0;
+  for (const one of asked) one.chore = choreAskedBy(one) ?? (isBare ? choreDoneFor(one.said) : undefined);
+  return asked;
+}
+
+const tellingSubjects = ({ subjects }: Asked): number => subjects.filter((subject) => !isRoutine(subject)).length;
+const isAgainst = ({ mood, words }: Asked): boolean =>
+  mood === 'ban' || mood === 'protest' || /^(?:remove|delete|drop)\b/i.test(words);
+const shared = (a: Asked, b: Asked): number => a.subjects.filter((subject) => b.subjects.includes(subject)).length;
+
+/** The barest wording that can stand alone, and of those the commonest. The group is in order of bareness. */
+function wordingOf(group: Asked[], mood: Ask['mood']): Asked | undefined {
+  const fit = group.filter((one) => one.mood === mood && standsAlone(one.words));
+  const barest = fit.filter(({ subjects }) => subjects.length === fit[0]?.subjects.length);
+  const counts = new Map<string, number>();
+  for (const { words } of barest) counts.set(words, (counts.get(words) ?? 0) + 1);
+  return barest.toSorted((a, b) => (counts.get(b.words) ?? 0) - (counts.get(a.words) ?? 0))[0];
+}
+
+function choreIn(all: Asked[], chore: Chore): Repeated[] {
+  const asked = oncePerMessage(all.filter((one) => one.chore === chore));
+  return sessionCount(asked) >= SESSIONS.telling ? [{ kind: 'chore', request: chore.note, asked, chore }] : [];
+}
+
+/** One word in common is a topic. With two, it is the same objection. */
+function banIn(group: Asked[]): Repeated[] {
+  const wording = wordingOf(group, 'ban');
+  if (!wording) return [];
+  const asked = oncePerMessage(group.filter((one) => shared(one, wording) >= 2));
+  return sessionCount(asked) >= SESSIONS.telling ? [{ kind: 'ban', request: wording.words, asked }] : [];
+}
+
+function orderIn(group: Asked[]): Repeated[] {
+  const providing = group.filter(({ mood, words }) => mood === 'reminder' || asksToProvide(words));
+  const wording = wordingOf(providing, 'order') ?? wordingOf(group, 'order');
+  if (!wording) return [];
+  const size = wording.subjects.length;
+  const same = (one: Asked): boolean => shared(one, wording) === size && one.subjects.length <= size * 2;
+  // With no verb that is known, it takes more words in common, and an answer that was more than a commit.
+  const proof = providing.includes(wording)
+    ? providing
+    : group.filter(({ said }) => tellingSubjects(wording) >= 2 && !onlyLanded(said) && !said.words.includes('\n'));
+  if (sessionCount(proof.filter(same)) < SESSIONS.plain) return [];
+  return [
+    {
+      kind: 'order',
+      request: wording.words,
+      asked: oncePerMessage(group.filter((one) => shared(one, wording) * 2 > size)),
+    },
+  ];
+}
+
+/** What these messages of one project ask for in several sessions, the most asked first. */
+export function repeatedRequests(remarks: Said[]): Repeated[] {
+  const all = remarks.flatMap((said) => withChores(askedIn(said)));
+  const rest = all.filter(
+    (one) =>
+      !one.chore && one.mood !== 'other' && !/(?:claude|agents)\.md/i.test(one.words) && tellingSubjects(one) > 0,
+  );
+  const orders = rest.filter((one) => !isAgainst(one) && !SLASH_COMMAND.test(one.words));
+  const bans = rest.filter((one) => isAgainst(one) && one.subjects.length >= 2);
+  return [
+    ...CHORES.flatMap((chore) => choreIn(all, chore)),
+    ...groupAlike(bans, LIKENESS.bans).flatMap(banIn),
+    ...groupAlike(orders, LIKENESS.orders).flatMap(orderIn),
+  ].sort((a, b) => sessionCount(b.asked) - sessionCount(a.asked));
+}
