@@ -1,64 +1,71 @@
 import { CLAUSE, CONDUCT, IMPERATIVE, pattern, VERB, WORK } from './english-words.ts';
-import type { PreferenceCue } from './meanings.ts';
+import type { Trait } from './meanings.ts';
 
-// What can be true of a sentence, and ways to combine those. A string stands for a pattern that it must have.
+// What can be true of a sentence.
 
-type Test = PreferenceCue['test'];
-
-/** Compiled on first use, because most are never reached. */
-function has(source: string): Test {
-  let made: RegExp | undefined;
+/** It matches any of these patterns. They are compiled on first use, because most are never reached. */
+export function says(...sources: string[]): Trait {
+  let compiled: RegExp | undefined;
   return ({ text }) => {
-    made ??= pattern(source);
-    return made.test(text);
+    compiled ??= pattern(sources.join('|'));
+    return compiled.test(text);
   };
 }
 
-const testOf = (test: Test | string): Test => (typeof test === 'string' ? has(test) : test);
+/** It has any of these words or phrases, which stand between bars. */
+export const hasWord = (words: string): Trait => says(`\\b(?:${words})\\b`);
 
-export function all(...given: (Test | string)[]): Test {
-  const tests = given.map(testOf);
-  return (sentence) => tests.every((test) => test(sentence));
-}
+export const either =
+  (...traits: Trait[]): Trait =>
+  (sentence) =>
+    traits.some((trait) => trait(sentence));
 
-export function none(...given: (Test | string)[]): Test {
-  const tests = given.map(testOf);
-  return (sentence) => !tests.some((test) => test(sentence));
-}
+export const aboutWork = hasWord(WORK);
 
-export const any = (...given: (Test | string)[]): Test => none(none(...given));
-
-export const aboutWork = has(`\\b${WORK}\\b`);
-/** It points at something in the conversation, so it would mean nothing in a note. */
-const pointing =
-  has(`\\b(?:this(?! repo| project| codebase)|that|these|those|it|them|there|here|above|option|former|latter
-  |approach|version|now|\\w+ one)\\b`);
-export const describesProduct =
-  has(`\\b(?:users?|customers?|visitors?|admins?|buttons?|modals?|pages?|screens?|forms?|orders?|invoices?
-  |the (?:app|api|server|endpoint|cli|ui|job|service|bot))\\b(?! facing).{0,30}\\b(?:should|must|will|can|shall|gets?
-  |sees?|needs?)\\b
-  |\\b(?:it|this|that|they) (?:should|must|will)\\b|\\b(?:to|for|from|let|show|redirect|notify) (?:the |a )?(?:user
-  |customer)s?\\b(?!.facing)`);
-export const reportsTrouble = has(
-  `(?<!^(?:if|when) [^,]*)\\b(?:crash\\w*|fails|broke\\w*|hangs|times out|throws|doesn'?t work|(?:isn'?t|not) working
-    |i get|i see)\\b`,
+/** It refers to something in the conversation, so it would mean nothing in a note. */
+const points = hasWord(
+  'this(?! repo| project| codebase)|that|these|those|it|them|there|here|above|option|former|latter|approach|version|now|\\w+ one',
 );
-export const speculates =
-  has(`\\b(?:might|maybe|perhaps|probably|could(?! you)|i think|i guess|i wonder|not sure|would be
-  |we(?:'ll| will| may| can| plan)|i(?:'ll| will))\\b`);
-export const instructs = has(`${CLAUSE}(?:(?:can|could|would) you |you (?:should|must|can|need to)\\s
-  |i(?: want| need|'d like) you to |let'?s )?${VERB}\\b`);
-export const commands = any(instructs, `^${IMPERATIVE}`);
-export const normative = has(`\\b(?:should|must|always|never|only|have to|has to|needs? to
-  |we (?:\\w+ly )?(?:use|keep|put|prefer|write|follow|squash|rebase|name|run|store|pin|avoid|don'?t|do not)
-  |(?:go|goes|live|lives|belongs?) (?:in|under|next|beside|through|alongside))\\b`);
-const conditional = has(`^(?:if|when|once|on|in case)\\b(?! (?:you|in doubt|unsure|possible|\\w+ing)\\b)`);
-export const generic = none(pointing, describesProduct);
+
+const PRODUCT_PART = `(?:(?:user|customer|visitor|admin|button|modal|page|screen|form|order|invoice)s?
+  |the (?:app|api|server|endpoint|cli|ui|job|service|bot))`;
+
+export const describesProduct = says(
+  `\\b${PRODUCT_PART}\\b(?! facing).{0,30}\\b(?:should|must|will|can|shall|gets?|sees?|needs?)\\b`,
+  '\\b(?:it|this|that|they) (?:should|must|will)\\b',
+  '\\b(?:to|for|from|let|show|redirect|notify) (?:the |a )?(?:user|customer)s?\\b(?!.facing)',
+);
+
+export const reportsTrouble = says(
+  "(?<!^(?:if|when) [^,]*)\\b(?:crash\\w*|fails|broke\\w*|hangs|times out|throws|doesn'?t work|(?:isn'?t|not) working|i get|i see)\\b",
+);
+
+export const speculates = hasWord(
+  "might|maybe|perhaps|probably|could(?! you)|i think|i guess|i wonder|not sure|would be|we(?:'ll| will| may| can| plan)|i(?:'ll| will)",
+);
+
+const ASKING = "(?:(?:can|could|would) you |you (?:should|must|can|need to) |i(?: want| need|'d like) you to |let'?s )";
+export const instructs = says(`${CLAUSE}${ASKING}?${VERB}\\b`);
+export const commands = either(instructs, says(`^${IMPERATIVE}`));
+
+export const normative = either(
+  hasWord('should|must|always|never|only|have to|has to|needs? to'),
+  hasWord("we (?:\\w+ly )?(?:use|keep|put|prefer|write|follow|squash|rebase|name|run|store|pin|avoid|don'?t|do not)"),
+  hasWord('(?:go|goes|live|lives|belongs?) (?:in|under|next|beside|through|alongside)'),
+);
+
+/** It is about the thing in hand, and not about a kind of thing. */
+export const particular = either(points, describesProduct);
+
+const conditional = says('^(?:if|when|once|on|in case)\\b(?! (?:you|in doubt|unsure|possible|\\w+ing)\\b)');
+/** What a program does, and an agent does not. */
+const programActs = says(
+  '\\b(?:always|never) (?:return|show|display|hide|render|redirect|throw|emit|exit|retry|trigger) ',
+);
+const namesConduct = hasWord(CONDUCT);
+
 /** In a request for a feature, "always" and "never" are about the feature. */
-export const ofConduct = all(
-  none(describesProduct),
-  any(
-    none(({ inTask }) => inTask(), conditional),
-    `\\b${CONDUCT}\\b`,
-  ),
-);
+export const ofFeature: Trait = (sentence) => {
+  if (describesProduct(sentence) || (programActs(sentence) && !aboutWork(sentence))) return true;
+  return (sentence.inTask() || conditional(sentence)) && !namesConduct(sentence);
+};

@@ -102,7 +102,7 @@ export const ENGLISH_ONE_OFF =
 
 /** It asks for something to be built, so what follows is likely to describe that. */
 export const ENGLISH_TASK = pattern(`^(?:(?:can|could) you |let'?s |(?:we|i) (?:need|want) )?
-  (?:add|implement|build|create|write|make(?! sure)|design|change|refactor|an?) (?:an? |the |new )?\\w`);
+  (?:add|implement|build|create|write|make(?! sure)|design|plan|change|refactor|an?) (?:an? |the |new )?\\w`);
 
 /** It does the same after an order. After a report, it says how often something goes wrong. */
 export const ENGLISH_EMPHASIS = /^(?:always|every (?:single )?time|everywhere|for good|permanently|in general)[.!]*$/;

@@ -1,5 +1,6 @@
 import { picksAlternative } from '../claims/compare.ts';
-import type { PreferenceCue } from './meanings.ts';
+import { says } from './english-traits.ts';
+import type { PreferenceForm, Trait } from './meanings.ts';
 
 /** The end of a request, in any register. */
 const KOREAN_REQUEST =
@@ -17,15 +18,10 @@ const KOREAN_ALWAYS =
 /** In speech, what is not wanted often comes last: "yarn 써, npm 말고". */
 const KOREAN_ADDENDUM = /,?\s\S+\s(?:말고|대신)[.!~]*$/;
 
-const asksInKorean = (text: string): boolean =>
+const asksInKorean: Trait = ({ text }) =>
   KOREAN_REQUEST.test(text.replace(KOREAN_ADDENDUM, '')) &&
   (!KOREAN_REPORT.test(text) || /면\s*안\s*돼/.test(text)) &&
   !KOREAN_PRODUCT.test(text);
-
-const HENCEFORTH =
-  /(?<!\p{L})(?:a partir de (?:ahora|agora|hoy)|de ahora en adelante|en adelante|daqui (?:pra|para) frente|de agora em diante|ab (?:jetzt|sofort)|von (?:nun|jetzt) an|(?:zu)?künftig|in zukunft|désormais|dorénavant|à partir de maintenant|à l'avenir|d'ora in poi|отныне|впредь|с этого момента)(?!\p{L})|从现在(?:开始|起)|(?:^|[，,])(?:以后|今后)(?!再|的|可能|会)|今後は|これからは|これから(?=.*[てで](?:ください)?。?$)(?!.*(?:始め|行き))(?=.+は)|次回から|次からは/iu;
-const ALWAYS =
-  /^(?:por favor,? |bitte )?(?:(?:nunca|jamás) (?:uses|hagas|subas|borres|modifiques|toques|ejecutes)|(?:siempre|sempre|nunca) (?:usa|use|ejecuta|escribe|escreva|responde|responda|faça|pregunta)|(?:usa|use|ejecuta|escribe|responde|utilise|écris|réponds|verwende|benutze|nutze|schreibe?|antworte|frage?) (?:bitte )?(?:siempre|sempre|toujours|immer|nie|niemals)|recuerda(?: que|:)|merk dir|n(?:e |')(?:utilise|fais|pousse|modifie|touche|mets|supprime)z? jamais|запомни|(?:всегда|никогда не) \p{L}+(?:й|и|йте|ите))(?!\p{L})|\bbitte (?:immer|nie|niemals|grundsätzlich)\b|永远(?:不要|别)|每次.*都要|一律|始终(?:使用|用)|tenlo (?:siempre )?en cuenta|en este (?:proyecto|repo) (?:nunca|siempre)|^请?记住[，,：:]|(?:常に|必ず|毎回|絶対に).*(?:ください|こと|ないで)。?$/iu;
 
 export const OTHER_FRAMES = [
   new RegExp(`^(?:그리고 |아 |참 )?${KOREAN_HENCEFORTH.source},?\\s*`),
@@ -43,50 +39,183 @@ export const OTHER_RETRACTION = /^(?:아니다|아니야|취소|농담|방금 (?
 export const OTHER_AFTERTHOUGHT =
   /^(?:이거 |이건 |꼭 |앞으로도? )*(?:(?<=앞으로도? )(?:계속|쭉)|(?:기억|명심)(?:해|하세요)\s?(?:줘|둬|주세요|두세요)?|잊지\s?마(?:세요)?)[.!~]*$/;
 
-export const OTHER_LANGUAGES: PreferenceCue[] = [
+const matching =
+  (pattern: RegExp): Trait =>
+  ({ text }) =>
+    pattern.test(text);
+
+const KEEP_IN_MIND = '(?:기억|명심)해\\s?(?:줘|둬|주세요|두세요)';
+
+const KOREAN: PreferenceForm[] = [
   {
-    means: 'explicit',
-    hints: ['앞으|부터|부턴|이후로|다음에|다음엔|기억|명심|잊지|규칙|원칙'],
-    test: ({ text }) =>
-      (KOREAN_HENCEFORTH.test(text) &&
-        !/(?:맨|제일|가장|[을를]|\d\S*)\s앞으로\s\S+$/.test(text) &&
-        asksInKorean(text)) ||
-      /^(?:새 )?(?:규칙|원칙):\s*\S|(?:팀|우리|내)\s*(?:규칙|원칙)은\s|^잊지\s?마(?:세요)?[,:]\s*\S|(?:기억|명심)해\s?(?:줘|둬|주세요|두세요)?[:,]\s*\S|\S\s+\S+\s+(?:꼭 )?(?:기억해\s?(?:줘|둬|주세요|두세요)|명심해|(?:거|걸|것)\s*(?:기억해|잊지\s?마))[.!]*$/.test(
-        text,
+    name: 'korean-from-now-on',
+    strength: 'explicit',
+    hints: ['앞으', '부터', '부턴', '이후로', '다음에', '다음엔'],
+    needs: [matching(KOREAN_HENCEFORTH), asksInKorean],
+    unless: [says('(?:맨|제일|가장|[을를]|\\d\\S*)\\s앞으로\\s\\S+$')],
+    matches: ['앞으로는 테스트 먼저 작성해 주세요.'],
+    rejects: ['이 버튼을 맨 앞으로 옮겨줘'],
+  },
+  {
+    name: 'korean-rule-or-remember',
+    strength: 'explicit',
+    hints: ['기억', '명심', '잊지', '규칙', '원칙'],
+    needs: [
+      says(
+        '^(?:새 )?(?:규칙|원칙):\\s*\\S',
+        '(?:팀|우리|내)\\s*(?:규칙|원칙)은\\s',
+        '^잊지\\s?마(?:세요)?[,:]\\s*\\S',
+        `${KEEP_IN_MIND}?[:,]\\s*\\S`,
+        `\\S\\s+\\S+\\s+(?:꼭 )?(?:${KEEP_IN_MIND}|명심해|(?:거|걸|것)\\s*(?:기억해|잊지\\s?마))[.!]*$`,
       ),
-  },
-  {
-    means: 'implied',
-    hints: [
-      '항상|언제나|늘 |매번|무조건|적으로|웬만|가급적|되도록|절대|때마다|꼭|반드시|프로젝트|레포|저장소|팀|코드베이스|선호|때는|땐|금지|게 좋',
     ],
-    test: ({ text }) =>
-      (KOREAN_ALWAYS.test(text) &&
-        asksInKorean(text) &&
-        !/(?:찾아|알려|보여|정리해|설명해)\s?(?:줘|주세요)/.test(text.replace(/.*(?:항상|때마다|매번).*/, ''))) ||
-      /^(?:난 |나는 |저는 )?(?:커밋|주석|답변|설명|함수|테스트|pr)[은는].*게\s*좋(?:아요?|습니다)[.!]*$/.test(text) ||
-      /[을를걸]\s*(?:더\s*)?선호(?:해요?|합니다|한다)[.!]*$/.test(text),
+    matches: ['기억해줘: 배포는 금요일에 안 해'],
+    rejects: ['어제 고친 거 기억해?'],
   },
   {
-    means: 'implied',
-    hints: ['말고|대신'],
-    test: ({ text }) =>
-      /^\w+ ?(?:말고|대신) \w+[을를]? (?:써|쓰|사용)/.test(text) && asksInKorean(text) && picksAlternative(text),
+    name: 'korean-always',
+    strength: 'implied',
+    hints:
+      '항상 언제나 늘 매번 무조건 적으로 웬만 가급적 되도록 절대 때마다 꼭 반드시 프로젝트 레포 저장소 팀 코드베이스 때는 땐 금지'.split(
+        ' ',
+      ),
+    needs: [matching(KOREAN_ALWAYS), asksInKorean],
+    unless: [says('^(?!.*(?:항상|때마다|매번)).*(?:찾아|알려|보여|정리해|설명해)\\s?(?:줘|주세요)')],
+    matches: ['항상 한국어로 답변해줘'],
+    rejects: ['이 프로젝트에서 로그인 코드 찾아줘'],
   },
   {
-    means: 'tentative',
-    hints: ['지 마|지마|말고|대신'],
-    test: ({ text }) =>
-      /\S+\s+\S+.*지\s*마|\S\s*(?:말고|대신)\s+\S+\s+\S/.test(text) &&
-      !/[이그저]거|여기|아직/.test(text) &&
-      asksInKorean(text),
-  },
-  {
-    means: 'explicit',
-    hints: [
-      'partir de|adelante|a frente|em diante|ab jetzt|ab sofort|von nun|von jetzt|künftig|zukunft|désormais|dorénavant|avenir|in poi|отныне|впредь|момента|从现在|以后|今后|今後|これから|次回|次から|' +
-        'nunca|jamás|siempre|sempre|toujours| immer| nie |recuerda|merk dir|jamais|запомни|всегда|никогда|en cuenta|记住|常に|必ず|毎回|絶対|永远|每次|一律|始终|niemals|grundsätzlich',
+    name: 'korean-taste',
+    strength: 'implied',
+    hints: ['좋', '선호'],
+    needs: [
+      says(
+        '^(?:난 |나는 |저는 )?(?:커밋|주석|답변|설명|함수|테스트|pr)[은는].*게\\s*좋(?:아요?|습니다)[.!]*$',
+        '[을를걸]\\s*(?:더\\s*)?선호(?:해요?|합니다|한다)[.!]*$',
+      ),
     ],
-    test: ({ text }) => HENCEFORTH.test(text) || ALWAYS.test(text),
+    matches: ['나는 함수형 스타일을 선호해'],
+    rejects: ['이 방법이 더 좋아'],
+  },
+  {
+    name: 'korean-alternative',
+    strength: 'implied',
+    hints: ['말고', '대신'],
+    needs: [
+      says('^\\w+ ?(?:말고|대신) \\w+[을를]? (?:써|쓰|사용)'),
+      asksInKorean,
+      ({ text }) => picksAlternative(text),
+    ],
+    matches: ['pip 말고 uv 써'],
+    rejects: ['red 말고 blue 써'],
+  },
+  {
+    name: 'korean-prohibition',
+    strength: 'tentative',
+    hints: ['지 마', '지마', '말고', '대신'],
+    needs: [says('\\S+\\s+\\S+.*지\\s*마', '\\S\\s*(?:말고|대신)\\s+\\S+\\s+\\S'), asksInKorean],
+    unless: [says('[이그저]거|여기|아직')],
+    matches: ['생성된 파일은 고치지 마'],
   },
 ];
+
+/** "From now on", where the phrase alone is enough. */
+const HENCEFORTH = [
+  ...['a partir de ahora', 'en adelante', 'tenlo en cuenta', 'tenlo siempre en cuenta'],
+  ...['a partir de agora', 'a partir de hoy', 'daqui pra frente', 'daqui para frente', 'de agora em diante'],
+  ...['ab jetzt', 'ab sofort', 'von nun an', 'von jetzt an', 'künftig', 'zukünftig', 'in zukunft'],
+  ...['désormais', 'dorénavant', 'à partir de maintenant', "à l'avenir", "d'ora in poi"],
+  ...['отныне', 'впредь', 'с этого момента'],
+];
+
+const ELSEWHERE: PreferenceForm[] = [
+  {
+    name: 'european-from-now-on',
+    strength: 'explicit',
+    hints: HENCEFORTH,
+    needs: [matching(new RegExp(`(?<!\\p{L})(?:${HENCEFORTH.join('|')})(?!\\p{L})`, 'u'))],
+    matches: ['Désormais, réponds en français.'],
+  },
+  {
+    name: 'spanish-and-portuguese-always',
+    strength: 'explicit',
+    hints: ['nunca', 'jamás', 'siempre', 'sempre', 'recuerda'],
+    needs: [
+      says(
+        '^(?:por favor,? )?(?:nunca|jamás) (?:uses|hagas|subas|borres|modifiques|toques|ejecutes)\\b',
+        '^(?:por favor,? )?(?:siempre|sempre|nunca) (?:usa|use|ejecuta|escribe|escreva|responde|responda|faça|pregunta)\\b',
+        '^(?:por favor,? )?(?:usa|use|ejecuta|escribe|responde) (?:siempre|sempre)\\b',
+        '^recuerda(?: que|:)',
+        'en este (?:proyecto|repo) (?:nunca|siempre)',
+      ),
+    ],
+    matches: ['nunca hagas commit sin preguntar'],
+    rejects: ['siempre falla en producción'],
+  },
+  {
+    name: 'german-always',
+    strength: 'explicit',
+    hints: [' immer', ' nie', 'grundsätzlich', 'merk dir'],
+    needs: [
+      says(
+        '^(?:bitte )?(?:verwende|benutze|nutze|schreibe?|antworte|frage?) (?:bitte )?(?:immer|nie|niemals)\\b',
+        '\\bbitte (?:immer|nie|niemals|grundsätzlich)\\b',
+        '^(?:bitte )?merk dir\\b',
+      ),
+    ],
+    matches: ['Commit-Messages bitte immer auf Englisch.'],
+    rejects: ['das klappt nie'],
+  },
+  {
+    name: 'french-always',
+    strength: 'explicit',
+    hints: ['toujours', 'jamais'],
+    needs: [
+      says(
+        '^(?:utilise|écris|réponds) toujours\\b',
+        "^n(?:e |')(?:utilise|fais|pousse|modifie|touche|mets|supprime)z? jamais\\b",
+      ),
+    ],
+    matches: ['ne fais jamais de force push'],
+    rejects: ['ça plante toujours'],
+  },
+  {
+    name: 'russian-always',
+    strength: 'explicit',
+    hints: ['запомни', 'всегда', 'никогда'],
+    needs: [matching(/^(?:запомни|(?:всегда|никогда не) \p{L}+(?:й|и|йте|ите))(?!\p{L})/u)],
+    matches: ['всегда пиши тесты'],
+    rejects: ['всегда падает'],
+  },
+  {
+    name: 'chinese',
+    strength: 'explicit',
+    hints: ['从现在', '以后', '今后', '记住', '永远', '每次', '一律', '始终'],
+    needs: [
+      says(
+        '从现在(?:开始|起)',
+        '(?:^|[，,])(?:以后|今后)(?!再|的|可能|会)',
+        '^请?记住[，,：:]',
+        '永远(?:不要|别)|每次.*都要|一律|始终(?:使用|用)',
+      ),
+    ],
+    matches: ['永远不要直接推送到 main'],
+    rejects: ['以后再说吧'],
+  },
+  {
+    name: 'japanese',
+    strength: 'explicit',
+    hints: ['今後', 'これから', '次回', '次から', '常に', '必ず', '毎回', '絶対'],
+    needs: [
+      says(
+        '今後は|これからは|次回から|次からは',
+        'これから(?=.*[てで](?:ください)?。?$)(?!.*(?:始め|行き))(?=.+は)',
+        '(?<!非)(?:常に|必ず|毎回|絶対に).*(?:ください|こと|ないで)。?$',
+      ),
+    ],
+    matches: ['毎回コミット前にテストを実行してください'],
+    rejects: ['毎回エラーになります', '非常に遅いので直してください'],
+  },
+];
+
+export const OTHER_LANGUAGES = [...KOREAN, ...ELSEWHERE];

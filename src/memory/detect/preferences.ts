@@ -1,8 +1,5 @@
 import { clip, escapeRegExp, oneLine } from '../../base/text.ts';
 import { aroundKeeping } from '../../language/asks/keeping.ts';
-import { CueSet } from '../../language/cues.ts';
-import { ENGLISH } from '../../language/preferences/english.ts';
-import { ENGLISH_HABITS } from '../../language/preferences/english-habits.ts';
 import { instructs } from '../../language/preferences/english-traits.ts';
 import {
   ENGLISH_AFTERTHOUGHT,
@@ -14,11 +11,11 @@ import {
   LEADING_FILLER,
   MISSPELT,
 } from '../../language/preferences/english-words.ts';
+import { formOf, mayHaveForm } from '../../language/preferences/forms.ts';
 import type { SentenceInMessage as Sentence, Strength } from '../../language/preferences/meanings.ts';
 import {
   OTHER_AFTERTHOUGHT,
   OTHER_EXCEPTION,
-  OTHER_LANGUAGES,
   OTHER_ONE_OFF,
   OTHER_RETRACTION,
 } from '../../language/preferences/other-languages.ts';
@@ -34,13 +31,6 @@ const TYPED_CHARACTERS = 700;
 const END_SENTENCES = 12;
 const LONGEST_RULE = 400;
 const MOST_RULES = 12;
-
-const CUES = new CueSet(
-  [...ENGLISH, ...ENGLISH_HABITS, ...OTHER_LANGUAGES].sort(
-    (a, b) => Number(a.means === 'tentative') - Number(b.means === 'tentative'),
-  ),
-);
-const trustedIn = (long: boolean): Strength[] => (long ? ['explicit'] : ['explicit', 'implied', 'tentative']);
 
 const anyWordOf = (list: string): RegExp => new RegExp(list.split('|').map(escapeRegExp).join('|'));
 const MAY_BE_AFTERTHOUGHT = anyWordOf(
@@ -103,7 +93,7 @@ const couldBeRule = (sentence: Sentence): boolean =>
 
 function strengthOf(sentence: Sentence, long: boolean): Strength | undefined {
   if (sentence.text.length > LONGEST_RULE) return undefined;
-  const strength = CUES.meaningOf(sentence, trustedIn(long));
+  const strength = formOf(sentence, long)?.strength;
   return strength && couldBeRule(sentence) ? strength : undefined;
 }
 
@@ -187,7 +177,7 @@ export function preferencesIn(whole: string): Stated[] {
   const kept = keptIn(whole);
   if (kept) return [kept];
   const pasted = whole.length > TYPED_CHARACTERS && !whole.includes('```');
-  if (!CUES.mayBeIn(lower, trustedIn(pasted)) && (pasted || !MAY_BE_AFTERTHOUGHT.test(lower))) return [];
+  if (!mayHaveForm(lower, pasted) && (pasted || !MAY_BE_AFTERTHOUGHT.test(lower))) return [];
   const all = placedIn(whole);
   const long = pasted || all.reduce((length, { text }) => length + text.length, 0) > TYPED_CHARACTERS;
   const found = new Map<Sentence, Stated>();

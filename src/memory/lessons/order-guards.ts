@@ -16,6 +16,9 @@ const USUAL = 1 / 3;
 /** With more words, a command is about one file or test. */
 const MOST_WORDS = 4;
 
+/** It says how to work, and not what must be done each time. */
+const SAYS_HOW = /^(?:use|prefer|follow)\b/i;
+
 function usualDeed(asked: Asked[], deedsOf: (said: Said) => string[]): string | undefined {
   const done = asked.flatMap((one) => deedsOf(one.said).map((deed) => ({ ...one, deed })));
   const [most = []] = groupBy(done, ({ deed }) => deed).sort((a, b) => sessionCount(b) - sessionCount(a));
@@ -35,13 +38,13 @@ function commandsIn(line: string): string[] {
 
 /** A guard that asks for the file or the command before each commit, if the answers agree on one. */
 export function orderGuardFor({ kind, request, asked, chore }: Repeated): Rule | undefined {
-  if (kind === 'ban' || (chore && !chore.beforeCommit)) return undefined;
+  if (kind === 'ban' || (chore ? !chore.beforeCommit : SAYS_HOW.test(request))) return undefined;
   const subjects = subjectsOf(request);
   const isNamed = (deed: string): boolean => subjectsOf(deed).some((subject) => subjects.includes(subject));
   const isItsFile = (path: string): boolean =>
     chore ? Boolean(chore.file?.test(path)) : isNamed(posix.basename(path));
   const isItsCommand = (command: string): boolean =>
-    chore ? Boolean(chore.command?.test(command)) : isNamed(command) && !/^(?:git|gh) /.test(command);
+    chore ? Boolean(chore.command?.test(command)) : request.includes(command) && !/^(?:git|gh) /.test(command);
 
   const glob = usualDeed(asked, ({ edited }) =>
     edited

@@ -105,7 +105,8 @@ function choreIn(all: Asked[], chore: Chore): Repeated[] {
 function banIn(group: Asked[]): Repeated[] {
   const wording = wordingOf(group, 'ban');
   if (!wording) return [];
-  const asked = oncePerMessage(group.filter((one) => shared(one, wording) >= 2));
+  const telling = { ...wording, subjects: wording.subjects.filter((subject) => !isRoutine(subject)) };
+  const asked = oncePerMessage(group.filter((one) => shared(one, telling) >= 2));
   return sessionCount(asked) >= SESSIONS.telling ? [{ kind: 'ban', request: wording.words, asked }] : [];
 }
 
@@ -129,6 +130,18 @@ function orderIn(group: Asked[]): Repeated[] {
   ];
 }
 
+/** "Use the linter" and "use the linter's fix mode" were too unlike to group, and still make one note. */
+function joined(orders: Repeated[]): Repeated[] {
+  const kept: Repeated[] = [];
+  for (const order of orders) {
+    const subjects = subjectsOf(order.request);
+    const barer = kept.find(({ request }) => subjectsOf(request).every((subject) => subjects.includes(subject)));
+    if (barer) barer.asked = oncePerMessage([...barer.asked, ...order.asked]);
+    else kept.push(order);
+  }
+  return kept;
+}
+
 /** What these messages of one project ask for in several sessions, the most asked first. */
 export function repeatedRequests(remarks: Said[]): Repeated[] {
   const all = remarks.flatMap((said) => withChores(askedIn(said)));
@@ -141,6 +154,6 @@ export function repeatedRequests(remarks: Said[]): Repeated[] {
   return [
     ...CHORES.flatMap((chore) => choreIn(all, chore)),
     ...groupAlike(bans, LIKENESS.bans).flatMap(banIn),
-    ...groupAlike(orders, LIKENESS.orders).flatMap(orderIn),
+    ...joined(groupAlike(orders, LIKENESS.orders).flatMap(orderIn)),
   ].sort((a, b) => sessionCount(b.asked) - sessionCount(a.asked));
 }

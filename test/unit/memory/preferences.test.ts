@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { FORMS } from '../../../src/language/preferences/forms.ts';
 import { preferencesIn } from '../../../src/memory/detect/preferences.ts';
 import { ROOT } from '../../support/sandbox.ts';
 
@@ -9,7 +10,14 @@ const firm = (message: string) =>
     .filter(({ tentative }) => !tentative)
     .map(({ instruction }) => instruction);
 
-/** For each cue: messages that state a rule, and messages with the same words that do not. */
+test.each(FORMS)('the form $name has its examples', (form) => {
+  const stated = (message) =>
+    preferencesIn(message).filter(({ tentative }) => tentative === (form.strength === 'tentative'));
+  expect(form.matches.filter((message) => stated(message).length !== 1)).toEqual([]);
+  expect((form.rejects ?? []).flatMap(stated)).toEqual([]);
+});
+
+/** For each family of forms: messages that state a rule, and messages with the same words that do not. */
 const CUES: Record<string, [rules: string[], others: string[]]> = {
   'from now on': [
     [
