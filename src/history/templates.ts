@@ -19,8 +19,8 @@ const SESSIONS = { usual: 3, short: 5 };
 
 /** Programs write proper sentences and headings. A pasted log can also recur, but is not mostly words. */
 function isComposed(opening: string): boolean {
-  const words = opening.match(/[\p{L}\p{M} ]/gu)?.length ?? 0;
-  return /^[#*[ ]*[\p{Lu}\p{Lo}]/u.test(opening) && words >= opening.length * 0.85;
+  if (!/^[#*[ ]*[\p{Lu}\p{Lo}]/u.test(opening)) return false;
+  return opening.replace(/[\p{L}\p{M} ]+/gu, '').length <= opening.length * 0.15;
 }
 
 /** Without the numbers and paths that a template has filled in. */
@@ -32,6 +32,15 @@ interface Message {
   at: number;
   /** Enough of it to take a fingerprint. */
   start: string;
+}
+
+function suspectsIn({ at, start }: Message, isOnlyPrompt: boolean): Suspect[] {
+  if (!isComposed(start.slice(0, SCRIPT_OPENING))) return [];
+  const isScripted = isOnlyPrompt && start.length >= LONG;
+  const opening = fixedPart(start).slice(0, isScripted ? SCRIPT_OPENING : LONG);
+  if (!isComposed(opening)) return [];
+  if (isScripted && GIVES_ROLE.test(start)) return [[at, shortHash(opening), 1]];
+  return [[at, shortHash(opening), start.length < SENTENCE ? SESSIONS.short : SESSIONS.usual]];
 }
 
 /** Collects the messages of one source that could be templates. */
@@ -48,15 +57,10 @@ export class Suspects {
 
   /** `isDriven` is the recorder's `orchestrated`. */
   finish(isDriven: boolean): Suspect[] {
-    return this.#messages.flatMap(({ at, start }): Suspect[] => {
-      const isLong = start.length >= LONG;
-      if (!isLong && !(isDriven && start.split(' ').length > 2)) return [];
-      const isScripted = isLong && this.#prompts === 1;
-      const opening = fixedPart(start).slice(0, isScripted ? SCRIPT_OPENING : LONG);
-      if (!isComposed(opening) || !isComposed(start.slice(0, SCRIPT_OPENING))) return [];
-      if (isScripted && GIVES_ROLE.test(start)) return [[at, shortHash(opening), 1]];
-      return [[at, shortHash(opening), start.length < SENTENCE ? SESSIONS.short : SESSIONS.usual]];
-    });
+    const possible = this.#messages.filter(
+      ({ start }) => start.length >= LONG || (isDriven && start.split(' ').length > 2),
+    );
+    return possible.flatMap((message) => suspectsIn(message, this.#prompts === 1));
   }
 }
 

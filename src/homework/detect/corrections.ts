@@ -119,7 +119,7 @@ export class Corrections {
 
   #suspect(message: HumanEvent, cuttingIn: boolean, quotes: Quote[]): void {
     const { text } = message;
-    const edited = new Set(this.#edited);
+    const edited = message.via ? new Set(this.#edited) : this.#edited;
     const signs = new Set<Sign>();
     const error = edited.size ? pastedErrorIn(text) : null;
     const doubt = !error && text.length <= LONGEST_REMARK ? doubtIn(text) : null;

@@ -156,7 +156,10 @@ const lettersOf = remembering((text) => text.replace(/[^\p{L}\p{N}]+/gu, ''));
 /** Whether these words are the agent's own, pasted back. */
 export function isEcho(words: string, heard: string[] = []): boolean {
   const letters = lettersOf(words);
-  return letters.length >= SHORTEST_ECHO && heard.some((reply) => lettersOf(reply).includes(letters));
+  if (letters.length < SHORTEST_ECHO) return false;
+  // Stripping a reply is costly, and one that lacks the longest word is not the source.
+  const [longest = ''] = (words.match(/[A-Za-z]+/g) ?? []).sort((a, b) => b.length - a.length);
+  return heard.some((reply) => reply.includes(longest) && lettersOf(reply).includes(letters));
 }
 
 const wordingOf = (text: string, { index, original }: Sentence): string => text.slice(index, index + original.length);
@@ -181,13 +184,12 @@ const DOUBTING_SENTENCES = 3;
 /** The strongest sign of disagreement that a message opens with. */
 export function doubtIn(text: string): Doubt | null {
   const speech = speechOf(text);
-  if (speech.isPleased) return null;
-  const opening = speech.sentences.filter(isFactual).slice(0, DOUBTING_SENTENCES);
+  const opening = speech.sentences.slice(0, DOUBTING_SENTENCES).filter(isFactual);
   const challenge =
     speech.find('challenges', opening) ?? opening.find((sentence) => RAISED_VOICE.test(wordingOf(text, sentence)));
-  if (challenge) return { kind: 'challenges', sentence: quoted(text, challenge) };
   // With a question mark, or at length, a negation is part of a discussion.
   const statements = text.length <= 2 * SHORT_MESSAGE ? opening.filter(({ original }) => !/[?？]/.test(original)) : [];
-  const difference = speech.find('differs', statements);
-  return difference ? { kind: 'differs', sentence: quoted(text, difference) } : null;
+  const found = challenge ?? speech.find('differs', statements);
+  if (!found || speech.isPleased) return null;
+  return { kind: challenge ? 'challenges' : 'differs', sentence: quoted(text, found) };
 }

@@ -86,6 +86,7 @@ export function shown(attempt: Attempt, other?: Attempt): string {
 /** Which of a line's programs the error came from: the one that it names, or else the last that did any work. */
 export function culpritOf(line: string, error: string): Attempt | undefined {
   const attempts = attemptsIn(line);
+  if (attempts.length === 1) return attempts[0];
   const missing = missingProgram(error);
   const words = new Set(error.split(/[\s:'"`]+/));
   const isNamed = (arg: string): boolean => (arg.length > 3 ? /\W/.test(arg) : /^-\w/.test(arg)) && words.has(arg);
@@ -98,10 +99,8 @@ export function culpritOf(line: string, error: string): Attempt | undefined {
   );
 }
 
-export const purposeOfAttempt = ({ program, args }: Attempt): ReturnType<typeof purposeOf> =>
-  purposeOf([program, ...args.map(withoutProse).map(shellWord)].join(' '));
-
-export const isViewing = (attempt: Attempt): boolean => purposeOfAttempt(attempt).viewing;
+export const isViewing = ({ program, args }: Attempt): boolean =>
+  purposeOf([program, ...args.map(withoutProse).map(shellWord)].join(' ')).viewing;
 
 /** A call of any other tool, as a note shows it. */
 export function shownCall({ action, tool, text }: ToolEvent): string {

@@ -7,10 +7,10 @@ import { type Attempt, attemptsIn, culpritOf, isViewing, shown, shownCall } from
 import { type Cause, causeNamedIn } from './causes.ts';
 import { doomedPart } from './doomed.ts';
 import { type Activity, failureKey, forNote, lineThatMatters, missingProgram } from './errors.ts';
-import { type Failure, isPreparation, likenessOf } from './fixes.ts';
+import { type Failure, isPreparation, likenessOf, mayRetry } from './fixes.ts';
 
 /** A failure is followed for this many calls. A fix must come sooner, or it has too many other explanations. */
-const PATIENCE = { calls: 40, deeds: 8, failures: 8 };
+const PATIENCE = { calls: 40, changes: 8, failures: 8 };
 const MOST_STEPS = 2;
 const MOST_MISHAPS = 500;
 /** The clients' own tools for searching and for keeping lists. */
@@ -27,8 +27,8 @@ const HIDES_FAILURE = /\|\||2> ?\/dev\/null|&> ?\/dev\/null|\| ?(?:[ef]?grep|rg|
 interface Open extends Failure {
   stumble: Stumble;
   calls: number;
-  /** What has been run since, that changed something. An edit is null. */
-  deeds: (Attempt | null)[];
+  /** The calls since then that changed something. */
+  since: ToolEvent[];
 }
 
 function activityOf({ viewing, checks }: ToolEvent): Activity {
@@ -73,42 +73,54 @@ function stumbleOf(call: ToolEvent, at: number, error: string, attempt?: Attempt
 const reallyPassed = ({ text, output = '' }: ToolEvent, { error }: Stumble): boolean =>
   !HIDES_FAILURE.test(text) && !output.includes(error.split('…')[0] || error) && !lineThatMatters(output, 'checking');
 
-/** The steps that made the same command pass, if all that was done in between was to set things up. */
-function preparationIn(deeds: Open['deeds']): string | undefined {
-  const steps = deeds.flatMap((deed) => (deed && isPreparation(deed) ? inlineCode(shown(deed)) : []));
-  const explains = steps.length > 0 && steps.length === deeds.length && steps.length <= MOST_STEPS;
-  return explains ? `${steps.join(' and ')}, then the same command` : undefined;
+/** Something that was run between a failure and its retry. An edit is null. */
+type Deed = Attempt | null;
+
+/** `earlier` is what the retry's own line ran before it. */
+function deedsBetween(since: ToolEvent[], earlier: Attempt[]): Deed[] {
+  const deeds = since.flatMap(({ action, text }): Deed[] => (action === 'edit' ? [null] : attemptsIn(text)));
+  return [...deeds, ...earlier].filter((deed) => !deed || (deed.head !== 'git status' && !isViewing(deed)));
 }
 
-/** Notes on the stumble how it ended, if `next` shows that. */
-function settle(open: Open, next: Attempt): boolean {
-  const { stumble, attempt, deeds, cause } = open;
-  const likeness = likenessOf(open, next);
-  // A lock stops every change that the program makes, so any shows that it is gone.
-  const isUnlocked = cause === 'lock' && next.program === attempt.program && !isViewing(next);
-  if (likeness === 'other' && !isUnlocked) return false;
-  const mayHaveFix = cause !== 'lock' && deeds.length <= PATIENCE.deeds;
+/** The steps that made the same command pass, if all that was done in between was to set things up. */
+function preparationIn(deeds: Deed[]): string | undefined {
+  const steps = deeds.flatMap((deed) => (deed && isPreparation(deed) ? inlineCode(shown(deed)) : []));
+  const explains = steps.length > 0 && steps.length === deeds.length && steps.length <= MOST_STEPS;
+  return explains ? detached(`${steps.join(' and ')}, then the same command`) : undefined;
+}
+
+function noteFix({ stumble, attempt, cause }: Open, retry: Attempt, deeds: Deed[]): void {
   // What cannot work as it is put is not helped by whatever else was done meanwhile.
-  const isSoleChange = cause === 'usage' || deeds.every((deed) => deed?.head === attempt.head);
-  if (mayHaveFix && likeness === 'fix' && isSoleChange) {
-    stumble.command = detached(shown(attempt, next));
-    stumble.remedy = detached(inlineCode(shown(next, attempt)));
-  } else if (mayHaveFix && likeness === 'same') stumble.remedy = preparationIn(deeds);
-  if (!stumble.remedy && (likeness === 'same' || cause !== 'usage')) stumble.cleared = true;
+  if (cause !== 'usage' && deeds.some((deed) => deed?.head !== attempt.head)) return;
+  stumble.command = detached(shown(attempt, retry));
+  stumble.remedy = detached(inlineCode(shown(retry, attempt)));
+}
+
+/** Notes on the stumble how it ended, if this call shows that. */
+function settle(open: Open, event: ToolEvent): boolean {
+  const { stumble, attempt, since, cause } = open;
+  const attempts = attemptsIn(event.text);
+  // A lock stops every change that the program makes, so any shows that it is gone.
+  const retry = attempts.find((next) =>
+    cause === 'lock' ? next.program === attempt.program && !isViewing(next) : likenessOf(open, next) !== 'other',
+  );
+  if (!retry || !reallyPassed(event, stumble)) return false;
+  const isSame = likenessOf(open, retry) === 'same';
+  if (cause !== 'lock' && since.length <= PATIENCE.changes) {
+    const deeds = deedsBetween(since, attempts.slice(0, attempts.indexOf(retry)));
+    if (isSame) stumble.remedy = preparationIn(deeds);
+    else noteFix(open, retry, deeds);
+  }
+  if (!stumble.remedy && (isSame || cause !== 'usage')) stumble.cleared = true;
   return true;
 }
 
 /** Follows a failure through one call that passed, and says whether it is still open. */
 function follow(open: Open, event: ToolEvent): boolean {
-  if (event.action === 'edit') open.deeds.push(null);
-  // Most calls only look at something, and need not be parsed.
-  else if (!event.viewing || event.text.includes(open.attempt.program)) {
-    const passed = reallyPassed(event, open.stumble);
-    for (const next of attemptsIn(event.text)) {
-      if (passed && settle(open, next)) return false;
-      if (!isViewing(next) && next.head !== 'git status') open.deeds.push(next);
-    }
-  }
+  if (event.action === 'shell' && mayRetry(open, event.text) && settle(open, event)) return false;
+  if (!event.viewing) open.since.push(event);
+  // Only a fix would make a slip worth a note.
+  if (open.cause === 'slip' && open.since.length > PATIENCE.changes) return false;
   return ++open.calls < PATIENCE.calls;
 }
 
@@ -136,7 +148,8 @@ export class Failures {
     if (!stumble) return;
     this.mishaps.push(stumble);
     if (!attempt || stumble.cause === 'network') return;
-    const open = { stumble, attempt, cause: stumble.cause, error, output, calls: 0, deeds: [] };
+    const isCheck = call.checks !== undefined;
+    const open = { stumble, attempt, cause: stumble.cause, isCheck, error, output, calls: 0, since: [] };
     this.#open = [...this.#open.slice(-PATIENCE.failures), open];
   }
 

@@ -1,7 +1,7 @@
 import { anyOf } from '../../base/text.ts';
 import { stepsOf } from '../../shell/steps.ts';
 import { operands, setOf } from '../../shell/words.ts';
-import { type Attempt, isRelative, purposeOfAttempt, withoutProse } from './attempts.ts';
+import { type Attempt, isRelative, withoutProse } from './attempts.ts';
 import type { Cause } from './causes.ts';
 
 // Whether a command that passed is a fix for one that failed. It must do the same job, and be safe to advise.
@@ -49,6 +49,15 @@ const standsIn = (program: string, other: string): boolean =>
   other.replace(/[\d.]+$/, '') === program.replace(/[\d.]+$/, '') ||
   other === `g${program}` ||
   ALIKE.some((family) => family.has(program) && family.has(other));
+
+/** False if the line lacks the subcommand, or the program and its like, and so need not be parsed. */
+export function mayRetry({ attempt, cause, error }: Failure, line: string): boolean {
+  const { program, head } = attempt;
+  const subcommand = head.split(' ')[1] ?? '';
+  if (cause !== 'lock' && !line.includes(subcommand) && !error.includes(subcommand)) return false;
+  const names = ALIKE.filter((family) => family.has(program)).flatMap((family) => [...family]);
+  return [program.replace(/[\d.]+$|-.*/, ''), ...names].some((name) => line.includes(name));
+}
 
 /** The arguments with which `next` runs the program that failed, or its like. Undefined for a bystander. */
 function argumentsFor({ program }: Attempt, next: Attempt): string[] | undefined {
@@ -99,6 +108,8 @@ function isSameTask(before: string, after: string): boolean {
 export interface Failure {
   attempt: Attempt;
   cause: Cause;
+  /** It was a test run, a build or a linter. */
+  isCheck: boolean;
   /** The line that matters, and all that was kept of the output. */
   error: string;
   output: string;
@@ -110,7 +121,7 @@ interface Change {
 }
 
 /** It works on the same things. A new operand is another file or test, unless the failure's output asked for it. */
-function keepsOperands({ error, output }: Failure, change: Change, isCheck: boolean): boolean {
+function keepsOperands({ error, output, isCheck }: Failure, change: Change): boolean {
   const [removed, added] = [operands(change.removed), operands(change.added)];
   if (!removed.length) return added.every((operand) => !isCheck && isBlamed(operand, output));
   if (removed.length > 1 || added.length !== 1) return false;
@@ -119,7 +130,7 @@ function keepsOperands({ error, output }: Failure, change: Change, isCheck: bool
 }
 
 /** It drops only an option that the error blames, and adds only what that error can call for. */
-function keepsOptions({ error, output, cause }: Failure, { removed, added }: Change, isCheck: boolean): boolean {
+function keepsOptions({ error, output, cause, isCheck }: Failure, { removed, added }: Change): boolean {
   if (removed.some((arg) => isOption(arg) && !isBlamed(arg, error))) return false;
   if (added.some((arg) => MAYBE_OVERRIDE.test(arg) || (isCheck && NARROWS.test(arg)))) return false;
   return cause === 'usage' || cause === 'setup' || !added.some(isOption) || added.some((arg) => isBlamed(arg, output));
@@ -142,11 +153,10 @@ export function likenessOf(failure: Failure, next: Attempt): 'same' | 'fix' | 'o
     removed: differences(before, after).filter(matters),
     added: differences(after, before).filter(matters),
   };
-  const isCheck = purposeOfAttempt(attempt).checks.length > 0;
   const hasMoved = next.folder !== attempt.folder && isRelative(next.folder);
   // In a package's folder the same words check only that package, unless they could not run at the top.
-  if (hasMoved && isCheck && cause !== 'usage') return 'other';
-  if (!keepsOperands(failure, change, isCheck) || !keepsOptions(failure, change, isCheck)) return 'other';
+  if (hasMoved && failure.isCheck && cause !== 'usage') return 'other';
+  if (!keepsOperands(failure, change) || !keepsOptions(failure, change)) return 'other';
 
   const isStartedAlike = startOf(attempt) === startOf(next) && after.length === next.args.length;
   if (isStartedAlike && !hasMoved && !change.removed.length && !change.added.length) return 'same';
