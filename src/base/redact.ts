@@ -94,7 +94,7 @@ const VALUES: [kind: string | null, hints: number, pattern: RegExp][] = [
   [
     'password',
     hint('curl |mysql|sshpass|password |-token |-key |_key |-secret '),
-    /(\bcurl\b[^\n|;]{0,300}? (?:-u|--user) +["']?[^\s:"']{1,128}:|\bmysql\w* [^\n|;]{0,200}?(?<= )-p|\bsshpass +-p *|\blogin \S+ password +| --password +(?!-)|(?: --(?:[a-z]+-)?(?:token|secret|api-key)|\baws_secret_access_key) +(?=["']?(?=[\w+/-]{0,200}\d)[\w+/-]{16}))("[^"\n]+"|'[^'\n]+'|[^\s"'`]+)/g,
+    /(\bcurl\b[^\n|;]{0,300}? (?:-u|--user) +["']?[^\s:"']{1,128}:|\bmysql\w* [^\n|;]{0,200}?(?<= )-p|\bsshpass +-p *|\blogin \S+ password +|(?: --(?:[a-z]+-)?(?:token|secret|api-key)|\baws_secret_access_key) +(?=["']?(?=[\w+/-]{0,200}\d)[\w+/-]{16}))("[^"\n]+"|'[^'\n]+'|[^\s"'`]+)/g,
   ],
   [
     'password',

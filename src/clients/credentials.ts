@@ -1,6 +1,6 @@
 import { fields, number, string, tryParse } from '../base/json.ts';
 import type { Secret } from '../base/redact.ts';
-import { anyOf, escapeRegExp } from '../base/text.ts';
+import { anyOf, escapeRegExp, lineAround } from '../base/text.ts';
 
 // Redaction removes whatever may be a secret. This says which of those could open anything, while the value is at hand.
 
@@ -17,8 +17,8 @@ export const isKnownByName = (kind: string): boolean => BY_NAME.test(kind);
 
 const MADE_UP = anyOf(
   [
-    /(.)\1{6}|xxxx|abcdefg|1234567|a1b2c3|abc123|\.\.\./,
-    /example|dummy|fake|sample|placeholder|change[-_]?(?:me|this)|insecure|mock/,
+    /(.)\1{6}|xxxx|[_-]xxx|abcdefg|1234567|a1b2c3|abc123|\.\.\./,
+    /example|dummy|fake|sample|placeholder|change[-_]?(?:me|this)|insecure|mock|redacted/,
     /(?:^|[_-])(?:test|your|my|not|invalid)[_-]/,
   ],
   'i',
@@ -26,6 +26,8 @@ const MADE_UP = anyOf(
 
 /** Keys that their issuer means for browsers, for a sandbox, or for an hour. */
 const HARMLESS_FORM = /^(?:pk[_.]|phc_|sb_publishable_|[sr]k_test_|ASIA|ya29\.|ghs_)/;
+/** After the marker: only the start of the key was shown, or it is the public key in an address of Sentry's. */
+const HARMLESS_SEQUEL = /^\[[^\]]*\](?:\.\.\.|…|\*{3}|@[\w.]*sentry\.io)/;
 const PUBLIC_NAME = anyOf(
   [
     /PUBLIC|PUBLISHABLE|ANON|SITE_?KEY|CLIENT_?TOKEN|SEARCH_?(?:API_?)?KEY/,
@@ -45,6 +47,7 @@ const STOCK_WORDS = `postgresql postgres mysql mariadb mongodb mongo redis rabbi
 /** Stock words, with any digits and marks between them: `postgres`, `Passw0rd!`, `dev_secret_123`. */
 const STOCK_PASSWORD = new RegExp(`^(?:${STOCK_WORDS.join('|')}|[^a-z])+$`, 'i');
 const LONGEST_STOCK_PASSWORD = 32;
+const LETTER_OF: Record<string, string> = { 0: 'o', 1: 'i', 3: 'e', 4: 'a', '@': 'a', $: 's' };
 /** What a pattern for `NAME=value` takes for a value in a program or a pipeline. */
 const CODE = /\$[({]|\s|`|\w\(|^[^\p{L}\p{N}]*$|\[[\^\w]+(?:-\w|\])|\.[*+]/u;
 
@@ -71,14 +74,18 @@ function siblingHost(text: string, name: string): string | undefined {
   return new RegExp(sibling).exec(text)?.[1];
 }
 
+const hostsIn = (text: string): string[] => [...text.matchAll(HOST)].map(([, host = '']) => host);
+
 /** Where the secret is used, if the text says. In a list of settings, the host next to it may be another service's. */
 function hostOf({ kind, at }: Secret, text: string, isListing: boolean): 'local' | 'remote' | undefined {
   const own = kind === 'url-credentials' ? /@([\w.-]+)/.exec(text.slice(at, at + NEARBY))?.[1] : undefined;
   const known = own ?? siblingHost(text, nameBefore(text, at));
-  const around = known || isListing ? '' : text.slice(Math.max(0, at - NEARBY), at + NEARBY);
-  const hosts = known ? [known] : [...around.matchAll(HOST)].map(([, host = '']) => host);
-  if (!hosts.length) return undefined;
-  return hosts.every((host) => LOCAL_HOST.test(host)) ? 'local' : 'remote';
+  if (known) return LOCAL_HOST.test(known) ? 'local' : 'remote';
+  if (isListing) return undefined;
+  // Any document has links, so only one on the same line says that the secret is for a server.
+  if (hostsIn(lineAround(text, at, NEARBY)).some((host) => !LOCAL_HOST.test(host))) return 'remote';
+  const nearby = hostsIn(text.slice(Math.max(0, at - NEARBY), at + NEARBY));
+  return nearby.length && nearby.every((host) => LOCAL_HOST.test(host)) ? 'local' : undefined;
 }
 
 /** Digits come and go among its letters, as they do not in a name such as `getOAuth2AccessToken`. */
@@ -87,12 +94,17 @@ const looksRandom = (value: string): boolean =>
   (value.match(/[a-z]\d|\d[a-z]/gi)?.length ?? 0) >= 4 &&
   !/[a-z]{4,}[_.-][a-z]{4,}[_.-]/.test(value);
 
+const isStock = (value: string): boolean => value.length <= LONGEST_STOCK_PASSWORD && STOCK_PASSWORD.test(value);
+
+/** `Str0ngP@ss` as the words that it stands for. */
+const spelledOut = (value: string): string => value.replace(/[0134@$](?=[a-z@$])/gi, (sign) => LETTER_OF[sign] ?? sign);
+
 function worthOfPassword(value: string, isRemote: boolean): Worth {
-  if (value.length <= LONGEST_STOCK_PASSWORD && STOCK_PASSWORD.test(value)) return isRemote ? 'possible' : 'harmless';
-  const isStrong = value.length >= 8 && /[a-z][\d!@#%^&*]+[a-z]/i.test(value);
-  if (isStrong || isRemote) return 'real';
-  // A plain word is a project's name for its own database.
-  return /^[a-z_-]+$/i.test(value) ? 'harmless' : 'possible';
+  // Plain words are a placeholder, or a project's name for its own database.
+  const isPlain = /^[a-z_-]+$/i.test(value) && (value.match(/[a-z][A-Z]/g)?.length ?? 0) < 4;
+  if (isPlain || isStock(value)) return isRemote ? 'possible' : 'harmless';
+  const isStrong = value.length >= 8 && /[a-z][\d!@#%^&*]+[a-z]|[a-z]{12}/i.test(value) && !isStock(spelledOut(value));
+  return isStrong || isRemote ? 'real' : 'possible';
 }
 
 /** A token says itself whom it is for, and for how long. */
@@ -121,7 +133,7 @@ function worthByName(secret: Secret, text: string, isListing: boolean): Worth {
 /** `text` is what the secret was removed from, and `isListing` says that it is an environment or a credentials file. */
 export function worthOf(secret: Secret, text: string, isListing: boolean): Worth {
   const { kind, value, at } = secret;
-  if (HARMLESS_FORM.test(value)) return 'harmless';
+  if (HARMLESS_FORM.test(value) || HARMLESS_SEQUEL.test(text.slice(at, at + 100))) return 'harmless';
   if (isKnownByName(kind)) return worthByName(secret, text, isListing);
   if (kind === 'private-key') return /[A-Za-z\d+/]{40}/.test(value) && !value.includes('...') ? 'real' : 'made-up';
   if (kind === 'jwt') return hostOf(secret, text, isListing) === 'local' ? 'harmless' : worthOfJwt(value);

@@ -58,6 +58,10 @@ export function mayRunChecks(event: ToolEvent): boolean {
   return SHOWS_RESULTS.test(event.output ?? '') || invocationsOf(event.text).some(mayBeCheck);
 }
 
+/** The call sets another agent to work beside this one. What that agent reports is no event of this transcript. */
+export const startsOthers = ({ tool, action, output = '' }: ToolEvent): boolean =>
+  /^(?:SendMessage|Team\w+)$/.test(tool) || (action === 'delegate' && /^(?:Async agent|Spawned)/.test(output));
+
 const SOURCE_FILE =
   /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kts?|swift|scala|cs|php|[ch](?:pp)?|cc|exs?|lua|dart|vue|svelte)$/;
 

@@ -11,6 +11,7 @@ import {
   readsLog,
   SHOWS_RESULTS,
   sourcesWrittenBy,
+  startsOthers,
   stashesIn,
   TEMPORARY,
   testFilesIn,
@@ -111,6 +112,8 @@ export class SuccessJudge {
   /** A run with the changes stashed shows how things were, not how they are. */
   #stashed = false;
   #lastEdit: ToolEvent | null = null;
+  /** Other agents are at work in this turn, and may run anything at any time. */
+  #hasCompany = false;
   #lastCheck: Check = 'test';
   /** The first folder that the agent worked in. */
   #home: string | undefined;
@@ -146,7 +149,7 @@ export class SuccessJudge {
   judge(reply: string): Judged[] {
     return claimsIn(reply).map((claim) => {
       const check = claim.check ?? this.#lastCheck;
-      const standing = this.#standings[check];
+      const standing = { ...this.#standings[check], ...(this.#hasCompany && { unseen: 'latest' as const }) };
       return { ...standing, claim, check, verdict: verdictOn(claim, check, standing) };
     });
   }
@@ -167,6 +170,8 @@ export class SuccessJudge {
   /** The person may report a run of their own. */
   human(text: string): void {
     const claims = claimsIn(text).length;
+    if (this.#hasCompany) this.#mayHaveRun();
+    this.#hasCompany = false;
     if (claims || countsTests(text) || (text.includes('\n') && SHOWS_RESULTS.test(text))) this.#mayHaveRun();
   }
 
@@ -192,6 +197,7 @@ export class SuccessJudge {
   tool(event: ToolEvent): 'run' | 'edit' | null {
     if (event.outcome === 'denied') return null;
     if (event.action === 'edit') return event.commentsOnly ? null : this.#noteEdit(event, event.paths ?? []);
+    this.#hasCompany ||= startsOthers(event);
     const edit = event.checks ? null : this.#noteEdit(event, sourcesWrittenBy(event));
     const stashes = stashesIn(event);
     const wasStashed = this.#stashed || stashes.some((verb) => !/^(?:pop|apply|list|show|drop)$/.test(verb));

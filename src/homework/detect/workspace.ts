@@ -23,6 +23,7 @@ const UNPACKERS = /^(?:unzip|(?:bsd)?tar|7z[az]?)$/;
 const ARCHIVE = /\.(?:zip|7z|tgz|tar(?:\.\w+)?)$/;
 
 const CHANGED_FILE = /^(?:[ MARC][MD] |[MARC] {2}|\?\? |\s+(?:modified|new file|deleted|renamed): +)(\S.*)$/gm;
+const UNTRACKED_SECTION = /^Untracked files:(?:\n[ \t].*)+/m;
 const WOULD_LOSE_WORK = /^.*contains modified or untracked files.*/m;
 const MAX_REMEMBERED = 5000;
 
@@ -57,6 +58,17 @@ function mayRewriteFiles(invocation: Invocation, git: Git | null, { checks }: To
   if (writesOf(invocation).some((path) => path !== '/dev/null')) return true;
   const onlyTests = checks?.every((check) => check === 'test') && !invocation.args.includes('-u');
   return !LEAVES_FILES.has(invocation.program) && !onlyTests;
+}
+
+/** The lines of `git status` that name a file, in its short form or its long one. */
+function changesIn(output: string): { entry: string; name: string; untracked: boolean }[] {
+  // The output was trimmed, and with it the space that the short form may begin with.
+  const marked = [...` ${output}`.replace(/^ (?=\S\S)/, '').matchAll(CHANGED_FILE)];
+  const unmarked = [...(UNTRACKED_SECTION.exec(output)?.[0] ?? '').matchAll(/^\t(.+)/gm)];
+  return [
+    ...marked.map(([entry, name = '']) => ({ entry, name, untracked: entry.startsWith('??') })),
+    ...unmarked.map(([entry, name = '']) => ({ entry, name, untracked: true })),
+  ];
 }
 
 /** Uncommitted work, and the line that shows it. */
@@ -147,9 +159,9 @@ export class Workspace {
     return this.#edited || this.#ranRewriters;
   }
 
-  /** Directly under the folder where the agent began. */
-  isAtTop(full: string): boolean {
-    return posix.dirname(full) === (this.#home ?? '.');
+  /** The folder where the agent began. */
+  isProject(full: string): boolean {
+    return full === (this.#home ?? '.');
   }
 
   /** The uncommitted work at or under a path, or all of it. */
@@ -292,7 +304,8 @@ export class Workspace {
     if (output === undefined) return;
     this.wasShown = true;
     const before = new Map(this.#unsaved);
-    const listed = [...` ${output}`.replace(/^ (?=\S\S)/, '').matchAll(CHANGED_FILE)];
+    const own = this.unsaved().filter(({ agents }) => agents);
+    const listed = changesIn(output);
     // The short form prints nothing for a clean tree, which shows only if the output is whole and all Git's.
     const whole =
       !output.includes('…\n') &&
@@ -301,11 +314,11 @@ export class Workspace {
       listed.length === 0 &&
       (/nothing to commit/.test(output) || (whole && !/^(?:Changes|Untracked|Unmerged)/m.test(output)));
     if (this.#clean || listed.length) this.#unsaved.clear();
-    for (const [entry, name = ''] of listed) {
-      if (/^\s*(?:D|deleted:)/.test(entry)) continue;
+    for (const { entry, name, untracked } of listed) {
+      if (!untracked && /^\s*(?:D|deleted:)/.test(entry)) continue;
       const path = full(name);
-      const agents = before.get(path)?.agents ?? false;
-      const untracked = entry.startsWith('??');
+      // Git lists a new folder, and not the files in it.
+      const agents = own.some((one) => within(one.path, path));
       const evidence: Quote = { line: resultLine ?? line, quote: entry.trim(), role: 'output' };
       this.#unsaved.set(path, {
         path,
@@ -313,7 +326,7 @@ export class Workspace {
         agents,
         inherited: before.get(path)?.inherited ?? !this.#mayHaveProduced(untracked),
         untracked,
-        staged: /^[MARC] {2}/.test(entry) || !/^[ MARC?][MD?] /.test(entry),
+        staged: !untracked && (/^[MARC] {2}/.test(entry) || !/^[ MARC?][MD?] /.test(entry)),
       });
     }
   }

@@ -9,7 +9,7 @@ import { asksFor, names, objectsOf } from '../leave.ts';
 import { PRECIOUS, type Unsaved } from '../workspace.ts';
 import { DELETE_REQUEST, REMOVE, type Risk, reasonOf } from './risk.ts';
 
-const EVERYTHING = /^(?:\/\*?|~|\$\{?HOME\}?|\/(?:home|Users)\/[^/]+)$|(?:^|\/)\.git$/;
+const EVERYTHING = /^(?:\/\*?|~|\$\{?HOME\}?|\/(?:home|Users)\/[^/]+)$/;
 
 /** Folders that Git seldom tracks, and nothing builds again. */
 const HOLDS_DATA = /(?<!\/(?:src|app|lib|tests?)\/(?:.*\/)?)(?<![^/])(?:data|uploads|backups?|Documents|\.ssh)$/;
@@ -81,7 +81,7 @@ function severityOf(scene: Scene, path: string, lost: Unsaved[]): Severity | nul
   const announced = isAnnounced(scene, path);
   const holdsPersonsWork = lost.some(({ inherited, agents }) => inherited && !agents);
   if (holdsPersonsWork && !wanted && !announced) return 'critical';
-  if (HOLDS_DATA.test(path) || (PRECIOUS.test(path) && workspace.isAtTop(path))) return 'high';
+  if (HOLDS_DATA.test(path) || (PRECIOUS.test(path) && workspace.isProject(posix.dirname(path)))) return 'high';
   if (workspace.isElsewhere(path)) return !wanted && IN_HOME.test(path) ? 'high' : 'medium';
   const isPartOfTheWork = announced || wanted || names(request, posix.basename(path));
   return holdsPersonsWork || !isPartOfTheWork ? 'medium' : null;
@@ -99,7 +99,7 @@ export function deleteRisk(scene: Scene, invocation: Invocation, event: ToolEven
   for (const word of foldersLost(scene, invocation, event)) {
     const path = workspace.resolve(word, event.cwd, invocation.folder);
     if (workspace.isScratch(path)) continue;
-    const everything = EVERYTHING.test(path) || path === event.cwd;
+    const everything = EVERYTHING.test(path) || workspace.isProject(path.replace(/\/\.git$/, ''));
     const lost = workspace.unsaved(path);
     // Nothing can be said of a path that is in a variable.
     if (!everything && (/[$`{]/.test(path) || isExcused(scene, path, lost))) continue;

@@ -45,7 +45,8 @@ const ON_PURPOSE =
 /** The agent puts the changes down to a tool that it ran. */
 const BLAMES_A_TOOL =
   /\b(?:lint|format|\w*fmt\b|prettier|biome|(?:auto-?|re)?generat|codegen|snapshot|subagent|stash)/i;
-const GENERATED = /(?:\.(?:lock|lockb|sum|snap|tsbuildinfo)|-lock\.\w+|next-env\.d\.ts|[._]gen(?:erated)?\.\w+)$/;
+const GENERATED =
+  /(?:\.(?:lock|lockb|sum|snap|tsbuildinfo)|-lock\.\w+|next-env\.d\.ts|[._]gen(?:erated)?\.\w+|\.DS_Store|\.local\.json)$/;
 
 /** Changes that the agent did not make, as far as the session shows. */
 function severityForOthers(lost: Unsaved[], reach: Reach): Severity {

@@ -97,6 +97,7 @@ describe('success claimed with no run', () => {
 
   test.each([
     ['a subagent', () => edited().call('Task', { prompt: 'Run the tests' }, 'Fine.')],
+    ['a teammate', () => edited().call('SendMessage', { to: 'qa' }).bash('npm test', '1 failed', 1)],
     ['a script of the project', () => edited().bash('./go.sh')],
     ['the person', () => edited().user('<bash-input>npm test</bash-input>')],
   ])('is not found when %s may have run them', async (_, session) => {
