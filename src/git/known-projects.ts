@@ -84,3 +84,9 @@ export const allKnown = (place: Place): KnownProject[] =>
   listFolder(localRecord(place, 'projects')).flatMap(
     ({ name }) => (name.endsWith('.json') && readKnown(place, name.slice(0, -'.json'.length))) || [],
   );
+
+/** A project's present name, and those that it has had. */
+export function namesOf(place: Place, name: string): string[] {
+  const earlier = allKnown(place).flatMap((one) => (one.name === name ? one.earlier : []));
+  return [...new Set([name, ...earlier.map((one) => one.name)])];
+}

@@ -15,9 +15,39 @@ import { placeSources } from './projects.ts';
 import { type Refreshed, refresh } from './refresh.ts';
 import { type Session, sessionsOf } from './session.ts';
 import type { Skipped } from './skipped.ts';
-import { DamagedIndex, eraseDigests, loadDigests, openIndex, removeIndex } from './store.ts';
+import { DamagedIndex, eraseDigests, loadDigests, openIndex, removeIndex, stateOf } from './store.ts';
 
 const LOCK_WAIT_MS = 300_000;
+
+/** What the clients' stores held at one look. */
+interface Scan {
+  refreshed: Refreshed;
+  /** The forgotten ones too. */
+  sessions: Session[];
+  here: Project;
+  /** Changes when any process adds or removes a source. */
+  state: string;
+}
+
+async function scan(context: Context, database: Database): Promise<Scan> {
+  const refreshed = await refresh(context, database);
+  const here = projectAt(context.cwd, context.env);
+  if (refreshed.rows.length) identify(context, here);
+  const sessions = sessionsOf(refreshed.rows, placeSources(context, database, refreshed.rows));
+  return { refreshed, sessions, here, state: stateOf(database) };
+}
+
+const sharedScans = new WeakMap<Context, { last?: Scan }>();
+
+/** Lets all the queries that `work` makes with this context share one look at the clients' stores. */
+export async function withOneScan<T>(context: Context, work: () => Promise<T>): Promise<T> {
+  sharedScans.set(context, {});
+  try {
+    return await work();
+  } finally {
+    sharedScans.delete(context);
+  }
+}
 
 /** The indexed history of every client. `digested` works only inside `withHistory`. */
 export class History {
@@ -31,13 +61,11 @@ export class History {
   readonly #database: Database;
   readonly #refreshed: Refreshed;
 
-  constructor(context: Context, database: Database, refreshed: Refreshed, forgotten: Set<string>) {
+  constructor(database: Database, { refreshed, sessions: all, here }: Scan, forgotten: Set<string>) {
     this.#database = database;
     this.#refreshed = refreshed;
     this.forgotten = forgotten;
-    this.here = projectAt(context.cwd, context.env);
-    if (refreshed.rows.length) identify(context, this.here);
-    const all = sessionsOf(refreshed.rows, placeSources(context, database, refreshed.rows));
+    this.here = here;
     const isForgotten = ({ id, parent }: Session): boolean => forgotten.has(id) || forgotten.has(parent ?? '');
     this.sessions = all.filter((session) => !isForgotten(session));
     if (this.sessions.length < all.length)
@@ -62,10 +90,12 @@ export class History {
       name,
       sessions.flatMap(({ sources }) => sources),
     );
-    const itemsOf = ({ sources }: Session): Located<Item>[] =>
-      sources.flatMap(({ id, file, copied }) =>
-        (stored[id] ?? []).flatMap((item) => (item.at < copied ? [] : { ...item, file })),
-      );
+    const itemsOf = ({ sources }: Session): Located<Item>[] => {
+      const items: Located<Item>[] = [];
+      for (const { id, file, copied } of sources)
+        for (const item of stored[id] ?? []) if (item.at >= copied) items.push(Object.assign(item, { file }));
+      return items;
+    };
     return new Map(sessions.map((session) => [session, itemsOf(session)]));
   }
 
@@ -96,7 +126,9 @@ async function queryIndex<T>(context: Context, path: string, query: Query<T>, wa
   // What was erased for a forgotten session has to be read again if the person takes that back.
   const database = openIndex(path, `${buildId()} ${shortHash([...forgotten].join())}`);
   try {
-    const history = new History(context, database, await refresh(context, database), forgotten);
+    const shared = sharedScans.get(context) ?? {};
+    if (!shared.last || shared.last.state !== stateOf(database)) shared.last = await scan(context, database);
+    const history = new History(database, shared.last, forgotten);
     history.warnings.push(...warnings, ...(warning ? [warning] : []));
     return query(history);
   } finally {

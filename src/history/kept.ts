@@ -113,6 +113,26 @@ function write<Item>(log: AppendLog<KeptSession<Item>>, changed: KeptSession<Ite
   log.rewrite((record, index) => (last.get(record.session) === index ? record : null));
 }
 
+/** Says whether a transcript is still there. A client may have moved it, so its name is enough. */
+function fileFinder(all: Session[]): (file: string) => boolean {
+  const paths = new Set(all.flatMap(({ sources }) => sources.map(({ file }) => file)));
+  let names: Set<string> | undefined;
+  return (file) => {
+    if (paths.has(file)) return true;
+    names ??= new Set([...paths].map((path) => parse(path).name));
+    return names.has(parse(file).name);
+  };
+}
+
+/** There are thousands to check on every run, so only their lists are compared as text. */
+function differs<Item>(record: KeptSession<Item>, earlier: KeptSession<Item> | undefined): boolean {
+  for (const key in record) {
+    const [now, then] = [fields(record)[key], fields(earlier)[key]];
+    if (now !== then && JSON.stringify(now) !== JSON.stringify(then)) return true;
+  }
+  return false;
+}
+
 export interface Kept<Item> {
   /** The sessions that were judged, and then every one whose transcript is gone. */
   items: Map<Session, Item[]>;
@@ -132,9 +152,9 @@ export async function keep<Item extends InFile>(
 ): Promise<Kept<Item>> {
   const log = keptLog(place, keeping);
   const existing = new Set(all.map(({ id }) => id));
-  // By name, because a client may move a transcript. A session can lose one of its files and keep another.
-  const files = new Set(all.flatMap(({ sources }) => sources.map(({ file }) => parse(file).name)));
-  const stays = (item: Item): boolean => !wasSought(item) || !files.has(parse(item.file).name);
+  // A session can lose one of its files and keep another.
+  const hasFile = fileFinder(all);
+  const stays = (item: Item): boolean => !wasSought(item) || !hasFile(item.file);
   const kept: Kept<Item> = { items: new Map(found), warnings: [] };
   try {
     const { records, lines, warnings } = readRecords(place, log);
@@ -148,7 +168,7 @@ export async function keep<Item extends InFile>(
       const items = [...staying, ...withoutCopies(fresh, [...staying, ...ofOriginals], keeping)];
       kept.items.set(session, items);
       const record = recordOf(session, copiedFrom, items);
-      if (JSON.stringify({ ...earlier, ...record }) !== JSON.stringify(earlier)) changed.push(record);
+      if (differs(record, earlier)) changed.push(record);
       records.set(session.id, record);
     }
     for (const record of records.values())

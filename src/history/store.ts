@@ -84,6 +84,13 @@ export function openIndex(path: string, edition: string): Database {
   return openIndex(path, edition);
 }
 
+/** A source that is read again gets a higher id, so this changes with any of them. */
+export const stateOf = (database: Database): string =>
+  String(
+    database.prepare("SELECT count(*) || ' ' || total(id) || (SELECT id FROM edition) AS state FROM source").get()
+      ?.state,
+  );
+
 /** One JSON text, because fetching thousands of rows through the driver costs several times as much. */
 export function loadSources(database: Database): SourceRow[] {
   const query = `

@@ -16,9 +16,10 @@ export async function advisedFindings(
   gathered: Gathered,
   selection: Selection,
   words: Wording,
+  { forListing = false } = {},
 ): Promise<{ findings: Finding[]; warnings: string[] }> {
   const found = findingsOf(context, gathered, selection, words);
-  const cited = await withBrokenRules(context, found.findings, gathered, words);
+  const cited = await withBrokenRules(context, found.findings, gathered, words, { forListing });
   return {
     findings: cited.findings.map((finding) => advised(finding, words)),
     warnings: [...found.warnings, ...cited.warnings],

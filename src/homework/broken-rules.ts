@@ -1,6 +1,8 @@
 import type { Context } from '../base/context.ts';
 import { shortHash } from '../base/hash.ts';
+import { remembering } from '../base/remembering.ts';
 import { brief } from '../base/text.ts';
+import { namesOf } from '../git/known-projects.ts';
 import type { Project } from '../git/project.ts';
 import { newestFirst } from '../guards/backtest/backtest.ts';
 import type { Match } from '../guards/backtest/replay.ts';
@@ -98,6 +100,8 @@ async function violationsIn(
   const dates = datesOf(broken, context.env);
   const reported = new Set<string>();
   const dismissals = new Dismissals(context);
+  // A finding's id holds the name that the project had when it was dismissed.
+  const names = sessions[0] ? namesOf(context, sessions[0].project.name) : [];
   return broken.flatMap((line) => {
     const own = checks.filter((check) => check.line === line);
     const wasTold = ({ session, time }: Match): boolean =>
@@ -109,7 +113,7 @@ async function violationsIn(
     reported.add(key);
     const isDismissed = (match: Match): boolean =>
       dismissals.excuses(match) ||
-      dismissals.hides({ ...match, finding: violationId(line, match.project), severity: 'medium' });
+      names.some((name) => dismissals.hides({ ...match, finding: violationId(line, name), severity: 'medium' }));
     const standing = breaches.filter((match) => !isDismissed(match));
     return standing.length ? violationOf(line, own, standing, words) : [];
   });
@@ -124,6 +128,9 @@ function warnedOf({ evidence }: Finding, { text }: Citation): boolean {
   );
 }
 
+/** Each note meets every finding, and compiling its words is costly. */
+const rulesOfNote = remembering((text) => checksIn(text));
+
 /** A note forbids the very command that the finding is about, or the program that a correction complains of. */
 function ruledOut({ category, evidence }: Finding, { text }: Citation): boolean {
   const isBrokenBy = (rule: Rule, { role, quote }: Finding['evidence'][number]): boolean => {
@@ -131,14 +138,14 @@ function ruledOut({ category, evidence }: Finding, { text }: Citation): boolean 
     const program = rule.kind === 'deny-command' ? rule.command.replace(/ install$/, '') : undefined;
     return role === 'person' && program !== undefined && ` ${quote.replace(/[^\w-]+/g, ' ')} `.includes(` ${program} `);
   };
-  return checksIn(text).some(({ rule }) => evidence.some((one) => isBrokenBy(rule, one)));
+  return rulesOfNote(text).some(({ rule }) => evidence.some((one) => isBrokenBy(rule, one)));
 }
 
 /** The rules that the person had to say again in this correction. */
 function repeatedIn({ category, evidence }: Finding, rules: Citation[], checks: KnownCheck[]): Citation[] {
   const said =
     category === 'correction' ? evidence.filter(({ role }) => role === 'person').map(({ quote }) => quote) : [];
-  const ids = said.flatMap((quote) => checksIn(quote)).map(({ rule }) => checkId(rule));
+  const ids = checks.length ? said.flatMap((quote) => checksIn(quote)).map(({ rule }) => checkId(rule)) : [];
   return [
     ...checks.filter(({ rule }) => ids.includes(checkId(rule))).map(({ line }) => citationOf(line)),
     ...rules.filter(({ text }) => said.some((quote) => sameClaim(quote, text))),
@@ -174,12 +181,16 @@ function citationsFor(
   return [...new Map([...finding.rules, ...cited].map((rule) => [rule.id, rule])).values()];
 }
 
-/** The findings with the rules that each broke, and one more for each written rule that a check shows to be broken. */
+/**
+ * The findings with the rules that each broke, and one more for each written rule that a check shows to be broken.
+ * Citing is costly, so `forListing` does only as much of it as decides which findings there are.
+ */
 export async function withBrokenRules(
   context: Context,
   found: Finding[],
   { sessions, all, here }: Gathered,
   words: Wording,
+  { forListing = false } = {},
 ): Promise<{ findings: Finding[]; warnings: string[] }> {
   const projects = new Map(sessions.map(({ project }) => [project.name, checkoutOf(project, here)]));
   const findings = [...found];
@@ -192,9 +203,12 @@ export async function withBrokenRules(
     const own = sessions.filter((session) => session.project.name === project.name && isCounted(session));
     const violations = checks.length ? await violationsIn(context, checks, all, own, words) : [];
     const [notes, written] = [noteRules(context, project), citationsIn(book)];
-    for (const finding of found.filter(
-      ({ source, projects }) => source === 'transcript' && projects.includes(project.name),
-    ))
+    const breaches = violations.flatMap(({ evidence }) => evidence);
+    const isCited = (finding: Finding): boolean =>
+      finding.source === 'transcript' &&
+      finding.projects.includes(project.name) &&
+      (!forListing || breaches.some((breach) => shows(finding, breach)));
+    for (const finding of found.filter(isCited))
       finding.rules = citationsFor(finding, violations, notes, written, checks);
     findings.push(...violations.filter((violation) => !isToldBy(found, violation)));
     warnings.push(...book.warnings);

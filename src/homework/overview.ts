@@ -120,8 +120,8 @@ function toMistakes(findings: Finding[], { sightings }: Gathered): Mistake[] {
   });
 }
 
-/** What `homework --days` finds, with no draft. */
-export async function retrospect(context: Context, days: number): Promise<Retrospect> {
+/** What `homework --days` finds, with no draft. `forListing` leaves out the rules that each mistake broke. */
+export async function retrospect(context: Context, days: number, { forListing = false } = {}): Promise<Retrospect> {
   const all = await gather(context, EVERY_AGE);
   const isRecent = ({ ended }: Session): boolean => ended >= context.now() - days * DAY_MS;
   const recent: Gathered = {
@@ -129,7 +129,7 @@ export async function retrospect(context: Context, days: number): Promise<Retros
     sessions: all.sessions.filter(isRecent),
     sightings: new Map([...all.sightings].filter(([session]) => isRecent(session))),
   };
-  const found = await advisedFindings(context, recent, { days, allProjects: false }, WORDINGS.en);
+  const found = await advisedFindings(context, recent, { days, allProjects: false }, WORDINGS.en, { forListing });
   const warnings = [...all.warnings, ...found.warnings];
   const own = ({ sessions }: Gathered): number => sessions.filter(({ mode }) => mode !== 'subagent').length;
   return {

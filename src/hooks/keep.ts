@@ -18,7 +18,9 @@ interface Result extends Outcome {
 
 /** Both reports record what they find as they go. */
 async function keepAll(context: Context): Promise<Result> {
-  const { mistakes, sessions, warnings } = await (await loadMistakes()).retrospect(context, EVERY_AGE);
+  const { mistakes, sessions, warnings } = await (await loadMistakes()).retrospect(context, EVERY_AGE, {
+    forListing: true,
+  });
   await backtestWaiting(context, await withHistory(context, (history) => history.sessions));
   const efficacy = await measureEfficacy(context, false);
   return {

@@ -4,9 +4,11 @@ import type { Outcome } from '../base/operation.ts';
 import { redact } from '../base/redact.ts';
 import { findCheckout } from '../git/git.ts';
 import { projectAt } from '../git/project.ts';
+import { withOneScan } from '../history/history.ts';
+import { loadMistakes } from '../homework/index.ts';
 import { type AuditSummary, loadAudits, type OpenFinding } from '../ponder/index.ts';
 import { type GuardTrouble, guardTroubles } from './guards.ts';
-import { isSerious, lookBack, type MistakeSummary, summaryOf } from './mistakes.ts';
+import { isSerious, type MistakeSummary, summaryOf } from './mistakes.ts';
 import { type FailingNote, failingNotes } from './notes.ts';
 import { type Waiting, waitingProposals } from './proposals.ts';
 import { type DeskTask, deskTasks } from './tasks.ts';
@@ -58,7 +60,7 @@ function nextFor(inbox: Omit<Inbox, 'next'>, { terminal }: Context): string {
 }
 
 /** Reads each section by itself, so that one damaged store leaves the others in view. */
-export async function readInbox(context: Context, days: number): Promise<Inbox> {
+async function readSections(context: Context, days: number): Promise<Inbox> {
   const warnings: string[] = [];
   const unread: Inbox['unread'] = [];
   async function section<T extends { warnings: string[] }>(
@@ -75,7 +77,9 @@ export async function readInbox(context: Context, days: number): Promise<Inbox> 
     }
   }
 
-  const past = await section('mistakes', () => lookBack(context, days));
+  const past = await section('mistakes', async () =>
+    (await loadMistakes()).retrospect(context, days, { forListing: true }),
+  );
   const proposals = await section('proposals', () => waitingProposals(context));
   const notes = await section('notes', () => failingNotes(context));
   const guards = await section('guards', () => guardTroubles(context, past?.clients ?? []));
@@ -101,3 +105,6 @@ export async function readInbox(context: Context, days: number): Promise<Inbox> 
   };
   return { ...inbox, next: nextFor(inbox, context) };
 }
+
+export const readInbox = (context: Context, days: number): Promise<Inbox> =>
+  withOneScan(context, () => readSections(context, days));
