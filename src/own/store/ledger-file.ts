@@ -4,7 +4,7 @@ import { MIB, readText, writeAtomic } from '../../base/files.ts';
 import { isFields } from '../../base/json.ts';
 import { brief } from '../../base/text.ts';
 import { withoutSecrets } from '../../base/without-secrets.ts';
-import { type Entry, follow, isConcept, type Ledger, OUTCOMES } from '../ledger.ts';
+import { type Entry, type Ledger, OUTCOMES } from '../ledger.ts';
 import { parseTimestamp } from '../timestamps.ts';
 
 const LEDGER_LIMIT = 128 * MIB;
@@ -85,16 +85,8 @@ export function readLedger(path: string): Ledger | null {
   return ledger;
 }
 
-/** An imported tombstone may point at a name. Once that has lost a secret, only the key would still lead there. */
-function pointingAtKey(ledger: Ledger, key: string, entry: Entry): Entry {
-  if (isConcept(entry) || ledger.has(entry.mergedInto) || withoutSecrets(entry.mergedInto) === entry.mergedInto)
-    return entry;
-  return { ...entry, mergedInto: follow(ledger, key)?.[0] ?? withoutSecrets(entry.mergedInto) };
-}
-
 export function writeLedger(path: string, ledger: Ledger): void {
-  const linked = [...ledger].map(([key, entry]) => [key, pointingAtKey(ledger, key, entry)]);
-  const entries = withoutSecrets(Object.fromEntries(linked), { keys: KEYS });
+  const entries = withoutSecrets(Object.fromEntries(ledger), { keys: KEYS });
   // Written plainly, a replacement character in a question would be read back as a fault of encoding.
   writeAtomic(path, `${JSON.stringify(entries, null, 2).replaceAll('\ufffd', '\\ufffd')}\n`);
 }

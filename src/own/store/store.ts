@@ -10,6 +10,7 @@ import type { Ledger } from '../ledger.ts';
 import { folderOf, hopeLedger, ledgerPath, ownHome } from './folders.ts';
 import { readLedger, writeLedger } from './ledger-file.ts';
 import { moveLedger, ownLock } from './moving.ts';
+import { rekeySecretNames } from './secret-names.ts';
 import { readState, type State, writeState } from './state.ts';
 
 export function checkoutOf({ cwd }: Context): Checkout {
@@ -27,6 +28,7 @@ export class Store {
   /** What opening it did, for the person to hear. */
   readonly warnings: string[] = [];
   #ledger: Ledger | undefined;
+  #hasNewKeys = false;
 
   constructor(context: Context, checkout: Checkout) {
     this.checkout = checkout;
@@ -41,7 +43,10 @@ export class Store {
   }
 
   get ledger(): Ledger {
-    this.#ledger ??= readLedger(this.path) ?? new Map();
+    if (!this.#ledger) {
+      this.#ledger = readLedger(this.path) ?? new Map();
+      this.#hasNewKeys = rekeySecretNames(this.#ledger, this.state);
+    }
     return this.#ledger;
   }
 
@@ -54,6 +59,8 @@ export class Store {
   }
 
   saveLedger(): void {
+    // Adopted entries may need new keys too. The state goes first, since reading the old ledger gives the same keys again.
+    if (rekeySecretNames(this.ledger, this.state) || this.#hasNewKeys) this.saveState();
     writeLedger(this.path, this.ledger);
   }
 
@@ -64,6 +71,7 @@ export class Store {
   #begin(context: Context): void {
     const original = hopeLedger(context, this.project) ?? hopeLedger(context, mainCheckout(this.checkout));
     const ledger = (original && readLedger(original)) || new Map();
+    rekeySecretNames(ledger, { open: null, last: null, merges: [] });
     // The home folder, or the folder that REINS_HOME names, may itself be in a repository.
     writeAtomic(join(ownHome(context), '.gitignore'), '*\n');
     writeLedger(this.path, ledger);

@@ -273,8 +273,8 @@ test('old secrets go at the next write, and every event, link and unknown field 
     outcome: 'pass',
     question,
   });
-  const ledgerWith = (secret, link) => ({
-    rotation: {
+  const ledgerWith = (secret, key, link) => ({
+    [key]: {
       name: `Rotating ${secret}`,
       description: 'How it is renewed',
       events: [answer(`Who holds ${secret} now?`)],
@@ -283,13 +283,19 @@ test('old secrets go at the next write, and every event, link and unknown field 
     'api-key': {
       name: 'API key: rotation',
       description: 'The Bearer token in the Authorization header is compared with password_hash.',
-      events: [answer('What if token = refreshToken(user) throws?')],
+      events: [answer('What if token = refreshToken(user) throws, or --password is empty?')],
       origin: { id: 'f3a9c2e1-7b44-4c1d-9a0e-5d6b8c7e2f10' },
     },
   });
-  box.seed(ledgerWith(token, `Rotating ${token}`));
+  const oldKey = `rotating-${token.toLowerCase().replace('_', '-')}`;
+  box.seed(ledgerWith(token, oldKey, `Rotating ${token}`));
+  const open = { id: 'open', commit: '', timestamp: '2030-06-01T00:00:00Z', since: null, added: [], picks: [oldKey] };
+  const state = { v: 1, project: box.repo, open, last: null, merges: [] };
+  box.write(box.ledgerPath.replace('ledger.json', 'debrief.json'), JSON.stringify(state));
   await box.add('queue');
   const { queue: _, ...earlier } = box.ledger();
-  expect(earlier).toEqual(ledgerWith(withoutSecrets(token), 'rotation'));
-  expect(JSON.stringify(earlier)).not.toContain(token);
+  const newKey = 'rotating-redacted-github-token';
+  expect(earlier).toEqual(ledgerWith(withoutSecrets(token), newKey, newKey));
+  expect(JSON.stringify(earlier).toLowerCase()).not.toContain(token.slice(4).toLowerCase());
+  expect((await box.own(['sample'])).concepts).toMatchObject([{ description: 'How it is renewed' }]);
 });
