@@ -46,7 +46,7 @@ export async function callTool(
   });
   if (args.some((arg) => arg.includes('\0')) || args.join('').length > 30_000)
     return failure('usage', EXIT.failed, 'The input has a NUL character, or more than 30,000 characters.');
-  const options = { cwd: context.cwd, env: context.env, timeoutMs: TIMEOUT_MS, signal };
+  const options = { cwd: context.cwd, env: context.env, timeoutMs: TIMEOUT_MS, signal, input: tool.stdinFor(input) };
   const { ended, stdout, stderr } = await run(process.execPath, [packageFile('dist/reins.js'), ...args], options);
   const envelope = tryParse(stdout);
   const command = ['reins', ...args].map(shellWord).join(' ');

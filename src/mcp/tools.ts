@@ -1,12 +1,15 @@
 import { toJsonSchema } from '@valibot/to-json-schema';
 import * as v from 'valibot';
 import type { Operation } from '../base/operation.ts';
+import { DECISIONS } from '../ponder/vocabulary.ts';
 
 interface Offer {
   /** The only keys that an agent may give. An option that is added to the command later is not among them. */
   keys: string[];
   /** Arguments that are always given. */
   fixed?: string[];
+  /** Further keys, which reach the command as one JSON object on its standard input. */
+  document?: v.ObjectEntries;
   /** It stores something: a draft, or a proposal for the person to review. */
   stages?: boolean;
   /** In place of the command's summary. */
@@ -57,6 +60,20 @@ const OFFERS: Record<string, Offer> = {
     description: 'Stage one enforced rule, with its backtest, for the person to review.',
   },
   'ponder status': { keys: ['session'] },
+  'ponder pass': {
+    keys: ['session'],
+    fixed: ['--stdin'],
+    document: {
+      churn: v.optional(v.number()),
+      claim: v.optional(v.string()),
+      deliberation: v.optional(v.looseObject({})),
+      deltas: v.array(v.looseObject({})),
+      decision: v.optional(v.picklist(DECISIONS)),
+      why: v.optional(v.string()),
+    },
+    stages: true,
+    description: 'Hand in a whole pass of an audit whose units are graded, as the ponder skill describes.',
+  },
   // Not start or done: they run the repository's commands, and a server may be outside its client's sandbox.
   status: { keys: [] },
   doctor: { keys: [] },
@@ -71,6 +88,8 @@ export interface Tool {
   readOnly: boolean;
   /** The command line for valid input. */
   argsFor(input: Record<string, unknown>): string[];
+  /** And its standard input. */
+  stdinFor(input: Record<string, unknown>): string | undefined;
 }
 
 function argsOf({ name, positionals = [] }: Operation, fixed: string[], input: Record<string, unknown>): string[] {
@@ -84,14 +103,18 @@ function argsOf({ name, positionals = [] }: Operation, fixed: string[], input: R
   return [...name.split(' '), '--json', ...fixed, ...flags, ...(values.length ? ['--', ...values] : [])];
 }
 
+const only = (keys: string[], input: Record<string, unknown>): Record<string, unknown> =>
+  Object.fromEntries(Object.entries(input).filter(([key]) => keys.includes(key)));
+
 export const toolsFor = (operations: Operation[]): Tool[] =>
   operations.flatMap((operation) => {
     const offer = OFFERS[operation.name];
     if (!offer) return [];
     const entries = Object.entries(operation.input.entries).filter(([key]) => offer.keys.includes(key));
-    const schema = v.strictObject(Object.fromEntries(entries), ({ expected, received }) =>
+    const inputs = { ...Object.fromEntries(entries), ...offer.document };
+    const schema = v.strictObject(inputs, ({ expected, received }) =>
       expected === 'never'
-        ? `This tool has no input ${received}. It takes: ${offer.keys.join(', ') || 'nothing'}.`
+        ? `This tool has no input ${received}. It takes: ${Object.keys(inputs).join(', ') || 'nothing'}.`
         : `${expected} is missing.`,
     );
     const { $schema: _, ...described } = toJsonSchema(schema, { errorMode: 'ignore' });
@@ -107,6 +130,7 @@ export const toolsFor = (operations: Operation[]): Tool[] =>
       schema,
       jsonSchema: JSON.parse(json),
       readOnly: !offer.stages,
-      argsFor: (input) => argsOf(operation, offer.fixed ?? [], input),
+      argsFor: (input) => argsOf(operation, offer.fixed ?? [], only(offer.keys, input)),
+      stdinFor: (input) => offer.document && JSON.stringify(only(Object.keys(offer.document), input)),
     };
   });

@@ -7,6 +7,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { GROUPS } from '../../../src/cli/table.ts';
 import { decides } from '../../../src/config/decisions.ts';
 import { toolsFor } from '../../../src/mcp/tools.ts';
+import { ponderBox } from '../../support/ponder.ts';
 import { project } from '../../support/project.ts';
 import { BIN } from '../../support/sandbox.ts';
 import { claudeSession } from '../../support/transcripts.ts';
@@ -47,6 +48,7 @@ test('the tools are few, described and closed to unknown keys, and the server en
     'reins_memory_list',
     'reins_memory_propose stages',
     'reins_memory_search',
+    'reins_ponder_pass stages',
     'reins_ponder_status',
     'reins_review_list',
     'reins_rules',
@@ -60,7 +62,7 @@ test('the tools are few, described and closed to unknown keys, and the server en
       inputSchema: { type: 'object', additionalProperties: false },
       annotations: { destructiveHint: false, openWorldHint: false },
     });
-  expect(JSON.stringify(tools).length).toBeLessThan(8000);
+  expect(JSON.stringify(tools).length).toBeLessThan(9600);
   child.stdin.end();
   expect(await once(child, 'close')).toEqual([0, null]);
 });
@@ -89,6 +91,13 @@ test("a call gives the command's envelope, text stays text, and bad input is an 
   await call('reins_memory_propose', { text });
   expect((await call('reins_review_list')).structuredContent.proposals).toMatchObject([{ body: text }]);
   expect((await call('reins_memory_search', { query: ['never', '--yes'] })).structuredContent.notes).toEqual([]);
+
+  const audit = ponderBox(box);
+  await audit.seed();
+  await audit.feed('pass', [{ deltas: [] }]);
+  const pass = { churn: 0, claim: 'Nothing.', deliberation: { skeptic: 'Reread a.js.' }, deltas: [] };
+  expect((await call('reins_ponder_pass', pass)).structuredContent).toMatchObject({ ok: true, pass: 2 });
+  expect((await call('reins_ponder_pass', pass)).structuredContent.error).toBe('repeated_argument');
 
   for (const input of [{ yes: true }, { days: -1 }, { session: 'a\0' }])
     expect(await call('reins_homework', input)).toMatchObject({ isError: true });
