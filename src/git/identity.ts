@@ -9,6 +9,7 @@ import {
   type Footing,
   footingOf,
   isInPlace,
+  isTooNew,
   type KnownProject,
   readKnown,
   removeKnown,
@@ -97,7 +98,7 @@ export function identify(place: Place, { name, root }: Project): KnownProject | 
   const known = readKnown(place, footing.id);
   if (known?.name === name && known.folder === footing.folder) return known;
   // A stored record can pair a name with a checkout that is another project's by now.
-  if (projectAt(root, place.env).name !== name) return null;
+  if (projectAt(root, place.env).name !== name || isTooNew(place, footing.id)) return null;
   // The disk's clock, since this is compared with when folders were made.
   return recognise(name, footing, place, Date.now());
 }

@@ -1,4 +1,4 @@
-import { rmSync, statSync } from 'node:fs';
+import { existsSync, rmSync, statSync } from 'node:fs';
 import { listFolder, readOptional, writeAtomic } from '../base/files.ts';
 import { fields, items, tryParse } from '../base/json.ts';
 import { ignoreLocalRecords, localRecord } from '../base/local-records.ts';
@@ -41,7 +41,7 @@ export interface Footing {
 }
 
 function inodeOf(path: string): { id: string; born: number } {
-  const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+  const stats = existsSync(path) ? statSync(path, { bigint: true }) : null;
   return { id: `${stats?.ino}-${stats?.birthtimeNs}`, born: Number(stats?.birthtimeMs ?? 0) };
 }
 
@@ -72,6 +72,10 @@ export function readKnown(place: Place, id: string): KnownProject | null {
     items(record.pending).every((name) => typeof name === 'string');
   return isWhole ? ({ ...record, id } as unknown as KnownProject) : null;
 }
+
+/** A later release's record is left as it is. */
+export const isTooNew = (place: Place, id: string): boolean =>
+  Number(fields(tryParse(readOptional(knownPath(place, id)))).v) > FORMAT;
 
 export function saveKnown(place: Place, project: KnownProject): void {
   ignoreLocalRecords(place);

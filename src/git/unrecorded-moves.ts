@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { MIB, readText } from '../base/files.ts';
+import { readOptional } from '../base/files.ts';
 import { fields, string, tryParse } from '../base/json.ts';
 import { dataHome, type Place } from '../base/locations.ts';
 import { type Earlier, type Footing, footingOf } from './known-projects.ts';
@@ -14,7 +14,7 @@ interface Mention extends Omit<Earlier, 'until'> {
 }
 
 function mentionsIn(place: Place): Mention[] {
-  const lines = readText(join(dataHome(place), 'proposals.jsonl'), 256 * MIB)?.split('\n') ?? [];
+  const lines = readOptional(join(dataHome(place), 'proposals.jsonl'))?.split('\n') ?? [];
   const firsts = new Map<string, Mention>();
   for (const line of lines.reverse()) {
     const { project, root, createdAt } = fields(tryParse(line));
@@ -27,9 +27,9 @@ function mentionsIn(place: Place): Mention[] {
 
 /** A rename stamps the folder that moves and the one that it leaves with one time, and does not touch what is in it. */
 function wasRenamed(from: string, to: string): boolean {
-  const left = statSync(dirname(from), { throwIfNoEntry: false });
+  if (!existsSync(dirname(from))) return false;
   const { ctimeMs, mtimeMs } = statSync(to);
-  return left !== undefined && ctimeMs > mtimeMs && Math.abs(left.mtimeMs - ctimeMs) < SAME_MOMENT_MS;
+  return ctimeMs > mtimeMs && Math.abs(statSync(dirname(from)).mtimeMs - ctimeMs) < SAME_MOMENT_MS;
 }
 
 /** What a project that reins meets for the first time has been called. Records older than it are another's. */

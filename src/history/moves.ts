@@ -48,7 +48,9 @@ export class Moves {
         const holds = ({ folder }: { folder: string }): boolean =>
           known.id === known.folderId ? cwd === folder : isWithin(cwd, folder);
         const left = known.earlier.filter((one) => holds(one) && one.folder !== known.folder);
-        const last = holds(known) && !this.#isInPlace(known) ? [{ folder: known.folder, until: Infinity }] : [];
+        // A deleted project that went by its path says nothing that the path does not.
+        const isGone = known.name !== known.folder && holds(known) && !this.#isInPlace(known);
+        const last = isGone ? [{ folder: known.folder, until: Infinity }] : [];
         return [...left, ...last].map(({ folder, until }) => ({ folder, until, known }));
       });
     this.#stays.set(

@@ -176,3 +176,31 @@ test('guards hold while the records cannot be moved', async () => {
   expect(await found(box.repo)).toMatchObject({ guards: 1, waiting: 1 });
   expect(existsSync(join(data, 'memory/projects', box.repo.replaceAll('/', '+')))).toBe(false);
 });
+
+test('guards hold when the records of projects and proposals cannot be read', async () => {
+  const { box, data, blocks } = await settled();
+  const [record] = readdirSync(join(data, 'local/projects')).map((name) => join(data, 'local/projects', name));
+  rmSync(join(data, 'proposals.jsonl'));
+  mkdirSync(join(data, 'proposals.jsonl'));
+  for (const text of ['{"v":1,"earlier":7', '{"v":2}']) {
+    box.write(record, text);
+    expect(await blocks()).toBe(true);
+  }
+  expect(readFileSync(record, 'utf8')).toBe('{"v":2}');
+});
+
+test('a dismissed breach of a rule stays dismissed under a new name', async () => {
+  const { box } = await settled();
+  box.write(join(box.repo, 'CLAUDE.md'), '- Never run `npm publish`.\n');
+  claudeSession({ cwd: box.repo, start: Date.now() + 60_000 })
+    .user('Tidy up.')
+    .bash('npm publish')
+    .save(box);
+  const breaches = async () =>
+    (await box.ok(['homework', '--days', '7', '--dry-run'])).findings.filter(
+      (one) => one.category === 'rule-violation',
+    );
+  await box.ok(['homework', 'dismiss', (await breaches())[0].id, '--yes']);
+  box.git(['remote', 'add', 'origin', SHOP]);
+  expect(await breaches()).toEqual([]);
+});
