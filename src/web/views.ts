@@ -3,6 +3,7 @@ import type { Context } from '../base/context.ts';
 import { failed } from '../base/errors.ts';
 import { string, tryParse } from '../base/json.ts';
 import type { RulesReport } from '../guards/written/report.ts';
+import { run as search } from '../history/search.ts';
 import { changeOf, patchOf } from '../inbox/change.ts';
 import { conversationAround } from '../inbox/conversation.ts';
 import { listGuards } from '../inbox/guards.ts';
@@ -61,6 +62,14 @@ function viewsOf(context: Context, busyTasks: Map<string, string>) {
         after: upTo(5000),
       },
       (passage) => conversationAround(context, passage),
+    ),
+    search: view(
+      {
+        words,
+        kind: v.optional(v.picklist(['human', 'assistant', 'tool'])),
+        limit: v.pipe(upTo(100_000), v.minValue(1)),
+      },
+      (input) => search({ ...input, words: [input.words], allProjects: false }, context),
     ),
     trend: view({}, async () => {
       const { counts, warnings } = await lookBack(context, RECENT_DAYS);

@@ -136,7 +136,7 @@ describe.each(Object.entries(SCREENS))('%s', (width, screen) => {
     expect(faults).toEqual([]);
   });
 
-  test('mistakes, trend, guards and audits', async () => {
+  test('mistakes, trend, guards, sessions and audits', async () => {
     const shop = project();
     shop.commit(shop.repo, { 'CLAUDE.md': '- **Never** run `git stash`.\n' });
     const old = claudeSession({ cwd: shop.repo, start: Date.now() - 300 * DAY }).user('Fix the cart.');
@@ -197,6 +197,13 @@ describe.each(Object.entries(SCREENS))('%s', (width, screen) => {
     await choose(page, 'git stash');
     await sees(page, 'Never run git stash.', 'blockquote');
     expect(await page.locator('.split').textContent()).not.toMatch(/\*\*|`/);
+
+    await visit(page, 'sessions');
+    await page.getByRole('searchbox').fill('"the CART"');
+    await press(page, 'Search');
+    await page.reload();
+    await page.locator('summary', { hasText: 'Fix the cart.' }).click();
+    await sees(page, 'Fix the cart.', '.turn.cited');
 
     const audit = ponderBox(shop);
     await audit.seed({ names: ['a', 'b', 'c', 'd', 'e'], findings: ['a', 'b', 'c'].map((name) => finding(name)) });

@@ -8,7 +8,7 @@ import { claudeSession } from '../support/transcripts.ts';
 import { decide, heading, sharedBrowser } from './support/page.ts';
 
 const MARKUP = `</pre></q>"'><img src=x onerror=document.title=1><script>document.title=1</script>&lt;${'w'.repeat(90)}`;
-const VIEWS = ['inbox', 'rules', 'review', 'mistakes', 'trend', 'guards', 'notes', 'audits', 'tasks'];
+const VIEWS = ['inbox', 'rules', 'review', 'mistakes', 'trend', 'guards', 'notes', 'audits', 'tasks', 'sessions'];
 
 const open = sharedBrowser();
 
@@ -18,6 +18,11 @@ async function unfold(page: Page, view: string) {
   await page.getByRole('heading', { level: 1, name: view }).waitFor();
   const settled = () => page.waitForFunction(() => !document.querySelector('.loading'));
   await settled();
+  if (view === 'sessions') {
+    await page.getByRole('searchbox').fill('wrong');
+    await page.keyboard.press('Enter');
+    await page.locator('.quotes').waitFor();
+  }
   const first = page.locator('.list li a').first();
   if (await first.count()) await first.click();
   for (const part of ['.detail details', '.sheet details', 'main details']) {
@@ -329,7 +334,7 @@ test('with no history every view says what will appear, and the page says when r
   const { ui, page, faults } = await open(sandbox(), 'no-such-view/%zz');
   for (const [at, view] of VIEWS.entries()) {
     await heading(page, /./);
-    await page.keyboard.press(`${at + 1}`);
+    await page.keyboard.press(`${(at + 1) % 10}`);
     await page.getByRole('heading', { level: 1, name: view }).waitFor();
     expect(await page.locator('.empty h2').textContent()).toMatch(/^No /);
   }
@@ -338,7 +343,7 @@ test('with no history every view says what will appear, and the page says when r
   await page.keyboard.press('Escape');
   await page.getByRole('dialog').waitFor({ state: 'detached' });
   await page.keyboard.press('1');
-  expect(page.url()).toMatch(/#\/tasks$/);
+  expect(page.url()).toMatch(/#\/sessions$/);
 
   await ui.stop();
   await page.getByRole('link', { name: 'Review' }).click();

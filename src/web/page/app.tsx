@@ -18,6 +18,7 @@ import { Mistakes } from './views/mistakes/list.tsx';
 import { Notes } from './views/notes.tsx';
 import { Review } from './views/review/queue.tsx';
 import { Rules } from './views/rules.tsx';
+import { Sessions } from './views/sessions.tsx';
 import { Tasks } from './views/tasks.tsx';
 import { Trend } from './views/trend.tsx';
 
@@ -37,9 +38,12 @@ const PLACES: Place[] = [
   { name: 'trend', View: Trend },
   { name: 'guards', View: Guards, count: ({ guards }) => guards.length },
   { name: 'notes', View: Notes, count: ({ notes }) => notes.length },
-  { name: 'audits', View: Audits, count: ({ audits }) => audits.length },
+  { name: 'audits', View: Audits, count: ({ audits, findings }) => audits.length + findings.length },
   { name: 'tasks', View: Tasks, count: ({ tasks }) => tasks.filter(({ waiting }) => waiting).length },
+  { name: 'sessions', View: Sessions },
 ];
+/** The keys of the top row, from 1 to 0. */
+const keyOf = (at: number): string => `${(at + 1) % 10}`;
 const NEXT_THEME = { system: 'light', light: 'dark', dark: 'system' } as const;
 
 export function App(): VNode {
@@ -62,7 +66,7 @@ export function App(): VNode {
     opened.current = place;
   }, [place]);
   useKeys({
-    ...Object.fromEntries(PLACES.map(({ name }, at) => [at + 1, () => go(href(name))])),
+    ...Object.fromEntries(PLACES.map(({ name }, at) => [keyOf(at), () => go(href(name))])),
     '?': () => setHelping(true),
     u: undoLast,
     '.': () => void refresh(),
@@ -87,7 +91,7 @@ export function App(): VNode {
                 key={name}
                 href={href(name)}
                 aria-current={name === place.name ? 'page' : undefined}
-                aria-keyshortcuts={`${at + 1}`}
+                aria-keyshortcuts={keyOf(at)}
               >
                 <Icon name={name} />
                 {inWords(name)}

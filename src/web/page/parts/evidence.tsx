@@ -41,16 +41,18 @@ interface QuotesProps<Item> {
   items: Item[];
   /** How many there are, of which `items` may be only the first. */
   total: number;
+  /** How many are shown until the person asks for more. */
+  first?: number;
   show?(item: Item): ComponentChildren;
 }
 
-export function Quotes<Item extends Quoted>({ items, total, show }: QuotesProps<Item>): VNode {
+export function Quotes<Item extends Quoted>({ items, total, first = FIRST, show }: QuotesProps<Item>): VNode {
   const [all, setAll] = useState(false);
-  const shown = all ? items : items.slice(0, FIRST);
+  const shown = all ? items : items.slice(0, first);
   return (
     <div class="quotes">
       {shown.map((item, at) => (
-        <Quote key={at} item={item}>
+        <Quote key={`${at} ${item.session} ${item.line}`} item={item}>
           {show?.(item) ?? (
             <span class="what">
               <q dir="auto">{item.quote}</q>
@@ -58,11 +60,11 @@ export function Quotes<Item extends Quoted>({ items, total, show }: QuotesProps<
           )}
         </Quote>
       ))}
-      {items.length > FIRST && (
+      {items.length > first && (
         <button type="button" class="more" aria-expanded={all} onClick={() => setAll(!all)}>
           {all
             ? `Show fewer${total > items.length ? ` (these are ${items.length} of ${total})` : ''}`
-            : `Show ${items.length - FIRST} more`}
+            : `Show ${items.length - first} more`}
         </button>
       )}
     </div>

@@ -5,7 +5,7 @@ import { Dialog } from './dialog.tsx';
 
 const GROUPS: Record<string, [keys: string, meaning: string][]> = {
   Everywhere: [
-    ['1 … 9', 'Go to a view'],
+    ['1 … 0', 'Go to a view'],
     ['j k', 'Next and previous in a list'],
     ['u', 'Undo the last thing done here'],
     ['.', 'Refresh'],
@@ -29,6 +29,7 @@ const GROUPS: Record<string, [keys: string, meaning: string][]> = {
     ['d', 'Dismiss it as no mistake'],
     ['x', 'Dismiss this occurrence'],
   ],
+  Sessions: [['/', 'Search']],
   Tasks: [
     ['a', 'Accept'],
     ['g r', 'Grant and revoke'],

@@ -117,6 +117,16 @@ const Cards = ({ inbox }: { inbox: Inbox }): VNode => (
         aside: auditProgress(audit),
       }))}
     />
+    <Card
+      view="audits"
+      title="Audit findings to fix"
+      lines={inbox.findings.map(({ audit, id, severity, title }) => ({
+        target: href('audits', audit),
+        badge: <Badge tone={severity === 'must' ? 'bad' : 'warn'}>{inWords(severity)}</Badge>,
+        text: title,
+        aside: `${audit} ${id}`,
+      }))}
+    />
   </>
 );
 
@@ -201,8 +211,10 @@ export function Home(): VNode {
     <Sheet title="Inbox" lead={project && project + activity}>
       <Await view={view}>
         {(inbox) => {
-          const { mistakes, proposals, notes, guards, audits, tasks, unread, warnings } = inbox;
-          const isClear = [mistakes, proposals, notes, guards, audits, tasks, unread].every(({ length }) => !length);
+          const { mistakes, proposals, notes, guards, audits, findings, tasks, unread, warnings } = inbox;
+          const isClear = [mistakes, proposals, notes, guards, audits, findings, tasks, unread].every(
+            ({ length }) => !length,
+          );
           return (
             <>
               {unread.map(({ section, problem }) => (
