@@ -105,9 +105,9 @@ export function shortfalls({ notes, leftovers }: Deliveries, paths?: string[]): 
   const held = notes.filter(({ path, notTold }) => notTold?.command && (!paths || paths.includes(path)));
   const remarks = [...new Set(held.map(({ notTold }) => notTold?.why))].map((why): Remark => {
     const alike = held.filter(({ notTold }) => notTold?.why === why);
-    const which = alike.length === 1 ? alike[0]?.name : `${alike.length} notes`;
-    const subject = paths?.length === 1 ? 'it' : which;
-    return { text: `No agent is told ${subject} yet: ${why}.`, command: alike[0]?.notTold?.command ?? null };
+    const only = paths?.length === 1 ? 'It' : alike[0]?.name;
+    const subject = alike.length === 1 ? `${only} reaches` : `${alike.length} notes reach`;
+    return { text: `${subject} no agent yet: ${why}.`, command: alike[0]?.notTold?.command ?? null };
   });
   return [...remarks, ...leftovers.map(leftoverRemark)];
 }

@@ -41,6 +41,8 @@ function expectServedByProject(box, client: ClientName, decide: Step): void {
   const run = box.talk([searchNotes(client, 'weekdays'), { shell: 'reins memory export allowed.json' }, decide]);
   expect(run.status, run.stderr).toBe(0);
   expect(Object.values(TEXTS).map(run.times)).toEqual([1, 1, 1, 1]);
+  const listedAsTold = box.ok(['memory', 'list']).notes.filter(({ toldTo }) => toldTo.includes(agentOf(client)));
+  expect(listedAsTold.map(({ body }) => run.times(body))).toEqual([1, 1]);
   expectSkillsOffered(run.sent, box, [...BUNDLED_SKILLS, { name: 'refunds', userInvoked: false }]);
   expect(hookWarnings(box).filter(({ problem }) => problem.toLowerCase().includes(agentOf(client)))).toEqual([]);
   expect(run.sent).toMatch(SEARCHED);

@@ -62,7 +62,7 @@ describe.each(Object.entries(SCREENS))('%s', (width, screen) => {
     await shop.must(['memory', 'propose', 'Answer briefly.', '--global']);
     await choose(page, 'Answer briefly.');
     await press(page, 'This project only');
-    await told(page, 'Accepted the note “Answer briefly.” for this project only.');
+    await told(page, 'Accepted the note “Answer briefly” for this project only.');
     expect(await notes()).toMatchObject([{ project: shop.repo }]);
 
     // Undo does not erase what was decided elsewhere since.
@@ -90,7 +90,7 @@ describe.each(Object.entries(SCREENS))('%s', (width, screen) => {
       watch.observe(document.body, { subtree: true, childList: true });
     });
     await press(page, 'Accept');
-    await told(page, /Accepted the note “Count apples\.”.*no agent has a hook/);
+    await told(page, /Accepted the note “Count apples”.*no agent has a hook/);
     if (isPhone) expect(await smallTargets(page)).toEqual([]);
 
     // An edit is not covered, waits while another row is read, and ends with Esc on any of its buttons.
@@ -104,7 +104,7 @@ describe.each(Object.entries(SCREENS))('%s', (width, screen) => {
     await choose(page, 'Count boats.');
     expect(await page.getByRole('textbox').inputValue()).toBe('Count canoes.');
     await press(page, 'Team');
-    await told(page, '“Count canoes.” for the team');
+    await told(page, '“Count canoes” for the team');
     await visit(page, 'review?status=accepted');
     await choose(page, 'Count canoes.');
 
@@ -114,11 +114,11 @@ describe.each(Object.entries(SCREENS))('%s', (width, screen) => {
     async function expire() {
       await page.locator('.entry', { hasText: 'Count apples.' }).getByRole('button').press('Enter');
       await page.locator('dialog [type=submit]').press('Enter');
-      await told(page, 'The note “Count apples.” has expired.');
+      await told(page, 'The note “Count apples” has expired.');
     }
     await expire();
     await page.locator('.entry', { hasText: 'Count canoes.' }).locator(':focus').waitFor();
-    await decide(page, 'u', 'Undone. The note “Count apples.” is back.');
+    await decide(page, 'u', 'Undone. The note “Count apples” is back.');
     expect(await notes()).toHaveLength(2);
     const accepted = await idOf('apples', 'accepted');
     await expire();
@@ -131,7 +131,7 @@ describe.each(Object.entries(SCREENS))('%s', (width, screen) => {
     // Undo keeps the wording.
     await choose(page, 'Count canoes.');
     await press(page, 'Undo');
-    await told(page, 'The note “Count canoes.” waits again.');
+    await told(page, 'The note “Count canoes” waits again.');
     await heading(page, 'Count canoes.');
     expect(faults).toEqual([]);
   });
@@ -216,7 +216,7 @@ describe.each(Object.entries(SCREENS))('%s', (width, screen) => {
   });
 
   test('tasks', async () => {
-    const check = `test ! -e broken || { echo the cart is empty; exit 1; }; while test -e "$HOME/hold"; do /bin/sleep 0.1; done`;
+    const check = `test ! -e broken || { echo the cart has $((1+2)) holes; exit 1; }; while test -e "$HOME/hold"; do /bin/sleep 0.1; done`;
     const shop = project(`[jobs]\ntest = '${check}'\n`, { 'old.txt': 'a\nb\n', 'run.sh': 'true\n' });
     await shop.ask('done', await shop.task('failing', { broken: '' }));
     shop.put(await shop.task('untidy'), { 'draft.txt': '' });
@@ -232,7 +232,7 @@ describe.each(Object.entries(SCREENS))('%s', (width, screen) => {
     const { page, requests, faults } = await open(shop, 'tasks', screen);
 
     const shown = {
-      failing: ['the cart is empty'],
+      failing: ['the cart has 3 holes'],
       untidy: ['draft.txt'],
       clashing: [/conflicts.*app\.txt/s],
       moves: ['renamed from old.txt', 'now executable', 'new symbolic link'],

@@ -38,7 +38,7 @@ const NAME_CHARACTERS = 70;
 
 /** Some words in quotes, short enough to name a thing in a notice. */
 export function quoted(text: string): string {
-  const letters = [...text.replace(/\s+/g, ' ').replaceAll('`', '').trim()];
+  const letters = [...text.replace(/\s+/g, ' ').replaceAll('`', '').trim().replace(/\.$/, '')];
   return `“${letters.slice(0, NAME_CHARACTERS).join('')}${letters.length > NAME_CHARACTERS ? '…' : ''}”`;
 }
 
