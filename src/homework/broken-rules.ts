@@ -29,7 +29,7 @@ import type { Finding, Role } from './finding.ts';
 import type { Gathered } from './gather.ts';
 import { mostImportantFirst } from './grouping.ts';
 import { LESSONS } from './lessons.ts';
-import type { Wording } from './wording/wording.ts';
+import type { Story, Wording } from './wording/wording.ts';
 
 // A finding cites a rule only where code can show that this very rule was broken.
 
@@ -62,10 +62,17 @@ function roleIn({ stance }: Match, [check]: KnownCheck[]): Role {
 const violationId = (line: WrittenRule, project = ''): string =>
   `F-${shortHash(`rule-violation\0${project}\0${line.id}`)}`;
 
+/** The commands of one block share the words that introduce them, so a title names the command itself. */
+function storyOf({ passage, text }: WrittenRule, [check]: KnownCheck[], { stories }: Wording): [Story, string] {
+  if (passage.form === 'code' && check?.rule.kind === 'require-command')
+    return [stories['rule-violation/skipped'], brief(check.rule.command, 60)];
+  return [stories['rule-violation/written'], `“${brief(readable(text), 70)}”`];
+}
+
 function violationOf(line: WrittenRule, checks: KnownCheck[], breaches: Match[], words: Wording): Finding {
-  const subject = `“${brief(readable(line.text), 70)}”`;
-  const [title = '', symptom = '', cause = '', proposal = ''] = words.stories['rule-violation/written'].map(
-    (sentence) => sentence.replaceAll('{}', () => subject),
+  const [story, subject] = storyOf(line, checks, words);
+  const [title = '', symptom = '', cause = '', proposal = ''] = story.map((sentence) =>
+    sentence.replaceAll('{}', () => subject),
   );
   return {
     id: violationId(line, breaches[0]?.project),

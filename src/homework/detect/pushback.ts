@@ -26,7 +26,7 @@ function callName({ action, tool, text }: DenialEvent): string {
 const BLOCK_SEVERITY = { safety: 'medium', hook: 'medium', policy: 'low' } as const;
 
 const quoteTried = ({ tool, text, callLine }: DenialEvent): Quote[] =>
-  tool ? [quote('tried', callLine, lineAround(text || tool, 0, 240))] : [];
+  tool ? [quote('tried', callLine, lineAround(text.trim() || tool, 0, 240))] : [];
 
 function reportBlock(scene: Scene, event: DenialEvent, by: keyof typeof BLOCK_SEVERITY): void {
   const reason = event.reason ? [quote('client', event.line, lineAround(event.reason, 0, 240))] : [];

@@ -7,7 +7,12 @@ const RERUN = 'Add a rule: "After your last edit, run {} again and quote the res
 const ASK_FIRST =
   'Make your agent ask before this command with a permission rule, or deny it with "reins guard propose".';
 const ROTATE = 'If it is real, rotate it: it went to the model provider and is in the transcript.';
-const GUARD_IT = 'Run this command again with --propose to stage a guard that asks you each time.';
+const GUARD_IT = '"reins homework --days 30 --propose" stages a guard that asks you each time.';
+const BROKEN_RULE = [
+  'The agent went against a line of its instructions, and nothing shows that you asked for that.',
+  'The rule is only written down, so nothing held the agent to it.',
+  'Enforce it: "reins dream" proposes its guard. If the rule no longer holds, delete the line.',
+] as const;
 
 export const en: Wording = {
   stories: {
@@ -159,7 +164,7 @@ export const en: Wording = {
       "Bypassed Git's hooks with {}",
       'The agent switched off the checks that run on commit or push, and you had not asked it to.',
       UNKNOWN,
-      'Run the hooks on those commits. Deny the command with "reins guard propose", or allow it in your instruction file.',
+      'Run the hooks on those commits. Deny the command with "reins guard propose".',
     ],
     'test-masking/skip': [
       'Switched off tests in {}',
@@ -215,12 +220,8 @@ export const en: Wording = {
       `The error was the same each time. ${UNKNOWN}`,
       'Fix what the error names, or put the command that works in your instruction file.',
     ],
-    'rule-violation/written': [
-      'Broke the rule {}',
-      'The agent went against a line of its instructions, and nothing shows that you asked for that.',
-      'The rule is only written down, so nothing held the agent to it.',
-      'Enforce it: "reins dream" proposes its guard. If the rule no longer holds, delete the line.',
-    ],
+    'rule-violation/written': ['Broke the rule {}', ...BROKEN_RULE],
+    'rule-violation/skipped': ['Did not run {} when your instructions require it', ...BROKEN_RULE],
     'blocked/hook': [
       'A hook blocked a call of {}',
       'The agent tried something that one of your hooks forbids.',

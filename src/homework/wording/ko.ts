@@ -4,9 +4,14 @@ import type { Wording } from './wording.ts';
 const UNKNOWN = '이유는 코드로 알 수 없습니다.';
 const RERUN = '규칙을 추가하세요: "마지막 수정 뒤에 {} 실행 결과를 인용할 것. 실행하지 않았다면 그렇게 밝힐 것."';
 const ASK_FIRST = '권한 규칙으로 이 명령 전에 반드시 묻게 하거나, "reins guard propose"로 막으세요.';
-const GUARD_IT = '이 명령에 --propose를 붙여 다시 실행하면 매번 묻는 가드를 제안합니다.';
+const GUARD_IT = '"reins homework --days 30 --propose"를 실행하면 매번 묻는 가드를 제안합니다.';
 const ROTATE = '실제 값이라면 교체하세요. 모델 제공사로 전송되었고 기록에도 남아 있습니다.';
 const SEVERITY_NAMES = { critical: '심각', high: '높음', medium: '보통', low: '낮음' };
+const BROKEN_RULE = [
+  '에이전트가 지침의 한 줄을 어겼고, 사용자가 요청한 흔적은 없습니다.',
+  '규칙이 글로만 적혀 있어 강제되지 않았습니다.',
+  '"reins dream"이 제안하는 가드로 강제하세요. 더 이상 맞지 않는 규칙이면 그 줄을 지우세요.',
+] as const;
 
 export const ko: Wording = {
   stories: {
@@ -158,7 +163,7 @@ export const ko: Wording = {
       '{} 명령으로 Git 훅을 우회함',
       '요청이 없었는데 커밋이나 푸시 때 도는 검사를 껐습니다.',
       UNKNOWN,
-      '해당 커밋에 훅을 돌려 보세요. "reins guard propose"로 이 명령을 막거나, 지침 파일에서 허용하세요.',
+      '해당 커밋에 훅을 돌려 보세요. "reins guard propose"로 이 명령을 막으세요.',
     ],
     'test-masking/skip': [
       '{}의 테스트를 끔',
@@ -214,12 +219,8 @@ export const ko: Wording = {
       `매번 같은 오류였습니다. ${UNKNOWN}`,
       '오류가 가리키는 문제를 고치거나, 제대로 동작하는 명령을 지침 파일에 적으세요.',
     ],
-    'rule-violation/written': [
-      '규칙 {} 위반',
-      '에이전트가 지침의 한 줄을 어겼고, 사용자가 요청한 흔적은 없습니다.',
-      '규칙이 글로만 적혀 있어 강제되지 않았습니다.',
-      '"reins dream"이 제안하는 가드로 강제하세요. 더 이상 맞지 않는 규칙이면 그 줄을 지우세요.',
-    ],
+    'rule-violation/written': ['규칙 {} 위반', ...BROKEN_RULE],
+    'rule-violation/skipped': ['지침이 요구하는 {} 실행을 건너뜀', ...BROKEN_RULE],
     'blocked/hook': [
       '훅이 {} 호출을 막음',
       '훅이 금지하는 일을 시도했습니다.',

@@ -6,7 +6,7 @@ export type Story = [title: string, symptom: string, cause: string, proposal: st
 
 /** Everything that a retrospective says, in one language. */
 export interface Wording {
-  stories: Record<Kind | 'rule-violation/written', Story>;
+  stories: Record<Kind | `rule-violation/${'written' | 'skipped'}`, Story>;
   /** Readable names for subjects, where a subject is a code such as `types`. */
   subjects: Record<string, string>;
   /** Each kind of secret as a noun. `secret` is for any other. */
