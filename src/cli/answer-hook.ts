@@ -48,7 +48,8 @@ export async function answerHook(args: string[], respond: typeof Respond): Promi
   try {
     const client = CLIENT_NAMES.find((known) => known === name);
     const input = readInput();
-    const reply = client && (await respond({ client, event, user: args.includes('--user'), input }, context));
+    const [user, plugin] = [args.includes('--user'), args.includes('--plugin')];
+    const reply = client && (await respond({ client, event, user, plugin, input }, context));
     if (reply) print(1, JSON.stringify(reply));
     else if (!client) print(2, `reins: a hook's client must be one of ${CLIENT_NAMES.join(', ')}.`);
   } catch (error) {

@@ -15,6 +15,8 @@ export interface Parameter {
   placeholder: string;
   description: string;
   required: boolean;
+  /** The values that it takes, if they are fixed. */
+  choices: string[];
 }
 
 export function parametersOf({ input, positionals = [] }: Operation): Parameter[] {
@@ -29,6 +31,7 @@ export function parametersOf({ input, positionals = [] }: Operation): Parameter[
       placeholder,
       description: v.getDescription(schema) ?? '',
       required: schema === entry,
+      choices: 'options' in schema && schema.type === 'picklist' ? items(schema.options).map(String) : [],
     };
   });
 }

@@ -76,6 +76,8 @@ export interface Dialect {
   ask?(reason: string, event: string): object | null;
   /** Its files take no permission rules, so the hook asks before a decision. */
   lacksPermissionRules?: true;
+  /** A plugin brings no such rules. Where the hook cannot ask, it leaves a decision to those of a setup. */
+  hasPermissionRules?(place: Place): boolean;
 }
 
 /** The shapes that Claude Code, Codex and Gemini share. */

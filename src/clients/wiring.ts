@@ -28,6 +28,13 @@ export interface WiringRequest {
   hidden: string[];
 }
 
+/** What decides the hooks' commands. */
+export interface HookSource {
+  site: Pick<Site, 'root'>;
+  /** They are for the plugin. */
+  plugin?: boolean;
+}
+
 export interface JsonEntry {
   /** The keys that lead to it. In a list, the last is the item itself, or text that only this item holds. */
   at: string[];
@@ -133,6 +140,8 @@ export interface Wiring {
   hooksFile(site: Site): string;
   artifacts(request: WiringRequest): Artifact[];
   companion?(site: Site): Companion;
+  /** Whether the person has the plugin of reins installed and switched on. */
+  hasPlugin?(site: Site): boolean;
   troubles(site: Site): Trouble[] | Promise<Trouble[]>;
 }
 
@@ -153,15 +162,20 @@ const FORMER_MATCHERS: Partial<Record<ClientName, string>> = {
   cursor: 'Write|Edit|StrReplace|ApplyPatch|Delete',
 };
 
-/** One entry under `hooks` for each event that reins listens to. `shape` puts a command in the client's form. */
+/** Puts a command in a client's form. */
+export type HookShape = (command: HookCommand, moment: Moment, event: string) => object;
+
+/** One entry under `hooks` for each event that reins listens to. */
 export function hookEntries(
   client: ClientName,
   { events }: Dialect,
-  { site }: WiringRequest,
-  shape: (command: HookCommand, moment: Moment, event: string) => object,
+  { site, plugin }: HookSource,
+  shape: HookShape,
 ): JsonEntry[] {
   return Object.entries(events).map(([event, moment]) => {
-    const command = hookCommand(`${hookPrefix(client)} ${event}${site.root ? '' : ' --user'}`);
+    const command = hookCommand(
+      `${hookPrefix(client)} ${event}${site.root ? '' : ' --user'}${plugin ? ' --plugin' : ''}`,
+    );
     const at = ['hooks', event, hookPrefix(client)];
     return { at, value: shape(command, moment, event), inList: true, formerMatcher: FORMER_MATCHERS[client] };
   });

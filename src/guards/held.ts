@@ -15,8 +15,10 @@ import type { Objection } from './verdict.ts';
 const HOUR_MS = 3_600_000;
 const KEPT_MS = 24 * HOUR_MS;
 export const PASS_MS = HOUR_MS;
-/** The project's hook and the user's may both judge a call, and each uses up a pass of its own. */
-const HOOKS = ['project', 'user'];
+/** Hooks from each of these may judge a call, and each uses up a pass of its own. */
+const HOOKS = ['project', 'user', 'plugin'] as const;
+
+export type HookOrigin = (typeof HOOKS)[number];
 
 type Clocked = Place & Pick<Context, 'now'>;
 
@@ -98,8 +100,8 @@ export function grantPass(place: Clocked, code: string): void {
 }
 
 /** Whether the person has let this call through. Asking uses the pass up. */
-export const usePass = (place: Clocked, objections: Objection[], userHook: boolean): boolean =>
-  Number(take(place, `${codeOf(objections)}.${HOOKS[Number(userHook)]}`)) > place.now();
+export const usePass = (place: Clocked, objections: Objection[], origin: HookOrigin): boolean =>
+  Number(take(place, `${codeOf(objections)}.${origin}`)) > place.now();
 
 /** `call` names one call of a session, so that the warning of one that never ran does not go to the next. */
 const warningName = (call: string): string => `${fingerprint(call)}.warning`;

@@ -30,7 +30,8 @@ async function standingAt(client: ClientName, site: Site, needed: Moment[]): Pro
   const [wiring, { events }] = await Promise.all([loadWiring(), loadDialect()]);
   const file = wiring.hooksFile(site);
   const text = site.read(file) ?? '';
-  if (!text.includes(hookPrefix(client))) return { installed: false };
+  if (!text.includes(hookPrefix(client)))
+    return wiring.hasPlugin?.(site) ? { installed: true, lapse: null } : { installed: false };
   const lapsed = (lapse: Lapse): Standing => ({ installed: true, lapse });
   // OpenCode's plugin names OpenCode's own events, and this one came last.
   const isWired = (event: string): boolean =>

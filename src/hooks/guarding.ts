@@ -7,7 +7,7 @@ import { activeGuards, loadGuards } from '../guards/load.ts';
 import { questionText, refusalText, warningText } from '../guards/messages.ts';
 import { type Objection, ranked, type Verdict, verdictOn } from '../guards/verdict.ts';
 import { responseOf } from '../rules/rule.ts';
-import { inOtherRoots, type Occasion } from './occasion.ts';
+import { inOtherRoots, type Occasion, originOf } from './occasion.ts';
 
 const actionAt = ({ call, dialect, context }: Occasion): Action =>
   actionOf(decodeCall(dialect.tools, call.tool, call.args), call.cwd || context.cwd);
@@ -24,8 +24,8 @@ function count({ client, call, context, serves }: Occasion, objections: Objectio
 }
 
 function stop(occasion: Occasion, objections: Objection[]): object | null {
-  const { context, dialect, event, user } = occasion;
-  const passed = usePass(context, objections, user);
+  const { context, dialect, event } = occasion;
+  const passed = usePass(context, objections, originOf(occasion));
   count(occasion, objections, passed);
   if (passed) return null;
   const mayAsk = objections.every(({ guard }) => responseOf(guard.rule) === 'ask');
@@ -47,9 +47,14 @@ function warn(occasion: Occasion, objections: Objection[]): object | null {
 
 const DECISION = "This reins command carries out a person's decision.";
 
-async function askBeforeDecision({ call, dialect, event, serves }: Occasion, action: Action): Promise<object | null> {
-  const isUnasked = dialect.lacksPermissionRules || call.lacksPermissionRules;
-  if (!isUnasked || !action.shell || !action.subject.includes('reins')) return null;
+const isUnasked = ({ call, dialect, plugin, context }: Occasion): boolean =>
+  Boolean(
+    dialect.lacksPermissionRules || call.lacksPermissionRules || (plugin && !dialect.hasPermissionRules?.(context)),
+  );
+
+async function askBeforeDecision(occasion: Occasion, action: Action): Promise<object | null> {
+  const { dialect, event, serves } = occasion;
+  if (!action.shell || !action.subject.includes('reins') || !isUnasked(occasion)) return null;
   if (!(await import('./deciding.ts')).asksForDecision(action.subject) || !serves()) return null;
   return (
     dialect.ask?.(DECISION, event) ??

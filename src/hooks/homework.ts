@@ -11,8 +11,9 @@ import { runAlone } from './background.ts';
 
 const chosenIn = (receipt: string): boolean => fields(tryParse(readOptional(receipt))).homework === true;
 
-async function isChosen(context: Context, user: boolean): Promise<boolean> {
-  if (user) return chosenIn(join(dataHome(context), USER_STATE.receipt));
+/** Only one of the hooks serves a session, so it goes by the user's choice and the project's alike. */
+async function isChosen(context: Context): Promise<boolean> {
+  if (chosenIn(join(dataHome(context), USER_STATE.receipt))) return true;
   const root = findCheckout(context.cwd)?.root;
   if (!root) return false;
   // Settings that cannot be read ask for nothing. Doctor names the fault.
@@ -23,7 +24,6 @@ async function isChosen(context: Context, user: boolean): Promise<boolean> {
 }
 
 /** Saves the session's draft, if the person has asked for that. */
-export async function startHomework(context: Context, session: string, user: boolean): Promise<void> {
-  if (session && (await isChosen(context, user)))
-    await runAlone(context, ['homework', `--session=${session}`, '--dry-run']);
+export async function startHomework(context: Context, session: string): Promise<void> {
+  if (session && (await isChosen(context))) await runAlone(context, ['homework', `--session=${session}`, '--dry-run']);
 }

@@ -2,6 +2,7 @@ import type { Context } from '../base/context.ts';
 import { fields, tryParse } from '../base/json.ts';
 import type { Dialect, HookCall, Moment } from '../clients/dialect.ts';
 import type { ClientName } from '../clients/names.ts';
+import type { HookOrigin } from '../guards/held.ts';
 import { nativePath, portablePath } from '../shell/words.ts';
 import { eventOf, isAnsweredElsewhere } from './borrowed.ts';
 import { servesSession } from './once.ts';
@@ -12,9 +13,14 @@ export interface HookRequest {
   event: string;
   /** It was installed by `setup --user`. */
   user: boolean;
+  /** It came with the plugin. */
+  plugin?: boolean;
   /** What the client sent. */
   input: string;
 }
+
+export const originOf = ({ user, plugin }: HookRequest): HookOrigin =>
+  (plugin && 'plugin') || (user ? 'user' : 'project');
 
 export interface Occasion extends HookRequest {
   moment: Moment;
@@ -22,7 +28,7 @@ export interface Occasion extends HookRequest {
   dialect: Dialect;
   /** In the session's folder. */
   context: Context;
-  /** Whether this hook is the one to answer, where the project and the user have each installed one. */
+  /** Whether this hook is the one to answer, where there are several. */
   serves(): boolean;
 }
 
@@ -48,8 +54,7 @@ export function occasionOf(request: HookRequest, own: Dialect, base: Context): O
     stdin: null,
   };
   if (borrower && isAnsweredElsewhere(borrower, input, context)) return null;
-  const serves = (): boolean =>
-    servesSession(context, [client, event, call.session], request.user ? 'user' : 'project');
+  const serves = (): boolean => servesSession(context, [client, event, call.session], originOf(request));
   return { ...request, client, event, moment, call, dialect, context, serves };
 }
 

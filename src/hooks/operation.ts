@@ -19,6 +19,7 @@ export const hookOperation = defineOperation({
     client: v.pipe(choice(CLIENT_NAMES, `One of ${CLIENT_NAMES.join(', ')}.`), v.metadata({ placeholder: 'CLIENT' })),
     event: text('EVENT', "The client's own name for the event."),
     user: flag('This hook was installed by "setup --user".'),
+    plugin: flag('This hook came with the plugin.'),
   }),
   positionals: ['client', 'event'],
   examples: ['reins hook claude SessionStart < event.json'],

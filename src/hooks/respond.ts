@@ -44,8 +44,8 @@ const HANDLERS: Record<Moment, (occasion: Occasion) => Promise<object | null>> =
     }
     return null;
   },
-  async end({ call, context, user }) {
-    await (await import('./homework.ts')).startHomework(context, call.session, user);
+  async end({ call, context }) {
+    await (await import('./homework.ts')).startHomework(context, call.session);
     return null;
   },
 };

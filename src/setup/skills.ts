@@ -77,14 +77,12 @@ const foldersIn = (folder: string): string[] =>
     .flatMap((entry) => (entry.isFile() || entry.name.startsWith('.') ? [] : entry.name))
     .sort();
 
+export const bundledSkills = (): SkillSource[] =>
+  foldersIn(packageFile('skills')).map((name) => readSkill(packageFile(`skills/${name}`), name, () => true));
+
 /** The bundled skills and the project's own, which replace them by name. */
 function allSkills({ scope, draft, layout }: Installation): SkillSource[] {
-  const skills = new Map<string, SkillSource>();
-  for (const name of foldersIn(packageFile('skills')))
-    skills.set(
-      name,
-      readSkill(packageFile(`skills/${name}`), name, () => true),
-    );
+  const skills = new Map(bundledSkills().map((skill) => [skill.name, skill]));
   const authored = scope.checkout && draft.admits(layout.skills) ? foldersIn(draft.locate(layout.skills)) : [];
   for (const name of authored) {
     const folder = `${layout.skills}/${name}`;

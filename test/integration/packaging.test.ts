@@ -7,6 +7,8 @@ import { withNpm } from './support/npm-box.ts';
 import { REVIEW, underReview } from './support/reviewed.ts';
 
 const MIB = 1024 * 1024;
+/** npm 12 refuses a Git URL without it. */
+const ALLOW_GIT = '--allow-git=all';
 const GUIDE = 'skills/homework/references/findings.md';
 
 /** A machine with Node, npm, Git, a shell and some history, but no reins. */
@@ -39,6 +41,7 @@ function newMachine() {
     expect(status, stderr).toBe(0);
     expect(requests[0].prompt).toContain(readFileSync(join(ROOT, GUIDE), 'utf8').slice(0, 200));
     expect(existsSync(join(folder, 'skills/homework/SKILL.md'))).toBe(true);
+    expect(existsSync(join(folder, '.claude-plugin/marketplace.json'))).toBe(true);
   }
 
   return { box, npm, expectWorking };
@@ -81,7 +84,7 @@ test('a Git URL installs into a project', () => {
   const { box, npm, expectWorking } = newMachine();
   box.write(join(box.repo, 'package.json'), '{}');
 
-  npm.succeed(['npm', 'install', npm.gitUrl]);
+  npm.succeed(['npm', 'install', ALLOW_GIT, npm.gitUrl]);
 
   expectWorking(['npx', '--no', 'reins'], join(box.repo, 'node_modules/reins'));
 });
@@ -90,7 +93,7 @@ test('a Git URL installs into a project', () => {
 test('a Git URL installs globally with --install-links', () => {
   const { npm, expectWorking } = newMachine();
 
-  npm.succeed(['npm', 'install', '--global', '--install-links', npm.gitUrl]);
+  npm.succeed(['npm', 'install', '--global', '--install-links', ALLOW_GIT, npm.gitUrl]);
 
   expectWorking(['reins'], npm.globalPackage);
 });
@@ -98,7 +101,7 @@ test('a Git URL installs globally with --install-links', () => {
 test('npx runs a Git URL', () => {
   const { npm, expectWorking } = newMachine();
 
-  expect(npm.succeed(['npx', '--yes', npm.gitUrl, '--version'])).toMatch(/^\d+\.\d+\.\d+\n$/);
+  expect(npm.succeed(['npx', '--yes', ALLOW_GIT, npm.gitUrl, '--version'])).toMatch(/^\d+\.\d+\.\d+\n$/);
 
-  expectWorking(['npx', '--yes', npm.gitUrl], npm.npxPackage());
+  expectWorking(['npx', '--yes', ALLOW_GIT, npm.gitUrl], npm.npxPackage());
 });

@@ -2,11 +2,15 @@ import { spawnSync } from 'node:child_process';
 import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { foldersWith } from '../../src/base/programs.ts';
 import { guarded, NO_NPM } from '../support/guards.ts';
 import { BIN } from '../support/sandbox.ts';
 import { programPath } from './support/programs.ts';
 
-test('in PowerShell the committed hook guards, and is silent where reins is missing or broken', () => {
+// Debian has no PowerShell, so .ci/run can install it only where there is micromamba.
+const withPowerShell = test.runIf(foldersWith('pwsh', process.env).length);
+
+withPowerShell('in PowerShell the committed hook guards, and is silent where reins is missing or broken', () => {
   const box = guarded([NO_NPM]);
   box.setup('claude,codex,gemini,copilot');
   const hooks = (path: string) => JSON.parse(box.read(path)).hooks;

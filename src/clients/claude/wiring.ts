@@ -2,8 +2,17 @@ import { join } from 'node:path';
 import { fields, items } from '../../base/json.ts';
 import { folderFrom } from '../../base/locations.ts';
 import { DECIDING_COMMANDS } from '../../config/decisions.ts';
-import { settingsAt } from '../settings.ts';
-import { type Artifact, HOOK_SECONDS, hookEntries, listEntry, mcpEntry, type Site, type Wiring } from '../wiring.ts';
+import { enablesPlugin, settingsAt } from '../settings.ts';
+import {
+  type Artifact,
+  HOOK_SECONDS,
+  type HookShape,
+  hookEntries,
+  listEntry,
+  mcpEntry,
+  type Site,
+  type Wiring,
+} from '../wiring.ts';
 import { dialect } from './dialect.ts';
 
 const homeOf = (site: Site): string => folderFrom(site, 'CLAUDE_CONFIG_DIR', '.claude');
@@ -16,6 +25,16 @@ const ASK = ['Bash', 'PowerShell'].flatMap((tool) => [
   ...DECIDING_COMMANDS.map((command) => `${tool}(reins ${command}:*)`),
   `${tool}(*reins *--yes*)`,
 ]);
+
+export const hookShape: HookShape = ({ portable }) => ({
+  hooks: [{ type: 'command', command: portable, timeout: HOOK_SECONDS }],
+});
+
+/** The nearest first. */
+const settingsFiles = (site: Site): string[] => [
+  ...(site.root ? [LOCAL_SETTINGS, '.claude/settings.json'] : []),
+  join(homeOf(site), 'settings.json'),
+];
 
 export const wiring: Wiring = {
   signs: (site) => (site.root ? ['.claude', 'CLAUDE.md'] : [homeOf(site)]),
@@ -34,9 +53,7 @@ export const wiring: Wiring = {
   hooksFile: (site) => inFolder(site, 'settings.json'),
   artifacts(request) {
     const { site } = request;
-    const hooks = hookEntries('claude', dialect, request, ({ portable }) => ({
-      hooks: [{ type: 'command', command: portable, timeout: HOOK_SECONDS }],
-    }));
+    const hooks = hookEntries('claude', dialect, request, hookShape);
     const path = wiring.hooksFile(site);
     const entries = [...hooks, ...ASK.map((rule) => listEntry(['permissions', 'ask'], rule))];
     const local: Artifact = {
@@ -57,12 +74,9 @@ export const wiring: Wiring = {
       ...(site.root ? [local] : []),
     ];
   },
+  hasPlugin: (site) => enablesPlugin(site, settingsFiles(site)),
   troubles(site) {
-    const inProject = site.root ? [LOCAL_SETTINGS, '.claude/settings.json'] : [];
-    const all = [...inProject, join(homeOf(site), 'settings.json')].map((file) => ({
-      file,
-      settings: settingsAt(site, file),
-    }));
+    const all = settingsFiles(site).map((file) => ({ file, settings: settingsAt(site, file) }));
     // The nearest file that has the switch decides.
     const decider = all.find(({ settings }) => 'disableAllHooks' in settings);
     const refuser = all.find(({ settings }) => items(fields(settings).disabledMcpjsonServers).includes('reins'));

@@ -1,4 +1,5 @@
 import { commonShapes, type Dialect } from '../dialect.ts';
+import { hasRules } from './folders.ts';
 
 /** It has no `ask`: Codex takes that answer for a failed hook, and runs the command. */
 export const dialect: Dialect = {
@@ -10,6 +11,7 @@ export const dialect: Dialect = {
     Stop: 'stop',
     SessionEnd: 'end',
   },
+  hasPermissionRules: hasRules,
   tools: {
     shell: ['Bash', 'shell', 'shell_command', 'exec_command', 'local_shell', 'container.exec'],
     read: ['read_file'],

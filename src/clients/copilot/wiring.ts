@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { items, string } from '../../base/json.ts';
 import { isWithin } from '../../git/project.ts';
-import { settingsAt } from '../settings.ts';
+import { enablesPlugin, settingsAt } from '../settings.ts';
 import {
   HOOK_SECONDS,
+  type HookShape,
   hookEntries,
   MCP_SERVER,
   mcpEntry,
@@ -22,6 +23,13 @@ function serversFile({ site, agents }: WiringRequest): string {
   const inUse = site.read(OWN_SERVERS) !== null && site.read('.mcp.json') === null;
   return inUse && !agents.includes('claude') ? OWN_SERVERS : '.mcp.json';
 }
+
+export const hookShape: HookShape = ({ unix, portable }) => ({
+  type: 'command',
+  bash: unix,
+  powershell: portable,
+  timeoutSec: HOOK_SECONDS,
+});
 
 export const wiring: Wiring = {
   signs: (site) =>
@@ -47,12 +55,7 @@ export const wiring: Wiring = {
         path: wiring.hooksFile(site),
         purpose: 'Hooks, one of which asks before a decision.',
         scaffold: { version: 1 },
-        entries: hookEntries('copilot', dialect, request, ({ unix, portable }) => ({
-          type: 'command',
-          bash: unix,
-          powershell: portable,
-          timeoutSec: HOOK_SECONDS,
-        })),
+        entries: hookEntries('copilot', dialect, request, hookShape),
       },
       {
         kind: 'json',
@@ -62,6 +65,7 @@ export const wiring: Wiring = {
       },
     ];
   },
+  hasPlugin: (site) => enablesPlugin(site, [join(homeOf(site), 'settings.json')]),
   troubles(site) {
     const { root } = site;
     const [state, settings] = [join(homeOf(site), 'config.json'), join(homeOf(site), 'settings.json')];

@@ -6,6 +6,7 @@ import {
   type Artifact,
   type Companion,
   HOOK_SECONDS,
+  type HookShape,
   hookEntries,
   hooksOf,
   type JsonEntry,
@@ -15,32 +16,36 @@ import {
   type Skill,
   sharedSkills,
   type Wiring,
-  type WiringRequest,
 } from '../wiring.ts';
 import { dialect } from './dialect.ts';
 import { FOR_SUBFOLDERS, homeOf, POLICY_FILE } from './subfolders.ts';
 
 const inFolder = (site: Site, path: string): string => `${site.root ? '.gemini' : homeOf(site)}/${path}`;
 
-const POLICY = `[[rule]]
+export const POLICY = `[[rule]]
 toolName = "run_shell_command"
 commandRegex = '.*reins (${DECIDING_COMMANDS.join('|')}|.*--yes)'
 decision = "ask_user"
 priority = 999`;
 
+/** A skill as a command. `links` gives the files that it links to, or says where they are. */
+export function commandFile({ description, body }: Skill, links: string): string {
+  // `!{…}` would run a command, and `@{…}` would read a file.
+  const text = `${body}\n\n${links}`.replace(/([!@])\{/g, '$1 {');
+  const prompt = `${text}\nThe person's arguments: {{args}}`;
+  return `description = ${JSON.stringify(description)}\nprompt = ${JSON.stringify(prompt)}`;
+}
+
 /**
  * Gemini offers every enabled skill to the model. So one that is the person's to start is disabled, and is a
  * command.
  */
-function commandFor(site: Site, { name, description, body }: Skill): Artifact {
-  // `!{…}` would run a command, and `@{…}` would read a file.
-  const text = body.replace(/([!@])\{/g, '$1 {');
-  const prompt = `${text}\n\nThe files that this links to are in ${sharedSkills(site)}/${name}/.\nThe person's arguments: {{args}}`;
+function commandFor(site: Site, skill: Skill): Artifact {
   return {
     kind: 'file',
-    path: inFolder(site, `commands/${name}.toml`),
+    path: inFolder(site, `commands/${skill.name}.toml`),
     purpose: 'A skill that only the person starts, as a command.',
-    body: `description = ${JSON.stringify(description)}\nprompt = ${JSON.stringify(prompt)}`,
+    body: commandFile(skill, `The files that this links to are in ${sharedSkills(site)}/${skill.name}/.`),
     comment: '#',
     local: true,
   };
@@ -54,25 +59,26 @@ const readable = (site: Site, skills: Skill[]): Artifact => ({
   body: skills.map(({ name }) => `!/${sharedSkills(site)}/${name}/`).join('\n'),
 });
 
-const hooksFor = (request: WiringRequest, env?: Record<string, string>): JsonEntry[] =>
-  hookEntries('gemini', dialect, request, ({ portable }) => ({
+export const hookShape =
+  (env?: Record<string, string>): HookShape =>
+  ({ portable }) => ({
     hooks: [{ type: 'command', name: 'reins', command: portable, timeout: HOOK_SECONDS * 1000, ...(env && { env }) }],
-  }));
+  });
 
-/**
- * Gemini reads a project's settings only in the folder where it starts, and extensions everywhere. The commands are the
- * project's own, so that at its top Gemini drops them as repeats.
- */
+/** An extension's commands are a project's own, so that Gemini runs only the first of them. */
+export const extensionHooks = (env?: Record<string, string>): JsonEntry[] =>
+  hookEntries('gemini', dialect, { site: { root: '.' } }, hookShape(env));
+
+/** Gemini reads a project's settings only in the folder where it starts, and extensions everywhere. */
 function companion(site: Site): Companion {
   const name = 'reins-subfolders';
   const description = 'Runs the hooks of a project that has reins set up, when Gemini starts in one of its subfolders.';
-  const request = { site: { ...site, root: '.' }, agents: [], skills: [], hidden: [] };
   return {
     home: homeOf(site),
     folder: join(homeOf(site), 'extensions', name),
     purpose: "After a project's setup: its hooks, for a session in a subfolder.",
     files: {
-      'hooks/hooks.json': hooksOf(hooksFor(request, { [FOR_SUBFOLDERS]: '1' })),
+      'hooks/hooks.json': hooksOf(extensionHooks({ [FOR_SUBFOLDERS]: '1' })),
       'gemini-extension.json': { name, version: '1.0.0', description },
     },
   };
@@ -105,7 +111,7 @@ export const wiring: Wiring = {
         path: wiring.hooksFile(site),
         purpose: 'Hooks, the MCP server, and policy and skill settings.',
         entries: [
-          ...hooksFor(request),
+          ...hookEntries('gemini', dialect, request, hookShape()),
           mcpEntry(),
           ...policyPaths.map((path) => listEntry(['policyPaths'], path)),
           ...commands.map(({ name }) => listEntry(['skills', 'disabled'], name)),
@@ -117,5 +123,6 @@ export const wiring: Wiring = {
     ];
   },
   companion,
+  hasPlugin: (site) => site.read(join(homeOf(site), 'extensions/reins/gemini-extension.json')) !== null,
   troubles: async (site) => (await import('./trust.ts')).distrust(site, homeOf(site)),
 };

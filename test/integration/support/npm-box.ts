@@ -37,6 +37,8 @@ export function withNpm(box: ReturnType<typeof sandbox>) {
     PATH: `${prefix}/bin:${box.bin}`,
     npm_config_prefix: prefix,
     npm_config_cache: cache,
+    // What would be a warning about Node's version fails the test.
+    npm_config_engine_strict: 'true',
     NO_COLOR: '1',
   };
 
