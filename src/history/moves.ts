@@ -1,4 +1,5 @@
 import type { Place } from '../base/locations.ts';
+import { remembering } from '../base/remembering.ts';
 import type { Checkout } from '../git/git.ts';
 import { allKnown, footingOf, isInPlace, type KnownProject } from '../git/known-projects.ts';
 import { isWithin, type Project } from '../git/project.ts';
@@ -15,7 +16,6 @@ interface Stay {
 export class Moves {
   readonly #known: KnownProject[];
   readonly #projectAt: (folder: string) => Project;
-  readonly #stays = new Map<string, Stay[]>();
   readonly #inPlace = new Map<KnownProject, boolean>();
   readonly #births = new Map<string, number>();
 
@@ -41,24 +41,18 @@ export class Moves {
   }
 
   /** The innermost and earliest first. A folder that was no repository stood only for itself. */
-  #staysAround(cwd: string): Stay[] {
-    const stays =
-      this.#stays.get(cwd) ??
-      this.#known.flatMap((known) => {
-        const holds = ({ folder }: { folder: string }): boolean =>
-          known.id === known.folderId ? cwd === folder : isWithin(cwd, folder);
-        const left = known.earlier.filter((one) => holds(one) && one.folder !== known.folder);
-        // A deleted project that went by its path says nothing that the path does not.
-        const isGone = known.name !== known.folder && holds(known) && !this.#isInPlace(known);
-        const last = isGone ? [{ folder: known.folder, until: Infinity }] : [];
-        return [...left, ...last].map(({ folder, until }) => ({ folder, until, known }));
-      });
-    this.#stays.set(
-      cwd,
-      stays.sort((a, b) => b.folder.length - a.folder.length || a.until - b.until),
-    );
-    return stays;
-  }
+  readonly #staysAround = remembering((cwd): Stay[] => {
+    const stays = this.#known.flatMap((known) => {
+      const holds = ({ folder }: { folder: string }): boolean =>
+        known.id === known.folderId ? cwd === folder : isWithin(cwd, folder);
+      const left = known.earlier.filter((one) => holds(one) && one.folder !== known.folder);
+      // A deleted project that went by its path says nothing that the path does not.
+      const isGone = known.name !== known.folder && holds(known) && !this.#isInPlace(known);
+      const last = isGone ? [{ folder: known.folder, until: Infinity }] : [];
+      return [...left, ...last].map(({ folder, until }) => ({ folder, until, known }));
+    });
+    return stays.sort((a, b) => b.folder.length - a.folder.length || a.until - b.until);
+  });
 
   #projectOf(known: KnownProject): Project {
     const live = [known, ...this.#known.filter(({ name }) => name === known.name)].find((one) => this.#isInPlace(one));

@@ -5,6 +5,7 @@ import { listFolder, readOptional } from '../base/files.ts';
 import { sha256 } from '../base/hash.ts';
 import { fields, string, tryParse } from '../base/json.ts';
 import type { Place } from '../base/locations.ts';
+import { remembering } from '../base/remembering.ts';
 import type { Database } from '../base/sqlite.ts';
 import { STATE } from '../config/ownership.ts';
 import { TASK_STATE } from '../config/task-ownership.ts';
@@ -156,14 +157,15 @@ function byEvidence(strays: Stray[], disk: Disk, database: Database, env: Env): 
 export function placeSources(place: Place, database: Database, rows: SourceRow[]): (row: SourceRow) => Placement {
   const disk = new Disk(place);
   const folderOf = folderFinder(place, rows);
-  const moves = new Moves(place, (folder) => byFolder(folder, disk).project);
+  const placementIn = remembering((folder) => byFolder(folder, disk));
+  const moves = new Moves(place, (folder) => placementIn(folder).project);
   const placed = new Map<SourceRow, Placement>();
   const strays: Stray[] = [];
   const placeByFolder = (row: SourceRow, cwd: string): void => {
     const { exists, checkout } = disk.folder(cwd);
     const time = row.summary.created || row.summary.ended;
     const recorded = moves.formerOwner(cwd, checkout, time);
-    placed.set(row, recorded ? { ...recorded, cwd } : byFolder(cwd, disk));
+    placed.set(row, recorded ? { ...recorded, cwd } : placementIn(cwd));
     const remote = row.summary.remote && moves.presentName(remoteName(row.summary.remote), time);
     if (exists && checkout) disk.noteRemote(checkout, recorded ? null : remote);
     // A removed worktree often leaves its folder behind. The one that reins runs in is meant as a project.
