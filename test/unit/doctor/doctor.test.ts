@@ -71,6 +71,8 @@ test('hooks that are switched off, untrusted or cannot find reins are named', as
   box.put('.claude/settings.local.json', local);
   box.write('.gemini/trustedFolders.json', JSON.stringify({ [box.root]: 'TRUST_FOLDER' }));
   box.write('.copilot/config.json', `// Managed\n${JSON.stringify({ trustedFolders: [box.repo] })}`);
+  // Gemini has a home now, and so gets its extension.
+  await box.must('refresh');
   expect(await files()).toEqual([]);
   rmSync(join(box.bin, 'reins'));
   expect(await files()).toEqual([null]);
