@@ -36,18 +36,26 @@ export async function readWritten(context: Context, projects: Project[]): Promis
 
 /** Shorter words may stand in a line that says something else. */
 const DISTINCTIVE_CHARACTERS = 30;
+/** The start of each word, or a pair of characters where there are no spaces. */
+const WORD_START = /(?<!\p{L})\p{L}{3,4}|[^\0-\u2e7f]{2}/gu;
 
-const holdsWordForWord = (line: string, body: string): boolean =>
-  body.length >= DISTINCTIVE_CHARACTERS && line.length >= body.length - 1 && lettersOf(line).includes(lettersOf(body));
+function isSaidIn(rules: WrittenRule[], body: string): boolean {
+  const starts = body.toLowerCase().match(WORD_START) ?? [];
+  const letters = body.length >= DISTINCTIVE_CHARACTERS ? lettersOf(body) : null;
+  return rules.some(({ text }) => {
+    // Comparing is slow, and a line with few of the words cannot say the same.
+    const lower = text.toLowerCase();
+    if (starts.filter((start) => lower.includes(start)).length * 3 < starts.length) return false;
+    return (letters && lettersOf(text).includes(letters)) || sameClaim(text, body);
+  });
+}
 
 /** Whether the instruction files already say it, in every project where the person did. */
 export const isWrittenDown = ({ kind, body, evidence, rule }: Claim, { lines }: Written): boolean =>
   kind === 'preference' &&
   !rule &&
   evidence.length > 0 &&
-  [...new Set(evidence.map(({ project }) => project))].every((project) =>
-    lines.get(project)?.some(({ text }) => sameClaim(text, body) || holdsWordForWord(text, body)),
-  );
+  [...new Set(evidence.map(({ project }) => project))].every((project) => isSaidIn(lines.get(project) ?? [], body));
 
 interface Scope {
   /** Null for all. */
