@@ -21,7 +21,7 @@ export interface Question<Schema extends v.GenericSchema> {
   prompt: string;
   /** The reply must match this. */
   schema: Schema;
-  /** The stricter form that the model is asked for, where `schema` forgives. Every key must be required. */
+  /** The stricter form that the model is asked for, where `schema` forgives. It has no open objects. */
   requested?: v.GenericSchema;
   /** For each call of the client. */
   timeoutMs: number;

@@ -24,7 +24,7 @@ export const OFFERED_FINDING = v.object({ ...FINDING.entries, session: trimmed }
 
 export const REQUESTED = v.strictObject({
   claims: v.array(REQUESTED_CLAIM),
-  findings: v.array(v.strictObject({ session: v.string(), ...REQUESTED_FINDING.entries })),
+  findings: v.optional(v.array(v.strictObject({ session: v.string(), ...REQUESTED_FINDING.entries }))),
 });
 
 export interface Answer {

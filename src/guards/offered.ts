@@ -41,4 +41,6 @@ export function withoutFaultyGuards<Item extends v.GenericSchema>(item: Item, wa
 }
 
 /** How a client's structured output is asked for it. */
-export const REQUESTED_GUARD = v.pipe(v.string(), v.description('A guard, as JSON in a string. Empty for none.'));
+export const REQUESTED_GUARD = v.optional(
+  v.pipe(v.string(), v.description('A guard, as JSON in a string. Empty for none.')),
+);

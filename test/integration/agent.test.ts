@@ -45,6 +45,11 @@ describe.each(CLIENTS)('homework --agent %s', (client) => {
     const written = box.json(['sessions', '--all-projects']).sessions.filter(({ id }) => id !== session.id);
     const keepsNone = client === 'claude' || client === 'codex';
     expect(written).toMatchObject(keepsNone ? [] : [{ client: agentOf(client), automated: true, humanMessages: 0 }]);
+    expect(box.jsonWithModel({ when: REVIEW, steps: [] }, homework)).toMatchObject({
+      agent: { pages: 0 },
+      requests: [],
+    });
+    expect(box.json(['dream', 'read']).batch).toBeNull();
     expect(box.json(['homework', '--all-projects', '--days', '1']).findings).toEqual(result.findings);
   });
 

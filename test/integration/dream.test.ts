@@ -24,17 +24,12 @@ describe.each(ONE_OF_EACH)('dream --agent %s', (client) => {
       claim('Use tabs.', 'always use tabs', '{"kind": "unheard-of"}'),
     ];
     const dream = () =>
-      box.jsonWithModel({ when: READ, steps: [{ json: { claims, findings: [] } }] }, [
-        'dream',
-        '--all-projects',
-        '--agent',
-        client,
-      ]);
+      box.jsonWithModel({ when: READ, steps: [{ json: { claims } }] }, ['dream', '--all-projects', '--agent', client]);
 
     const first = dream();
     expect(first.detail).toBeUndefined();
     expect(first).toMatchObject({
-      agent: { client, pages: 1, messages: 1, verified: 1, refused: [{ text: 'Use tabs.' }], unread: 0 },
+      agent: { client, pages: 1, messages: 2, verified: 1, refused: [{ text: 'Use tabs.' }], unread: 0 },
       proposals: [{ body: 'Keep reports short.', prevalence: { k: 1, n: 1 }, evidence: [{ session: session.id }] }],
       guards: [{ rule: GUARD }],
       survivors: [],
@@ -50,5 +45,5 @@ test('when the agent fails, what code found is staged and the messages stay unre
   const script = { when: READ, steps: [{ error: 'Your plan has run out.' }] };
   expect(box.jsonWithModel(script, ['dream', '--agent', 'codex'])).toMatchObject({ status: 1, error: 'agent_failed' });
   expect(box.json(['review', 'list']).proposals).toMatchObject([{ body: 'Never push to main.' }]);
-  expect(box.json(['dream', 'read']).messages).toBe(2);
+  expect(box.json(['dream', 'read']).messages).toBe(3);
 });

@@ -29,6 +29,12 @@ const SETTINGS = [
   ...FEATURES_OFF.map((feature) => `features.${feature}=false`),
 ].flatMap((setting) => ['-c', setting]);
 
+/** OpenAI's structured output refuses a schema with an optional key. */
+function requireEveryKey(_: string, value: unknown): unknown {
+  const { type, properties } = fields(value);
+  return type === 'object' && properties ? { ...fields(value), required: Object.keys(properties) } : value;
+}
+
 export const headless: Headless = async ({ replySchema, inspect }) => {
   // MCP servers run outside the sandbox, and can be switched off only by name. A dotted key cannot hold every name.
   const servers = Object.values(await inspect(['mcp', 'list', '--json', ...SETTINGS]));
@@ -38,7 +44,7 @@ export const headless: Headless = async ({ replySchema, inspect }) => {
       ...['exec', '--ephemeral', '--skip-git-repo-check', '--sandbox', 'read-only', '--ignore-rules', ...SETTINGS],
       ...['-c', `mcp_servers={${off.join(',')}}`, '--color', 'never', '--output-schema', 'schema.json', '-'],
     ],
-    files: { 'schema.json': JSON.stringify(replySchema) },
+    files: { 'schema.json': JSON.stringify(replySchema, requireEveryKey) },
     reply: (stdout) => stdout,
   };
 };

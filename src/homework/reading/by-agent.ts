@@ -28,7 +28,10 @@ const assignmentIn = (language: Language, warnings: string[]) => ({
     findings: withoutFaultyGuards(OFFERED, warnings),
     claims: v.optional(withoutFaultyGuards(lessons.OFFERED, warnings), []),
   }),
-  requested: v.strictObject({ findings: v.array(REQUESTED_FINDING), claims: v.array(lessons.REQUESTED_CLAIM) }),
+  requested: v.strictObject({
+    findings: v.array(REQUESTED_FINDING),
+    claims: v.optional(v.array(lessons.REQUESTED_CLAIM)),
+  }),
 });
 
 interface Options extends Reader {

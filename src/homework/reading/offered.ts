@@ -32,7 +32,7 @@ export const OFFERED = v.object(
 );
 export type Offered = v.InferOutput<typeof OFFERED>;
 
-/** The same with nothing optional and nothing forgiven, which is what clients' structured output needs. */
+/** The same with nothing forgiven, which is what clients' structured output needs. */
 export const REQUESTED_FINDING = v.strictObject({
   category: v.picklist(CATEGORIES),
   severity: v.picklist(SEVERITIES),

@@ -16,7 +16,7 @@ const stemsOf = (words: string): Set<string> => new Set([...wordsOf(words)].map(
 export const FRAMING = stemsOf(`
   a an the this that these those it its them their they any all every each some one ones you your i me my we our us
   is are be been being am was do does doing have has had get gets got will would shall should must may can could need
-  needs ought want like prefer please pls kindly thanks thank btw ok okay also just really actually again still so
+  needs ought care want like prefer please pls kindly thanks thank btw ok okay also just really actually again still so
   and or then of to for in on at as by with about here there when whenever while if time times ever always
   remember note mind sure make ensure try use using used go goes stick keep write written add put come give
   include start state thing stuff code repo repository project codebase general generally everywhere
@@ -59,6 +59,7 @@ const SYNONYM_LISTS = `
   | message msg 메시지 메세지 | commit 커밋 | push 푸시 푸쉬 | test 테스트 | branch 브랜치 | comment 주석 | build 빌드
   | english 영어 | korean 한국어 한글 | merge 머지 병합 | rebase 리베이스 | tab 탭 | space 스페이스 | file 파일 | main 메인
   | indent indentation 들여쓰기 | force 강제 | ask 물어 물어봐 | manually manual | directly direct straight | store save
+  | compatibility compat
   | run execute 실행 돌려 돌려줘 돌리고
 `;
 

@@ -14,10 +14,11 @@ interface Turn extends Omit<Remark, 'inquiry'> {
   looked: boolean;
 }
 
+function keep(deeds: string[], deed: string): void {
+  if (deeds.length < KEPT.deeds && !deeds.includes(deed)) deeds.push(deed);
+}
+
 function noteDeed(turn: Turn, event: ToolEvent): void {
-  const keep = (list: string[], deed: string): void => {
-    if (list.length < KEPT.deeds && !list.includes(deed)) list.push(deed);
-  };
   const { action, viewing, text, paths = [], cwd, added } = event;
   if (changedFiles(event)) {
     for (const path of paths) keep(turn.edited, cwd && path.startsWith(cwd) ? path.slice(cwd.length + 1) : path);

@@ -9,7 +9,7 @@ const INJECTED =
 /** A line from a log, a diff, a table, a program or another speaker, or one that reins printed. */
 const NOT_PROSE = anyOf(
   [
-    /^(?: {4,}|\t)(?![-*] |\d\. )|^[ \t]*(?:\/\/|\/\*|#|\$ |[|│⎿⏺●❯]|[+-](?![ -])|[+-] {2,}|\d+[:→\t])/,
+    /^(?: {4,}|\t)(?![-*] |\d\. )|^[ \t]*(?:\/\/|\/\*|#(?!\d)|\$ |[|│⎿⏺●❯]|[+-](?![ -])|[+-] {2,}|\d+[:→\t])/,
     /^[ \t]*(?:\[(?!Image|Pasted)[^\]\n]{1,40}\]|\d{4}-\d\d-\d\d|\d\d:\d\d|npm (?:WARN|ERR|warn|error|notice)|\S+\.\w+:\d*)/,
     /^[ \t]*(?:(?:INFO|WARN(?:ING)?|ERROR|DEBUG|TRACE|FATAL|FAIL|PASS|TODO)\b|\w*(?:[Ww]arning|[Ee]rror):|hint:|remote:)/,
     /^[ \t]*(?:Assistant|Claude|Codex|Copilot|Gemini|AI|Bot|System|User|Customer):|^.*[;{}] *$/,
@@ -33,7 +33,7 @@ const OWN_RULES =
   /\b(?:remember|from now on|going forward|in (?:the )?future|(?:my|our|ground|house) (?:rules?|preferences?)|(?:i|i've) (?:said|told|wrote)|always|never|important|the (?:thing|deal|rule))\b|기억|앞으로/i;
 
 /** Blanks out what reins or another program put into a message. */
-export function withoutInjected(message: string): string {
+function withoutInjected(message: string): string {
   if (message.includes(OWN_PROMPT_MARKER)) return blank(message);
   return message.includes('<') ? message.replace(INJECTED, blank) : message;
 }

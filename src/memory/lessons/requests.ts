@@ -3,6 +3,7 @@ import { type Ask, asksIn, standsAlone } from '../../language/asks/asks.ts';
 import { asksToProvide, CHORES, type Chore, choreNamedIn } from '../../language/asks/chores.ts';
 import { aroundKeeping } from '../../language/asks/keeping.ts';
 import { isRoutine, subjectsOf } from '../../language/asks/subjects.ts';
+import { groupBy } from '../dream/claims.ts';
 import type { Said } from '../remarks.ts';
 
 // Finds what the person asks for again and again in one project.
@@ -68,17 +69,18 @@ function choreAskedBy({ mood, words, said }: Asked): Chore | undefined {
 }
 
 /** The chore that was the agent's whole answer to a short message, whatever its words. */
-function choreDoneFor({ edited, ran, follows }: Said): Chore | undefined {
-  if (follows !== 'edits') return undefined;
+function choreDoneFor({ edited, ran, follows }: Said, previous: Said | undefined): Chore | undefined {
+  // If the agent was already at that file, it is the work itself.
+  if (follows !== 'edits' || edited.some((path) => previous?.edited.includes(path))) return undefined;
   const commands = ran.filter((command) => !LANDING.test(command));
   if (edited.length) return CHORES.find(({ file }) => file && edited.every((path) => file.test(path)));
   return CHORES.find(({ command }) => command && commands.length && commands.every((one) => command.test(one)));
 }
 
-function withChores(asked: Asked[]): Asked[] {
+function withChores(asked: Asked[], previous: Said | undefined): Asked[] {
   const [only, second] = asked;
   const isBare = only?.mood === 'order' && !second && tellingSubjects(only) > 0;
-  for (const one of asked) one.chore = choreAskedBy(one) ?? (isBare ? choreDoneFor(one.said) : undefined);
+  for (const one of asked) one.chore = choreAskedBy(one) ?? (isBare ? choreDoneFor(one.said, previous) : undefined);
   return asked;
 }
 
@@ -144,7 +146,9 @@ function joined(orders: Repeated[]): Repeated[] {
 
 /** What these messages of one project ask for in several sessions, the most asked first. */
 export function repeatedRequests(remarks: Said[]): Repeated[] {
-  const all = remarks.flatMap((said) => withChores(askedIn(said)));
+  const all = groupBy(remarks, ({ session }) => session.id).flatMap((turns) =>
+    turns.flatMap((said, index) => withChores(askedIn(said), turns[index - 1])),
+  );
   const rest = all.filter(
     (one) =>
       !one.chore && one.mood !== 'other' && !/(?:claude|agents)\.md/i.test(one.words) && tellingSubjects(one) > 0,

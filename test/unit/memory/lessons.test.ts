@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
 import { pairUp } from '../../../bench/labelled/lessons.ts';
+import { loadDigests } from '../../../src/cli/digests.ts';
+import { withHistory } from '../../../src/history/history.ts';
+import { loadAskedFor } from '../../../src/memory/index.ts';
 import { memoryShop } from './support.ts';
 
 const ELSEWHERE = { cwd: '/srv/other' };
@@ -106,6 +109,32 @@ test("requests, and rules about a project's code, stay with their project", asyn
   await shop.dream('--all-projects');
   const projects = (await shop.queue()).map(({ project }) => project);
   expect(projects.sort()).toEqual([shop.repo, shop.repo, '/srv/other', '/srv/other'].sort());
+});
+
+test('more work on the file in hand is no chore', async () => {
+  const shop = memoryShop();
+  for (const wish of ['shorten the tagline', 'try warmer words'])
+    shop.session().user('Draft the intro.').edit('README.md').say('Drafted.').user(wish).edit('README.md').save(shop);
+  expect((await shop.dream()).proposals).toEqual([]);
+});
+
+test('what the person keeps asking for can be had without staging it', async () => {
+  const shop = memoryShop();
+  askAfterWork(shop, ['update the docs', 'update the docs', 'add a test', 'write tests', 'is there a test?']);
+  const context = {
+    cwd: shop.repo,
+    home: shop.home,
+    env: shop.env,
+    now: Date.now,
+    progress() {},
+    digests: loadDigests,
+  };
+  const { askedFor } = await loadAskedFor();
+  expect(await withHistory(context, (history) => askedFor(history, history.sessions))).toMatchObject([
+    { note: expect.stringContaining('tests'), sessions: 3 },
+    { note: expect.stringContaining('README'), sessions: 2 },
+  ]);
+  expect(await shop.queue()).toEqual([]);
 });
 
 const FACT = 'The seed script must run before the migrations, or it hangs.';
