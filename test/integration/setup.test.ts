@@ -8,7 +8,7 @@ import { HEADLESS } from './support/headless.ts';
 import { PROMPT, searchNotes, shopWith, TEXTS } from './support/installed.ts';
 import type { Step } from './support/model/script.ts';
 
-const SEARCHED = /command\\*":\\*"memory search/;
+const SEARCHED = /command\\*": ?\\*"memory search/;
 const HOMEWORK_BODY = 'Look for what went wrong as a stranger would';
 
 /** How a person starts the homework skill. OpenCode 2 offers skills only in a menu of its terminal interface. */
@@ -38,7 +38,8 @@ function expectSkillsOffered(sent: string, box, skills): void {
 
 /** Each text comes once, with the skills and the tools, and a command that decides is held back. */
 function expectServedByProject(box, client: ClientName, decide: Step): void {
-  const run = box.talk([searchNotes(client, 'weekdays'), { shell: 'reins memory export allowed.json' }, decide]);
+  // OpenCode 2 does not wait for its MCP servers to start, so a slower command goes first.
+  const run = box.talk([{ shell: 'reins memory export allowed.json' }, searchNotes(client, 'weekdays'), decide]);
   expect(run.status, run.stderr).toBe(0);
   expect(Object.values(TEXTS).map(run.times)).toEqual([1, 1, 1, 1]);
   const listedAsTold = box.ok(['memory', 'list']).notes.filter(({ toldTo }) => toldTo.includes(agentOf(client)));
@@ -61,7 +62,7 @@ function expectServedByUser(box, client: ClientName): void {
   const cache = join(box.home, '.cache/reins');
   rmSync(join(cache, 'history.db'), { force: true });
 
-  const steps = [searchNotes(client, 'linter'), { shell: 'npm i' }, { shell: 'npm test' }, { text: 'All tests pass.' }];
+  const steps = [{ shell: 'npm i' }, { shell: 'npm test' }, searchNotes(client, 'linter'), { text: 'All tests pass.' }];
   const { status, stderr, sent, times } = box.talk(steps);
 
   expect(status, stderr).toBe(0);
