@@ -1,4 +1,5 @@
 import { STATE_FOLDER } from '../git/git.ts';
+import { CLAIMS_FOLDER } from './owned/claims.ts';
 import { GATE_ROWS } from './owned/gate.ts';
 import { GUARD_ROWS } from './owned/guards.ts';
 import { OPERATION_ROWS } from './owned/operations.ts';
@@ -34,8 +35,8 @@ export const STATE = {
   crash: 'reins/crash',
 } as const;
 
-/** From the private records' folder and the cache. */
-export const USER_STATE = { receipt: 'installed.json', lock: 'installed.lock', claims: 'hooks' } as const;
+/** From the private records' folder. */
+export const USER_STATE = { receipt: 'installed.json', lock: 'installed.lock' } as const;
 
 export const MERGE_DRIVER = 'reins-generated';
 export const SETUP_BRANCH = 'reins-setup';
@@ -176,7 +177,7 @@ const PRIVATE: Owned[] = [
     ['agents/**', 'Empty folders in which `--agent` runs a client.'],
   ]),
   ...rows('cache', 'generated', null, '24 hours', [
-    [`${USER_STATE.claims}/*`, 'Which hook serves a session, where a client calls more than one.'],
+    [`${CLAIMS_FOLDER}/*`, 'Which hook serves a session, where a client calls more than one.'],
   ]),
 ];
 

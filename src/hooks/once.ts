@@ -5,14 +5,14 @@ import { codeOf } from '../base/errors.ts';
 import { listFolder, makePrivateFolder, readOptional } from '../base/files.ts';
 import { fingerprint } from '../base/hash.ts';
 import { cacheHome } from '../base/locations.ts';
-import { USER_STATE } from '../config/ownership.ts';
+import { CLAIMS_FOLDER } from '../config/owned/claims.ts';
 
 // A client may call several hooks of reins for one event. None can defer to another, which may not be trusted.
 // Where nothing can be written they all answer, since twice is better than not at all.
 
 const CLAIM_MS = 24 * 3_600_000;
 
-const folderOf = (context: Context): string => join(cacheHome(context), USER_STATE.claims);
+const folderOf = (context: Context): string => join(cacheHome(context), CLAIMS_FOLDER);
 
 const fileOf = (context: Context, key: string[]): string =>
   join(

@@ -40,7 +40,7 @@ export const keepOperation = defineOperation({
   minor: true,
   summary: "Record this project's findings and counts, so that they outlive the transcripts.",
   details:
-    'The hooks start it in the background when a session ends, and once an hour while agents work. REINS_KEEP=off stops that.',
+    'The hooks start it in the background when a session ends, once an hour while agents work, and to backtest the guard of a rule that you have just stated. REINS_KEEP=off stops that.',
   input: v.object({}),
   examples: ['reins keep'],
   load: () => import('./keep.ts'),

@@ -2,6 +2,7 @@ import { isSlashCommand, typedWords } from '../clients/content.ts';
 import { isObjection } from '../clients/guard-marks.ts';
 import { isNotice } from '../clients/notices.ts';
 import { CLIENTS } from '../clients/registry.ts';
+import { aroundKeeping } from '../language/asks/keeping.ts';
 import { preferencesIn } from '../memory/detect/preferences.ts';
 import type { Occasion } from './occasion.ts';
 
@@ -13,6 +14,8 @@ export async function catchRules({ client, call, context }: Occasion): Promise<s
   const personsWords = (await CLIENTS[client].loadPersonsWords?.()) ?? typedWords;
   const words = personsWords(call.prompt ?? '');
   if (isSlashCommand(words) || isObjection(words) || isNotice(words)) return null;
+  // The agent is about to write that one down.
+  if (aroundKeeping(words)) return null;
   if (preferencesIn(words).every(({ tentative }) => tentative)) return null;
 
   const { setTimeout: pause } = await import('node:timers/promises');

@@ -45,6 +45,7 @@ test.each([
   ['claude UserPromptSubmit', { prompt: `<task-notification>${RULE}</task-notification>` }],
   ['claude UserPromptSubmit', { prompt: `/deploy now. ${RULE}` }],
   ['claude UserPromptSubmit', { prompt: `Stop hook feedback:\n${RULE}` }],
+  ['claude UserPromptSubmit', { prompt: 'Add this to AGENTS.md: always use pnpm, not npm.' }],
   ['claude UserPromptSubmit', { prompt: 7 }],
   ['codex UserPromptSubmit', { prompt: RULE, agent_id: 'a1' }],
   ['codex UserPromptSubmit', { prompt: `# Open files\n${RULE}\n## My request for Codex:\nAdd a total.` }],
