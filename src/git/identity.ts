@@ -105,7 +105,9 @@ export function identify(place: Place, { name, root }: Project): KnownProject | 
 
 /** Until there is something to keep with a project, reins makes no record of one. */
 export const hasRecords = (place: Place): boolean =>
-  ['local', 'memory', 'proposals.jsonl', 'own', 'blocks.jsonl'].some((name) => existsSync(join(dataHome(place), name)));
+  ['local', 'memory/projects', 'proposals.jsonl', 'own', 'blocks.jsonl'].some((name) =>
+    existsSync(join(dataHome(place), name)),
+  );
 
 /** The names under which the project's private records are now. Records only ever move to a later one. */
 export function recordNames(place: Place, project: Project): string[] {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { isAbsolute, join, resolve, sep } from 'node:path';
 import type { Env } from '../base/context.ts';
+import { pathIn } from '../base/locations.ts';
 import { type Checkout, findCheckout, mainCheckout, originUrl, realPath } from './git.ts';
 
 export interface Project {
@@ -66,9 +67,9 @@ export function pathInProject(
   env: Env,
 ): string | null {
   if (top && isWithin(path, top) && !existsSync(join(top, '.git')))
-    return project.name === name ? relative(top, path) : null;
+    return project.name === name ? pathIn(top, path) : null;
   const checkout = isAbsolute(path) ? findCheckout(path) : null;
   if (!checkout || projectOfCheckout(checkout, env).name !== name) return null;
   const inside = [path, realPath(path)].find((spelling) => isWithin(spelling, checkout.root));
-  return inside ? relative(checkout.root, inside) : null;
+  return inside ? pathIn(checkout.root, inside) : null;
 }
