@@ -8,7 +8,6 @@ import { LANGUAGES, SEVERITIES } from './finding.ts';
 
 export const loadHomeworkDigest = async (): Promise<Digest> => (await import('./digest.ts')).homeworkDigest;
 
-export const loadDismiss = (): Promise<typeof import('./dismiss.ts')> => import('./dismiss.ts');
 export const loadDismissed = (): Promise<typeof import('./dismissed.ts')> => import('./dismissed.ts');
 
 const session = v.optional(text('ID', 'This session, from any project, in place of the current one.'));
@@ -79,7 +78,7 @@ export const homeworkOperations = [
       'reins homework dismiss F-3f9a1c2e --at 4d0830de:120',
       'reins homework dismiss F-3f9a1c2e --undo',
     ],
-    load: loadDismiss,
+    load: () => import('./dismiss.ts'),
   }),
   defineOperation({
     name: 'homework dismissed',

@@ -116,7 +116,7 @@ test('expiry is a proposal, keeps the file, lasts, and can be undone', async () 
 test('no way in stores a secret, and none that a person adds gets out', async () => {
   const shop = memoryShop();
   shop.said(`Please remember: deploy with ${TOKEN} from the laptop.`);
-  for (const _ of [1, 2]) shop.ran([[`deploy --token=${TOKEN}`, `Error: token ${TOKEN} has expired`, 1]]);
+  for (const _ of [1, 2]) shop.ran([[`deploy --token=${TOKEN}`, `Error: unknown flag: --token=${TOKEN}`, 1]]);
   await shop.dream();
   await shop.decide('accept', '--body', `Renew ${TOKEN} first.`);
   await shop.ok(['memory', 'propose', `The key is ${TOKEN}`]);
