@@ -40,27 +40,34 @@ async function versionOf(client: ClientName, { home, env }: Context): Promise<st
 /** Null where the client has no hook from reins. */
 async function trialAt(client: ClientName, site: Site, context: Context): Promise<Trial | null> {
   const file = (await CLIENTS[client].loadWiring()).hooksFile(site);
+  if (!site.read(file)?.includes(hookPrefix(client))) return null;
+  // Without reins on the PATH every trial would fail, for a cause that doctor names once.
+  const result = launcherTrouble(context.env) ? 'not-tried' : await tryHook(client, site, file, context);
+  return { scope: site.root ? 'project' : 'user', file, result };
+}
+
+/** A client keeps a plugin's hooks in a place of its own, so those are not tried. */
+async function hasPlugin(client: ClientName, context: Context): Promise<boolean> {
+  const wiring = await CLIENTS[client].loadWiring();
+  return sitesOf(context).some((site) => wiring.hasPlugin?.(site));
+}
+
+async function reportOn(client: ClientName, context: Context): Promise<ClientReport[]> {
   try {
-    if (!site.read(file)?.includes(hookPrefix(client))) return null;
-    // Without reins on the PATH every trial would fail, for a cause that doctor names once.
-    const result = launcherTrouble(context.env) ? 'not-tried' : await tryHook(client, site, file, context);
-    return { scope: site.root ? 'project' : 'user', file, result };
+    const tried = await Promise.all(sitesOf(context).map((site) => trialAt(client, site, context)));
+    const trials = tried.filter((trial) => trial !== null);
+    if (!trials.length && !(await hasPlugin(client, context))) return [];
+    return [{ client, version: await versionOf(client, context), tested: TESTED_VERSIONS[client], trials }];
   } catch (error) {
     // Settings that cannot be read have a check of their own.
-    if (error instanceof ReinsError || isSystemError(error)) return null;
+    if (error instanceof ReinsError || isSystemError(error)) return [];
     throw error;
   }
 }
 
 export async function examineClients(context: Context): Promise<ClientReport[]> {
   context.progress("Trying the agents' hooks");
-  const reports = CLIENT_NAMES.map(async (client): Promise<ClientReport[]> => {
-    const tried = await Promise.all(sitesOf(context).map((site) => trialAt(client, site, context)));
-    const trials = tried.filter((trial) => trial !== null);
-    if (!trials.length) return [];
-    return [{ client, version: await versionOf(client, context), tested: TESTED_VERSIONS[client], trials }];
-  });
-  return (await Promise.all(reports)).flat();
+  return (await Promise.all(CLIENT_NAMES.map((client) => reportOn(client, context)))).flat();
 }
 
 type Trouble = Pick<Diagnosis, 'file' | 'problem' | 'fix'>;

@@ -70,6 +70,15 @@ test('it says when it cannot vouch for a version', async () => {
   );
 });
 
+test('a client that has only the plugin is asked for its version too', async () => {
+  const box = inProcess(project());
+  box.write('.gemini/extensions/reins/gemini-extension.json', '{}');
+  box.program('gemini', 'console.log("1.0.0")');
+  const { clients, problems } = await box.json(['doctor']);
+  expect(clients).toMatchObject([{ client: 'gemini', version: '1.0.0', trials: [] }]);
+  expect(problems).toContainEqual(expect.objectContaining({ problem: expect.stringContaining('cannot vouch') }));
+});
+
 test.each([
   ['0.9.0', 'older'],
   ['1.19.0', 'supported'],
