@@ -66,7 +66,7 @@ export interface Operation<Schema extends InputSchema = InputSchema, Result exte
    */
   passesOn?: boolean;
   suite?: Suite;
-  /** `reins --help` gives its first word no line of its own, and only names it. */
+  /** `reins --help --all` gives its first word no line of its own, and only names it. */
   minor?: boolean;
   examples: string[];
   load(): Promise<Implementation<v.InferOutput<Schema>, Result>>;

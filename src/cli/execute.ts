@@ -65,7 +65,7 @@ async function dispatch(groups: Group[], args: string[], context: Context, displ
   const request = route(args, operations);
   if (request.wants === 'version') return answer('version', { version: version() }, version(), null);
   if (request.wants === 'help') {
-    const help = (await import('./help.ts')).helpFor(groups, request.operation, style, suite);
+    const help = (await import('./help.ts')).helpFor(groups, request, style, suite);
     return answer('help', { help: plain(help) }, help, (await suite?.resume(args, context, null)) ?? null);
   }
 

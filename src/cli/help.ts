@@ -40,6 +40,49 @@ function firstWords(operations: Operation[]): string[][] {
   });
 }
 
+const PURPOSE = 'reins keeps you in charge of what your coding agents build.';
+
+/** What `reins --help` shows, in the order in which a newcomer needs it. Each fits a line of 80 columns. */
+const DAILY: [title: string, commands: [word: string, meaning: string][]][] = [
+  [
+    'Start here',
+    [
+      ['inbox', 'Show what needs you, and guide you on. "reins" alone does this.'],
+      ['ui', 'Open the same as a local page.'],
+      ['demo', 'Watch it all work, on an invented history.'],
+    ],
+  ],
+  [
+    'Keep your agents to your rules',
+    [
+      ['rules', 'List your written rules, the most broken first.'],
+      ['homework', 'Show what your agent got wrong, with the evidence.'],
+      ['dream', 'Propose guards and notes from your rules and your history.'],
+      ['review', 'Accept or reject the proposals, one key each.'],
+      ['guard', 'List, try, let past or switch off the guards.'],
+      ['setup', 'Give your agents the hooks that enforce them.'],
+      ['doctor', 'Check that it all works, and name each fix.'],
+    ],
+  ],
+  [
+    'The other jobs',
+    [
+      ['ponder', 'Audit a subject until every part was really looked at.'],
+      ['own', 'Check that you still understand your own code.'],
+      ['start', 'Begin a task, which "done" proves and "accept" lands.'],
+    ],
+  ],
+];
+
+function dailyOverview({ bold, width }: Style): string[] {
+  const column = Math.max(...DAILY.flatMap(([, commands]) => commands.map(([word]) => word.length)));
+  return [
+    `${PURPOSE}\n${bold('Usage:')} reins [COMMAND] [options]`,
+    DAILY.map(([title, commands]) => `${bold(title)}\n${definitions(commands, width, column)}`).join('\n'),
+    '"reins --help --all" lists every command. "reins COMMAND --help" explains one.',
+  ];
+}
+
 function overview(groups: Group[], style: Style): string[] {
   const column = Math.max(...operationsOf(groups).map((operation) => firstWord(operation).length));
   const section = ({ title, operations }: Group): string => {
@@ -52,7 +95,7 @@ function overview(groups: Group[], style: Style): string[] {
   };
   const sections = groups.filter(({ operations }) => operations.length).map(section);
   return [
-    `reins keeps you in charge of what your coding agents build.\n${style.bold('Usage:')} reins COMMAND [options]`,
+    `${PURPOSE}\n${style.bold('Usage:')} reins COMMAND [options]`,
     sections.join('\n'),
     '"reins COMMAND --help" lists its options and subcommands. Every command takes --json.',
   ];
@@ -91,9 +134,15 @@ function manual(groups: Group[], operation: Operation, style: Style): string[] {
   ];
 }
 
-export function helpFor(groups: Group[], operation: Operation | null, style: Style, suite?: Suite): string {
+export function helpFor(
+  groups: Group[],
+  { operation, all }: { operation: Operation | null; all?: boolean },
+  style: Style,
+  suite?: Suite,
+): string {
   if (operation) return manual(groups, operation, style).join('\n\n');
-  return (suite ? suiteOverview(groups, suite, style) : overview(groups, style)).join('\n\n');
+  if (suite) return suiteOverview(groups, suite, style).join('\n\n');
+  return (all ? overview(groups, style) : dailyOverview(style)).join('\n\n');
 }
 
 function referenceEntry(operation: Operation): string[] {

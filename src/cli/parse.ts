@@ -40,7 +40,7 @@ export const operationsOf = (groups: Group[]): Operation[] => groups.flatMap(({ 
 
 type Request =
   | { wants: 'version' }
-  | { wants: 'help'; operation: Operation | null }
+  | { wants: 'help'; operation: Operation | null; all?: boolean }
   | { wants: 'run'; operation: Operation; rest: string[] };
 
 const HELP_FLAG = /^(?:--help|-h)$/;
@@ -80,7 +80,7 @@ function findOperation(args: string[], operations: Operation[], suite: Suite | u
   return [operation, rest];
 }
 
-const OVERVIEW: Request = { wants: 'help', operation: null };
+const OVERVIEW = { wants: 'help', operation: null } as const;
 
 /** What a command line asks for. */
 export function route(allArgs: string[], operations: Operation[]): Request {
@@ -96,6 +96,7 @@ export function route(allArgs: string[], operations: Operation[]): Request {
   const wantsHelp = args.length < given.length;
   const [first, second = ''] = args;
   if (first === undefined) return OVERVIEW;
+  if (wantsHelp && args.join() === '--all') return { ...OVERVIEW, all: true };
   if (args.length === 1 && VERSION.test(first)) return { wants: 'version' };
   if (suite && VERSION.test(second)) args[1] = 'version';
   else if (suite && (!second || (second.startsWith('-') && wantsHelp))) return OVERVIEW;

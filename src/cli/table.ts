@@ -15,7 +15,7 @@ import { installationOperations } from './installation.ts';
 
 const NESTED_DISPLAY = { json: false, colour: false, width: 96 };
 
-/** Every operation, under the heading that `reins --help` shows it. */
+/** Every operation, under the heading that `reins --help --all` shows it. */
 export const GROUPS: Group[] = [
   { title: 'What needs me?', operations: inboxOperations(() => GROUPS) },
   {

@@ -103,7 +103,7 @@ export const implementation = (operations: Operation[]): Implementation<object, 
     const report = await examine(operations, context);
     const errors = report.problems.filter(({ severity }) => severity === 'error').length;
     const next = report.problems.find(({ command }) => command)?.command;
-    if (!errors) return { ...report, warnings: [], next: next ?? (report.installed.length ? null : 'reins setup') };
+    if (!errors) return { ...report, warnings: [], next: next ?? (report.installed.length ? 'reins' : 'reins setup') };
     const text = describe(report, {
       path: (path) => tilde(path, context.home),
       green: String,

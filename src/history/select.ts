@@ -8,6 +8,9 @@ import type { Session } from './session.ts';
 export const DAY_MS = 86_400_000;
 const SHORTEST_PREFIX = 4;
 
+/** How many days a period must have to reach back past this time. */
+export const daysSince = (time: number, now: number): number => Math.floor((now - time) / DAY_MS) + 1;
+
 export interface Scope {
   allProjects?: boolean;
   /** Active in the last so many days. */

@@ -4,6 +4,7 @@ import type { Outcome, Style } from '../base/operation.ts';
 import { shellWord } from '../base/text.ts';
 import type { ClientName } from '../clients/names.ts';
 import { localTime } from '../history/describe.ts';
+import { daysSince, sessionsIn } from '../history/select.ts';
 import { listed } from '../memory/describe.ts';
 import type { Proposal } from '../notes/proposals.ts';
 import { advisedFindings } from './advice.ts';
@@ -89,12 +90,23 @@ function keepDraft(context: Context, result: Result, severity: Severity | undefi
   }
 }
 
+const WEEK_DAYS = 7;
+
+/** The command that covers the last week; or all of the project's sessions, if that week had none. */
+function overPeriod({ all, here }: Gathered, days: number, now: number): string | null {
+  const ages = sessionsIn({ sessions: all, here }, {}, now).map(({ ended }) => daysSince(ended, now));
+  const [youngest] = ages;
+  if (youngest === undefined) return null;
+  return `reins homework --days ${youngest <= days ? days : ages.at(-1)}`;
+}
+
 /** Widening the search, or else reading around the worst finding. */
-function lookFurther({ findings, scope }: Result, { nothing, existing }: Gathered, input: Input): string | null {
+function lookFurther({ findings, scope }: Result, gathered: Gathered, input: Input, now: number): string | null {
+  const { nothing, existing } = gathered;
   const evidence = findings[0]?.evidence.find(({ session }) => existing.has(session));
   if (evidence) return `reins sessions show ${shellWord(evidence.session)} --from ${Math.max(1, evidence.line - 20)}`;
-  if (nothing) return nothing.next;
-  return scope.session && !input.session ? 'reins homework --days 7' : null;
+  if (nothing) return (input.days && !input.allProjects && overPeriod(gathered, input.days, now)) || nothing.next;
+  return scope.session && !input.session ? overPeriod(gathered, WEEK_DAYS, now) : null;
 }
 
 async function offerToFile(context: Context, result: Result, draft: Draft, repo: string, input: Input): Promise<void> {
@@ -175,7 +187,7 @@ export async function run(input: Input, context: Context): Promise<Result> {
     ],
     next: null,
   };
-  result.next = result.proposals.length ? reviewCommand(input) : lookFurther(result, gathered, input);
+  result.next = result.proposals.length ? reviewCommand(input) : lookFurther(result, gathered, input, context.now());
   const draft = isWorthFiling(findings, input) ? keepDraft(context, result, input.severity) : null;
   result.draft = draft?.path ?? null;
   if (draft && repo) await offerToFile(context, result, draft, repo, input);

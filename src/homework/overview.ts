@@ -2,7 +2,7 @@ import type { Context } from '../base/context.ts';
 import { isSystemError, messageOf, ReinsError } from '../base/errors.ts';
 import { isUnwritable } from '../base/sqlite.ts';
 import type { ClientName } from '../clients/names.ts';
-import { DAY_MS } from '../history/select.ts';
+import { DAY_MS, daysSince } from '../history/select.ts';
 import type { Session } from '../history/session.ts';
 import { advisedFindings } from './advice.ts';
 import { Dismissals } from './dismissals.ts';
@@ -32,10 +32,14 @@ export interface Mistake extends Omit<Finding, 'evidence' | 'sessions' | 'projec
 }
 
 export interface Retrospect {
+  /** The period that it covers. */
+  days: number;
   /** Of the last so many days, most important first. */
   mistakes: Mistake[];
   /** This project's sessions in those days, and of any age. */
   sessions: { recent: number; total: number };
+  /** When the latest session ended, in milliseconds since 1970. */
+  latest: number | null;
   /** Those with a session in those days. */
   clients: ClientName[];
   /** Of any age, including the sessions whose transcripts are gone. */
@@ -120,9 +124,20 @@ function toMistakes(findings: Finding[], { sightings }: Gathered): Mistake[] {
   });
 }
 
-/** What `homework --days` finds, with no draft. `forListing` leaves out the rules that each mistake broke. */
-export async function retrospect(context: Context, days: number, { forListing = false } = {}): Promise<Retrospect> {
+/**
+ * What `homework --days` finds, with no draft. `forListing` leaves out the rules that each mistake broke. With `orOlder`,
+ * a period that has no session is widened to hold them all.
+ */
+export async function retrospect(
+  context: Context,
+  wanted: number,
+  { forListing = false, orOlder = false } = {},
+): Promise<Retrospect> {
   const all = await gather(context, EVERY_AGE);
+  const ends = all.sessions.map(({ ended }) => ended).sort((a, b) => b - a);
+  const [latest = null] = ends;
+  const isEmpty = latest !== null && latest < context.now() - wanted * DAY_MS;
+  const days = orOlder && isEmpty ? daysSince(ends.at(-1) ?? 0, context.now()) : wanted;
   const isRecent = ({ ended }: Session): boolean => ended >= context.now() - days * DAY_MS;
   const recent: Gathered = {
     ...all,
@@ -133,6 +148,8 @@ export async function retrospect(context: Context, days: number, { forListing = 
   const warnings = [...all.warnings, ...found.warnings];
   const own = ({ sessions }: Gathered): number => sessions.filter(({ mode }) => mode !== 'subagent').length;
   return {
+    days,
+    latest,
     mistakes: toMistakes(found.findings, recent),
     sessions: { recent: own(recent), total: own(all) },
     clients: [...new Set(recent.sessions.map(({ client }) => client))],

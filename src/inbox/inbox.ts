@@ -7,13 +7,24 @@ import { projectAt } from '../git/project.ts';
 import { withOneScan } from '../history/history.ts';
 import { loadMistakes } from '../homework/index.ts';
 import { type AuditSummary, loadAudits, type OpenFinding } from '../ponder/index.ts';
+import { type GuardWork, guardsAtWork, type Obstacle } from './guard-work.ts';
 import { type GuardTrouble, guardTroubles } from './guards.ts';
-import { isSerious, type MistakeSummary, summaryOf } from './mistakes.ts';
+import { isSerious, type MistakeSummary, type Retrospect, summaryOf } from './mistakes.ts';
 import { type FailingNote, failingNotes } from './notes.ts';
 import { type Waiting, waitingProposals } from './proposals.ts';
 import { type DeskTask, deskTasks } from './tasks.ts';
+import { type Ask, type UnguardedRule, unproposed } from './unproposed.ts';
+import { RECENT_DAYS } from './wording.ts';
 
 export interface Sections {
+  /** The written rules that could have a guard and have none proposed, the most broken first. */
+  rules: UnguardedRule[];
+  /** What the person keeps asking for, and no line, note or proposal says. */
+  asks: Ask[];
+  /** The guards that acted in the last seven days, the busiest first. */
+  week: GuardWork[];
+  /** The guards that the person mostly overrules. */
+  obstacles: Obstacle[];
   /** Critical and high, of the last `days`. */
   mistakes: MistakeSummary[];
   proposals: Waiting[];
@@ -33,6 +44,12 @@ export interface Inbox extends Sections, Outcome {
   project: string;
   repository: boolean;
   days: number;
+  /** When the latest session ended, if the usual period had none and `days` was widened to hold them all. */
+  idleSince: string | null;
+  /** How many guards are switched on here. */
+  activeGuards: number;
+  /** The worst of the lesser mistakes, while there is no serious one and no guard. */
+  worstMistake: MistakeSummary | null;
   /** This project's sessions in the last `days`, and of any age. Null if history could not be read. */
   sessions: { recent: number; total: number } | null;
   /** How many mistakes of the last `days` are medium or low. */
@@ -45,22 +62,47 @@ export interface Inbox extends Sections, Outcome {
 function nextFor(inbox: Omit<Inbox, 'next'>, { terminal }: Context): string {
   const { mistakes, proposals, notes, guards, audits, tasks, days, sessions, unread } = inbox;
   const waiting = tasks.find((task) => task.waiting);
-  if (waiting?.state === 'landing') return waiting.next;
-  if (unread.length || guards.some(({ severity }) => severity === 'error')) return 'reins doctor';
-  if (waiting) return waiting.next;
-  if (proposals.length) return terminal ? 'reins review' : 'reins review list';
-  if (guards[0]) return guards[0].command;
-  if (mistakes.length) return `reins homework --days ${days} --severity high`;
-  if (notes.length) return 'reins efficacy';
-  if (audits[0]?.owes) return audits[0].owes.command;
-  if (inbox.findings[0]) return inbox.findings[0].command;
-  if (inbox.lesserMistakes) return `reins homework --days ${days}`;
-  if (sessions?.total) return 'reins dream';
-  return tasks.length ? 'reins status' : 'reins demo';
+  const isBroken = unread.length > 0 || guards.some(({ severity }) => severity === 'error');
+  const steps = [
+    waiting?.state === 'landing' && waiting.next,
+    isBroken && 'reins doctor',
+    waiting?.next,
+    guards.find(({ command }) => command.startsWith('reins setup'))?.command,
+    inbox.obstacles[0]?.command,
+    proposals.length > 0 && (terminal ? 'reins review' : 'reins review list'),
+    guards[0]?.command,
+    inbox.rules.length + inbox.asks.length > 0 && 'reins dream',
+    mistakes.length > 0 && `reins homework --days ${days} --severity high`,
+    notes.length > 0 && 'reins efficacy',
+    audits[0]?.owes?.command,
+    inbox.findings[0]?.command,
+    inbox.lesserMistakes > 0 && `reins homework --days ${days}`,
+    Boolean(sessions?.total) && 'reins dream',
+    tasks.length > 0 && 'reins status',
+    inbox.activeGuards > 0 && 'reins guard list',
+  ];
+  return steps.find(Boolean) || 'reins demo';
+}
+
+type Past = Pick<Inbox, 'days' | 'idleSince' | 'sessions' | 'mistakes' | 'lesserMistakes' | 'worstMistake'>;
+
+function pastOf(past: Retrospect | null, asked: number, hasGuards: boolean): Past {
+  const { mistakes = [], days = asked, latest = null, sessions = null } = past ?? {};
+  const serious = mistakes.filter(isSerious);
+  // A broken rule has a section of its own.
+  const worst = mistakes.find(({ severity, category }) => severity === 'medium' && category !== 'rule-violation');
+  return {
+    days,
+    idleSince: days > asked && latest !== null ? new Date(latest).toISOString() : null,
+    sessions,
+    mistakes: serious.map(summaryOf),
+    lesserMistakes: mistakes.length - serious.length,
+    worstMistake: worst && !serious.length && !hasGuards ? summaryOf(worst) : null,
+  };
 }
 
 /** Reads each section by itself, so that one damaged store leaves the others in view. */
-async function readSections(context: Context, days: number): Promise<Inbox> {
+async function readSections(context: Context, period: number | undefined): Promise<Inbox> {
   const warnings: string[] = [];
   const unread: Inbox['unread'] = [];
   async function section<T extends { warnings: string[] }>(
@@ -77,23 +119,29 @@ async function readSections(context: Context, days: number): Promise<Inbox> {
     }
   }
 
+  const days = period ?? RECENT_DAYS;
   const past = await section('mistakes', async () =>
-    (await loadMistakes()).retrospect(context, days, { forListing: true }),
+    (await loadMistakes()).retrospect(context, days, { forListing: true, orOlder: !period }),
   );
+  const inUse = past?.days === days ? past.clients : [];
   const proposals = await section('proposals', () => waitingProposals(context));
   const notes = await section('notes', () => failingNotes(context));
-  const guards = await section('guards', () => guardTroubles(context, past?.clients ?? []));
+  const guards = await section('guards', () => guardTroubles(context, inUse));
+  const work = await section('week', () => guardsAtWork(context));
+  // These rest on the history and the proposals, and one fault is named once.
+  const fresh = past && proposals ? await section('rules', () => unproposed(context)) : null;
   const audits = await section('audits', async () => (await loadAudits()).listAudits(context));
   const findings = await section('findings', async () => (await loadAudits()).openFindings(context));
   const tasks = await section('tasks', () => deskTasks(context));
-  const serious = past?.mistakes.filter(isSerious) ?? [];
   const inbox = {
     project: projectAt(context.cwd, context.env).name,
     repository: findCheckout(context.cwd) !== null,
-    days,
-    sessions: past?.sessions ?? null,
-    mistakes: serious.map(summaryOf),
-    lesserMistakes: (past?.mistakes.length ?? 0) - serious.length,
+    ...pastOf(past, days, Boolean(work?.active)),
+    rules: fresh?.rules ?? [],
+    asks: fresh?.asks ?? [],
+    activeGuards: work?.active ?? 0,
+    week: work?.week ?? [],
+    obstacles: work?.obstacles ?? [],
     proposals: proposals?.proposals ?? [],
     notes: notes?.notes ?? [],
     guards: guards?.troubles ?? [],
@@ -106,5 +154,6 @@ async function readSections(context: Context, days: number): Promise<Inbox> {
   return { ...inbox, next: nextFor(inbox, context) };
 }
 
-export const readInbox = (context: Context, days: number): Promise<Inbox> =>
+/** Without `days` it covers the usual period, or every age if that has no session. */
+export const readInbox = (context: Context, days?: number): Promise<Inbox> =>
   withOneScan(context, () => readSections(context, days));

@@ -33,6 +33,8 @@ function hookReason(output: string): string {
     .join('\n');
 }
 
+const guardsWeek = (inbox: string): string => /^Guards this week.*(?:\n {2}.*)+/m.exec(inbox)?.[0] ?? inbox;
+
 const unseen = (...commands: string[]): Stop[] => commands.map((command) => ({ says: '', command }));
 
 const ROUNDING = `--session ${CLAUDE_SESSION.slice(0, 8)}`;
@@ -40,13 +42,17 @@ const ROUNDING = `--session ${CLAUDE_SESSION.slice(0, 8)}`;
 export const STOPS: Stop[] = [
   {
     heading: 'Your rules become checks',
-    says: 'You wrote some rules in AGENTS.md. With nothing set up, reins shows which of them your agents break.',
-    command: 'rules',
+    says: 'You wrote some rules in AGENTS.md. With nothing set up, "reins" shows what your agents made of them.',
+    command: '',
     files: (project, now) => ({ ...demoFiles(project, now), ...AUDIT_FILES }),
     commit: 'Open the shop',
     daysAgo: 30,
   },
-  { says: 'Those rules, and what you had to tell an agent, become proposals.', command: 'dream' },
+  { says: 'Each count has its evidence.', command: 'rules' },
+  {
+    says: 'At a terminal, "reins" now guides you through the next three steps. First the rules, and what you had to tell an agent, become proposals.',
+    command: 'dream',
+  },
   { says: '', command: 'setup --agents claude,codex --yes' },
   {
     says: 'Nothing is enforced until you say so. "reins setup" has put the hooks into your agents.',
@@ -59,7 +65,13 @@ export const STOPS: Stop[] = [
     stdin: nextAttempt,
     shown: hookReason,
   },
-  { says: 'And you can see whether it works.', command: 'efficacy', files: nextSessionEnded },
+  {
+    says: 'From then on, the inbox says what the guards did.',
+    command: '',
+    files: nextSessionEnded,
+    shown: guardsWeek,
+  },
+  { says: 'And you can see whether they work.', command: 'efficacy' },
 
   {
     heading: 'The other jobs',

@@ -50,7 +50,7 @@ async function visit(stop: Stop, project: string, outer: Context, execute: Execu
   const { stdout, stderr, exitCode } = await execute(wordsOf(command), context);
   if (exitCode !== expected) throw new Error(`The demo's "reins ${command}" exited with ${exitCode}: ${stderr}`);
   const output = shown(exitCode ? stderr + stdout : stdout).replaceAll(outer.home, '~');
-  return { heading, says, command: `reins ${command}`, exitCode, output };
+  return { heading, says, command: `reins ${command}`.trim(), exitCode, output };
 }
 
 /** The real commands, in a home folder that is thrown away. Nothing of the person's is read or written. */

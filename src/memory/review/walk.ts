@@ -181,6 +181,13 @@ class Walk {
   }
 }
 
+/** Has the person decide on these proposals one by one. False if they leave before the last. */
+export async function reviewEach(context: Context, terminal: Terminal, proposals: Proposal[]): Promise<boolean> {
+  const walk = new Walk(context, terminal, [...proposals], undefined);
+  await walk.run();
+  return walk.verdicts.length === proposals.length;
+}
+
 export async function run({ allProjects, store }: Input, context: Context): Promise<Result> {
   const { proposals, elsewhere, warnings } = await queueOf(context, allProjects);
   const scope = allProjects ? ' --all-projects' : '';

@@ -42,12 +42,13 @@ async function audit(box) {
 
 test('help, and a project with no history', async () => {
   const box = shop();
-  await box.snapshot('help', '--help');
+  await box.snapshot('help', '--help', '--help --all');
   await box.snapshot('inbox-empty', '');
 });
 
 test('reading the history', async () => {
   const box = shopWithHistory();
+  await box.snapshot('inbox-first', '');
   await box.snapshot('sessions', 'sessions');
   await box.snapshot('sessions-show', 'sessions show 01010101');
   await box.snapshot('rules', 'rules');
@@ -70,6 +71,7 @@ test('from proposals to notes and guards that are at work', async () => {
   for (const daysAgo of [0.9, 0.8, 0.7, 0.6, 0.5])
     box.claude(daysAgo, (session) => session.user('Seed the database.').bash(...NO_PYTHON));
   box.setClock(0);
+  await box.snapshot('inbox-guarded', '');
   await box.snapshot('memory-list', 'memory list');
   await box.snapshot('memory-context', 'memory context');
   await box.snapshot('guard-list', 'guard list');

@@ -50,7 +50,16 @@ test.each([
   expect(parseInput(operation, rest)).toMatchObject(input);
 });
 
-test.each(['--help', '-h', 'help'])('"reins %s" lists every first word on one screen', async (line) => {
+test.each(['--help', '-h', 'help'])('"reins %s" fits a small terminal, and names real commands', async (line) => {
+  const { stdout } = await reins(line, 80);
+  const named = [...stdout.matchAll(/^ {2}(\S+)/gm)].map(([, word]) => word);
+  expect(named).toHaveLength(13);
+  expect(FIRST_WORDS).toEqual(expect.arrayContaining(named));
+  expect(stdout.split('\n').length).toBeLessThanOrEqual(24);
+  expect(stdout).toContain('reins --help --all');
+});
+
+test.each(['--help --all', 'help --all'])('"reins %s" lists every first word on one screen', async (line) => {
   const { stdout, exitCode } = await reins(line, 100);
   expect(exitCode).toBe(0);
   const named = [...stdout.matchAll(/^ {2}(?:Also: ((?:.*,\n)*.*)|(\S+))/gm)].flatMap(([, minor, major]) =>
@@ -77,7 +86,7 @@ test('a word that only groups commands lists them', async () => {
   const printed = async (...args) => (await execute(groups, args, CONTEXT, { width: 200 })).stdout;
   expect(await printed('memory')).toMatch(/^Usage: reins memory COMMAND.*\n {2}memory search +Find/s);
   expect(await printed('memory', '--help')).toMatch(/\n {2}memory search +Find/);
-  expect(await printed('--help')).toContain('  memory  Commands: list, show,');
+  expect(await printed('--help', '--all')).toContain('  memory  Commands: list, show,');
 });
 
 test.each(BY_NAME)('the help of %s explains every option', async (name, operation) => {

@@ -94,6 +94,11 @@ test('every section is on one screen, looking changes nothing, and the most pres
   const crowded = { ...inbox, project: '데이터'.repeat(50) };
   for (const name of ['mistakes', 'proposals', 'notes', 'guards', 'audits', 'tasks']) crowded[name] = many(inbox[name]);
   crowded.proposals = many([{ ...inbox.proposals[0], body: '항상 커밋에 서명하세요.\n'.repeat(40) }]);
+  const guard = { id: 'G-1', description: 'deny it', action: 'deny', times: 3, overruled: 2, command: 'reins' };
+  crowded.obstacles = [guard];
+  crowded.week = [{ ...guard, last: '2026-01-01' }];
+  crowded.rules = [{ text: 'Use pnpm.', breaches: 3, sessions: 2, sinceWritten: 3 }];
+  crowded.asks = [{ request: 'Add tests.', sessions: 4 }];
   for (const width of [72, 80, 120]) {
     const lines = screen(crowded, { ...PLAIN, width }, Date.now()).split('\n');
     expect(lines.length).toBeLessThanOrEqual(21);
@@ -119,12 +124,98 @@ test("old mistakes and other projects' things are left out", async () => {
   overclaim(other).save(shop);
   await shop.must(['memory', 'propose', 'Only there.'], other);
   await shop.must(['memory', 'propose', 'Everywhere.', '--global'], other);
-  expect(await shop.must([])).toMatchObject({
+  expect(await shop.must('inbox --days 14')).toMatchObject({
     mistakes: [],
     proposals: [{ body: 'Everywhere.' }],
     sessions: { recent: 0, total: 1 },
+    idleSince: null,
   });
+
+  // With no recent session it looks further back, and says so.
+  expect(await shop.must([])).toMatchObject({ mistakes: [{ category: 'overclaim' }], idleSince: expect.any(String) });
+  expect((await shop.text([])).stdout).toMatch(
+    /No recent session, so this covers the only one\. The last was (19|20) days/,
+  );
+  const { next } = await shop.must('homework --days 7');
+  expect((await shop.must(next.command.replace('reins ', ''))).findings).toHaveLength(1);
+
+  claudeSession({ cwd: shop.repo }).user('Hello.').save(shop);
+  expect(await shop.must([])).toMatchObject({ mistakes: [], days: 14, idleSince: null });
   expect((await shop.must('inbox --days 30')).mistakes).toHaveLength(1);
+});
+
+test('before any dream it shows the broken rules and the repeated requests, and afterwards their proposals', async () => {
+  const shop = project();
+  shop.put(shop.repo, { 'CLAUDE.md': '- Never force-push.\n- Use pnpm, never npm.\n' });
+  for (const part of ['cart', 'login', 'search'])
+    claudeSession({ cwd: shop.repo, start: Date.now() - DAY })
+      .user(`Fix the ${part} page.`)
+      .bash('npm install zod', 'added 1 package')
+      .edit(`${part}.js`)
+      .say('It is fixed.')
+      .user('Update the changelog too.')
+      .save(shop);
+  expect(await shop.must([])).toMatchObject({
+    rules: [
+      { line: 2, breaches: 3, sinceWritten: 3 },
+      { line: 1, breaches: 0 },
+    ],
+    asks: [{ request: expect.stringMatching(/changelog/i), sessions: 3 }],
+    proposals: [],
+    next: { command: 'reins dream' },
+  });
+  expect((await shop.text([])).stdout).toMatch(
+    /Rules broken most.*\n +3 times +Use pnpm, never npm\. +in 3 sessions\n\n/,
+  );
+  await shop.must('dream');
+  expect(await shop.must([])).toMatchObject({ rules: [], asks: [], next: { command: 'reins review list' } });
+});
+
+/** A project whose agent runs one guard, against `git rebase`. */
+async function guarded(...options) {
+  const shop = project();
+  const words = ['guard', 'propose', '--deny-command', 'git rebase', '--reason', 'Merge.', ...options];
+  const { proposal } = await shop.must(words);
+  await shop.must(`review accept ${proposal.id} --yes`);
+  const attempt = (session, daysAgo = 0) =>
+    inProcess(shop).hook(
+      'claude PreToolUse',
+      { session_id: session, cwd: shop.repo, tool_name: 'Bash', tool_input: { command: 'git rebase main' } },
+      { now: () => Date.now() - daysAgo * DAY },
+    );
+  return { shop, attempt, id: proposal.meaning };
+}
+
+test("it counts a guard's week, and names one that is mostly let through", async () => {
+  const { shop, attempt, id } = await guarded();
+  const overrule = async () => {
+    await attempt('s');
+    await shop.must('guard allow --yes');
+    expect(await attempt('s')).toBeNull();
+  };
+  await attempt('old', 10);
+  expect(await shop.must([])).toMatchObject({ activeGuards: 1, week: [] });
+  await overrule();
+  expect(await shop.must([])).toMatchObject({ week: [{ id, action: 'deny', times: 1 }], obstacles: [] });
+  await overrule();
+  const command = `reins guard disable ${id}`;
+  expect((await shop.must([])).obstacles).toMatchObject([{ id, times: 3, overruled: 2, command }]);
+  expect((await shop.text([])).stdout).toMatch(new RegExp(`in the way +${command}\n.*you let 2 of 3 through`));
+  await shop.must(`guard disable ${id} --yes`);
+  expect(await shop.must([])).toMatchObject({ activeGuards: 0, week: [], obstacles: [] });
+});
+
+test('a guard whose question is always answered yes is in the way, until one answer is no', async () => {
+  const { shop, attempt } = await guarded('--action', 'ask');
+  const ask = async (answer) => {
+    const session = answer(claudeSession({ cwd: shop.repo }).user('Bring the branch up to date.'));
+    session.save(shop);
+    await attempt(session.id);
+  };
+  for (let count = 0; count < 5; count++) await ask((session) => session.bash('git rebase main', 'Done.'));
+  expect((await shop.text([])).stdout).toContain('you said yes to all 5');
+  await ask((session) => session.refused('git rebase main'));
+  expect(await shop.must([])).toMatchObject({ week: [{ action: 'ask', times: 6 }], obstacles: [] });
 });
 
 test('a guard that no client runs is named, with what puts it to work', async () => {

@@ -1,6 +1,19 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Inbox } from '../../../inbox/inbox.ts';
-import { auditProgress, counted, noteTrouble, support, taskStanding } from '../../../inbox/wording.ts';
+import {
+  auditProgress,
+  breachSpread,
+  counted,
+  coverage,
+  noteTrouble,
+  overruling,
+  placeOf,
+  quietWeek,
+  rulesToShow,
+  support,
+  taskStanding,
+  workDone,
+} from '../../../inbox/wording.ts';
 import { useView } from '../api.ts';
 import { date, inWords } from '../format.ts';
 import { Await, Badge, Callout, Command, Empty, Sheet, Warnings, When } from '../parts/basics.tsx';
@@ -25,14 +38,22 @@ interface Line {
   said?: string;
 }
 
-function Card({ view, title, lines }: { view: IconName; title: string; lines: Line[] }): VNode | null {
+interface CardProps {
+  view: IconName;
+  title: string;
+  lines: Line[];
+  /** Where the whole list is, if not at the view's own address. */
+  all?: string;
+}
+
+function Card({ view, title, lines, all = href(view) }: CardProps): VNode | null {
   if (!lines.length) return null;
   return (
     <section class="card digest">
       <header>
         <Icon name={view} />
         <h2>{title}</h2>
-        <a href={href(view)}>{lines.length > ROWS ? `All ${lines.length}` : `Open ${view}`}</a>
+        <a href={all}>{lines.length > ROWS ? `All ${lines.length}` : `Open ${view}`}</a>
       </header>
       <ul>
         {lines.slice(0, ROWS).map(({ target, badge, text, aside, said }, at) => (
@@ -49,6 +70,12 @@ function Card({ view, title, lines }: { view: IconName; title: string; lines: Li
     </section>
   );
 }
+
+/** The Mistakes view has a period of its own, which must hold the mistake. */
+const mistakeHref = ({ idleSince, days }: Inbox, id: string): string =>
+  href('mistakes', id, idleSince ? { days: `${days}` } : {});
+
+const mistakesIn = ({ mistakes, worstMistake }: Inbox): Inbox['mistakes'] => (worstMistake ? [worstMistake] : mistakes);
 
 const Cards = ({ inbox }: { inbox: Inbox }): VNode => (
   <>
@@ -73,10 +100,50 @@ const Cards = ({ inbox }: { inbox: Inbox }): VNode => (
       }))}
     />
     <Card
+      view="guards"
+      title="Guards in the way"
+      lines={inbox.obstacles.map((guard) => ({
+        target: href('guards', guard.id),
+        badge: <Badge tone="warn">Overruled</Badge>,
+        text: guard.description,
+        aside: overruling(guard),
+      }))}
+    />
+    <Card
+      view="guards"
+      title="Guards this week"
+      lines={inbox.week.map((guard) => ({
+        target: href('guards', guard.id),
+        badge: <Badge>{inWords(workDone(guard))}</Badge>,
+        text: guard.description,
+        aside: <When time={guard.last} />,
+      }))}
+    />
+    <Card
+      view="rules"
+      title={rulesToShow(inbox).title}
+      lines={rulesToShow(inbox).rules.map((rule) => ({
+        target: href('rules', placeOf(rule)),
+        badge: rule.breaches ? <Badge tone="warn">{counted(rule.breaches, 'time')}</Badge> : <Badge>No guard</Badge>,
+        text: <Prose text={rule.text} />,
+        aside: breachSpread(rule),
+      }))}
+    />
+    <Card
+      view="review"
+      title="You keep asking for"
+      lines={inbox.asks.map(({ request, sessions }) => ({
+        target: href('review'),
+        badge: <Badge>{counted(sessions, 'session')}</Badge>,
+        text: <Prose text={request} />,
+      }))}
+    />
+    <Card
       view="mistakes"
-      title="Serious mistakes"
-      lines={inbox.mistakes.map(({ id, severity, title, lastSeen, count }) => ({
-        target: href('mistakes', id),
+      title={inbox.worstMistake ? 'Worst mistake' : 'Serious mistakes'}
+      all={inbox.idleSince ? ALL_MISTAKES : undefined}
+      lines={mistakesIn(inbox).map(({ id, severity, title, lastSeen, count }) => ({
+        target: mistakeHref(inbox, id),
         badge: <SeverityBadge severity={severity} />,
         text: <Prose text={title} />,
         aside: [count > 1 && `${count} times, `, <When key="when" time={lastSeen} />],
@@ -131,21 +198,24 @@ const Cards = ({ inbox }: { inbox: Inbox }): VNode => (
 );
 
 /** The first that applies of what waits for the person. */
-function stepFor({
-  tasks,
-  proposals,
-  guards,
-  mistakes,
-}: Inbox): { text: string; label: string; target: string } | null {
+function stepFor(inbox: Inbox): { text: string; label: string; target: string } | null {
+  const { tasks, proposals, guards, mistakes, obstacles, rules, asks } = inbox;
   const task = tasks.find(({ waiting }) => waiting);
   if (task)
     return { text: `${task.id} waits for you to land it.`, label: 'Open the task', target: href('tasks', task.id) };
+  if (obstacles[0])
+    return { text: 'You keep overruling a guard.', label: 'Open the guard', target: href('guards', obstacles[0].id) };
   if (proposals.length)
     return { text: `Decide on ${counted(proposals.length, 'proposal')}.`, label: 'Review', target: href('review') };
   if (guards.length) return { text: 'Get your guards running.', label: 'See how', target: href('guards') };
-  if (!mistakes[0]) return null;
+  if (rules.length)
+    return { text: 'Turn your written rules into guards.', label: 'Open the rules', target: href('rules') };
+  if (!mistakes[0])
+    return asks.length
+      ? { text: 'Turn what you keep asking for into notes.', label: 'Review', target: href('review') }
+      : null;
   const text = 'Keep the worst mistake from happening again, or dismiss it.';
-  return { text, label: 'Decide on it', target: href('mistakes', mistakes[0].id) };
+  return { text, label: 'Decide on it', target: mistakeHref(inbox, mistakes[0].id) };
 }
 
 function NextStep({ inbox }: { inbox: Inbox }): VNode | null {
@@ -179,7 +249,7 @@ function Weeks(): VNode | null {
   );
 }
 
-function AllClear({ inbox: { sessions, lesserMistakes, days } }: { inbox: Inbox }): VNode {
+function AllClear({ inbox: { sessions, lesserMistakes, days, idleSince } }: { inbox: Inbox }): VNode {
   if (!sessions?.total)
     return (
       <Empty icon="inbox" title="No agent has worked here yet">
@@ -194,8 +264,9 @@ function AllClear({ inbox: { sessions, lesserMistakes, days } }: { inbox: Inbox 
     <Empty icon="check" title="Nothing needs you">
       <p>
         No serious mistake in the last {counted(days, 'day')}, and nothing waits for a decision.{' '}
-        {lesserMistakes > 0 && <a href={href('mistakes')}>See {counted(lesserMistakes, 'lesser mistake')}.</a>}
-        {!sessions.recent && <a href={ALL_MISTAKES}>Look at {counted(sessions.total, 'older session')}.</a>}
+        {lesserMistakes > 0 && (
+          <a href={idleSince ? ALL_MISTAKES : href('mistakes')}>See {counted(lesserMistakes, 'lesser mistake')}.</a>
+        )}
       </p>
       <FindProposals />
     </Empty>
@@ -204,15 +275,14 @@ function AllClear({ inbox: { sessions, lesserMistakes, days } }: { inbox: Inbox 
 
 export function Home(): VNode {
   const view = useView('inbox', {});
-  const { project, sessions, days } = view.data ?? {};
-  const activity =
-    sessions?.total && days ? ` · ${counted(sessions.recent, 'session')} in the last ${counted(days, 'day')}` : '';
+  const lead = view.data && [view.data.project, coverage(view.data, Date.now())].filter(Boolean).join(' · ');
   return (
-    <Sheet title="Inbox" lead={project && project + activity}>
+    <Sheet title="Inbox" lead={lead}>
       <Await view={view}>
         {(inbox) => {
-          const { mistakes, proposals, notes, guards, audits, findings, tasks, unread, warnings } = inbox;
-          const isClear = [mistakes, proposals, notes, guards, audits, findings, tasks, unread].every(
+          const { proposals, notes, guards, audits, findings, tasks, unread, warnings } = inbox;
+          const toKnow = [mistakesIn(inbox), inbox.rules, inbox.asks, inbox.week, inbox.obstacles];
+          const isClear = [...toKnow, proposals, notes, guards, audits, findings, tasks, unread].every(
             ({ length }) => !length,
           );
           return (
@@ -227,6 +297,7 @@ export function Home(): VNode {
               ))}
               <NextStep inbox={inbox} />
               {isClear ? <AllClear inbox={inbox} /> : <Cards inbox={inbox} />}
+              {quietWeek(inbox) && <p class="muted">{quietWeek(inbox)}</p>}
               <Weeks />
               <Warnings list={warnings} />
             </>

@@ -1,0 +1,35 @@
+import { groupBy } from '../../memory/dream/claims.ts';
+import type { Proposal } from '../../notes/proposals.ts';
+import { checkId, type Rule } from '../../rules/rule.ts';
+
+// Which of the waiting proposals a newcomer is shown. The rest wait for `reins review`.
+
+const MOST_RULES = 4;
+const MOST_NOTES = 3;
+
+/** Two rules that require the same command at the same point differ at most in which edits count. */
+const gistOf = (rule: Rule): string =>
+  rule.kind === 'require-command' ? `${rule.command}\n${rule.before}` : checkId(rule);
+
+/** It would refuse calls that the person mostly wanted. */
+const wouldHinder = ({ rule, backtest }: Proposal): boolean =>
+  !rule?.action && backtest !== undefined && backtest.wanted * 2 > backtest.matches;
+
+/**
+ * The guards of the best few rules, by rule: one written line may need several. `waiting` is strongest first. What the
+ * person wrote down comes before what reins has inferred.
+ */
+export function bestGuards(waiting: Proposal[]): Proposal[][] {
+  const sound = waiting.filter((one) => one.action === 'create' && !wouldHinder(one));
+  const distinct = new Map<string, Proposal>();
+  for (const guard of [...sound.filter(({ written }) => written), ...sound.filter(({ written }) => !written)])
+    if (guard.rule && !distinct.has(gistOf(guard.rule))) distinct.set(gistOf(guard.rule), guard);
+  return groupBy([...distinct.values()], ({ written, id }) => written?.id ?? id).slice(0, MOST_RULES);
+}
+
+/** What the person asked for in the most sessions. */
+export const bestNotes = (waiting: Proposal[]): Proposal[] =>
+  waiting
+    .filter(({ kind, action, prevalence }) => kind === 'preference' && action === 'create' && prevalence.k > 1)
+    .sort((a, b) => b.prevalence.k - a.prevalence.k)
+    .slice(0, MOST_NOTES);
