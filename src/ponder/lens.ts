@@ -10,6 +10,8 @@ import type { Rubric } from './model.ts';
 
 const LARGEST_RUBRIC = MIB;
 const LARGEST_FRONT_MATTER = 32_000;
+/** What `reins ponder lens code > FILE` leaves in the file, and is no part of the lens. */
+const NEXT_LINE = /^NEXT: \w+ - reins ponder .*\r?\n?/m;
 const DEFAULT_SCALE = { 1: 'broken', 2: 'bad', 3: 'acceptable', 4: 'good', 5: 'exemplary' };
 
 export interface Lens {
@@ -58,6 +60,9 @@ function parseLens(text: string, source: string): Lens {
   return { rubric: { name, unit, enumerate: string(matter.enumerate).trim(), dimensions, scale }, text };
 }
 
-export const readLens = (path: string, cwd: string): Lens => parseLens(readNamedFile(path, cwd, LARGEST_RUBRIC), path);
+export function readLens(path: string, cwd: string): Lens {
+  const saved = readNamedFile(path, cwd, LARGEST_RUBRIC);
+  return parseLens(saved.replace(NEXT_LINE, ''), path);
+}
 
 export const packedLens = (name: string): Lens => readLens(`${name}.md`, packageFile('lenses'));

@@ -1,6 +1,6 @@
 import { consent } from '../../base/consent.ts';
 import type { Context } from '../../base/context.ts';
-import type { Outcome } from '../../base/operation.ts';
+import type { Outcome, Style } from '../../base/operation.ts';
 import { oneLine, plural } from '../../base/text.ts';
 import { requireCommit, statusOf } from '../../git/status.ts';
 import { configAt } from '../config.ts';
@@ -49,8 +49,12 @@ export async function run({ trunk: named, dryRun, yes }: Input, context: Context
   return { ...result, approved, next: dryRun && changes.length ? 'reins done approve' : 'reins done' };
 }
 
-export function render(result: Result): string {
+export function render(result: Result, _style: Style, { yes, dryRun }: Input): string {
   if (!result.changes.length)
     return "The commits of this branch drop or change none of the trunk's checks and break none of its guards, so there is nothing to approve.";
-  return `${listing(result)}\n\n${result.approved ? 'Approved. The Proof will say so. A further change to one of these needs a new approval.' : 'Nothing was approved.'}`;
+  const outcome = result.approved
+    ? 'Approved. The Proof will say so. A further change to one of these needs a new approval.'
+    : 'Nothing was approved.';
+  const wasAsked = !yes && !dryRun;
+  return wasAsked ? outcome : `${listing(result)}\n\n${outcome}`;
 }

@@ -40,16 +40,18 @@ interface Plan {
   head: string | null;
   /** The commit at which to delete the branch; null if it stays. */
   deleteAt: string | null;
-  /** The work that only the recovery ref will hold. */
-  atRisk: string[];
+  /** The work that only the recovery ref will hold, as the end of a sentence. */
+  atRisk: string | null;
 }
 
 const droppable = ({ home }: Situation): (Task | Parked)[] => [...tasksOf(home), ...parkedTasks(home)];
 
-const risksOf = (unlanded: number, paths: string[]): string[] => [
-  ...(unlanded ? [`${plural(unlanded, 'commit')} that ${unlanded === 1 ? 'has' : 'have'} not landed`] : []),
-  ...(paths.length ? [`uncommitted work in:${pathLines(paths)}`] : []),
-];
+function workAtRisk(unlanded: number, paths: string[]): string | null {
+  const commits = `${plural(unlanded, 'commit')} that ${unlanded === 1 ? 'has' : 'have'} not landed`;
+  const files = `uncommitted work in:${pathLines(paths)}`;
+  if (!paths.length) return unlanded ? `${commits}.` : null;
+  return unlanded ? `${commits}, and ${files}` : files;
+}
 
 function planDrop(situation: Situation, id: string, force: boolean): Plan {
   const { home, homeConfig } = situation;
@@ -67,11 +69,11 @@ function planDrop(situation: Situation, id: string, force: boolean): Plan {
     ? Number(home.run(['rev-list', '--count', head, ...(trunk ? [`^${trunk.commit}`] : []), '--']))
     : 0;
   const paths = task?.present ? uncommittedIn(home.at(task.root)) : [];
-  const atRisk = risksOf(unlanded, paths);
-  if (atRisk.length && !force)
+  const atRisk = workAtRisk(unlanded, paths);
+  if (atRisk && !force)
     throw refused(
       'unlanded_work',
-      `${id} has ${atRisk.join(', and ')}\nWith --force, that is saved in a recovery ref and then dropped. "reins worktree park" keeps the branch.`,
+      `${id} has ${atRisk}\nWith --force, that is saved in a recovery ref and then dropped. "reins worktree park" keeps the branch.`,
       `reins worktree drop ${id} --force`,
     ).with({ unlanded, paths });
   // Once the worktree is on something else, reins cannot be sure what the branch is now for.
@@ -114,7 +116,7 @@ export async function run({ name, force, dryRun, yes }: Input, context: Context)
   const going = plan?.task
     ? whatGoes(home, plan.task, plan.deleteAt !== null)
     : `  ${plan ? `the branch ${plan.branch}` : 'what a command that was cut short left behind'}`;
-  const preview = `These are removed:\n${going}${plan?.atRisk.length ? `\nA recovery ref keeps ${plan.atRisk.join(', and ')}` : ''}`;
+  const preview = `These are removed:\n${going}${plan?.atRisk ? `\nA recovery ref keeps ${plan.atRisk}` : ''}`;
   const [command, result] = [
     `reins worktree drop ${id}${force ? ' --force' : ''}`,
     { dropped: false, id, recovery: null, preview, warnings },

@@ -156,6 +156,15 @@ test.each(['ui', 'architecture', 'docs', 'tests', 'product', 'copy', 'code', 'se
   },
 );
 
+test('a lens that was saved from the output of "ponder lens" loses its NEXT line', async () => {
+  const shop = ponderBox();
+  const printed = (await shop.text('lens code')).stdout;
+  expect(printed).toContain('NEXT:');
+  shop.put('mine.md', printed);
+  await shop.must('start x --lens custom --rubric mine.md');
+  expect((await shop.must('lens custom')).text.trim()).toBe((await shop.must('lens code')).text.trim());
+});
+
 test('a custom rubric sets the unit and the dimensions, and a bad one is named', async () => {
   const shop = ponderBox();
   shop.put('good.md', '\ufeff---\r\nunit: query\r\ndimensions:\r\n  - cost\r\n  - safety\r\n---\r\n');
