@@ -162,7 +162,7 @@ const PRIVATE: Owned[] = [
   ]),
   ...rows('data', 'generated', null, 'user', [
     ['*.lock', 'Locks.'],
-    ['local/projects/*', 'The names and folders that each repository on this machine has had.'],
+    ['local/projects/*.json', 'The names and folders that each repository on this machine has had.', 1],
     ['local/profiles.jsonl', 'The folders in which sessions have been found.', 1],
     ['local/*', 'Locks, and a `.gitignore` for this folder.'],
     ['crash/*', 'The newest 20 crash reports from outside a repository.'],

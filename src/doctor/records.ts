@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import * as v from 'valibot';
 import { AppendLog, requireFormat } from '../base/append-log.ts';
 import type { Context } from '../base/context.ts';
@@ -12,15 +12,19 @@ import { findCheckout } from '../git/git.ts';
 
 const check = 'records';
 
-/** The files that a row with at most one `*` folder stands for. */
+/** The files that a row stands for, if its only `*` is a folder or is in `*.json`. */
 function filesOf(folder: string, { path }: Owned): string[] {
+  if (path.endsWith('/*.json')) {
+    const holder = join(folder, dirname(path));
+    return listFolder(holder).flatMap(({ name }) => (name.endsWith('.json') ? join(holder, name) : []));
+  }
   const [parent = '', name] = path.split('/*/');
   if (name === undefined) return [join(folder, path)];
   return listFolder(join(folder, parent)).map((entry) => join(folder, parent, entry.name, name));
 }
 
-function damageIn(file: string, { format = 1, area }: Owned): Diagnosis[] {
-  const disposable = area === 'git';
+function damageIn(file: string, { format = 1, area, path }: Owned): Diagnosis[] {
+  const disposable = area === 'git' || path.startsWith('local/');
   try {
     if (file.endsWith('.jsonl')) {
       const { warnings } = new AppendLog(file, format, isFields).read();

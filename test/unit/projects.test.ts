@@ -187,6 +187,9 @@ test('guards hold when the records of projects and proposals cannot be read', as
     expect(await blocks()).toBe(true);
   }
   expect(readFileSync(record, 'utf8')).toBe('{"v":2}');
+  expect((await box.json(['doctor'])).problems).toContainEqual(
+    expect.objectContaining({ file: record, problem: expect.stringContaining('format 2') }),
+  );
 });
 
 test('a dismissed breach of a rule stays dismissed under a new name', async () => {
