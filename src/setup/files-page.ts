@@ -5,11 +5,15 @@ import { inventory, type Listed } from './inventory.ts';
 
 const OPENING = `# Files and ownership
 
-Everything that reins writes. \`reins files\` prints the same for your project, with its path overrides and this
-machine's folders. \`npm run docs\` writes this page from the registry.
+This page lists everything that reins writes. \`reins files\` prints the same list with the paths of your own project and
+machine. [Stored formats](reference/formats.md) says what is inside the records.
 
 What reins writes into a project is the project's to use, change and publish, under the project's own licence and with
 no attribution.
+
+## Reading the tables
+
+The **owner** says who may change a file.
 
 | Owner | May you edit it? | May reins overwrite it? |
 |---|---|---|
@@ -18,42 +22,37 @@ no attribution.
 | generated | Edit its source and run \`reins refresh\`. | Yes. It saves a hand edit of instructions or skills first. |
 | provider-local | It is the client's. | No. |
 
-| Provenance class | Marker |
+With \`setup --generate\`, the agents' instruction files are generated rather than shared.
+
+The **provenance** says how you can tell what reins wrote in it.
+
+| Provenance | Marker |
 |---|---|
 | context-loaded | No byline, since agents would pay for it in every session. A block has two short comments. |
 | comment-incapable | None. \`installed.json\` lists the entries. |
 | comment-capable | A comment that names the source, and a byline unless \`REINS_NO_ATTRIBUTION=1\`. |
 
-Uninstall removes what has the lifetime \`installation\`; in a shared file, that is the part of reins. It also removes
-the records with the lifetime \`worktree\`, which otherwise go with their worktree. With \`setup --generate\`, the agent files are generated rather than shared. A killed run can leave a \`NAME.PID-RANDOM.tmp\`
-beside a file. A file that you name yourself, as for \`memory export\`, is not listed.`;
+The **lifetime** says when it is removed.
+
+| Lifetime | Removed |
+|---|---|
+| project, user | Not by \`reins uninstall\`. |
+| installation | By \`reins uninstall\`. From a shared file, only the part of reins goes. |
+| worktree | With its worktree, or by \`reins uninstall\`. |
+| disposable | At any time. Nothing of yours is in it. |
+| 24 hours | By a later command, once it is that old. |
+
+Not listed are the files that you name yourself, as for \`memory export\`, and the preferences that the page keeps in your
+browser. A run that is killed can leave a \`NAME.PID-RANDOM.tmp\` beside a file.`;
 
 const FOLDERS: Record<string, string> = {
-  git: 'From the directory that all worktrees share, usually `.git`.',
+  git: 'Paths start from the directory that all worktrees share, usually `.git`.',
+  'git-setting': "They are the clone's, so they hold in every worktree.",
   user: "Each client's variable for its home folder, such as `CODEX_HOME`, moves its files.",
-  data: 'From `$REINS_HOME`, which is `$XDG_DATA_HOME/reins` or `~/.local/share/reins` by default.',
-  cache: 'From `$XDG_CACHE_HOME/reins`, or `~/.cache/reins`.',
-  temp: "From the system's temporary folder. Setup, refresh, upgrade and done sweep these names and no others: up to 500 an hour, going on from where the last sweep ended.",
+  data: 'Paths start from `$REINS_HOME`, which is `$XDG_DATA_HOME/reins` or `~/.local/share/reins` by default.',
+  cache: 'Paths start from `$XDG_CACHE_HOME/reins`, or `~/.cache/reins`.',
+  temp: "These are in the system's temporary folder. `setup`, `refresh`, `upgrade` and `done` delete old files with these names and no others, up to 500 an hour.",
 };
-
-const ABSENT = `## What has no record of its own
-
-| You may look for | What serves |
-|---|---|
-| \`.codex/environments/environment.toml\` | Codex's app generates that file, and its documentation gives no shape for it. \`reins start\` runs a task's set-up, and landing or dropping it runs the clean-up. |
-| \`extensions.worktreeConfig\`, or Git settings of one worktree | The settings above are the clone's, and hold in every worktree. |
-| Candidates, attempts and presentations of a Proof | \`last-gate-run\` has the last verdict, and the logbook every attempt. |
-| Records of exceptions, and the evidence for an emergency | The note under \`refs/notes/reins-exceptions\` lists the checks. The token is stored nowhere; it carries its expiry of 15 minutes. |
-| Captured artifacts, and the evidence for a proposed limit | \`standard-measurements/\` keeps the numbers, for all worktrees, and \`standards propose\` measures afresh. Output is kept only after a failure, in \`reins-job-*.log\`. |
-| The full text of a shortened diagnostic | The same log. The message names it. |
-| Claims on a grant | \`acceptance-transaction.json\`. The grant is deleted only once the trunk has moved, so there is nothing to restore. |
-| A journal of a worktree's set-up steps | \`pending-worktrees/\`. An interrupted start is taken back and made afresh, never resumed at a step. |
-| A branch for an integration worktree | \`integration-landings/\`. Its HEAD is detached. |
-| Evidence for retrying the commit of \`setup begin\` | The branch \`reins-setup\` and its uncommitted files, which the next run commits. |
-| Tips and display preferences of the desk | The desk is the inbox. It shows the next command in place of a tip, and the page keeps its preferences in the browser. |
-| When release notes were last opened | reins opens none. \`reins upgrade\` restarts the reminder. |
-| A temporary shim | A project's commands run only in a repository, so \`shim/\` always serves. |
-| Scaffolds of reins's own tests | Each test removes its \`reins-test-*\` folder. The sweep leaves them alone. |`;
 
 const rowOf = ({ path, bucket, provenance, lifetime, purpose, agents }: Listed): string =>
   `| \`${path}\` | ${bucket} | ${provenance ?? ''} | ${lifetime} | ${agents.length ? `${agents.join(', ')}: ` : ''}${purpose} |`;
@@ -74,5 +73,5 @@ export async function filesPage(): Promise<string> {
       ...rows.filter((row) => row.area === area).map(rowOf),
     ].join('\n'),
   ]);
-  return `${[OPENING, ...sections, ABSENT].join('\n\n')}\n`;
+  return `${[OPENING, ...sections].join('\n\n')}\n`;
 }

@@ -16,7 +16,7 @@ const BLOCK = /^```console(?<options>.*)\n(?<shown>[\s\S]*?)^```$|^<!-- unseen\n
 const STEP = /^\$ .*(?:\n>(?: .*)?$)*|^@[\w-]+$/gm;
 const OPTION = /(\w+)(?:="([^"]*)")?/g;
 
-const TOOLS = execFileSync('/bin/sh', ['-c', 'for tool in cat ls mkdir rm; do command -v $tool; done'], {
+const TOOLS = execFileSync('/bin/sh', ['-c', 'for tool in cat ls mkdir rm wc; do command -v $tool; done'], {
   encoding: 'utf8',
 });
 
