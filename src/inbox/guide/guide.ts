@@ -13,7 +13,9 @@ import { queueOf } from '../../memory/review/queue.ts';
 import { reviewEach } from '../../memory/review/walk.ts';
 import type { Proposal } from '../../notes/proposals.ts';
 import { type Result as Setup, setUp } from '../../setup/commands/setup.ts';
-import { findProjectScope } from '../../setup/scope.ts';
+import { detectAgents } from '../../setup/detect.ts';
+import { openInstallation } from '../../setup/installation.ts';
+import { findProjectScope, userScope } from '../../setup/scope.ts';
 import { bestGuards, bestNotes } from './best.ts';
 import { decline, hasHooks, type Stage } from './offer.ts';
 import { closingText, guardsText, notesText } from './texts.ts';
@@ -89,6 +91,17 @@ async function choose(visit: Visit): Promise<number | null> {
   return notes.filter((note) => accepted.some(({ id }) => id === note.id)).length;
 }
 
+/**
+ * The agents on this machine, unless the project has named its own. A teammate's GEMINI.md is no reason to set Gemini
+ * up, and then to keep asking the person to trust its hooks.
+ */
+async function ownAgents(context: Context): Promise<string | undefined> {
+  const scope = findProjectScope(context);
+  const project = scope && (await openInstallation(context, scope));
+  if (project?.receipt || project?.config.project.agents) return undefined;
+  return detectAgents(await openInstallation(context, userScope(context))).join() || undefined;
+}
+
 /** Runs `setup`, and puts its question by key like the others. */
 async function install(visit: Visit, user: boolean): Promise<Setup | 'declined' | 'left'> {
   const { context, terminal } = visit;
@@ -103,7 +116,8 @@ async function install(visit: Visit, user: boolean): Promise<Setup | 'declined' 
     visit,
     `Last step: your agents need hooks that call reins. This adds them to ${where}. "reins uninstall${user ? ' --user' : ''}" takes it all out again.`,
   );
-  const setup = await setUp({ ...PLAIN_SETUP, user }, { ...context, terminal: { ...terminal, confirm } });
+  const agents = user ? undefined : await ownAgents(context);
+  const setup = await setUp({ ...PLAIN_SETUP, user, agents }, { ...context, terminal: { ...terminal, confirm } });
   if (setup.applied) return setup;
   if (answer.key === 'm') return install(visit, true);
   return answer.key === 'n' ? 'declined' : 'left';
@@ -118,7 +132,7 @@ async function close({ context, terminal }: Visit, notes: number, setup: Setup |
   const left = [
     ...lapses.map(({ problem, fix }) => `${problem} ${fix}`),
     ...(setup ? ['Restart any agent that is running, so that it loads the hooks.'] : []),
-    ...(setup?.root ? ['Commit the files above if your team should have reins too. Your guards stay private.'] : []),
+    ...(setup?.root ? ['Commit the new files to share the setup. Your guards stay private.'] : []),
   ];
   const standing = { guards, notes, hooked: labels(installed), running: labels(running), left };
   const next = lapses.find(({ command }) => command)?.command ?? (await reviewIfDue(context));

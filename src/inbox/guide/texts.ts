@@ -21,10 +21,10 @@ function guardLine(guard: Proposal): string {
   const { rule, backtest } = guard;
   const facts = [
     ...(backtest?.matches ? [`would have ${effectOf(rule)} ${plural(backtest.matches, 'call')}`] : []),
-    ...(backtest?.wanted && !rule?.action ? [`${backtest.wanted} of which you wanted`] : []),
+    ...(backtest?.wanted && !rule?.action ? [`you wanted ${backtest.wanted}`] : []),
     ...reach(guard),
   ];
-  return `Guard: ${rule && describeRule(rule)}${facts.length ? ` (${facts.join(', ')})` : ''}`;
+  return `Guard: ${rule && describeRule(rule)}${facts.length ? ` (${facts.join('; ')})` : ''}`;
 }
 
 /** The words that a guard comes from, on one line. */
@@ -70,7 +70,9 @@ function guardsLead({ guards, running }: Standing): string {
 /** What is enforced, and what the person has still to do. */
 export function closingText(standing: Standing, width: number): string {
   const { guards, notes, hooked, left } = standing;
-  const listed = guards.slice(0, MOST_LISTED).map(({ id, rule }) => item(`  ${id}  `, [describeRule(rule)], width));
+  const listed = guards
+    .slice(0, MOST_LISTED)
+    .map(({ id, rule }) => `  ${id}  ${fit(describeRule(rule), width - id.length - 4)}`);
   const more = guards.length > MOST_LISTED ? [`  and ${guards.length - MOST_LISTED} more`] : [];
   const told =
     notes && hooked.length ? [`Each session also starts with the ${plural(notes, 'note')} that you added.`] : [];

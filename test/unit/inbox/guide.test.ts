@@ -79,10 +79,12 @@ test.each([
 test('guards can be chosen one by one, and the end says what a client still needs', async () => {
   const box = newcomer('- Never run `git stash`.\n- Never run `git rebase`.\n');
   box.write('.codex/config.toml', '');
+  box.write(join(box.repo, 'GEMINI.md'), 'A teammate uses this.\n');
   claudeSession({ cwd: box.repo }).user('Tidy up.').bash('git rebase main', 'Done.').save(box);
   const { text, next } = await box.visit('y', 'o', 'a', 's', 'y');
   expect([await box.isBlocked('git rebase main'), await box.isBlocked('git stash')]).toEqual([true, false]);
   expect(text).toMatch(/^Now enforced in Claude Code:.*Left for you\n {2}- Codex is not running the guards/s);
+  expect(text).not.toContain('Gemini');
   expect(next).toBe('reins review');
 });
 
