@@ -15,7 +15,12 @@ async function healthy(agents = 'claude', files = {}) {
 
 test('a healthy project has no problem, and one that is not set up is told how', async () => {
   const box = await healthy();
-  expect(await box.must('doctor')).toMatchObject({ installed: ['project'], problems: [], reminder: null, next: null });
+  expect(await box.must('doctor')).toMatchObject({
+    installed: ['project'],
+    problems: [],
+    reminder: null,
+    next: { command: 'reins' },
+  });
   expect(await box.must('doctor', { cwd: box.root })).toMatchObject({
     installed: [],
     problems: [],
