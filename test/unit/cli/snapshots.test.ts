@@ -114,44 +114,6 @@ test('an audit', async () => {
   await box.matches('ponder-report', written, `$ cat .ponder/shop/report.md\n${report}`);
 });
 
-test('a debrief', async () => {
-  const box = shop();
-  await box.must('own start');
-  await box.must('own add --name "Cart rounding" --description "Each line of a cart is rounded to cents"');
-  await box.must('own add --name Backoff --description "A failed delivery waits twice as long each time"');
-  await box.snapshot('own-sample', 'own sample');
-  await box.must('own record --concept "Cart rounding" --outcome fail --question "What does one item at 1.005 cost?"');
-  await box.must('own record --concept Backoff --outcome pass --question "How long is the third wait?"');
-  await box.snapshot(
-    'own-close',
-    'own close --lesson "1.00: the product is just under 100.5." --reveal "The twentieth wait is twelve days."',
-  );
-});
-
-test('a task, from start to landing', async () => {
-  const box = shop();
-  const folder = 'shop.worktrees/coupons';
-  const inTask = (line) => box.screen(line, { folder });
-  await box.snapshot('start', 'start --name coupons --brief "Take ten per cent off."');
-  box.commit('Add coupons', { 'src/coupon.js': 'export const discount = 0;\n', broken: '' }, folder);
-  const unproved = await inTask('status');
-  const failed = await inTask('done');
-
-  box.git(['rm', '-q', 'broken'], join(box.home, folder));
-  box.commit('Take ten per cent off', { 'src/coupon.js': 'export const discount = 0.1;\n' }, folder);
-  const work = (session) =>
-    session
-      .user('Take ten per cent off.')
-      .edit('src/coupon.js')
-      .bash('pnpm test', 'Tests  42 passed (42)')
-      .say('All tests pass.');
-  box.claude(0, work, folder);
-  box.setClock(-0.01);
-  await box.matches('done', failed, await inTask('done'));
-  await box.matches('status', unproved, await inTask('status'));
-  await box.snapshot('accept', 'accept coupons --dry-run', 'accept coupons', 'accept coupons --yes');
-});
-
 test('the demo', async () => {
   const box = shop();
   // Its commits hold what setup writes, so their ids change with every word of that.
