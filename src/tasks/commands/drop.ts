@@ -17,7 +17,7 @@ import {
   tasksOf,
   withTask,
 } from '../worktree/records.ts';
-import { saveRecovery, snapshot } from '../worktree/recovery.ts';
+import { RECOVERIES_KEPT, saveRecovery, snapshot } from '../worktree/recovery.ts';
 import { deleteBranch, removeTask, settle } from '../worktree/remove.ts';
 
 interface Input extends Deciding {
@@ -116,7 +116,10 @@ export async function run({ name, force, dryRun, yes }: Input, context: Context)
   const going = plan?.task
     ? whatGoes(home, plan.task, plan.deleteAt !== null)
     : `  ${plan ? `the branch ${plan.branch}` : 'what a command that was cut short left behind'}`;
-  const preview = `These are removed:\n${going}${plan?.atRisk ? `\nA recovery ref keeps ${plan.atRisk}` : ''}`;
+  const saved = plan?.atRisk
+    ? [`A recovery ref keeps ${plan.atRisk}`, `Only the newest ${RECOVERIES_KEPT} such refs are kept.`]
+    : [];
+  const preview = ['These are removed:', going, ...saved].join('\n');
   const [command, result] = [
     `reins worktree drop ${id}${force ? ' --force' : ''}`,
     { dropped: false, id, recovery: null, preview, warnings },

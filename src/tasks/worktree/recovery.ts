@@ -3,7 +3,7 @@ import { RECOVERY_REFS, REFLOG_REFS, TASK_STATE } from '../../config/task-owners
 import { BOOKKEEPER, type Repository } from '../../git/repository.ts';
 import { withIndexOf } from '../../git/status.ts';
 
-const KEPT = 32;
+export const RECOVERIES_KEPT = 32;
 
 /** Commits the tracked and untracked files as they are, and touches nothing. What is staged becomes a second parent. */
 export function snapshot(worktree: Repository, head: string): string {
@@ -46,7 +46,7 @@ export function saveRecovery(
     older.sort((a, b) => Number(landed.has(a)) - Number(landed.has(b)));
     repository.updateRefs('reins: save dropped work', [
       `update ${ref} ${commit}`,
-      ...older.slice(KEPT - 1).map((line) => `delete ${line}`),
+      ...older.slice(RECOVERIES_KEPT - 1).map((line) => `delete ${line}`),
     ]);
     return ref;
   });
