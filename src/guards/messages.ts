@@ -48,6 +48,9 @@ export const warningText = (objections: Objection[]): string =>
     "The call was not stopped, but it goes against the user's rule. Put that right, or tell them why not.",
   ].join('\n');
 
+export const skippedText = (why: string): string =>
+  `Warning from reins: ${why} Tell the user that this call was not checked against it.`;
+
 /** What the model is told when it may not end its turn. */
 export function objectionText(objections: Objection[]): string {
   const isOnClaims = objections.every(({ guard }) => guard.rule.kind === 'verify-claims');

@@ -4,7 +4,7 @@ import { projectAt } from '../git/project.ts';
 import { type Block, countBlocks } from '../guards/counting.ts';
 import { deferWarning, hold, takeWarning, usePass } from '../guards/held.ts';
 import { activeGuards, loadGuards } from '../guards/load.ts';
-import { questionText, refusalText, warningText } from '../guards/messages.ts';
+import { questionText, refusalText, skippedText, warningText } from '../guards/messages.ts';
 import { type Objection, ranked, type Verdict, verdictOn } from '../guards/verdict.ts';
 import { responseOf } from '../rules/rule.ts';
 import { inOtherRoots, type Occasion, originOf } from './occasion.ts';
@@ -35,11 +35,12 @@ function stop(occasion: Occasion, objections: Objection[]): object | null {
   );
 }
 
-function warn(occasion: Occasion, objections: Objection[]): object | null {
+/** `skipped` says which guards could not judge the call. */
+function warn(occasion: Occasion, objections: Objection[], skipped: string[]): object | null {
   const { context, dialect, event } = occasion;
-  if (!occasion.serves()) return null;
-  count(occasion, objections);
-  const text = warningText(objections);
+  if (!(objections.length || skipped.length) || !occasion.serves()) return null;
+  if (objections.length) count(occasion, objections);
+  const text = [...(objections.length ? [warningText(objections)] : []), ...skipped.map(skippedText)].join('\n');
   if (!Object.values(dialect.events).includes('after-tool')) return dialect.context(event, text);
   ifWritable(() => deferWarning(context, callName(occasion), text));
   return null;
@@ -86,12 +87,12 @@ async function judgeInEachRoot(occasion: Occasion, action: Action): Promise<Verd
 /** Puts a call to the guards, and has the client ask before one that carries out a decision. */
 export async function beforeTool(occasion: Occasion): Promise<object | null> {
   const action = actionAt(occasion);
-  const { objections } = await (occasion.call.otherRoots?.length ? judgeInEachRoot : judge)(occasion, action);
+  const { objections, warnings } = await (occasion.call.otherRoots?.length ? judgeInEachRoot : judge)(occasion, action);
   const stopping = objections.filter(({ guard }) => responseOf(guard.rule) !== 'warn');
   return (
     (stopping.length ? stop(occasion, stopping) : null) ??
     (await askBeforeDecision(occasion, action)) ??
-    (stopping.length < objections.length ? warn(occasion, objections.slice(stopping.length)) : null)
+    warn(occasion, objections.slice(stopping.length), warnings)
   );
 }
 

@@ -47,6 +47,14 @@ describe('a guard that asks', () => {
   });
 });
 
+test('a guard whose pattern gives up on a huge line does not let the call pass in silence', async () => {
+  const box = guardedInProcess([{ kind: 'forbid-text', pattern: '\\w+\\.log\\(' }]);
+  const tool_input = { file_path: 'bundle.js', content: `${'a'.repeat(900_000)} console.log(1)` };
+  expect(await box.hook('claude PreToolUse', { session_id: 's', tool_name: 'Write', tool_input })).toEqual(
+    specific('PreToolUse', { additionalContext: saying(/Guard G-\w+ was not applied.*Tell the user/) }),
+  );
+});
+
 describe('a guard that warns', () => {
   test.each([
     ['claude PreToolUse', specific('PreToolUse', { additionalContext: WARNING })],
