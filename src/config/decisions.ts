@@ -9,6 +9,7 @@ export const DECIDING_COMMANDS = [
   'homework submit',
   'homework dismiss',
   'memory expire',
+  'memory import',
   'own merge',
   'forget',
   'accept',

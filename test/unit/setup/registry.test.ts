@@ -35,7 +35,7 @@ test('the reins.toml of setup fits the schema, with its examples switched on too
 
 test('clients ask before each command that takes --yes, or else before its --yes', () => {
   // These do their main work unasked, and take --yes for one further step.
-  const onlyWithYes = ['homework', 'memory import', 'worktree park'];
+  const onlyWithYes = ['homework', 'worktree park'];
   // A client's rule sees only leading words, so it cannot tell this from accept.
   for (const { name, input } of OPERATIONS.filter(({ name }) => name !== 'accept queue'))
     expect(decides(name.split(' ')), name).toBe('yes' in input.entries && !onlyWithYes.includes(name));
