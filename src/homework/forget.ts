@@ -23,6 +23,7 @@ interface Input {
 interface Result extends Outcome {
   forgotten: boolean;
   sessions: string[];
+  /** How many of their findings an agent made. */
   findings: number;
   drafts: string[];
   /** How many proposals quote them. */
@@ -32,9 +33,10 @@ interface Result extends Outcome {
 const SHORTEST_PREFIX = 4;
 const KEEP_WAIT_MS = 300_000;
 
-const summary = ({ sessions, findings, drafts, proposals }: Result): string =>
-  `${plural(sessions.length, 'session')}, with ${plural(findings, 'stored finding')} and ${plural(drafts.length, 'draft')}` +
-  (proposals ? `, and their quotes in ${plural(proposals, 'proposal')}` : '');
+const summary = ({ sessions, drafts, proposals }: Result): string =>
+  `the findings and counts of ${plural(sessions.length, 'session')}` +
+  (drafts.length ? `, ${plural(drafts.length, 'draft')}` : '') +
+  (proposals ? `, and the quotes in ${plural(proposals, 'proposal')}` : '');
 
 /** The session and its subagents. Its transcript may be gone while findings or drafts still cite it. */
 function idsOf(history: History, given: string, cited: string[]): string[] {

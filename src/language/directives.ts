@@ -11,7 +11,7 @@ const COMMANDS_FIRST = new RegExp(
   `^(?:(?:before|after|when|whenever|if|for|in|at|on) [^,]+, )?(?:also |only |please )?(?:${`no use run keep prefer ask
     add write put place create follow ensure wrap name prefix include update check verify validate read call import
     export define pass commit push apply remove delete rebuild regenerate test document treat return throw handle
-    set store mark leave skip stop install load invoke`
+    set store mark leave skip stop install load invoke change edit`
     .split(/\s+/)
     .join('|')}) (?!of\\b|is\\b|are\\b)`,
   'i',

@@ -1,4 +1,4 @@
-import { indent, wrap } from '../../base/layout.ts';
+import { indent, widthOf, wrap } from '../../base/layout.ts';
 import type { Style } from '../../base/operation.ts';
 import { redact } from '../../base/redact.ts';
 import { brief } from '../../base/text.ts';
@@ -27,9 +27,18 @@ export const viewOf = ({ id, rule, reason, scope, state, path, project, written 
   written,
 });
 
-/** The guard's line, and below it its reason. */
-export const entryOf = ({ id, description, reason }: GuardView, facts: string[], style: Style): string =>
-  [
-    `${style.cyan(id)}  ${description}${facts.length ? ` ${style.dim(`(${facts.join(', ')})`)}` : ''}`,
+/** The guard's line, and below it its reason. The facts get a line of their own if they do not fit. */
+export function entryOf({ id, description, reason }: GuardView, facts: string[], style: Style): string {
+  const margin = id.length + 2;
+  const room = style.width - margin;
+  const lines = wrap(description, room);
+  if (facts.length) {
+    const aside = `(${facts.join(', ')})`;
+    const fits = widthOf(`${lines.at(-1)} ${aside}`) <= room;
+    lines.push(fits ? `${lines.pop()} ${style.dim(aside)}` : style.dim(aside));
+  }
+  return [
+    `${style.cyan(id)}  ${indent(lines.join('\n'), margin).trimStart()}`,
     ...(reason ? wrap(brief(reason, 320), style.width - 2).map((line) => indent(line, 2)) : []),
   ].join('\n');
+}

@@ -143,15 +143,17 @@ export async function setUp(input: Input, context: Context, around?: Around): Pr
 
 export const run = (input: Input, context: Context): Promise<Result> => setUp(input, context);
 
-export function render(result: Result, style: Style, { dryRun }: Input): string {
+export function render(result: Result, style: Style, { dryRun, yes }: Input): string {
   const { applied, changes, remaining, root } = result;
   if (!applied && !dryRun) return 'Nothing was changed.';
   const commit = root ? ' Commit them to share the setup.' : '';
   const done = applied
     ? `${style.green('reins is set up.')} It made ${plural(changes.length, 'change')}.${commit}`
     : 'This is a preview. Nothing was changed.';
+  // Whoever was asked has just seen the changes.
+  const wasAsked = applied && !yes;
   return [
-    describe(result, style.path),
+    ...(wasAsked ? [] : [describe(result, style.path)]),
     changes.length ? done : 'reins is set up, and nothing needs to change.',
     ...(remaining.length
       ? [`${style.bold('Left for you')}\n${remaining.map((step) => `  - ${step}`).join('\n')}`]
