@@ -40,6 +40,17 @@ function personPressing(keys, print) {
   };
 }
 
+/** The guide and the desk look for a terminal on standard output, and write to it themselves. */
+async function onTerminal(print, work) {
+  const { isTTY, write } = process.stdout;
+  Object.assign(process.stdout, { isTTY: true, write: print });
+  try {
+    return await work();
+  } finally {
+    Object.assign(process.stdout, { isTTY, write });
+  }
+}
+
 /** The lines from the first that holds `from`, to just before the next that holds `until`. */
 function excerpt(output, { from, until }) {
   const lines = output.split('\n');
@@ -76,12 +87,13 @@ function shellIn(box) {
 
     const args = words.split('\0').slice(1, -1);
     let dialogue = '';
-    const printed = await runInside(box, GROUPS, args, args.includes('--json'), {
-      cwd,
-      now: box.now,
-      stdin: input ? Readable.from([Buffer.from(input)]) : null,
-      terminal: keys === undefined ? null : personPressing(keys, (text) => (dialogue += text)),
-    });
+    const print = (text) => (dialogue += text);
+    const stdin = input ? Readable.from([Buffer.from(input)]) : null;
+    const given = { cwd, now: box.now, stdin, env: { NO_COLOR: '1' } };
+    const call = (terminal) => runInside(box, GROUPS, args, args.includes('--json'), { ...given, terminal });
+    const printed = await (keys === undefined
+      ? call(null)
+      : onTerminal(print, () => call(personPressing(keys, print))));
     return { output: dialogue + printed.stderr + printed.stdout, exitCode: printed.exitCode };
   }
 

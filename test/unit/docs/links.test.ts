@@ -9,14 +9,14 @@ const paths = [
   ...readdirSync(ROOT),
   ...readdirSync(join(ROOT, 'docs'), { recursive: true }).map((one) => `docs/${one}`),
 ];
-const PAGES = new Map(
-  paths.filter((path) => path.endsWith('.md')).map((page) => [page, outlineOf(readFileSync(join(ROOT, page), 'utf8'))]),
-);
+const outline = (page) => outlineOf(readFileSync(join(ROOT, page), 'utf8'));
+const PAGES = new Map(paths.filter((path) => path.endsWith('.md')).map((page) => [page, outline(page)]));
 
 function leadsSomewhere(link, page) {
   const [path, anchor] = link.split('#');
   const target = path ? join(dirname(page), path) : page;
-  return anchor ? PAGES.get(target)?.anchors.has(anchor) : existsSync(join(ROOT, target));
+  if (!existsSync(join(ROOT, target))) return false;
+  return !anchor || (PAGES.get(target) ?? outline(target)).anchors.has(anchor);
 }
 
 test('every link in the docs leads to a file, and to a heading that is there', () => {
