@@ -47,14 +47,15 @@ async function standingAt(client: ClientName, site: Site, needed: Moment[]): Pro
     });
   }
   try {
-    const trouble = (await wiring.troubles(site)).find(
+    const [trouble, ...others] = (await wiring.troubles(site)).filter(
       ({ silences = [] }) => silences === 'all' || silences.some((moment) => needed.includes(moment)),
     );
     if (!trouble) return { installed: true, lapse: null };
     return lapsed({
       file: trouble.file,
       problem: `${label} is not running the guards. ${trouble.problem}`,
-      fix: trouble.fix,
+      // Whoever mends only the first would think that the guards now run.
+      fix: [trouble.fix, ...others.map(({ problem, fix }) => `${problem} ${fix}`)].join(' '),
     });
   } catch (error) {
     const { file, problem } = diagnosed(error);
