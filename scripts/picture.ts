@@ -47,8 +47,8 @@ try {
   const [line] = await once(createInterface(server.stdout), 'line');
   await using browser = await chromium.launch({ executablePath, args: ['--disable-lcd-text'] });
   const terminal = await browser.newPage({ deviceScaleFactor: 2 });
-  // The summary, and the two rules that are broken most.
-  const top = report.split('\n\n').slice(0, 3).join('\n\n');
+  // The summary, and the rule that is broken most.
+  const top = report.split('\n\n').slice(0, 2).join('\n\n');
   await terminal.setContent(terminalPage('reins rules', `${top}\n…`, COLUMNS));
   await terminal.locator('pre').screenshot({ path: 'docs/rules.png', omitBackground: true });
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { test } from 'vitest';
 import { NO_PYTHON, shop, shopWithHistory } from '../../support/shop.ts';
 
-// What the main commands print, in test/snapshots. After a change that you meant, rewrite the files and read their diff:
+// Output that the manual does not show, in test/snapshots. After a change that you meant, rewrite it and read the diff:
 //   npx vitest run test/unit/cli/snapshots.test.ts --update
 
 /** Opens an audit of two files, and takes it to the end of its first pass. */
@@ -46,26 +46,16 @@ test('help, and a project with no history', async () => {
   await box.snapshot('inbox-empty', '');
 });
 
-test('reading the history', async () => {
-  const box = shopWithHistory();
-  await box.snapshot('inbox-first', '');
-  await box.snapshot('sessions', 'sessions');
-  await box.snapshot('sessions-show', 'sessions show 01010101');
-  await box.snapshot('rules', 'rules');
-  await box.snapshot('homework', 'homework --days 7 --dry-run');
-});
-
 test('from proposals to notes and guards that are at work', async () => {
   const box = shopWithHistory();
   box.setClock(1);
-  await box.snapshot('dream', 'dream');
-  await box.snapshot('review-list', 'review list');
+  await box.must('dream');
   const { proposals } = await box.must('review list');
   const oneOfEachKind = ['guard', 'preference', 'failure'].map((kind) => proposals.find((one) => one.kind === kind));
   await box.snapshot('review-show', ...oneOfEachKind.map(({ id }) => `review show ${id}`));
 
   await box.must('setup --agents claude --yes');
-  await box.snapshot('review-accept', `review accept ${proposals.map(({ id }) => id).join(' ')} --yes`);
+  await box.must(`review accept ${proposals.map(({ id }) => id).join(' ')} --yes`);
   const attempt = { session_id: 's', cwd: box.repo, tool_name: 'Bash', tool_input: { command: 'npm install zod' } };
   await box.screen('hook claude PreToolUse', { input: [attempt] });
   for (const daysAgo of [0.9, 0.8, 0.7, 0.6, 0.5])
@@ -73,14 +63,7 @@ test('from proposals to notes and guards that are at work', async () => {
   box.setClock(0);
   await box.snapshot('inbox-guarded', '');
   await box.snapshot('memory-list', 'memory list');
-  await box.snapshot('memory-context', 'memory context');
   await box.snapshot('guard-list', 'guard list');
-  await box.snapshot(
-    'guard-test',
-    'guard test "cd web && npm i"',
-    'guard test "pnpm install"',
-    'guard test --path db/migrations/001.sql',
-  );
   await box.snapshot('efficacy', 'efficacy');
 });
 
@@ -100,8 +83,6 @@ test('setup and doctor', async () => {
   const box = shopWithHistory();
   await box.snapshot('setup-dry-run', 'setup --agents claude,codex,gemini,opencode,copilot,cursor --dry-run');
   await box.snapshot('doctor-before-setup', 'doctor');
-  await box.must('setup --agents claude,codex --yes');
-  await box.snapshot('doctor', 'doctor');
 });
 
 test('an audit', async () => {
