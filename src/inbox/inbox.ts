@@ -16,6 +16,9 @@ import { type DeskTask, deskTasks } from './tasks.ts';
 import { type Ask, type UnguardedRule, unproposed } from './unproposed.ts';
 import { RECENT_DAYS } from './wording.ts';
 
+/** A quicker inbox shows no progress, which would only flicker. */
+const PATIENCE_MS = 500;
+
 export interface Sections {
   /** The written rules that could have a guard and have none proposed, the most broken first. */
   rules: UnguardedRule[];
@@ -103,12 +106,14 @@ function pastOf(past: Retrospect | null, asked: number, hasGuards: boolean): Pas
 
 /** Reads each section by itself, so that one damaged store leaves the others in view. */
 async function readSections(context: Context, period: number | undefined): Promise<Inbox> {
+  const started = context.now();
   const warnings: string[] = [];
   const unread: Inbox['unread'] = [];
   async function section<T extends { warnings: string[] }>(
     name: keyof Sections,
     read: () => Promise<T>,
   ): Promise<T | null> {
+    if (context.now() - started > PATIENCE_MS) context.progress(`Looking at: ${name}`);
     try {
       const result = await read();
       warnings.push(...result.warnings);
