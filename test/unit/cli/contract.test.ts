@@ -48,7 +48,7 @@ test('text goes to standard output, warnings and errors to standard error, and a
   expect(box.run(['forget', '--project'])).toMatchObject({
     status: 2,
     stdout: '',
-    stderr: expect.stringMatching(/^reins: Forget 1 session/),
+    stderr: expect.stringMatching(/^reins: Forget the findings and counts of 1 session/),
   });
 });
 
