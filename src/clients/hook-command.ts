@@ -21,8 +21,17 @@ const NOWHERE = '${null-/dev/null}';
 /** sh never gets this far. In PowerShell it holds for the whole line, and passes over a program that is missing. */
 const TRAP = 'trap {continue}';
 
+/**
+ * PowerShell prefers npm's `reins.ps1`, which the default policy of Windows refuses to load, so the trap tries `reins.cmd`.
+ * zsh cannot parse a word that ends in a closing brace, hence the `#`.
+ */
+function trapFor(words: string): string {
+  if (!words.startsWith('reins ')) return TRAP;
+  return `trap {${TRAP}; ${words.replace('reins', 'reins.cmd')} 2>$null; continue}#`;
+}
+
 export const hookCommand = (words: string): HookCommand => ({
-  portable: `${words} 2>${NOWHERE}; exit 0; ${TRAP}`,
+  portable: `${words} 2>${NOWHERE}; exit 0; ${trapFor(words)}`,
   unix: `${words} 2>/dev/null; exit 0`,
 });
 

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { rmSync, symlinkSync } from 'node:fs';
+import { renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { foldersWith } from '../../src/base/programs.ts';
@@ -20,7 +20,7 @@ withPowerShell('in PowerShell the committed hook guards, and is silent where rei
     hooks('.codex/hooks.json').PreToolUse[0].hooks[0].commandWindows,
     hooks('.github/hooks/reins.json').preToolUse[0].powershell,
   ];
-  const ending = (line: string) => line.replace(/^reins hook \w+ \w+/, '');
+  const ending = (line: string) => line.replace(/ hook \w+ \w+/g, '');
   expect(others.map(ending)).toEqual(others.map(() => ending(command)));
   // Windows PowerShell 5.1 cannot parse these, and is not here to be asked.
   expect(command).not.toMatch(/\|\||&&|\?/);
@@ -45,5 +45,10 @@ withPowerShell('in PowerShell the committed hook guards, and is silent where rei
   expect(run()).toMatchObject(silent);
   rmSync(join(box.bin, 'reins'));
   symlinkSync(BIN, join(box.bin, 'reins'));
+  expect(JSON.parse(run().stdout)).toMatchObject({ decision: 'deny' });
+
+  // Linux has no execution policy. A script that cannot be parsed fails to load, as a refused one does.
+  renameSync(join(box.bin, 'reins'), join(box.bin, 'reins.cmd'));
+  writeFileSync(join(box.bin, 'reins.ps1'), 'if (');
   expect(JSON.parse(run().stdout)).toMatchObject({ decision: 'deny' });
 });
