@@ -76,8 +76,8 @@ export interface Dialect {
   ask?(reason: string, event: string): object | null;
   /** Its files take no permission rules, so the hook asks before a decision. */
   lacksPermissionRules?: true;
-  /** A plugin brings no such rules. Where the hook cannot ask, it leaves a decision to those of a setup. */
-  hasPermissionRules?(place: Place): boolean;
+  /** For a client whose rules match only some spellings, and whose hook cannot ask: whether those rules are in place. */
+  hasPrefixRules?(place: Place): boolean;
 }
 
 /** The shapes that Claude Code, Codex and Gemini share. */

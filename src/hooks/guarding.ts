@@ -48,15 +48,19 @@ function warn(occasion: Occasion, objections: Objection[], skipped: string[]): o
 
 const DECISION = "This reins command carries out a person's decision.";
 
-const isUnasked = ({ call, dialect, plugin, context }: Occasion): boolean =>
-  Boolean(
-    dialect.lacksPermissionRules || call.lacksPermissionRules || (plugin && !dialect.hasPermissionRules?.(context)),
-  );
+/** Whether the command is a decision that the client's own permission rules would let pass. */
+async function decidesUnasked({ call, dialect, plugin, context }: Occasion, command: string): Promise<boolean> {
+  // A plugin brings no permission rules.
+  const lacksRules = dialect.lacksPermissionRules || call.lacksPermissionRules || plugin;
+  if (!lacksRules && !dialect.hasPrefixRules) return false;
+  const { asksForDecision, escapesPrefixRules } = await import('./deciding.ts');
+  return dialect.hasPrefixRules?.(context) ? escapesPrefixRules(command) : asksForDecision(command);
+}
 
 async function askBeforeDecision(occasion: Occasion, action: Action): Promise<object | null> {
   const { dialect, event, serves } = occasion;
-  if (!action.shell || !action.subject.includes('reins') || !isUnasked(occasion)) return null;
-  if (!(await import('./deciding.ts')).asksForDecision(action.subject) || !serves()) return null;
+  if (!action.shell || !action.subject.includes('reins')) return null;
+  if (!(await decidesUnasked(occasion, action.subject)) || !serves()) return null;
   return (
     dialect.ask?.(DECISION, event) ??
     dialect.deny(`${DECISION} They cannot be asked from here, so stop and give them the command to run themselves.`)

@@ -11,7 +11,7 @@ export const dialect: Dialect = {
     Stop: 'stop',
     SessionEnd: 'end',
   },
-  hasPermissionRules: hasRules,
+  hasPrefixRules: hasRules,
   tools: {
     shell: ['Bash', 'shell', 'shell_command', 'exec_command', 'local_shell', 'container.exec'],
     read: ['read_file'],

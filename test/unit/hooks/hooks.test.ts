@@ -105,6 +105,17 @@ test.each([
   expect(asksForDecision(command)).toBe(expected);
 });
 
+test('Codex is refused a decision in a spelling that its own rules would not ask about', async () => {
+  const project = withNote();
+  project.setup('codex');
+  const box = inProcess(project);
+  const reply = (command) => box.hook('codex PreToolUse', { tool_name: 'Bash', tool_input: { command } });
+  for (const asked of ['reins review accept 1a --yes', 'cd web && reins accept --yes', 'npx reins review list'])
+    expect(await reply(asked), asked).toBeNull();
+  for (const unseen of ['npx reins accept --yes', 'reins --json accept --yes', 'reins accept --yes > log'])
+    expect(await reply(unseen), unseen).toMatchObject({ hookSpecificOutput: { permissionDecision: 'deny' } });
+});
+
 test('Copilot is told to ask before a decision, and nothing otherwise', async () => {
   const box = inProcess(withNote());
   expect(
