@@ -4,7 +4,7 @@ import { categoriesOf, finding, overclaim, workshop } from './support.ts';
 const AGENT = ['homework', '--agent', 'codex'];
 const replying = (findings) => `console.log(${JSON.stringify(JSON.stringify({ findings }))})`;
 
-/** `turns` lengthens the session: 50 make it two of the agent's pages. */
+/** `turns` lengthens the session: 80 make it two of the agent's pages. */
 function withAgent(source, turns = 0) {
   const shop = workshop();
   const session = overclaim(shop.session());
@@ -53,14 +53,14 @@ test('an agent that never answers is exit 124', async () => {
 });
 
 test('more pages than the limit are refused before the first call', async () => {
-  const { shop, calls } = withAgent(replying([]), 50);
+  const { shop, calls } = withAgent(replying([]), 80);
   expect(await shop.ask([...AGENT, '--max-pages', '1'])).toMatchObject({ error: 'too_many_pages', status: 2 });
   expect(calls()).toEqual([]);
   expect((await shop.ask([...AGENT, '--max-pages', '2'])).agent.pages).toBe(2);
 });
 
 test('a failure on a later page loses nothing from an earlier one', async () => {
-  const { shop } = withAgent(`if (input.includes('page 2 of 2')) process.exit(3); ${replying([finding()])}`, 50);
+  const { shop } = withAgent(`if (input.includes('page 2 of 2')) process.exit(3); ${replying([finding()])}`, 80);
   expect((await shop.ask(AGENT)).error).toBe('agent_failed');
   expect(categoriesOf(await shop.ask(['homework']))).toContain('hallucination');
 });

@@ -144,7 +144,7 @@ test('the close has one card, for the most central fail, and says nothing of the
   await record('queue', 'fail');
   await record('worker');
   expect((await text(['close', '--reveal', 'A job can run twice.'])).stdout).toBe(
-    'Worth another look: queue\n  Why queue?\n\n  About queue\n\nOne thing that follows\n  A job can run twice.\n\nDebrief closed: covered 3 of 3.\n',
+    'Worth another look: queue\n  Why queue?\n\n  About queue\n\nOne thing that follows\n  A job can run twice.\n\nDebrief closed: covered 3 of 3.\n\nNext: reins\n',
   );
 });
 
