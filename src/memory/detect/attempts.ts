@@ -12,8 +12,10 @@ const SHOWN = 140;
 const LEADING_WORDS = 3;
 const LONGEST_PHRASE = 24;
 /** Stands for a message or a script among the arguments, which says nothing of how the program is called. */
-const PROSE = '…';
+export const PROSE = '…';
 const SUBCOMMAND = /^[a-z][a-z:_-]*$/;
+const INTERPRETER = /^(?:node|bun|tsx|python[\d.]*|ruby|perl|php)$/;
+const TAKES_SCRIPT = /^(?:-[cepr]|--eval)$/;
 const PREPARES = /^(?:cd|pushd|export|source|\.|set|echo|true|sleep|tee)$/;
 
 /** The part of a call that failed, or that was tried in its place. */
@@ -83,6 +85,22 @@ export function shown(attempt: Attempt, other?: Attempt): string {
   return kept.filter((word, index) => word !== PROSE || kept[index - 1] !== PROSE).join(' ');
 }
 
+/** The program, or a wrapper around it, has this name. */
+export const startsWith = ({ program, prefix }: Attempt, name = ''): boolean =>
+  program === name || prefix.includes(name);
+
+/** The script of `node -e` or `python -c`, which is written for one use. */
+export function scriptOf({ program, args }: Attempt): string | undefined {
+  const option = INTERPRETER.test(program) ? args.findIndex((arg) => TAKES_SCRIPT.test(arg)) : -1;
+  return option < 0 || operands(args.slice(0, option)).length ? undefined : args[option + 1];
+}
+
+/** `cd /srv/shop/api` is `cd api` to one who is in `/srv/shop`. */
+export function seenFrom(cwd: string | undefined, attempt: Attempt): Attempt {
+  const isBelow = cwd && attempt.folder.startsWith(`${cwd}/`);
+  return isBelow ? { ...attempt, folder: attempt.folder.slice(cwd.length + 1) } : attempt;
+}
+
 /** Which of a line's programs the error came from: the one that it names, or else the last that did any work. */
 export function culpritOf(line: string, error: string): Attempt | undefined {
   const attempts = attemptsIn(line);
@@ -91,7 +109,7 @@ export function culpritOf(line: string, error: string): Attempt | undefined {
   const words = new Set(error.split(/[\s:'"`]+/));
   const isNamed = (arg: string): boolean => (arg.length > 3 ? /\W/.test(arg) : /^-\w/.test(arg)) && words.has(arg);
   return (
-    attempts.find(({ program }) => program === missing) ??
+    attempts.find((attempt) => startsWith(attempt, missing)) ??
     attempts.find(({ args }) => args.some(isNamed)) ??
     attempts.find(({ program }) => error.startsWith(`${program}:`)) ??
     attempts.findLast((attempt) => !isViewing(attempt)) ??

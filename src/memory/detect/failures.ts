@@ -3,11 +3,12 @@ import type { DenialEvent, ToolEvent } from '../../clients/events.ts';
 import { setOf } from '../../shell/words.ts';
 import type { Mishap, Stumble } from '../digested.ts';
 import { inlineCode } from '../markdown.ts';
-import { type Attempt, attemptsIn, culpritOf, isViewing, shown, shownCall } from './attempts.ts';
+import { type Attempt, attemptsIn, culpritOf, isViewing, scriptOf, seenFrom, shown, shownCall } from './attempts.ts';
 import { type Cause, causeNamedIn } from './causes.ts';
 import { doomedPart } from './doomed.ts';
 import { type Activity, failureKey, forNote, lineThatMatters, missingProgram } from './errors.ts';
 import { type Failure, isPreparation, likenessOf, mayRetry } from './fixes.ts';
+import { absentProgram, relevantPart } from './relevant.ts';
 
 /** A failure is followed for this many calls. A fix must come sooner, or it has too many other explanations. */
 const PATIENCE = { calls: 40, changes: 8, failures: 8 };
@@ -26,6 +27,7 @@ const HIDES_FAILURE = /\|\||2> ?\/dev\/null|&> ?\/dev\/null|\| ?(?:[ef]?grep|rg|
 /** A failed command whose end is not yet known. */
 interface Open extends Failure {
   stumble: Stumble;
+  cwd: string | undefined;
   calls: number;
   /** The calls since then that changed something. */
   since: ToolEvent[];
@@ -36,11 +38,16 @@ function activityOf({ viewing, checks }: ToolEvent): Activity {
   return checks ? 'building' : 'other';
 }
 
-function causeOf(call: ToolEvent, program: string, error: string): Cause {
+/** What a throwaway script meets is its own affair. Only Python's modules are the same in every folder. */
+const isAboutScript = (error: string, attempt?: Attempt): boolean =>
+  attempt !== undefined && scriptOf(attempt) !== undefined && !/no module named/i.test(error);
+
+function causeOf(call: ToolEvent, program: string, error: string, attempt?: Attempt): Cause {
   const named = causeNamedIn(error);
   if (ALWAYS_THERE.has(missingProgram(error) ?? '')) return 'slip';
   if (named === 'usage' || named === 'network' || named === 'lock') return named;
   if (FETCHES.test(program)) return 'network';
+  if (isAboutScript(error, attempt)) return 'slip';
   // A run in which some tests pass has started, whatever stops the others.
   if (TEST_FILE.test(error) || SOME_PASSED.test(call.output ?? '')) return 'slip';
   if (!named) return call.action === 'shell' && !call.checks ? 'unclear' : 'slip';
@@ -54,7 +61,7 @@ function stumbleOf(call: ToolEvent, at: number, error: string, attempt?: Attempt
   if (!program || program === 'reins') return null;
   const key = failureKey(program, error, attempt?.args ?? [brief(call.text, 60)]);
   if (!key) return null;
-  const cause = causeOf(call, program, error);
+  const cause = causeOf(call, program, error, attempt);
   const doomed = attempt && cause === 'usage' ? doomedPart(call.text, error) : undefined;
   return {
     at,
@@ -63,7 +70,9 @@ function stumbleOf(call: ToolEvent, at: number, error: string, attempt?: Attempt
     key,
     cause,
     head: detached(attempt?.head ?? program),
-    command: detached(attempt ? shown(attempt) : shownCall(call)),
+    command: detached(
+      attempt ? (absentProgram(attempt, error) ?? shown(relevantPart(attempt, error))) : shownCall(call),
+    ),
     error: detached(forNote(error)),
     doomed: doomed && detached(doomed),
   };
@@ -89,17 +98,18 @@ function preparationIn(deeds: Deed[]): string | undefined {
   return explains ? detached(`${steps.join(' and ')}, then the same command`) : undefined;
 }
 
-function noteFix({ stumble, attempt, cause }: Open, retry: Attempt, deeds: Deed[]): void {
+function noteFix({ stumble, attempt, cause, error }: Open, retry: Attempt, deeds: Deed[]): void {
   // What cannot work as it is put is not helped by whatever else was done meanwhile.
   if (cause !== 'usage' && deeds.some((deed) => deed?.head !== attempt.head)) return;
-  stumble.command = detached(shown(attempt, retry));
-  stumble.remedy = detached(inlineCode(shown(retry, attempt)));
+  const [failed, fix] = [relevantPart(attempt, error, retry), relevantPart(retry, error, attempt)];
+  stumble.command = detached(shown(failed, fix));
+  stumble.remedy = detached(inlineCode(shown(fix, failed)));
 }
 
 /** Notes on the stumble how it ended, if this call shows that. */
 function settle(open: Open, event: ToolEvent): boolean {
   const { stumble, attempt, since, cause } = open;
-  const attempts = attemptsIn(event.text);
+  const attempts = attemptsIn(event.text).map((next) => seenFrom(open.cwd, next));
   // A lock stops every change that the program makes, so any shows that it is gone.
   const retry = attempts.find((next) =>
     cause === 'lock' ? next.program === attempt.program && !isViewing(next) : likenessOf(open, next) !== 'other',
@@ -143,13 +153,15 @@ export class Failures {
     const { output = '', error: marked = '' } = call;
     const error = lineThatMatters(output.includes(marked) ? output : `${output}\n${marked}`, activityOf(call));
     if (!error) return;
-    const attempt = call.action === 'shell' ? culpritOf(call.text, error) : undefined;
+    const { cwd } = call;
+    const culprit = call.action === 'shell' ? culpritOf(call.text, error) : undefined;
+    const attempt = culprit && seenFrom(cwd, culprit);
     const stumble = stumbleOf(call, at, error, attempt);
     if (!stumble) return;
     this.mishaps.push(stumble);
     if (!attempt || stumble.cause === 'network') return;
     const isCheck = call.checks !== undefined;
-    const open = { stumble, attempt, cause: stumble.cause, isCheck, error, output, calls: 0, since: [] };
+    const open = { stumble, attempt, cause: stumble.cause, isCheck, error, output, cwd, calls: 0, since: [] };
     this.#open = [...this.#open.slice(-PATIENCE.failures), open];
   }
 

@@ -1,13 +1,14 @@
 import { anyOf } from '../../base/text.ts';
 import { stepsOf } from '../../shell/steps.ts';
 import { operands, setOf } from '../../shell/words.ts';
-import { type Attempt, isRelative, withoutProse } from './attempts.ts';
+import { type Attempt, isRelative, scriptOf, startsWith, withoutProse } from './attempts.ts';
 import type { Cause } from './causes.ts';
+import { missingProgram } from './errors.ts';
 
 // Whether a command that passed is a fix for one that failed. It must do the same job, and be safe to advise.
 
 /** With one of these a command passes because it goes round a safeguard, or because it does nothing. */
-const OVERRIDE = anyOf(
+export const OVERRIDE = anyOf(
   [
     /^--?(?:force|admin|insecure|hard|unsafe|dangerously|bypass|skip|ignore|allow|accept|legacy|break|trusted|overwrite)/,
     /^--no-(?:verify|check|gpg|sandbox|frozen|strict|ssl|hooks|lint|typecheck|deps|config)/,
@@ -140,6 +141,20 @@ function keepsOptions({ error, output, cause, isCheck }: Failure, { removed, add
 const startOf = ({ prefix }: Attempt): string =>
   prefix.filter((word) => !/^(?:time|timeout|\d+\w?)$/.test(word)).join(' ');
 
+function dropsMissingWrapper({ attempt, error }: Failure, next: Attempt): boolean {
+  const missing = missingProgram(error);
+  return startsWith(attempt, missing) && !startsWith(next, missing);
+}
+
+/** Another script does another job, unless it needs the very thing that the error names. */
+function keepsScript({ attempt, error, cause }: Failure, next: Attempt): boolean {
+  const script = scriptOf(attempt);
+  if (script === undefined || cause === 'usage') return true;
+  const nextScript = scriptOf(next) ?? next.args.at(-1);
+  const wanted = /(?:module|named|package) ['"]([^'"]+)/i.exec(error)?.[1];
+  return nextScript === script || (wanted !== undefined && nextScript?.includes(wanted) === true);
+}
+
 /** `same`: it is the command that failed. `fix`: it does that job in another way. `other`: it does something else. */
 export function likenessOf(failure: Failure, next: Attempt): 'same' | 'fix' | 'other' {
   const { attempt, error, cause } = failure;
@@ -156,9 +171,10 @@ export function likenessOf(failure: Failure, next: Attempt): 'same' | 'fix' | 'o
   const hasMoved = next.folder !== attempt.folder && isRelative(next.folder);
   // In a package's folder the same words check only that package, unless they could not run at the top.
   if (hasMoved && failure.isCheck && cause !== 'usage') return 'other';
-  if (!keepsOperands(failure, change) || !keepsOptions(failure, change)) return 'other';
+  if (!keepsOperands(failure, change) || !keepsOptions(failure, change) || !keepsScript(failure, next)) return 'other';
 
-  const isStartedAlike = startOf(attempt) === startOf(next) && after.length === next.args.length;
+  const isStartedAlike =
+    startOf(attempt) === startOf(next) && !dropsMissingWrapper(failure, next) && after.length === next.args.length;
   if (isStartedAlike && !hasMoved && !change.removed.length && !change.added.length) return 'same';
   return isRisky(next) ? 'other' : 'fix';
 }

@@ -14,6 +14,7 @@ const EDIT = 'an edit';
 function stumbleOf([failed, error]: Failed, ...later: Later[]): Stumble {
   const failures = new Failures();
   const recorder = new Recorder((event) => event.kind === 'tool' && failures.call(event, event.line));
+  recorder.cwd = '/srv/shop';
   [[failed, error], ...later].forEach((call, index) => {
     const [command, output = ''] = [call].flat();
     const [tool, input] = command === EDIT ? ['Edit', { file_path: 'a.js', new_string: 'b' }] : ['Bash', { command }];
@@ -51,6 +52,7 @@ describe('what worked', () => {
     [NO_UPSTREAM, 'git push -u origin cart'],
     [NOT_FOUND, 'gh api repos/a/b/pulls/4/comments/9/replies'],
     [['docker-compose up -d', 'zsh: command not found: docker-compose'], 'docker compose up -d'],
+    [['timeout 20 make serve', 'zsh: command not found: timeout'], 'make serve'],
     [['rtk bun run test', "error: unrecognized subcommand 'bun'"], 'bun run test'],
   ])('after %j is %j', (failed, fix) => {
     expect(stumbleOf(failed, 'cat setup.cfg', `${fix} 2>&1 | tail -5`)).toMatchObject({
@@ -102,6 +104,39 @@ describe('what worked', () => {
       command: 'tool export all … --gzip',
       remedy: '`tool export all … --compress`',
     });
+  });
+});
+
+describe('a note leaves out what played no part', () => {
+  test.each<[Failed, string]>([
+    [['MYSQL_PWD=a mysql -h db.acme.io -e "select 1"', 'sh: 1: mysql: not found'], 'mysql'],
+    [['make build && timeout 5 ./server', 'zsh: command not found: timeout'], 'timeout'],
+    [['gh pr merge 4 --rebase --admin', 'Rebase merges are not allowed'], 'gh pr merge 4 --rebase'],
+    [['git push --force origin cart', 'error: force pushes are not allowed'], 'git push --force origin cart'],
+    [['PGPASSWORD=a psql -h db.acme.io --tsv', 'psql: unrecognized option --tsv'], 'psql -h … --tsv'],
+    [['HUSKY=0 CI=1 npm run ship', 'npm error Missing script: "ship"'], 'CI=1 npm run ship'],
+  ])('%j is shown as %j', (failed, command) => {
+    expect(stumbleOf(failed).command).toBe(command);
+  });
+
+  test('but names the variable that was the fix', () => {
+    const failed: Failed = ['npm run ship', 'Error: SHIP_TOKEN is not set'];
+    expect(stumbleOf(failed, 'SHIP_TOKEN=abc npm run ship').remedy).toBe('`SHIP_TOKEN=… npm run ship`');
+  });
+});
+
+describe('a throwaway script', () => {
+  const script = (name: string): string => `node -e "const library = require('${name}'); console.log(library)"`;
+  const failed: Failed = [script('knex'), "Error: Cannot find module 'knex'"];
+
+  test("makes no note by itself, unless it misses one of Python's modules", () => {
+    expect(stumbleOf(failed).cause).toBe('slip');
+    expect(stumbleOf(['python3 -c "import toml"', "ModuleNotFoundError: No module named 'toml'"]).cause).toBe('setup');
+  });
+
+  test('is fixed only by one that needs the same thing', () => {
+    expect(stumbleOf(failed, `cd /srv/shop/api && ${script('knex')}`).remedy).toBe('`cd api && node -e …`');
+    expect(stumbleOf(failed, `cd api && ${script('fs')}`).remedy).toBeUndefined();
   });
 });
 
