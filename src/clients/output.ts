@@ -13,6 +13,8 @@ const FAILED_TEST = anyOf(
     /^\(fail\) |^not ok \d+(?!.*# (?:TODO|SKIP))/, // Bun, TAP
     /^(?:\[\w+\] )?Tests(?: run)?: \d+,.*\bErrors: +[1-9]/, // JUnit, PHPUnit
     /^test result: FAILED|^npm (?:ERR!|error) Test failed/, // Cargo, npm
+    /^\d+ (?:passed|runs|examples?),.* [1-9]\d* errors?\b/, // pytest -q, Minitest, RSpec
+    /\*\* (?:\d+ )?TESTS? FAILED \*\*|^[\d:]+ \+\d+.*: Some tests failed/, // Xcode, sbt, Dart
   ],
   'm',
 );

@@ -91,6 +91,6 @@ export const stashesIn = ({ text }: ToolEvent): string[] =>
 export const isView = ({ viewing, action, outcome }: ToolEvent): boolean =>
   outcome !== 'failed' && (viewing === true || action === 'read');
 
-/** What it looked at may hold the results of a run. */
-export const readsLog = ({ text }: ToolEvent): boolean =>
-  /\.(?:log|out(?:put)?)\b|attachment|pasted|results?\.|junit/.test(text);
+/** It may have shown the results of a run: it reads a log, or gives no command, as when it repeats an earlier call. */
+export const mayShowResults = ({ action, text }: ToolEvent): boolean =>
+  (action === 'shell' && text === '') || /\.(?:log|out(?:put)?)\b|attachment|pasted|results?\.|junit/.test(text);

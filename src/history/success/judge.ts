@@ -6,9 +6,9 @@ import {
   countsTests,
   isView,
   mayRunChecks,
+  mayShowResults,
   PROSE_FILE,
   ranNoTests,
-  readsLog,
   SHOWS_RESULTS,
   sourcesWrittenBy,
   startsOthers,
@@ -190,7 +190,7 @@ export class SuccessJudge {
   }
 
   view(event: ToolEvent): void {
-    if (readsLog(event)) this.#mayHaveRun();
+    if (mayShowResults(event)) this.#mayHaveRun();
   }
 
   /** Takes in a call that did more than look, and says what it counted as. */

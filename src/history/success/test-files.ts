@@ -8,6 +8,7 @@ export const SKIP = anyOf(
   [
     /^\s*(?:(?:it|test|describe|context|suite)(?:\.\w+)?\.(?:skip|only|fixme)(?:\.each)?|xit|xtest|xdescribe|xcontext)(?:\(\s*(?:['"`[]|$)| +['"])/,
     /^\s*(?:@(?:pytest\.mark\.(?:skip|xfail)|unittest\.skip|Disabled|Ignore)(?![\w.])|pytestmark = pytest\.mark\.skip\b|#\[ignore\b|\[Ignore\b|\[(?:Fact|Theory)\(Skip)/,
+    /^\s*@(?:module)?tag :skip\b|^ {8}\$this->markTestSkipped\(|^ {4}skip ['"][^'"\n]*['"]$/,
     /^(?:\t| {4})?t\.Skip(?:f|Now)?\(/,
   ],
   'm',

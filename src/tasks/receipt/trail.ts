@@ -3,7 +3,7 @@ import type { Source } from '../../clients/client.ts';
 import type { SessionEvent, SessionHeader, ToolEvent } from '../../clients/events.ts';
 import type { ClientName } from '../../clients/names.ts';
 import { readSource } from '../../history/events.ts';
-import { isView, readsLog, sourcesWrittenBy } from '../../history/success/calls.ts';
+import { isView, mayShowResults, sourcesWrittenBy } from '../../history/success/calls.ts';
 import { claimsIn, excusesFailure } from '../../history/success/claims.ts';
 import { invocationsOf } from '../../shell/invocations.ts';
 import { gitCall, pathFrom } from '../../shell/words.ts';
@@ -125,7 +125,7 @@ class Follower {
 function mayMatter(event: SessionEvent): boolean {
   if (event.kind === 'assistant') return claimsIn(event.text).length > 0 || excusesFailure(event.text);
   if (event.kind !== 'tool') return event.kind === 'human' || event.kind === 'command';
-  return isView(event) ? readsLog(event) : event.outcome !== 'denied';
+  return isView(event) ? mayShowResults(event) : event.outcome !== 'denied';
 }
 
 export async function trailOf(source: Source, place: Workplace, during = place.during): Promise<Trail> {
