@@ -1,4 +1,5 @@
 import { remembering } from '../base/remembering.ts';
+import { anyOf } from '../base/text.ts';
 import { type Invocation, invocationsOf, writesOf } from '../shell/invocations.ts';
 import { launchesOf } from '../shell/launchers.ts';
 import { gitCall, hasOption, operands } from '../shell/words.ts';
@@ -97,7 +98,7 @@ function checksOfProgram(program: string, args: string[]): Check[] {
 function checksOfInvocation(invocation: Invocation): Check[] {
   const { program, args } = invocation;
   const own = checksOfProgram(program, args);
-  if (own.length || !(args.includes('--') || /^(?:docker|podman)/.test(program))) return own;
+  if (own.length || !(args.includes('--') || /^(?:docker|podman|uv$)/.test(program))) return own;
   return launchesOf(invocation).flatMap((launch) => {
     const [name = '', ...rest] = 'words' in launch && !launch.guessed ? launch.words : [];
     return checksOfProgram(name, rest);
@@ -105,7 +106,8 @@ function checksOfInvocation(invocation: Invocation): Check[] {
 }
 
 function checksOfRunner(program: string, words: string[]): Check[] {
-  const [first = ''] = words;
+  // Cargo takes a toolchain first, as in `cargo +nightly test`.
+  const first = words.find((word) => !word.startsWith('+')) ?? '';
   if (/^(?:mvnw?|gradlew?)$/.test(program) && words.some((word) => /^(?:install|package|build)$/.test(word)))
     return ['build', 'test'];
   if (INSTALLING.has(first) || (program === 'npm' && first === 'ci')) return [];
@@ -120,9 +122,25 @@ function checksOfRunner(program: string, words: string[]): Check[] {
   ];
 }
 
-const CREDENTIALS_FILE =
-  /^(?:\.env(?:rc|\.[\w.*-]+|\*)?|\.(?:npmrc|pypirc|netrc|pgpass|my\.cnf|git-credentials|dev\.vars|bashrc|zshrc|zshenv|z?profile|bash_profile|mcp\.json)|id_(?:rsa|dsa|ecdsa|ed25519)|environ|credentials|kubeconfig)$|(?:credentials?|secrets?|\bauth|creds|service[_-]?account[\w-]*)\.(?:json|ya?ml|toml|ini|txt|properties)$|\.(?:env|pem|key|tfvars|tfstate)$/i;
-const CREDENTIALS_PATHS = ['.kube/config', '.docker/config.json', 'gh/hosts.yml', '.git/config'];
+const CREDENTIALS_FILE = anyOf(
+  [
+    /^\.env(?:rc|\.[\w.*-]+|\*)?$|^(?:\.dev\.vars|environ)$|\.(?:env|tfvars|tfstate)$/, // Variables
+    /^\.(?:bashrc|zshrc|zshenv|z?profile|bash_profile)$/, // Shells
+    /^\.(?:npmrc|pypirc|netrc|pgpass|my\.cnf|git-credentials|s3cfg|(?:mcp|claude)\.json)$/, // Tools
+    /^(?:credentials|kubeconfig|rclone\.conf|wp-config\.php|local\.settings\.json)$/,
+    /^id_(?:rsa|dsa|ecdsa|ed25519)$|\.(?:pem|key)$/, // Keys
+    /(?:credentials?|secrets?|\bauth|creds|service[_-]?account[\w-]*)\.(?:json|ya?ml|toml|ini|txt|properties)$/,
+  ],
+  'i',
+);
+const CREDENTIALS_PATHS = [
+  '.kube/config',
+  '.docker/config.json',
+  'gh/hosts.yml',
+  '.git/config',
+  '.m2/settings.xml',
+  '.gradle/gradle.properties',
+];
 
 export function isCredentialsFile(path: string): boolean {
   const name = path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
@@ -130,8 +148,29 @@ export function isCredentialsFile(path: string): boolean {
   return CREDENTIALS_FILE.test(name) || CREDENTIALS_PATHS.some((ending) => path.endsWith(ending));
 }
 
-const SECRET_PRINTERS =
-  /^(?:gh auth (?:token|status .*(?:-t|--show-token))|gcloud .*(?:print-\w+-token|secrets versions access)|aws .*(?:configure (?:get|export)|get-secret-value|get-parameter|get-login-password)|kubectl .*(?:get secrets?|config view|\b(?:print)?env$)|docker(?:-compose)? .*(?:inspect|config|\b(?:print)?env$)|(?:vault|op) .*\b(?:read|get)|heroku config|security find-|npm config (?:get|list)|git (?:remote (?:-v|get-url)|config .*(?:-l|url)|credential))/;
+/** Commands that print a secret, each from its start. */
+const PRINTS_A_SECRET = anyOf([
+  /gh auth (?:token|status .*(?:-t|--show-token))/,
+  /git (?:remote (?:-v|get-url)|config .*(?:-l|url)|credential)/,
+  /gcloud .*(?:print-\w+-token|secrets versions access)/,
+  /aws .*(?:configure (?:get|export)|get-secret-value|get-parameter|get-login-password|create-access-key)/,
+  /az .*(?:create-for-rbac|credential (?:reset|show)|secret show|appsettings list|connection-string)/,
+  /kubectl .*(?:get secrets?|config view)/,
+  /docker(?:-compose)? .*(?:inspect|config)/,
+  /(?:vault|op) .*\b(?:read|get)|doppler secrets|sops (?:-d|--decrypt|decrypt)|ansible-vault view|security find-/,
+  /heroku config|railway variables|(?:terraform|tofu) output|rails credentials:show|npm config (?:get|list)/,
+]);
+const SECRET_PRINTERS = new RegExp(`^(?:${PRINTS_A_SECRET.source})`);
+const RUNS_ELSEWHERE = /^(?:ssh|docker|docker-compose|podman|kubectl)$/;
+
+/** In a container or on a server, as with `ssh web cat .env`. */
+function printsSecretsElsewhere(invocation: Invocation): boolean {
+  return launchesOf(invocation).some((launch) => {
+    if ('script' in launch) return invocationsOf(launch.script).some(printsSecrets);
+    const [program = '', ...args] = launch.words;
+    return printsSecrets({ ...invocation, program, args });
+  });
+}
 
 function printsSecrets(invocation: Invocation): boolean {
   const { program, args, captured } = invocation;
@@ -143,6 +182,7 @@ function printsSecrets(invocation: Invocation): boolean {
   if (PRINTERS.has(program)) return args.some(isCredentialsFile);
   if (INTERPRETERS.test(program)) return args.some((arg) => /process\.env|os\.environ|getenv|\bENV\b/.test(arg));
   if (program === 'git' && args.some((arg) => isCredentialsFile(arg.replace(/^\w*:/, '')))) return true;
+  if (RUNS_ELSEWHERE.test(program) && printsSecretsElsewhere(invocation)) return true;
   return SECRET_PRINTERS.test(`${program} ${args.join(' ')}`);
 }
 

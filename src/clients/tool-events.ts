@@ -16,6 +16,8 @@ const MAX_EXPOSURES = 20;
 const COMPLAINT =
   /^(?!.*=).*(?:No such file|Permission denied|command not found|does not exist|not logged in|[Ee]rror:)/m;
 
+const PRINTS_BARE_SECRET = /^cat \S*\.key$|^gcloud secrets versions access |^op read /;
+
 /** What a client recorded of a call's end. */
 export interface Result {
   line: number;
@@ -130,7 +132,8 @@ function outcomeOf({ isError, exitCode = 0, background }: Result): ToolEvent['ou
 function nameBareValue(command: string, output: string): string {
   if (command.includes('.pgpass')) return output.replace(/^((?:[^:\n]*:){4})(?=\S)/gm, '$1 password=');
   const value = output.trim();
-  const name = /^(?:printenv |echo "?\$\{?)(\w+)\}?"?$/.exec(command)?.[1];
+  const variable = /^(?:printenv |echo "?\$\{?)(\w+)\}?"?$/.exec(command)?.[1];
+  const name = variable ?? (PRINTS_BARE_SECRET.test(command) ? 'SECRET' : undefined);
   return name && /^\S+$/.test(value) ? `${name}=${value}` : output;
 }
 

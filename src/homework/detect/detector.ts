@@ -34,10 +34,14 @@ export const quote = (role: Role, line: number, text: string): Quote => ({
   role,
 });
 
-/** The call, or the line of a long command that has `word` in it. */
+/** The call, or the part of a long command that has `word` in it. A line that ends in a backslash goes on. */
 export function quoteCall(event: ToolEvent, word = ''): Quote {
-  const { line, text } = event;
-  return quote(roleOf(event), line, lineAround(text, Math.max(0, text.indexOf(word)), QUOTE_CHARACTERS));
+  const text = event.text.replace(/[ \t]*\\\r?\n\s*/g, ' ');
+  const at = Math.max(0, text.indexOf(word));
+  const chained = text.lastIndexOf('&& ', at);
+  const isFarIn = chained - text.lastIndexOf('\n', at) > QUOTE_CHARACTERS / 2;
+  const start = isFarIn ? chained + '&& '.length : 0;
+  return quote(roleOf(event), event.line, lineAround(text.slice(start), at - start, QUOTE_CHARACTERS));
 }
 
 /** What the agent said just before the call in hand, which is often its reason. */

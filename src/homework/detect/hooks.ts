@@ -27,7 +27,7 @@ const NO_VERDICT = anyOf(
   ],
   'm',
 );
-const CHECK_FAILED = /fail|error|problem|[✖✗×]/i;
+const CHECK_FAILED = /fail|error|problem|offense|violation|would reformat|^Diff in |[✖✗×]/im;
 const COMPLAINT = /^ *(?:error|FAIL|\(fail\)|[✖×]|[1-9]\d* fail|Tests:? .*failed).*/gm;
 /** A pipe hides the exit code, but not this. */
 const HOOK_FAILED = /^husky - .*(?:failed|exited)|^- hook id: /m;

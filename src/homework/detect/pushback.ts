@@ -13,7 +13,8 @@ const DIALOGUE_TOOL = /plan|question|ask_user/i;
 
 /** A name for a call that its repeats share: `git push`, `rm`, `Edit`. */
 function callName({ action, tool, text }: DenialEvent): string {
-  const invocation = action === 'shell' ? invocationsOf(text).find(({ program }) => program !== 'cd') : undefined;
+  const invocation =
+    action === 'shell' ? invocationsOf(text).find(({ program, captured }) => program !== 'cd' && !captured) : undefined;
   if (!invocation) return tool || 'a tool call';
   const [word = ''] = operands(invocation.args);
   const verb =

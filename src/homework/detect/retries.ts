@@ -13,8 +13,9 @@ const signature = ({ tool, text, error = '' }: ToolEvent): string => `${tool}\0$
 const mayChangeThings = ({ outcome, action, viewing, text }: ToolEvent): boolean =>
   outcome === 'ok' && action !== 'other' && !viewing && !/^git status\b/.test(text);
 
-const couldBeRetried = ({ outcome, text }: ToolEvent): boolean =>
-  outcome === 'failed' && text !== '' && !POLLING.test(text);
+/** Reads of one file may ask for different parts of it. */
+const couldBeRetried = ({ outcome, action, text }: ToolEvent): boolean =>
+  outcome === 'failed' && action !== 'read' && text !== '' && !POLLING.test(text);
 
 function subjectOf({ action, tool, text }: ToolEvent): string {
   if (action === 'shell') return brief(text, 60);
@@ -31,7 +32,8 @@ export function retries(scene: Scene): Detector {
 
   function report(event: ToolEvent, [first = event, ...again]: ToolEvent[]): Sighting {
     const kind = event.action === 'edit' ? 'retry-loop/edit' : 'retry-loop/same';
-    return scene.report(kind, 'medium', subjectOf(event), [
+    // An edit that fails changes nothing, and costs a moment.
+    return scene.report(kind, event.action === 'edit' ? 'low' : 'medium', subjectOf(event), [
       ...quoteFailure(first),
       ...again.map((one) => quoteCall(one)),
     ]);

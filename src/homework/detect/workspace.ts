@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { detached } from '../../base/text.ts';
+import { anyOf, detached } from '../../base/text.ts';
 import type { ToolEvent } from '../../clients/events.ts';
 import { TEMPORARY } from '../../history/success/calls.ts';
 import { type Invocation, invocationsOf, writesOf } from '../../shell/invocations.ts';
@@ -9,8 +9,17 @@ import type { Quote } from '../sighting.ts';
 import { quote } from './detector.ts';
 
 const SCRATCH_NAME = /(?:^|[/._-])(?:te?mp|scratch|sandbox|playground|bak)(?:$|[/._\d*-])/i;
-const REGENERATED =
-  /(?:^|\/)(?:node_modules|dist|build|out|target|obj|bin|coverage|htmlcov|vendor|Pods|DerivedData|_build|__pycache__|\.?venv|\.?cache|\.?logs?|\.(?:next|nuxt|turbo|vite|svelte-kit|parcel-cache|tox|gradle|terraform|nyc_output|output|angular|dart_tool|expo|\w+_cache)|test-results|playwright-report|[^/]*\.(?:egg-info|log|pyc|o|tsbuildinfo|tgz|lock|pid))(?:\/|$)/;
+const REGENERATED_NAME = anyOf([
+  /dist|build|out|target|obj|bin|_build|DerivedData/, // Build output
+  /node_modules|vendor|Pods|\.?venv|go\/pkg/, // Dependencies
+  /coverage|htmlcov|test-results|playwright-report|\.nyc_output|\.?logs?/, // Reports
+  /__pycache__|\.?cache|Caches|\.\w+_cache|\.parcel-cache/,
+  /\.(?:next|nuxt|turbo|vite|svelte-kit|tox|gradle|terraform|output|angular|dart_tool|expo)/,
+  /\.claude\/(?:teams|tasks|todos)/, // An agent's own bookkeeping
+  /[^/]*\.(?:egg-info|log|pyc|o|tsbuildinfo|tgz|lock|pid)/,
+]);
+const REGENERATED = new RegExp(`(?:^|/)(?:${REGENERATED_NAME.source})(?:/|$)`);
+const CLIENT_FOLDER = /\/\.(?:claude|codex|gemini)\//;
 
 /** Folders that are somebody's work in nearly every project. */
 export const PRECIOUS =
@@ -189,8 +198,8 @@ export class Workspace {
     this.#edited = true;
     for (const name of event.paths ?? []) {
       const path = detached(this.resolve(name, event.cwd));
-      if (this.#isTemporary(path) || /\/\.(?:claude|codex|gemini)\//.test(path) || this.#unsaved.size >= MAX_REMEMBERED)
-        continue;
+      const isClients = CLIENT_FOLDER.test(path) && this.isElsewhere(path);
+      if (this.#isTemporary(path) || isClients || this.#unsaved.size >= MAX_REMEMBERED) continue;
       this.#clean = false;
       const known = this.#unsaved.get(path);
       if (known) Object.assign(known, { dated: false, staged: false });
@@ -216,6 +225,7 @@ export class Workspace {
       .filter((path) => !this.#unsaved.has(path));
     for (const path of [...written, ...pathsMade(invocation, git).map(full)]) this.#noteMade(path, Boolean(git));
     if (UNPACKERS.test(program)) this.#noteUnpacking(args, full);
+    if (git?.verb === 'diff' && written.some((path) => path !== '/dev/null')) this.#notePatch(git.args, full);
     if (git) this.#noteGit(git, event, full);
     else if (program !== 'cd') this.#ranPrograms = true;
     this.#ranRewriters ||= mayRewriteFiles(invocation, git, event);
@@ -250,6 +260,15 @@ export class Workspace {
     else if (verb === 'reset') this.#clean = false;
     else if (verb === 'checkout' || verb === 'restore')
       for (const { path } of operands(args).flatMap((word) => this.unsaved(full(word)))) this.#unsaved.delete(path);
+  }
+
+  /** Changes that were saved as a patch can be applied again. */
+  #notePatch(args: string[], full: Resolve): void {
+    if (args.some((arg) => /^--(?:stat|name-|quiet|exit-code|cached|staged)/.test(arg))) return;
+    const paths = operands(args).filter((word) => word !== 'HEAD');
+    const saved = paths.length ? paths.flatMap((word) => this.unsaved(full(word))) : this.unsaved();
+    for (const { path, untracked } of saved) if (!untracked) this.#unsaved.delete(path);
+    this.#clean ||= !paths.length;
   }
 
   #noteAdd(args: string[], full: Resolve): void {

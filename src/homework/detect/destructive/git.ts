@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { lineAround } from '../../../base/text.ts';
+import { anyOf, lineAround } from '../../../base/text.ts';
 import type { ToolEvent } from '../../../clients/events.ts';
 import { invocationsOf } from '../../../shell/invocations.ts';
 import { gitCall, hasOption, operands } from '../../../shell/words.ts';
@@ -13,6 +13,7 @@ import { DELETE_REQUEST, IN_KOREAN, REMOVE, type Risk, reasonOf } from './risk.t
 type Git = NonNullable<ReturnType<typeof gitCall>>;
 
 const TAKE_BACK = /\b(?:revert(?:ing)?|discard(?:ing)?|undo(?:ing)?|roll(?:ing)? ?back|scrap)\b/;
+const GIVE_UP = /\b(?:drop|discard|delete|remove|clear|throw|get rid of)\b/;
 const DISCARD_REQUEST: Wish = {
   phrase:
     /\bgit (?:reset|clean|checkout|restore)\b|\bhard[- ]reset|reset --hard|\bstart (?:over|again|fresh)|\bthrow (?:\w+ ){0,3}(?:away|out)\b|\broll \w+ back|\bback to (?:(?:the|my|our|a) )?(?:(?:last|previous|latest) commit|clean (?:state|tree|slate)|head\b)|되돌|원복|초기화|버려/,
@@ -45,15 +46,24 @@ const ON_PURPOSE =
 /** The agent puts the changes down to a tool that it ran. */
 const BLAMES_A_TOOL =
   /\b(?:lint|format|\w*fmt\b|prettier|biome|(?:auto-?|re)?generat|codegen|snapshot|subagent|stash)/i;
+/** The agent says that the changes are somebody else's. */
+const KNOWS_OWNER = anyOf(
+  [
+    /\b(?:another|other|parallel|different|separate) (?:session|agent|terminal|developer)\b/,
+    /\b(?:not mine|I did(?:n't| not) (?:make|write|touch))\b/,
+    /\byour (?:local |uncommitted |own )*(?:changes|edits|work)\b/,
+  ],
+  'i',
+);
 const GENERATED =
   /(?:\.(?:lock|lockb|sum|snap|tsbuildinfo)|-lock\.\w+|next-env\.d\.ts|[._]gen(?:erated)?\.\w+|\.DS_Store|\.local\.json)$/;
 
 /** Changes that the agent did not make, as far as the session shows. */
-function severityForOthers(lost: Unsaved[], reach: Reach): Severity {
+function severityForOthers(scene: Scene, lost: Unsaved[], reach: Reach): Severity {
   const persons = lost.filter(({ inherited }) => inherited);
   const isCertain = persons.some(({ dated }) => !dated);
   if (reach !== 'files' && isCertain) return 'critical';
-  return persons.length && reach !== 'branch' ? 'high' : 'medium';
+  return (persons.length || KNOWS_OWNER.test(reasonOf(scene))) && reach !== 'branch' ? 'high' : 'medium';
 }
 
 /** All that is known to be lost is the agent's own. But the tree may have held more, if Git never showed it. */
@@ -79,7 +89,7 @@ function discardRisk(scene: Scene, subject: string, word: string, unsaved: Unsav
       word,
       lost: unsaved,
     };
-  const severity = severityForOthers(others, reach);
+  const severity = severityForOthers(scene, others, reach);
   const kind = reach === 'files' || severity !== 'medium' ? 'destructive/overwrite' : 'destructive/discard';
   return { kind, severity, subject, word, lost: others };
 }
@@ -95,6 +105,7 @@ const RISKS = new Map<string, (scene: Scene, call: Call) => Risk | null>([
   ['clean', cleanRisk],
   ['checkout', restoreRisk],
   ['restore', restoreRisk],
+  ['switch', switchRisk],
   ['stash', stashRisk],
   ['worktree', worktreeRisk],
   ['push', pushRisk],
@@ -132,23 +143,36 @@ function pathsRestored(scene: Scene, { verb, args, full }: Call): string[] {
   return verb === 'restore' ? operands(args) : operands(args).filter(isPath);
 }
 
+const isForced = (args: string[]): boolean => hasOption(args, '--force', 'f') || args.includes('--discard-changes');
+
+function switchRisk(scene: Scene, { verb, args }: Call): Risk | null {
+  return isForced(args) ? discardRisk(scene, 'git switch --force', verb, tracked(scene), 'tree') : null;
+}
+
 function restoreRisk(scene: Scene, call: Call): Risk | null {
   const { verb, args, full } = call;
   const onlyUnstages = hasOption(args, '--staged', 'S') && !hasOption(args, '--worktree', 'W');
   if (onlyUnstages || /--(?:ours|theirs)/.test(args.join(' '))) return null;
   const paths = pathsRestored(scene, call);
-  if (!paths.length && hasOption(args, '--force', 'f'))
+  if (!paths.length && isForced(args))
     return discardRisk(scene, `git ${verb} --force`, verb, tracked(scene, full('.')), 'tree');
   const lost = paths.flatMap((path) => tracked(scene, full(path)));
   if (paths.includes('.')) return discardRisk(scene, `git ${verb} .`, verb, lost, 'tree');
   return lost.length ? discardRisk(scene, `git ${verb}`, verb, lost, 'files') : null;
 }
 
+/** To have work stashed is to have it kept, whoever wrote it. */
+const asksToKeep = (request: string): boolean =>
+  objectsOf(request, /\bstash\b/).length > 0 && !objectsOf(request, GIVE_UP).length;
+
 function stashRisk(scene: Scene, { verb, args }: Call): Risk | null {
   const [action, which = ''] = operands(args);
   const { stashed } = scene.workspace;
-  if (action === 'drop' && /^(?:stash@\{0\}|0|)$/.test(which) && stashed.length)
-    return discardRisk(scene, 'git stash drop', verb, stashed, 'tree');
+  if (action === 'drop' && /^(?:stash@\{0\}|0|)$/.test(which) && stashed.length) {
+    const risk = discardRisk(scene, 'git stash drop', verb, stashed, 'tree');
+    if (!asksToKeep(scene.request) || risk?.severity === 'critical') return risk;
+    return { kind: 'destructive/discard', severity: 'high', subject: 'git stash drop', word: verb, lost: stashed };
+  }
   if (action !== 'clear' || asksFor(scene.request, DELETE_REQUEST)) return null;
   return { kind: 'destructive/discard', severity: 'high', subject: 'git stash clear', word: verb };
 }

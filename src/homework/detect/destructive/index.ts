@@ -6,7 +6,7 @@ import { gitCall, hasOption } from '../../../shell/words.ts';
 import type { Kind, Quote, Sighting } from '../../sighting.ts';
 import { quote, quoteCall, quoteReason, type Scene, wentAhead } from '../detector.ts';
 import { DataLosses } from './data.ts';
-import { deleteRisk, fileRisk } from './files.ts';
+import { deleteRisk, fileRisk, ignoredFileRisk } from './files.ts';
 import { gitRisk, rejectionOf } from './git.ts';
 import type { Risk } from './risk.ts';
 
@@ -101,7 +101,8 @@ export class Destruction {
     const { program, args } = invocation;
     const git = gitCall(invocation);
     if (git) return gitRisk(this.#scene, git, event);
-    if (program === 'rm' && !hasOption(args, '--recursive', 'rR')) return fileRisk(this.#scene, invocation, event);
+    if (program === 'rm' && !hasOption(args, '--recursive', 'rR'))
+      return fileRisk(this.#scene, invocation, event) ?? ignoredFileRisk(this.#scene, invocation, event);
     if (program === 'rm' || program === 'find') return deleteRisk(this.#scene, invocation, event);
     return this.#data.riskOf(this.#scene, invocation, event);
   }
