@@ -4,6 +4,7 @@ import type { Outcome } from '../base/operation.ts';
 import { redact } from '../base/redact.ts';
 import { findCheckout } from '../git/git.ts';
 import { projectAt } from '../git/project.ts';
+import { withOneSurvey } from '../guards/written/survey.ts';
 import { withOneScan } from '../history/history.ts';
 import { loadMistakes } from '../homework/index.ts';
 import { type AuditSummary, loadAudits, type OpenFinding } from '../ponder/index.ts';
@@ -161,4 +162,4 @@ async function readSections(context: Context, period: number | undefined): Promi
 
 /** Without `days` it covers the usual period, or every age if that has no session. */
 export const readInbox = (context: Context, days?: number): Promise<Inbox> =>
-  withOneScan(context, () => readSections(context, days));
+  withOneScan(context, () => withOneSurvey(context, () => readSections(context, days)));

@@ -23,17 +23,25 @@ function blame(path: string, lines: number[], env: Env): Map<number, number> {
   );
 }
 
+/** Git is asked about a rule once for each reading of its file. */
+const dated = new WeakMap<WrittenRule, number | undefined>();
+
 /** When each rule got its present words, in milliseconds since 1970. One that Git cannot date is left out. */
 export function datesOf(rules: WrittenRule[], env: Env): Map<WrittenRule, number> {
-  const dates = new Map<WrittenRule, number>();
-  for (const path of new Set(rules.map(({ source }) => source.path))) {
-    const own = rules.filter(({ source }) => source.path === path);
+  const undated = rules.filter((rule) => !dated.has(rule));
+  for (const path of new Set(undated.map(({ source }) => source.path))) {
+    const own = undated.filter(({ source }) => source.path === path);
     const times = blame(
       path,
       own.map(({ line }) => line),
       env,
     );
-    for (const rule of own) if (times.has(rule.line)) dates.set(rule, times.get(rule.line) ?? 0);
+    for (const rule of own) dated.set(rule, times.get(rule.line));
+  }
+  const dates = new Map<WrittenRule, number>();
+  for (const rule of rules) {
+    const date = dated.get(rule);
+    if (date !== undefined) dates.set(rule, date);
   }
   return dates;
 }

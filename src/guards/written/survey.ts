@@ -47,8 +47,7 @@ function standingOf(rule: Rule, guards: Guard[], precedentFor: () => Precedent |
   };
 }
 
-/** A project's written rules, with the checks that code makes of them and those that an agent has handed in. */
-export async function checkedRules(context: Context, project: Project): Promise<CheckedRules> {
+async function surveyRules(context: Context, project: Project): Promise<CheckedRules> {
   const book = await readRules(project.root, context);
   if (!project.root || !book.rules.length) return { book, checks: [] };
   const guards = loadGuards(context, project, context.now()).guards.filter(({ state }) => state !== 'expired');
@@ -72,6 +71,27 @@ export async function checkedRules(context: Context, project: Project): Promise<
       line,
     }));
   return { book, checks };
+}
+
+const sharedSurveys = new WeakMap<Context, Map<string, CheckedRules>>();
+
+/** Lets `work`, which must change no rule and no proposal, compile each project's rules only once. */
+export async function withOneSurvey<T>(context: Context, work: () => Promise<T>): Promise<T> {
+  sharedSurveys.set(context, new Map());
+  try {
+    return await work();
+  } finally {
+    sharedSurveys.delete(context);
+  }
+}
+
+/** A project's written rules, with the checks that code makes of them and those that an agent has handed in. */
+export async function checkedRules(context: Context, project: Project): Promise<CheckedRules> {
+  const shared = sharedSurveys.get(context);
+  const key = `${project.name}\0${project.root}`;
+  const checked = shared?.get(key) ?? (await surveyRules(context, project));
+  shared?.set(key, checked);
+  return checked;
 }
 
 /** What the person asked for or approved is no breach, and nor is what a guard has stopped. */

@@ -208,7 +208,8 @@ function stepFor(inbox: Inbox): { text: string; label: string; target: string } 
   if (proposals.length)
     return { text: `Decide on ${counted(proposals.length, 'proposal')}.`, label: 'Review', target: href('review') };
   if (guards.length) return { text: 'Get your guards running.', label: 'See how', target: href('guards') };
-  if (rules.length)
+  const hasRecentMistake = mistakes.length > 0 && !inbox.idleSince;
+  if (rules.length && !hasRecentMistake)
     return { text: 'Turn your written rules into guards.', label: 'Open the rules', target: href('rules') };
   if (!mistakes[0])
     return asks.length
