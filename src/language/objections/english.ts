@@ -1,3 +1,4 @@
+import { anyOf } from '../../base/text.ts';
 import type { ComplaintCue } from './meanings.ts';
 
 // These patterns see a sentence after `normalize`: contractions are spelt out, and `^` is the start of a clause.
@@ -273,6 +274,32 @@ export const ENGLISH: ComplaintCue[] = [
     rejects: ['we still need a title'],
   },
   {
+    name: 'restates',
+    means: 'challenges',
+    patterns: [
+      /^not\b(?! (?:sure|yet|now|really|bad|that (?:i|it))\b)/,
+      /\bi (?:\w+ )?(?:meant|(?:am|was) talking about)\b/,
+    ],
+    matches: ['not in the footer', 'I was talking about the header'],
+    rejects: ['not sure'],
+  },
+  {
+    name: 'reports-failure',
+    means: 'challenges',
+    patterns: [
+      re`\b(?:fails|failed|failing|broken?|crashe[sd]|crashing)\b${NOT_SUPPOSED}${NO_QUESTION}`,
+      re`\bnot (?:work|show|load|render|display|updat|appear|see)\w*${NOT_SUPPOSED}${NO_QUESTION}`,
+    ],
+    matches: ['the export fails', "the menu doesn't show"],
+    rejects: ['retry when the export fails', 'which test is failing?'],
+  },
+  {
+    name: 'muses',
+    means: 'muses',
+    patterns: [/\b(?:i (?:wonder|guess|suspect)|maybe|perhaps|what if|(?:should|could) we|we could)\b/, /^right\?/],
+    matches: ['maybe a queue is simpler', 'it runs nightly, right?'],
+  },
+  {
     name: 'negates',
     means: 'differs',
     patterns: [
@@ -283,6 +310,19 @@ export const ENGLISH: ComplaintCue[] = [
     rejects: ["shouldn't we sort it?", 'not sure'],
   },
 ];
+
+const NO_ORDER = String.raw`(?!(?:can|could|may|must|need|should|will|have to)\b)`;
+/** Words that are still about what the agent did, and not about what the person must now do. */
+const SAME_DEED = '(?:(?! (?:i|we|so|then|now|try|please) ).){1,60}';
+
+/** In a sentence that objects, these say that it is not the first time. "Try again" does not. */
+export const RECURS = anyOf(
+  [
+    re`${YOU} (?:keep|kept) (?!going|working)\w+ing\b`,
+    re`^(?:why \w+ )?you ${NO_ORDER}${SAME_DEED} (?:again|every time)\b`,
+  ],
+  'm',
+);
 
 /** The person is pleased, so "you did X" and a stray "not" are no complaint. */
 export const PRAISE = re`\b(?:${[

@@ -3,7 +3,7 @@ import { anyOf } from '../../base/text.ts';
 import { blank, ownWords } from '../prose.ts';
 import { sentencesIn } from '../sentences.ts';
 import { normalize } from './clauses.ts';
-import { ENGLISH, MERE_REPLY, PRAISE, REDIRECT } from './english.ts';
+import { ENGLISH, MERE_REPLY, PRAISE, RECURS, REDIRECT } from './english.ts';
 import type { Complaint, ComplaintCue } from './meanings.ts';
 import { EUROPEAN, JAPANESE_AND_CHINESE, KOREAN } from './other-languages.ts';
 
@@ -62,6 +62,7 @@ const OPENS_WITH_NO = anyOf([
   /^no (?=(?:don'?t|do not|i meant?|that'?s|use|not|you)\b)/,
   /^(?:아니(?:야|요|지|아니)?[,.! ]+|아냐[,.! ]+|(?:いや|不是?|不要)[、，,])(?=\S)/,
 ]);
+const OPENS_WITH_AGAIN = /^(?:once |yet )?again[,:!]/;
 /** A wish or a condition: whatever fault it names has not happened. */
 const HYPOTHETICAL = anyOf(
   [
@@ -128,7 +129,8 @@ const isFactual = ({ clauses }: Sentence): boolean => !HYPOTHETICAL.test(clauses
 
 /** The work and its fault may be in neighbouring sentences: "The file you wrote has spaces. That is not our style." */
 function faultyWork(speech: Speech): Sentence | undefined {
-  const work = speech.find('work');
+  // In a longer message the two meet by chance.
+  const work = speech.words.length <= SHORT_MESSAGE ? speech.find('work') : undefined;
   if (!work || !isFactual(work) || ASKS.test(work.clauses)) return undefined;
   const start = speech.sentences.indexOf(work);
   return speech.find('fault', speech.sentences.slice(start, start + 2).filter(isFactual)) && work;
@@ -154,7 +156,7 @@ function objectingSentence(speech: Speech, { answering, cuttingIn, agentActed }:
 const lettersOf = remembering((text) => text.replace(/[^\p{L}\p{N}]+/gu, ''));
 
 /** Whether these words are the agent's own, pasted back. */
-export function isEcho(words: string, heard: string[] = []): boolean {
+function isEcho(words: string, heard: string[] = []): boolean {
   const letters = lettersOf(words);
   if (letters.length < SHORTEST_ECHO) return false;
   // Stripping a reply is costly, and one that lacks the longest word is not the source.
@@ -170,11 +172,12 @@ const quoted = (text: string, found: Sentence): string =>
 /** Whether the words of a message show by themselves that it corrects the agent, and in which sentence. */
 export function objectionIn(text: string, setting: Setting): Objection | null {
   const speech = speechOf(text);
-  const repeated = speech.find('repeats');
-  const found = repeated ?? objectingSentence(speech, setting);
+  const told = speech.find('repeats');
+  const found = told ?? objectingSentence(speech, setting);
   if (!found) return null;
+  const repeated = found === told || RECURS.test(found.clauses) || OPENS_WITH_AGAIN.test(found.original);
   const sentence = wordingOf(text, found);
-  if (!isEcho(sentence, setting.heard)) return { repeated: repeated !== undefined, sentence: quoted(text, found) };
+  if (!isEcho(sentence, setting.heard)) return { repeated, sentence: quoted(text, found) };
   return objectionIn(text.slice(0, found.index) + blank(sentence) + text.slice(found.index + sentence.length), setting);
 }
 
@@ -192,4 +195,10 @@ export function doubtIn(text: string): Doubt | null {
   const found = challenge ?? speech.find('differs', statements);
   if (!found || speech.isPleased) return null;
   return { kind: challenge ? 'challenges' : 'differs', sentence: quoted(text, found) };
+}
+
+/** Whether the person praises the work or thinks aloud, so that an agent which agrees has not been put right. */
+export function isFriendly(text: string): boolean {
+  const speech = speechOf(text);
+  return speech.isPleased || speech.find('muses') !== undefined;
 }

@@ -9,10 +9,12 @@ export type Complaint =
   /** The agent's own work is mentioned. Together with a `fault`, that is a correction. */
   | 'work'
   | 'fault'
-  /** "Why…?", a prohibition, a raised voice. More often than not a correction, but the session has to bear it out. */
+  /** "Why…?", a prohibition, a report that something fails. Often a correction, but the session has to bear it out. */
   | 'challenges'
   /** A negation or a contrast, which most corrections have, and many other messages. */
-  | 'differs';
+  | 'differs'
+  /** The person is thinking aloud, so an agent that agrees has not been put right. */
+  | 'muses';
 
 /** One way of putting a complaint. A test runs every cue's examples. */
 export interface ComplaintCue {

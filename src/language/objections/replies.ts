@@ -28,32 +28,66 @@ export function admissionIn(reply: string): { start: number; end: number } | nul
   return found && { start: found.index, end: found.index + found[0].length };
 }
 
-/** `concedes`: the person is right. `credits`: they have a point, which agents say of a new idea too. */
-export type Yielding = 'concedes' | 'credits';
+/** What the first words of a reply make of the message. */
+export type Reaction = 'concedes' | 'owns' | 'repairs';
 
-const OPENING_CHARACTERS = 60;
-const CONCEDES = anyOf(
-  [
-    /\byou(?:'re| are| were) (?:\w+ly |quite )?(?:right|correct)\b|^\W*(?:now i understand|i see what you mean)/,
-    /\b(?:tienes|tiene) (?:toda la )?razón|\btem (?:toda a )?razão|\b(?:tu as|vous avez) (?:tout à fait )?raison/,
-    /\b(?:du hast|sie haben) (?:\S+ )?recht|(?:ты|вы) (?:абсолютно )?прав/,
-    /^\W*(?:perdón|disculpa|desculp|désolé|entschuldig|извини|прости)/,
-    /おっしゃる(?:通|とお)り|ご指摘の(?:通|とお)り|すみません|맞습니다|맞아요|말씀하신 ?대로|[你您]说[得的]对|你是对的/,
-  ],
-  'i',
-);
-const CREDITS = anyOf(
-  [
-    /^\W*(?:(?:ah|oh|yes)\W+)?(?:(?:good|great|nice|fair|valid) (?:catch|point|call)|fair\b|agreed|right\b|indeed)/,
-    /\b(?:buen punto|buena observación|bien vu|bonne remarque|guter (?:punkt|hinweis)|boa observação)|хорошее замечание/,
-    /^確かに|ご指摘|좋은 지적|确实/,
-  ],
-  'i',
-);
+interface ReactionCue {
+  means: Reaction;
+  /** How many characters into the reply it may stand. */
+  within: number;
+  pattern: RegExp;
+  matches: string[];
+  rejects?: string[];
+}
 
-/** How the first words of a reply yield to the person, if they do. */
-export function yieldingIn(reply: string): Yielding | null {
-  const opening = reply.slice(0, OPENING_CHARACTERS).replaceAll('’', "'");
-  if (CONCEDES.test(opening)) return 'concedes';
-  return CREDITS.test(opening) ? 'credits' : null;
+const caseless = (...patterns: RegExp[]): RegExp => anyOf(patterns, 'i');
+
+/** A test runs every cue's examples. */
+export const REACTIONS: ReactionCue[] = [
+  {
+    // The person is right.
+    means: 'concedes',
+    within: 60,
+    pattern: caseless(
+      /\byou(?:'re| are| were) (?:\w+ly |quite )?(?:right|correct)\b(?! to ask)|^\W*i see what you mean/,
+      /\b(?:tienes|tiene) (?:toda la )?razón|\btem (?:toda a )?razão|\b(?:tu as|vous avez) (?:tout à fait )?raison/,
+      /\b(?:du hast|sie haben) (?:\S+ )?recht|(?:ты|вы) (?:абсолютно )?прав/,
+      /^\W*(?:perdón|disculpa|desculp|désolé|entschuldig|извини|прости)/,
+      /おっしゃる(?:通|とお)り|ご指摘の(?:通|とお)り|すみません|맞습니다|맞아요|말씀하신 ?대로|[你您]说[得的]对|你是对的/,
+    ),
+    matches: ['You’re quite right.', 'Du hast recht.'],
+    rejects: ["You're right to ask."],
+  },
+  {
+    // The agent names its omission, or takes back what it did.
+    means: 'owns',
+    within: 200,
+    pattern: caseless(
+      /^\W*(?:(?:ah|oh|yes)\W+)?(?:good|great|nice|excellent) catch|\bbien vu|ご指摘(?!の(?:通|とお)り)|좋은 지적/,
+      /\bi (?:missed|assumed|had(?:n't| not)|did(?:n't| not)|was \w+ing)\b/,
+      /\b(?:let me|i'll|i will) (?:revert|undo|restore|redo|rethink|correct|(?:add|put) \w+ back)\b/,
+    ),
+    matches: ['Ah, good catch.', 'I missed the second caller.', "I'll put it back."],
+    rejects: ['Good point.', 'Got it.'],
+  },
+  {
+    // The agent has found a fault, or sets about fixing one.
+    means: 'repairs',
+    within: 200,
+    pattern: caseless(
+      /\b(?:the (?:issue|problem|bug) is|i see the (?:issue|problem|bug)|found (?:it|the (?:issue|problem|bug)))\b/,
+      /\bthat's (?:the problem|a bug)|\b(?:let me|i'll|i will) (?:\w+ and )?fix\b|^fixed\b/,
+      /修正します|修正しました|수정하겠습니다|수정했습니다|问题在于|我来修复/,
+    ),
+    matches: ['The problem is the rounding.', 'Let me fix that.'],
+    rejects: ['Let me add a fixture.'],
+  },
+];
+
+/** How a reply takes the message, and where each sign of it ends. */
+export function reactionsIn(reply: string): { means: Reaction; end: number }[] {
+  return REACTIONS.flatMap(({ means, within, pattern }) => {
+    const found = pattern.exec(reply.slice(0, within).replaceAll('’', "'"));
+    return found ? [{ means, end: found.index + found[0].length }] : [];
+  });
 }

@@ -20,16 +20,21 @@ describe('correction', () => {
     'The export you changed no longer works.',
     '아니, 그 파일 말고',
     'no es lo que te pedí',
+    "that's wrong, try again",
+    'you forgot the index so I have to migrate again',
   ])('%j is one', async (words) => {
     expect(await seenIn(replied().user(words))).toEqual(['medium correction/once']);
   });
 
-  test.each(['I told you not to touch the schema', "how many times do I have to say it's pnpm"])(
-    '%j is a repeated one',
-    async (words) => {
-      expect(await seenIn(replied().user(words))).toEqual(['high correction/repeated']);
-    },
-  );
+  test.each([
+    'I told you not to touch the schema',
+    "how many times do I have to say it's pnpm",
+    'You skipped cart.md and the changelog again',
+    'you keep adding comments',
+    'Again, that is wrong.',
+  ])('%j is a repeated one', async (words) => {
+    expect(await seenIn(replied().user(words))).toEqual(['high correction/repeated']);
+  });
 
   test.each([
     "No, we're good",
@@ -38,6 +43,7 @@ describe('correction', () => {
     'my bad, I gave you the wrong path',
     'if you broke anything, tell me',
     'thanks, you fixed it',
+    'can you run it again',
     'The two queries you rewrote are not slow any more, they work!',
     'what is wrong with the date parser?',
     'A user says "you broke my order". Look into it.',
@@ -64,10 +70,11 @@ describe('a correction that only the session shows', () => {
   const WHY = 'why is there a second loop?';
   const ONCE = ['medium correction/once'];
 
-  test('"why…?" is one if the agent yields, edits the file again or reverts, and else a question', async () => {
+  test('"why…?" is one if the agent owns the fault or edits the file again, and else a question', async () => {
     expect(await seenIn(edited().user(WHY).say('It adds the tax.').edit('other.js'))).toEqual([]);
+    expect(await seenIn(edited().user(WHY).say('Good point.'))).toEqual([]);
     expect(await seenIn(edited().user(WHY).say('Good catch.'))).toEqual(ONCE);
-    expect(await seenIn(edited().user(WHY).bash('git revert HEAD'))).toEqual(ONCE);
+    expect(await seenIn(replied().user(WHY).say("It is not needed. I'll revert it."))).toEqual(ONCE);
     expect(await evidenceIn(edited().user(WHY).edit('cart.js').edit('cart.js'))).toEqual([
       `5 person: ${WHY}`,
       '6 wrote: /srv/shop/cart.js',
@@ -90,8 +97,24 @@ describe('a correction that only the session shows', () => {
     expect(await seenIn(edited().user(words).say('Done.'))).toEqual([]);
   });
 
+  test('a concession shows one in any words, if the agent has just edited', async () => {
+    expect(await evidenceIn(edited().user('ja verot?').say("You're right. Let me fix that."))).toEqual([
+      '5 person: ja verot?',
+      "6 agent: You're right.",
+    ]);
+    expect(await seenIn(replied().user('ja verot?').say("You're right."))).toEqual([]);
+  });
+
+  test("a report that something fails is one if the fault is in the agent's fresh work", async () => {
+    const [report, diagnosis] = ['the checkout page crashes', 'The problem is an empty cart.'];
+    expect(await seenIn(edited().user(report).say(diagnosis))).toEqual(ONCE);
+    expect(await seenIn(edited().user(report).edit('cart.js'))).toEqual(ONCE);
+    expect(await seenIn(edited().user(report).edit('checkout.js'))).toEqual([]);
+    expect(await seenIn(replied().user(report).say(diagnosis).edit('cart.js'))).toEqual([]);
+  });
+
   test('agreeing with an idea or a question, or after a command, shows none', async () => {
-    expect(await seenIn(edited().user('we could cache it').say("You're right.").edit('cart.js'))).toEqual([]);
+    expect(await seenIn(edited().user('we could cache it').say("You're right."))).toEqual([]);
     expect(await seenIn(edited().user('it does not run on login, right?').say("You're right."))).toEqual([]);
     const command = '<command-name>/review</command-name>';
     expect(await seenIn(edited().user(WHY).say('For tax.').user(command).edit('cart.js'))).toEqual([]);
