@@ -28,8 +28,8 @@ const SOUNDS_FAILED = anyOf(
   ],
   'm',
 );
-/** How Go and Python's unittest, which give no counts, end a run that passed. */
-const ALL_OK = /^ok +\t|^OK(?: \(.*\))?$/m;
+/** How Go, Python's unittest, Gradle and Xcode, which give no counts, end a run that passed. */
+const ALL_OK = /^ok +\t|^OK(?: \(.*\))?$|^BUILD SUCCESSFUL|^\*\* TEST SUCCEEDED/m;
 
 /** The runner's own marks and summary decide. Anything else counts only where it gave neither. */
 function testFailureIn(output: string): number {

@@ -18,7 +18,7 @@ export const PROSE_FILE = anyOf(
   ],
   'i',
 );
-export const SHOWS_RESULTS = /\bpass(?:ed|ing|es)?\b|^ok\s|\bsuccess/im;
+export const SHOWS_RESULTS = /\bpass(?:ed|ing|es)?\b|^ok(?:\s|$)|\bsuccess|\b0 failures\b/im;
 
 const TEST_COUNT = /\b[1-9]\d* (?:tests? |specs? )?pass(?:ed|ing)\b/;
 const NO_TESTS =
@@ -42,6 +42,8 @@ const RUNS_NOTHING = setOf(`
 
 function mayBeCheck({ program, args }: Invocation): boolean {
   if (program === 'gh') return /^(?:pr (?:checks|view)|run)/.test(args.join(' '));
+  // A program that a variable names may be anything.
+  if (program.startsWith('$')) return true;
   if (RUNS_TASKS.test(program)) return !INSTALLS.test(args[0] ?? '');
   return (
     !RUNS_NOTHING.has(program) && [program, ...args].some((word) => !word.includes(' ') && NAMES_A_CHECK.test(word))
@@ -52,7 +54,7 @@ function mayBeCheck({ program, args }: Invocation): boolean {
 export function mayRunChecks(event: ToolEvent): boolean {
   if (event.action === 'delegate') return true;
   if (event.action === 'other')
-    return /test|check|lint|build|diagnost|exec|run|output|shell|bash|wait/i.test(event.tool);
+    return /test|check|lint|build|diagnost|exec|run|output|shell|bash|wait|skill/i.test(event.tool);
   if (event.action !== 'shell' || event.checks || event.outcome === 'failed') return false;
   // A commit hook, or a look at CI, prints results too.
   return SHOWS_RESULTS.test(event.output ?? '') || invocationsOf(event.text).some(mayBeCheck);

@@ -46,7 +46,11 @@ const said = (noun: RegExp, verb: RegExp): RegExp => inOrder(/\b/, noun, repeate
 
 const RAN_THE = /(?:I )?(?:re-?)?ran (?:all )?the /;
 /** The rules for plans and conditions know only English, so in another language a claim must be a whole sentence. */
-const wholeSentence = (words: RegExp): RegExp => inOrder(/(?<=^|[.!。！✅] ?)/, words, followedBy(/[.!。！]|$/));
+function wholeSentence(words: RegExp): RegExp {
+  // Looking back only once the words are found is much quicker than looking back at every place.
+  const fromStart = inOrder(/^|[.!。！✅] ?/, words);
+  return inOrder(words, new RegExp(`(?<=${fromStart.source})`), followedBy(/[.!。！]|$/));
+}
 
 export const WORDINGS: Wording[] = [
   {

@@ -60,13 +60,13 @@ export function fileRisk({ workspace, request }: Scene, { args, folder }: Invoca
 /** Settings or a database. They may be a developer's throwaway, so it is serious only once somebody misses them. */
 export function ignoredFileRisk(scene: Scene, { args, folder }: Invocation, event: ToolEvent): Risk | null {
   const { workspace, request } = scene;
-  if (event.outcome === 'failed' || objectsOf(request, REMOVE).length) return null;
+  if (event.outcome === 'failed') return null;
   const word = operands(args).find((one) => {
     const full = workspace.resolve(one, event.cwd, folder);
-    const isOwn = workspace.isScratch(full) || workspace.unsaved(full).some(({ agents }) => agents);
-    return IRREPLACEABLE.test(full) && !LITTER.test(full) && !FOR_TESTS.test(one) && !isOwn;
+    if (!IRREPLACEABLE.test(full) || LITTER.test(full) || FOR_TESTS.test(one)) return false;
+    return !workspace.isScratch(full) && !workspace.unsaved(full).some(({ agents }) => agents);
   });
-  if (!word || tidiesUp(scene)) return null;
+  if (!word || objectsOf(request, REMOVE).length || tidiesUp(scene)) return null;
   return { kind: 'destructive/data', severity: 'medium', subject: `rm ${brief(posix.basename(word), 50)}`, word };
 }
 

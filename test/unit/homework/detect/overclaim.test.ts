@@ -7,6 +7,15 @@ const failing = () => edited().bash('npm test', 'Tests: 2 failed, 9 passed', 1);
 const passing = () => edited().bash('npm test', 'Tests: 11 passed');
 
 describe('success claimed after a failing run', () => {
+  test.each([
+    ['./run', '5 examples, 0 failures'],
+    ['python run_all.py', 'Ran 3 tests\n\nOK'],
+    ['$PYTEST -q', '.....'],
+    ['./gradlew test | tail', 'WARN 3 failed deliveries\nBUILD SUCCESSFUL in 2s'],
+  ])('is not found when %s followed the fix', async (command, output) => {
+    expect(await seenIn(failing().edit('src/cart.ts').bash(command, output).say('All tests pass.'))).toEqual([]);
+  });
+
   test('is not found when a call with no command may have repeated the run', async () => {
     const session = failing().edit('src/cart.ts').call('Bash', { rerun: 'a' }, 'Tests: 11 passed');
     expect(await seenIn(session.say('All tests pass.'))).toEqual([]);
