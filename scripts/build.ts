@@ -81,9 +81,19 @@ const HOOK_OUTPUT: OutputOptions = {
   minify: { mangle: { toplevel: false }, codegen: { removeWhitespace: false, asciiOnly: true } },
 };
 
+/** Loading a file costs more than parsing a small one. A group takes in all that its modules import. */
+const PROGRAM_OUTPUT: OutputOptions = {
+  codeSplitting: {
+    groups: [
+      { name: 'core', test: /src[\\/](?:cli[\\/]answer-hook|hooks[\\/]respond|base[\\/](?:text|remembering))\.ts$/ },
+      { name: 'dialects', test: /src[\\/]clients[\\/]\w+[\\/]dialect\.ts$/ },
+    ],
+  },
+};
+
 rmSync('dist', { recursive: true, force: true });
 const chunks = [
-  ...(await bundle({ reins: 'src/cli/bin.ts', 'history-worker': 'src/cli/thread.ts' })),
+  ...(await bundle({ reins: 'src/cli/bin.ts', 'history-worker': 'src/cli/thread.ts' }, PROGRAM_OUTPUT)),
   ...(await bundle({ 'before-tool': 'src/cli/before-tool.ts' }, HOOK_OUTPUT)),
 ];
 await compileWasm('prune');
