@@ -59,11 +59,15 @@ const nameAt = ({ names }: Question, depth: number, ...path: string[]): string =
 
 const depthsOf = ({ names }: Question): number[] => names.map((_, index) => index + 1);
 
+/** The first name in a path. A repository that lacks it need not be asked for the files below. */
+const topOf = (path: string): string => path.replace(/\/.*/s, '');
+
 function ask(checkout: Checkout, questions: Question[], env: Env): Record<number, Holding> {
   const first = questions.flatMap((question) => [
     ...[...question.made, ...question.listed].map(([hash]) => hash),
     ...branchNames(question),
     ...depthsOf(question).map((depth) => nameAt(question, depth)),
+    ...question.files.map(([path]) => nameAt(question, 0, topOf(path))),
   ]);
   const objects = objectsIn(checkout, first, env);
   const possibleDepths = (question: Question): number[] => [
@@ -71,7 +75,11 @@ function ask(checkout: Checkout, questions: Question[], env: Env): Record<number
     ...depthsOf(question).filter((depth) => objects.get(nameAt(question, depth))?.type === 'tree'),
   ];
   const second = questions.flatMap((question) =>
-    possibleDepths(question).flatMap((depth) => question.files.map(([path]) => nameAt(question, depth, path))),
+    possibleDepths(question).flatMap((depth) =>
+      question.files
+        .filter(([path]) => depth > 0 || objects.has(nameAt(question, 0, topOf(path))))
+        .map(([path]) => nameAt(question, depth, path)),
+    ),
   );
   const files = objectsIn(checkout, second, env);
 
