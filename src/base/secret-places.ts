@@ -213,7 +213,7 @@ const GROUPS: [hints: [RegExp, ...RegExp[]], places: Place[]][] = [
   [
     [
       / -[-A-Za-z]|[ :]set |login |unseal |token |_user |_password |-cli |mcli |sqlplus |pdp |kv p/,
-      anyOf([...PASSWORD_ARGUMENTS.map(([program]) => all(program, /\s/)), STORES]),
+      all(/\b/, anyOf([all(anyOf(PASSWORD_ARGUMENTS.map(([program]) => program)), /\s/), STORES])),
     ],
     ARGUMENTS,
   ],

@@ -18,7 +18,7 @@ const COMMANDS_FIRST = new RegExp(
 );
 
 /** A word or a few before a colon, such as "IMPORTANT:" or "Testing:". */
-export const LABEL = /^(?:[\p{L}\d][\p{L}\d/&'-]* ?){1,4}(?:[:：] | [-–—] )/u;
+export const LABEL = /^[\p{L}\d][\p{L}\d/&'-]*(?: [\p{L}\d][\p{L}\d/&'-]*){0,3} ?(?:[:：] | [-–—] )/u;
 
 /** Whether the text tells its reader to do or not to do something, and does not only describe. */
 export function isDirective(text: string): boolean {

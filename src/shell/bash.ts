@@ -5,6 +5,8 @@ import type { Surroundings } from './step.ts';
 
 /** For the words of one brace expansion, and for the turns of all loops. */
 const MOST_EXPANSIONS = 256;
+const MAY_SUBSTITUTE = /[$`(]/;
+const MAY_EXPAND = /[$`{]/;
 const BRACES = /(?<!\$)\{([^{}]*,[^{}]*)\}/;
 const THIS_FOLDER = /^(?:\$PWD\b|\$\{PWD\}|\$\(pwd\)|`pwd`)/;
 const PATH_OF_PROGRAM = /^(?:\$\((?:which|command -v) ([\w.-]+)\)|`which ([\w.-]+)`)$/;
@@ -36,13 +38,11 @@ class BashReader {
   }
 
   visit(node: SyntaxNode): void {
+    if (node.type === 'Word' && !MAY_SUBSTITUTE.test(node.text)) return;
     const shell = this.#shell;
     const children = (): void => void forEachChild(node, (child) => this.visit(child));
     const each = (nodes: readonly SyntaxNode[]): (() => void)[] => nodes.map((child) => () => this.visit(child));
     switch (node.type) {
-      case 'Word':
-        if (/[$`(]/.test(node.text)) children();
-        break;
       case 'CommandExpansion': {
         const start = shell.steps.length;
         shell.capturing(children);
@@ -131,6 +131,7 @@ class BashReader {
   }
 
   #words({ text, value }: Word): string[] {
+    if (!MAY_EXPAND.test(value)) return [value];
     const expanded = this.#expand(value);
     if (/["'\\]/.test(text)) return /\{[^"']*,[^"']*\}[^"']*$/.test(text) ? withoutBraces(expanded) : [expanded];
     // An unquoted variable is split into words.
