@@ -13,6 +13,8 @@ import type { Reading } from './store.ts';
 const BYTES_PER_THREAD = 40 * MIB;
 /** Each costs about 40 MiB. */
 const MAX_THREADS = 3;
+/** Left alone, a thread takes four times this for new objects, and reads no faster. */
+const THREAD_LIMITS = { maxYoungGenerationSizeMb: 12 };
 
 interface ReaderThread {
   /** Takes one `ReadJob`, and gives lists of readings. */
@@ -39,7 +41,11 @@ export class ReaderPool {
     if (++this.#sources <= working || this.#bytes <= working * BYTES_PER_THREAD) return;
     if (working >= Math.min(MAX_THREADS, availableParallelism())) return;
     const { port1, port2 } = new MessageChannel();
-    const worker = new Worker(packageFile('dist/history-worker.js'), { workerData: port2, transferList: [port2] });
+    const worker = new Worker(packageFile('dist/history-worker.js'), {
+      workerData: port2,
+      transferList: [port2],
+      resourceLimits: THREAD_LIMITS,
+    });
     this.#threads.push({ port: port1, finished: once(worker, 'message') });
   }
 
