@@ -14,6 +14,8 @@ export interface Chore {
   beforeCommit?: true;
   /** To say that it fails is to ask for it. */
   canFail?: true;
+  /** A message with this asks at a time of the person's choosing, and not because the agent left something out. */
+  unless?: RegExp;
   matches: string[];
   rejects: string[];
 }
@@ -30,6 +32,9 @@ const RUN =
   /\b(?:(?:re-?)?run|ran|execute)\b|ejecut|execut|lance|ausführ|führe?\b|запус|実行|走らせ|回し|运行|跑|돌려|돌리|실행/;
 const TESTS =
   /\b(?:tests?|specs|coverage|testes|pruebas?)\b(?! (?:data|file|repo|user|account|page|plan|script))|тест|テスト|测试|테스트/;
+
+/** The person decides when these happen. */
+export const RELEASING = /\b(?:releas\w+|publish\w*|deploy\w*|ship|tag|v?\d+\.\d+\.\d+)\b|リリース|公開|发布|배포/i;
 
 export const CHORES: Chore[] = [
   {
@@ -102,7 +107,7 @@ export const CHORES: Chore[] = [
     name: 'branch',
     note: 'Put each new piece of work on a branch of its own, not on the main branch.',
     words: [
-      /\b(?:create|make|cut|start|use|on|in|to|with) (?:an? |its own )?(?:new|feature|separate|fresh) (?:branch|worktree)\b|\b(?:create|make|cut) a branch\b|ブランチを(?:作|切)|新しいブランチ|新分支|새 브랜치/,
+      /\b(?:create|make|cut|start|use|check ?out|on|in|to|with|from) (?:an? |its own )?(?:new|feature|separate|fresh) (?:branch|worktree)\b|\b(?:create|make|cut) a branch\b|ブランチを(?:作|切)|新しいブランチ|新分支|새 브랜치/,
     ],
     matches: ['do that on a separate branch', 'ブランチを切ってください'],
     rejects: ['delete the feature branch', 'push the branch'],
@@ -111,8 +116,37 @@ export const CHORES: Chore[] = [
     name: 'version',
     note: 'Bump the version along with a change that is to be released, without being asked.',
     words: [/\bbump (?:the )?(?:\w+ )?version(?: number)?(?: to \S+)?$|\bversion bump\b|バージョンを上げ|버전 올려/],
+    unless: RELEASING,
     matches: ['bump the patch version'],
     rejects: ['bump the version of react'],
+  },
+  {
+    name: 'fresh-base',
+    note: 'Start new work from the latest main branch: update it before you branch.',
+    words: [
+      /\b(?:latest|up.to.date|updated|fresh) (?:origin\/)?(?:main|master|trunk|develop)\b(?!\.\w)/,
+      /^(?!rebase|merge)/,
+    ],
+    matches: ['branch off the latest main', 'pull the latest master first'],
+    rejects: ['rebase on the latest main', 'use the latest main.css'],
+  },
+  {
+    name: 'file-issues',
+    note: 'Offer to file an issue for work that you put off, and for a problem that you find outside the task.',
+    words: [
+      /^(?:create|file|log|raise|add) (?:an? )?(?:new )?(?:(?:github|gh|gitlab|linear|jira|follow-?up) )?(?:issue|ticket)(?: (?:for|about|in|on|with|to)\b|$)/,
+    ],
+    matches: ['file a ticket for that', 'create a follow-up issue'],
+    rejects: ['add an issue template', 'fix the issue'],
+  },
+  {
+    name: 'settle-issues',
+    note: 'When a piece of work is merged, update or close the issues that it settles.',
+    words: [
+      /\b(?:updated?|closed?) (?:(?:the|all|any|open|related|linked|github|gh|linear|jira) )+(?:issues|tickets?)\b/,
+    ],
+    matches: ['did you close the linked tickets?', 'update the related issues'],
+    rejects: ['look at the open issues'],
   },
   {
     name: 'review-replies',

@@ -171,7 +171,7 @@ const CONVENTIONS: PreferenceForm[] = [
     name: 'we-follow',
     strength: 'implied',
     hints: ['we follow', 'anymore'],
-    needs: [says("^we (?:follow|(?:don'?t|do not) use \\S+ anymore, \\w)")],
+    needs: [says("^we (?:follow\\b|(?:don'?t|do not) use \\S+ anymore, \\w)")],
     unless: [...NO_NORM, particular],
     matches: ['We follow PEP 8 strictly.'],
   },

@@ -52,11 +52,11 @@ export const MISSPELT: [RegExp, string][] = [
   [/\b(?:remeber|rember|remmeber|remmember|rememeber)\b/gi, 'remember'],
 ];
 
-/** After "always" or "never": any word but one that makes it a report or an idiom. */
+/** After "always" or "never": any word but one that makes it a report or an idiom. One word alone picks an option. */
 export const AN_ORDER = `(?!(?:mind|been|seen|heard|had|was|were|did|done|got|knew|thought|saw|said|the|a|an|on|in|at
   |for
   |to|with|when|if|true|false|null|again|before|really|quite|once|good|nice|happy|fun|gonna|too|this|that|it|i|ending
-  |\\w+ed(?<!eed|mbed)|\\w+[^su]s|\\w{3,}ing)\\b)[a-z]\\S* \\S`;
+  |\\w+ed(?<!eed|mbed)|\\w+[^su]s|\\w{3,}ing)\\b)(?:${VERB},|[a-z]\\S*(?<!,)) \\S`;
 
 export const HENCEFORTH = `(?:(?:from|form|frm) (?:now|here|today|this point)(?: on(?:wards?| out)?| forward)|(?:from
   |starting) (?:now|today)(?=,)
@@ -71,7 +71,7 @@ export const REMEMBER = `(?:(?:always )?remember|(?:keep|bear) in mind|(?:don'?t
   |make a (?:mental )?note|memori[sz]e)`;
 export const EVERYWHERE = `(?:no exceptions|without exception|across the board|at all times|(?:project|repo|codebase
   |team).wide
-  |unless (?:i|told|asked|explicitly)|(?:for|in) (?:all|any) future|every (?:single )?time[.!]*$
+  |unless (?:i|told|asked|explicitly)\\b|(?:for|in) (?:all|any) future|every (?:single )?time[.!]*$
   |(?:in|for) (?:every|all|any) (?:your |my |our )?(?:sessions?|projects?|repl(?:y|ies)|responses?|answers?
   |conversations?|repos)
   |(?:anything|everything|all (?:the )?code|any code) you (?:write|produce|generate|touch))`;

@@ -19,6 +19,7 @@ import {
   OTHER_ONE_OFF,
   OTHER_RETRACTION,
 } from '../../language/preferences/other-languages.ts';
+import { UNFIT } from '../../language/preferences/unfit.ts';
 import { asInstruction } from '../../language/preferences/wording.ts';
 import { blank } from '../../language/prose.ts';
 import { sentencesIn } from '../../language/sentences.ts';
@@ -110,6 +111,7 @@ const isShort = (sentence: Sentence | undefined): sentence is Sentence =>
 function noteOf(sentence: Sentence, before: Sentence | undefined, after: Sentence | undefined): string | null {
   // What it announces was code, a quotation or a paste.
   if (sentence.text.endsWith(':')) return null;
+  if (UNFIT.some(({ shows }) => shows(sentence))) return null;
   if (after && (ENGLISH_RETRACTION.test(after.text) || OTHER_RETRACTION.test(after.text))) return null;
   const narrows = isShort(after) && (ENGLISH_EXCEPTION.test(after.text) || OTHER_EXCEPTION.test(after.text));
   const instruction = asInstruction(sentence.original) + (narrows ? ` ${asInstruction(after.original)}` : '');

@@ -15,6 +15,10 @@ const SUBJECT_WORDS = 7;
 /** A heading, a table, a fence, an introduction, or a line that was cut. */
 const NO_STATEMENT = /^[#|]|^```|[:：…]$/;
 
+/** The work in hand, or a report of it, beside which the person asked for the lesson to be kept. */
+const TASK_OR_REPORT =
+  /^(?:(?:ok(?:ay)?|yes|now|please|let'?s),? )*(?:fix|plan|implement|run|commit|push|investigate|debug|look|continue|let me|i'(?:ll|m|ve)|(?:i|we) \w+ed)\b(?!.*\b(?:always|never|before|after|when|whenever|every|each|only|instead)\b)/i;
+
 /** As many whole sentences as a note has room for. */
 function opening(text: string): string {
   const ends = sentencesIn(text).map(({ words, index }) => index + words.length);
@@ -37,9 +41,9 @@ const subjectOf = (sentence: string): string => sentence.split(' ').slice(0, SUB
 function sentenceIn(text: string, moods: Mood[]): string | undefined {
   const fit = asksIn(text).filter(({ mood, sentence }) => moods.includes(mood) && /[^?？…]$/.test(sentence));
   const sentences = fit.map(({ sentence }) => sentence.replace(/[\s,:–—-]*(?:and|also|so|please|can you)?\s*$/i, ''));
-  return sentences.findLast(
-    (one) => one.length >= SHORTEST_NOTE && one.length <= LONGEST_NOTE && standsAlone(subjectOf(one)),
-  );
+  return sentences
+    .filter((one) => one.length >= SHORTEST_NOTE && one.length <= LONGEST_NOTE)
+    .findLast((one) => standsAlone(subjectOf(one)) && !TASK_OR_REPORT.test(one));
 }
 
 /** The person's own prohibition is best, and then what the agent made of the request. */

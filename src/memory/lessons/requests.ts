@@ -1,6 +1,6 @@
 import { groupAlike } from '../../language/asks/alike.ts';
 import { type Ask, asksIn, standsAlone } from '../../language/asks/asks.ts';
-import { asksToProvide, CHORES, type Chore, choreNamedIn } from '../../language/asks/chores.ts';
+import { asksToProvide, CHORES, type Chore, choreNamedIn, RELEASING } from '../../language/asks/chores.ts';
 import { aroundKeeping } from '../../language/asks/keeping.ts';
 import { isRoutine, subjectsOf } from '../../language/asks/subjects.ts';
 import { groupBy } from '../dream/claims.ts';
@@ -22,6 +22,12 @@ const SLASH_COMMAND = /\s\/[\w:-]+(?:\s|$)/;
 /** The steps that put work in place. */
 const LANDING =
   /^(?:cd \S+ && )?(?:git (?:add|commit|push|merge|pull|fetch|rebase|checkout|switch)|gh pr (?:create|merge))\b/;
+
+/** A verb with nothing to act on, as in "create from a branch". */
+const NO_OBJECT = /^\S+ (?:from|to|with|into|as|in|on|for|of|by)\b/;
+/** Every word has a capital, as in "Staff Engineer". */
+const NAME = /^\p{Lu}\S*(?: \p{Lu}\S*)*$/u;
+const PROSE_FILE = /\.(?:mdx?|txt|rst|adoc)$/i;
 
 export interface Asked extends Ask {
   said: Said;
@@ -62,6 +68,7 @@ function askedIn(said: Said): Asked[] {
 
 function choreAskedBy({ mood, words, said }: Asked): Chore | undefined {
   const chore = mood === 'ban' || mood === 'protest' ? undefined : choreNamedIn(words);
+  if (chore?.unless?.test(said.words)) return undefined;
   if (mood === 'other') return chore?.canFail ? chore : undefined;
   // The product may have a changelog page, say. What the agent went on to edit tells which was meant.
   const file = chore?.beforeCommit && chore.file;
@@ -77,6 +84,17 @@ function choreDoneFor({ edited, ran, follows }: Said, previous: Said | undefined
   return CHORES.find(({ command }) => command && commands.length && commands.every((one) => command.test(one)));
 }
 
+/** Where the agent has written nothing but prose, a document is the work itself. */
+function isWriting(turns: Said[]): boolean {
+  const edited = turns.flatMap((said) => said.edited);
+  return edited.length > 1 && edited.every((path) => PROSE_FILE.test(path));
+}
+
+function askedInSession(turns: Said[]): Asked[] {
+  const asked = turns.flatMap((said, index) => withChores(askedIn(said), turns[index - 1]));
+  return isWriting(turns) ? asked.filter(({ chore }) => chore?.name !== 'docs') : asked;
+}
+
 function withChores(asked: Asked[], previous: Said | undefined): Asked[] {
   const [only, second] = asked;
   const isBare = only?.mood === 'order' && !second && tellingSubjects(only) > 0;
@@ -89,9 +107,12 @@ const isAgainst = ({ mood, words }: Asked): boolean =>
   mood === 'ban' || mood === 'protest' || /^(?:remove|delete|drop)\b/i.test(words);
 const shared = (a: Asked, b: Asked): number => a.subjects.filter((subject) => b.subjects.includes(subject)).length;
 
+const isFragment = ({ mood, words }: Asked): boolean =>
+  mood === 'order' && (NO_OBJECT.test(words) || (NAME.test(words) && !asksToProvide(words)));
+
 /** The barest wording that can stand alone, and of those the commonest. The group is in order of bareness. */
 function wordingOf(group: Asked[], mood: Ask['mood']): Asked | undefined {
-  const fit = group.filter((one) => one.mood === mood && standsAlone(one.words));
+  const fit = group.filter((one) => one.mood === mood && standsAlone(one.words) && !isFragment(one));
   const barest = fit.filter(({ subjects }) => subjects.length === fit[0]?.subjects.length);
   const counts = new Map<string, number>();
   for (const { words } of barest) counts.set(words, (counts.get(words) ?? 0) + 1);
@@ -112,16 +133,21 @@ function banIn(group: Asked[]): Repeated[] {
   return sessionCount(asked) >= SESSIONS.telling ? [{ kind: 'ban', request: wording.words, asked }] : [];
 }
 
+/** With no verb that is known, it must open its sentence, follow fresh work, and be answered with more than a commit. */
+function showsOmission({ said, sentence, words }: Asked): boolean {
+  const opens = asksIn(sentence)[0]?.words === words;
+  return opens && said.follows === 'edits' && !onlyLanded(said) && !said.words.includes('\n');
+}
+
 function orderIn(group: Asked[]): Repeated[] {
   const providing = group.filter(({ mood, words }) => mood === 'reminder' || asksToProvide(words));
   const wording = wordingOf(providing, 'order') ?? wordingOf(group, 'order');
   if (!wording) return [];
   const size = wording.subjects.length;
   const same = (one: Asked): boolean => shared(one, wording) === size && one.subjects.length <= size * 2;
-  // With no verb that is known, it takes more words in common, and an answer that was more than a commit.
   const proof = providing.includes(wording)
     ? providing
-    : group.filter(({ said }) => tellingSubjects(wording) >= 2 && !onlyLanded(said) && !said.words.includes('\n'));
+    : group.filter((one) => tellingSubjects(wording) >= 2 && showsOmission(one));
   if (sessionCount(proof.filter(same)) < SESSIONS.plain) return [];
   return [
     {
@@ -135,7 +161,7 @@ function orderIn(group: Asked[]): Repeated[] {
 /** "Use the linter" and "use the linter's fix mode" were too unlike to group, and still make one note. */
 function joined(orders: Repeated[]): Repeated[] {
   const kept: Repeated[] = [];
-  for (const order of orders) {
+  for (const order of orders.toSorted((a, b) => subjectsOf(a.request).length - subjectsOf(b.request).length)) {
     const subjects = subjectsOf(order.request);
     const barer = kept.find(({ request }) => subjectsOf(request).every((subject) => subjects.includes(subject)));
     if (barer) barer.asked = oncePerMessage([...barer.asked, ...order.asked]);
@@ -144,20 +170,28 @@ function joined(orders: Repeated[]): Repeated[] {
   return kept;
 }
 
+/** The words in which a chore was asked for make no second note. */
+function repeatsChore({ request }: Repeated, chores: Repeated[]): boolean {
+  const wanted = subjectsOf(request);
+  const hasAll = ({ subjects }: Asked): boolean => wanted.every((subject) => subjects.includes(subject));
+  return chores.some(({ asked }) => asked.filter(hasAll).length * 2 >= asked.length);
+}
+
 /** What these messages of one project ask for in several sessions, the most asked first. */
 export function repeatedRequests(remarks: Said[]): Repeated[] {
-  const all = groupBy(remarks, ({ session }) => session.id).flatMap((turns) =>
-    turns.flatMap((said, index) => withChores(askedIn(said), turns[index - 1])),
-  );
+  const all = groupBy(remarks, ({ session }) => session.id).flatMap(askedInSession);
   const rest = all.filter(
     (one) =>
       !one.chore && one.mood !== 'other' && !/(?:claude|agents)\.md/i.test(one.words) && tellingSubjects(one) > 0,
   );
-  const orders = rest.filter((one) => !isAgainst(one) && !SLASH_COMMAND.test(one.words));
+  const orders = rest.filter(
+    (one) => !isAgainst(one) && !SLASH_COMMAND.test(one.words) && !RELEASING.test(one.said.words),
+  );
   const bans = rest.filter((one) => isAgainst(one) && one.subjects.length >= 2);
+  const chores = CHORES.flatMap((chore) => choreIn(all, chore));
   return [
-    ...CHORES.flatMap((chore) => choreIn(all, chore)),
+    ...chores,
     ...groupAlike(bans, LIKENESS.bans).flatMap(banIn),
-    ...joined(groupAlike(orders, LIKENESS.orders).flatMap(orderIn)),
+    ...joined(groupAlike(orders, LIKENESS.orders).flatMap(orderIn)).filter((order) => !repeatsChore(order, chores)),
   ].sort((a, b) => sessionCount(b.asked) - sessionCount(a.asked));
 }

@@ -1,6 +1,6 @@
 import type { Located } from '../../history/events.ts';
 import type { Session } from '../../history/session.ts';
-import { gistOf, sameClaim } from '../../language/claims/compare.ts';
+import { gistOf, nearClaim, sameClaim } from '../../language/claims/compare.ts';
 import type { Claim } from '../../notes/precedents.ts';
 import type { Statement } from '../digested.ts';
 import { evidenceOf, groupBy, type Seen, sessionsIn, usual } from '../dream/claims.ts';
@@ -22,10 +22,21 @@ function rewordings(seen: Seen<Statement>[]): Seen<Statement>[][] {
   });
 }
 
+/** Whether the person went straight on to say it again with a few more words. */
+const isRestated = ({ item }: Seen<Statement>, next: Located<Statement> | undefined): boolean =>
+  next !== undefined &&
+  next.line !== item.line &&
+  !next.tentative &&
+  next.instruction.length > item.instruction.length &&
+  !sameClaim(item.instruction, next.instruction) &&
+  nearClaim(item.instruction, next.instruction);
+
 /** What the person stated as a rule, however long ago. A script's prompt is not the person. */
 export function statedClaims(statements: [Session, Located<Statement>[]][]): Claim[] {
   const seen = statements.flatMap(([session, items]) =>
-    session.automated ? [] : items.map((item) => ({ item, session })),
+    session.automated
+      ? []
+      : items.map((item) => ({ item, session })).filter((one, at) => !isRestated(one, items[at + 1])),
   );
   return rewordings(seen).flatMap((group): Claim[] => {
     const firm = group.filter(({ item }) => !item.tentative);

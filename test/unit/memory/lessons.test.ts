@@ -84,6 +84,11 @@ test.each([
   'the invoice total is wrong',
   "don't update the changelog yet",
   'show me the changelog',
+  'get it reviewed by QA and security champion',
+  'Staff Engineer',
+  `${'XYZ'.repeat(30)} went missing from here`,
+  'bump the version and publish',
+  'create the nightly release',
 ])('%j is no lesson, however often it is said', async (message) => {
   const shop = memoryShop();
   askAfterWork(shop, Array(4).fill(message));
@@ -109,6 +114,21 @@ test("requests, and rules about a project's code, stay with their project", asyn
   await shop.dream('--all-projects');
   const projects = (await shop.queue()).map(({ project }) => project);
   expect(projects.sort()).toEqual([shop.repo, shop.repo, '/srv/other', '/srv/other'].sort());
+});
+
+test('a chore makes one note, whatever else its words could be taken for', async () => {
+  const shop = memoryShop();
+  askAfterWork(shop, ['do it on a feature branch', 'create from a feature branch', 'checkout a feature branch']);
+  askAfterWork(shop, Array(3).fill('keep feature branch'));
+  expect((await shop.dream()).proposals).toMatchObject([{ body: expect.stringContaining('branch of its own') }]);
+});
+
+test('a rule that is at once said again more fully is one lesson, and the task before "add this" is none', async () => {
+  const shop = memoryShop();
+  const session = shop.session().user('Always run the smoke tests.').user('Always run the checkout smoke tests.');
+  session.save(shop);
+  shop.session().user('run the importer on the sample data').say('OK.').user('add this to CLAUDE.md').save(shop);
+  expect((await shop.dream()).proposals).toMatchObject([{ body: 'Always run the checkout smoke tests.' }]);
 });
 
 test('more work on the file in hand is no chore', async () => {

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { FORMS } from '../../../src/language/preferences/forms.ts';
+import { UNFIT } from '../../../src/language/preferences/unfit.ts';
 import { preferencesIn } from '../../../src/memory/detect/preferences.ts';
 import { ROOT } from '../../support/sandbox.ts';
 
@@ -373,4 +374,20 @@ test.each([
 
 test('a short prohibition may be a rule', () => {
   expect(preferencesIn("No, don't use lodash.")).toMatchObject([{ tentative: true }]);
+});
+
+test.each(UNFIT)('a sentence that is $name is no rule', ({ shows, matches, rejects }) => {
+  expect(matches.filter((text) => !shows({ text: text.toLowerCase(), original: text, inTask: () => false }))).toEqual(
+    [],
+  );
+  expect(matches.flatMap(preferencesIn)).toEqual([]);
+  expect(rejects.filter((message) => firm(message).length !== 1)).toEqual([]);
+});
+
+test.each([
+  'We followed a similar layout in the billing service.',
+  'always worktree, see my earlier notes for why',
+  'the extra test is overkill unless it slows the build',
+])('%j is an aside', (message) => {
+  expect(preferencesIn(message)).toEqual([]);
 });
