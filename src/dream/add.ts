@@ -2,15 +2,17 @@ import { falseEvidence, handedInText, parseBeside, parseHandedIn } from '../agen
 import type { Context } from '../base/context.ts';
 import { failed } from '../base/errors.ts';
 import type { Outcome, Style } from '../base/operation.ts';
-import { brief, plural } from '../base/text.ts';
+import { brief, plural, shellWord } from '../base/text.ts';
 import { withHistory } from '../history/history.ts';
 import { sessionsIn } from '../history/select.ts';
 import { isCounted } from '../history/window.ts';
 import type { Finding } from '../homework/finding.ts';
 import { keepFindings } from '../homework/reading/record.ts';
 import { fromStored } from '../homework/stored.ts';
-import { type Receipt, receiptLines, reviewCommand, stagedList } from '../memory/dream/receipt.ts';
+import { listing } from '../memory/describe.ts';
+import { type Receipt, reviewCommand } from '../memory/dream/receipt.ts';
 import { saveBookmarks } from '../memory/reading/bookmarks.ts';
+import { describeFate, type Fate } from '../memory/reading/fates.ts';
 import { describeRefusal, OFFERED } from '../memory/reading/offered.ts';
 import { stageClaims } from '../memory/reading/stage-claims.ts';
 import { unreadIn } from '../memory/reading/unread.ts';
@@ -30,6 +32,7 @@ interface Input {
 }
 
 interface Result extends Outcome, Receipt {
+  claims: Fate[];
   findings: Finding[];
   unread: number;
 }
@@ -53,7 +56,7 @@ export async function run(input: Input, context: Context): Promise<Result> {
   }));
   const { claims, findings, refused } = await verifyAnswer(context, answer, sessions.filter(isCounted), here);
   if (refused.length) {
-    const again = `reins dream add <file>${batch ? ` --batch ${batch}` : ''}${everywhere}`;
+    const again = `reins dream add${file ? ` ${shellWord(file)}` : ''}${batch ? ` --batch ${batch}` : ''}${everywhere}`;
     throw falseEvidence(CLAIMS, refused.map(describeRefusal), again).with({ refused });
   }
   await keepFindings(context, findings);
@@ -65,6 +68,7 @@ export async function run(input: Input, context: Context): Promise<Result> {
   );
   return {
     ...staged.receipt,
+    claims: staged.fates,
     findings: findings.map(fromStored),
     unread,
     warnings: [...warnings, ...staged.warnings],
@@ -73,11 +77,12 @@ export async function run(input: Input, context: Context): Promise<Result> {
 }
 
 export function render(result: Result, style: Style): string {
-  const { findings, unread } = result;
+  const { claims, guards, findings, unread } = result;
   const lines = [
-    ...receiptLines(result),
+    ...(claims.length ? [`Verified ${plural(claims.length, 'claim')}. No note was changed.`] : []),
+    ...claims.map(describeFate),
     ...(findings.length ? [`Added ${plural(findings.length, 'finding')}, which "reins homework" shows.`] : []),
     `${plural(unread, 'message')} left to read.`,
   ];
-  return [lines.join('\n'), stagedList(result, style)].filter(Boolean).join('\n\n');
+  return [lines.join('\n'), listing(guards, style, guards.length, '')].filter(Boolean).join('\n\n');
 }

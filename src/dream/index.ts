@@ -48,7 +48,7 @@ export const dreamOperations: Operation[] = [
     name: 'dream add',
     summary: "Take back an agent's claims and findings, and check each quote at its line.",
     details:
-      'The input is {"claims": [{"text", "evidence": [{"session", "line", "quote"}]}]}, and a claim may carry a "guard". Beside "claims" may be "findings", as for "homework add" and each with its "session". Every claim must quote your own words. If any quote is false, nothing is added.',
+      'The input is {"claims": [{"text", "evidence": [{"session", "line", "quote"}]}]}, and a claim may carry a "guard". Beside "claims" may be "findings", as for "homework add" and each with its "session". Every claim must quote your own words, and the reply says what became of each. If any quote is false, nothing is added.',
     input: v.object({
       file: v.optional(text('FILE', 'A JSON file. Default: standard input.')),
       answer: v.optional(text('JSON', 'The answer itself, in place of a file.')),

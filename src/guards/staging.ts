@@ -14,9 +14,9 @@ import {
 } from '../notes/proposals.ts';
 import { type Store, slugOf } from '../notes/staging.ts';
 import { ruleIn } from '../rules/fields.ts';
-import { guardId, isAboutEnding, type Rule } from '../rules/rule.ts';
+import { describeRule, guardId, isAboutEnding, type Rule } from '../rules/rule.ts';
 import { forbids } from './examples.ts';
-import { covers } from './overlap.ts';
+import { conflictOver, covers } from './overlap.ts';
 
 const OFTEN = { times: 2, share: 1 / 3 };
 
@@ -150,6 +150,20 @@ async function tried(
   });
 }
 
+/** The proposal, with a warning if it cannot be kept along with one of these guards. */
+function withConflict(proposal: Proposal, others: Pick<Proposal, 'rule' | 'project'>[]): Proposal {
+  for (const { rule, project } of others) {
+    const meets = reaches(project, proposal.project) || proposal.project === null;
+    const command = meets && rule && proposal.rule && conflictOver(proposal.rule, rule);
+    if (command)
+      return {
+        ...proposal,
+        why: `This conflicts with the guard to ${describeRule(rule)}: with both, \`${command}\` always breaks one.`,
+      };
+  }
+  return proposal;
+}
+
 /** Backtests the claims and files the strongest that there is room for. Each takes the place of those that wait with its rule. */
 export async function fileGuards(
   context: Context,
@@ -165,10 +179,15 @@ export async function fileGuards(
   return withMemory(context, (memory) => {
     // The lock was not held while history was read.
     const { proposals } = memory;
-    const filed = drafts.flatMap(([claim, proposal]) => {
+    const fresh = drafts.flatMap(([claim, proposal]) => {
       const fate = precedentOf(claim, { proposals, notes }, context.now())?.fate;
       return !fate || (fate === 'waiting' && claim.source === 'manual') ? proposal : [];
     });
+    const inForce = notes.flatMap((note) =>
+      isExpired(note, context.now()) ? [] : { rule: ruleOf(note), project: note.project },
+    );
+    const waiting = proposals.filter(({ kind, status }) => kind === 'guard' && status === 'pending');
+    const filed = fresh.map((proposal) => withConflict(proposal, [...inForce, ...waiting, ...fresh]));
     const isTwin = ({ id, status, meaning, project }: Proposal): boolean =>
       status === 'pending' &&
       filed.some((one) => one.meaning === meaning && one.id !== id && reaches(one.project, project));

@@ -4,7 +4,16 @@ import type { Rulebook } from '../instructions/rulebook.ts';
 import { expiryOf } from '../memory/review/decide.ts';
 import { readMemory } from '../notes/memory.ts';
 import { isExpired, isShared, type Note, notesFor } from '../notes/notes.ts';
-import { ABSENT, isGuardOf, type Proposal, quoteOf, stampOf, strongestFirst, wordingOf } from '../notes/proposals.ts';
+import {
+  ABSENT,
+  bestQuoteFirst,
+  isGuardOf,
+  type Proposal,
+  quoteOf,
+  stampOf,
+  strongestFirst,
+  wordingOf,
+} from '../notes/proposals.ts';
 import { describeRule } from '../rules/rule.ts';
 import { type Origin, originOf, rulebookHere } from './origin.ts';
 
@@ -72,7 +81,7 @@ function reviewedOf(proposal: Proposal, surroundings: Surroundings): Reviewed {
     body: wordingOf(proposal),
     said: quoteOf(proposal),
     seen: stampOf(proposal),
-    evidence: evidence.slice(0, MOST_QUOTES),
+    evidence: bestQuoteFirst(proposal).slice(0, MOST_QUOTES),
     quotes: evidence.length,
     scopes: movable ? wider : [],
     shared,
@@ -105,9 +114,9 @@ export async function waitingProposals(context: Context): Promise<{ proposals: W
   const waiting = proposals
     .filter(({ status }) => status === 'pending')
     .map((proposal): Waiting => {
-      const { id, kind, project, prevalence, rule, backtest, source, evidence } = proposal;
+      const { id, kind, project, prevalence, rule, backtest, source } = proposal;
       const tried = backtest && { matches: backtest.matches, sessions: backtest.sessions };
-      const quote = kind === 'preference' && source !== 'dream' ? evidence[0]?.quote : undefined;
+      const quote = kind === 'preference' && source !== 'dream' ? bestQuoteFirst(proposal)[0]?.quote : undefined;
       const description = rule && describeRule(rule);
       const words = { body: wordingOf(proposal), quote, said: quoteOf(proposal) };
       return { id, kind, project, prevalence, rule, description, backtest: tried, ...words };

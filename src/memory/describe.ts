@@ -3,7 +3,7 @@ import type { Style } from '../base/operation.ts';
 import { brief, plural } from '../base/text.ts';
 import { backtestLine, backtestLines, whereSaid } from '../guards/backtest/describe.ts';
 import { localTime } from '../history/describe.ts';
-import { type Proposal, quoteOf, wordingOf } from '../notes/proposals.ts';
+import { bestQuoteFirst, type Proposal, quoteOf, wordingOf } from '../notes/proposals.ts';
 import { describeRule } from '../rules/rule.ts';
 
 const LABEL_WIDTH = 10;
@@ -92,7 +92,9 @@ function bodyLabel({ action, rule }: Proposal): string {
 export function card(proposal: Proposal, style: Pick<Style, 'path' | 'width'>, quotes: number): string {
   const { evidence, replaces, why, decision, rule, backtest } = proposal;
   const width = style.width - LABEL_WIDTH - 2;
-  const shown = evidence.slice(0, quotes).flatMap((one) => [...wrap(`“${one.quote}”`, width), `  ${whereSaid(one)}`]);
+  const shown = bestQuoteFirst(proposal)
+    .slice(0, quotes)
+    .flatMap((one) => [...wrap(`“${one.quote}”`, width), `  ${whereSaid(one)}`]);
   const decided = decision && [
     `${proposal.status} ${localTime(decision.at)}`,
     decision.relayedBy && `relayed by ${decision.relayedBy}`,

@@ -25,12 +25,24 @@ const SHARE_QUOTED = 1 / 4;
 
 /** An agent words a claim differently every time, but the words that it quotes stay the same. */
 function quotesTheSame(claim: Omit<Claim, 'kind'>, proposal: Proposal): boolean {
-  // One reading may draw two claims from one sentence.
-  if (claim.source !== 'agent' || (proposal.source === 'agent' && proposal.status === 'pending')) return false;
+  // One sentence may hold two lessons, so the quotes only count once the person has decided.
+  if (claim.source !== 'agent' || proposal.status === 'pending') return false;
   const quoted = proposal.evidence.filter((other) => claim.evidence.some((one) => overlaps(one, other))).length;
   const isMuch = proposal.source === 'agent' || quoted >= proposal.evidence.length * SHARE_QUOTED;
   return quoted > 0 && isMuch && !contradicts(claim.body, proposal.body);
 }
+
+type Worded = Pick<Proposal, 'kind' | 'body' | 'source' | 'evidence'>;
+
+/** Whether an agent has put into its own words all that code found. */
+export const rewords = (byAgent: Worded, byCode: Worded): boolean =>
+  byAgent.source === 'agent' &&
+  byCode.source === 'dream' &&
+  byCode.kind === 'preference' &&
+  byCode.evidence.length > 0 &&
+  byCode.evidence.every((other) => byAgent.evidence.some((one) => overlaps(one, other))) &&
+  !sameClaim(byAgent.body, byCode.body) &&
+  !contradicts(byAgent.body, byCode.body);
 
 export function isAbout(claim: Omit<Claim, 'kind'>, proposal: Proposal, alike = sameClaim): boolean {
   if (claim.signature && proposal.signature) return sameFailure(claim.signature.key, proposal.signature.key);

@@ -131,9 +131,23 @@ export function newProposal(draft: Omit<Proposal, 'id' | 'claimKey' | 'status' |
 /** The words that its note has, or will have. */
 export const wordingOf = ({ wording, body }: Pick<Proposal, 'wording' | 'body'>): string => wording ?? body;
 
+/** A longer quote has more words in common by chance. */
+const QUOTE_PADDING = 60;
+
+/** Its evidence, newest first. For a preference, the quote that is closest to its words comes before those. */
+export function bestQuoteFirst({ kind, body, evidence }: Proposal): Evidence[] {
+  if (kind !== 'preference') return evidence;
+  const roots = [...new Set(body.toLowerCase().match(/(?<!\p{L})\p{L}{4}|[^\0-\u2e7f]{2}/gu))];
+  const scores = evidence.map(
+    ({ quote }) => roots.filter((root) => quote.toLowerCase().includes(root)).length / (quote.length + QUOTE_PADDING),
+  );
+  const best = scores.indexOf(Math.max(...scores));
+  return [...evidence.filter((_, at) => at === best), ...evidence.filter((_, at) => at !== best)];
+}
+
 /** The words that it rests on, unless its text already has them. */
 export function quoteOf(proposal: Proposal): string | undefined {
-  const quote = proposal.evidence[0]?.quote;
+  const quote = bestQuoteFirst(proposal)[0]?.quote;
   return quote && !wordingOf(proposal).includes(quote) ? brief(quote, 200) : undefined;
 }
 

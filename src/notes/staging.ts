@@ -7,8 +7,8 @@ import type { Survey } from '../history/window.ts';
 import { gistOf } from '../language/claims/compare.ts';
 import { type Memory, withMemory } from './memory.ts';
 import { allPrivateNotes, type Note, privateFolder, sharedNotes } from './notes.ts';
-import { type Claim, isAbout, Precedents } from './precedents.ts';
-import { ABSENT, type Evidence, hashOf, newProposal, type Proposal, strongestFirst } from './proposals.ts';
+import { type Claim, isAbout, Precedents, rewords } from './precedents.ts';
+import { ABSENT, type Evidence, hashOf, isGuardOf, newProposal, type Proposal, strongestFirst } from './proposals.ts';
 
 const MOST_EVIDENCE = 500;
 /** The project of a session that does not say where it ran. */
@@ -88,16 +88,22 @@ class Planner {
   readonly #precedents: Precedents;
   readonly #survey: Survey;
   readonly #now: number;
+  readonly #byAgent: Proposal[];
+  readonly #guards: Proposal[];
   #pending: Proposal[];
 
   constructor(proposals: Proposal[], notes: Note[], survey: Survey, now: number) {
     this.#precedents = new Precedents(proposals, notes, now);
     this.#pending = proposals.filter(({ status, kind }) => status === 'pending' && /preference|failure/.test(kind));
+    const standing = proposals.filter(({ status }) => status !== 'withdrawn');
+    this.#byAgent = standing.filter(({ kind, source }) => kind === 'preference' && source === 'agent');
+    this.#guards = standing.filter(({ kind }) => kind === 'guard');
     this.#survey = survey;
     this.#now = now;
   }
 
   add(claim: Claim, all: Claim[]): void {
+    if (this.#wasReworded(claim)) return;
     const asked = claim.project !== undefined;
     const projects = asked ? [claim.project ?? null] : [...new Set(claim.evidence.map(({ project }) => project))];
     if (this.#precedents.rejected(claim, meaningOf(claim), projects)) {
@@ -117,6 +123,16 @@ class Planner {
     if (rest.length) this.#enter(asked ? claim : { ...claim, evidence: from(rest) });
   }
 
+  #wasReworded(claim: Claim): boolean {
+    return this.#byAgent.some((one) => rewords(one, claim)) && !this.#pending.some((one) => isAbout(claim, one));
+  }
+
+  /** The waiting proposals whose place an agent's claim takes. One with a guard was plain enough as it is. */
+  #rewordedBy(claim: Claim, project: string | null): Proposal[] {
+    const isOpen = (one: Proposal): boolean => !one.wording && !this.#guards.some((guard) => isGuardOf(guard, one));
+    return this.#pending.filter((one) => one.project === project && rewords(claim, one) && isOpen(one));
+  }
+
   #enter(claim: Claim): void {
     const said = claim.project === undefined ? scopeOf(claim.evidence) : claim.project;
     // The same claim waiting in another project shows that it was said in several. It does not spread to where
@@ -125,13 +141,14 @@ class Planner {
     const joins = ({ project, action, evidence }: Proposal): boolean =>
       project === said || (spreads && action === 'create' && evidence.length > 0);
     const covers = ({ project }: Proposal): boolean => project === null && !this.#precedents.contradicted(claim, said);
-    const twins = this.#pending.filter((one) => isAbout(claim, one) && (joins(one) || covers(one)));
+    const same = this.#pending.filter((one) => isAbout(claim, one) && (joins(one) || covers(one)));
+    const twins = [...same, ...this.#rewordedBy(claim, said)];
     const project = twins.every((twin) => twin.project === said) ? said : null;
     const evidence = united([...twins.flatMap((twin) => twin.evidence), ...claim.evidence]);
     const counted = { evidence, prevalence: this.#survey.prevalence(project, evidence) };
 
     // What is waiting keeps its words, unless history has since shown more: the command, or a remedy.
-    const worded = twins.find((twin) => detailOf(twin) >= detailOf(claim)) ?? claim;
+    const worded = same.find((twin) => detailOf(twin) >= detailOf(claim)) ?? claim;
     const old = this.#precedents.contradicted(claim, project) ?? this.#precedents.contradicted(claim, null);
     const kept = twins.find(
       (twin) =>

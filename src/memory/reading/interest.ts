@@ -1,4 +1,5 @@
 import { asksIn, type Mood } from '../../language/asks/asks.ts';
+import { choreNamedIn } from '../../language/asks/chores.ts';
 import { aroundKeeping } from '../../language/asks/keeping.ts';
 import { isRoutine, subjectsOf } from '../../language/asks/subjects.ts';
 import { objectionIn } from '../../language/objections/index.ts';
@@ -9,10 +10,12 @@ import type { Said } from '../remarks.ts';
 // How likely a message is to hold a lesson. Code only ranks here; the agent judges.
 
 /** The words in which people say how things ought to be. */
-const NORMATIVE =
+export const NORMATIVE =
   /\b(?:always|never|should(?:n'?t)?|must|instead|rather|prefer|convention|again|every time|whenever|make sure|remember|forg[eo]t|why|dont|don't|do not|no need)\b|べき|必ず|ルール|항상|말고|应该|不要/i;
 /** With no more than this, an answer to the agent picks one of its options. */
 const FEW_CHARACTERS = 12;
+/** A greeting, an assent, a slip of the keys or a picture. */
+const ONE_WORD = /^(?:[a-z]{1,12}[.!]*|\[Image[^\]]*\])$/i;
 
 interface Message extends Said {
   moods: Mood[];
@@ -50,5 +53,6 @@ export function rate(said: Said): Rated | null {
   const message = { ...said, moods: asksIn(said.words).map(({ mood }) => mood) };
   const interest = SIGNS.reduce((sum, { weight, shows }) => sum + (shows(message) ? weight : 0), 0);
   const isStep = !subjects.length || (said.words.length <= FEW_CHARACTERS && subjects.length < 2 && onlyLanded(said));
-  return isStep && interest < 3 ? null : { said, subjects, interest };
+  const isEmpty = ONE_WORD.test(said.words) && !choreNamedIn(said.words);
+  return (isStep || isEmpty) && interest < 3 ? null : { said, subjects, interest };
 }

@@ -55,9 +55,12 @@ export const refusalOf = (text: string, problems: string[]): Refusal => ({
 
 export const describeRefusal = ({ text, problems }: Refusal): string => `"${brief(text, 80)}": ${problems.join('; ')}`;
 
+/** A client puts the name of an agent or a file in quotation marks when the person picks it. */
+const MENTION = /@"([^"\n]{1,200})"/g;
+
 /** Most of it must be the person's own: a rule can have a name in quotation marks or a command in it. */
 function isSpoken(message: string, quote: string): boolean {
-  const spoken = spokenPart(message);
+  const spoken = spokenPart(message.replace(MENTION, '@ $1 '));
   const pattern = quote
     .split(' ')
     .map((word) => escapeRegExp(word).replace(/['"]/g, '.'))

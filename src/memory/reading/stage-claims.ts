@@ -6,6 +6,7 @@ import type { Claim } from '../../notes/precedents.ts';
 import { stage } from '../../notes/staging.ts';
 import { dreamGuards } from '../dream/guards.ts';
 import { type Receipt, receiptOf } from '../dream/receipt.ts';
+import { type Fate, fateOf } from './fates.ts';
 
 interface Scope {
   /** Null for all. */
@@ -20,10 +21,11 @@ export async function stageClaims(
   context: Context,
   claims: Claim[],
   scope: Scope,
-): Promise<{ receipt: Receipt; warnings: string[] }> {
+): Promise<{ receipt: Receipt; fates: Fate[]; warnings: string[] }> {
   const survey = new Survey(scope.sessions, scope.maxSessions);
   const outcome = await stage(context, claims, survey);
   const carried = { claims: carriedGuards(claims, outcome, survey), outdated: [] };
   const guards = await dreamGuards(context, outcome, scope, carried);
-  return { receipt: receiptOf(outcome, scope.project, guards), warnings: outcome.warnings };
+  const fates = claims.map((claim) => fateOf(claim, outcome));
+  return { receipt: receiptOf(outcome, scope.project, guards), fates, warnings: outcome.warnings };
 }

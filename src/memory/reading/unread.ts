@@ -1,7 +1,6 @@
-import { tokensIn } from '../../agent/pages.ts';
 import type { Context } from '../../base/context.ts';
 import { shortHash } from '../../base/hash.ts';
-import { clip, clipMiddle, oneLine } from '../../base/text.ts';
+import { clip, oneLine } from '../../base/text.ts';
 import type { History } from '../../history/history.ts';
 import type { Session } from '../../history/session.ts';
 import { isCounted } from '../../history/window.ts';
@@ -11,6 +10,7 @@ import { groupBy } from '../dream/claims.ts';
 import { remarksIn, type Said } from '../remarks.ts';
 import type { Bookmark } from '../tallies.ts';
 import { ReadSoFar } from './bookmarks.ts';
+import { charactersFor, endOf, tellingPart } from './cuts.ts';
 import { type Rated, rate } from './interest.ts';
 
 /** How many tokens the reader gets of a message, of the turn before it, and of what the agent noted down. */
@@ -54,35 +54,34 @@ function shortIds(ids: string[]): Map<string, string> {
   return new Map(sorted.map((id, index) => [id, shorten(id, index)]));
 }
 
-/** How many characters of this text come to so many tokens. */
-const charactersFor = (tokens: number, text: string): number =>
-  Math.floor((tokens * text.length) / (tokensIn(text) || 1));
-
-function endOf(text: string, tokens: number): string {
-  const room = charactersFor(tokens, text);
-  return text.length > room ? `…${text.slice(-room).replace(/^\w* |^[\udc00-\udfff]/, '')}` : text;
-}
-
 /** Only an excerpt's first line starts at the margin, so that no text can pass for another excerpt. */
 function excerptOf({ said, interest }: Rated, id: string): string {
   const { line, before, follows, noted } = said;
   const words = oneLine(said.words);
   const room = interest >= LIKELY ? SHOWN.likely : SHOWN.other;
-  const shown = oneLine(clipMiddle(words, charactersFor(room.words, words)));
+  const shown = tellingPart(words, room.words);
   const lines = [`${id} L${line} person: ${shown}`];
   const needsContext =
     interest >= LIKELY || (shown === words && (follows !== 'reply' || !standsAlone(words) || words.includes('?')));
-  if (before && needsContext)
-    lines.push(`  ${follows === 'stop' ? 'stopped' : 'after'}: ${endOf(before, room.before)}`);
+  const context = needsContext && endOf(before, room.before);
+  if (context) lines.push(`  ${follows === 'stop' ? 'stopped' : 'after'}: ${context}`);
   if (noted) lines.push(`  noted: ${clip(oneLine(noted), charactersFor(SHOWN.noted, noted))}`);
   return lines.join('\n');
+}
+
+/** One word in common ranks messages higher, and is too little to call them alike. */
+function areAlike([leader, ...others]: Rated[]): boolean {
+  const inCommon = ({ subjects }: Rated): number => subjects.filter((one) => leader?.subjects.includes(one)).length;
+  return others.some(
+    (one) => one.said.session !== leader?.said.session && inCommon(one) >= Math.min(2, one.subjects.length),
+  );
 }
 
 function sectionsOf(group: Rated[]): Section[] {
   const sessions = new Set(group.map(({ said }) => said.session)).size;
   const byInterest = group.toSorted((a, b) => b.interest - a.interest);
   const alike = groupBy(byInterest, ({ said }) => said.words.toLowerCase() + (said.noted ?? ''));
-  const heading = sessions > 1 ? `Alike, in ${sessions} sessions` : 'Single messages';
+  const heading = areAlike(group) ? `Alike, in ${sessions} sessions` : 'Single messages';
   const sections: Section[] = [];
   for (const repeats of alike) {
     if ((sections.at(-1)?.shown.length ?? Infinity) >= MOST.inGroup)

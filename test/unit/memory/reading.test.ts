@@ -1,6 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { endOf, tellingPart } from '../../../src/memory/reading/cuts.ts';
 import { inProcess } from '../../support/in-process.ts';
 import { memoryShop } from './support.ts';
 
@@ -111,7 +112,7 @@ test("the person's words are shown wherever the claim is", async () => {
 test('a page has like messages together, the likeliest first, and no assent, routine step or log', async () => {
   const shop = memoryShop();
   const log = Array.from({ length: 40 }, (_, at) => `2026-01-02 worker ${at} stalled`).join('\n');
-  const first = ['the sidebar looks narrow', 'yes', 'commit and push', log, 'why did you mock the clock?'];
+  const first = ['the sidebar looks narrow', 'Approved.', 'yes', 'commit and push', log, 'why did you mock the clock?'];
   for (const messages of [first, ['the footer has a gap', 'no need to mock the clock']]) {
     const session = shop.session().user('Go.');
     for (const message of messages) session.say('Done.').user(message);
@@ -122,6 +123,73 @@ test('a page has like messages together, the likeliest first, and no assent, rou
   expect(text).toMatch(/^## Alike, in 2 sessions\n/);
   expect(shown.slice(0, 2)).toEqual([expect.stringContaining('clock'), expect.stringContaining('clock')]);
   expect(shown.slice(2).sort()).toEqual(['the footer has a gap', 'the sidebar looks narrow']);
+});
+
+test('a cut keeps the sentence with the lesson, and a border is no context', () => {
+  const filler = 'The table looks fine on my screen. '.repeat(6);
+  expect(tellingPart(`${filler}Dates must be in UTC. ${filler}`, 30)).toMatch(/^…Dates must be in UTC\. .*…$/);
+  expect(['Done. `──────────`', 'No response requested.'].map((turn) => endOf(turn, 30))).toEqual(['Done.', '']);
+});
+
+function saying(...messages) {
+  const shop = memoryShop();
+  const evidence = messages.map((quote) => {
+    const session = shop.session().user('Go.').say('Done.').user(quote);
+    session.save(shop);
+    return { session: session.id, line: 3, quote };
+  });
+  const add = async (...claims) => (await shop.ok(['dream', 'add'], { input: JSON.stringify({ claims }) })).claims;
+  return { shop, evidence, add };
+}
+
+test("an agent's words replace code's for good, and it is told what became of each claim", async () => {
+  const { shop, evidence, add } = saying('always delegate stuff u know', 'delegate the migration plan');
+  const [{ id }] = (await shop.dream()).proposals;
+  const text = 'Delegate implementation plans to subagents.';
+  const [first] = await add({ text, evidence: [evidence[0]] });
+  expect(first).toMatchObject({ fate: 'staged', replaced: [id], sessions: 1 });
+  expect(await add({ text, evidence: [evidence[1]] })).toMatchObject([
+    { fate: 'joined', proposal: first.proposal, sessions: 2 },
+  ]);
+  await shop.dream();
+  expect(await shop.queue()).toMatchObject([{ body: text }]);
+  await shop.decide('reject');
+  expect(await add({ text, evidence })).toMatchObject([{ fate: 'rejected', proposal: first.proposal }]);
+  expect((await shop.dream()).staged).toBe(0);
+});
+
+test('a narrower lesson stands beside the proposal whose message it quotes', async () => {
+  const { shop, evidence, add } = saying('update the docs', 'update both READMEs');
+  await shop.dream();
+  const text = 'Keep the two READMEs in step.';
+  expect(await add({ text, evidence: [evidence[1]] })).toMatchObject([{ fate: 'staged', replaced: [] }]);
+  await shop.dream();
+  expect(await shop.queue()).toHaveLength(2);
+});
+
+test("a mention is the person's own words, and the closest quote is shown", async () => {
+  const { shop, evidence, add } = saying(
+    'have @"design-critic (agent)" review every screen',
+    'hm, a review might help',
+  );
+  const mention = { ...evidence[0], quote: 'have @"design-critic (agent)"' };
+  await add({ text: 'Have the design-critic agent review new screens.', evidence: [mention, evidence[1]] });
+  expect((await shop.text(['review', 'list'])).stdout).toContain(`“${mention.quote}”`);
+});
+
+test.each([
+  [{ kind: 'deny-command', command: '*', except: ['wrap'] }, 'wrap bazel', 2],
+  [{ kind: 'require-command', command: 'bazel test', before: 'git commit' }, 'bazel', 2],
+  [{ kind: 'require-command', command: 'bazel test', before: 'git commit' }, 'bazel clean', 0],
+])('of the guards %j and a ban on %j, %i say that they conflict', async (guard, command, count) => {
+  const { shop, evidence, add } = saying('mind how bazel is started');
+  await add(
+    { text: 'Start bazel the usual way.', evidence, guard },
+    { text: 'Leave bazel to CI.', evidence, guard: { kind: 'deny-command', command } },
+  );
+  const { stdout } = await shop.text(['review', 'list']);
+  expect(stdout.match(/ guard: /g)).toHaveLength(2);
+  expect(stdout.match(/This conflicts/g) ?? []).toHaveLength(count);
 });
 
 const FINDING = {
@@ -143,7 +211,7 @@ test("the guide's own example is an answer, and findings and guards come back wi
     .user(`${WORDS}. And you forgot the changelog`);
   session.save(shop);
   const { guide, batch } = await shop.ok(['dream', 'read', '--guide']);
-  const { claims } = JSON.parse(/```json\n(.*?)```/s.exec(guide)[1].replace('4d0830de', session.id).replace('42', '3'));
+  const { claims } = JSON.parse(/```json\n(.*?)```/s.exec(guide)[1].replace('42', '3').replace('4d0830de', session.id));
   const add = (finding) =>
     shop.ask(['dream', 'add', '--batch', batch, '--answer', JSON.stringify({ claims, findings: [finding] })]);
   for (const wrong of [{ session: 'nobody' }, { evidence: [] }, { evidence: [{ line: 3, quote: 'never said this' }] }])
