@@ -12,7 +12,7 @@ import { nativePath, portablePath } from '../shell/words.ts';
 import { factsOf } from './project-facts.ts';
 
 /** The most entries that are looked at under one folder. */
-const MOST_ENTRIES = 20_000;
+export const MOST_ENTRIES = 20_000;
 const MOST_LINKS = 40;
 /** What these hold is not the project's own, whatever its name. */
 const INSTALLED = /^(?:\.git|node_modules|\.?venv|__pycache__)$/;
@@ -40,13 +40,17 @@ function destination(path: string, links = { left: MOST_LINKS }): string {
   return isLink && links.left-- > 0 ? destination(resolve(dirname(here), readlinkSync(here)), links) : here;
 }
 
-function filesIn(top: string): string[] {
+/** A folder with too many entries is added to `tooLarge`. */
+function filesIn(top: string, tooLarge: string[]): string[] {
   if (!isFolder(top)) return [top];
   const files: string[] = [];
   const folders = INSTALLED.test(basename(top)) ? [] : [top.replace(/(?<=.)\/$/, '')];
   for (const folder of folders)
     for (const entry of entriesOf(folder)) {
-      if (files.length + folders.length > MOST_ENTRIES) return files;
+      if (files.length + folders.length > MOST_ENTRIES) {
+        tooLarge.push(top);
+        return files;
+      }
       if (!entry.isDirectory()) files.push(`${folder}/${entry.name}`);
       else if (!INSTALLED.test(entry.name)) folders.push(`${folder}/${entry.name}`);
     }
@@ -88,12 +92,12 @@ function remoteOf(folder: string, branch: string): string {
 }
 
 /** Rules speak of paths in one form on every system, and the disk is asked in its own. */
-const diskNow = (): Disk => ({
+const diskNow = (tooLarge: string[]): Disk => ({
   read: (path) => readOptional(nativePath(path)),
   exists: (path) => existsSync(nativePath(path)),
   isFolder: (path) => isFolder(nativePath(path)),
   expand,
-  filesIn: remembering((path) => filesIn(nativePath(path)).map(portable)),
+  filesIn: remembering((path) => filesIn(nativePath(path), tooLarge).map(portable)),
   branchAt: (folder) => branchAt(nativePath(folder)),
   remoteOf: (folder, branch) => remoteOf(nativePath(folder), branch),
 });
@@ -103,7 +107,9 @@ const portable = (path: string): string => (sep === '/' ? path : portablePath(pa
 /** The projects on this machine as they are now, for one action. Paths are absolute. */
 export class Machine {
   readonly #place: Place;
-  readonly #disk = diskNow();
+  /** The folders that were searched only in part. */
+  readonly tooLarge: string[] = [];
+  readonly #disk = diskNow(this.tooLarge);
   readonly projectAt: (folder: string) => Project;
 
   constructor(place: Place) {

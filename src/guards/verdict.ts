@@ -11,7 +11,7 @@ import { breachesOf, looksBack, RESPONSES, responseOf } from '../rules/rule.ts';
 import { prepareFor } from '../shell/steps.ts';
 import { nativePath } from '../shell/words.ts';
 import type { Guard } from './load.ts';
-import { Machine } from './machine.ts';
+import { Machine, MOST_ENTRIES } from './machine.ts';
 
 const MOST_FOLDERS = 20;
 const LOOK_BACK_BYTES = [256 * 1024, 4 * 1024 * 1024, Infinity];
@@ -88,6 +88,11 @@ function projectsVisited(attempt: Attempt, own: Project, machine: Machine): Proj
   return projects.filter(({ name }, at) => name !== own.name && at === projects.findIndex((one) => one.name === name));
 }
 
+function searchWarnings({ tooLarge }: Machine, guards: Guard[]): string[] {
+  if (!guards.some(({ rule }) => rule.kind === 'protect-path')) return [];
+  return tooLarge.map((folder) => `A guard on paths saw only the first ${MOST_ENTRIES} entries of ${folder}.`);
+}
+
 const strictness = ({ guard }: Objection): number => RESPONSES.indexOf(responseOf(guard.rule));
 
 /** One for each guard, the strictest first. */
@@ -110,7 +115,8 @@ export async function verdictOn(
   const machine = new Machine(place);
   const own = machine.projectAt(place.cwd);
   const attempt = new Attempt(action, machine.siteOf(own));
-  const first = verdictOf(attempt, guardsOf(own), own.name, null);
+  const ownGuards = guardsOf(own);
+  const first = verdictOf(attempt, ownGuards, own.name, null);
   const second = await verdictLookingBack(first.undecided, async (guards, lastBytes) => {
     const earlier = await lookBack?.(own, lastBytes);
     return earlier ? verdictOf(attempt, guards, own.name, earlier) : null;
@@ -122,6 +128,6 @@ export async function verdictOn(
   return {
     objections: ranked(all.flatMap((verdict) => verdict.objections)),
     undecided: second.undecided,
-    warnings: all.flatMap((verdict) => verdict.warnings),
+    warnings: [...all.flatMap((verdict) => verdict.warnings), ...searchWarnings(machine, ownGuards)],
   };
 }

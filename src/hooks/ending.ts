@@ -4,9 +4,9 @@ import { type Project, projectAt } from '../git/project.ts';
 import { countBlocks } from '../guards/counting.ts';
 import { activeGuards, type Guard, loadGuards } from '../guards/load.ts';
 import { objectionText } from '../guards/messages.ts';
-import { type Objection, verdictLookingBack, verdictOf } from '../guards/verdict.ts';
+import { type Verdict, verdictLookingBack, verdictOf } from '../guards/verdict.ts';
 import { isAboutEnding } from '../rules/rule.ts';
-import type { Occasion } from './occasion.ts';
+import { inOtherRoots, type Occasion } from './occasion.ts';
 
 /** For a client that does not say whether it was sent back, the log of blocks is what prevents a loop. */
 const mustRemember = ({ call }: Occasion): boolean => call.continued === undefined;
@@ -32,9 +32,9 @@ function closingWords(events: SessionEvent[], message = ''): string[] {
 }
 
 /** The verdict on the turn that has ended, and the line of the prompt that began it. */
-async function judgeTurn(occasion: Occasion, project: Project): Promise<{ objections: Objection[]; turn?: number }> {
+async function judgeTurn(occasion: Occasion, project: Project): Promise<Verdict & { turn?: number }> {
   let turn: number | undefined;
-  const { objections } = await verdictLookingBack(await guardsToAsk(occasion), async (guards, lastBytes) => {
+  const verdict = await verdictLookingBack(await guardsToAsk(occasion), async (guards, lastBytes) => {
     const { sessionAtEnd } = await import('./session-so-far.ts');
     const session = await sessionAtEnd(occasion, project, mustRemember(occasion) ? Infinity : lastBytes);
     const closing = session ? closingWords(session.events, occasion.call.message) : [];
@@ -44,14 +44,15 @@ async function judgeTurn(occasion: Occasion, project: Project): Promise<{ object
     if (!isCut) turn = events.findLast(({ kind }) => kind === 'human' || kind === 'command')?.line ?? 0;
     return verdictOf(timeline.ending(closing), guards, project.name, timeline.deeds);
   });
-  return { objections, turn };
+  return { ...verdict, turn };
 }
 
-/** Why the turn may not end, for the model. Null if it may. */
-export async function objection(occasion: Occasion): Promise<string | null> {
+/** Why the turn may not end, for the model. Null if it may. Each guard that could not judge it adds to `skipped`. */
+async function objection(occasion: Occasion, skipped: string[]): Promise<string | null> {
   const { client, call, context } = occasion;
   const project = projectAt(context.cwd, context.env);
-  const { objections, turn } = await judgeTurn(occasion, project);
+  const { objections, warnings, turn } = await judgeTurn(occasion, project);
+  skipped.push(...warnings);
   if (!objections.length || !occasion.serves()) return null;
 
   if (mustRemember(occasion)) {
@@ -69,4 +70,16 @@ export async function objection(occasion: Occasion): Promise<string | null> {
     if (mustRemember(occasion) || !isSystemError(error)) throw error;
   }
   return objectionText(objections);
+}
+
+/** Sends the agent back if a guard objects. Otherwise it tells the person of any guard that could not judge the turn. */
+export async function atStop(occasion: Occasion): Promise<object | null> {
+  const { dialect, serves } = occasion;
+  const skipped: string[] = [];
+  for (const one of [occasion, ...inOtherRoots(occasion)]) {
+    const reason = await objection(one, skipped);
+    if (reason) return dialect.carryOn(reason);
+  }
+  if (!skipped.length || !serves()) return null;
+  return dialect.tell?.(`reins could not check the end of this turn. ${skipped.join(' ')}`) ?? null;
 }

@@ -35,15 +35,7 @@ const HANDLERS: Record<Moment, (occasion: Occasion) => Promise<object | null>> =
   prompt: atPrompt,
   'before-tool': async (occasion) => (await import('./guarding.ts')).beforeTool(occasion),
   'after-tool': async (occasion) => (await import('./guarding.ts')).afterTool(occasion),
-  async stop(occasion) {
-    if (occasion.call.continued) return null;
-    const { objection } = await import('./ending.ts');
-    for (const one of [occasion, ...inOtherRoots(occasion)]) {
-      const reason = await objection(one);
-      if (reason) return occasion.dialect.carryOn(reason);
-    }
-    return null;
-  },
+  stop: async (occasion) => (occasion.call.continued ? null : (await import('./ending.ts')).atStop(occasion)),
   async end({ call, context }) {
     await (await import('./homework.ts')).startHomework(context, call.session);
     return null;

@@ -161,6 +161,14 @@ describe('an order rule', () => {
   });
 });
 
+test('the person is told of a guard whose pattern gives up at the end of a turn', async () => {
+  const { session, stop } = working({ ...LINT_LAST, containing: '\\w+\\w+\\w+--fix' });
+  session.edit('src/a.ts').bash(`npm run lint ${'a'.repeat(3000)}`, '');
+  expect(JSON.parse(await stop('Done.'))).toEqual({
+    systemMessage: expect.stringMatching(/could not check the end of this turn.*Guard G-\w+ was not applied/),
+  });
+});
+
 describe('a claim that the tests pass', () => {
   const monitor = (session) => session.call('Monitor', { command: 'npm test' }, 'Monitor started (task b1).');
 

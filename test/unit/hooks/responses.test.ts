@@ -1,3 +1,5 @@
+import { linkSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { PASS_MS } from '../../../src/guards/held.ts';
 import { respond } from '../../../src/hooks/respond.ts';
@@ -53,6 +55,16 @@ test('a guard whose pattern gives up on a huge line does not let the call pass i
   expect(await box.hook('claude PreToolUse', { session_id: 's', tool_name: 'Write', tool_input })).toEqual(
     specific('PreToolUse', { additionalContext: saying(/Guard G-\w+ was not applied.*Tell the user/) }),
   );
+});
+
+test('deleting a folder that is too large to search does not pass in silence', async () => {
+  const box = guardedInProcess([{ kind: 'protect-path', glob: '**/*.pem' }]);
+  const file = box.write(join(box.repo, 'out/first'), '');
+  for (let count = 0; count < 20_001; count++) linkSync(file, `${file}${count}`);
+  expect(await box.hook('claude PreToolUse', CALLS.claude('rm -rf out'))).toEqual(
+    specific('PreToolUse', { additionalContext: saying(/only the first 20000 entries of .*out\..*Tell the user/) }),
+  );
+  expect(await box.refusal('Bash', { command: 'rm -rf out a.pem' })).toContain('It would change a.pem');
 });
 
 describe('a guard that warns', () => {
