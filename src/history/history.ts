@@ -10,12 +10,12 @@ import { identify } from '../git/identity.ts';
 import { type Project, projectAt } from '../git/project.ts';
 import type { Digested } from './digest.ts';
 import type { Located } from './events.ts';
-import { forgottenLog } from './forgotten.ts';
+import { type Forgotten, forgottenLog, markForgottenCopies } from './forgotten.ts';
 import { placeSources } from './projects.ts';
 import { type Refreshed, refresh } from './refresh.ts';
 import { type Session, sessionsOf } from './session.ts';
 import type { Skipped } from './skipped.ts';
-import { DamagedIndex, eraseDigests, loadDigests, openIndex, removeIndex, stateOf } from './store.ts';
+import { DamagedIndex, eraseCopiedItems, eraseDigests, loadDigests, openIndex, removeIndex, stateOf } from './store.ts';
 
 const LOCK_WAIT_MS = 300_000;
 
@@ -29,8 +29,9 @@ interface Scan {
   state: string;
 }
 
-async function scan(context: Context, database: Database): Promise<Scan> {
+async function scan(context: Context, database: Database, forgotten: Forgotten[]): Promise<Scan> {
   const refreshed = await refresh(context, database);
+  eraseCopiedItems(database, markForgottenCopies(forgotten, refreshed.rows));
   const here = projectAt(context.cwd, context.env);
   if (refreshed.rows.length) identify(context, here);
   const sessions = sessionsOf(refreshed.rows, placeSources(context, database, refreshed.rows));
@@ -127,7 +128,7 @@ async function queryIndex<T>(context: Context, path: string, query: Query<T>, wa
   const database = openIndex(path, `${buildId()} ${shortHash([...forgotten].join())}`);
   try {
     const shared = sharedScans.get(context) ?? {};
-    if (!shared.last || shared.last.state !== stateOf(database)) shared.last = await scan(context, database);
+    if (!shared.last || shared.last.state !== stateOf(database)) shared.last = await scan(context, database, entries);
     const history = new History(database, shared.last, forgotten);
     history.warnings.push(...warnings, ...(warning ? [warning] : []));
     return query(history);

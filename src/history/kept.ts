@@ -73,7 +73,7 @@ function recordOf<Item>(session: Session, copiedFrom: string[], items: Item[]): 
 
 /** The sessions with which this one shares its first events, if those count as theirs. */
 function originalsOf(session: Session, all: Session[]): string[] {
-  const families = session.sources.filter(({ copied }) => copied > 0).map(({ family }) => family);
+  const families = session.sources.filter(({ copied, family }) => copied > 0 && family).map(({ family }) => family);
   if (!families.length) return [];
   const relatives = all.filter(({ sources }) => sources.some(({ family }) => families.includes(family)));
   return relatives.map(({ id }) => id).filter((id) => id !== session.id);

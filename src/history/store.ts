@@ -2,7 +2,7 @@ import { closeSync, openSync, rmSync } from 'node:fs';
 import { type Database, openDatabase } from '../base/sqlite.ts';
 import type { SessionHeader, Skip } from '../clients/events.ts';
 import type { ClientName } from '../clients/names.ts';
-import type { Digested } from './digest.ts';
+import { CLUES, type Digested } from './digest.ts';
 import type { Suspect } from './templates.ts';
 
 // The index has no migrations. It records the edition that wrote it, and any other starts afresh.
@@ -105,6 +105,19 @@ export function eraseDigests(database: Database, rows: SourceRow[]): void {
   database
     .prepare('DELETE FROM digest WHERE source IN (SELECT value FROM json_each(?))')
     .run(JSON.stringify(rows.map(({ id }) => id)));
+}
+
+/** Erases what the digests hold of the events that these sources have copied. Their clues still place them. */
+export function eraseCopiedItems(database: Database, rows: SourceRow[]): void {
+  for (const { id, copied } of rows)
+    database
+      .prepare(`
+        UPDATE digest SET value = (
+          SELECT json_group_array(json(item.value)) FROM json_each(digest.value) AS item WHERE item.value ->> 'at' >= :copied
+        )
+        WHERE source = :id AND name != :clues
+          AND EXISTS (SELECT 1 FROM json_each(digest.value) AS item WHERE item.value ->> 'at' < :copied)`)
+      .run({ id, copied, clues: CLUES });
 }
 
 /** What reading one source gave, ready to store. */

@@ -4,7 +4,7 @@ import { failed } from '../base/errors.ts';
 import { withLock } from '../base/lock.ts';
 import type { Outcome, Style } from '../base/operation.ts';
 import { plural, shellWord } from '../base/text.ts';
-import { forgottenLog } from '../history/forgotten.ts';
+import { forgottenLog, forgottenRecord } from '../history/forgotten.ts';
 import { type History, withHistory } from '../history/history.ts';
 import { keepingLock } from '../history/kept.ts';
 import { findSession, sessionsIn, withSubagents } from '../history/select.ts';
@@ -76,11 +76,12 @@ export async function run(input: Input, context: Context): Promise<Result> {
     ...[...stored, ...traces.sessions].flatMap((trace) => trace.session ?? []),
     ...saved.flatMap(({ sessions }) => sessions),
   ];
-  const { ids, here } = await withHistory(context, (history) => ({
+  const { ids, here, all } = await withHistory(context, (history) => ({
     ids: new Set(
       session ? idsOf(history, session, cited) : withSubagents(history, sessionsIn(history, {}, 0)).map(({ id }) => id),
     ),
     here: history.here.name,
+    all: history.sessions,
   }));
   // Counts and quotes outlive their transcripts, so a project can have sessions that only they know of.
   for (const trace of project ? traces.sessions : []) if (trace.project === here) ids.add(trace.session);
@@ -118,7 +119,7 @@ export async function run(input: Input, context: Context): Promise<Result> {
       await forgetInMemory(context, unwanted);
       for (const draft of drafts) removeDraft(draft);
       const forgotten = forgottenLog(context);
-      await forgotten.locked(() => forgotten.append([...ids].map((id) => ({ session: id }))));
+      await forgotten.locked(() => forgotten.append([...ids].map((id) => forgottenRecord(id, all))));
     },
     { waitMs: KEEP_WAIT_MS },
   );

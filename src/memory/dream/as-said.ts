@@ -2,6 +2,7 @@ import type { Context } from '../../base/context.ts';
 import { brief, plural } from '../../base/text.ts';
 import { KEPT, safeText } from '../../clients/tool-events.ts';
 import { projectAt } from '../../git/project.ts';
+import { forgottenLog } from '../../history/forgotten.ts';
 import { Survey } from '../../history/window.ts';
 import { readMemory } from '../../notes/memory.ts';
 import { type Claim, isAbout } from '../../notes/precedents.ts';
@@ -30,6 +31,8 @@ function noticeOf(notes: Proposal[], guards: Proposal[]): string | null {
 
 /** Stages the prompt's new rules with their guards, and gives one line that says so. Null if none is new. */
 export async function stageAsSaid(context: Context, { words, session, file }: Prompt): Promise<string | null> {
+  const { entries: forgotten } = forgottenLog(context).read();
+  if (forgotten.some((one) => one.session === session)) return null;
   const project = projectAt(context.cwd, context.env);
   const place = { session, project: project.name, file, line: 0, time: context.now() };
   const said = preferencesIn(safeText(words, KEPT.message))

@@ -34,6 +34,23 @@ test('a forgotten session stays forgotten when it grows and when the index is re
   expect(shop.stored()).not.toContain('All tests pass');
 });
 
+test('what a fork copied is forgotten too, and does not come back when the original is deleted', async () => {
+  const shop = workshop();
+  const original = overclaim(shop.session({ id: 'abcd1111' })).user('Thanks.').say('Welcome.');
+  const fork = shop.session({ id: 'abcd2222' });
+  for (const record of original.records) fork.raw({ ...record, sessionId: fork.id });
+  const file = original.save(shop);
+  fork.user('Now paint the fence.').save(shop);
+  const index = () => readFileSync(join(shop.home, '.cache/reins/history.db'), 'latin1');
+  await shop.ask(['forget', 'abcd1111', '--yes']);
+  expect(index()).not.toContain('All tests pass');
+  rmSync(file);
+  rmSync(join(shop.home, '.cache'), { recursive: true });
+  expect((await shop.ask(['homework'])).findings).toEqual([]);
+  expect(index() + shop.stored()).not.toContain('All tests pass');
+  expect(index()).toContain('paint the fence');
+});
+
 test('nothing changes without a yes', async () => {
   const { shop, draft } = await remembered();
   const before = shop.stored();

@@ -34,6 +34,14 @@ test.each([
   ]);
 });
 
+test('nothing is staged from a session that was forgotten', async () => {
+  const { say, ok, pending } = listening();
+  await say(RULE);
+  await ok(['forget', 'first', '--yes']);
+  expect(await say('Always answer in French.')).toBeNull();
+  expect(await pending()).toEqual([]);
+});
+
 test('one line tells of several rules', async () => {
   const { systemMessage } = await listening().say(`${RULE} Always answer in French.`);
   expect(systemMessage).toBe('reins staged 2 rules with a guard. Run "reins review" to accept or reject them.');
