@@ -1,5 +1,6 @@
 import { Hints } from './hints.ts';
-import { type Place, placesIn } from './secret-places.ts';
+import { labelledIn, RANDOM_HINT } from './secret-labels.ts';
+import { LOGIN_HINT, loginsIn, type Place, placesIn } from './secret-places.ts';
 import { anyOf, escapeRegExp, plain, UNSAFE_CHARACTERS } from './text.ts';
 
 /** A secret that was removed from a text. */
@@ -19,6 +20,7 @@ const TOKENS: [kind: string, pattern: RegExp][] = [
     'private-key',
     /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:[^-]{0,8192}(?:-(?!-)[^-]{0,8192}){0,8}-----END [A-Z0-9 ]{0,40}-----|(?:(?:\s|\\n){1,9}(?:\d+[\t→|:] ?)?[A-Za-z0-9+/=]{16,})+)/,
   ],
+  ['private-key', /AGE-SECRET-KEY-1[A-Z\d]{50,}/],
   ['github-token', /gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{22,}/],
   ['gitlab-token', /gl(?:pat|dt|rt|ptt)-[\w-]{20,}/],
   ['anthropic-key', /sk-ant-[\w-]{16,}/],
@@ -49,12 +51,14 @@ const hint = (words: string): number => HINTS.add(words.split('|'));
 const UNSAFE = HINTS.add(new RegExp(`[${UNSAFE_CHARACTERS.join('')}]`));
 /** Part of every token above. */
 const TOKEN_HINT = hint(
-  'E KEY|ghp_|gho_|ghu_|ghs_|ghr_|_pat_|glpat|gldt|glrt|glptt|sk-|sk_|rk_|sec_|KIA|SIA|AIza|ya29|SPX-|xox|xapp|slack.|' +
+  'E KEY|T-KEY-1|ghp_|gho_|ghu_|ghs_|ghr_|_pat_|glpat|gldt|glrt|glptt|sk-|sk_|rk_|sec_|KIA|SIA|AIza|ya29|SPX-|xox|xapp|slack.|' +
     'npm_|pypi-|hf_|SG.|xai-|pplx|r8_|sbp_|sb_|_v1_|shpat|shpss|shpca|_api_|hvs.|eyJ',
 );
 /** The end of a secret's name, and what may follow it on the way to its value. */
 const NAME_HINT = HINTS.add(/(?:pass|word|pwd|sswd|hrase|cret|oken|tials?|key)(?:[:=\t"'\\_*]| [:= \t])/i);
 
+const RANDOM = HINTS.add(RANDOM_HINT);
+const LOGIN = HINTS.add(LOGIN_HINT);
 const SCHEME_HINT = hint('://');
 const URL_HINTS = SCHEME_HINT | hint('@');
 const AUTHORIZATION_HINT = hint('earer |EARER |rization|RIZATION');
@@ -246,7 +250,12 @@ function withoutSecrets(original: string, hints: number, secrets?: Secret[]): st
         redactValue(kind, lead, raw, all.slice(Math.max(0, at - 64), at), found) ?? whole,
     );
   }
-  for (const place of hints & PLACE_HINTS ? placesIn(text) : [])
+  const places = [
+    ...(hints & PLACE_HINTS ? placesIn(text) : []),
+    ...(hints & LOGIN ? loginsIn(text) : []),
+    ...(hints & RANDOM ? labelledIn(text) : []),
+  ];
+  for (const place of places)
     text = redactPlace(text, place, (kind, value) => found(kind, value, place.sure === true && looksIssued(value)));
   if (removed.length === 0) return text;
 

@@ -92,6 +92,9 @@ const PASSWORD_ARGUMENTS: [program: RegExp, lead: RegExp, value?: RegExp][] = [
   [/sqlplus|(?:exp|imp)dp/, /\s["']?\w{1,40}\//, /[^\s@"'/]{3,128}(?=@| as |$)/],
   [/ConvertTo-SecureString/, /^\S+ (?:-(?:String|AsPlainText|Force) ){0,3}(?=["'])/],
   [/nuget push/, flag(/-k/)],
+  [/curl/, flag(/-u|--user/), all(ODD, /[\w-]{16,200}(?=:(?:\s|$))/)],
+  [/vercel|codecov|doctl|influx/, flag(/-t/), ODD_ARGUMENT],
+  [/mc alias set/, /^mc alias set(?: \S{1,200}){3} /],
   [/vault|cargo|ngrok/, / (?:login|unseal|(?:add-)?authtoken) (?!\w+=)/, ODD_ARGUMENT],
 ];
 
@@ -205,7 +208,29 @@ const ADDRESSES: Place[] = [
     ),
   },
   { kind: 'token', pattern: after(/\/api\/webhooks\/\d{1,30}\/|\/bot\d{6,12}:/, /[\w-]{20,200}/), sure: true },
+  { kind: 'token', pattern: after(/\/IncomingWebhook\/|\.(?:alchemy\.com|infura\.io)\/v\d\//, /[\w-]{20,200}/) },
 ];
+
+const password = (lead: RegExp, value: RegExp, next?: RegExp): Place => ({
+  kind: 'password',
+  pattern: after(lead, value, next),
+});
+
+/** Formats in which a password has no name, or one that means something else elsewhere. Each comes after its hint. */
+const LOGINS: [hint: RegExp, place: Place][] = [
+  [/Pwd=/, password(/; ?Pwd=/, /[^\s;"']{3,200}/)],
+  [/@tcp\(/, password(/\w:/, /[^\s:"']{3,200}/, /@tcp\(/)],
+  [/pgpass/, password(/:(?:\d{2,5}|\*):[\w*-]{1,80}:[\w*.-]{1,80}:/, /[^\s"']{3,200}/)],
+  [/requirepass /, password(/(?:^|\n|--)requirepass /, ARGUMENT)],
+  [/"password" value=/, password(/"password" value=/, WORD)],
+  [/auth=\(/, password(/auth=\(["'][^\n,]{1,80}, ?(?=["'])/, WORD)],
+  [/net use /, password(/ \/user:\S{1,80} (?!\/)/, ARGUMENT)],
+  [/freerdp /, password(/ \/p:/, WORD)],
+  [/http-basic\./, password(/config http-basic\.\S{1,80} \S{1,80} /, ARGUMENT)],
+  [/bundle config /, password(/bundle config [^\n:]{1,120} [\w.@-]{1,80}:(?!\/)/, ARGUMENT)],
+];
+
+export const LOGIN_HINT = anyOf(LOGINS.map(([hint]) => hint));
 
 /** Places are searched only in a text that matches each of their hints. The first is the cheapest. */
 const GROUPS: [hints: [RegExp, ...RegExp[]], places: Place[]][] = [
@@ -221,8 +246,10 @@ const GROUPS: [hints: [RegExp, ...RegExp[]], places: Place[]][] = [
   [[/[ :]set |config |setenv |setx /, SETS], SETTINGS],
   [[/[A-Z\d]=/, /PASS|PW=|PAT=|AUTH=|CREDS|JWT|BEARER|KEY|SALT|PEPPER|COOKIE|SESSION|SECRET|TOKEN/], VARIABLES],
   [[/rization|RIZATION|-(?:[Kk]ey|KEY|[Aa]uth|AUTH|[Ss]ignature)["':]|pass: /], HEADERS],
-  [[/[?&][\w-]{1,40}=|\/webhooks\/|\/bot\d/], ADDRESSES],
+  [[/[?&][\w-]{1,40}=|[Ww]ebhooks?\/|\/bot\d|\.(?:com|io)\/v\d/], ADDRESSES],
 ];
+
+export const loginsIn = (text: string): Place[] => LOGINS.flatMap(([hint, place]) => (hint.test(text) ? place : []));
 
 export const placesIn = (text: string): Place[] =>
   GROUPS.flatMap(([hints, places]) => (hints.every((hint) => hint.test(text)) ? places : []));

@@ -47,6 +47,17 @@ const ANY_VALUE = [
   'security add-generic-password -a me -s shop -w §',
   'ConvertTo-SecureString "§" -AsPlainText -Force',
   'az vm create --admin-password §',
+  'mc alias set local https://host admin §',
+  'Server=db;User Id=sa;Pwd=§;',
+  'root:§@tcp(db:3306)/shop',
+  'echo "db:5432:shop:me:§" >> ~/.pgpass',
+  'redis-server --requirepass §',
+  '<property name="password" value="§"/>',
+  'requests.get(url, auth=("me", "§"))',
+  'net use Z: share /user:me §',
+  'xfreerdp /u:me /p:§ /v:host',
+  'poetry config http-basic.corp me §',
+  'bundle config gems.example.com me:§',
   'PASS=§ ./deploy',
   'SSHPASS=§ sshpass -e ssh host',
 ];
@@ -68,6 +79,10 @@ test.each([
     'dotnet user-secrets set Stripe §',
     'netlify env:set API_KEY §',
     'vault login §',
+    'curl -u §: https://host',
+    'vercel deploy -t §',
+    'https://mainnet.infura.io/v3/§',
+    'https://host/IncomingWebhook/§/1',
     'ngrok config add-authtoken §',
     'az storage blob list --account-key §',
     'tailscale up --authkey §',
@@ -80,6 +95,10 @@ test.each([
   const safe = redact(text.replaceAll('§', value));
   expect(safe.replace(/(?:app:)?\[redacted [\w-]+\]/g, '§')).toBe(text.replace('app:§', '§'));
   expect(redact(safe)).toBe(safe);
+});
+
+test('an age identity is a private key', () => {
+  expect(redact(`AGE-SECRET-KEY-1${'QPZRY9X8GF'.repeat(6)}`)).toBe('[redacted private-key]');
 });
 
 test.each([
@@ -102,6 +121,8 @@ test.each([
   'PASS=0 FAIL=0; PASS=$((PASS+1))',
   'echo "PASS=12 FAIL=0"',
   'BYPASS=always',
+  'Set requirepass before you expose it.',
+  'bundle config mirror.all https://host',
   'TOKEN_FILE=secrets/token2.txt',
   'https://host/?key=name&code=404',
   'Authorization: required',
