@@ -36,7 +36,9 @@ test('a forgotten session stays forgotten when it grows and when the index is re
 
 test('what a fork copied is forgotten too, and does not come back when the original is deleted', async () => {
   const shop = workshop();
-  const original = overclaim(shop.session({ id: 'abcd1111' })).user('Thanks.').say('Welcome.');
+  const original = overclaim(shop.session({ id: 'abcd1111' }))
+    .user('Thanks.')
+    .say('Welcome.');
   const fork = shop.session({ id: 'abcd2222' });
   for (const record of original.records) fork.raw({ ...record, sessionId: fork.id });
   const file = original.save(shop);
