@@ -2,9 +2,12 @@ import type { Place } from './secret-places.ts';
 import { anyOf } from './text.ts';
 
 // No list of programs and file formats is complete. So a value that looks random also goes if a word for a credential
-// stands shortly before it, whatever the syntax between them.
+// stands shortly before it, whatever the syntax between them. A whole word that is random in both cases goes anywhere.
 
-const WORDS = 'pass password passwd passphrase pwd pw psk secret token key auth login credential jwt cert'.split(' ');
+const WORDS = [
+  'pass password passwd passphrase pwd pw psk secret token key',
+  'auth authorization bearer login cred credential jwt cert',
+].flatMap((line) => line.split(' '));
 const spellings = (word: string): string[] => [word, word.charAt(0).toUpperCase() + word.slice(1), word.toUpperCase()];
 const LABEL = new RegExp(`(?:${WORDS.flatMap(spellings).join('|')})s?(?![a-z])`);
 const OPEN_LABEL = /(?<!(?:[Pp]ub|PUB|[Cc]ache|CACHE|[Ii]dempotency|[Pp]rimary|[Ff]oreign)\w{0,20}[ _-]?\w{2,10})/;
@@ -32,4 +35,15 @@ const PLACES: Place[] = [
   labelled(/[^\n]{1,40}?/, `(?!${COMMIT.source})${RANDOM.source}`),
 ];
 
-export const labelledIn = (text: string): Place[] => (LABEL.test(text) ? PLACES : []);
+/** A name in camel case has no small letters that stand alone, and a hash has one case only. */
+const SCRAMBLED =
+  /(?=[A-Za-z\d]{24})(?=[a-z\d]{0,99}[A-Z])(?=(?:[A-Za-z\d]{0,99}?[A-Z\d][a-z](?=[A-Z\d])){2})(?=[A-Za-z]{0,99}\d)[A-Za-z\d]{24,100}/;
+const ALONE: Place = {
+  kind: 'secret',
+  pattern: new RegExp(
+    `([ "'=:])(?=[A-Za-z\\d]{24})${NAMED_OTHERWISE.source}(?<!(?:[Pp]ub|PUB)\\w{0,20}\\W{1,5})(${SCRAMBLED.source})${ENDS}`,
+    'g',
+  ),
+};
+
+export const labelledIn = (text: string): Place[] => (LABEL.test(text) ? [...PLACES, ALONE] : [ALONE]);

@@ -27,6 +27,14 @@ test.each([
   }
 });
 
+test.each(['snmpwalk -v3 -A § host', 'new Client(account, "§")', 'Passwort: §', 'wss://host/socket?t=§'])(
+  '%j hides a word that is random in both cases, and keeps a hash',
+  (text) => {
+    expect(redact(text.replace('§', MIXED))).toBe(text.replace('§', '[redacted secret]'));
+    expect(redact(text.replace('§', HEX))).toContain(HEX);
+  },
+);
+
 test('a value with the form of a commit goes only directly after the word', () => {
   expect(redact(`wandb login ${COMMIT}`)).toBe('wandb login [redacted secret]');
   expect(redact(`The login page broke in ${COMMIT}`)).toContain(COMMIT);
@@ -36,6 +44,8 @@ test.each([
   `cache key: ${HEX}`,
   `publicKey = "${MIXED}"`,
   `the token has id ${MIXED}`,
+  `toolu_${MIXED} and https://host/d/${MIXED}`,
+  'call parseBase64UrlWithSha256Digest now',
   `Author of ${HEX}`,
   `auth chunk dist/${HEX}.js`,
   'the key is parseBase64UrlWithSha256Digest(text)',
