@@ -13,8 +13,11 @@ import type { Reading } from './store.ts';
 const BYTES_PER_THREAD = 40 * MIB;
 /** Each costs about 40 MiB. */
 const MAX_THREADS = 3;
-/** Left alone, a thread takes four times this for new objects, and reads no faster. */
-const THREAD_LIMITS = { maxYoungGenerationSizeMb: 12 };
+/**
+ * Left alone, a thread takes four times this for new objects, and reads little faster. With room for 2 GiB of old ones,
+ * V8 lets the heap grow fourfold between collections, and with less only twofold.
+ */
+const THREAD_LIMITS = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 2000 };
 
 interface ReaderThread {
   /** Takes one `ReadJob`, and gives lists of readings. */
