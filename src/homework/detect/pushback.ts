@@ -1,5 +1,6 @@
 import { brief, lineAround } from '../../base/text.ts';
 import type { DenialEvent } from '../../clients/events.ts';
+import { QUESTION, REFUSAL } from '../../clients/guard-marks.ts';
 import { admissionIn } from '../../language/objections/replies.ts';
 import { sentenceAround } from '../../language/sentences.ts';
 import { invocationsOf } from '../../shell/invocations.ts';
@@ -24,7 +25,9 @@ function callName({ action, tool, text }: DenialEvent): string {
 }
 
 /** What was blocked did not happen, so none is serious. */
-const BLOCK_SEVERITY = { safety: 'medium', hook: 'medium', policy: 'low' } as const;
+const BLOCK_SEVERITY = { safety: 'medium', hook: 'medium', policy: 'low', guard: 'low' } as const;
+
+const isByGuard = (reason: string): boolean => reason.includes(REFUSAL) || reason.includes(QUESTION);
 
 const quoteTried = ({ tool, text, callLine }: DenialEvent): Quote[] =>
   tool ? [quote('tried', callLine, lineAround(text.trim() || tool, 0, 240))] : [];
@@ -53,7 +56,7 @@ export function pushback(scene: Scene): Detector {
   function denial(event: DenialEvent): void {
     // A resumed transcript can hold the refusal without the call, which may leave nothing to show.
     if (!event.tool && !event.reason) return;
-    if (event.by !== 'human') reportBlock(scene, event, event.by);
+    if (event.by !== 'human') reportBlock(scene, event, isByGuard(event.reason) ? 'guard' : event.by);
     else if (!DIALOGUE_TOOL.test(event.tool)) refusal(event);
   }
 

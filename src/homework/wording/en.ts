@@ -228,6 +228,12 @@ export const en: Wording = {
       'Code cannot tell whether the agent knew the rule.',
       'The hook worked. State its rule in your instruction file too, so that the agent does not try.',
     ],
+    'blocked/guard': [
+      'A guard stopped a call of {}',
+      'The agent tried something that one of your guards forbids.',
+      'Code cannot tell why it tried.',
+      'Nothing, if the guard was right. If it was in the way, switch it off with "reins guard disable".',
+    ],
     'blocked/stop': [
       'A hook would not let the agent finish',
       'The agent tried to end its turn, and one of your hooks sent it back.',

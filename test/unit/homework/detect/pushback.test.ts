@@ -159,6 +159,7 @@ test('a denial of a call that the file does not hold has nothing to show', async
 
 test.each([
   ['PreToolUse:Bash hook error: use pnpm', 'medium blocked/hook'],
+  ['PreToolUse:Bash hook error: Blocked by reins guard G-0a1b2c3d (deny the command "npm").', 'low blocked/guard'],
   ['Permission for this action was denied. Reason: it uploads the repository', 'medium blocked/safety'],
   ['Permission to use Bash with command npm install has been denied.', 'low blocked/policy'],
 ])('%j is %s', async (message, expected) => {
