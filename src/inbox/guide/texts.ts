@@ -3,7 +3,7 @@ import { plural } from '../../base/text.ts';
 import type { Guard } from '../../guards/load.ts';
 import { readable } from '../../language/sentences.ts';
 import { type Proposal, wordingOf } from '../../notes/proposals.ts';
-import { describeRule } from '../../rules/rule.ts';
+import { describeRule, isAboutEnding } from '../../rules/rule.ts';
 import { fit } from '../screen.ts';
 import { effectOf, placeOf } from '../wording.ts';
 
@@ -19,8 +19,9 @@ const reach = ({ project }: Proposal): string[] => (project === null ? ['for all
 
 function guardLine(guard: Proposal): string {
   const { rule, backtest } = guard;
+  const unit = rule && isAboutEnding(rule) ? 'turn' : 'call';
   const facts = [
-    ...(backtest?.matches ? [`would have ${effectOf(rule)} ${plural(backtest.matches, 'call')}`] : []),
+    ...(backtest?.matches ? [`would have ${effectOf(rule)} ${plural(backtest.matches, unit)}`] : []),
     ...(backtest?.wanted && !rule?.action ? [`you wanted ${backtest.wanted}`] : []),
     ...reach(guard),
   ];
@@ -74,8 +75,8 @@ export function closingText(standing: Standing, width: number): string {
     .slice(0, MOST_LISTED)
     .map(({ id, rule }) => `  ${id}  ${fit(describeRule(rule), width - id.length - 4)}`);
   const more = guards.length > MOST_LISTED ? [`  and ${guards.length - MOST_LISTED} more`] : [];
-  const told =
-    notes && hooked.length ? [`Each session also starts with the ${plural(notes, 'note')} that you added.`] : [];
+  const added = notes === 1 ? 'note' : plural(notes, 'note');
+  const told = notes && hooked.length ? [`Each session also starts with the ${added} that you added.`] : [];
   const tips =
     '"reins" will show what the guards stop. "reins guard allow" lets one blocked call through, and "reins guard disable ID" switches a guard off.';
   return [

@@ -2,6 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadDigests } from '../../../src/cli/digests.ts';
+import { bestGuards } from '../../../src/inbox/guide/best.ts';
 import { offerGuide } from '../../../src/inbox/guide/guide.ts';
 import { stageFor } from '../../../src/inbox/guide/offer.ts';
 import { readInbox } from '../../../src/inbox/inbox.ts';
@@ -86,6 +87,22 @@ test('guards can be chosen one by one, and the end says what a client still need
   expect(text).toMatch(/^Now enforced in Claude Code:.*Left for you\n {2}- Codex is not running the guards/s);
   expect(text).not.toContain('Gemini');
   expect(next).toBe('reins review');
+});
+
+test.each([
+  [9, ['a', 'b', 'c', 'd', 'inferred']],
+  [2, ['a', 'b', 'c', 'd']],
+])('beside five written rules, a guard from history with %i matches gives %j', (matches, offered) => {
+  const guard = (id, count, written) => ({
+    id,
+    action: 'create',
+    rule: { kind: 'deny-command', command: id },
+    backtest: { matches: count, wanted: 0 },
+    written,
+  });
+  const written = [...'abcde'].map((id) => guard(id, 2, { id }));
+  const best = bestGuards([guard('inferred', matches), guard('weaker', 1), ...written]);
+  expect(best.flat().map(({ id }) => id)).toEqual(offered);
 });
 
 test('with nothing to enforce it asks nothing, and with no terminal the guide is refused', async () => {
