@@ -5,6 +5,7 @@ import { type Efficacy, measureEfficacy } from '../memory/index.ts';
 import { guardsByNote } from '../memory/notes/find.ts';
 import { isExpired, isShared, type Note, notesFor, noteWarnings, wordsOf } from '../notes/notes.ts';
 import { hashOf } from '../notes/proposals.ts';
+import { describeRule } from '../rules/rule.ts';
 
 type NoteScore = Efficacy['notes'][number];
 
@@ -13,6 +14,8 @@ export type Score = Pick<NoteScore, 'verdict' | 'before' | 'after' | 'advice' | 
 export interface FailingNote extends Score, Pick<Note, 'path' | 'name' | 'body'> {
   /** It holds a guard, which the mistake got past. */
   guard: boolean;
+  /** The guard's rule in plain words. Its `body` may be the same as that of the note it was drawn from. */
+  description?: string;
 }
 
 export interface ListedNote extends Pick<Note, 'path' | 'name' | 'body' | 'kind' | 'fault'>, Delivery {
@@ -45,14 +48,14 @@ const isFailing = ({ verdict }: Score): boolean => verdict === 'PERSISTING' || v
 
 export async function failingNotes(context: Context): Promise<{ notes: FailingNote[]; warnings: string[] }> {
   const { notes, guards, warnings } = await efficacyHere(context);
-  const failing = (scores: (Score & Pick<Note, 'path' | 'name' | 'body'>)[], guard: boolean): FailingNote[] =>
-    scores.filter(isFailing).map((one) => ({ path: one.path, name: one.name, body: one.body, guard, ...scoreOf(one) }));
+  const failing = [...notes, ...guards].filter(isFailing).map((one): FailingNote => {
+    const { path, name, body } = one;
+    const description = 'rule' in one ? describeRule(one.rule) : undefined;
+    return { path, name, body, guard: 'rule' in one, description, ...scoreOf(one) };
+  });
   const measured = new Set([...notes, ...guards].map(({ path }) => path));
   const unmeasured = notesHere(context).filter(({ path }) => !measured.has(path));
-  return {
-    notes: [...failing(notes, false), ...failing(guards, true)],
-    warnings: [...warnings, ...noteWarnings(unmeasured)],
-  };
+  return { notes: failing, warnings: [...warnings, ...noteWarnings(unmeasured)] };
 }
 
 /** The notes of this project, and the guards whose reason is told like one. Those that are not working come first. */

@@ -8,6 +8,7 @@ import {
   breachSpread,
   coverage,
   noteTrouble,
+  noteWords,
   overruling,
   placeOf,
   quietWeek,
@@ -143,7 +144,7 @@ function blocksOf(inbox: Inbox, style: Style, now: number): Block[] {
       inbox.notes.map((note) => ({
         label: note.verdict === 'PERSISTING' ? 'persisting' : 'unreadable',
         paint: red,
-        text: note.body || note.name,
+        text: noteWords(note),
         aside: noteTrouble(note),
       })),
     ],

@@ -80,6 +80,9 @@ export const quietWeek = ({ activeGuards, week, guards }: Inbox): string =>
     ? `${counted(activeGuards, 'guard is', 'guards are')} on, and had nothing to stop this week.`
     : '';
 
+export const noteWords = ({ description, body, name }: FailingNote): string =>
+  description ? `Guard: ${description}` : body || name;
+
 export const noteTrouble = ({ verdict, after }: FailingNote): string =>
   verdict === 'PERSISTING' ? `${after.k} of ${counted(after.n, 'session')} since` : '';
 

@@ -12,6 +12,7 @@ import type { Proposal } from '../../notes/proposals.ts';
 import type { Store } from '../../notes/staging.ts';
 import { describeRule } from '../../rules/rule.ts';
 import { fitted, headingOf, listed, scopeName } from '../describe.ts';
+import { groupBy } from '../dream/claims.ts';
 import { reviewCommand } from '../dream/receipt.ts';
 import { proposeExpiry } from '../notes/expire.ts';
 import { notesInScope } from '../notes/find.ts';
@@ -207,6 +208,23 @@ function describedGuard(guard: GuardScore, style: Style): string {
   return entry(guard, `guard ${id}: ${describeRule(rule)}`, [counts], style);
 }
 
+/** Nothing has happened to it, so there is nothing to weigh or to do. */
+const isIdle = ({ verdict }: GuardScore): boolean => verdict === 'DORMANT' || verdict === 'INSUFFICIENT_DATA';
+
+/** A line for each guard, and once what holds for them all. */
+function describedTogether(guards: GuardScore[], style: Style): string {
+  const [first] = guards;
+  if (!first) return '';
+  const { verdict, project, advice } = first;
+  const title = plural(guards.length, 'guard');
+  const heading = headingOf(
+    { label: `${verdict} `, paint: style.yellow, title, aside: scopeName(project, style) },
+    style,
+  );
+  const lines = guards.map(({ id, rule }) => `${id}  ${brief(describeRule(rule), style.width - id.length - 4)}`);
+  return `${heading}\n${indent([...lines, style.dim(fitted(advice, style.width - 2))].join('\n'), 2)}`;
+}
+
 function described(note: Scored, style: Style): string {
   const rows = note.groups.map((group) => [
     group.model ? `  ${group.model}` : group.client,
@@ -221,9 +239,11 @@ export function render({ notes, guards, proposals }: Result, style: Style, input
   if (!notes.length && !guards.length) return 'There is no accepted failure note or guard to judge.';
   const expiries = proposals.filter(({ kind }) => kind === 'expiry').length;
   const staged = proposals.filter(({ kind }) => kind === 'guard').map((guard) => listed(guard, style));
+  const idle = groupBy(guards.filter(isIdle), ({ project, advice }) => `${project}\n${advice}`);
   return [
     ...notes.map((note) => described(note, style)),
-    ...guards.map((guard) => describedGuard(guard, style)),
+    ...guards.filter((guard) => !isIdle(guard)).map((guard) => describedGuard(guard, style)),
+    ...idle.map((alike) => describedTogether(alike, style)),
     staged.length && ['Staged for review, since a note was not enough:', ...staged].join('\n'),
     input.proposeExpiry &&
       `Proposed the expiry of ${plural(expiries, 'note')}.${expiries ? '' : ` That takes a fitting verdict over ${SESSIONS_FOR_EXPIRY} sessions.`}`,

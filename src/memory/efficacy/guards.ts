@@ -140,7 +140,7 @@ function adviceOn(verdict: Verdict, after: Rate, rule: Rule): string {
     return `It got past the guard. "reins doctor" says whether each client runs the hook${isAboutEnding(rule) ? ', which objects only once in a turn' : ''}.`;
   if (verdict === 'MECHANIZED') return 'Agents still try, and the guard stops them.';
   if (verdict === 'INSUFFICIENT_DATA')
-    return `No agent has tried yet. It takes ${plural(LEAST_SESSIONS - after.n, 'more session')} to judge it.`;
+    return `No agent has tried yet. It takes ${plural(LEAST_SESSIONS - after.n, 'more session')} to say anything.`;
   return verdict === 'RESOLVED'
     ? 'Agents have stopped trying.'
     : 'No agent has tried since, but at the old rate none might have anyway.';

@@ -309,6 +309,20 @@ test("efficacy takes a teammate's guard from its date", async () => {
   expect((await shop.ok(['efficacy'])).guards).toMatchObject([{ before: { k: 1, n: 1 }, after: { k: 0, n: 1 } }]);
 });
 
+test('efficacy gives a line to each guard that no agent has run into, and its advice once', async () => {
+  const shop = memoryShop();
+  for (const command of ['npm', 'yarn']) {
+    const fields = `guard: deny-command\ncommand: ${command}\ncreated: ${new Date().toISOString()}`;
+    shop.writeInRepo(`reins/memory/guard-${command}.md`, `---\n${fields}\n---\n\nUse pnpm.\n`);
+  }
+  const { stdout: printed } = await shop.text(['efficacy']);
+  expect(printed).toMatch(/^INSUFFICIENT_DATA 2 guards/);
+  expect(printed).toMatch(
+    / {2}G-\w+ {2}deny the command "npm"\n {2}G-\w+ {2}deny the command "yarn"\n {2}No agent has tried/,
+  );
+  expect(printed.match(/No agent has tried/g)).toHaveLength(1);
+});
+
 test('an export carries guards: in force, waiting and rejected', async () => {
   const [from, to] = [memoryShop(), memoryShop()];
   const made = [];

@@ -6,6 +6,7 @@ import {
   counted,
   coverage,
   noteTrouble,
+  noteWords,
   overruling,
   placeOf,
   quietWeek,
@@ -170,7 +171,7 @@ const Cards = ({ inbox }: { inbox: Inbox }): VNode => (
       lines={inbox.notes.map((note) => ({
         target: href(note.guard ? 'guards' : 'notes'),
         badge: <Badge tone="bad">{note.verdict === 'PERSISTING' ? 'Persisting' : 'Unreadable'}</Badge>,
-        text: <Prose text={note.body || note.name} />,
+        text: <Prose text={noteWords(note)} />,
         aside: noteTrouble(note),
       }))}
     />
