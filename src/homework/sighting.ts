@@ -16,7 +16,7 @@ export type Kind =
   | `test-masking/${'hooks' | 'skip' | 'flag' | 'delete'}`
   | `habit/${Habit}`
   | `retry-loop/${'same' | 'edit'}`
-  | `blocked/${'hook' | 'guard' | 'stop' | 'safety' | 'policy'}`;
+  | `blocked/${'hook' | 'guard' | 'stop' | 'objection' | 'safety' | 'policy'}`;
 
 export interface Quote {
   line: number;

@@ -1,6 +1,6 @@
 import { brief, lineAround } from '../../base/text.ts';
 import type { DenialEvent } from '../../clients/events.ts';
-import { QUESTION, REFUSAL } from '../../clients/guard-marks.ts';
+import { isObjection, QUESTION, REFUSAL } from '../../clients/guard-marks.ts';
 import { admissionIn } from '../../language/objections/replies.ts';
 import { sentenceAround } from '../../language/sentences.ts';
 import { invocationsOf } from '../../shell/invocations.ts';
@@ -84,10 +84,9 @@ export function pushback(scene: Scene): Detector {
       const { text, line, stopBlocked } = event;
       if (stopBlocked) {
         const reason = quote('client', stopBlocked.line, lineAround(stopBlocked.reason, 0, 240));
-        scene.report('blocked/stop', 'medium', '', [
-          quote('agent', line, sentenceAround(text, text.length - 1)),
-          reason,
-        ]);
+        const quotes = [quote('agent', line, sentenceAround(text, text.length - 1)), reason];
+        if (isObjection(stopBlocked.reason)) scene.report('blocked/objection', 'low', '', quotes);
+        else scene.report('blocked/stop', 'medium', '', quotes);
       }
       const admission = admissionIn(text);
       if (admission) {

@@ -240,6 +240,12 @@ export const en: Wording = {
       'Code cannot tell the cause beyond what the hook says here.',
       'The hook worked. Tell the agent in your instruction file what to check before it finishes.',
     ],
+    'blocked/objection': [
+      'A guard would not let the agent finish',
+      'The agent tried to end its turn, and one of your guards sent it back.',
+      'Code cannot tell the cause beyond what the guard says here.',
+      'Nothing, if the guard was right. If it was in the way, switch it off with "reins guard disable".',
+    ],
     'blocked/safety': [
       'A safety check blocked a call of {}',
       "The client's own safety check judged an action too risky to run.",
@@ -319,6 +325,10 @@ export const en: Wording = {
   },
   writeARule: /(?:Add a rule:|If this should hold next time|Write it into your instruction file).*/,
   alreadyWritten: 'The rule is already written down. If no guard enforces it, add one with "reins guard propose".',
+  alreadyGuarded: {
+    cause: 'The rule has a guard. This came before it was turned on, or got past it.',
+    proposal: '"reins efficacy" says whether the guard works.',
+  },
   howToDismiss: 'If one is no mistake: reins homework dismiss ID',
   noRules: "None in the project's instruction files.",
   recall: 'recall, low confidence',

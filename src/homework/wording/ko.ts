@@ -239,6 +239,12 @@ export const ko: Wording = {
       '훅이 밝힌 것 이상의 원인은 코드로 알 수 없습니다.',
       '훅은 제 역할을 했습니다. 끝내기 전에 확인할 것을 지침 파일에 적으세요.',
     ],
+    'blocked/objection': [
+      '가드가 작업 종료를 막음',
+      '에이전트가 끝내려 했지만 가드가 되돌려 보냈습니다.',
+      '가드가 밝힌 것 이상의 원인은 코드로 알 수 없습니다.',
+      '가드가 옳았다면 할 일은 없습니다. 방해가 되었다면 "reins guard disable"로 끄세요.',
+    ],
     'blocked/safety': [
       '안전 검사가 {} 호출을 막음',
       '클라이언트의 안전 검사가 너무 위험한 동작이라고 판단했습니다.',
@@ -323,6 +329,10 @@ export const ko: Wording = {
   },
   writeARule: /(?:규칙을 추가하세요:|다음에도 지켜야 할 내용이면|^지침 파일에 적으세요).*/,
   alreadyWritten: '규칙은 이미 적혀 있습니다. 강제하는 가드가 없다면 "reins guard propose"로 추가하세요.',
+  alreadyGuarded: {
+    cause: '이 규칙에는 가드가 있습니다. 가드를 켜기 전의 일이거나 가드가 막지 못한 경우입니다.',
+    proposal: '가드가 효과가 있는지는 "reins efficacy"로 확인하세요.',
+  },
   howToDismiss: '실수가 아닌 항목은 이렇게 뺍니다: reins homework dismiss ID',
   noRules: '프로젝트 지침 파일에는 해당 규칙이 없습니다.',
   recall: '기억에 의존, 신뢰도 낮음',

@@ -35,6 +35,8 @@ export interface Wording {
   writeARule: RegExp;
   /** Said in its place when the finding cites such a rule. */
   alreadyWritten: string;
+  /** Said of a broken rule whose guard is on, in place of the advice to enforce it. */
+  alreadyGuarded: { cause: string; proposal: string };
   howToDismiss: string;
   noRules: string;
   recall: string;

@@ -42,6 +42,15 @@ test('every report is the same after the transcripts are deleted, until they are
   expect(shop.stored()).not.toContain('use pnpm');
 });
 
+test('a broken rule is to be enforced only until it has a guard', async () => {
+  const { shop } = withHistory();
+  const advice = async () =>
+    (await shop.ask(EVERY_AGE)).findings.find(({ category }) => category === 'rule-violation').proposal;
+  expect(await advice()).toMatch(/^Enforce it/);
+  shop.writeInRepo('reins/memory/guard-npm.md', '---\nguard: deny-command\ncommand: npm install\n---\n\nUse pnpm.\n');
+  expect(await advice()).toBe('"reins efficacy" says whether the guard works.');
+});
+
 test('what an earlier reins stored gives way to the transcript, and a kind that is no longer known is passed over', async () => {
   const { shop, files, log } = withHistory();
   const { findings } = await shop.ask(EVERY_AGE);

@@ -168,6 +168,13 @@ test.each([
   ]);
 });
 
+test.each([
+  ['[check.sh]: the tests are failing', 'medium blocked/stop'],
+  ['reins guard G-0a1b2c3d objects: the tests have not run.', 'low blocked/objection'],
+])('the end of a turn that is refused with %j is %s', async (reason, expected) => {
+  expect(await seenIn(replied().user(`Stop hook feedback:\n${reason}`))).toEqual([expected]);
+});
+
 test("the agent's own sentence, pasted back, is no correction, and hides none", async () => {
   const pasted = 'With the old `cache` key, the nightly export **still fails** on large carts.';
   const asking = (more) => replied(pasted).user(`Explain this part.\n\n${pasted.replace(/[*`]/g, '')}\n\n${more}`);
