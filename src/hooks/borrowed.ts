@@ -19,6 +19,8 @@ export function isAnsweredElsewhere({ client, hooksFile }: Borrower, input: Fiel
   const hasOwn = [findCheckout(context.cwd)?.root ?? null, null].some((root) =>
     readOptional(resolve(root ?? context.home, hooksFile({ ...context, root })))?.includes(hookPrefix(client)),
   );
+  // Copilot runs the hooks of different events side by side.
+  const key = [client, String(input.hook_event_name), String(input.session_id), 'last'];
   // Only its time tells a call from a second attempt at the same thing.
-  return hasOwn || (Boolean(input.timestamp) && isRepeat(context, [client, String(input.session_id)], input));
+  return hasOwn || (Boolean(input.timestamp) && isRepeat(context, key, input));
 }
