@@ -12,7 +12,7 @@ import { isCounted, Survey } from '../history/window.ts';
 import { scopeName } from '../memory/describe.ts';
 import { failureClaims } from '../memory/dream/claims.ts';
 import { failureGuards } from '../memory/dream/failure-guards.ts';
-import { dreamGuards, isWrittenDown, readWritten } from '../memory/dream/guards.ts';
+import { dreamGuards, isWrittenDown, isWrittenGuard, readWritten } from '../memory/dream/guards.ts';
 import { type Receipt, receiptLines, receiptOf, reviewCommand, stagedList } from '../memory/dream/receipt.ts';
 import { lessonClaims } from '../memory/lessons/lessons.ts';
 import { observe, refreshTallies } from '../memory/observed.ts';
@@ -129,7 +129,7 @@ export async function run(input: Input, context: Context): Promise<Result> {
   const guardClaims = [
     ...written.claims,
     ...failureGuards(inScope(observed.mishaps), survey, outcome.store.proposals, context.env),
-    ...carriedGuards(claims, outcome, survey),
+    ...carriedGuards(claims, outcome, survey).filter((guard) => !isWrittenGuard(guard, written)),
   ];
   const scope = { project, sessions: seen.all, maxProposals };
   const guards = await dreamGuards(context, outcome, scope, { claims: guardClaims, outdated: written.outdated });

@@ -21,6 +21,10 @@ function impasse(a: Rule, b: Rule): string | undefined {
 /** A command that no agent can get right under both rules. */
 export const conflictOver = (a: Rule, b: Rule): string | undefined => impasse(a, b) ?? impasse(b, a);
 
+/** Two rules that require the same command at the same point differ at most in which edits count. */
+export const gistOf = (rule: Rule): string =>
+  rule.kind === 'require-command' ? `${rule.command}\n${rule.before}` : checkId(rule);
+
 /** Whether the first rule plainly deals with all that the second does, so that nobody needs both. */
 export function covers(a: Rule, b: Rule): boolean {
   if (a.kind !== b.kind) return false;

@@ -134,13 +134,21 @@ export const wordingOf = ({ wording, body }: Pick<Proposal, 'wording' | 'body'>)
 /** A longer quote has more words in common by chance. */
 const QUOTE_PADDING = 60;
 
-/** Its evidence, newest first. For a preference, the quote that is closest to its words comes before those. */
+/** The start of each word, or a pair of characters where there are no spaces. */
+const rootsOf = (text: string): Set<string> =>
+  new Set(text.toLowerCase().match(/(?<!\p{L})\p{L}{3,4}|[^\0-\u2e7f]{2}/gu));
+
+/** Its evidence, newest first. For a preference, the quote most like its words and like the other quotes comes before those. */
 export function bestQuoteFirst({ kind, body, evidence }: Proposal): Evidence[] {
   if (kind !== 'preference') return evidence;
-  const roots = [...new Set(body.toLowerCase().match(/(?<!\p{L})\p{L}{4}|[^\0-\u2e7f]{2}/gu))];
-  const scores = evidence.map(
-    ({ quote }) => roots.filter((root) => quote.toLowerCase().includes(root)).length / (quote.length + QUOTE_PADDING),
-  );
+  const quotes = evidence.map(({ quote }) => ({ roots: [...rootsOf(quote)], length: quote.length }));
+  const uses = new Map<string, number>();
+  for (const root of quotes.flatMap(({ roots }) => roots)) uses.set(root, (uses.get(root) ?? 0) + 1);
+  const wanted = rootsOf(body);
+  const scores = quotes.map(({ roots, length }) => {
+    const shared = roots.filter((root) => wanted.has(root));
+    return shared.reduce((sum, root) => sum + (uses.get(root) ?? 0), 0) / (length + QUOTE_PADDING);
+  });
   const best = scores.indexOf(Math.max(...scores));
   return [...evidence.filter((_, at) => at === best), ...evidence.filter((_, at) => at !== best)];
 }

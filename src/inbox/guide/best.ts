@@ -1,15 +1,11 @@
+import { gistOf } from '../../guards/overlap.ts';
 import { groupBy } from '../../memory/dream/claims.ts';
 import type { Proposal } from '../../notes/proposals.ts';
-import { checkId, type Rule } from '../../rules/rule.ts';
 
 // Which of the waiting proposals a newcomer is shown. The rest wait for `reins review`.
 
 const MOST_RULES = 4;
 const MOST_NOTES = 3;
-
-/** Two rules that require the same command at the same point differ at most in which edits count. */
-const gistOf = (rule: Rule): string =>
-  rule.kind === 'require-command' ? `${rule.command}\n${rule.before}` : checkId(rule);
 
 /** It would refuse calls that the person mostly wanted. */
 const wouldHinder = ({ rule, backtest }: Proposal): boolean =>

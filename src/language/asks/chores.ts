@@ -14,7 +14,7 @@ export interface Chore {
   beforeCommit?: true;
   /** To say that it fails is to ask for it. */
   canFail?: true;
-  /** A message with this asks at a time of the person's choosing, and not because the agent left something out. */
+  /** A message with this does not ask for something that the agent left out. */
   unless?: RegExp;
   matches: string[];
   rejects: string[];
@@ -31,7 +31,7 @@ const UPDATE = anyOf([
 const RUN =
   /\b(?:(?:re-?)?run|ran|execute)\b|ejecut|execut|lance|ausführ|führe?\b|запус|実行|走らせ|回し|运行|跑|돌려|돌리|실행/;
 const TESTS =
-  /\b(?:tests?|specs|coverage|testes|pruebas?)\b(?! (?:data|file|repo|user|account|page|plan|script))|тест|テスト|测试|테스트/;
+  /\b(?:tests?|specs|coverage|testes|pruebas?)\b(?![-_/]\d| (?:data|file|repo|user|account|page|plan|script))|тест|テスト|测试|테스트/;
 
 /** The person decides when these happen. */
 export const RELEASING = /\b(?:releas\w+|publish\w*|deploy\w*|ship|tag|v?\d+\.\d+\.\d+)\b|リリース|公開|发布|배포/i;
@@ -78,7 +78,7 @@ export const CHORES: Chore[] = [
     note: 'Add tests for each feature and each bug fix as part of the work, without being asked.',
     words: [TESTS, WRITE],
     matches: ['please write a few tests for that', 'is there a test for the fix?', 'テストも追加してください'],
-    rejects: ['delete the old tests', 'add a test account'],
+    rejects: ['delete the old tests', 'add a test account', 'create a bucket called test-2'],
   },
   {
     name: 'run-tests',
@@ -100,6 +100,7 @@ export const CHORES: Chore[] = [
     command: /\b(?:lint|fmt|clippy|typecheck)\b/,
     beforeCommit: true,
     canFail: true,
+    unless: /\b(?:ignore|suppress|silence|disable)\b/i,
     matches: ['run the linter too', 'lint is failing again', 'fix the typecheck errors'],
     rejects: ['add a lint rule for imports', 'skip the linter'],
   },

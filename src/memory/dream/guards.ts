@@ -1,5 +1,6 @@
 import type { Context } from '../../base/context.ts';
 import type { Project } from '../../git/project.ts';
+import { gistOf } from '../../guards/overlap.ts';
 import { guardsFromPreferences } from '../../guards/sources/preferences.ts';
 import { guardsFromWrittenRules, type Outdated } from '../../guards/sources/written.ts';
 import { backtestWaiting, type GuardClaim, stageGuards } from '../../guards/staging.ts';
@@ -56,6 +57,10 @@ export const isWrittenDown = ({ kind, body, evidence, rule }: Claim, { lines }: 
   !rule &&
   evidence.length > 0 &&
   [...new Set(evidence.map(({ project }) => project))].every((project) => isSaidIn(lines.get(project) ?? [], body));
+
+/** Whether a written line has a guard to the same effect, so that this one would only be its twin. */
+export const isWrittenGuard = ({ rule, project }: GuardClaim, { claims }: Written): boolean =>
+  claims.some((written) => written.project === project && gistOf(written.rule) === gistOf(rule));
 
 interface Scope {
   /** Null for all. */

@@ -46,6 +46,27 @@ test("the guard of a check names the project's own command", async () => {
   ]);
 });
 
+test('a check that is written down gets no second guard from the requests for it', async () => {
+  const shop = memoryShop();
+  shop.writeInRepo('AGENTS.md', '- Run `just lint` before you commit.\n');
+  askAfterWork(shop, ['did you run the linter?', 'lint is failing'], (session) => session.bash('just lint'));
+  expect((await shop.dream()).guards).toMatchObject([{ written: { file: 'AGENTS.md' } }]);
+});
+
+test('a request to silence the linter is none to run it', async () => {
+  const shop = memoryShop();
+  askAfterWork(shop, ['did you run the linter?', 'add a directive to suppress the lint warnings']);
+  expect((await shop.dream()).proposals).toEqual([]);
+});
+
+test('the quote that is shown is a typical one', async () => {
+  const shop = memoryShop();
+  const typical = ['add a test', 'please add a test for it', 'can you add tests as well?'];
+  askAfterWork(shop, [...typical, 'create a test in that worktree']);
+  await shop.dream();
+  expect((await shop.text(['review', 'list'])).stdout).toMatch(/“[^”]*add[^”]*”/);
+});
+
 test('any other request takes three sessions, and keeps its first wording and its rejection as it grows', async () => {
   const shop = memoryShop();
   askAfterWork(shop, ['please update the German translations', 'can you update the German translations too?']);
