@@ -1,75 +1,24 @@
-import { readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { Readable } from 'node:stream';
 import { brotliDecompressSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { GROUPS } from '../../../src/cli/table.ts';
-import { runInside } from '../../support/in-process.ts';
 import { snapshot } from '../../support/project.ts';
-import { BIN, ROOT, sandbox } from '../../support/sandbox.ts';
+import { openRelease } from '../../support/releases.ts';
 import { claudeSession } from '../../support/transcripts.ts';
 
-const FIXTURE = join(ROOT, 'test/fixtures/release-1');
 const DAY = 86_400_000;
 const WRITTEN = Date.parse('2026-03-02T12:00:00Z');
-const NOW = WRITTEN + DAY;
-
-/** Sentences that reins words afresh each time. They are not stored, and may change. */
-const WORDING = ['advice', 'description', 'markdown'];
-const withoutWording = (key, value) => (WORDING.includes(key) ? undefined : value);
-
-const bytesOf = (name) => readFileSync(join(FIXTURE, name));
 
 /** A home folder, a project and a task's worktree, as the first release left them a day ago. */
 function release1() {
-  const box = sandbox();
-  const filledIn = (bytes, reviver?) => JSON.parse(bytes.toString().replaceAll('@ROOT@', box.root), reviver);
-  const task = join(box.root, 'shop.worktrees/coupons');
-  symlinkSync(BIN, join(box.bin, 'reins'));
-  box.git(['remote', 'add', 'origin', 'https://example.com/shop']);
-  box.git(['fetch', '-q', '--update-head-ok', join(FIXTURE, 'shop.bundle'), 'refs/*:refs/*']);
-  box.git(['reset', '-q', '--hard']);
-  box.git(['worktree', 'add', '-q', task, 'agent/coupons']);
-  const files = {
-    ...filledIn(bytesOf('records.json')),
-    ...filledIn(brotliDecompressSync(bytesOf('generated.json.br'))),
-  };
-  for (const [path, text] of Object.entries(files)) box.write(join(box.root, path), text);
-
-  async function ask(line, { input = '', ...given } = {}) {
-    const words = typeof line === 'string' ? line.split(' ') : line;
-    const stdin = Readable.from([Buffer.from(input)]);
-    return JSON.parse((await runInside(box, GROUPS, words, true, { now: () => NOW, stdin, ...given })).stdout);
-  }
-  async function must(line, options) {
-    const result = await ask(line, options);
-    expect(result.detail).toBeUndefined();
-    return result;
-  }
-  const proposals = files['home/.local/share/reins/proposals.jsonl'].trim().split('\n').map(JSON.parse);
-  return {
-    ...box,
-    task,
-    ask,
-    must,
-    answers: filledIn(bytesOf('answers.json'), withoutWording),
-    /** The stored proposal whose text has these words. */
-    proposal: (words) => proposals.findLast(({ body }) => body.includes(words)),
-    notes: async () => (await must('memory list')).notes.map(({ body }) => body),
-    waiting: async () => (await must('review list')).proposals.map(({ body }) => body),
-    forgetTranscripts: () => rmSync(join(box.home, '.claude'), { recursive: true }),
-  };
+  const taskOf = ({ root }) => join(root, 'shop.worktrees/coupons');
+  const prepare = (made) => made.git(['worktree', 'add', '-q', taskOf(made), 'agent/coupons']);
+  const box = openRelease('release-1', WRITTEN + DAY, { prepare });
+  box.unpack(brotliDecompressSync(box.bytesOf('generated.json.br')));
+  return { ...box, task: taskOf(box), forgetTranscripts: () => rmSync(join(box.home, '.claude'), { recursive: true }) };
 }
 
-test('notes, guards, proposals, counts, audits and the Proof read as they did', async () => {
-  const box = release1();
-  for (const [line, answer] of Object.entries(box.answers)) {
-    const result = await box.must(line);
-    expect.soft(result, line).toMatchObject(answer);
-    const aboutRecords = result.warnings.filter((warning) => !/is not running (?:the|every) guard/.test(warning));
-    expect.soft(aboutRecords, line).toEqual([]);
-  }
-});
+test('notes, guards, proposals, counts, audits and the Proof read as they did', () => release1().expectSameAnswers());
 
 test('tallies and block counts outlive the transcripts', async () => {
   const box = release1();
@@ -175,10 +124,15 @@ test('the Proof verifies from its Git note alone', async () => {
   await box.must('proof verify agent/coupons');
 });
 
-test('the task lands on its old Proof', async () => {
+test('the task lands once this release has proved it again', async () => {
   const box = release1();
-  const { commit } = box.answers['proof show agent/coupons'].proof;
   expect(JSON.stringify(await box.must('status', { cwd: box.task }))).toContain('Take ten per cent off.');
+  expect((await box.ask('accept coupons --yes')).detail).toContain('has no current Proof');
+  await box.must('refresh', { cwd: box.task });
+  box.git(['add', '--all'], box.task);
+  box.git(['commit', '-q', '-m', 'Refresh'], box.task);
+  const commit = box.git(['rev-parse', 'agent/coupons']);
+  await box.must('done', { cwd: box.task });
   expect(await box.must('accept coupons --yes')).toMatchObject({ landed: true, commit });
   expect(box.git(['rev-parse', 'main'])).toBe(commit);
   expect(box.git(['worktree', 'list'])).not.toContain('coupons');
