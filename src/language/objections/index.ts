@@ -72,6 +72,8 @@ const HYPOTHETICAL = anyOf(
   'm',
 );
 const ASKS = /^(?:can|could|would|will) you\b|^let's\b|\.\.\.$/m;
+/** A guess at a cause is no complaint of having said a thing before. */
+const GUESS = /\b(?:i (?:think|guess|suspect|wonder)|maybe|perhaps|probably|might be|could it be)\b/;
 const RAISED_VOICE = /\?[?!]|!\?|^[^a-z]{0,20}(?:\b[A-Z]{2,} ){2}[A-Z]{2,}\b/;
 
 /** One pattern for each meaning, since a message is tried against them all. */
@@ -175,7 +177,8 @@ export function objectionIn(text: string, setting: Setting): Objection | null {
   const told = speech.find('repeats');
   const found = told ?? objectingSentence(speech, setting);
   if (!found) return null;
-  const repeated = found === told || RECURS.test(found.clauses) || OPENS_WITH_AGAIN.test(found.original);
+  const recurs = RECURS.test(found.clauses) && !GUESS.test(found.original);
+  const repeated = found === told || recurs || OPENS_WITH_AGAIN.test(found.original);
   const sentence = wordingOf(text, found);
   if (!isEcho(sentence, setting.heard)) return { repeated, sentence: quoted(text, found) };
   return objectionIn(text.slice(0, found.index) + blank(sentence) + text.slice(found.index + sentence.length), setting);

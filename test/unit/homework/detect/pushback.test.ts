@@ -36,6 +36,11 @@ describe('correction', () => {
     expect(await seenIn(replied().user(words))).toEqual(['high correction/repeated']);
   });
 
+  test('a guess at a cause is not a repeated one', async () => {
+    const seen = await seenIn(replied().user('i think you keep hitting the old port'));
+    expect(seen).not.toContain('high correction/repeated');
+  });
+
   test.each([
     "No, we're good",
     'no worries, carry on',
