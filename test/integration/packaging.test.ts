@@ -19,7 +19,9 @@ function newMachine() {
 
   /** `command` starts reins, and `folder` is the package that it starts. */
   function expectWorking(command: string[], folder: string, cwd = box.repo): void {
-    rmSync(join(box.home, '.cache/reins'), { recursive: true, force: true });
+    // Nothing is indexed yet, and no agent has read the session.
+    for (const state of ['.cache/reins', '.local/share/reins'])
+      rmSync(join(box.home, state), { recursive: true, force: true });
     // Together they are large enough to start a worker thread.
     const large = ['one', 'two'].map((id) => claudeSession({ id, cwd: box.repo }).user('Run the tests'));
     for (const one of large) {
