@@ -5,6 +5,7 @@ import { failed, refused } from '../base/errors.ts';
 import { shortHash } from '../base/hash.ts';
 import { dataHome, type Place } from '../base/locations.ts';
 import { brief, plural } from '../base/text.ts';
+import { wordStartsOf } from '../language/claims/word-starts.ts';
 import { isRule } from '../rules/fields.ts';
 import type { Rule } from '../rules/rule.ts';
 
@@ -134,17 +135,13 @@ export const wordingOf = ({ wording, body }: Pick<Proposal, 'wording' | 'body'>)
 /** A longer quote has more words in common by chance. */
 const QUOTE_PADDING = 60;
 
-/** The start of each word, or a pair of characters where there are no spaces. */
-const rootsOf = (text: string): Set<string> =>
-  new Set(text.toLowerCase().match(/(?<!\p{L})\p{L}{3,4}|[^\0-\u2e7f]{2}/gu));
-
 /** Its evidence, newest first. For a preference, the quote most like its words and like the other quotes comes before those. */
 export function bestQuoteFirst({ kind, body, evidence }: Proposal): Evidence[] {
   if (kind !== 'preference') return evidence;
-  const quotes = evidence.map(({ quote }) => ({ roots: [...rootsOf(quote)], length: quote.length }));
+  const quotes = evidence.map(({ quote }) => ({ roots: [...new Set(wordStartsOf(quote))], length: quote.length }));
   const uses = new Map<string, number>();
   for (const root of quotes.flatMap(({ roots }) => roots)) uses.set(root, (uses.get(root) ?? 0) + 1);
-  const wanted = rootsOf(body);
+  const wanted = new Set(wordStartsOf(body));
   const scores = quotes.map(({ roots, length }) => {
     const shared = roots.filter((root) => wanted.has(root));
     return shared.reduce((sum, root) => sum + (uses.get(root) ?? 0), 0) / (length + QUOTE_PADDING);

@@ -7,6 +7,7 @@ import { backtestWaiting, type GuardClaim, stageGuards } from '../../guards/stag
 import type { Session } from '../../history/session.ts';
 import type { WrittenRule } from '../../instructions/rulebook.ts';
 import { sameClaim } from '../../language/claims/compare.ts';
+import { wordStartsOf } from '../../language/claims/word-starts.ts';
 import { lettersOf } from '../../notes/compiled.ts';
 import { readMemory } from '../../notes/memory.ts';
 import type { Claim } from '../../notes/precedents.ts';
@@ -37,11 +38,9 @@ export async function readWritten(context: Context, projects: Project[]): Promis
 
 /** Shorter words may stand in a line that says something else. */
 const DISTINCTIVE_CHARACTERS = 30;
-/** The start of each word, or a pair of characters where there are no spaces. */
-const WORD_START = /(?<!\p{L})\p{L}{3,4}|[^\0-\u2e7f]{2}/gu;
 
 function isSaidIn(rules: WrittenRule[], body: string): boolean {
-  const starts = body.toLowerCase().match(WORD_START) ?? [];
+  const starts = wordStartsOf(body);
   const letters = body.length >= DISTINCTIVE_CHARACTERS ? lettersOf(body) : null;
   return rules.some(({ text }) => {
     // Comparing is slow, and a line with few of the words cannot say the same.
